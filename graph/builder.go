@@ -1,0 +1,122 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Start and End are where every run begins and ends. They run no code.
+const (
+	Start = "__start__"
+	End   = "__end__"
+)
+
+// A NodeFunc does one step: it takes the state and returns the next one.
+type NodeFunc[S any] func(context.Context, S) (S, error)
+
+// A Builder collects nodes and edges over the state S. Its methods never fail:
+// mistakes are kept for [Builder.Compile] to report together.
+type Builder[S any] struct {
+	nodes   []*node[S]
+	exits   []*exit[S]
+	defects []error
+}
+
+type node[S any] struct {
+	name string
+	run  NodeFunc[S]
+	nodeOptions
+}
+
+// An exit is every way out of one node. A plain edge has no route, and one
+// target under the empty label.
+type exit[S any] struct {
+	from    string
+	route   func(S) string
+	targets map[string]string
+}
+
+func (e *exit[S]) labels() []string { return slices.Sorted(maps.Keys(e.targets)) }
+
+// New returns an empty Builder.
+func New[S any]() *Builder[S] { return &Builder[S]{} }
+
+// AddNode adds a node under a name of its own.
+func (b *Builder[S]) AddNode(name string, run NodeFunc[S], options ...NodeOption) {
+	switch {
+	case name == "" || name == Start || name == End:
+		b.defect("node %q: the name is reserved; choose another", name)
+		return
+	case b.has(name):
+		b.defect("node %q: added twice", name)
+		return
+	case run == nil:
+		b.defect("node %q: its function is nil", name)
+	}
+	n := &node[S]{name: name, run: run}
+	for _, option := range options {
+		option(&n.nodeOptions)
+	}
+	b.nodes = append(b.nodes, n)
+}
+
+// AddEdge makes to always follow from.
+func (b *Builder[S]) AddEdge(from, to string) {
+	b.exits = append(b.exits, &exit[S]{from: from, targets: map[string]string{"": to}})
+}
+
+// AddConditionalEdges lets route choose what follows from. It returns a label,
+// which targets maps to a node; any other label fails the run.
+func (b *Builder[S]) AddConditionalEdges(from string, route func(S) string, targets map[string]string) {
+	if route == nil {
+		b.defect("node %q: its route is nil", from)
+	}
+	if len(targets) == 0 {
+		b.defect("node %q: its conditional edges have no targets", from)
+	}
+	b.exits = append(b.exits, &exit[S]{from: from, route: route, targets: maps.Clone(targets)})
+}
+
+// InsertAfter adds a node that runs after anchor and takes over the outgoing
+// edges that anchor has so far.
+func (b *Builder[S]) InsertAfter(anchor, name string, run NodeFunc[S], options ...NodeOption) {
+	if anchor != Start && !b.has(anchor) {
+		b.defect("node %q: cannot follow %q, which is not a node", name, anchor)
+		return
+	}
+	b.AddNode(name, run, options...)
+	for _, e := range b.exits {
+		if e.from == anchor {
+			e.from = name
+		}
+	}
+	b.AddEdge(anchor, name)
+}
+
+// InsertBefore adds a node that runs before anchor and takes over the incoming
+// edges that anchor has so far.
+func (b *Builder[S]) InsertBefore(anchor, name string, run NodeFunc[S], options ...NodeOption) {
+	if anchor != End && !b.has(anchor) {
+		b.defect("node %q: cannot precede %q, which is not a node", name, anchor)
+		return
+	}
+	b.AddNode(name, run, options...)
+	for _, e := range b.exits {
+		for label, to := range e.targets {
+			if to == anchor {
+				e.targets[label] = name
+			}
+		}
+	}
+	b.AddEdge(name, anchor)
+}
+
+func (b *Builder[S]) has(name string) bool {
+	return slices.ContainsFunc(b.nodes, func(n *node[S]) bool { return n.name == name })
+}
+
+func (b *Builder[S]) defect(format string, args ...any) {
+	b.defects = append(b.defects, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,20 @@
+// Package graph runs a typed state through a graph of functions. It knows no
+// model and no browser.
+//
+// Describe the graph with a [Builder], compile it once, and run it as often
+// and as concurrently as you like:
+//
+//	b := graph.New[Order]()
+//	b.AddNode("price", price)
+//	b.AddNode("review", review)
+//	b.AddEdge(graph.Start, "price")
+//	b.AddConditionalEdges("price", size, map[string]string{"large": "review", "small": graph.End})
+//	b.AddEdge("review", graph.End)
+//	g, err := b.Compile()
+//	…
+//	final, err := g.Run(ctx, Order{Items: 3})
+//
+// [Builder.Compile] reports every defect at once. Each run owns a state machine
+// made from the edges, so it can only make a move that was declared.
+// [Graph.Stream] is [Graph.Run] with an [Event] for everything that happens.
+package graph

@@ -1,0 +1,189 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/executor/internal/view"
+)
+
+// The tools that act on an element.
+
+func (p *passage) click(ctx context.Context) error {
+	return p.clickOn(ctx, &p.args.Target, p.args.Checked)
+}
+
+func (p *passage) clickOn(ctx context.Context, t *target, checked *bool) error {
+	args := object{"doubleClick": p.args.DoubleClick}
+	if checked != nil {
+		args["checked"] = *checked
+	}
+	if p.args.Button != "" {
+		args["button"] = p.args.Button
+	}
+	if p.args.Modifiers != nil {
+		args["modifiers"] = p.args.Modifiers
+	}
+	r, node, err := p.aim(ctx, "click", args, t)
+	if err != nil || r.State == nil || r.State.Checked == nil || r.Was.Checked == nil {
+		return err
+	}
+	was, is := *r.Was.Checked, *r.State.Checked
+	state := map[bool]string{true: "checked", false: "unchecked"}[is]
+	switch {
+	case was != is:
+		p.outcome.add(ValueSet, "now %s", state)
+	case checked != nil && *checked == is, checked == nil && is && node.Role == "radio":
+		p.outcome.add(Informational, "already %s", state)
+	case !p.changed:
+		return fmt.Errorf("the click had no effect: %s is still %s", resolve.Identify(node), state)
+	}
+	return nil
+}
+
+func (p *passage) typeText(ctx context.Context) error {
+	leave := p.leaving()
+	if p.args.Submit {
+		leave = ""
+	}
+	if err := p.enter(ctx, &p.args.Target, p.args.Text, leave); err != nil || !p.args.Submit || p.status.Dialog != nil {
+		return err
+	}
+	// Enter goes where the text went, as a user's would, even if typing redrew the field.
+	_, err := p.settled(ctx, "press", object{"key": "Enter"})
+	return err
+}
+
+// leaving says whether a field may be left after typing, to see if it keeps the text.
+func (p *passage) leaving() string {
+	if len(p.batch) == 0 {
+		return "quietly"
+	}
+	args, _ := p.batch[0].arguments()
+	for _, t := range args.targets() {
+		if next := p.meantBy(t.Ref); next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
+			return "always"
+		}
+	}
+	return "" // a key or a suggestion may follow
+}
+
+func (p *passage) enter(ctx context.Context, t *target, text, leave string) error {
+	r, node, err := p.aim(ctx, "type", object{"text": text, "slowly": p.args.Slowly, "leave": leave}, t)
+	if err != nil {
+		return err
+	}
+	if r.Chosen != "" {
+		text = r.Chosen
+	}
+	return p.checkValue(r, node, text)
+}
+
+func (p *passage) selectOption(ctx context.Context) error {
+	if len(p.args.Values) == 0 {
+		return errors.New("browser_select_option needs values")
+	}
+	r, node, err := p.aim(ctx, "select", object{"values": p.args.Values, "leave": "quietly"}, &p.args.Target)
+	if err != nil {
+		return err
+	}
+	return p.checkValue(r, node, r.Chosen)
+}
+
+// checkValue fails a call whose value the page threw away.
+func (p *passage) checkValue(r result, node *tree.Node, want string) error {
+	if r.State == nil { // the field is gone with the page, or a dialog is open
+		return nil
+	}
+	was, is := fmt.Sprint(r.Was.Value), fmt.Sprint(r.State.Value)
+	shown := view.Quote(tree.Cut(is, 200))
+	if r.State.Secret {
+		shown = "another value"
+	}
+	switch {
+	case tree.Fold(is) == tree.Fold(want):
+		p.outcome.add(ValueSet, "value set")
+	case is == "" || is == was && !sameDigits(is, want):
+		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(node), shown)
+	default:
+		p.outcome.add(ValueSet, "the field changed the value to %s", shown)
+	}
+	return nil
+}
+
+// sameDigits reports whether one number is the other with a mask's punctuation.
+func sameDigits(a, b string) bool {
+	digits := func(s string) []rune {
+		return slices.DeleteFunc([]rune(s), func(r rune) bool { return r < '0' || r > '9' })
+	}
+	return len(digits(b)) == len(b) && slices.Equal(digits(a), digits(b))
+}
+
+func (p *passage) fillForm(ctx context.Context) error {
+	for i := range p.args.Fields {
+		field := &p.args.Fields[i]
+		leave := "always"
+		if i == len(p.args.Fields)-1 {
+			leave = p.leaving()
+		} else if p.args.Fields[i+1].Target.Ref == "" {
+			leave = ""
+		}
+		if err := p.fill(ctx, &field.Target, fmt.Sprint(field.Value), leave); err != nil {
+			return fmt.Errorf("field %d of %d: %w", i+1, len(p.args.Fields), err)
+		}
+		if p.status.Dialog != nil && i < len(p.args.Fields)-1 {
+			return fmt.Errorf("a dialog opened after field %d of %d", i+1, len(p.args.Fields))
+		}
+	}
+	p.outcome.Effects = slices.Compact(p.outcome.Effects)
+	return nil
+}
+
+func (p *passage) fill(ctx context.Context, t *target, value, leave string) error {
+	matches, err := p.locate(ctx, []*target{t})
+	if err != nil {
+		return err
+	}
+	if !matches[0].Node.Is("checkbox", "radio", "switch") {
+		return p.enter(ctx, t, value, leave)
+	}
+	checked, err := strconv.ParseBool(value)
+	if err != nil {
+		return fmt.Errorf(`a box takes "true" or "false", not %q`, value)
+	}
+	return p.clickOn(ctx, t, &checked)
+}
+
+func (p *passage) hover(ctx context.Context) error {
+	_, _, err := p.aim(ctx, "hover", object{}, &p.args.Target)
+	p.outdated = true // styles alone may have opened a menu
+	return err
+}
+
+func (p *passage) drag(ctx context.Context) error {
+	_, _, err := p.aim(ctx, "drag", object{}, &p.args.StartTarget, &p.args.EndTarget)
+	return err
+}
+
+func (p *passage) upload(ctx context.Context) error {
+	paths := []string{}
+	for _, path := range p.args.Paths {
+		whole, _ := filepath.Abs(path)
+		i := slices.IndexFunc(p.config.Files, func(file string) bool { return file == whole || filepath.Base(file) == path })
+		if i < 0 {
+			return fmt.Errorf("%s may not be uploaded: only files given with --file can be", path)
+		}
+		paths = append(paths, p.config.Files[i])
+	}
+	_, err := p.perform(ctx, "upload", object{"paths": paths})
+	if err == nil {
+		p.outcome.add(ValueSet, "%d chosen", len(paths))
+	}
+	return err
+}

@@ -1,0 +1,61 @@
+package reading
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ledongthuc/pdf"
+
+	"github.com/graphrun/graphrun/executor/internal/view"
+)
+
+// maxPDFPages bounds the time that one file can take.
+const maxPDFPages = 500
+
+// PDF returns the lines of a file's text, and whether pages were left unread.
+func PDF(data []byte) (lines []view.Line, partial bool, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // the library panics on damage
+			lines, err = nil, fmt.Errorf("the PDF is damaged: %v", cause)
+		}
+	}()
+	file, err := pdf.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, false, fmt.Errorf("the PDF cannot be opened: %w", err)
+	}
+	for number := 1; number <= min(file.NumPage(), maxPDFPages); number++ {
+		for text := range strings.Lines(pageText(file.Page(number))) {
+			if text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " "); text != "" {
+				for _, piece := range view.Split(view.Escape(text)) {
+					lines = append(lines, view.Line{Text: piece})
+				}
+			}
+		}
+	}
+	if len(lines) == 0 {
+		return nil, false, errors.New("the PDF has no text: it is probably a scan, which needs OCR")
+	}
+	return lines, file.NumPage() > maxPDFPages, nil
+}
+
+// pageText joins a page's glyphs. A PDF often has no spaces or line ends, only positions.
+func pageText(page pdf.Page) string {
+	var b strings.Builder
+	var last pdf.Text
+	for _, glyph := range page.Content().Text {
+		switch {
+		case math.Abs(glyph.Y-last.Y) > last.FontSize/2:
+			b.WriteByte('\n')
+		case last.W > 0 && glyph.X-last.X-last.W > last.FontSize/6:
+			b.WriteByte(' ')
+		}
+		if glyph.S != "\n" {
+			b.WriteString(glyph.S)
+			last = glyph
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,149 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/tree"
+)
+
+// Beside finds the words in t, and returns them with the value that they label:
+// the rest of their line, the next cell or element, their row, or their section.
+// A value has no name of its own, so it can be found again only in this way.
+func Beside(t Target, column string, now *tree.Snapshot) (*tree.Node, string, error) {
+	bare := func(text string) string { return strings.TrimRight(tree.Fold(text), ":：") }
+	fits := func(n *tree.Node) bool {
+		switch t.Role {
+		case "row":
+			return n.Closest((*tree.Node).IsRow) != nil
+		case "heading":
+			return n.Closest(isHeading) != nil
+		}
+		return true
+	}
+	var exact, opening []*tree.Node
+	for n, text := range now.Root().Texts() {
+		switch {
+		case text != n.Name || !fits(n):
+		case bare(text) == bare(t.Name):
+			exact = append(exact, n)
+		case len(text) > len(t.Name) && strings.EqualFold(text[:len(t.Name)], t.Name) && strings.ContainsAny(string([]rune(text[len(t.Name):])[0]), " :："):
+			opening = append(opening, n)
+		}
+	}
+	found := exact
+	if len(found) == 0 {
+		found = opening
+	}
+	if fields := filter(found, (*tree.Node).IsField); len(fields) > 0 {
+		found = fields // a field's label is on the page twice
+	}
+	switch {
+	case len(found) == 0:
+		return nil, "", fmt.Errorf("%s %w", t, ErrAbsent)
+	case len(found) > 1:
+		return nil, "", fmt.Errorf("%s %w: there are %d; name its row and column instead", t, ErrAmbiguous, len(found))
+	}
+	n := found[0]
+	if t.Role == "row" || column != "" {
+		text, err := TextOf(n.Closest(func(a *tree.Node) bool { return a.IsRow() || a.Parent == nil }), column)
+		return n, text, err
+	}
+	if len(exact) == 0 {
+		return n, strings.TrimLeft(n.Name[len(t.Name):], " :："), nil
+	}
+	if value := valueAfter(n, t.Role == "heading"); value != "" || n.IsField() {
+		return n, value, nil
+	}
+	return nil, "", fmt.Errorf("nothing follows %s", t)
+}
+
+func isHeading(n *tree.Node) bool { return n.Role == "heading" }
+
+func valueAfter(label *tree.Node, section bool) string {
+	if label.IsField() {
+		return label.Value
+	}
+	// A column's heading labels the cell below it, where there is only one row.
+	if head := label.Closest(func(a *tree.Node) bool { return a.Role == "columnheader" }); head != nil {
+		if rows := filter(tableOf(head).Subtree(), func(n *tree.Node) bool { return n.Role == "row" }); len(rows) == 2 && rows[0] == head.Parent {
+			if text, err := TextOf(rows[1], head.Label()); err == nil && !slices.ContainsFunc(rows[0].Children, func(c *tree.Node) bool { return c.Role == "cell" }) {
+				return text
+			}
+		}
+	}
+	level := 0
+	if heading := label.Closest(isHeading); heading != nil {
+		level = heading.Level
+	}
+	for n := label; n.Parent != nil; n = n.Parent {
+		var texts []string
+		for _, next := range n.Parent.Children[slices.Index(n.Parent.Children, n)+1:] {
+			if isHeading(next) && next.Level <= level || !section && len(texts) > 0 {
+				break
+			}
+			if text := strings.TrimLeft(valueOf(next), " :：¶"); text != "" {
+				texts = append(texts, text)
+			}
+		}
+		if len(texts) > 0 || n.Parent.IsRow() {
+			return strings.Join(texts, "\n")
+		}
+	}
+	return ""
+}
+
+// TextOf returns what n says, or with a column, what its row says there.
+func TextOf(n *tree.Node, column string) (string, error) {
+	if column == "" {
+		return valueOf(n), nil
+	}
+	row := n.Closest(func(a *tree.Node) bool { return a.Role == "row" })
+	if row == nil {
+		return "", fmt.Errorf("there is no column %q: the target is not in a table's row", column)
+	}
+	var headings []string
+	for _, head := range tableOf(row).Subtree() {
+		if head.Role != "columnheader" {
+			continue
+		}
+		// With spanning cells the places do not line up, and a guess could be another column.
+		if cells := head.Parent.Children; tree.Fold(head.Label()) == tree.Fold(column) && len(cells) == len(row.Children) {
+			return valueOf(row.Children[slices.Index(cells, head)]), nil
+		}
+		headings = append(headings, head.Label())
+	}
+	return "", fmt.Errorf("the row has no column %q among %q", column, headings)
+}
+
+func valueOf(n *tree.Node) string {
+	if n.IsField() {
+		return n.Value
+	}
+	return n.Text()
+}
+
+func tableOf(n *tree.Node) *tree.Node {
+	return n.Closest(func(a *tree.Node) bool { return a.IsTable() || a.Parent == nil })
+}
+
+// SameTable returns the one table in now with the name and headings of meant,
+// if it was the only such table before too, and otherwise nil.
+func SameTable(meant *tree.Node, now *tree.Snapshot) *tree.Node {
+	headings := func(table *tree.Node) []string {
+		names := []string{maskCounts(table.Name)}
+		for _, n := range table.Subtree() {
+			if n.Role == "columnheader" {
+				names = append(names, n.Label())
+			}
+		}
+		return names
+	}
+	want := headings(meant)
+	same := func(n *tree.Node) bool { return n.IsTable() && slices.Equal(headings(n), want) }
+	if found := filter(now.Nodes, same); len(found) == 1 && len(filter(meant.Snapshot.Nodes, same)) == 1 {
+		return found[0]
+	}
+	return nil
+}

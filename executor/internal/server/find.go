@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const oldestNode = 20
+
+// FindBrowser returns the program at path, or with no path, an installed Chrome, Chromium or Edge.
+func FindBrowser(path string) (string, error) {
+	if path != "" {
+		found, err := exec.LookPath(path)
+		if err != nil {
+			return "", fmt.Errorf("no browser at %s: give --browser-path the program itself, or leave it out to search", path)
+		}
+		return filepath.Abs(found)
+	}
+	for _, candidate := range browsers() {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return found, nil
+		}
+	}
+	return "", fmt.Errorf("no Chrome, Chromium or Edge was found: %s, or pass --browser-path",
+		howToInstall("chromium", "--cask google-chrome", "Google.Chrome"))
+}
+
+func browsers() []string {
+	var paths []string
+	switch runtime.GOOS {
+	case "darwin":
+		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
+			path := filepath.Join("/Applications", app+".app", "Contents", "MacOS", app)
+			paths = append(paths, path, filepath.Join(os.Getenv("HOME"), path))
+		}
+	case "windows":
+		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				paths = append(paths, filepath.Join(os.Getenv(root), program))
+			}
+		}
+	}
+	return append(paths, "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable")
+}
+
+func findNode() (string, error) {
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return "", fmt.Errorf("no Node.js was found, and %d or later is needed: %s", oldestNode, howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
+	}
+	return node, nil
+}
+
+// NodeVersion returns the version of Node.js, or an error if it is missing or too old.
+func NodeVersion(ctx context.Context) (string, error) {
+	node, err := findNode()
+	if err != nil {
+		return "", err
+	}
+	output, err := exec.CommandContext(ctx, node, "--version").Output()
+	if err != nil {
+		return "", fmt.Errorf("%s does not run: %w; reinstall Node.js", node, err)
+	}
+	version, major := strings.TrimSpace(string(output)), 0
+	if _, err := fmt.Sscanf(version, "v%d", &major); err != nil || major < oldestNode {
+		return "", fmt.Errorf("found Node.js %s, but %d or later is needed: get it from https://nodejs.org", version, oldestNode)
+	}
+	return version, nil
+}
+
+func howToInstall(apt, brew, winget string) string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "run `brew install " + brew + "`"
+	case "windows":
+		return "run `winget install " + winget + "`"
+	}
+	return "run `sudo apt-get install " + apt + "` or your system's equivalent"
+}

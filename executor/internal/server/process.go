@@ -1,0 +1,165 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+)
+
+type process struct {
+	cmd           *exec.Cmd
+	dir           string // its working and temporary folder
+	stdin, stdout *os.File
+	exited        chan struct{}
+}
+
+// Start runs a server of our own, installing it first if need be. The server
+// exits when its input closes, so it does not outlive this process.
+func Start(ctx context.Context, options Options) (*Server, error) {
+	browser, err := FindBrowser(options.BrowserPath)
+	if err != nil {
+		return nil, err
+	}
+	node, err := findNode()
+	if err != nil {
+		return nil, err
+	}
+	script, err := install(ctx, options.CacheDir, options.Logger)
+	if err != nil {
+		return nil, err
+	}
+	p, err := spawn(node, script, settings(browser, options))
+	if err != nil {
+		return nil, fmt.Errorf("start Playwright MCP: %w", err)
+	}
+	s := &Server{process: p, client: client.NewClient(transport.NewIO(p.stdout, p.stdin, nil), client.WithLegacyProtocolOnly())}
+	if err := s.greet(ctx); err != nil {
+		defer p.stop() //nolint:errcheck // the first error is the one to report
+		if _, old := NodeVersion(ctx); old != nil {
+			return nil, old
+		}
+		return nil, fmt.Errorf("start Playwright MCP: %w%s", err, p.lastWords())
+	}
+	return s, nil
+}
+
+func settings(browser string, options Options) map[string]any {
+	type object = map[string]any
+	page := object{}
+	if options.Locale != "" {
+		page["locale"] = options.Locale
+	}
+	if options.Timezone != "" {
+		page["timezoneId"] = options.Timezone
+	}
+	return object{
+		"browser": object{
+			"browserName":    "chromium",
+			"isolated":       true,
+			"contextOptions": page,
+			"launchOptions": object{
+				"executablePath":  browser,
+				"headless":        !options.Headed,
+				"chromiumSandbox": os.Geteuid() != 0, // Chromium refuses its sandbox to root
+			},
+		},
+		"timeouts":  object{"settle": 0, "idle": 0},
+		"snapshot":  object{"mode": "none"},
+		"codegen":   "none",
+		"webmcp":    false,
+		"outputDir": "output",
+	}
+}
+
+func spawn(node, script string, settings map[string]any) (_ *process, err error) {
+	p := &process{exited: make(chan struct{})}
+	if p.dir, err = os.MkdirTemp("", "graphrun-"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(p.dir)
+		}
+	}()
+	config, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(p.dir, "config.json"), config, 0o600); err != nil {
+		return nil, err
+	}
+	log, err := os.Create(filepath.Join(p.dir, "stderr"))
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	childIn, stdin, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childIn.Close()
+	stdout, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childOut.Close()
+
+	p.stdin, p.stdout = stdin, stdout
+	p.cmd = exec.Command(node, script, "--config", "config.json")
+	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = p.dir, childIn, childOut, log
+	p.cmd.Env = append(inherit(browserVariables), "TMPDIR="+p.dir, "TEMP="+p.dir, "TMP="+p.dir,
+		"NODE_COMPILE_CACHE="+filepath.Join(filepath.Dir(script), ".compiled"))
+	detach(p.cmd)
+	if err := p.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		_ = p.cmd.Wait()
+		_ = stdout.Close() // a grandchild may hold the other end
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// browserVariables are all that the server gets of the environment, so it sees no key.
+var browserVariables = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\w+|` +
+	`DBUS_SESSION_BUS_ADDRESS|LD_LIBRARY_PATH|FONTCONFIG_\w+|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|` +
+	`SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMDATA|PROGRAMFILES.*)=`)
+
+func inherit(allowed *regexp.Regexp) []string {
+	return slices.DeleteFunc(os.Environ(), func(v string) bool { return !allowed.MatchString(v) })
+}
+
+// stop lets the server close its browser, and kills what is left after a while.
+func (p *process) stop() error {
+	_ = p.stdin.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(3 * time.Second):
+	}
+	kill(p.cmd.Process, p.dir)
+	<-p.exited
+	return os.RemoveAll(p.dir)
+}
+
+// lastWords returns the end of what the server wrote to standard error.
+func (p *process) lastWords() string {
+	if p == nil {
+		return ""
+	}
+	log, _ := os.ReadFile(filepath.Join(p.dir, "stderr"))
+	if words := strings.TrimSpace(strings.ToValidUTF8(string(log[max(0, len(log)-600):]), "")); words != "" {
+		return "; the server said: " + words
+	}
+	return ""
+}

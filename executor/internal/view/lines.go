@@ -1,0 +1,280 @@
+// Package view turns a snapshot into the text that a model reads, within a budget.
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/tree"
+)
+
+// A Line is the unit that a view keeps or leaves out.
+type Line struct {
+	Text    string
+	Heading bool
+	Header  int  // for a table's row, how many lines back its column headings are
+	Field   bool // it holds a field or a button, and is no row of a series
+	Dialog  bool
+}
+
+// Style says what lines show of each element.
+type Style struct {
+	NoRefs bool                    // leave refs out, for a reader who will not act
+	URL    func(*tree.Node) string // the address to show for a link, if any
+}
+
+const (
+	maxLine    = 1200 // bytes, past which running text is broken
+	maxRow     = 700  // bytes of text, past which a row is part of the layout
+	maxCard    = 300  // the same for a card of plain wrappers
+	maxOptions = 12   // a select's options on one line
+)
+
+// Lines renders n's subtree, an open dialog first.
+func Lines(n *tree.Node, style Style) []Line {
+	w := writer{style: style}
+	if dialog := n.Snapshot.Dialog(); dialog != nil && n.Holds(dialog) {
+		w.block(dialog)
+		w.flush()
+		for i := range w.lines {
+			w.lines[i].Dialog = true
+		}
+		w.lines = append(w.lines, Line{Text: "end of dialog", Dialog: true})
+		w.done = dialog
+	}
+	w.block(n)
+	w.flush()
+	return w.lines
+}
+
+type writer struct {
+	style  Style
+	lines  []Line
+	open   strings.Builder // the line being written
+	next   Line            // what is known of it
+	header int             // one past the index of the current table's headings
+	done   *tree.Node      // already written
+}
+
+func (w *writer) block(n *tree.Node) {
+	switch {
+	case n == w.done || n.Size == 0 && len(n.Children) == 0 && !n.Actionable():
+	case n.Is("text", "link", "code", "emphasis", "strong", "img", "superscript", "subscript", "time", "mark", "deletion", "insertion") && n.Size <= maxCard:
+		w.inline(n)
+	case n.Role == "heading":
+		w.line(Line{Heading: true}, func() { w.heading(n) })
+	case n.IsControl() && n.Size <= maxCard && !n.Is("listbox", "treeitem"), n.Role == "combobox":
+		w.line(Line{Field: true}, func() { w.inline(n) })
+	case n.Role == "row" && fitsLine(n, maxRow):
+		w.row(n)
+	case n.Is("paragraph", "term") && !hasField(n), n.IsRow() && fitsLine(n, maxRow), isCard(n):
+		w.line(Line{}, func() { w.inline(n) })
+	default:
+		w.container(n)
+	}
+}
+
+func (w *writer) container(n *tree.Node) {
+	w.flush()
+	outer := w.header
+	switch {
+	case n.IsTable():
+		w.header = 0
+		w.line(Line{Heading: true}, func() { w.write(fmt.Sprintf("%s, %d rows", w.token(n), countRows(n))) })
+	case n.Actionable() || n.IsDialog() || n.Is("iframe", "alert", "status", "canvas") || n.Name != "" && !n.Is("generic", "cell", "row", "rowgroup"):
+		w.line(Line{}, func() { w.write(w.token(n)) })
+	case len(n.Children) == 0:
+		w.text(n.Name)
+	}
+	if !says(n, n.Label()) || !n.Actionable() {
+		for _, child := range n.Children {
+			w.block(child)
+		}
+	}
+	w.flush()
+	if n.IsTable() {
+		w.header = outer
+	}
+}
+
+func (w *writer) heading(n *tree.Node) {
+	label := strings.TrimSpace(strings.TrimSuffix(n.Label(), "¶"))
+	if w.write("heading " + Quote(label)); n.Actionable() {
+		w.write(w.ref(n))
+	}
+	for _, d := range n.Subtree()[1:] {
+		if d.Actionable() && !isPermalink(d) {
+			w.write(w.token(d))
+		}
+	}
+}
+
+func (w *writer) row(n *tree.Node) {
+	w.flush()
+	line := Line{}
+	if w.header > 0 {
+		line.Header = len(w.lines) - (w.header - 1)
+	} else {
+		w.header = len(w.lines) + 1
+	}
+	w.line(line, func() {
+		if n.Actionable() {
+			w.write(w.token(n))
+		}
+		for _, cell := range n.Children {
+			w.write("|")
+			w.inline(cell)
+		}
+	})
+}
+
+// inline writes n's subtree on the open line.
+func (w *writer) inline(n *tree.Node) {
+	switch {
+	case n == w.done || isPermalink(n):
+		return
+	case n.Actionable() || n.IsControl():
+		if w.write(w.token(n)); n.Role == "combobox" {
+			w.options(n)
+		}
+		if n.IsField() || says(n, n.Label()) {
+			for _, d := range n.Subtree()[1:] {
+				if d.Actionable() {
+					w.write(w.token(d))
+				}
+			}
+			return
+		}
+	case n.Role == "img" && n.Name != "":
+		w.write("img " + Quote(tree.Cut(n.Name, maxCard)))
+	case len(n.Children) == 0 || n.Size == len(n.Name):
+		w.text(n.Name)
+	}
+	for _, child := range n.Children {
+		w.inline(child)
+	}
+}
+
+// options lists a native select's options, which have no refs.
+func (w *writer) options(n *tree.Node) {
+	count := 0
+	for _, option := range n.Subtree() {
+		if option.Role != "option" || option.Ref != "" {
+			continue
+		}
+		if count%maxOptions == 0 {
+			if count > 0 {
+				w.flush()
+			}
+			w.write("options:")
+		}
+		w.write(Quote(tree.Cut(option.Name, maxCard)))
+		count++
+	}
+}
+
+func (w *writer) line(line Line, write func()) {
+	w.flush()
+	w.next = line
+	write()
+	w.flush()
+	w.next = Line{}
+}
+
+func (w *writer) text(text string) {
+	for _, piece := range Split(Escape(text)) {
+		w.write(piece)
+	}
+}
+
+func (w *writer) write(piece string) {
+	if piece == "" {
+		return
+	}
+	if w.open.Len()+len(piece) > maxLine {
+		w.flush()
+	}
+	if w.open.Len() > 0 && !strings.ContainsAny(piece[:1], ".,;:)") {
+		w.open.WriteByte(' ')
+	}
+	w.open.WriteString(piece)
+}
+
+func (w *writer) flush() {
+	if w.open.Len() > 0 {
+		w.next.Text = w.open.String()
+		w.lines = append(w.lines, w.next)
+		w.open.Reset()
+		w.next = Line{}
+	}
+}
+
+// fitsLine reports whether n is short, and holds no series or form of its own.
+func fitsLine(n *tree.Node, limit int) bool {
+	const maxNodes, maxFields = 120, 4
+	if n.Size > limit || n.End-n.Index > maxNodes {
+		return false
+	}
+	fields := 0
+	for _, d := range n.Subtree()[1:] {
+		if d.IsField() {
+			fields++
+		}
+		if d.IsTable() || d.IsDialog() || d.Is("iframe", "group") && d.Size > 0 || d.Role == "list" && n.Role != "row" {
+			return false
+		}
+	}
+	return fields <= maxFields || n.Role == "row"
+}
+
+// isCard reports whether n is a wrapper best read as one line: it has a control
+// and text, and stands beside another that ends in the same control.
+func isCard(n *tree.Node) bool {
+	if n.Role != "generic" || !fitsLine(n, maxCard) {
+		return false
+	}
+	if !slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl) {
+		return n.Actionable() || !slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Role == "heading" || d.Depth > n.Depth+2 })
+	}
+	own := lastControl(n)
+	twin := func(other *tree.Node) bool {
+		return other != nil && other.Parent == n.Parent && other.Size <= maxCard && lastControl(other) == own
+	}
+	nodes := n.Snapshot.Nodes
+	previous := nodes[n.Index-1].Closest(func(a *tree.Node) bool { return a.Depth <= n.Depth })
+	return twin(previous) || n.End < len(nodes) && twin(nodes[n.End])
+}
+
+func lastControl(n *tree.Node) string {
+	for _, d := range slices.Backward(n.Subtree()[1:]) {
+		if d.IsControl() && d.Ref != "" {
+			return d.Role + " " + d.Label()
+		}
+	}
+	return ""
+}
+
+func hasField(n *tree.Node) bool {
+	return slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.IsControl() && d.Role != "link" })
+}
+
+// says reports whether label holds all of n's text, and n holds no control.
+func says(n *tree.Node, label string) bool {
+	return n.Size <= len(label) && strings.Contains(tree.Fold(label), tree.Fold(n.Text())) &&
+		!slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl)
+}
+
+func isPermalink(n *tree.Node) bool {
+	return n.Role == "link" && n.Size <= len("¶") && n.Label() == "¶"
+}
+
+func countRows(table *tree.Node) int {
+	count := 0
+	for _, d := range table.Subtree() {
+		if d.Role == "row" && (len(d.Children) == 0 || d.Children[len(d.Children)-1].Role != "columnheader") {
+			count++
+		}
+	}
+	return count
+}

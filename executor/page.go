@@ -1,0 +1,106 @@
+package executor
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/graphrun/graphrun/executor/internal/reading"
+	"github.com/graphrun/graphrun/executor/internal/serp"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/executor/internal/view"
+)
+
+// A Page is a page or a PDF that was read, or the reason why it could not be.
+// Unlike a [Browser], it is safe for concurrent use.
+type Page struct {
+	URL, Title string // the final address, after all redirects
+	Err        error
+
+	main, linked []view.Line // the main content, and the same with addresses
+	whole        []view.Line
+	text         string // all of it, folded
+	links        []string
+	partial      bool
+}
+
+// View returns the page's main content within the budget, with its links' addresses if they fit.
+func (p *Page) View(options ViewOptions) View {
+	budget := cmp.Or(options.Budget, defaultViewBudget)
+	fitted := view.Fit(p.linked, budget, view.Focus{Goal: options.Goal})
+	if fitted.Cut && p.main != nil {
+		fitted = view.Fit(p.main, budget, view.Focus{Goal: options.Goal})
+	}
+	return View{URL: p.URL, Title: p.Title, Text: fitted.Text, Partial: fitted.Cut || p.partial}
+}
+
+// Chunks returns the whole page, not only its main content, in views of at most budget bytes.
+func (p *Page) Chunks(budget int) []View {
+	var views []View
+	for _, text := range view.Chunks(p.whole, cmp.Or(budget, defaultViewBudget)) {
+		views = append(views, View{URL: p.URL, Title: p.Title, Text: text, Partial: p.partial})
+	}
+	return views
+}
+
+// Has reports whether the page shows text, whatever its case and spacing.
+func (p *Page) Has(text string) bool {
+	return strings.Contains(p.text, tree.Fold(text))
+}
+
+// Links returns the page's own address and those that it links to.
+func (p *Page) Links() []string { return p.links }
+
+// rawPage is a page as the driver read it.
+type rawPage struct {
+	URL, Error, HTML string
+	Status, Tab      int
+	Snapshot         *rawSnapshot
+	PDF              []byte
+}
+
+func pdfPage(raw rawPage) *Page {
+	p := &Page{URL: raw.URL, links: []string{raw.URL}}
+	p.whole, p.partial, p.Err = reading.PDF(raw.PDF)
+	p.linked = p.whole
+	p.text = fold(p.whole)
+	return p
+}
+
+func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
+	p := &Page{URL: s.URL, Title: s.Title, links: []string{s.URL}}
+	here, _, _ := strings.Cut(s.URL, "#")
+	p.whole = view.Lines(s.Root(), view.Style{NoRefs: true, URL: func(n *tree.Node) string {
+		if !strings.HasPrefix(n.URL, "http") && !strings.HasPrefix(n.URL, "mailto:") || strings.HasPrefix(n.URL, here+"#") {
+			return ""
+		}
+		return n.URL
+	}})
+	for _, n := range s.Nodes {
+		if n.URL != "" {
+			p.links = append(p.links, n.URL, serp.Unwrap(n.URL))
+		}
+	}
+	p.links, p.linked = slices.Compact(p.links), p.whole
+	var article *reading.Article
+	if address, err := url.Parse(s.URL); err == nil {
+		article = reading.FindArticle(doc, address)
+	}
+	if article != nil {
+		p.main, p.linked = article.Lines, article.Linked
+	}
+	p.text = tree.Fold(s.Title+"\x00"+s.Root().Text()+"\x00") + fold(p.whole) + fold(p.main)
+	p.Err = reading.Obstacle(status, doc, s, article)
+	return p
+}
+
+func fold(lines []view.Line) string {
+	var b strings.Builder
+	for _, line := range lines {
+		b.WriteString(tree.Fold(line.Text))
+	}
+	return b.String()
+}

@@ -1,0 +1,137 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/graphrun/graphrun/executor/internal/reading"
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/serp"
+	"github.com/graphrun/graphrun/executor/internal/server"
+)
+
+// maxTabs is how many links are open at once.
+const maxTabs = 4
+
+// Read returns the current page for reading.
+func (b *Browser) Read(ctx context.Context) (*Page, error) {
+	raw, doc, err := b.content(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if doc == nil {
+		page := pdfPage(raw)
+		return page, page.Err
+	}
+	page := htmlPage(raw.Status, doc, b.now)
+	if errors.Is(page.Err, reading.ErrConsentWall) {
+		page.Err = fmt.Errorf("%w: decline it, then read again", page.Err)
+	}
+	return page, page.Err
+}
+
+// ReadLinks opens each link in a tab of its own, and returns a page for each, in
+// order. A link is a target or an address, and passes the gate as a click or a
+// navigation would. One that cannot be read has its own Err, and stops no other.
+func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*Page, error) {
+	pages := make([]*Page, len(links))
+	var open []int
+	for i, link := range links {
+		address, err := b.admitLink(ctx, link, gate)
+		if errors.Is(err, ErrLost) || ctx.Err() != nil {
+			return nil, errors.Join(err, ctx.Err())
+		}
+		if pages[i] = (&Page{URL: address, Err: err}); err == nil {
+			open = append(open, i)
+		}
+	}
+	walled := 0 // the tab that is left open for the model
+	for group := range slices.Chunk(open, maxTabs) {
+		var urls []string
+		for _, i := range group {
+			urls = append(urls, pages[i].URL)
+		}
+		r, err := b.op(ctx, "visit", object{"urls": urls})
+		if err != nil || len(r.Pages) != len(group) {
+			return nil, errors.Join(errors.New("the links could not be opened"), err)
+		}
+		for n, i := range group {
+			pages[i] = visited(r.Pages[n])
+			if errors.Is(pages[i].Err, reading.ErrConsentWall) && walled == 0 {
+				walled = r.Pages[n].Tab
+				pages[i].Err = fmt.Errorf("%w; its tab is now the current one: decline the notice, read the page, then close the tab", pages[i].Err)
+			}
+		}
+		if _, err := b.op(ctx, "release", object{"keep": walled}); err != nil {
+			return nil, err
+		}
+	}
+	b.outdated = b.outdated || walled != 0
+	dropTwins(pages)
+	return pages, nil
+}
+
+// admitLink returns the address that a link leads to, if the gate lets it be opened.
+func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string, error) {
+	p := &passage{Browser: b, gate: gate}
+	parsed, err := resolve.ParseTarget(link)
+	if err != nil {
+		p.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
+		address, err := b.address(link)
+		if err != nil {
+			return link, err
+		}
+		return address, p.admit(ctx)
+	}
+	p.call = Call{Tool: "browser_click", Args: object{"target": link}}
+	matches, err := p.locate(ctx, []*target{{Target: parsed}})
+	if err != nil {
+		return link, err
+	}
+	address, err := b.address(matches[0].Node.URL)
+	if err != nil || strings.HasSuffix(address, "#") {
+		return link, fmt.Errorf("%s is not a link to a page: click it, then read the page", resolve.Identify(matches[0].Node))
+	}
+	if b.results != nil && b.results.url == b.now.URL {
+		address = serp.Unwrap(address)
+	}
+	return address, p.admit(ctx, matches...)
+}
+
+func visited(raw rawPage) *Page {
+	switch {
+	case raw.Error != "" && raw.Status >= 400:
+		return &Page{URL: raw.URL, Err: fmt.Errorf("HTTP %d", raw.Status)}
+	case raw.Error != "":
+		cause, _, _ := strings.Cut(server.Plain(raw.Error), " at http")
+		return &Page{URL: raw.URL, Err: errors.New(cause)}
+	case raw.Snapshot == nil:
+		return pdfPage(raw)
+	}
+	snapshot, err := raw.Snapshot.build()
+	if err != nil {
+		return &Page{URL: raw.URL, Err: err}
+	}
+	doc, err := html.Parse(strings.NewReader(raw.HTML))
+	if err != nil {
+		return &Page{URL: raw.URL, Err: err}
+	}
+	return htmlPage(raw.Status, doc, snapshot)
+}
+
+// dropTwins fails each link that ended on the same page as an earlier one.
+func dropTwins(pages []*Page) {
+	for i, page := range pages {
+		same := func(earlier *Page) bool {
+			return earlier.Err == nil && serp.Canonical(earlier.URL) == serp.Canonical(page.URL)
+		}
+		if page.Err == nil && slices.ContainsFunc(pages[:i], same) {
+			page.Err = errors.New("it is the same page as an earlier link")
+		}
+	}
+}

@@ -1,0 +1,93 @@
+// Closes the gap between matching an element and hitting it: if the row that
+// vouched for the element is rewritten meanwhile, the page gets no event.
+let guard = null;
+
+const rewrittenSince = ({ scope, since, lenient }) => {
+  currentVersion();
+  return !scope.isConnected || rewritten.get(scope) > since || (!lenient && renumbered.get(scope) > since);
+};
+
+// Once our first event is through, the page's own answer to it is no reason to
+// stop the rest; only what background work does is.
+aroundBackground = (run) => {
+  if (!guard?.begun) return run();
+  const held = guard;
+  held.since = currentVersion();
+  try {
+    return run();
+  } finally {
+    held.broken ||= rewrittenSince(held);
+  }
+};
+
+const onEvent = (e) => {
+  if (!guard || guard.delivered || (!e.isTrusted && e.type !== 'input' && e.type !== 'change')) return;
+  if (!guard.begun) guard.broken = rewrittenSince(guard);
+  guard.begun = true;
+  if (guard.broken) {
+    e.preventDefault();
+    e.stopImmediatePropagation();
+  } else if (!/^(pointer|mouse)/.test(e.type)) {
+    guard.delivered = true;
+  }
+};
+for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown', 'beforeinput', 'input', 'change']) {
+  addEventListener(type, onEvent, true);
+}
+
+const stateOf = (el) => {
+  const ticked = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
+  return {
+    checked: /^(checkbox|radio)$/.test(el.type) ? el.checked : ticked === null ? undefined : ticked === 'true',
+    value: el.localName === 'select' ? Array.from(el.selectedOptions, (o) => o.label).join(', ') : el.isContentEditable ? el.innerText : el.value,
+    secret: el.type === 'password',
+  };
+};
+
+// Playwright will not click a styled checkbox whose label lies over it.
+const coveringLabel = (el) => {
+  const box = el.getBoundingClientRect();
+  const top = el.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return Array.from(el.labels || []).some((label) => top && top !== el && label.contains(top));
+};
+
+// arm starts a call on el, which was matched in the snapshot with the given
+// versions. A strict call needs an unchanged document, a lenient one an unchanged row.
+const arm = (el, scope, versions, lenient) => {
+  const seen = versions.find((v) => v.startsWith(documentId));
+  const since = Number(seen?.split(':')[1]);
+  guard = { el, scope: scope?.ownerDocument === document ? scope : el, since, lenient };
+  if (!seen || !el.isConnected || (lenient ? rewrittenSince(guard) : since !== currentVersion())) {
+    guard = null;
+    return { stale: true };
+  }
+  beginEpoch();
+  return {
+    ...stateOf(el),
+    tag: el.localName,
+    type: el.type,
+    covered: /^(checkbox|radio)$/.test(el.type) && coveringLabel(el),
+    options: el.localName === 'select' ? Array.from(el.options, (o) => ({ label: o.label, value: o.value })) : undefined,
+  };
+};
+
+// disarm ends the call, and says how it went once the page is at rest. A field
+// shows whether it keeps a value only when it is left: `leave` is "always" where
+// the next call would leave it anyway, and "quietly" where suggestions must stay.
+const disarm = async (bound, { leave }) => {
+  const held = guard;
+  guard = null;
+  let calm = await rest(bound);
+  const quiet = calm.version === `${documentId}:${held?.since}` && !held.el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
+  if (held?.el.isConnected && !held.broken && (leave === 'always' || leave === 'quietly' && quiet)) {
+    beginEpoch();
+    held.el.blur();
+    const first = calm;
+    calm = await rest(bound);
+    Object.assign(calm.expected, first.expected);
+    if (leave === 'quietly' && calm.version === first.version) held.el.focus({ preventScroll: true });
+  }
+  return { ...calm, blocked: !!held?.broken, state: held?.el.isConnected ? stateOf(held.el) : undefined };
+};
+
+Object.assign(api, { arm, disarm, stateOf });

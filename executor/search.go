@@ -1,0 +1,165 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/graphrun/graphrun/executor/internal/reading"
+	"github.com/graphrun/graphrun/executor/internal/serp"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/executor/internal/view"
+)
+
+// ErrBlocked means that every search engine refused or failed.
+var ErrBlocked = errors.New("search is blocked")
+
+// searchAPI stands for the search API in a list of engines.
+const searchAPI = "api"
+
+// Engines returns what the search tool tries, in order: URL templates, and "api" for the search API.
+func (c Config) Engines() []string {
+	engines := c.SearchURLs
+	if len(engines) == 0 {
+		engines = []string{"https://html.duckduckgo.com/html/?q=%s", "https://www.bing.com/search?q=%s", "https://www.mojeek.com/search?q=%s"}
+	}
+	// Engines that were named are not passed over for a key that happens to be set.
+	if c.SearchAPIKey != "" && (len(c.SearchURLs) == 0 || c.SearchAPIURL != "") {
+		return slices.Concat([]string{searchAPI}, engines)
+	}
+	return engines
+}
+
+// results are those of a search. They are empty where the engine's layout is unknown.
+type results struct {
+	url  string
+	hits []serp.Result
+}
+
+func (p *passage) search(ctx context.Context) error {
+	if strings.TrimSpace(p.args.Query) == "" {
+		return errors.New("search needs a query")
+	}
+	if err := p.admit(ctx); err != nil {
+		return err
+	}
+	var refusals []string
+	for _, engine := range p.config.Engines() {
+		err := p.searchWith(ctx, engine)
+		if errors.Is(err, ErrLost) || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+		if err == nil {
+			for _, refusal := range refusals {
+				p.outcome.add(Informational, "passed over %s", refusal)
+			}
+			if count := len(p.results.hits); count > 0 {
+				p.outcome.add(Informational, "%d results", count)
+			}
+			return nil
+		}
+		name := "the search API"
+		if u, _ := url.Parse(strings.ReplaceAll(engine, "%s", "")); engine != searchAPI {
+			name = u.Host
+		}
+		refusals = append(refusals, fmt.Sprintf("%s (%v)", name, err))
+	}
+	return fmt.Errorf("%w at %s; set --search-url to an engine that lets you in, such as your own SearXNG, or set BRAVE_API_KEY", ErrBlocked, strings.Join(refusals, ", "))
+}
+
+func (p *passage) searchWith(ctx context.Context, engine string) (err error) {
+	p.results = nil
+	op, args := "navigate", object{"url": strings.ReplaceAll(engine, "%s", strings.ReplaceAll(url.QueryEscape(p.args.Query), "+", "%20"))}
+	if engine == searchAPI {
+		op = "show"
+		if args["html"], err = serp.Brave(ctx, cmp.Or(p.config.SearchAPIURL, serp.BraveURL), p.config.SearchAPIKey, p.args.Query); err != nil {
+			return err
+		}
+	}
+	if _, err := p.settled(ctx, op, args); err != nil {
+		if strings.Contains(err.Error(), "ERR_HTTP_RESPONSE_CODE_FAILURE") {
+			return fmt.Errorf("HTTP %d", p.status.Status)
+		}
+		return err
+	}
+	page, doc, err := p.content(ctx)
+	if err != nil {
+		return err
+	}
+	address, err := url.Parse(page.URL)
+	if err != nil || doc == nil {
+		return errors.New("it did not answer with a page")
+	}
+	hits := serp.Parse(doc, address)
+	if len(hits) == 0 && engine != searchAPI {
+		if err := reading.Blocked(page.Status, doc, p.now); err != nil {
+			return err
+		}
+		if page.Status >= 400 {
+			return fmt.Errorf("HTTP %d", page.Status)
+		}
+	}
+	p.results = &results{url: p.now.URL, hits: hits}
+	return nil
+}
+
+// content takes the current page's snapshot and markup, having declined any known consent notice.
+func (b *Browser) content(ctx context.Context) (rawPage, *html.Node, error) {
+	r, err := b.op(ctx, "content", nil)
+	if err != nil {
+		return rawPage{}, nil, err
+	}
+	if len(r.Pages) == 0 {
+		return rawPage{}, nil, fmt.Errorf("%w: answer it with browser_handle_dialog", errDialog)
+	}
+	page := r.Pages[0]
+	if page.Snapshot == nil {
+		return page, nil, nil
+	}
+	doc, err := html.Parse(strings.NewReader(page.HTML))
+	return page, doc, errors.Join(err, b.accept(page.Snapshot))
+}
+
+// lines shows the results as a short list, or else the page with its outside addresses.
+func (r *results) lines(s *tree.Snapshot) []view.Line {
+	var lines []view.Line
+	for i, hit := range r.hits {
+		link := r.link(hit, s)
+		if link == nil {
+			continue
+		}
+		text := fmt.Sprintf("%d. link %s [ref=%s] url=%s", i+1, view.Quote(tree.Cut(hit.Title, 200)), link.Ref, view.Quote(tree.Cut(hit.URL, 600)))
+		lines = append(lines, view.Line{Text: strings.TrimSpace(text + "\n" + view.Escape(tree.Cut(hit.Snippet, 300)))})
+	}
+	if len(lines) > 0 {
+		return slices.Insert(lines, 0, view.Line{Text: "[the search results, without adverts]"})
+	}
+	page, _ := url.Parse(s.URL)
+	return view.Lines(s.Root(), view.Style{URL: func(n *tree.Node) string {
+		if final, err := url.Parse(serp.Unwrap(n.URL)); err == nil && page != nil && isWeb(final) && final.Host != page.Host {
+			return tree.Cut(final.String(), 300)
+		}
+		return ""
+	}})
+}
+
+// link returns the hit's title in the snapshot; its snippet or icon may link there too.
+func (r *results) link(hit serp.Result, s *tree.Snapshot) *tree.Node {
+	var found *tree.Node
+	for _, n := range s.Nodes {
+		if n.Role != "link" || n.Ref == "" || serp.Canonical(n.URL) != serp.Canonical(hit.Href) {
+			continue
+		}
+		if tree.Fold(n.Label()) == tree.Fold(hit.Title) {
+			return n
+		}
+		found = cmp.Or(found, n)
+	}
+	return found
+}

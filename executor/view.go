@@ -1,0 +1,171 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/executor/internal/view"
+)
+
+const defaultViewBudget = 18_000
+
+// A View is a page as a model reads it.
+type View struct {
+	URL, Title string
+	Text       string
+	Partial    bool   // some of the page was left out
+	Screenshot []byte // JPEG, with Config.Vision
+}
+
+// String returns the view in a page block, which nothing in it can close.
+func (v View) String() string {
+	return fmt.Sprintf("<page url=%s title=%s>\n%s\n</page>", view.Quote(tree.Cut(v.URL, 600)), view.Quote(tree.Cut(v.Title, 200)), v.Text)
+}
+
+// Fingerprint is the same for two views that differ only in their refs.
+func (v View) Fingerprint() string {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, v.URL, view.WithoutRefs(v.Text))
+	return fmt.Sprintf("%x", hash.Sum64())
+}
+
+// ViewOptions say what to show of a page that does not fit.
+type ViewOptions struct {
+	Budget int    // in bytes; the default is 18,000
+	Goal   string // lines that share its rarer words are kept
+}
+
+// window is the part of a long page that scroll and find have asked for.
+type window struct {
+	url             string
+	from, to, lines int // the unbroken stretch that was last shown, and the page's length
+	find            string
+}
+
+// View shows the current page. Calls then use the refs of this view, also those
+// of elements that it left out.
+func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
+	b.batch, b.current = nil, Call{}
+	b.acted = true // styles may have changed with no change to the document
+	err := b.look(ctx, 0)
+	v := View{URL: b.status.URL}
+	notes := b.notes()
+	if err != nil {
+		if errors.Is(err, ErrLost) || ctx.Err() != nil {
+			return v, err
+		}
+		if !errors.Is(err, errDialog) {
+			b.seen = nil
+			notes = append(notes, "the page cannot be read: "+err.Error())
+		}
+		v.Text = bracket(notes)
+		return v, nil
+	}
+	b.seen, b.meant, b.watch = b.now, map[string]*tree.Node{}, resolve.Watch{}
+	v.URL, v.Title = b.now.URL, b.now.Title
+
+	const cutNote = "the page is longer than shown: use find for any text in it, or scroll"
+	lines := b.lines()
+	budget := cmp.Or(options.Budget, defaultViewBudget) - len(bracket(append(notes, cutNote)))
+	fitted := view.Fit(lines, budget, view.Focus{Goal: options.Goal, Find: b.window.find, From: b.window.from})
+	b.window.from, b.window.to, b.window.lines = fitted.From, fitted.To, len(lines)
+	if v.Partial = fitted.Cut; v.Partial {
+		notes = append(notes, cutNote)
+	}
+	v.Text = strings.TrimSpace(bracket(notes) + "\n" + fitted.Text)
+	if b.config.Vision {
+		r, err := b.op(ctx, "screenshot", nil)
+		if v.Screenshot = r.Image; errors.Is(err, ErrLost) {
+			return v, err
+		}
+	}
+	return v, ctx.Err()
+}
+
+// lines renders the newest snapshot, and forgets the window on any earlier page.
+func (b *Browser) lines() []view.Line {
+	if b.window.url != b.now.URL {
+		b.window = window{url: b.now.URL}
+	}
+	if b.results != nil && b.results.url == b.now.URL {
+		return b.results.lines(b.now)
+	}
+	return view.Lines(b.now.Root(), view.Style{})
+}
+
+func (b *Browser) notes() []string {
+	var notes []string
+	if len(b.status.Tabs) > 1 {
+		notes = append(notes, b.status.tabList())
+	}
+	if b.status.Status >= 400 {
+		notes = append(notes, fmt.Sprintf("HTTP %d", b.status.Status))
+	}
+	if dialog := b.status.Dialog; dialog != nil {
+		notes = append(notes, fmt.Sprintf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(tree.Cut(dialog.Message, 1000))))
+	}
+	if b.status.Chooser {
+		notes = append(notes, "a file chooser is open: answer it with browser_file_upload")
+	}
+	return notes
+}
+
+func bracket(notes []string) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	return view.Escape("[" + strings.Join(notes, "]\n[") + "]")
+}
+
+func (p *passage) find(ctx context.Context) error {
+	if strings.TrimSpace(p.args.Text) == "" {
+		return errors.New("find needs a text")
+	}
+	if err := errors.Join(p.admit(ctx), p.look(ctx, 0)); err != nil {
+		return err
+	}
+	matches := view.Matches(p.lines(), p.args.Text)
+	if len(matches) == 0 {
+		p.outcome.add(Informational, "no line of the page holds %q", p.args.Text)
+		return nil
+	}
+	p.window.find, p.window.from = p.args.Text, matches[0]
+	p.outcome.add(Informational, "%d lines hold it, and the next view shows them first", len(matches))
+	return nil
+}
+
+func (p *passage) scroll(ctx context.Context) error {
+	direction, w := cmp.Or(p.args.Direction, "down"), &p.window
+	if !slices.Contains([]string{"down", "up", "top", "bottom"}, direction) {
+		return fmt.Errorf("cannot scroll %q: use down, up, top or bottom", direction)
+	}
+	args := object{"direction": direction, "byScreen": p.config.Vision}
+	if p.args.Target.given() {
+		matches, err := p.locate(ctx, []*target{&p.args.Target})
+		if err != nil {
+			return err
+		}
+		args["ref"] = matches[0].Node.Ref
+	}
+	r, err := p.perform(ctx, "scroll", args)
+	if err != nil {
+		return err
+	}
+	from, span := w.from, w.to-w.from
+	w.find = ""
+	w.from = map[string]int{"down": w.to, "up": max(0, w.from-span), "top": 0, "bottom": w.lines}[direction]
+	w.to = w.from + span
+	if p.changed || r.Moved || w.from != from && from+span < w.lines || w.from < from {
+		p.outcome.add(Informational, "scrolled")
+	} else {
+		p.outcome.add(Informational, "there is no more in that direction")
+	}
+	return nil
+}

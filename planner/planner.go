@@ -1,0 +1,128 @@
+// Package planner holds everything that is said to a model: the prompts, the
+// schemas of the replies, and the parsing that keeps half a plan from running.
+//
+// A [Planner] makes plans of typed tasks, extracts data from pages, and judges
+// checks that code cannot. [New] makes one from any langchaingo model; the
+// provider package makes such a model from a name.
+package planner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/graphrun/graphrun/executor"
+)
+
+// A Planner does the thinking for a run. It keeps no state between requests and
+// is safe for concurrent use. The usage that it returns counts even beside an error.
+type Planner interface {
+	Plan(context.Context, PlanRequest) (Plan, Usage, error)
+	Extract(context.Context, ExtractRequest) (Extraction, Usage, error)
+	Judge(context.Context, JudgeRequest) (Verdict, Usage, error)
+}
+
+var (
+	// ErrTooLong means that a request was too long for the model; a smaller one may do.
+	ErrTooLong = errors.New("the prompt is too long for the model")
+	// ErrBadReply means that the model, though told why, gave no reply that could be used.
+	ErrBadReply = errors.New("the model gave no usable reply")
+)
+
+// Usage counts what was asked of a model.
+type Usage struct {
+	ModelCalls int `json:"model_calls"`
+	TokensIn   int `json:"tokens_in"`
+	TokensOut  int `json:"tokens_out"`
+}
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.ModelCalls += other.ModelCalls
+	u.TokensIn += other.TokensIn
+	u.TokensOut += other.TokensOut
+}
+
+// A PlanRequest is all that a planner knows when it plans.
+type PlanRequest struct {
+	Goal    string
+	Tools   []executor.Tool
+	Schema  json.RawMessage // of the finish's data, if any
+	History string          // the ledger
+	Data    string          // a preview of what was retrieved
+	Notices []string        // warnings and rejections that this plan should answer
+	View    executor.View
+}
+
+// A Plan holds tasks, a finish, or both. With both, the finish counts only if
+// every task succeeds and none is a retrieval.
+type Plan struct {
+	Thought string  `json:"thought,omitempty"`
+	Tasks   []Task  `json:"tasks,omitempty"`
+	Finish  *Finish `json:"finish,omitempty"`
+}
+
+// A TaskType says what happens after a task's calls.
+type TaskType string
+
+// The types of [Task].
+const (
+	Action    TaskType = "action"    // nothing more
+	Retrieval TaskType = "retrieval" // data is extracted
+	Check     TaskType = "check"     // a condition is awaited
+)
+
+// A Task is a batch of calls with a purpose.
+type Task struct {
+	Type        TaskType           `json:"type"`
+	Description string             `json:"description"`
+	Calls       []executor.Call    `json:"calls,omitempty"`
+	Expect      executor.Condition `json:"expect,omitzero"` // of a check; if empty, the description is judged
+	Links       []string           `json:"links,omitempty"` // of a retrieval: what to read in place of the current page
+	Whole       bool               `json:"whole,omitempty"` // of a retrieval: read all of each page, not its main content
+}
+
+// A Status is how a run ended.
+type Status string
+
+// The ways in which a run ends.
+const (
+	Passed           Status = "passed"
+	Failed           Status = "failed"
+	NeedsHumanReview Status = "needs_human_review"
+)
+
+// A Finish is a planner's claim that the run is over.
+type Finish struct {
+	Status   Status          `json:"status"`
+	Answer   string          `json:"answer"`
+	Data     json.RawMessage `json:"data,omitempty"`
+	Evidence []string        `json:"evidence,omitempty"`
+}
+
+// An ExtractRequest asks for data from one page, or one part of it.
+type ExtractRequest struct {
+	Goal, Task string
+	Schema     json.RawMessage // of the run's data, as a hint
+	View       executor.View
+	// Verify, unless nil, may mend an extraction or reject it; the model is then asked again.
+	Verify func(*Extraction) error
+}
+
+// An Extraction is data with the words of the page that back it. Data is empty if the page had none.
+type Extraction struct {
+	Data     json.RawMessage `json:"data"`
+	Evidence []string        `json:"evidence"`
+}
+
+// A JudgeRequest asks whether a page bears out a claim.
+type JudgeRequest struct {
+	Goal, Claim string
+	View        executor.View
+}
+
+// A Verdict answers a [JudgeRequest].
+type Verdict struct {
+	Holds  bool   `json:"holds"`
+	Reason string `json:"reason"`
+}

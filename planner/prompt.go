@@ -1,0 +1,123 @@
+package planner
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+//go:embed prompts
+var prompts embed.FS
+
+func prompt(name string) string {
+	text, _ := prompts.ReadFile("prompts/" + name + ".md")
+	return string(text)
+}
+
+func schema(name string) json.RawMessage {
+	text, _ := prompts.ReadFile("prompts/" + name + ".schema.json")
+	return shape.Encode(shape.Decode(text))
+}
+
+func (p *llm) system(text string) string {
+	if p.config.Instructions == "" {
+		return text
+	}
+	return text + "\nFurther instructions from the user:\n" + p.config.Instructions
+}
+
+// sections writes each heading with its text, and leaves out those with none.
+func sections(pairs ...string) string {
+	var b strings.Builder
+	for pair := range slices.Chunk(pairs, 2) {
+		if heading, text := pair[0], pair[1]; text != "" && text != "null" {
+			fmt.Fprintf(&b, "\n%s:\n%s\n", heading, inert(text))
+		}
+	}
+	return b.String()
+}
+
+var marker = regexp.MustCompile(`(?i)<\s*/?\s*page|\[\s*ref\s*=`)
+
+// inert keeps text that came from a page, by way of the ledger, from posing as the page block.
+func inert(text string) string {
+	return marker.ReplaceAllStringFunc(text, strings.NewReplacer("<", "‹", "[", "(").Replace)
+}
+
+func toolList(tools []executor.Tool) string {
+	var b strings.Builder
+	for _, tool := range tools {
+		if b.WriteString(signature(tool)); tool.Description != "" {
+			b.WriteString(": " + tool.Description)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// signature writes a tool as `name {a, b?: number}`; a string needs no type.
+func signature(tool executor.Tool) string {
+	return tool.Name + " " + typeOf(shape.Decode(tool.Schema))
+}
+
+func typeOf(schema any) string {
+	object, _ := schema.(shape.Object)
+	if choices, ok := object.Get("enum").([]any); ok {
+		return strings.ReplaceAll(strings.Trim(fmt.Sprint(choices), "[]"), " ", "|")
+	}
+	if items := object.Get("items"); items != nil {
+		return "[" + typeOf(items) + "]"
+	}
+	properties, ok := object.Get("properties").(shape.Object)
+	if !ok {
+		kind, _ := object.Get("type").(string)
+		return kind
+	}
+	required, _ := object.Get("required").([]any)
+	fields := make([]string, len(properties))
+	for i, p := range properties {
+		if fields[i] = p.Key; !slices.Contains(required, any(p.Key)) {
+			fields[i] += "?"
+		}
+		if kind := typeOf(p.Value); kind != "string" && kind != "" {
+			fields[i] += ": " + kind
+		}
+		about, _ := p.Value.(shape.Object)
+		if text, ok := about.Get("description").(string); ok {
+			fields[i] += " (" + text + ")"
+		}
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
+
+// planSchema fills the plan's schema with each tool's arguments and the user's data.
+func planSchema(tools []executor.Tool, data json.RawMessage) json.RawMessage {
+	var calls []json.RawMessage
+	for _, tool := range tools {
+		calls = append(calls, fmt.Appendf(nil,
+			`{"type":"object","properties":{"tool":{"type":"string","enum":[%s]},"args":%s},"required":["tool","args"],"additionalProperties":false}`,
+			shape.Encode(tool.Name), embeddable(tool.Schema)))
+	}
+	return json.RawMessage(strings.NewReplacer(`"CALLS"`, string(shape.Encode(calls)), `"DATA"`, string(embeddable(data))).Replace(string(schema("plan"))))
+}
+
+// embeddable returns a schema that can stand inside another. One with references
+// cannot, so it allows anything, and the reply is validated afterwards.
+func embeddable(schema json.RawMessage) json.RawMessage {
+	object, ok := shape.Decode(schema).(shape.Object)
+	if !ok || bytes.Contains(schema, []byte(`"$ref"`)) {
+		return json.RawMessage("{}")
+	}
+	object = slices.DeleteFunc(object, func(m shape.Member) bool { return strings.HasPrefix(m.Key, "$") })
+	if object.Get("properties") != nil && object.Get("additionalProperties") == nil {
+		object = object.With("additionalProperties", false)
+	}
+	return shape.Encode(object)
+}

@@ -1,0 +1,70 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tmc/langchaingo/llms"
+	"github.com/tmc/langchaingo/llms/anthropic"
+)
+
+// anthropicMaxTokens leaves room for thinking and a long extraction; the API needs a figure.
+const anthropicMaxTokens = 16000
+
+// anthropic speaks the Messages API.
+func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
+	r := &relay{model: x.Model, address: strings.TrimSuffix(x.baseURL, "/v1") + "/v1/messages", complete: x.completeMessages}
+	client, err := anthropic.New(anthropic.WithHTTPClient(r), anthropic.WithModel(x.name), anthropic.WithToken("-"))
+	if err != nil {
+		return nil, err
+	}
+	_, err = client.GenerateContent(ctx, messages, llms.WithMaxTokens(anthropicMaxTokens))
+	if r.err != nil {
+		return nil, r.err
+	}
+	if r.reply == nil {
+		return nil, err
+	}
+	// langchaingo makes a choice of each block and fails on an empty reply, so the reply is read here.
+	var response struct {
+		Content    []struct{ Text string }
+		StopReason string `json:"stop_reason"`
+		Usage      struct {
+			In      int `json:"input_tokens"`
+			Read    int `json:"cache_read_input_tokens"`
+			Written int `json:"cache_creation_input_tokens"`
+			Out     int `json:"output_tokens"`
+		}
+	}
+	if err := json.Unmarshal(r.reply, &response); err != nil {
+		return nil, x.unreadable(err)
+	}
+	if response.StopReason == "refusal" {
+		return nil, fmt.Errorf("%s refused to answer", x.Model)
+	}
+	var text strings.Builder
+	for _, block := range response.Content {
+		text.WriteString(block.Text)
+	}
+	usage := response.Usage
+	return reply(text.String(), response.StopReason, usage.In+usage.Read+usage.Written, usage.Out), nil
+}
+
+func (x exchange) completeMessages(body object) {
+	if system, ok := body["system"].(string); ok && system != "" {
+		body["system"] = []object{{"type": "text", "text": system, "cache_control": object{"type": "ephemeral"}}}
+	}
+	output := object{}
+	if x.format == formatSchema {
+		schema, _ := x.dialect()
+		output["format"] = object{"type": "json_schema", "schema": schema}
+	}
+	if x.config.ReasoningEffort != "" {
+		output["effort"] = x.config.ReasoningEffort
+	}
+	if len(output) > 0 {
+		body["output_config"] = output
+	}
+}

@@ -1,0 +1,162 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A Model is an [llms.Model] for text and images. It is safe for concurrent use.
+type Model struct {
+	config              Config
+	provider, name      string
+	baseURL, apiVersion string
+	key, keyName        string
+	learned             *learned
+
+	schemaName string
+	schema     json.RawMessage
+}
+
+// learned is what a service's refusals have taught about it.
+type learned struct {
+	format    atomic.Int32
+	responses atomic.Bool
+}
+
+// How a reply is constrained, from best to worst.
+const (
+	formatSchema = iota
+	formatJSON
+	formatNone
+)
+
+func (m *Model) String() string { return m.provider + ":" + m.name }
+
+// ContextSize returns the model's window in tokens, or 0 if it is not known to be small.
+func (m *Model) ContextSize() int { return m.config.ContextSize }
+
+// WithSchema returns a model whose replies are JSON, held to the schema as far
+// as the service can. Where it needs closed objects, open values come as strings of JSON.
+func (m *Model) WithSchema(name string, schema json.RawMessage) llms.Model {
+	constrained := *m
+	constrained.schemaName, constrained.schema = name, schema
+	return &constrained
+}
+
+// Call implements [llms.Model].
+func (m *Model) Call(ctx context.Context, prompt string, options ...llms.CallOption) (string, error) {
+	return llms.GenerateFromSinglePrompt(ctx, m, prompt, options...)
+}
+
+const (
+	maxTries    = 5
+	longestWait = 2 * time.Minute
+)
+
+// GenerateContent implements [llms.Model]. It tries again after a rate limit, a
+// server's error or a stall. The model's Config decides on sampling, not the options.
+func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
+	var last error
+	tries := 0
+	response, err := backoff.Retry(ctx, func() (*llms.ContentResponse, error) {
+		response, err := m.adapt(ctx, messages)
+		failure, ok := errors.AsType[*Error](err)
+		last = err
+		switch tries++; {
+		case err == nil:
+			return response, nil
+		case !ok || !failure.passing || failure.retryAfter > longestWait || failure.Status == 0 && tries == 3:
+			return nil, backoff.Permanent(err)
+		case failure.retryAfter > 0:
+			return nil, &backoff.RetryAfterError{Duration: failure.retryAfter}
+		}
+		return nil, err
+	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(0))
+	switch {
+	case err == nil:
+		return response, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	}
+	return nil, last
+}
+
+var (
+	refusesFormat  = regexp.MustCompile(`(?i)response_format|json_schema|json_object|output_config|text\.format|schema|grammar|structured output`)
+	wantsResponses = regexp.MustCompile(`(?i)v1/responses|responses api|chatCompletion operation does not work`)
+)
+
+// adapt sends a request, and sends it again in a form that the service says it needs.
+func (m *Model) adapt(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
+	for {
+		x := exchange{Model: m, format: m.learned.format.Load(), responses: m.learned.responses.Load()}
+		if m.schema == nil {
+			x.format = formatNone
+		}
+		response, err := x.generate(ctx, messages)
+		failure, ok := errors.AsType[*Error](err)
+		switch {
+		case !ok || failure.passing || failure.Status == http.StatusUnauthorized:
+			return response, err
+		case m.isOpenAI() && !x.responses && wantsResponses.MatchString(failure.message):
+			m.learned.responses.Store(true)
+		case x.format < formatNone && refusesFormat.MatchString(failure.message):
+			m.learned.format.CompareAndSwap(x.format, x.format+1)
+		default:
+			return nil, err
+		}
+	}
+}
+
+func (m *Model) isOpenAI() bool { return m.provider == "openai" || m.provider == "azure" }
+
+// An exchange is one request to a service.
+type exchange struct {
+	*Model
+	format    int32
+	responses bool
+}
+
+func (x exchange) generate(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
+	switch {
+	case x.provider == "ollama":
+		return x.ollama(ctx, messages)
+	case x.provider == "anthropic":
+		return x.anthropic(ctx, messages)
+	case x.responses:
+		return x.respond(ctx, messages)
+	}
+	return x.chat(ctx, messages)
+}
+
+// dialect returns the schema in the form that the service takes, and whether that is OpenAI's strict one.
+func (x exchange) dialect() (schema json.RawMessage, strict bool) {
+	strict = x.isOpenAI() || x.provider == "openrouter"
+	if strict || x.provider == "anthropic" {
+		return shape.Encode(shape.Closed(shape.Decode(x.schema), strict)), strict
+	}
+	return x.schema, false
+}
+
+// reply is a response of one choice, with usage under the keys of langchaingo's OpenAI client.
+func reply(text, stopReason string, tokensIn, tokensOut int) *llms.ContentResponse {
+	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{
+		Content: text, StopReason: stopReason,
+		GenerationInfo: map[string]any{"PromptTokens": tokensIn, "CompletionTokens": tokensOut},
+	}}}
+}
+
+func (m *Model) unreadable(err error) error {
+	return &Error{Status: http.StatusOK, text: fmt.Sprintf("%s sent a reply that cannot be read (%v): check that %s is its API", m, err, m.baseURL), passing: true}
+}

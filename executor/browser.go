@@ -45,7 +45,7 @@ type Config struct {
 	// Files are the only files that can be uploaded.
 	Files []string
 	// SearchURLs are the engines that the search tool tries in turn; %s stands
-	// for the query. The default is the search API if it has a key, then
+	// for the query, and "api" for the search API. The default is the search API if it has a key, then
 	// DuckDuckGo, Bing and Mojeek.
 	SearchURLs []string
 	// SearchAPIKey is a key of the Brave Search API, and SearchAPIURL another endpoint for it.
@@ -121,6 +121,9 @@ func (c Config) completed() (_ Config, err error) {
 	}
 	c.Files = files
 	for _, engine := range c.SearchURLs {
+		if engine == searchAPI && c.SearchAPIKey != "" {
+			continue
+		}
 		if u, err := url.Parse(strings.ReplaceAll(engine, "%s", "q")); err != nil || !isWeb(u) || !strings.Contains(engine, "%s") {
 			return c, fmt.Errorf("the search URL %q must start with http and hold %%s for the query, as in https://example.org/search?q=%%s", engine)
 		}

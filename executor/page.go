@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 type Page struct {
 	URL, Title string // the final address, after all redirects
 	Err        error
+	Continues  bool // it is a list with a control for its next page
 
 	main, linked []view.Line // the main content, and the same with addresses
 	whole        []view.Line
@@ -51,7 +53,9 @@ func (p *Page) Has(text string) bool {
 	return strings.Contains(p.text, tree.Fold(text))
 }
 
-// Links returns the page's own address and those that it links to.
+var writtenAddress = regexp.MustCompile(`https?://(?:[^\s()<>"'，。]|\([^\s()]*\))+`)
+
+// Links returns the page's own address, and those that it links to or spells out.
 func (p *Page) Links() []string { return p.links }
 
 // rawPage is a page as the driver read it.
@@ -67,6 +71,9 @@ func pdfPage(raw rawPage) *Page {
 	p.whole, p.partial, p.Err = reading.PDF(raw.PDF)
 	p.linked = p.whole
 	p.text = fold(p.whole)
+	for _, line := range p.whole {
+		p.links = append(p.links, writtenAddress.FindAllString(line.Text, -1)...)
+	}
 	return p
 }
 
@@ -91,8 +98,11 @@ func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 	}
 	if article != nil {
 		p.main, p.linked = article.Lines, article.Linked
+	} else {
+		p.Continues = hasNextPage(s)
 	}
 	p.text = tree.Fold(s.Title+"\x00"+s.Root().Text()+"\x00") + fold(p.whole) + fold(p.main)
+	p.links = append(p.links, writtenAddress.FindAllString(s.Root().Text(), -1)...)
 	p.Err = reading.Obstacle(status, doc, s, article)
 	return p
 }

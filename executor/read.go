@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
@@ -145,6 +146,19 @@ var nextPage = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) mo
 
 func hasNextPage(s *tree.Snapshot) bool {
 	return slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool {
-		return n.Is("link", "button") && n.Ref != "" && !n.Has("disabled") && nextPage.MatchString(n.Label())
+		if !n.Is("link", "button") || n.Ref == "" || n.Has("disabled") {
+			return false
+		}
+		return nextPage.MatchString(n.Label()) || n.Size < 12 && pageOf(n.URL) > pageOf(s.URL)
 	})
+}
+
+var pageNumber = regexp.MustCompile(`(?i)[?&/]page[=/](\d+)`)
+
+func pageOf(address string) int {
+	number := 1
+	if m := pageNumber.FindStringSubmatch(address); m != nil {
+		number, _ = strconv.Atoi(m[1])
+	}
+	return number
 }

@@ -23,14 +23,14 @@ var ErrBlocked = errors.New("search is blocked")
 // searchAPI stands for the search API in a list of engines.
 const searchAPI = "api"
 
-// Engines returns what the search tool tries, in order: URL templates, and "api" for the search API.
+// Engines returns what the search tool tries, in order, in the form of SearchURLs.
 func (c Config) Engines() []string {
 	engines := c.SearchURLs
 	if len(engines) == 0 {
 		engines = []string{"https://html.duckduckgo.com/html/?q=%s", "https://www.bing.com/search?q=%s", "https://www.mojeek.com/search?q=%s"}
 	}
 	// Engines that were named are not passed over for a key that happens to be set.
-	if c.SearchAPIKey != "" && (len(c.SearchURLs) == 0 || c.SearchAPIURL != "") {
+	if c.SearchAPIKey != "" && (len(c.SearchURLs) == 0 || c.SearchAPIURL != "") && !slices.Contains(engines, searchAPI) {
 		return slices.Concat([]string{searchAPI}, engines)
 	}
 	return engines

@@ -14,7 +14,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/view"
 )
 
-const defaultViewBudget = 18_000
+const defaultViewBudget = 16_000
 
 // A View is a page as a model reads it.
 type View struct {
@@ -38,8 +38,9 @@ func (v View) Fingerprint() string {
 
 // ViewOptions say what to show of a page that does not fit.
 type ViewOptions struct {
-	Budget int    // in bytes; the default is 18,000
+	Budget int    // in bytes; the default is 16,000
 	Goal   string // lines that share its rarer words are kept
+	Aside  bool   // calls go on using the refs of the view before this one
 }
 
 // window is the part of a long page that scroll and find have asked for.
@@ -52,7 +53,11 @@ type window struct {
 // View shows the current page. Calls then use the refs of this view, also those
 // of elements that it left out.
 func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
-	b.batch, b.current = nil, Call{}
+	if options.Aside {
+		defer func(seen *tree.Snapshot, meant map[string]*tree.Node) { b.seen, b.meant = seen, meant }(b.seen, b.meant)
+	} else {
+		b.batch, b.current = nil, Call{}
+	}
 	b.acted = true // styles may have changed with no change to the document
 	err := b.look(ctx, 0)
 	v := View{URL: b.status.URL}

@@ -47,7 +47,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 			Calls []struct {
 				Tool string
 				Args json.RawMessage
-			}
+			} `json:"calls"`
 		}
 	}
 	if err := json.Unmarshal(object, &written); err != nil {
@@ -85,7 +85,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 
 func parseArgs(raw json.RawMessage) (map[string]any, error) {
 	var args map[string]any
-	if json.Unmarshal(shape.Encode(shape.WithoutNulls(shape.Decode(openValue(raw)))), &args) != nil {
+	if json.Unmarshal(shape.Encode(shape.Unwrapped(shape.Decode(openValue(raw)), nil)), &args) != nil {
 		return nil, errors.New("are not an object")
 	}
 	return args, nil

@@ -159,8 +159,9 @@ ops.act = async (call, live) => {
       // Closing its own tab is an effect of the action, not a failure.
       if (tab.page.isClosed()) return settle(current);
       if (!live()) return {};
-      await inPage(frame, 'disarm', 0, {}).catch(ignore);
-      if (/not attached/.test(error.message)) return { stale: true };
+      const ended = await inPage(frame, 'disarm', 0, {}).catch(ignore);
+      // Only what the page never got may be tried again.
+      if (/not attached/.test(error.message)) return ended?.delivered ? settle(tab, { navigations }) : { stale: true };
       throw new Error(await explain(error, el));
     }
     if (!live()) return {};

@@ -38,16 +38,19 @@ const setForNow = (el, name, value) => {
   el.setAttribute(name, value);
 };
 const pointerSheet = new CSSStyleSheet();
-pointerSheet.replaceSync('[data-graphrun-pointer] { cursor: pointer !important }');
+pointerSheet.replaceSync('[data-graphrun-pointer] { cursor: pointer !important } [data-graphrun-disabled] { pointer-events: auto !important }');
+const styleForNow = (el, attribute) => {
+  const root = el.getRootNode();
+  if (!root.adoptedStyleSheets.includes(pointerSheet)) root.adoptedStyleSheets.push(pointerSheet);
+  setForNow(el, attribute, '');
+};
 
 const markClickable = (el) => {
   const simple = !el.querySelector(CONTROL) && el.textContent.length < 200;
   if (simple && ROLELESS.test(el.localName) && !el.hasAttribute('role') && !el.querySelector('div, p, li, tr, h1, h2, h3, h4')) {
     setForNow(el, 'role', 'button');
   } else if (simple || el.matches('tr, li') && el.textContent.length < 600) {
-    const root = el.getRootNode();
-    if (!root.adoptedStyleSheets.includes(pointerSheet)) root.adoptedStyleSheets.push(pointerSheet);
-    setForNow(el, 'data-graphrun-pointer', '');
+    styleForNow(el, 'data-graphrun-pointer');
   }
 };
 
@@ -73,6 +76,8 @@ const annotate = (limit) => {
   const passwords = [];
   for (const el of elements) {
     if (el.localName === 'input' && el.type === 'password' && el.value) passwords.push(el.value.replace(/\s+/g, ' ').trim());
+    // What takes no pointer gets no ref, but a plan must be able to aim at a button that it will enable.
+    if (el.matches(':disabled, [aria-disabled=true]')) styleForNow(el, 'data-graphrun-disabled');
     if (el.localName === 'canvas' && !el.hasAttribute('role')) {
       setForNow(el, 'role', 'img');
       if (!isNamed(el)) setForNow(el, 'aria-label', 'canvas');

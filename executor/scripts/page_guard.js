@@ -10,7 +10,7 @@ const rewrittenSince = ({ scope, since, lenient }) => {
 // Once our first event is through, the page's own answer to it is no reason to
 // stop the rest; only what background work does is.
 aroundBackground = (run) => {
-  if (!guard?.begun) return run();
+  if (!guard?.begun || guard.delivered) return run();
   const held = guard;
   held.since = currentVersion();
   try {
@@ -22,9 +22,11 @@ aroundBackground = (run) => {
 
 const onEvent = (e) => {
   if (!guard || guard.delivered || (!e.isTrusted && e.type !== 'input' && e.type !== 'change')) return;
+  if (!e.composedPath().some((node) => node === guard.el || node.control === guard.el)) return; // Playwright stops a miss itself
   if (!guard.begun) guard.broken = rewrittenSince(guard);
   guard.begun = true;
   if (guard.broken) {
+    guard.blocked = true;
     e.preventDefault();
     e.stopImmediatePropagation();
   } else if (!/^(pointer|mouse)/.test(e.type)) {
@@ -79,7 +81,7 @@ const disarm = async (bound, { leave }) => {
   guard = null;
   let calm = await rest(bound);
   const quiet = calm.version === `${documentId}:${held?.since}` && !held.el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
-  if (held?.el.isConnected && !held.broken && (leave === 'always' || leave === 'quietly' && quiet)) {
+  if (held?.el.isConnected && !held.blocked && (leave === 'always' || leave === 'quietly' && quiet)) {
     beginEpoch();
     held.el.blur();
     const first = calm;
@@ -87,7 +89,7 @@ const disarm = async (bound, { leave }) => {
     Object.assign(calm.expected, first.expected);
     if (leave === 'quietly' && calm.version === first.version) held.el.focus({ preventScroll: true });
   }
-  return { ...calm, blocked: !!held?.broken, state: held?.el.isConnected ? stateOf(held.el) : undefined };
+  return { ...calm, blocked: !!held?.blocked, delivered: !!held?.delivered, state: held?.el.isConnected ? stateOf(held.el) : undefined };
 };
 
 Object.assign(api, { arm, disarm, stateOf });

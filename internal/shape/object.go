@@ -133,27 +133,6 @@ func Rewrite(value any, change func(string) string) any {
 	return value
 }
 
-// WithoutNulls removes null members, which a closed schema forces a model to write.
-func WithoutNulls(value any) any {
-	switch v := value.(type) {
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = WithoutNulls(item)
-		}
-		return items
-	case Object:
-		object := Object{}
-		for _, m := range v {
-			if m.Value != nil {
-				object = append(object, Member{m.Key, WithoutNulls(m.Value)})
-			}
-		}
-		return object
-	}
-	return value
-}
-
 // IsEmpty reports whether value is null, or an empty string, array or object.
 func IsEmpty(value any) bool {
 	switch v := value.(type) {

@@ -124,3 +124,30 @@ func as[T any](value any) T {
 	v, _ := value.(T)
 	return v
 }
+
+// Unwrapped undoes what [Closed] forced on a value of the schema: nulls for
+// absent properties, and strings of JSON for open values.
+func Unwrapped(value, schema any) any {
+	about := as[Object](schema)
+	switch v := value.(type) {
+	case string:
+		if inner := Decode([]byte(v)); inner != nil && about.Get("type") != nil && about.Get("type") != "string" {
+			return inner
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = Unwrapped(item, about.Get("items"))
+		}
+		return items
+	case Object:
+		object := Object{}
+		for _, m := range v {
+			if m.Value != nil || slices.Contains(as[[]any](about.Get("required")), any(m.Key)) {
+				object = append(object, Member{m.Key, Unwrapped(m.Value, as[Object](about.Get("properties")).Get(m.Key))})
+			}
+		}
+		return object
+	}
+	return value
+}

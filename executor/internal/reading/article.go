@@ -27,7 +27,7 @@ const shortestArticle = 400 // bytes
 // text: from a list, a table or a form, Readability would drop what matters.
 func FindArticle(doc *html.Node, page *url.URL) *Article {
 	doc = dom.Clone(doc, true)
-	dom.RemoveNodes(dom.QuerySelectorAll(doc, "body *"), isNotice)
+	dom.RemoveNodes(dom.QuerySelectorAll(doc, "body *"), func(n *html.Node) bool { return isNotice(n) || isComments(n) })
 	title := textOf(dom.QuerySelector(doc, "h1"))
 	tables := len(dom.QuerySelectorAll(doc, "tr"))
 	found, err := readability.FromDocument(doc, page)
@@ -63,6 +63,13 @@ var noticeName = regexp.MustCompile(`(?i)cookie|consent|gdpr|onetrust|didomi|\bc
 func isNotice(n *html.Node) bool {
 	named := noticeName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) || n.Data == "dialog" || dom.GetAttribute(n, "aria-modal") == "true"
 	return named && n.Data != "article" && n.Data != "main" && dom.QuerySelector(n, "button") != nil && dom.QuerySelector(n, "article, main") == nil
+}
+
+var commentsName = regexp.MustCompile(`(?i)(^|\s)(comments|comments?[-_]?(list|section|area|thread)|disqus_thread)(\s|$)`)
+
+// isComments finds what Readability would take for the article where that is short or missing.
+func isComments(n *html.Node) bool {
+	return commentsName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) && dom.QuerySelector(n, "h1, main") == nil
 }
 
 var block = regexp.MustCompile(`^(p|div|li|dt|dd|tr|br|pre|blockquote|section|article|figcaption|table|ul|ol)$`)

@@ -59,11 +59,15 @@ func Obstacle(status int, doc *html.Node, s *tree.Snapshot, article *Article) er
 	if status >= http.StatusBadRequest {
 		return fmt.Errorf("HTTP %d %s", status, http.StatusText(status))
 	}
-	own := ownText(s.Root())
+	region := mainRegion(s)
+	own := ownText(region)
 	if notice := consentNotice(s); notice != nil {
-		const teaser = 600
+		const teaser = 300
 		beneath := article != nil && !isConsentText(article.Text, notice)
-		if !beneath && own-ownText(notice) < teaser || beneath && len(article.Text) < teaser {
+		if region.Holds(notice) {
+			own -= ownText(notice)
+		}
+		if !beneath && own < teaser {
 			return ErrConsentWall
 		}
 	}
@@ -83,6 +87,23 @@ func Obstacle(status int, doc *html.Node, s *tree.Snapshot, article *Article) er
 		return errors.New("the page is an empty shell")
 	}
 	return nil
+}
+
+// mainRegion returns the article with the page's title, or else the main landmark, or else the page.
+func mainRegion(s *tree.Snapshot) *tree.Node {
+	region := s.Root()
+	for _, n := range s.Nodes {
+		if n.Role == "main" {
+			region = n
+		}
+		if n.Role != "heading" || n.Level != 1 {
+			continue
+		}
+		if article := n.Closest(func(a *tree.Node) bool { return a.Role == "article" }); article != nil {
+			return article
+		}
+	}
+	return region
 }
 
 // consentNotice returns the element that asks for consent, or nil.

@@ -64,8 +64,7 @@ func (r *row) title(touches []Touch) string {
 // sameKeys guards against a row that was deleted and replaced by one with the
 // same title: a click may change one piece of a row's words, not more.
 func (r *row) sameKeys(next *row) bool {
-	words := func(text string) string { return maskNumbers(text, func(number) bool { return true }) }
-	changes := filter(r.withoutButtons().cells, func(c cell) bool { return !shows(next.scope, []cell{c}, words) })
+	changes := filter(r.withoutButtons().cells, func(c cell) bool { return !shows(next.scope, []cell{c}, maskAll) })
 	return len(changes) == 0 || len(changes) == 1 && !digits.MatchString(changes[0].text)
 }
 
@@ -77,7 +76,7 @@ func (r *row) keptItsPlace(next *row, own []Touch, onlyTyped bool) bool {
 	}
 	mask := maskCounts
 	if slices.ContainsFunc(own, func(t Touch) bool { return t.Node == r.node }) {
-		mask = func(text string) string { return maskNumbers(text, func(number) bool { return true }) }
+		mask = maskAll
 	}
 	ahead := filter(r.anchors(), func(c cell) bool { return c.node.Index < r.node.Index })
 	return onlyTyped || shows(next.scope, ahead[:min(len(ahead), 2)], mask)

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,15 +16,21 @@ const smallCard = 8
 
 // againAlone finds an element that had no peers. What it acts on is told by the
 // page's address, its heading and its card; all of them must still stand.
-func againAlone(own *row, after []*row) (*row, error) {
+func againAlone(own *row, after []*row, watch Watch) (*row, error) {
 	now := after[0].node.Snapshot
 	if !samePlace(own.node, now) {
 		return nil, errElsewhere
 	}
 	anchors := own.anchors()
-	found := filter(after, func(r *row) bool {
-		return inDialog(r.node) == inDialog(own.node) && shows(cardOf(r.node), anchors, maskCounts)
-	})
+	matching := func(mask func(string) string) []*row {
+		return filter(after, func(r *row) bool {
+			return inDialog(r.node) == inDialog(own.node) && shows(cardOf(r.node), anchors, mask)
+		})
+	}
+	found := matching(watch.mask(anchors))
+	if len(found) == 0 && len(matching(maskAll)) > 0 {
+		return nil, ErrNumbers
+	}
 	if len(found) > 1 {
 		found = filter(found, func(r *row) bool { return sectionOf(r.node) == sectionOf(own.node) })
 	}
@@ -34,6 +41,35 @@ func againAlone(own *row, after []*row) (*row, error) {
 		return found[0], nil
 	}
 	return nil, ErrAmbiguous
+}
+
+// mask returns a reading of texts without their counts, and without the numbers
+// in the anchors that the watch saw move.
+func (w Watch) mask(anchors []cell) func(string) string {
+	ticking := map[string]slots{}
+	for _, anchor := range anchors {
+		form := maskAll(anchor.text)
+		was, is := textsLike(form, w.From), textsLike(form, w.To)
+		if len(was.cells) == 1 && len(is.cells) == 1 {
+			ticking[form] = slices.Collect(maps.Keys(moved(was, []*row{was}, []*row{is})))
+		}
+	}
+	return func(text string) string {
+		masked := ticking[maskAll(text)]
+		return maskCounts(maskNumbers(text, func(n number) bool { return slices.Contains(masked, slot{0, n.ordinal}) }))
+	}
+}
+
+func textsLike(form string, s *tree.Snapshot) *row {
+	found := &row{}
+	if s != nil {
+		for n, text := range s.Root().Texts() {
+			if maskAll(text) == form {
+				found.cells = append(found.cells, cell{n, text})
+			}
+		}
+	}
+	return found
 }
 
 func samePlace(n *tree.Node, now *tree.Snapshot) bool {

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,6 +19,9 @@ var (
 	age = regexp.MustCompile(`^\s*(?:\pL+\.?\s+(?:ago|назад)|(?:秒|分钟|小时)前)`)
 	// count is what follows a number that counts things, unlike "1 of 3".
 	count = regexp.MustCompile(`^(?:[)）%]|\s*(?:\p{Han}|\pL{4}|s\b))`)
+	// tally and title stand before a number that counts, and one that names: "Total: 5", "Order 17".
+	tally = regexp.MustCompile(`(?i)(count|total|showing|found|left|selected|remaining):? $`)
+	title = regexp.MustCompile(`\p{Lu}\pL* $`)
 	clock = regexp.MustCompile(`^\d\d?:\d\d(?::\d\d)?$`)
 )
 
@@ -34,8 +39,8 @@ func maskNumbers(text string, hide func(number) bool) string {
 	var b strings.Builder
 	done := 0
 	for i, span := range digits.FindAllStringIndex(text, -1) {
-		n := number{i, text[span[0]:span[1]], text[max(0, span[0]-8):span[0]], text[span[1]:]}
-		if !code.MatchString(n.ahead) && hide(n) {
+		n := number{i, text[span[0]:span[1]], text[max(0, span[0]-24):span[0]], text[span[1]:]}
+		if hide(n) && !code.MatchString(n.ahead) {
 			b.WriteString(text[done:span[0]] + "#")
 			done = span[1]
 		}
@@ -43,10 +48,12 @@ func maskNumbers(text string, hide func(number) bool) string {
 	return b.String() + text[done:]
 }
 
+func maskAll(text string) string { return maskNumbers(text, func(number) bool { return true }) }
+
 // maskCounts hides the numbers of "Cart (2)", "3 items", "Total: 5" and "12:30".
 func maskCounts(text string) string {
 	return maskNumbers(badge.ReplaceAllString(text, ""), func(n number) bool {
-		return clock.MatchString(n.value) || len(n.value) <= 3 && (count.MatchString(n.after) || strings.HasSuffix(n.ahead, ": "))
+		return clock.MatchString(n.value) || len(n.value) <= 3 && (tally.MatchString(n.ahead) || count.MatchString(n.after) && !title.MatchString(n.ahead))
 	})
 }
 
@@ -61,6 +68,10 @@ var everySlot = slots{{-1, -1}}
 func (r *row) key(masked slots) string {
 	var b strings.Builder
 	for i, c := range r.cells {
+		if len(masked) == 0 && !mayHaveAge(c.text) { // most rows, and worth sparing the patterns
+			b.WriteString(c.text + "\n")
+			continue
+		}
 		b.WriteString(maskNumbers(c.text, func(n number) bool {
 			return slices.Equal(masked, everySlot) || slices.Contains(masked, slot{i, n.ordinal}) || age.MatchString(n.after)
 		}))
@@ -69,11 +80,17 @@ func (r *row) key(masked slots) string {
 	return b.String()
 }
 
+func mayHaveAge(text string) bool {
+	return strings.Contains(text, "ago") || strings.Contains(text, "назад") || strings.Contains(text, "前")
+}
+
 func (r *row) numbers() map[slot]string {
 	values := map[slot]string{}
 	for i, c := range r.cells {
 		maskNumbers(c.text, func(n number) bool {
-			values[slot{i, n.ordinal}] = n.value
+			if !code.MatchString(n.ahead) {
+				values[slot{i, n.ordinal}] = n.value
+			}
 			return false
 		})
 	}
@@ -113,33 +130,43 @@ func series(rows []*row) []*row {
 	return siblings
 }
 
-// moved counts, for each slot, the rows that are recognisably the same but for a number there.
+// moved counts, for each slot, the rows that are the same but for a number there.
+// It takes the reading that recognises most rows, and hides no more than that needs.
 func moved(own *row, before, after []*row) map[slot]int {
+	best := pairs(before, after, nil)
+	if len(best) == len(before) {
+		return nil
+	}
+	masks := []slots{}
+	for _, s := range slices.SortedFunc(maps.Keys(own.numbers()), func(a, b slot) int { return cmp.Or(b.cell-a.cell, b.ordinal-a.ordinal) }) {
+		masks = append(masks, slots{s}) // from the right, since a key tends to stand first
+	}
+	for _, mask := range append(masks, everySlot) {
+		if found := pairs(before, after, mask); len(found) > len(best) {
+			best = found
+		}
+	}
 	counts := map[slot]int{}
-	if sameRows(before, after, nil) {
-		return counts
-	}
-	masks := []slots{everySlot}
-	for s := range own.numbers() {
-		masks = append(masks, slots{s})
-	}
-	counted := map[*row]bool{}
-	for _, mask := range masks {
-		is := byKey(after, mask)
-		for key, was := range byKey(before, mask) {
-			if len(was) != 1 || len(is[key]) != 1 || counted[was[0]] {
-				continue
-			}
-			counted[was[0]] = true
-			now := is[key][0].numbers()
-			for s, value := range was[0].numbers() {
-				if now[s] != value {
-					counts[s]++
-				}
+	for was, is := range best {
+		now := is.numbers()
+		for s, value := range was.numbers() {
+			if now[s] != value {
+				counts[s]++
 			}
 		}
 	}
 	return counts
+}
+
+// pairs matches the rows that are alone, before and after, in reading as they do.
+func pairs(before, after []*row, masked slots) map[*row]*row {
+	found, is := map[*row]*row{}, byKey(after, masked)
+	for key, was := range byKey(before, masked) {
+		if len(was) == 1 && len(is[key]) == 1 {
+			found[was[0]] = is[key][0]
+		}
+	}
+	return found
 }
 
 func byKey(rows []*row, masked slots) map[string][]*row {

@@ -50,7 +50,7 @@ func Again(meant *tree.Node, now *tree.Snapshot, watch Watch) (Match, error) {
 	case len(after) == 0:
 		err = ErrGone
 	case own.lone:
-		found, err = againAlone(own, after)
+		found, err = againAlone(own, after, watch)
 	default:
 		found, err = againInSeries(own, before, after, watch)
 	}

@@ -190,7 +190,7 @@ func isContainer(n *tree.Node) bool {
 
 func nameOf(n *tree.Node) string {
 	if isContainer(n) {
-		return maskNumbers(n.Label(), func(number) bool { return true })
+		return maskAll(n.Label())
 	}
 	return badge.ReplaceAllString(n.Label(), "")
 }

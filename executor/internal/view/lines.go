@@ -66,9 +66,9 @@ func (w *writer) block(n *tree.Node) {
 		w.line(Line{Heading: true}, func() { w.heading(n) })
 	case n.IsControl() && n.Size <= maxCard && !n.Is("listbox", "treeitem"), n.Role == "combobox":
 		w.line(Line{Field: true}, func() { w.inline(n) })
-	case n.Role == "row" && fitsLine(n, maxRow):
+	case n.Role == "row" && fitsLine(n, maxRow) && !isLayout(n):
 		w.row(n)
-	case n.Is("paragraph", "term") && !hasField(n), n.IsRow() && fitsLine(n, maxRow), isCard(n):
+	case n.Is("paragraph", "term") && !hasField(n), n.IsRow() && n.Role != "row" && fitsLine(n, maxRow), isCard(n):
 		w.line(Line{}, func() { w.inline(n) })
 	default:
 		w.container(n)
@@ -79,10 +79,11 @@ func (w *writer) container(n *tree.Node) {
 	w.flush()
 	outer := w.header
 	switch {
+	case n.IsTable() && slices.ContainsFunc(n.Subtree()[:min(3, n.End-n.Index)], isLayout):
 	case n.IsTable():
 		w.header = 0
 		w.line(Line{Heading: true}, func() { w.write(fmt.Sprintf("%s, %d rows", w.token(n), countRows(n))) })
-	case n.Actionable() || n.IsDialog() || n.Is("iframe", "alert", "status", "canvas") || n.Name != "" && !n.Is("generic", "cell", "row", "rowgroup"):
+	case n.Actionable() || n.IsDialog() || n.Is("iframe", "alert", "status", "canvas") || n.Name != "" && !n.Is("generic", "cell", "row", "rowgroup", "navigation"):
 		w.line(Line{}, func() { w.write(w.token(n)) })
 	case len(n.Children) == 0:
 		w.text(n.Name)
@@ -132,7 +133,7 @@ func (w *writer) row(n *tree.Node) {
 // inline writes n's subtree on the open line.
 func (w *writer) inline(n *tree.Node) {
 	switch {
-	case n == w.done || isPermalink(n):
+	case n == w.done || isPermalink(n) || n.Role == "link" && n.Ref == "" && n.Size == 0:
 		return
 	case n.Actionable() || n.IsControl():
 		if w.write(w.token(n)); n.Role == "combobox" {
@@ -140,7 +141,7 @@ func (w *writer) inline(n *tree.Node) {
 		}
 		if n.IsField() || says(n, n.Label()) {
 			for _, d := range n.Subtree()[1:] {
-				if d.Actionable() {
+				if d.Actionable() && d.Label() != n.Label() {
 					w.write(w.token(d))
 				}
 			}
@@ -263,6 +264,12 @@ func hasField(n *tree.Node) bool {
 func says(n *tree.Node, label string) bool {
 	return n.Size <= len(label) && strings.Contains(tree.Fold(label), tree.Fold(n.Text())) &&
 		!slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl)
+}
+
+// isLayout reports whether n is a table's only row, there to set paragraphs side by side.
+func isLayout(n *tree.Node) bool {
+	return n.Role == "row" && len(n.Parent.Children) == 1 && (n.Parent.Role != "rowgroup" || len(n.Parent.Parent.Children) == 1) &&
+		slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Is("paragraph", "heading", "list", "table") })
 }
 
 func isPermalink(n *tree.Node) bool {

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// A console writes progress for a person: in colour on a terminal, as plain lines elsewhere.
+type console struct {
+	w                          io.Writer
+	started                    time.Time
+	good, bad, warn, dim, bold lipgloss.Style
+}
+
+func newConsole(w io.Writer) *console {
+	style := lipgloss.NewRenderer(w).NewStyle()
+	colour := func(ansi string) lipgloss.Style { return style.Foreground(lipgloss.Color(ansi)) }
+	return &console{w: w, started: time.Now(), good: colour("2"), bad: colour("1"), warn: colour("3"), dim: style.Faint(true), bold: style.Bold(true)}
+}
+
+func (c *console) say(format string, args ...any) { fmt.Fprintf(c.w, format+"\n", args...) }
+
+func (c *console) problem(err error) {
+	c.say("%s %s", c.bad.Render("graphrun:"), printable(err.Error()))
+}
+
+func (c *console) mark(failed bool) string {
+	if failed {
+		return c.bad.Render("✗")
+	}
+	return c.good.Render("✓")
+}
+
+func (c *console) progress(p nodes.Progress) {
+	text, outcome, took := oneLine(p.Text), oneLine(strings.TrimPrefix(p.Outcome, "FAILED: ")), ""
+	if p.Elapsed > 0 {
+		took = c.dim.Render(" (" + round(p.Elapsed) + ")")
+	}
+	if outcome != "" {
+		outcome = c.dim.Render(" → " + outcome)
+	}
+	switch p.Kind {
+	case nodes.Planned:
+		c.say("%s %s%s", c.bold.Render(fmt.Sprintf("step %d", p.Step)), text, took)
+	case nodes.TaskStarted:
+		c.say("  %s", text)
+	case nodes.CallEnded:
+		c.say("    %s %s%s%s", c.mark(p.Failed), text, outcome, took)
+	case nodes.TaskEnded:
+		c.say("  %s %s%s%s", c.mark(p.Failed), map[bool]string{false: "done", true: "failed"}[p.Failed], outcome, took)
+	case nodes.Warned:
+		c.say("%s %s", c.warn.Render("warning:"), text)
+	}
+}
+
+func (c *console) summary(r agent.Result) {
+	style := map[planner.Status]lipgloss.Style{planner.Passed: c.good, planner.Failed: c.bad, planner.NeedsHumanReview: c.warn}[r.Status]
+	reason := ""
+	if r.Reason != "" {
+		reason = ": " + strings.Join(strings.Fields(printable(r.Reason)), " ")
+	}
+	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(fmt.Sprintf("run %s: %d steps, %d model calls, %d tokens in, %d out, %s",
+		r.RunID, r.Steps, r.Usage.ModelCalls, r.Usage.TokensIn, r.Usage.TokensOut, round(time.Since(c.started)))))
+}
+
+func round(d time.Duration) string {
+	if d < time.Second {
+		return d.Round(time.Millisecond).String()
+	}
+	return d.Round(100 * time.Millisecond).String()
+}
+
+// printable removes control characters, with which a page could drive the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func oneLine(text string) string {
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(printable(text)), " "))
+}
+
+// Enabled, Handle, WithAttrs and WithGroup make the console the libraries' log.
+func (c *console) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
+func (c *console) WithAttrs([]slog.Attr) slog.Handler               { return c }
+func (c *console) WithGroup(string) slog.Handler                    { return c }
+
+func (c *console) Handle(_ context.Context, record slog.Record) error {
+	line := record.Message
+	record.Attrs(func(a slog.Attr) bool {
+		line += fmt.Sprintf(", %s %s", a.Key, a.Value)
+		return true
+	})
+	c.say("%s", c.dim.Render(line))
+	return nil
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/planner"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	var flags agentFlags
+	var search bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check Node.js, the browser and the model, and say how to mend each",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, d := cmd.Context(), doctor{out: newConsole(a.stdout)}
+			config := flags.browser.resolve(a)
+			if d.browser(ctx, config) && search {
+				d.engines(ctx, config)
+			}
+			models, err := flags.model.resolve(a)
+			if err != nil {
+				d.report("model", "", err)
+			} else {
+				d.model(ctx, "model", planner.Config{Model: models.Model})
+			}
+			if models.Fallback != nil {
+				d.model(ctx, "fallback model", planner.Config{Model: models.Fallback})
+			}
+			if d.failed && ctx.Err() == nil {
+				return exit(exitNotStarted)
+			}
+			return ctx.Err()
+		},
+	}
+	cmd.Flags().BoolVar(&search, "search", false, "also send a query to each search engine")
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+type doctor struct {
+	out    *console
+	failed bool
+}
+
+func (d *doctor) report(part, finding string, err error) bool {
+	if err != nil {
+		d.failed, finding = true, err.Error()
+	}
+	d.out.say("%s %s: %s", d.out.mark(err != nil), part, printable(finding))
+	return err == nil
+}
+
+func (d *doctor) browser(ctx context.Context, config executor.Config) bool {
+	if config.MCPURL == "" {
+		node, path, nodeErr, pathErr := executor.Requirements(ctx, config)
+		hasNode := d.report("Node.js", node, nodeErr)
+		if !d.report("browser", path, pathErr) || !hasNode {
+			return false
+		}
+	}
+	browser, err := executor.Open(ctx, config)
+	if err == nil {
+		defer browser.Close()
+		_, err = browser.View(ctx, executor.ViewOptions{})
+	}
+	return d.report("Playwright MCP", "opens a page", err)
+}
+
+// engines tries each engine alone. One that works is enough for a run.
+func (d *doctor) engines(ctx context.Context, config executor.Config) {
+	failedBefore, works := d.failed, false
+	for _, engine := range config.Engines() {
+		alone := config
+		if alone.SearchURLs = []string{engine}; engine != "api" {
+			alone.SearchAPIKey = ""
+		}
+		browser, err := executor.Open(ctx, alone)
+		var outcome executor.Outcome
+		if err == nil {
+			outcome, err = browser.Do(ctx, executor.Call{Tool: "search", Args: map[string]any{"query": "wikipedia"}}, nil)
+			_ = browser.Close()
+		}
+		works = d.report("search "+engine, outcome.String(), err) || works
+	}
+	d.failed = failedBefore || !works
+}
+
+func (d *doctor) model(ctx context.Context, part string, config planner.Config) {
+	_, _, err := planner.New(config).Judge(ctx, planner.JudgeRequest{
+		Claim: "The page says hello.", View: executor.View{URL: "about:blank", Text: "hello"},
+	})
+	d.report(part, fmt.Sprint(config.Model, " answers"), err)
+}

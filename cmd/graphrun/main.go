@@ -1,0 +1,86 @@
+// Graphrun carries out a goal, written in plain words, in a real browser.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit codes.
+const (
+	exitPassed      = 0
+	exitFailed      = 1
+	exitNeedsPerson = 2
+	exitNotStarted  = 3
+	exitInterrupted = 130
+)
+
+// An exit is an error that only carries the exit code; all has been said.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	app := &app{stdout: stdout, console: newConsole(stderr)}
+	root := app.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	code, said := errors.AsType[exit](err)
+	switch {
+	case err == nil:
+		return exitPassed
+	case said:
+		return int(code)
+	case ctx.Err() != nil:
+		return exitInterrupted
+	}
+	app.console.problem(err)
+	return exitNotStarted
+}
+
+// app is what all commands share.
+type app struct {
+	stdout  io.Writer
+	console *console
+	env     environment
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.runCommand()
+	root.Use, root.Version = "graphrun", version()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Long = "graphrun carries out a goal, written in plain words, in a real browser.\n\n" +
+		"Every flag has a variable: GRAPHRUN_MAX_STEPS for --max-steps.\n" +
+		"Exit codes: 0 passed, 1 failed, 2 needs a person, 3 could not start, 130 interrupted."
+	root.Example = `  graphrun --goal "search state graphs, summarise top 2 articles"` + "\n  graphrun demo"
+	root.PersistentFlags().String("env-file", "", "read variables from this `FILE`, in place of .env")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return a.env.load(cmd.Flags()) }
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(a.runCommand(), a.demoCommand(), a.snapshotCommand(), a.graphCommand(), a.doctorCommand())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"github.com/tailscale/hujson"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/textfile"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var goal goalFlags
+	var flags agentFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Carry out a goal",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return fmt.Errorf("%q is no command; a goal is given as --goal \"…\", and `%s --help` lists the rest", args[0], cmd.CommandPath())
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if goal.Text == "" {
+				return errors.New("no goal: pass --goal \"search X, summarise top 2 articles\", or try `graphrun demo` or `graphrun --help`")
+			}
+			g, err := goal.resolve()
+			if err != nil {
+				return err
+			}
+			return a.run(cmd.Context(), &flags, g)
+		},
+	}
+	goal.register(cmd.Flags())
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, flags *agentFlags, goal agent.Goal) error {
+	config, err := flags.resolve(a)
+	if err != nil {
+		return err
+	}
+	result, err := agent.Run(ctx, config, goal)
+	return a.conclude(ctx, flags, result, err)
+}
+
+type goalFlags struct {
+	agent.Goal
+	schema string
+	vars   []string
+}
+
+func (g *goalFlags) register(f *pflag.FlagSet) {
+	f.StringVar(&g.Text, "goal", "", "what to do, as plain `TEXT`")
+	f.StringVar(&g.URL, "url", "", "the `URL` to start at")
+	f.StringArrayVar(&g.vars, "var", nil, "`name=value` for {{name}} in the goal (repeatable)")
+	f.StringVar(&g.schema, "schema", "", "a JSON Schema `FILE` that the result's data must fit")
+	f.StringArrayVar(&g.Expect, "expect", nil, "`TEXT` that the last page must show (repeatable)")
+	f.StringVar(&g.RunID, "run-id", "", "the run's `NAME`")
+}
+
+func (g *goalFlags) resolve() (agent.Goal, error) {
+	goal := g.Goal
+	goal.Vars = map[string]string{}
+	for _, pair := range g.vars {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return goal, fmt.Errorf("--var %q: write name=value", pair)
+		}
+		goal.Vars[name] = value
+	}
+	if g.schema == "" {
+		return goal, nil
+	}
+	text, err := textfile.Read(g.schema)
+	if err != nil {
+		return goal, fmt.Errorf("--schema: %w", err)
+	}
+	if goal.Schema, err = hujson.Minimize(append(text, '\n')); err != nil { // comments and trailing commas pass
+		return goal, fmt.Errorf("--schema %s is not JSON: %s", g.schema, strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if _, err := shape.Compile(goal.Schema); err != nil {
+		return goal, fmt.Errorf("--schema %s: %w", g.schema, err)
+	}
+	return goal, nil
+}

@@ -1,0 +1,186 @@
+// Package modeltest is a scripted model behind Chat Completions, for tests. It
+// knows a page only from the prompt that it is sent.
+package modeltest
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/graphrun/graphrun/internal/sitetest"
+)
+
+// An Object is a JSON object.
+type Object = map[string]any
+
+// A Prompt is one request.
+type Prompt struct {
+	Kind         string // plan, extract or judge
+	N            int    // how many of its kind came before
+	System, User string
+	Images, Size int
+}
+
+// Page returns the prompt's page block.
+func (p Prompt) Page() string { return p.User[strings.LastIndex(p.User, "<page url="):] }
+
+// URL returns the page's address.
+func (p Prompt) URL() string { return strings.Split(p.Page(), `"`)[1] }
+
+// Ref returns the ref of an element of the page, as [sitetest.Ref] does.
+func (p Prompt) Ref(element string, near ...string) string {
+	return sitetest.Ref(p.Page(), element, near...)
+}
+
+// Match returns the pattern's first group in the page, or "".
+func (p Prompt) Match(pattern string) string {
+	if m := regexp.MustCompile(pattern).FindStringSubmatch(p.Page()); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// A Script answers a prompt: with an Object, a string to send as it is, or an [http.HandlerFunc].
+type Script func(Prompt) any
+
+// A Model is a running server.
+type Model struct {
+	URL string
+
+	mu      sync.Mutex
+	prompts []Prompt
+}
+
+// New serves a script until the test ends.
+func New(t testing.TB, script Script) *Model {
+	m := &Model{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				t.Errorf("the scripted model failed: %v", cause)
+				http.Error(w, "the script failed", http.StatusBadRequest)
+			}
+		}()
+		prompt := m.record(r)
+		answer := script(prompt)
+		if handle, ok := answer.(http.HandlerFunc); ok {
+			handle(w, r)
+			return
+		}
+		text, ok := answer.(string)
+		if !ok {
+			data, _ := json.Marshal(answer)
+			text = string(data)
+		}
+		_ = json.NewEncoder(w).Encode(Object{
+			"choices": []Object{{"message": Object{"role": "assistant", "content": text}, "finish_reason": "stop"}},
+			"usage":   Object{"prompt_tokens": 100, "completion_tokens": 10},
+		})
+	}))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	m.URL = server.URL
+	return m
+}
+
+func (m *Model) record(r *http.Request) Prompt {
+	body, _ := io.ReadAll(r.Body)
+	var request struct {
+		Messages []struct{ Content json.RawMessage }
+		Format   struct {
+			Schema struct{ Name string } `json:"json_schema"`
+		} `json:"response_format"`
+	}
+	if err := json.Unmarshal(body, &request); err != nil || len(request.Messages) != 2 {
+		panic(fmt.Sprintf("not a system and a user message: %s", body))
+	}
+	p := Prompt{Kind: request.Format.Schema.Name, Size: len(body)}
+	_ = json.Unmarshal(request.Messages[0].Content, &p.System)
+	if json.Unmarshal(request.Messages[1].Content, &p.User) != nil {
+		var parts []struct{ Type, Text string }
+		_ = json.Unmarshal(request.Messages[1].Content, &parts)
+		for _, part := range parts {
+			if p.User += part.Text; part.Type == "image_url" {
+				p.Images++
+			}
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, earlier := range m.prompts {
+		if earlier.Kind == p.Kind {
+			p.N++
+		}
+	}
+	m.prompts = append(m.prompts, p)
+	return p
+}
+
+// Prompts returns the prompts so far of one kind, or with "" of all.
+func (m *Model) Prompts(kind string) []Prompt {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(m.prompts), func(p Prompt) bool { return kind != "" && p.Kind != kind })
+}
+
+// Plan is a plan of tasks.
+func Plan(tasks ...Object) Object { return Object{"tasks": tasks} }
+
+// Pass is a plan of tasks, if any, that finishes as passed.
+func Pass(answer, evidence string, tasks ...Object) Object {
+	return Object{"tasks": tasks, "finish": Object{"status": "passed", "answer": answer, "evidence": []string{evidence}}}
+}
+
+// GiveUp is a plan that finishes with another status.
+func GiveUp(status, answer string) Object {
+	return Object{"finish": Object{"status": status, "answer": answer}}
+}
+
+// Act is an action.
+func Act(calls ...Object) Object {
+	return Object{"type": "action", "description": "Act", "calls": calls}
+}
+
+// Read is a retrieval of links, or with none, of the current page.
+func Read(links ...string) Object {
+	return Object{"type": "retrieval", "description": "Summarise", "links": links}
+}
+
+// Retrieve is a retrieval by calls.
+func Retrieve(calls ...Object) Object {
+	return Object{"type": "retrieval", "description": "Read", "calls": calls}
+}
+
+// Check is a check for text.
+func Check(text string) Object {
+	return Object{"type": "check", "description": "Check", "expect": Object{"text": text}}
+}
+
+// Call is a call, with its arguments as names and values in turn.
+func Call(tool string, pairs ...any) Object {
+	args := Object{}
+	for pair := range slices.Chunk(pairs, 2) {
+		args[fmt.Sprint(pair[0])] = pair[1]
+	}
+	return Object{"tool": tool, "args": args}
+}
+
+// Click is a call of browser_click.
+func Click(target string) Object { return Call("browser_click", "target", target) }
+
+// Type is a call of browser_type.
+func Type(target, text string) Object { return Call("browser_type", "target", target, "text", text) }
+
+// Extraction is the reply to an extract prompt.
+func Extraction(data any, evidence ...string) Object {
+	return Object{"data": data, "evidence": evidence}
+}

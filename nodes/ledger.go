@@ -1,0 +1,144 @@
+package nodes
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// history writes the ledger for a prompt: the last two plans call by call,
+// older tasks folded to a line each, and the oldest only counted.
+func history(ledger []Entry, budget int) string {
+	var lines []string
+	for i, entry := range slices.Backward(ledger) {
+		text := entry.line()
+		if full := entry.inFull(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || lines == nil) {
+			text = keepEnds(full, budget*2/3)
+		}
+		if budget -= len(text) + 1; budget < 0 && lines != nil {
+			lines = append(lines, fmt.Sprintf("(%d earlier tasks are not shown)", i+1))
+			break
+		}
+		lines = append(lines, text)
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
+}
+
+func (e Entry) line() string {
+	text := fmt.Sprintf("%d. %s %q: ", e.Step, e.Type, cut(e.Description, 100))
+	if e.Error != "" {
+		return text + "FAILED: " + cut(e.Error, 160)
+	}
+	if i := slices.IndexFunc(e.Notes, func(note string) bool { return strings.HasPrefix(note, "could not") }); i >= 0 {
+		return text + "done, but " + cut(e.Notes[i], 160)
+	}
+	return text + "done"
+}
+
+func (e Entry) inFull() string {
+	text := fmt.Sprintf("%d. %s %q: ", e.Step, e.Type, cut(e.Description, 200))
+	switch {
+	case e.Error == "":
+		text += "done"
+	case len(e.Calls) > 0 && e.Calls[len(e.Calls)-1].Error == e.Error:
+		text += "FAILED"
+	default:
+		text += "FAILED: " + cut(e.Error, 500)
+	}
+	for _, call := range e.Calls {
+		text += "\n   " + call.text() + " → " + cut(call.outcome(), 600)
+	}
+	for _, note := range e.Notes {
+		text += "\n   " + cut(note, 500)
+	}
+	if len(e.NotRun) > 0 {
+		text += "\n   not run: " + cut(strings.Join(e.NotRun, "; "), 400)
+	}
+	return text
+}
+
+// text writes the call with the elements that it hit in place of their refs.
+func (c CallRecord) text() string {
+	parts := []string{c.Tool}
+	for _, target := range c.Targets {
+		parts = append(parts, target.String())
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
+		aims := strings.HasSuffix(strings.ToLower(name), "target")
+		if name != "element" && (!aims || len(c.Targets) == 0) {
+			parts = append(parts, name+"="+cut(string(shape.Encode(c.Args[name])), 200))
+		}
+	}
+	return cut(strings.Join(parts, " "), 600)
+}
+
+func (c CallRecord) outcome() string {
+	if c.Error != "" {
+		return "FAILED: " + c.Error
+	}
+	return executor.Outcome{Effects: c.Effects}.String()
+}
+
+// preview shows what was retrieved. Small data is whole; large data shares what is left.
+func preview(all []Extracted, budget int) string {
+	const least = 200 // bytes for one entry
+	var lines []string
+	if hidden := len(all) - max(1, budget/least); hidden > 0 {
+		lines, all = []string{fmt.Sprintf("(%d earlier retrievals are not shown; they are in the result)", hidden)}, all[hidden:]
+	}
+	texts := make([]string, len(all))
+	for i, e := range all {
+		texts[i] = e.preview()
+	}
+	share := budget
+	for i, text := range slices.SortedFunc(slices.Values(texts), func(a, b string) int { return len(a) - len(b) }) {
+		if share = budget / (len(texts) - i); len(text) > share {
+			break
+		}
+		budget -= len(text)
+	}
+	for _, text := range texts {
+		lines = append(lines, keepEnds(text, share))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (e Extracted) preview() string {
+	text := fmt.Sprintf("- %q from %s", cut(e.Task, 80), cut(e.URL, 400))
+	if items := itemsOf(shape.Decode(e.Data)); items != nil {
+		text += fmt.Sprintf(", %d items", len(items))
+	}
+	if e.Partial {
+		text += ", partial"
+	}
+	if text += ": " + string(e.Data); len(e.Evidence) > 0 {
+		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), 3)]))
+	}
+	return text
+}
+
+// cut shortens text to limit bytes, between characters.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// keepEnds shortens text in its middle.
+func keepEnds(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	const gap = " [cut] "
+	return cut(text, max(0, limit*2/3-len(gap)-len("…"))) + gap + strings.ToValidUTF8(text[len(text)-limit/3:], "")
+}

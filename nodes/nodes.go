@@ -1,0 +1,118 @@
+// Package nodes is the agent's graph: its [State], and the four nodes that work on it.
+//
+//	Start → think → action ─tool→ tool_execution → report ─next task→ action
+//	          ↑       ├─think→ think                  └─plan again→ think
+//	          │       └─end→ End
+//
+// [New] returns the graph uncompiled, so that nodes of your own can be put in:
+//
+//	b := nodes.New(nodes.Config{Browser: browser, Planner: planner})
+//	b.InsertAfter(nodes.Report, "audit", audit)
+//	g, err := b.Compile()
+//	final, err := g.Run(ctx, nodes.State{Goal: "…"})
+//
+// The agent package does this, and opens the browser, in one call.
+package nodes
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// The names of the standard nodes.
+const (
+	Think         = "think"
+	Action        = "action"
+	ToolExecution = "tool_execution"
+	Report        = "report"
+)
+
+// Config holds what the nodes depend on. Browser and Planner are required.
+type Config struct {
+	Browser *executor.Browser
+	Planner planner.Planner
+	// MaxSteps bounds the number of plans. The default is 60.
+	MaxSteps int
+	// Schema is a JSON Schema that the data of a passed run must fit.
+	Schema json.RawMessage
+	// Expect is text that the last page of a passed run must show.
+	Expect []string
+	// ContextSize is the model's window in tokens. By default prompts stay under 40 kB.
+	ContextSize int
+	// ViewBudget is the most bytes of a page in one prompt. By default it follows from ContextSize.
+	ViewBudget int
+	// Gate, if set, decides on each call.
+	Gate executor.Gate
+	// OnProgress, if set, hears of each plan, task and call, one at a time.
+	OnProgress func(Progress)
+}
+
+// A ProgressKind says what a [Progress] reports. Later releases may add kinds.
+type ProgressKind string
+
+// The kinds of [Progress].
+const (
+	Planned     ProgressKind = "planned"
+	TaskStarted ProgressKind = "task"
+	CallEnded   ProgressKind = "call"
+	TaskEnded   ProgressKind = "task_ended"
+	Warned      ProgressKind = "warning"
+)
+
+// Progress is one thing that a run has just done, in words for a person.
+type Progress struct {
+	Kind    ProgressKind
+	Step    int
+	Text    string
+	Outcome string
+	Failed  bool
+	Elapsed time.Duration
+}
+
+// run holds one run's dependencies, and what it keeps outside the state.
+type run struct {
+	Config
+	pages []*executor.Page // that retrievals have read, to check evidence against
+}
+
+// New returns the agent's graph for one run at a time.
+func New(config Config) *graph.Builder[State] {
+	r := &run{Config: config}
+	r.MaxSteps = cmp.Or(r.MaxSteps, 60)
+	if r.OnProgress == nil {
+		r.OnProgress = func(Progress) {}
+	}
+	b := graph.New[State]()
+	b.AddNode(Think, r.think)
+	b.AddNode(Action, r.action)
+	b.AddNode(ToolExecution, r.toolExecution)
+	b.AddNode(Report, r.report)
+	b.AddEdge(graph.Start, Think)
+	b.AddEdge(Think, Action)
+	b.AddConditionalEdges(Action, afterAction, map[string]string{"tool": ToolExecution, "think": Think, "end": graph.End})
+	b.AddEdge(ToolExecution, Report)
+	b.AddConditionalEdges(Report, afterReport, map[string]string{"next task": Action, "plan again": Think})
+	return b
+}
+
+func afterAction(s State) string {
+	switch {
+	case s.Status != "":
+		return "end"
+	case len(s.Tasks) > 0:
+		return "tool"
+	}
+	return "think"
+}
+
+func afterReport(s State) string {
+	if len(s.Tasks) > 0 || s.Finish != nil || s.Status != "" {
+		return "next task"
+	}
+	return "plan again"
+}

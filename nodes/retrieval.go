@@ -1,0 +1,174 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/planner"
+)
+
+const (
+	sideBySide = 4  // model calls at once
+	maxChunks  = 60 // of one page
+)
+
+// retrieve extracts data from the task's links, or else the current page. It
+// fails only if no page gave any; the ledger tells of each.
+func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err error) {
+	pages := make([]*executor.Page, 1)
+	if len(task.Links) > 0 {
+		pages, err = r.Browser.ReadLinks(ctx, task.Links, r.Gate)
+	} else {
+		pages[0], err = r.Browser.Read(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	x := extractor{run: r, state: *s, task: task, slots: make(chan struct{}, sideBySide)}
+	results, errs := inParallel(pages, func(page *executor.Page) (Extracted, error) { return x.page(ctx, page) })
+	s.Usage.Add(x.usage)
+	s.Current.Usage.Add(x.usage)
+	for i, page := range pages {
+		note := "read " + page.URL
+		if errs[i] != nil {
+			note = fmt.Sprintf("could not read %s: %v", page.URL, errs[i])
+		} else {
+			r.pages = append(r.pages, page)
+			s.Extracted = gather(s.Extracted, results[i], nil)
+			if len(task.Links) > 0 && !slices.Contains(s.Memo.Sources, page.URL) {
+				s.Memo.Sources = appended(s.Memo.Sources, page.URL)
+			}
+		}
+		if len(task.Links) > 0 && task.Links[i] != page.URL {
+			note += " (link " + task.Links[i] + ")"
+		}
+		s.Current.Notes = appended(s.Current.Notes, note)
+		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: note, Failed: errs[i] != nil})
+	}
+	if !slices.Contains(errs, nil) {
+		return fmt.Errorf("nothing was retrieved: %w", errs[0])
+	}
+	return nil
+}
+
+func inParallel[In, Out any](inputs []In, work func(In) (Out, error)) ([]Out, []error) {
+	outputs, errs := make([]Out, len(inputs)), make([]error, len(inputs))
+	var group sync.WaitGroup
+	for i, input := range inputs {
+		group.Go(func() { outputs[i], errs[i] = work(input) })
+	}
+	group.Wait()
+	return outputs, errs
+}
+
+// An extractor makes one task's model calls.
+type extractor struct {
+	*run
+	state State
+	task  planner.Task
+	slots chan struct{}
+
+	mu    sync.Mutex
+	usage planner.Usage
+}
+
+// page extracts from one page, in smaller views each time that they are too long.
+func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, error) {
+	if page.Err != nil {
+		return Extracted{}, page.Err
+	}
+	for s := x.state; ; s.Memo.Shrink++ {
+		budget := x.budget(s).extraction
+		var views []executor.View
+		if x.task.Whole {
+			views = page.Chunks(budget)
+		} else {
+			views = append(views, page.View(executor.ViewOptions{Budget: budget, Goal: x.task.Description + " " + s.Goal}))
+		}
+		result, err := x.views(ctx, page, views)
+		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Shrink >= maxShrink {
+			return result, err
+		}
+	}
+}
+
+func (x *extractor) views(ctx context.Context, page *executor.Page, views []executor.View) (Extracted, error) {
+	result := Extracted{Task: x.task.Description, URL: page.URL, Title: page.Title, Cut: len(views) > maxChunks}
+	views = views[:min(len(views), maxChunks)]
+	parts, errs := inParallel(views, func(view executor.View) (planner.Extraction, error) { return x.view(ctx, page, view) })
+	var data any
+	failure := errors.New("the page does not have what was asked for")
+	for i, part := range parts {
+		if errors.Is(errs[i], planner.ErrTooLong) {
+			return result, errs[i]
+		}
+		if errs[i] != nil {
+			failure = errs[i]
+		} else if views[i].Partial && part.Data == nil {
+			failure = errors.New(`the part that was read does not have what was asked for; try "whole": true, or find`)
+		}
+		result.Cut = result.Cut || errs[i] != nil || views[i].Partial
+		data = merge(data, shape.Decode(part.Data))
+		result.Evidence = append(result.Evidence, part.Evidence...)
+	}
+	if data == nil {
+		return result, failure
+	}
+	result.Data = shape.Encode(data)
+	result.Partial = result.Cut || page.Continues && itemsOf(data) != nil
+	return result, nil
+}
+
+func (x *extractor) view(ctx context.Context, page *executor.Page, view executor.View) (planner.Extraction, error) {
+	x.slots <- struct{}{}
+	defer func() { <-x.slots }()
+	extraction, usage, err := x.Planner.Extract(ctx, planner.ExtractRequest{
+		Goal: x.state.Goal, Task: x.task.Description, Schema: x.Schema, View: view,
+		Verify: func(e *planner.Extraction) error { return verify(page, e) },
+	})
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.usage.Add(usage)
+	return extraction, err
+}
+
+// verify rejects quotes and addresses that the page does not have, and gives
+// each address the page's own spelling.
+func verify(page *executor.Page, e *planner.Extraction) error {
+	if e.Data == nil {
+		e.Evidence = nil
+		return nil
+	}
+	e.Evidence = quotes(e.Evidence)
+	for _, quote := range e.Evidence {
+		if !page.Has(quote) {
+			return fmt.Errorf("the page does not have the quote %q; copy a few words exactly", quote)
+		}
+	}
+	exact, spelled := map[string]bool{}, map[string]string{}
+	for _, link := range page.Links() {
+		exact[link], spelled[plainAddress(link)] = true, link
+	}
+	var invented error
+	e.Data = shape.Encode(shape.Rewrite(shape.Decode(e.Data), func(text string) string {
+		if exact[text] {
+			return text
+		}
+		if link, ok := spelled[plainAddress(text)]; ok && !strings.Contains(link+text, "#") {
+			return link
+		}
+		for _, link := range addressesIn(text) {
+			if _, ok := spelled[plainAddress(link)]; !ok {
+				invented = fmt.Errorf("the page does not have the address %s; copy it exactly", link)
+			}
+		}
+		return text
+	}))
+	return invented
+}

@@ -1,0 +1,113 @@
+package nodes
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// State is all that a run knows. It is plain data that survives JSON.
+type State struct {
+	Goal string `json:"goal"`
+	URL  string `json:"url,omitempty"` // to open before the next plan; cleared once it is open
+
+	Step     int             `json:"step"`                // plans so far
+	Tasks    []planner.Task  `json:"tasks,omitempty"`     // what is left of the plan; the first is in hand
+	NextCall int             `json:"next_call,omitempty"` // of the task in hand
+	Current  Entry           `json:"current,omitzero"`    // the task in hand, until Report files it
+	Finish   *planner.Finish `json:"finish,omitempty"`    // to weigh once no task is left
+	Notices  []string        `json:"notices,omitempty"`   // for the next plan; a custom node may add to them
+
+	Ledger    []Entry       `json:"ledger,omitempty"`
+	Extracted []Extracted   `json:"extracted,omitempty"`
+	Usage     planner.Usage `json:"usage"`
+
+	// Setting Status, with a Reason, ends the run at the next Action.
+	Status   planner.Status  `json:"status,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	Answer   string          `json:"answer,omitempty"`
+	Data     json.RawMessage `json:"data,omitempty"`
+	Verified []string        `json:"verified,omitempty"` // the quotes and expectations that were found
+
+	// Values is for custom nodes. After a resume its values are as JSON decodes them.
+	Values map[string]any `json:"values,omitempty"`
+	// Memo is the standard nodes' own.
+	Memo Memo `json:"memo,omitzero"`
+}
+
+// An Entry is one task in the ledger.
+type Entry struct {
+	Step         int              `json:"step"`
+	Type         planner.TaskType `json:"type"`
+	Description  string           `json:"description"`
+	Calls        []CallRecord     `json:"calls,omitempty"`
+	Notes        []string         `json:"notes,omitempty"`
+	Error        string           `json:"error,omitempty"`   // why it failed; empty if it did not
+	NotRun       []string         `json:"not_run,omitempty"` // the calls and tasks that the failure dropped
+	Usage        planner.Usage    `json:"usage,omitzero"`    // the first task of a plan bears the plan's
+	Milliseconds int64            `json:"ms"`
+}
+
+// A CallRecord is a call that was tried, and what came of it.
+type CallRecord struct {
+	executor.Call
+	Targets      []executor.Identity `json:"targets,omitempty"`
+	Reresolved   bool                `json:"reresolved,omitempty"`
+	Effects      []executor.Effect   `json:"effects,omitempty"`
+	Error        string              `json:"error,omitempty"`
+	URL          string              `json:"url,omitempty"` // of the page afterwards
+	Milliseconds int64               `json:"ms"`
+}
+
+// Extracted is data that was retrieved from one page, or from the pages of one list.
+type Extracted struct {
+	Task     string          `json:"task"`
+	URL      string          `json:"url"`
+	Title    string          `json:"title,omitempty"`
+	Data     json.RawMessage `json:"data"`
+	Evidence []string        `json:"evidence"`
+	Partial  bool            `json:"partial"`          // some of the page, or a further page, was not read
+	Cut      bool            `json:"cut,omitempty"`    // the former
+	Exact    bool            `json:"exact,omitempty"`  // code read it, not a model
+	Series   string          `json:"series,omitempty"` // what tells its list from other lists
+}
+
+// Memo is what the standard nodes remember between steps. Its form is not public.
+type Memo struct{ memo }
+
+type memo struct {
+	Fingerprint string        `json:"fingerprint,omitempty"` // of the view that the plan was made on
+	PlanUsage   planner.Usage `json:"plan_usage,omitzero"`
+	Marks       []string      `json:"marks,omitempty"`   // recent plans, each with its page
+	Repeats     int           `json:"repeats,omitempty"` // plans in a row that were among the marks
+	Rejections  int           `json:"rejections,omitempty"`
+	Shrink      int           `json:"shrink,omitempty"`  // how often the budgets were halved
+	Blocked     string        `json:"blocked,omitempty"` // why the last search failed
+	Sources     []string      `json:"sources,omitempty"` // pages that were read through links
+}
+
+// end gives the run its status, unless the context has ended: then the engine
+// stops it before the next node, with all that this node has gathered.
+func (s State) end(ctx context.Context, status planner.Status, format string, args ...any) State {
+	if ctx.Err() != nil {
+		return s
+	}
+	s.Status, s.Reason, s.Tasks, s.Finish = status, fmt.Sprintf(format, args...), nil, nil
+	if status != planner.Passed && s.Memo.Blocked != "" {
+		s.Reason += "; " + s.Memo.Blocked
+	}
+	return s
+}
+
+// fatal reports whether an error ends the run. Any other is an observation.
+func fatal(ctx context.Context, err error) bool {
+	return err != nil && (errors.Is(err, executor.ErrLost) || ctx.Err() != nil)
+}
+
+// appended never writes into the array of an earlier state, which a stream's reader may hold.
+func appended[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

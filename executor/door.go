@@ -52,7 +52,7 @@ type passage struct {
 	gate    Gate
 	outcome Outcome
 
-	changed, unanswered bool
+	ran, changed, unanswered bool
 }
 
 // admit asks the gate about a call that hits the given elements.
@@ -83,7 +83,7 @@ func (p *passage) settled(ctx context.Context, op string, args object) (result, 
 	if !r.Stale {
 		p.unanswered = p.unanswered || r.Unanswered
 		p.changed = p.changed || r.Versions != nil && !slices.Equal(r.Versions, before)
-		p.acted = true
+		p.ran, p.acted = true, true
 	}
 	return r, err
 }
@@ -143,7 +143,7 @@ func (p *passage) report(before status) {
 	p.status.Events = nil
 	switch {
 	case switched:
-	case now.URL != before.URL && p.acted:
+	case now.URL != before.URL && p.ran:
 		o.add(Navigated, "now at %s%s", tree.Cut(now.URL, 300), httpNote(now.Status))
 	case p.changed && len(o.Effects) == 0:
 		o.add(PageChanged, "the page changed")

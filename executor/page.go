@@ -34,7 +34,7 @@ func (p *Page) View(options ViewOptions) View {
 	budget := cmp.Or(options.Budget, defaultViewBudget)
 	fitted := view.Fit(p.linked, budget, view.Focus{Goal: options.Goal})
 	if fitted.Cut && p.main != nil {
-		fitted = view.Fit(p.main, budget, view.Focus{Goal: options.Goal})
+		fitted = view.Fit(p.main, budget, view.Focus{Goal: options.Goal, Outline: true})
 	}
 	return View{URL: p.URL, Title: p.Title, Text: fitted.Text, Partial: fitted.Cut || p.partial}
 }

@@ -16,19 +16,34 @@ const (
 // A NodeFunc does one step: it takes the state and returns the next one.
 type NodeFunc[S any] func(context.Context, S) (S, error)
 
+// A Middleware wraps each try of each node. It is called once a node, by Compile.
+type Middleware[S any] func(node string, next NodeFunc[S]) NodeFunc[S]
+
 // A Builder collects nodes and edges over the state S. Its methods never fail:
 // mistakes are kept for [Builder.Compile] to report together.
 type Builder[S any] struct {
-	nodes   []*node[S]
-	exits   []*exit[S]
-	defects []error
+	nodes      []*node[S]
+	exits      []*exit[S]
+	rescues    []*rescue[S]
+	middleware []Middleware[S]
+	defects    []error
 }
 
 type node[S any] struct {
 	name string
 	run  NodeFunc[S]
 	nodeOptions
+	rescue *rescue[S] // set by Compile
 }
+
+// A rescue is an error edge.
+type rescue[S any] struct {
+	from, to string
+	note     func(S, error) S
+}
+
+// errorLabel is the machine's event for an error edge. No route returns it by chance.
+const errorLabel = "\x00error"
 
 // An exit is every way out of one node. A plain edge has no route, and one
 // target under the empty label.
@@ -79,6 +94,18 @@ func (b *Builder[S]) AddConditionalEdges(from string, route func(S) string, targ
 	b.exits = append(b.exits, &exit[S]{from: from, route: route, targets: maps.Clone(targets)})
 }
 
+// AddErrorEdge makes to follow when from has failed all its tries. Note, unless
+// nil, writes the error into the state that from was given. An interrupt, a
+// cancelled run and a store's failure do not take the edge.
+func (b *Builder[S]) AddErrorEdge(from, to string, note func(S, error) S) {
+	b.rescues = append(b.rescues, &rescue[S]{from, to, note})
+}
+
+// Use puts middleware around every node. The first is the outermost.
+func (b *Builder[S]) Use(middleware ...Middleware[S]) {
+	b.middleware = append(b.middleware, middleware...)
+}
+
 // InsertAfter adds a node that runs after anchor and takes over the outgoing
 // edges that anchor has so far.
 func (b *Builder[S]) InsertAfter(anchor, name string, run NodeFunc[S], options ...NodeOption) {
@@ -108,6 +135,11 @@ func (b *Builder[S]) InsertBefore(anchor, name string, run NodeFunc[S], options 
 			if to == anchor {
 				e.targets[label] = name
 			}
+		}
+	}
+	for _, r := range b.rescues {
+		if r.to == anchor {
+			r.to = name
 		}
 	}
 	b.AddEdge(name, anchor)

@@ -1,10 +1,13 @@
 package graph
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/looplab/fsm"
 )
@@ -16,6 +19,7 @@ type Graph[S any] struct {
 	nodes       map[string]*node[S]
 	exits       map[string]*exit[S]
 	transitions []fsm.EventDesc
+	fingerprint string
 }
 
 // Compile checks the graph. The error joins every defect, each naming its node.
@@ -23,18 +27,54 @@ type Graph[S any] struct {
 func (b *Builder[S]) Compile() (*Graph[S], error) {
 	g := &Graph[S]{order: []string{Start}, nodes: map[string]*node[S]{}, exits: map[string]*exit[S]{}}
 	for _, n := range b.nodes {
+		wrapped := *n
+		for _, wrap := range slices.Backward(b.middleware) {
+			wrapped.run = wrap(n.name, wrapped.run)
+		}
 		g.order = append(g.order, n.name)
-		g.nodes[n.name] = n
+		g.nodes[n.name] = &wrapped
 	}
 	defects := slices.Clone(b.defects)
 	for _, e := range b.exits {
 		defects = append(defects, g.addExit(e)...)
 	}
+	for _, r := range b.rescues {
+		if err := g.addRescue(*r); err != nil {
+			defects = append(defects, err)
+		}
+	}
 	defects = append(defects, g.checkPaths()...)
 	if len(defects) > 0 {
 		return nil, fmt.Errorf("invalid graph:\n%w", errors.Join(defects...))
 	}
+	g.fingerprint = fingerprint(g.transitions)
 	return g, nil
+}
+
+// fingerprint covers the edges, and so the names of all nodes, but not their order or code.
+func fingerprint(transitions []fsm.EventDesc) string {
+	edges := make([]string, len(transitions))
+	for i, t := range transitions {
+		edges[i] = fmt.Sprintf("%q %q %q", t.Src[0], t.Name, t.Dst)
+	}
+	slices.Sort(edges)
+	sum := sha256.Sum256([]byte(strings.Join(edges, "\n")))
+	return hex.EncodeToString(sum[:8])
+}
+
+func (g *Graph[S]) addRescue(r rescue[S]) error {
+	switch from := g.nodes[r.from]; {
+	case from == nil:
+		return fmt.Errorf("node %q: an error edge leaves it, but it was never added", r.from)
+	case from.rescue != nil:
+		return fmt.Errorf("node %q: more than one error edge", r.from)
+	case r.to != End && g.nodes[r.to] == nil:
+		return fmt.Errorf("node %q: its error edge leads to %q, which is not a node", r.from, r.to)
+	default:
+		from.rescue = &r
+	}
+	g.transitions = append(g.transitions, fsm.EventDesc{Name: errorLabel, Src: []string{r.from}, Dst: r.to})
+	return nil
 }
 
 func (g *Graph[S]) addExit(e *exit[S]) (defects []error) {

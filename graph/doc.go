@@ -17,4 +17,12 @@
 // [Builder.Compile] reports every defect at once. Each run owns a state machine
 // made from the edges, so it can only make a move that was declared.
 // [Graph.Stream] is [Graph.Run] with an [Event] for everything that happens.
+//
+// # Durable runs
+//
+// With [WithStore], the state is stored as JSON after every step, and
+// [Graph.Resume] goes on from there, in this process or another. The node that was
+// running starts again from its top, but three things inside it are remembered:
+// the answer to each [Ask], the outcome of each [Once], and the finished parts of
+// a [Map], [FanOut] or [Subgraph].
 package graph

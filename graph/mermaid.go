@@ -26,6 +26,9 @@ func (g *Graph[S]) Mermaid() string {
 			}
 			fmt.Fprintf(&out, "    %s %s %s\n", ids[from], arrow, ids[exit.targets[label]])
 		}
+		if n := g.nodes[from]; n != nil && n.rescue != nil {
+			fmt.Fprintf(&out, "    %s -.->|error| %s\n", ids[from], ids[n.rescue.to])
+		}
 	}
 	return out.String()
 }

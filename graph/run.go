@@ -4,59 +4,96 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/looplab/fsm"
 )
 
 // Run takes state from Start to End. When it fails, it returns the state that
 // the last finished node left, and a [*NodeError] that wraps the cause: the
-// node's error or panic, [ErrStepLimit], or the context's error.
+// node's error or panic, an [*Interrupt], [ErrStepLimit], or the context's error.
 func (g *Graph[S]) Run(ctx context.Context, state S, options ...RunOption) (S, error) {
-	return g.run(ctx, state, options, nil)
+	return g.start(ctx, state, &execution{runOptions: optionsOf(options)})
+}
+
+// An execution is what all nodes of one run share, however deep they lie.
+type execution struct {
+	*runOptions
+	journal *journal                                             // nil with no store
+	emit    func(kind EventKind, at *scope, value any) (ok bool) // nil with no stream
+}
+
+// A position is a run between two steps.
+type position[S any] struct {
+	State S      `json:"state"`
+	Step  int    `json:"step"` // how many have finished
+	Next  string `json:"next"`
+}
+
+func (g *Graph[S]) start(ctx context.Context, state S, x *execution) (S, error) {
+	if x.answers != nil || x.update != nil || x.next != "" {
+		return state, errors.New("WithAnswer, WithUpdate and WithNext are options of Resume, not of Run")
+	}
+	if x.store != nil {
+		x.journal = &journal{store: x.store, checkpoint: Checkpoint{Run: x.run, Fingerprint: g.fingerprint}}
+	}
+	return g.walk(ctx, x, nil, position[S]{State: state, Next: Start}, saver[S](ctx, x))
+}
+
+// saver returns what stores the positions of the outermost graph, or nil.
+func saver[S any](ctx context.Context, x *execution) func(position[S]) error {
+	if x.journal == nil {
+		return nil
+	}
+	return func(p position[S]) error { return x.journal.advance(ctx, p.Step, p.Next, p.State) }
 }
 
 // errStopped ends a run whose stream nobody reads any more.
 var errStopped = errors.New("stream stopped")
 
-// run tells emit, unless it is nil, of each event, and stops if it returns false.
-func (g *Graph[S]) run(ctx context.Context, state S, options []RunOption, emit func(Event[S]) bool) (S, error) {
-	settings := runOptions{stepLimit: defaultStepLimit}
-	for _, option := range options {
-		option(&settings)
+// walk runs nodes from a position to End. Within is the scope of the node that holds this graph, if any.
+func (g *Graph[S]) walk(ctx context.Context, x *execution, within *scope, at position[S], save func(position[S]) error) (S, error) {
+	machine := fsm.NewFSM(at.Next, g.transitions, nil)
+	for first := at.Step; at.Next != End; {
+		name, rescued := at.Next, false
+		if name != Start {
+			if ctx.Err() != nil {
+				return at.State, &NodeError{Node: name, Err: ctx.Err()}
+			}
+			if at.Step-first >= x.stepLimit {
+				return at.State, &NodeError{Node: name, Err: fmt.Errorf("%w (%d)", ErrStepLimit, x.stepLimit)}
+			}
+			var err error
+			if at.State, rescued, err = g.nodes[name].visit(&scope{Context: ctx, execution: x, parent: within, name: name, step: at.Step + 1}, at.State); err != nil {
+				return at.State, x.park(ctx, within, err)
+			}
+			at.Step++
+		}
+		var err error
+		if at.Next, err = g.move(machine, at.State, rescued); err != nil {
+			return at.State, err
+		}
+		if save != nil {
+			if err := save(at); err != nil {
+				return at.State, &NodeError{Node: name, Err: err}
+			}
+		}
+		// Only now, so that a reader who stops here does not lose the step.
+		if x.emit != nil && name != Start && !x.emit(NodeFinished, &scope{parent: within, name: name, step: at.Step}, at.State) {
+			return at.State, errStopped
+		}
 	}
-	machine := fsm.NewFSM(Start, g.transitions, nil)
-	for step := 1; ; step++ {
-		name, err := g.move(machine, state)
-		switch {
-		case err != nil || name == End:
-			return state, err
-		case ctx.Err() != nil:
-			return state, &NodeError{Node: name, Err: ctx.Err()}
-		case step > settings.stepLimit:
-			return state, &NodeError{Node: name, Err: fmt.Errorf("%w (%d)", ErrStepLimit, settings.stepLimit)}
-		}
-		if emit != nil && !emit(Event[S]{Kind: NodeStarted, Path: []string{name}, Step: step, State: state}) {
-			return state, errStopped
-		}
-		next, err := g.nodes[name].call(ctx, state)
-		if err != nil {
-			return state, err
-		}
-		state = next
-		if emit != nil && !emit(Event[S]{Kind: NodeFinished, Path: []string{name}, Step: step, State: state}) {
-			return state, errStopped
-		}
-	}
+	return at.State, nil
 }
 
 // move asks the current node's route for a label and offers it to the machine
 // as an event. It returns the node that the machine is at afterwards.
-func (g *Graph[S]) move(machine *fsm.FSM, state S) (_ string, err error) {
+func (g *Graph[S]) move(machine *fsm.FSM, state S, rescued bool) (_ string, err error) {
 	from := machine.Current()
 	defer catch(from, &err)
 	exit, label := g.exits[from], ""
-	if exit.route != nil {
+	if rescued {
+		label = errorLabel
+	} else if exit.route != nil {
 		label = exit.route(state)
 	}
 	// Not the run's context: a cancelled one would jam the machine for good.
@@ -66,24 +103,4 @@ func (g *Graph[S]) move(machine *fsm.FSM, state S) (_ string, err error) {
 		}
 	}
 	return machine.Current(), nil
-}
-
-func (n *node[S]) call(ctx context.Context, state S) (_ S, err error) {
-	defer catch(n.name, &err)
-	if n.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, n.timeout)
-		defer cancel()
-	}
-	if state, err = n.run(ctx, state); err != nil {
-		return state, &NodeError{Node: n.name, Err: err}
-	}
-	return state, nil
-}
-
-// catch, when deferred, turns a panic into an error that names the node.
-func catch(node string, err *error) {
-	if value := recover(); value != nil {
-		*err = &NodeError{Node: node, Err: fmt.Errorf("panic: %v", value), Stack: debug.Stack()}
-	}
 }

@@ -31,18 +31,20 @@ func history(ledger []Entry, budget int) string {
 }
 
 func (e Entry) line() string {
-	text := fmt.Sprintf("%d. %s %q: ", e.Step, e.Type, cut(e.Description, 100))
-	if e.Error != "" {
-		return text + "FAILED: " + cut(e.Error, 160)
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 100))
+	if text += "done"; e.Error != "" {
+		text = strings.TrimSuffix(text, "done") + "FAILED: " + cut(e.Error, 160)
 	}
-	if i := slices.IndexFunc(e.Notes, func(note string) bool { return strings.HasPrefix(note, "could not") }); i >= 0 {
-		return text + "done, but " + cut(e.Notes[i], 160)
+	for _, note := range e.Notes {
+		if strings.HasPrefix(note, unread) { // or the link would be tried again
+			text += "; " + cut(note, 160)
+		}
 	}
-	return text + "done"
+	return cut(text, 700)
 }
 
 func (e Entry) inFull() string {
-	text := fmt.Sprintf("%d. %s %q: ", e.Step, e.Type, cut(e.Description, 200))
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 200))
 	switch {
 	case e.Error == "":
 		text += "done"
@@ -115,7 +117,7 @@ func (e Extracted) preview() string {
 		text += fmt.Sprintf(", %d items", len(items))
 	}
 	if e.Partial {
-		text += ", partial"
+		text += map[bool]string{true: ", partial (the page was too long to read whole)", false: ", partial (there is a next page)"}[e.Cut]
 	}
 	if text += ": " + string(e.Data); len(e.Evidence) > 0 {
 		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), 3)]))

@@ -16,6 +16,8 @@ import (
 const (
 	sideBySide = 4  // model calls at once
 	maxChunks  = 60 // of one page
+
+	unread = "could not read" // opens the note on a page that failed
 )
 
 // retrieve extracts data from the task's links, or else the current page. It
@@ -37,7 +39,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err er
 	for i, page := range pages {
 		note := "read " + page.URL
 		if errs[i] != nil {
-			note = fmt.Sprintf("could not read %s: %v", page.URL, errs[i])
+			note = fmt.Sprintf("%s %s: %v", unread, page.URL, errs[i])
 		} else {
 			r.pages = append(r.pages, page)
 			s.Extracted = gather(s.Extracted, results[i], nil)
@@ -52,7 +54,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err er
 		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: note, Failed: errs[i] != nil})
 	}
 	if !slices.Contains(errs, nil) {
-		return fmt.Errorf("nothing was retrieved: %w", errs[0])
+		return errors.New("nothing was retrieved")
 	}
 	return nil
 }

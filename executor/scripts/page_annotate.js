@@ -65,6 +65,18 @@ const clickableParts = (el) => {
 const hasOwnPointer = (el) => ROLELESS.test(el.localName) && el.localName !== 'div' && el.parentElement
   && getComputedStyle(el).cursor === 'pointer' && getComputedStyle(el.parentElement).cursor !== 'pointer';
 
+// overlay finds a notice that covers the page and does not say that it is a dialog.
+const overlay = () => {
+  let found = null;
+  for (let el = document.elementFromPoint(innerWidth / 2, innerHeight / 2); el && el !== document.body; el = el.parentElement) {
+    if (getComputedStyle(el).position === 'fixed') found = el;
+  }
+  const DIALOG = 'dialog, [role$=dialog]';
+  const isNotice = found?.localName === 'div' && !found.hasAttribute('role') && !found.closest(DIALOG) && !found.querySelector(`${DIALOG}, main, nav`)
+    && found.querySelector('button, iframe') && found.innerText.length < Math.min(3000, document.body.innerText.length / 2);
+  return isNotice ? found : null;
+};
+
 const annotate = (limit) => {
   const elements = allElements(document);
   if (elements.length > limit) return { tooMany: elements.length };
@@ -72,6 +84,8 @@ const annotate = (limit) => {
   // Styles are read before anything is written, so that they are computed once.
   const clickable = elements.filter((el) => el !== document.body && el !== document.documentElement
     && (listening.has(el) || el.onclick || el.onmousedown || el.ondblclick || el.getAttribute('draggable') === 'true' || hasOwnPointer(el)) && !el.closest(CONTROL));
+  const notice = overlay();
+  if (notice) setForNow(notice, 'role', 'dialog');
   new Set(clickable.flatMap(clickableParts)).forEach(markClickable);
   const passwords = [];
   for (const el of elements) {

@@ -1,0 +1,15 @@
+version: "2"
+run:
+  build-tags: [live]
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    staticcheck:
+      dot-import-whitelist: [github.com/graphrun/graphrun/internal/modeltest]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - { path: _test\.go, text: dot-imports }
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/modeltest"
+)
+
+// The tests run this binary again as graphrun itself.
+func TestMain(m *testing.M) {
+	if os.Getenv("AS_GRAPHRUN") != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+// A user has an empty working folder and no keys.
+type user struct {
+	t          *testing.T
+	dir, state string
+	env        []string
+}
+
+func newUser(t *testing.T) *user {
+	t.Parallel()
+	u := &user{t: t, dir: t.TempDir(), state: t.TempDir()}
+	for _, v := range os.Environ() {
+		if name, _, _ := strings.Cut(v, "="); !strings.Contains(name, "API_") && !strings.HasPrefix(name, "GRAPHRUN_") && !strings.HasSuffix(name, "DISPLAY") {
+			u.env = append(u.env, v)
+		}
+	}
+	u.env = append(u.env, "AS_GRAPHRUN=1", "GORACE=atexit_sleep_ms=0", "GRAPHRUN_STATE_DIR="+u.state, "GRAPHRUN_SEARCH_URL=http://127.0.0.1:1/?q=%s")
+	return u
+}
+
+func (u *user) model(script modeltest.Script) *modeltest.Model {
+	model := modeltest.New(u.t, script)
+	u.env = append(u.env, "GRAPHRUN_MODEL=compat:scripted", "GRAPHRUN_BASE_URL="+model.URL)
+	return model
+}
+
+func (u *user) write(name, content string) {
+	require.NoError(u.t, os.WriteFile(filepath.Join(u.dir, name), []byte(content), 0o600))
+}
+
+type process struct {
+	*exec.Cmd
+	t        *testing.T
+	out, log bytes.Buffer
+	code     int
+}
+
+func (u *user) start(args ...string) *process {
+	self, err := os.Executable()
+	require.NoError(u.t, err)
+	p := &process{Cmd: exec.CommandContext(u.t.Context(), self, args...), t: u.t}
+	p.Dir, p.Env, p.Stdout, p.Stderr = u.dir, u.env, &p.out, &p.log
+	require.NoError(u.t, p.Start())
+	return p
+}
+
+func (p *process) wait() *process {
+	if exit, ok := errors.AsType[*exec.ExitError](p.Wait()); ok {
+		p.code = exit.ExitCode()
+	}
+	return p
+}
+
+// run runs graphrun and requires its exit code.
+func (u *user) run(code int, args ...string) *process {
+	u.t.Helper()
+	p := u.start(args...).wait()
+	require.Equal(u.t, code, p.code, "%s\n%s", &p.log, &p.out)
+	return p
+}
+
+func (p *process) result() agent.Result {
+	var result agent.Result
+	require.NoError(p.t, json.Unmarshal(p.out.Bytes(), &result), p.out.String())
+	return result
+}

@@ -1,0 +1,56 @@
+package graph
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Question is something that a parked run waits to be told.
+type Question struct {
+	ID    string          `json:"id"` // for [WithAnswer]; no other question of the run has it
+	Key   string          `json:"key"`
+	Path  []string        `json:"path"` // as in [Event]
+	Value json.RawMessage `json:"value"`
+}
+
+// An Interrupt is the error of a run that has parked. It has a question for each branch that asked one.
+type Interrupt struct{ Questions []Question }
+
+func (i *Interrupt) Error() string {
+	ids := make([]string, len(i.Questions))
+	for n, q := range i.Questions {
+		ids[n] = q.ID
+	}
+	return "waiting for an answer to " + strings.Join(ids, ", ")
+}
+
+// Ask returns the answer to a question. Until there is one, it returns an
+// [*Interrupt], which the node must return so that the run parks. After Resume with
+// [WithAnswer] the node starts again, and the nth Ask with this key gets the nth answer.
+func Ask[A any](ctx context.Context, key string, question any) (A, error) {
+	var answer A
+	s := scopeOf(ctx).claim(ctx, "ask", key)
+	found, misfit := s.journal.recall(s.address(), &answer)
+	if found && misfit == nil {
+		return answer, nil
+	}
+	value, err := json.Marshal(question)
+	if err != nil {
+		return answer, fmt.Errorf("the question %q: %w", key, err)
+	}
+	// An answer of the wrong type leaves the question open.
+	return *new(A), errors.Join(misfit, &Interrupt{[]Question{{ID: s.address(), Key: key, Path: s.path(), Value: value}}})
+}
+
+// park stores the questions in err, if it has any and has reached the outermost graph.
+func (x *execution) park(ctx context.Context, within *scope, err error) error {
+	if interrupt, ok := errors.AsType[*Interrupt](err); ok && within == nil && x.journal != nil {
+		if failed := x.journal.park(ctx, interrupt.Questions); failed != nil {
+			return failed
+		}
+	}
+	return err
+}

@@ -1,0 +1,188 @@
+// Package sqlstore keeps a graph's checkpoints in SQLite or PostgreSQL, without cgo.
+//
+//	store, err := sqlstore.Open(ctx, "runs.db") // or "postgres://user@host/database"
+//	defer store.Close()
+//	final, err := g.Run(ctx, state, graph.WithStore(store, "order-17"))
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+	_ "modernc.org/sqlite"             // the "sqlite" driver
+
+	"github.com/graphrun/graphrun/graph"
+)
+
+// A Store is a [graph.Store] that any number of processes may share.
+type Store struct{ db *sql.DB }
+
+// A checkpoint is stored whole, as JSON with its own format version.
+const schema = `
+CREATE TABLE IF NOT EXISTS graph_runs (run TEXT PRIMARY KEY, revision BIGINT NOT NULL);
+CREATE TABLE IF NOT EXISTS graph_checkpoints (run TEXT NOT NULL, step BIGINT NOT NULL, checkpoint TEXT NOT NULL, PRIMARY KEY (run, step))`
+
+// Open opens a postgres:// address, or else a SQLite file, which it makes private
+// to the user. It creates the file and the tables if they are missing.
+func Open(ctx context.Context, address string) (*Store, error) {
+	driver, source, name, setUp := "pgx", address, "PostgreSQL", "SELECT pg_advisory_xact_lock(7165);"+schema
+	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
+		var err error
+		if source, err = sqliteSource(address); err != nil {
+			return nil, fmt.Errorf("open the store: %w", err)
+		}
+		driver, name, setUp = "sqlite", address, "PRAGMA journal_mode=WAL;"+schema
+	}
+	db, err := sql.Open(driver, source)
+	if err != nil {
+		return nil, fmt.Errorf("open the store in %s: %w", name, err)
+	}
+	if db.SetMaxOpenConns(8); driver == "sqlite" {
+		db.SetMaxOpenConns(1) // writers queue here, not by polling a lock
+	}
+	// SQLite does not wait for its lock while another process turns the log on.
+	for try := 0; ; try++ {
+		if _, err = db.ExecContext(ctx, setUp); err == nil {
+			return &Store{db}, nil
+		}
+		if !strings.Contains(err.Error(), "SQLITE_BUSY") || try == 100 {
+			return nil, errors.Join(fmt.Errorf("open the store in %s: %w", name, err), db.Close())
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func sqliteSource(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	// Only a new file is opened: closing one that this process has in use would drop its locks.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = file.Close()
+	} else if !errors.Is(err, os.ErrExist) {
+		return "", err
+	}
+	// An effect's intent must survive a power cut, so each write is synced.
+	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"}
+	return source.String(), nil
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Save implements [graph.Store].
+func (s *Store) Save(ctx context.Context, c graph.Checkpoint) error {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	claim := `UPDATE graph_runs SET revision = $2 WHERE run = $1 AND revision + 1 = $2`
+	if c.Revision == 1 {
+		claim = `INSERT INTO graph_runs (run, revision) VALUES ($1, $2) ON CONFLICT DO NOTHING`
+	}
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		result, err := tx.ExecContext(ctx, claim, c.Run, c.Revision)
+		if err != nil {
+			return err
+		}
+		if claimed, err := result.RowsAffected(); err != nil || claimed == 0 {
+			return errors.Join(graph.ErrConflict, err)
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO graph_checkpoints (run, step, checkpoint) VALUES ($1, $2, $3)
+			ON CONFLICT (run, step) DO UPDATE SET checkpoint = excluded.checkpoint`, c.Run, c.Step, string(data))
+		return err
+	})
+}
+
+// Latest implements [graph.Store].
+func (s *Store) Latest(ctx context.Context, run string) (graph.Checkpoint, error) {
+	found, err := s.checkpoints(ctx, run, "DESC LIMIT 1")
+	if err != nil {
+		return graph.Checkpoint{}, err
+	}
+	return found[0], nil
+}
+
+// History implements [graph.Store].
+func (s *Store) History(ctx context.Context, run string) ([]graph.Checkpoint, error) {
+	return s.checkpoints(ctx, run, "ASC")
+}
+
+func (s *Store) checkpoints(ctx context.Context, run, order string) ([]graph.Checkpoint, error) {
+	texts, err := s.column(ctx, `SELECT checkpoint FROM graph_checkpoints WHERE run = $1 ORDER BY step `+order, run)
+	if err != nil {
+		return nil, err
+	}
+	if len(texts) == 0 {
+		return nil, graph.ErrNotFound
+	}
+	found := make([]graph.Checkpoint, len(texts))
+	for i, text := range texts {
+		if err := json.Unmarshal([]byte(text), &found[i]); err != nil {
+			return nil, fmt.Errorf("a checkpoint of run %q is damaged: %w", run, err)
+		}
+	}
+	return found, nil
+}
+
+// Runs implements [graph.Store].
+func (s *Store) Runs(ctx context.Context) ([]string, error) {
+	runs, err := s.column(ctx, `SELECT run FROM graph_runs`)
+	slices.Sort(runs) // whatever the database's collation
+	return runs, err
+}
+
+// Prune implements [graph.Store].
+func (s *Store) Prune(ctx context.Context, run string, keep int) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		if keep <= 0 {
+			if _, err := tx.ExecContext(ctx, `DELETE FROM graph_runs WHERE run = $1`, run); err != nil {
+				return err
+			}
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM graph_checkpoints WHERE run = $1 AND step NOT IN
+			(SELECT step FROM graph_checkpoints WHERE run = $1 ORDER BY step DESC LIMIT $2)`, run, max(keep, 0))
+		return err
+	})
+}
+
+func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func (s *Store) column(ctx context.Context, query string, args ...any) ([]string, error) {
+	rows, err := s.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var texts []string
+	for rows.Next() {
+		var text string
+		if err := rows.Scan(&text); err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
+	}
+	return texts, rows.Err()
+}

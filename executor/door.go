@@ -104,6 +104,7 @@ func (p *passage) aim(ctx context.Context, action string, args object, targets .
 		}
 		node := matches[0].Node
 		args["action"], args["versions"], args["lenient"] = action, p.versions, try > 0
+		args["lookAfter"] = p.nextAims()
 		args["ref"], args["toRef"] = node.Ref, matches[len(matches)-1].Node.Ref
 		if scope := matches[0].Scope.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {
 			args["scopeRef"] = scope.Ref
@@ -114,11 +115,23 @@ func (p *passage) aim(ctx context.Context, action string, args object, targets .
 		}
 		if !r.Stale {
 			p.touches = append(p.touches, resolve.Touch{Node: node, Typed: action == "type" || action == "select"})
+			if r.Snapshot != nil {
+				err = p.accept(r.Snapshot)
+			}
 			return r, node, err
 		}
 		p.outdated = true
 	}
 	return result{}, nil, errors.New("the page keeps redrawing the element, so it cannot be hit safely")
+}
+
+// nextAims reports whether the next call is known to need a snapshot.
+func (p *passage) nextAims() bool {
+	if len(p.batch) == 0 {
+		return false
+	}
+	args, _ := p.batch[0].arguments()
+	return slices.ContainsFunc(args.targets(), func(t target) bool { return t.given() })
 }
 
 // report turns what the driver saw into the outcome's effects.

@@ -83,7 +83,7 @@ func (b *Browser) installDriver(ctx context.Context) error {
 		taken = append(taken, entry.Name())
 	}
 	config, err := json.Marshal(object{
-		"downloadDir": b.config.DownloadDir, "taken": taken, "blockMedia": b.config.BlockMedia,
+		"id": b.id, "ownServer": b.config.MCPURL == "", "downloadDir": b.config.DownloadDir, "taken": taken, "blockMedia": b.config.BlockMedia,
 		"pageScript": "(() => { const key = Symbol.for('graphrun'); if (window[key]) return; const api = {}; Object.defineProperty(window, key, { value: api });\n" +
 			script("page", "watch", "guard", "annotate", "read", "consent") + "})()",
 	})
@@ -92,9 +92,8 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, errors.New("it did not start in time"))
 	defer cancel()
-	_, err = b.server.Run(ctx, fmt.Sprintf("async (page) => { const context = page.context(), config = %s;\n%s\n"+
-		"await context.addInitScript(config.pageScript); current = await openTab(); (context.graphrun ||= {})[%q] = run; return true; }",
-		config, script("driver", "tabs", "look", "act", "visit"), b.id))
+	_, err = b.server.Run(ctx, fmt.Sprintf("async (page) => { const context = page.context(), config = %s;\n%s\nreturn start(page); }",
+		config, script("driver", "tabs", "look", "act", "visit")))
 	if err != nil && ctx.Err() == nil {
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), ErrLost.Error()+": "), "<launching>")
 		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", tree.Cut(strings.TrimSpace(cause), 600))

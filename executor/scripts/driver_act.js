@@ -97,9 +97,7 @@ const actions = {
   async type(el, { text, slowly }, was) {
     if (was.options) return actions.select(el, { values: [text] }, was);
     await el.fill(slowly ? '' : text, timing);
-    if (slowly) return current.page.keyboard.type(text);
-    // Older widgets listen for keys, not for input.
-    if (was.tag === 'input') await el.evaluate((input) => input.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' })));
+    if (slowly) await current.page.keyboard.type(text);
   },
   async select(el, { values }, was) {
     if (!was.options) throw new Error('it is not a native select: click it, then click the option');
@@ -144,7 +142,7 @@ const explain = async (error, el) => {
 ops.act = async (call, live) => {
   const tab = current;
   const { navigations } = tab;
-  const [el, scope] = await Promise.all([handleOf(call.ref), handleOf(call.scopeRef)]);
+  const [el, scope] = await Promise.all([handleOf(call.ref), handleOf(call.lenient && call.scopeRef)]);
   if (!el) return { stale: true };
   try {
     const frame = /^f/.test(call.ref) && tab.page.frames().length > 1 ? await el.ownerFrame() : tab.page.mainFrame();
@@ -165,7 +163,9 @@ ops.act = async (call, live) => {
       throw new Error(await explain(error, el));
     }
     if (!live()) return {};
-    const result = await settle(tab, { navigations, frame, options: { leave: call.leave } });
+    const result = await settle(tab, { navigations, frame, options: { leave: call.leave, filled: call.action === 'type' && !call.slowly } });
+    // The next call would ask for this snapshot first; a round trip is spared.
+    if (call.lookAfter && !result.blocked && live() && !sameVersions(call.versions, result.versions)) result.snapshot = await snapshot(current).catch(ignore);
     return { ...result, stale: result.blocked, was: { ...was, options: undefined }, chosen: typeof chosen === 'string' ? chosen : undefined };
   } finally {
     for (const handle of [el, scope]) handle?.dispose().catch(ignore);

@@ -83,16 +83,16 @@ const snapshotOnce = async (tab) => {
   try {
     const tooMany = marks.find((mark) => mark?.tooMany)?.tooMany;
     if (tooMany) throw new Error(`the page has ${tooMany} elements, over the limit of ${MAX_ELEMENTS}: open a filtered or paged version of it`);
-    const [tree, title] = await Promise.all([tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: 45_000 }), tab.page.title()]);
+    const tree = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: 45_000 });
     const top = { base: marks[0]?.base || tab.page.url(), passwords: marks.flatMap((mark) => mark?.passwords || []), inner: new Map() };
     // Links in a frame are relative to that frame.
     await Promise.all((frames.length > 1 ? iframeRefs(tree) : []).map(async (ref) => {
       const frame = await within(FRAME_BOUND, tab.page.$(`aria-ref=${ref}`).then((el) => el?.contentFrame()).catch(ignore));
       top.inner.set(ref, { ...top, base: marks[frames.indexOf(frame)]?.base || top.base });
     }));
-    return { url: tab.page.url(), title, nodes: flatten(tree, 0, top, []), versions: marks.map((mark) => mark?.version).filter(Boolean) };
+    return { url: tab.page.url(), title: marks[0]?.title, nodes: flatten(tree, 0, top, []), versions: marks.map((mark) => mark?.version).filter(Boolean) };
   } finally {
-    await inFrames(tab, FRAME_BOUND, (frame) => inPage(frame, 'restore'));
+    inFrames(tab, FRAME_BOUND, (frame) => inPage(frame, 'restore')); // whatever is sent next queues behind it
   }
 };
 

@@ -50,6 +50,7 @@ const save = (download) => {
 const adopt = (page, opener) => {
   const tab = { id: nextTabId++, page, opener, loading: new Set(), status: 0, navigations: 0 };
   tabs.push(tab);
+  page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
   const done = (request) => { tab.loading.delete(request); notify(); };
   page.on('request', (request) => {
     if (/^(document|script|stylesheet)$/.test(request.resourceType())) tab.loading.add(request);
@@ -105,6 +106,15 @@ const openTab = async () => {
     await session.send('Fetch.enable', { patterns: ['Image', 'Font', 'Media'].map((resourceType) => ({ resourceType })) });
   }
   return adopt(page, current);
+};
+
+const start = async (blank) => {
+  // Around every call the server consults its blank tab, which has nothing to say.
+  if (config.ownServer) Object.assign(blank, { title: async () => '', evaluate: async () => {} });
+  await context.addInitScript(config.pageScript);
+  current = await openTab();
+  (context.graphrun ||= {})[config.id] = run;
+  return true;
 };
 
 const ownTabs = () => tabs.filter((tab) => !tab.reading);

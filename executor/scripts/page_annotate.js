@@ -101,7 +101,7 @@ const annotate = (limit) => {
     if (hint) setForNow(el, 'aria-label', hint);
   }
   observer.takeRecords();
-  return { version: seen, passwords, base: document.baseURI };
+  return { version: seen, passwords, base: document.baseURI, title: document.title };
 };
 
 const restore = () => {

@@ -58,7 +58,7 @@ const coveringLabel = (el) => {
 const arm = (el, scope, versions, lenient) => {
   const seen = versions.find((v) => v.startsWith(documentId));
   const since = Number(seen?.split(':')[1]);
-  guard = { el, scope: scope?.ownerDocument === document ? scope : el, since, lenient };
+  guard = { el, scope: scope?.ownerDocument === document ? scope : document, since, lenient };
   if (!seen || !el.isConnected || (lenient ? rewrittenSince(guard) : since !== currentVersion())) {
     guard = null;
     return { stale: true };
@@ -66,8 +66,6 @@ const arm = (el, scope, versions, lenient) => {
   beginEpoch();
   return {
     ...stateOf(el),
-    tag: el.localName,
-    type: el.type,
     covered: /^(checkbox|radio)$/.test(el.type) && coveringLabel(el),
     options: el.localName === 'select' ? Array.from(el.options, (o) => ({ label: o.label, value: o.value })) : undefined,
   };
@@ -76,9 +74,11 @@ const arm = (el, scope, versions, lenient) => {
 // disarm ends the call, and says how it went once the page is at rest. A field
 // shows whether it keeps a value only when it is left: `leave` is "always" where
 // the next call would leave it anyway, and "quietly" where suggestions must stay.
-const disarm = async (bound, { leave }) => {
+const disarm = async (bound, { leave, filled }) => {
   const held = guard;
   guard = null;
+  // Older widgets listen for keys, not for input.
+  if (filled && !held?.blocked) held?.el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
   let calm = await rest(bound);
   const quiet = calm.version === `${documentId}:${held?.since}` && !held.el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
   if (held?.el.isConnected && !held.blocked && (leave === 'always' || leave === 'quietly' && quiet)) {

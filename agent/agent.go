@@ -2,24 +2,23 @@
 // graph on a goal, and returns a [Result].
 //
 //	model, err := provider.New(provider.Config{Getenv: os.Getenv})
-//	result, err := agent.Run(ctx, agent.Config{Planner: planner.Config{Model: model}},
-//		agent.Goal{Text: "search state graphs, summarise top 2 articles"})
+//	config := agent.Config{Planner: planner.Config{Model: model}, StateDir: "state"}
+//	result, err := agent.Run(ctx, config, agent.Goal{Text: "search state graphs, summarise top 2 articles"})
 //	fmt.Println(result.Status, result.Answer)
+//
+// A run that crashed, or parked to ask a person, goes on with [Resume].
+// [RunAs] gives typed data, [NewTool] and [MCPTools] add tools, and Config.Extend adds nodes.
 package agent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
-	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
-	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -28,111 +27,114 @@ import (
 type Config struct {
 	Planner planner.Config
 	Browser executor.Config
-	// MaxSteps bounds the number of plans. The default is 60.
+	// Approval says what happens before a risky call. By default the run parks.
+	Approval nodes.Approval
+	// MaxSteps bounds the number of plans in one call of Run or Resume. The default is 60.
 	MaxSteps int
-	// Timeout bounds a run, which then fails with what it has gathered. By default there is none.
-	Timeout time.Duration
+	// MaxTokens and Timeout bound it too; it then fails with what it has gathered. By default there is no bound.
+	MaxTokens int
+	Timeout   time.Duration
+	// Judge makes a second model call on a claim to have passed, which can veto it.
+	Judge bool
 	// ContextSize is the model's window in tokens. By default prompts stay under
 	// 40 kB, or within what the model's own ContextSize method returns.
 	ContextSize int
 	// ViewBudget is the most bytes of a page in one prompt. By default it follows from ContextSize.
 	ViewBudget int
-	// StateDir gets a folder for each run's downloads. By default they go to a temporary one.
+	// StateDir keeps the runs, in SQLite, and their downloads. With neither it nor
+	// Store, a run cannot be resumed, and downloads go to a temporary folder.
 	StateDir string
+	// Store keeps the runs in place of StateDir's database. StoreKey, a long random text, encrypts their cookies.
+	Store    graph.Store
+	StoreKey string
+	// StorageFile is a Playwright storage state to start with. A run that passes writes it back, so it stays fresh.
+	StorageFile string
+	// Screenshots stores a picture after each task, for [Screenshot]. No model sees it.
+	Screenshots bool
 	// Extend, if set, may add nodes to the graph before it is compiled.
 	Extend func(*graph.Builder[nodes.State])
 	// OnProgress, if set, hears of each plan, task and call.
 	OnProgress func(nodes.Progress)
-}
-
-// A Goal is one thing to do. Only Text is required.
-type Goal struct {
-	Text string
-	// URL is where to start. The default is a blank tab.
-	URL string
-	// Vars fill each {{name}} in Text, URL and Expect.
-	Vars map[string]string
-	// Schema is a JSON Schema that the data of a passed run must fit.
-	Schema json.RawMessage
-	// Expect is text that the last page of a passed run must show.
-	Expect []string
-	// RunID names the run. The default is made of the time and a random part.
-	RunID string
+	// FollowUp, if set, is called when a run has ended, with its browser still
+	// open. Unless it returns "", the run goes on with that goal.
+	FollowUp func(context.Context, Result) string
 }
 
 // ErrNotStarted wraps what kept a run from starting: its settings, its browser or its model.
 var ErrNotStarted = errors.New("could not start")
 
 // Run carries out a goal. A run that fails is a Result, not an error. The error
-// is [ErrNotStarted], the context's, or a fault of the model's service, the
-// browser or a custom node; the Result then holds what had been gathered.
+// is [ErrNotStarted], the context's, or a fault of the model's service, the store,
+// the browser or a custom node; the Result then holds what had been gathered.
 func Run(ctx context.Context, config Config, goal Goal) (Result, error) {
-	goal, err := goal.completed()
-	if err == nil && config.Planner.Model == nil {
-		err = errors.New("no model set: give Config.Planner.Model one, such as provider.New makes")
-	}
+	goal, err := goal.completed(config.Browser.Secrets)
 	if err != nil {
-		return notStarted(goal, err)
+		return notStarted(goal.RunID, err)
 	}
-	if config.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, config.Timeout, fmt.Errorf("%w after %v: raise --timeout", errTimedOut, config.Timeout))
-		defer cancel()
-	}
-	config.Browser.DownloadDir = cmp.Or(config.Browser.DownloadDir, downloadDir(config.StateDir, goal.RunID))
-	browser, err := executor.Open(ctx, config.Browser)
-	if ctx.Err() != nil && err != nil {
-		return conclude(ctx, goal, nodes.State{}, nil, err)
-	}
-	if err != nil {
-		return notStarted(goal, err)
-	}
-	defer browser.Close()
-
-	g, err := config.compile(browser, goal)
-	if err != nil {
-		return notStarted(goal, err)
-	}
-	// MaxSteps bounds the run; a plan may hold any number of tasks.
-	final, err := g.Run(ctx, nodes.State{Goal: goal.Text, URL: goal.URL}, graph.WithStepLimit(math.MaxInt))
-	return conclude(ctx, goal, final, browser.Downloads(), err)
-}
-
-func (c Config) compile(browser *executor.Browser, goal Goal) (*graph.Graph[nodes.State], error) {
-	if sized, ok := c.Planner.Model.(interface{ ContextSize() int }); ok {
-		c.ContextSize = cmp.Or(c.ContextSize, sized.ContextSize())
-	}
-	b := nodes.New(nodes.Config{
-		Browser: browser, Planner: planner.New(c.Planner), Schema: goal.Schema, Expect: goal.Expect,
-		MaxSteps: c.MaxSteps, ContextSize: c.ContextSize, ViewBudget: c.ViewBudget, OnProgress: c.OnProgress,
-	})
-	if c.Extend != nil {
-		c.Extend(b)
-	}
-	return b.Compile()
-}
-
-func (g Goal) completed() (Goal, error) {
-	g.RunID = cmp.Or(g.RunID, newRunID())
-	if !runIDForm.MatchString(g.RunID) {
-		return g, fmt.Errorf("the run ID %q may hold only letters, digits, dots, dashes and underscores, up to 100", g.RunID)
-	}
-	if strings.TrimSpace(g.Text) == "" {
-		return g, errors.New(`no goal: pass one, as in --goal "search X, summarise top 2 articles"`)
-	}
-	if g.Schema != nil {
-		if _, err := shape.Compile(g.Schema); err != nil {
-			return g, fmt.Errorf("the schema: %w", err)
+	return withRunner(ctx, config, goal.RunID, func(ctx context.Context, r *runner) (Result, error) {
+		if _, err := r.shelf.Latest(ctx, goal.RunID); err == nil {
+			return notStarted(goal.RunID, fmt.Errorf("the run %q exists: resume it, or choose another --run-id", goal.RunID))
 		}
+		if err := r.shelf.put(ctx, goal.RunID, "goal", header{runFormat, goal}); err != nil {
+			return notStarted(goal.RunID, fmt.Errorf("cannot store the run: %w", err))
+		}
+		r.goal, r.state = goal, nodes.State{Goal: goal.fill(goal.Text), URL: goal.fill(goal.URL)}
+		return r.run(ctx)
+	})
+}
+
+// A Continuation is what a stored run is told when it goes on. Its zero value
+// suits one that was cut off, or that reached a bound.
+type Continuation struct {
+	// Reply answers the question that the run is parked on.
+	Reply *nodes.Reply
+	// Goal is a follow-up to a run that has ended. It keeps the ledger and the sign-in.
+	Goal string
+}
+
+// Resume goes on with a stored run in a new browser, with its cookies, storage
+// and address restored, and returns as [Run] does. The config must have the run's
+// guards and secrets again. Of a run that has passed, or still waits, it returns the result.
+func Resume(ctx context.Context, config Config, runID string, next Continuation) (Result, error) {
+	return withRunner(ctx, config, runID, func(ctx context.Context, r *runner) (Result, error) {
+		stored, err := r.shelf.load(ctx, runID)
+		if err != nil {
+			return notStarted(runID, err)
+		}
+		r.goal, r.state, r.stored = stored.Goal, stored.state, true
+		switch secrets := config.Browser.Secrets; {
+		case next.Reply != nil && next.Goal != "":
+			err = errors.New("give an answer or a new goal, not both")
+		case next.Reply != nil && stored.state.Status == "", next.Goal != "" && !stored.ended:
+			err = errors.New("it was cut off and waits for nothing: resume it with no answer or goal first")
+		case next.Reply != nil:
+			r.state, err = r.state.Answered(nodes.Reply{Yes: next.Reply.Yes, Text: secrets.Redact(next.Reply.Text)})
+			r.reopened = true
+		case next.Goal != "":
+			err = r.follow(ctx, next.Goal)
+		case stored.ended && (stored.Status == planner.Passed || stored.Question != nil):
+			return r.result(), nil
+		case stored.ended:
+			r.state, r.reopened = r.state.Reopened(), true
+		}
+		if err != nil {
+			return notStarted(runID, fmt.Errorf("the run %q: %w", runID, err))
+		}
+		return r.run(ctx)
+	})
+}
+
+// RunAs is [Run] with the data in a T, whose JSON Schema the model must fit.
+func RunAs[T any](ctx context.Context, config Config, goal Goal) (T, Result, error) {
+	var data T
+	var err error
+	if goal.Schema, err = schemaOf[T](); err != nil {
+		result, err := notStarted(goal.RunID, err)
+		return data, result, err
 	}
-	var pairs []string
-	for name, value := range g.Vars {
-		pairs = append(pairs, "{{"+name+"}}", value)
+	result, err := Run(ctx, config, goal)
+	if err == nil && result.Status == planner.Passed {
+		err = json.Unmarshal(result.Data, &data)
 	}
-	fill := strings.NewReplacer(pairs...).Replace
-	g.Text, g.URL, g.Expect = fill(g.Text), fill(g.URL), append([]string(nil), g.Expect...)
-	for i := range g.Expect {
-		g.Expect[i] = fill(g.Expect[i])
-	}
-	return g, nil
+	return data, result, err
 }

@@ -2,14 +2,10 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
-	"strings"
-	"time"
+	"net/http"
 
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes"
@@ -30,13 +26,16 @@ type Result struct {
 	Steps     int               `json:"steps"`
 	Usage     planner.Usage     `json:"usage"`
 	History   []nodes.Entry     `json:"history"`
-	Values    map[string]any    `json:"values,omitempty"` // of custom nodes
+	Question  *nodes.Question   `json:"question,omitempty"`   // what a parked run waits to be told
+	SignedOut bool              `json:"signed_out,omitempty"` // it stopped since the saved sign-in has expired
+	Values    map[string]any    `json:"values,omitempty"`     // of custom nodes
 }
 
-func resultOf(runID string, s nodes.State, downloads []string) Result {
+func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
-		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(downloads), History: listOf(s.Ledger),
+		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
+		Question: s.Question, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)
@@ -50,48 +49,43 @@ func resultOf(runID string, s nodes.State, downloads []string) Result {
 // listOf copies a list, so that an empty one is [] in JSON and not null.
 func listOf[T any](list []T) []T { return append([]T{}, list...) }
 
-var errTimedOut = errors.New("timed out")
+// result is the run's, with the marks gone that kept a page's {{NAME}} from being taken for a secret.
+func (r *runner) result() Result {
+	result, plain := resultOf(r.id, r.state), r.Browser.Secrets.Plain
+	result.Answer, result.Data = plain(result.Answer), json.RawMessage(plain(string(result.Data)))
+	for i, e := range result.Extracted {
+		result.Extracted[i].Data = json.RawMessage(plain(string(e.Data)))
+	}
+	return result
+}
 
 // conclude turns the end of the graph's run into what Run returns.
-func conclude(ctx context.Context, goal Goal, s nodes.State, downloads []string, err error) (Result, error) {
-	r := resultOf(goal.RunID, s, downloads)
+func (r *runner) conclude(ctx context.Context, err error) (Result, error) {
+	result := r.result()
 	if err == nil {
-		return r, nil
+		return result, nil
 	}
-	r.Status, r.Reason = planner.Failed, err.Error()
+	result.Status, result.Reason = planner.Failed, err.Error()
 	refusal, refused := errors.AsType[*provider.Error](err)
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errTimedOut):
-		r.Reason = cause.Error()
-		return r, nil
+		result.Reason = cause.Error()
+		return result, nil
 	case cause != nil:
-		r.Reason = "interrupted"
-		return r, ctx.Err()
+		result.Reason = "interrupted"
+		return result, ctx.Err()
 	case refused:
 		if inNode, ok := errors.AsType[*graph.NodeError](err); ok {
-			err, r.Reason = inNode.Err, inNode.Err.Error()
+			err, result.Reason = inNode.Err, inNode.Err.Error()
 		}
 		// A wrong key, name or address, as opposed to a service in trouble.
-		if s.Step == 0 && refusal.Status < 405 && refusal.Status != 200 {
+		if result.Steps == 0 && refusal.Status <= http.StatusNotFound && refusal.Status != http.StatusOK {
 			err = fmt.Errorf("%w: %w", ErrNotStarted, err)
 		}
 	}
-	return r, err
+	return result, err
 }
 
-func notStarted(goal Goal, err error) (Result, error) {
-	return resultOf(goal.RunID, nodes.State{Status: planner.Failed, Reason: err.Error()}, nil), fmt.Errorf("%w: %w", ErrNotStarted, err)
-}
-
-var runIDForm = regexp.MustCompile(`^[\pL\pN_][\pL\pN._-]{0,99}$`)
-
-func newRunID() string {
-	return time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:5])
-}
-
-func downloadDir(stateDir, runID string) string {
-	if stateDir == "" {
-		return ""
-	}
-	return filepath.Join(stateDir, "runs", runID, "downloads")
+func notStarted(runID string, err error) (Result, error) {
+	return resultOf(runID, nodes.State{Status: planner.Failed, Reason: err.Error()}), fmt.Errorf("%w: %w", ErrNotStarted, err)
 }

@@ -33,6 +33,20 @@ type Resolved struct {
 	Call
 	URL     string // of the current page
 	Targets []Identity
+	// Hit is the control that the call will set off, if any: what lies under the
+	// click, a form's button for Enter, the link to an address, or a dialog that
+	// is accepted, whose role is "dialog" and whose name is its text.
+	Hit Identity
+	// Form holds the fields that go with Hit, and Posts says that Hit submits them by POST.
+	Form  []Field
+	Posts bool
+}
+
+// A Field is a form's field as a person sees it. Passwords are masked.
+type Field struct {
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Choice bool   `json:"choice,omitempty"` // the value was picked from options
 }
 
 // A Gate decides whether a call runs: it does unless the gate returns an error.
@@ -65,8 +79,11 @@ type Outcome struct {
 	Reresolved bool     // a target had moved to another ref
 	Effects    []Effect // empty if nothing changed
 	URL        string   // of the current page afterwards
-	Data       json.RawMessage
-	Partial    bool // Data is one page of several
+	// Posted and Direct say of a page that the call led to that it answers a POST,
+	// and that it is the very address that was asked for, not a redirect.
+	Posted, Direct bool
+	Data           json.RawMessage
+	Partial        bool // Data is one page of several
 }
 
 // String says what changed, for a model or a person.
@@ -89,17 +106,17 @@ func (o *Outcome) add(kind EffectKind, format string, args ...any) {
 type arguments struct {
 	Target, StartTarget, EndTarget target
 
-	URL, Text, TextGone, Key, Query   string
-	Action, Direction, Column, Button string
-	PromptText                        *string
-	Values, Paths, Modifiers          []string
-	Submit, Slowly, DoubleClick       bool
-	Accept                            bool
-	Checked                           *bool
-	Index                             *int
-	Time                              float64
-	X, Y, StartX, StartY, EndX, EndY  float64
-	Fields                            []struct {
+	URL, Text, TextGone, Key, Query, Function string
+	Action, Direction, Column, Button         string
+	PromptText                                *string
+	Values, Paths, Modifiers                  []string
+	Submit, Slowly, DoubleClick               bool
+	Accept                                    bool
+	Checked                                   *bool
+	Index                                     *int
+	Time                                      float64
+	X, Y, StartX, StartY, EndX, EndY          float64
+	Fields                                    []struct {
 		Target target
 		Value  any
 	}

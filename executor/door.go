@@ -25,6 +25,9 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	if len(b.batch) > 0 && reflect.DeepEqual(b.batch[0], call) {
 		b.batch = b.batch[1:]
 	}
+	if i := slices.IndexFunc(b.config.Tools, func(t Tool) bool { return t.Name == call.Tool }); i >= 0 {
+		return (&passage{Browser: b, call: call, gate: gate}).custom(ctx, b.config.Tools[i])
+	}
 	run, known := tools[call.Tool]
 	if !known || !b.offers(call.Tool) {
 		return Outcome{}, fmt.Errorf("there is no tool %q", call.Tool)
@@ -40,7 +43,9 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	before := b.status
 	b.current = call
 	err = run(p, ctx)
-	p.report(before)
+	if stopped := p.report(before); stopped != nil && !errors.Is(err, ErrLost) {
+		err = stopped
+	}
 	return p.outcome, err
 }
 
@@ -53,19 +58,6 @@ type passage struct {
 	outcome Outcome
 
 	ran, changed, unanswered bool
-}
-
-// admit asks the gate about a call that hits the given elements.
-func (p *passage) admit(ctx context.Context, matches ...resolve.Match) error {
-	var targets []Identity
-	for _, m := range matches {
-		targets = append(targets, Identity(resolve.Identify(m.Node)))
-	}
-	p.outcome.Targets = append(p.outcome.Targets, targets...)
-	if p.gate == nil {
-		return nil
-	}
-	return p.gate(ctx, Resolved{Call: p.call, URL: p.status.URL, Targets: targets})
 }
 
 // perform runs an op that aims at no element.
@@ -94,13 +86,22 @@ const maxTries = 8
 // aim does one action to an element, looking again for as long as the page has
 // moved on in between. A second target is where a drag ends.
 func (p *passage) aim(ctx context.Context, action string, args object, targets ...*target) (result, *tree.Node, error) {
+	admitted, typed := false, args["text"]
 	for try := range maxTries {
 		matches, err := p.locate(ctx, targets)
-		if err == nil && try == 0 {
-			err = p.admit(ctx, matches...)
+		if err == nil && !admitted {
+			admitted, err = p.admitAction(ctx, action, matches)
+		}
+		if text, ok := typed.(string); ok && err == nil {
+			args["text"], err = p.config.Secrets.reveal(text, frameURL(matches[0].Node), func(value string) string { return value })
+			args["secret"] = args["text"] != p.config.Secrets.Plain(text)
 		}
 		if err != nil {
 			return result{}, nil, err
+		}
+		if !admitted {
+			p.outdated = true
+			continue
 		}
 		node := matches[0].Node
 		args["action"], args["versions"], args["lenient"] = action, p.versions, try > 0
@@ -134,10 +135,18 @@ func (p *passage) nextAims() bool {
 	return slices.ContainsFunc(args.targets(), func(t target) bool { return t.given() })
 }
 
-// report turns what the driver saw into the outcome's effects.
-func (p *passage) report(before status) {
+// frameURL returns the address of the document that n is in, or "" if that is not known.
+func frameURL(n *tree.Node) string {
+	if frame := n.Closest(func(a *tree.Node) bool { return a.Role == "iframe" }); frame != nil {
+		return frame.URL
+	}
+	return n.Snapshot.URL
+}
+
+// report turns what the driver saw into the outcome's effects, and returns the fence's refusal, if any.
+func (p *passage) report(before status) (stopped error) {
 	o, now := &p.outcome, p.status
-	o.URL = now.URL
+	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
 	switched := false
 	for _, event := range now.Events {
 		switch event.Kind {
@@ -149,6 +158,10 @@ func (p *passage) report(before status) {
 			o.add(TabChanged, "the tab closed; the current one is %s", now.URL)
 		case "download":
 			o.add(Downloaded, "downloaded %s", event.Text)
+		case "fenced":
+			stopped = fenced(event.Text)
+		case "fencedFrame":
+			o.add(Informational, "a frame was not loaded: %v", fenced(event.Text))
 		case "note":
 			o.add(Informational, "%s", event.Text)
 		}
@@ -170,6 +183,7 @@ func (p *passage) report(before status) {
 	if p.unanswered {
 		o.add(Unanswered, "a request is still unanswered")
 	}
+	return stopped
 }
 
 func httpNote(status int) string {

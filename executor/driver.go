@@ -44,9 +44,10 @@ type status struct {
 		URL     string
 		Current bool
 	}
-	Dialog  *struct{ Type, Message string }
-	Chooser bool
-	Events  []struct{ Kind, Text string }
+	Dialog             *struct{ Type, Message string }
+	Chooser            bool
+	Posted, Redirected bool // how the current document came
+	Events             []struct{ Kind, Text string }
 }
 
 // result has the fields of every op's result; each op sets its own.
@@ -55,7 +56,9 @@ type result struct {
 	Unanswered   bool
 	Stale, Moved bool
 	Was, State   *elementState
-	Chosen       string
+	Chosen, Text string
+	Hit          *hit
+	Storage      json.RawMessage
 	Snapshot     *rawSnapshot
 	Image        []byte
 	Table        *grid
@@ -64,7 +67,7 @@ type result struct {
 
 type elementState struct {
 	Checked *bool
-	Value   any
+	Value   any // as it is, so never to be shown unredacted
 	Secret  bool
 }
 
@@ -72,6 +75,7 @@ type rawSnapshot struct {
 	URL, Title string
 	Nodes      []tree.Node
 	Versions   []string
+	Password   bool // a password field is showing
 }
 
 func (r *rawSnapshot) build() (*tree.Snapshot, error) { return tree.Build(r.URL, r.Title, r.Nodes) }
@@ -82,20 +86,36 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	for _, entry := range entries {
 		taken = append(taken, entry.Name())
 	}
+	c, fence := b.config, ""
+	if b.fence != nil {
+		fence = b.fence.String()
+	}
+	pageOptions, err := c.serverOptions().Context()
+	if err != nil {
+		return err
+	}
 	config, err := json.Marshal(object{
-		"id": b.id, "ownServer": b.config.MCPURL == "", "downloadDir": b.config.DownloadDir, "taken": taken, "blockMedia": b.config.BlockMedia,
+		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": pageOptions, "fence": fence,
+		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia, "storage": rewriteValues(c.Storage, b.redactor.unstow),
 		"pageScript": "(() => { const key = Symbol.for('graphrun'); if (window[key]) return; const api = {}; Object.defineProperty(window, key, { value: api });\n" +
-			script("page", "watch", "guard", "annotate", "read", "consent") + "})()",
+			script("page", "watch", "guard", "annotate", "read", "consent", "inspect") + "})()",
 	})
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, errors.New("it did not start in time"))
 	defer cancel()
-	_, err = b.server.Run(ctx, fmt.Sprintf("async (page) => { const context = page.context(), config = %s;\n%s\nreturn start(page); }",
-		config, script("driver", "tabs", "look", "act", "visit")))
+	_, err = b.server.Run(ctx, fmt.Sprintf("async (blank) => { let context = blank.context(); const config = %s;\n%s\nreturn start(); }",
+		config, script("driver", "tabs", "look", "act", "visit", "fence", "session")))
 	if err != nil && ctx.Err() == nil {
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), ErrLost.Error()+": "), "<launching>")
+		cause = b.redactor.redact(cause)
+		if c.ProfileDir != "" && strings.Contains(cause, "already in use") {
+			return fmt.Errorf("the profile %s is in use by another browser: close that one, or give this run another --profile", c.ProfileDir)
+		}
+		if c.CDPURL != "" {
+			return fmt.Errorf("cannot attach to %s: %s; start Chrome with --remote-debugging-port (see docs/service.md)", c.CDPURL, tree.Cut(cause, 300))
+		}
 		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", tree.Cut(strings.TrimSpace(cause), 600))
 	}
 	return err
@@ -116,6 +136,9 @@ func (b *Browser) op(ctx context.Context, name string, args object) (result, err
 	defer cancel()
 	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun[%q](%q, %s || {})", b.id, name, data))
 	if err != nil {
+		if clean := b.redactor.redact(err.Error()); clean != err.Error() {
+			err = fmt.Errorf("%w: %s", ErrLost, clean)
+		}
 		return result{}, err
 	}
 	if err := json.Unmarshal(raw, &reply); err != nil {
@@ -126,6 +149,7 @@ func (b *Browser) op(ctx context.Context, name string, args object) (result, err
 			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, event.Text))
 		}
 	}
+	b.redactor.reply(&reply.status, &reply.Result, &reply.Error)
 	reply.Events = append(b.status.Events, reply.Events...)
 	b.status = reply.status
 	if versions := reply.Result.Versions; versions != nil {

@@ -1,12 +1,14 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -52,12 +54,14 @@ func (p *passage) typeText(ctx context.Context) error {
 	if p.args.Submit {
 		leave = ""
 	}
+	if p.args.Slowly && strings.ContainsAny(p.args.Text, "\r\n\t") {
+		return errors.New("text that is typed slowly cannot hold a line end or a tab: use submit, or browser_press_key")
+	}
 	if err := p.enter(ctx, &p.args.Target, p.args.Text, leave); err != nil || !p.args.Submit || p.status.Dialog != nil {
 		return err
 	}
 	// Enter goes where the text went, as a user's would, even if typing redrew the field.
-	_, err := p.settled(ctx, "press", object{"key": "Enter"})
-	return err
+	return p.press(ctx, "Enter")
 }
 
 // leaving says whether a field may be left after typing, to see if it keeps the text.
@@ -75,14 +79,15 @@ func (p *passage) leaving() string {
 }
 
 func (p *passage) enter(ctx context.Context, t *target, text, leave string) error {
-	r, node, err := p.aim(ctx, "type", object{"text": text, "slowly": p.args.Slowly, "leave": leave}, t)
+	args := object{"text": text, "slowly": p.args.Slowly, "leave": leave}
+	r, node, err := p.aim(ctx, "type", args, t)
 	if err != nil {
 		return err
 	}
-	if r.Chosen != "" {
-		text = r.Chosen
+	if args["secret"] == true && r.State != nil {
+		r.State.Secret = true
 	}
-	return p.checkValue(r, node, text)
+	return p.checkValue(r, node, cmp.Or(r.Chosen, fmt.Sprint(args["text"])))
 }
 
 func (p *passage) selectOption(ctx context.Context) error {
@@ -102,7 +107,7 @@ func (p *passage) checkValue(r result, node *tree.Node, want string) error {
 		return nil
 	}
 	was, is := fmt.Sprint(r.Was.Value), fmt.Sprint(r.State.Value)
-	shown := view.Quote(tree.Cut(is, 200))
+	shown := view.Quote(tree.Cut(p.redactor.incoming(is), 200))
 	if r.State.Secret {
 		shown = "another value"
 	}

@@ -113,6 +113,7 @@ func (b *Browser) accept(raw *rawSnapshot) error {
 		return err
 	}
 	b.follow(next)
+	b.password = raw.Password
 	b.now, b.versions, b.calm = next, raw.Versions, raw.Versions
 	b.outdated, b.acted, b.touches = false, false, nil
 	return nil

@@ -2,10 +2,12 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -16,8 +18,23 @@ func (p *passage) navigate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.perform(ctx, "navigate", object{"url": address})
+	return p.open(ctx, "navigate", object{}, address)
+}
+
+// open runs an op that goes to an address.
+func (p *passage) open(ctx context.Context, op string, args object, address string) error {
+	if err := p.admitAddress(ctx, address); err != nil {
+		return err
+	}
+	args["url"], _ = p.config.Secrets.reveal(address, address, escapeInURL) // admitAddress has tried it
+	_, err := p.settled(ctx, op, args)
 	return err
+}
+
+func escapeInURL(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
+
+func (b *Browser) allows(address string) bool {
+	return b.fence == nil || address == "about:blank" || b.fence.MatchString(hostPort(address))
 }
 
 // address completes what a person or a model wrote, and refuses all but the web.
@@ -28,7 +45,7 @@ func (b *Browser) address(text string) (string, error) {
 	}
 	if base, err := url.Parse(b.status.URL); err == nil && isWeb(base) && strings.IndexAny(text, "/?#") == 0 {
 		if u, err := base.Parse(text); err == nil {
-			text = u.String()
+			text = strings.NewReplacer("%7B%7B", "{{", "%7D%7D", "}}").Replace(u.String())
 		}
 	} else if u, err := url.Parse("//" + text); err == nil && u.User == nil && u.Hostname() != "" && !strings.HasSuffix(u.Host, ":") {
 		scheme := "https://"
@@ -38,8 +55,7 @@ func (b *Browser) address(text string) (string, error) {
 		text = scheme + text
 	}
 	// Browsers accept paths that net/url does not, such as a bare percent sign.
-	scheme, rest, _ := strings.Cut(text, "://")
-	if u, err := url.Parse(scheme + "://" + rest[:strings.IndexAny(rest+"/", "/?#")]); err != nil || !isWeb(u) {
+	if u, err := url.Parse(origin(text)); err != nil || !isWeb(u) {
 		return "", fmt.Errorf("cannot open %q: only http and https addresses are allowed", text)
 	}
 	return text, nil
@@ -53,7 +69,21 @@ func (p *passage) back(ctx context.Context) error {
 }
 
 func (p *passage) pressKey(ctx context.Context) error {
-	_, err := p.perform(ctx, "press", object{"key": p.args.Key})
+	return p.press(ctx, p.args.Key)
+}
+
+// activating matches the keys that set a control off, with or without modifiers.
+var activating = regexp.MustCompile(`(?i)(enter|space|[ \r\n])$`)
+
+func (p *passage) press(ctx context.Context, key string) error {
+	var where object
+	if activating.MatchString(key) {
+		where = object{"enter": !strings.HasSuffix(strings.ToLower(key), "space") && key != " "}
+	}
+	if _, err := p.admitHit(ctx, where); err != nil {
+		return err
+	}
+	_, err := p.settled(ctx, "press", object{"key": key})
 	p.outdated = true // a key can change any field's value
 	return err
 }
@@ -66,11 +96,14 @@ func (p *passage) tabs(ctx context.Context) (err error) {
 		return errors.New("selecting a tab needs its index")
 	}
 	if p.args.URL != "" && p.args.Action == "new" {
-		if args["url"], err = p.address(p.args.URL); err != nil {
-			return err
+		var address string
+		if address, err = p.address(p.args.URL); err == nil {
+			err = p.open(ctx, "tabs", args, address)
 		}
+	} else {
+		_, err = p.perform(ctx, "tabs", args)
 	}
-	if _, err = p.perform(ctx, "tabs", args); err == nil {
+	if err == nil {
 		p.outcome.add(Informational, "%s", p.status.tabList())
 	}
 	return err
@@ -89,12 +122,20 @@ func (s status) tabList() string {
 	return strings.TrimSuffix(b.String(), ",")
 }
 
-func (p *passage) handleDialog(ctx context.Context) error {
-	args := object{"accept": p.args.Accept}
+func (p *passage) handleDialog(ctx context.Context) (err error) {
+	args, resolved := object{"accept": p.args.Accept}, Resolved{}
 	if p.args.PromptText != nil {
-		args["promptText"] = *p.args.PromptText
+		if args["promptText"], err = p.config.Secrets.reveal(*p.args.PromptText, p.status.URL, func(value string) string { return value }); err != nil {
+			return err
+		}
 	}
-	_, err := p.perform(ctx, "dialog", args)
+	if dialog := p.status.Dialog; dialog != nil && dialog.Type != "alert" && p.args.Accept {
+		resolved.Hit = Identity{Role: "dialog", Name: dialog.Message}
+	}
+	if err := p.ask(ctx, resolved); err != nil {
+		return err
+	}
+	_, err = p.settled(ctx, "dialog", args)
 	if err == nil {
 		p.outcome.add(PageChanged, "the dialog closed")
 	}
@@ -107,6 +148,21 @@ func (p *passage) mouse(ctx context.Context) error {
 	if p.call.Tool == "browser_mouse_drag_xy" {
 		args = object{"x": a.StartX, "y": a.StartY, "toX": a.EndX, "toY": a.EndY}
 	}
-	_, err := p.perform(ctx, "mouse", args)
+	var where object
+	if p.call.Tool != "browser_mouse_move_xy" {
+		where = object{"x": args["x"], "y": args["y"]}
+	}
+	if _, err := p.admitHit(ctx, where); err != nil {
+		return err
+	}
+	_, err := p.settled(ctx, "mouse", args)
+	return err
+}
+
+func (p *passage) evaluate(ctx context.Context) error {
+	r, err := p.perform(ctx, "evaluate", object{"source": p.args.Function})
+	if err == nil {
+		p.returned(json.RawMessage(r.Text))
+	}
 	return err
 }

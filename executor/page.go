@@ -60,15 +60,18 @@ func (p *Page) Links() []string { return p.links }
 
 // rawPage is a page as the driver read it.
 type rawPage struct {
-	URL, Error, HTML string
-	Status, Tab      int
-	Snapshot         *rawSnapshot
-	PDF              []byte
+	URL, Error, HTML, Fenced string
+	Status, Tab              int
+	Snapshot                 *rawSnapshot
+	PDF                      []byte
 }
 
-func pdfPage(raw rawPage) *Page {
+func pdfPage(raw rawPage, clean func(string) string) *Page {
 	p := &Page{URL: raw.URL, links: []string{raw.URL}}
 	p.whole, p.partial, p.Err = reading.PDF(raw.PDF)
+	for i := range p.whole {
+		p.whole[i].Text = clean(p.whole[i].Text)
+	}
 	p.linked = p.whole
 	p.text = fold(p.whole)
 	for _, line := range p.whole {
@@ -87,7 +90,7 @@ func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 		return n.URL
 	}})
 	for _, n := range s.Nodes {
-		if n.URL != "" {
+		if n.URL != "" && n.Role == "link" {
 			p.links = append(p.links, n.URL, serp.Unwrap(n.URL))
 		}
 	}

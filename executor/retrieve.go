@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/serp"
@@ -25,7 +23,7 @@ func (b *Browser) Read(ctx context.Context) (*Page, error) {
 		return nil, err
 	}
 	if doc == nil {
-		page := pdfPage(raw)
+		page := pdfPage(raw, b.redactor.incoming)
 		return page, page.Err
 	}
 	page := htmlPage(raw.Status, doc, b.now)
@@ -54,14 +52,15 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 	for group := range slices.Chunk(open, maxTabs) {
 		var urls []string
 		for _, i := range group {
-			urls = append(urls, pages[i].URL)
+			address, _ := b.config.Secrets.reveal(pages[i].URL, pages[i].URL, escapeInURL) // admitLink has tried it
+			urls = append(urls, address)
 		}
 		r, err := b.op(ctx, "visit", object{"urls": urls})
 		if err != nil || len(r.Pages) != len(group) {
 			return nil, errors.Join(errors.New("the links could not be opened"), err)
 		}
 		for n, i := range group {
-			pages[i] = visited(r.Pages[n])
+			pages[i] = b.visited(r.Pages[n])
 			if errors.Is(pages[i].Err, reading.ErrConsentWall) && walled == 0 {
 				walled = r.Pages[n].Tab
 				pages[i].Err = fmt.Errorf("%w; its tab is now the current one: decline the notice, read the page, then close the tab", pages[i].Err)
@@ -71,7 +70,7 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 			return nil, err
 		}
 	}
-	b.outdated = b.outdated || walled != 0
+	b.outdated, b.status.Events = b.outdated || walled != 0, nil
 	dropTwins(pages)
 	return pages, nil
 }
@@ -86,38 +85,40 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 		if err != nil {
 			return link, err
 		}
-		return address, p.admit(ctx)
+		return address, p.admitAddress(ctx, address)
 	}
 	p.call = Call{Tool: "browser_click", Args: object{"target": link}}
 	matches, err := p.locate(ctx, []*target{{Target: parsed}})
 	if err != nil {
 		return link, err
 	}
-	address, err := b.address(matches[0].Node.URL)
-	if err != nil || strings.HasSuffix(address, "#") {
+	address := matches[0].Node.URL
+	if !strings.HasPrefix(address, "http") || strings.HasSuffix(address, "#") {
 		return link, fmt.Errorf("%s is not a link to a page: click it, then read the page", resolve.Identify(matches[0].Node))
 	}
 	if b.results != nil && b.results.url == b.now.URL {
 		address = serp.Unwrap(address)
 	}
-	return address, p.admit(ctx, matches...)
+	return address, p.admitAddress(ctx, address, matches...)
 }
 
-func visited(raw rawPage) *Page {
+func (b *Browser) visited(raw rawPage) *Page {
 	switch {
+	case raw.Fenced != "":
+		return &Page{URL: raw.URL, Err: fenced(raw.Fenced)}
 	case raw.Error != "" && raw.Status >= 400:
 		return &Page{URL: raw.URL, Err: fmt.Errorf("HTTP %d", raw.Status)}
 	case raw.Error != "":
 		cause, _, _ := strings.Cut(server.Plain(raw.Error), " at http")
 		return &Page{URL: raw.URL, Err: errors.New(cause)}
 	case raw.Snapshot == nil:
-		return pdfPage(raw)
+		return pdfPage(raw, b.redactor.incoming)
 	}
 	snapshot, err := raw.Snapshot.build()
 	if err != nil {
 		return &Page{URL: raw.URL, Err: err}
 	}
-	doc, err := html.Parse(strings.NewReader(raw.HTML))
+	doc, err := b.redactor.parse(raw.HTML)
 	if err != nil {
 		return &Page{URL: raw.URL, Err: err}
 	}

@@ -75,12 +75,15 @@ func (p *passage) search(ctx context.Context) error {
 
 func (p *passage) searchWith(ctx context.Context, engine string) (err error) {
 	p.results = nil
-	op, args := "navigate", object{"url": strings.ReplaceAll(engine, "%s", strings.ReplaceAll(url.QueryEscape(p.args.Query), "+", "%20"))}
+	op, args := "navigate", object{"url": strings.ReplaceAll(engine, "%s", strings.ReplaceAll(url.QueryEscape(p.config.Secrets.Plain(p.args.Query)), "+", "%20"))}
 	if engine == searchAPI {
 		op = "show"
 		if args["html"], err = serp.Brave(ctx, cmp.Or(p.config.SearchAPIURL, serp.BraveURL), p.config.SearchAPIKey, p.args.Query); err != nil {
 			return err
 		}
+	}
+	if address, _ := args["url"].(string); op == "navigate" && !p.allows(address) {
+		return fenced(address)
 	}
 	if _, err := p.settled(ctx, op, args); err != nil {
 		if strings.Contains(err.Error(), "ERR_HTTP_RESPONSE_CODE_FAILURE") {
@@ -122,7 +125,7 @@ func (b *Browser) content(ctx context.Context) (rawPage, *html.Node, error) {
 	if page.Snapshot == nil {
 		return page, nil, nil
 	}
-	doc, err := html.Parse(strings.NewReader(page.HTML))
+	doc, err := b.redactor.parse(page.HTML)
 	return page, doc, errors.Join(err, b.accept(page.Snapshot))
 }
 

@@ -4,9 +4,14 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // A Tool is something that a [Call] can ask for, as a planner is told of it.
@@ -14,6 +19,8 @@ type Tool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"` // JSON Schema of its arguments
+	// Run carries out a tool of your own, and returns JSON or nil. Secrets are not revealed to it.
+	Run func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) `json:"-"`
 }
 
 //go:embed tools.json
@@ -36,6 +43,7 @@ var tools = map[string]func(*passage, context.Context) error{
 	"browser_mouse_click_xy": (*passage).mouse,
 	"browser_mouse_move_xy":  (*passage).mouse,
 	"browser_mouse_drag_xy":  (*passage).mouse,
+	"browser_evaluate":       (*passage).evaluate,
 	"search":                 (*passage).search,
 	"scroll":                 (*passage).scroll,
 	"find":                   (*passage).find,
@@ -58,9 +66,48 @@ func (b *Browser) Tools() []Tool {
 	}
 	upload := slices.IndexFunc(all, func(t Tool) bool { return t.Name == "browser_file_upload" })
 	all[upload].Description += "; files: " + strings.Join(names, ", ")
-	return slices.DeleteFunc(all, func(t Tool) bool { return !b.offers(t.Name) })
+	return append(slices.DeleteFunc(all, func(t Tool) bool { return !b.offers(t.Name) }), b.config.Tools...)
 }
 
 func (b *Browser) offers(tool string) bool {
-	return b.config.Vision || !strings.HasSuffix(tool, "_xy")
+	return (b.config.Vision || !strings.HasSuffix(tool, "_xy")) && (b.config.AllowEval || tool != "browser_evaluate")
+}
+
+func (c Config) validateTools() error {
+	for i, tool := range c.Tools {
+		taken := tools[tool.Name] != nil || slices.ContainsFunc(c.Tools[:i], func(other Tool) bool { return other.Name == tool.Name })
+		if taken || tool.Name == "" || tool.Run == nil {
+			return fmt.Errorf("the tool %q needs a name of its own and a Run", tool.Name)
+		}
+		if _, err := shape.Compile(tool.Schema); err != nil {
+			return fmt.Errorf("the schema of the tool %q: %w", tool.Name, err)
+		}
+	}
+	return nil
+}
+
+func (p *passage) custom(ctx context.Context, tool Tool) (Outcome, error) {
+	p.outcome.URL = p.status.URL
+	if err := p.ask(ctx, Resolved{Hit: Identity{Role: "tool", Name: tool.Name}}); err != nil {
+		return p.outcome, err
+	}
+	args := json.RawMessage("{}")
+	if p.call.Args != nil {
+		args = shape.Encode(shape.Rewrite(shape.Decode(shape.Encode(p.call.Args)), p.config.Secrets.Plain))
+	}
+	data, err := tool.Run(ctx, args)
+	if err != nil {
+		return p.outcome, errors.New(p.redactor.incoming(err.Error()))
+	}
+	p.returned(shape.Encode(shape.Rewrite(shape.Decode(data), p.redactor.incoming)))
+	return p.outcome, nil
+}
+
+func (p *passage) returned(data json.RawMessage) {
+	if shape.Decode(data) == nil {
+		p.outcome.add(Informational, "done")
+		return
+	}
+	p.outcome.Data = data
+	p.outcome.add(Informational, "returned %s", tree.Cut(string(data), 300))
 }

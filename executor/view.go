@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type View struct {
 	URL, Title string
 	Text       string
 	Partial    bool   // some of the page was left out
+	SignIn     bool   // the page asks for a password, to sign in
 	Screenshot []byte // JPEG, with Config.Vision
 }
 
@@ -75,6 +77,9 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	}
 	b.seen, b.meant, b.watch = b.now, map[string]*tree.Node{}, resolve.Watch{}
 	v.URL, v.Title = b.now.URL, b.now.Title
+	v.SignIn = b.status.Status == 401 || b.password && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool {
+		return n.Is("button", "heading") && signIn.MatchString(n.Label())
+	})
 
 	const cutNote = "the page is longer than shown: use find for any text in it, or scroll"
 	lines := b.lines()
@@ -86,12 +91,23 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	}
 	v.Text = strings.TrimSpace(bracket(notes) + "\n" + fitted.Text)
 	if b.config.Vision {
-		r, err := b.op(ctx, "screenshot", nil)
-		if v.Screenshot = r.Image; errors.Is(err, ErrLost) {
+		if v.Screenshot, err = b.Screenshot(ctx); errors.Is(err, ErrLost) {
 			return v, err
 		}
 	}
 	return v, ctx.Err()
+}
+
+var signIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|войти|вход|登录`)
+
+// Screenshot returns a JPEG of the window, with the secrets covered.
+func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
+	values := []string{}
+	for _, s := range b.config.Secrets {
+		values = append(values, s.Value)
+	}
+	r, err := b.op(ctx, "screenshot", object{"values": values})
+	return r.Image, err
 }
 
 // lines renders the newest snapshot, and forgets the window on any earlier page.

@@ -33,7 +33,7 @@ func (r *run) weigh(ctx context.Context, s State) (State, error) {
 		s.Answer, s.Data = finish.Answer, finish.Data
 		return s.end(ctx, finish.Status, "%s", cmp.Or(finish.Answer, "the model gave up")), nil
 	}
-	err := r.prove(ctx, s, &finish)
+	err := r.prove(ctx, &s, &finish)
 	switch {
 	case fatal(ctx, err):
 		return s, err
@@ -44,12 +44,13 @@ func (r *run) weigh(ctx context.Context, s State) (State, error) {
 		return s.end(ctx, planner.Failed, "the model claimed success, but %v", err), nil
 	}
 	s.Memo.Rejections++
+	s.Memo.Rejected = err.Error()
 	s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. Mend that, or finish as failed.", err))
 	r.OnProgress(Progress{Kind: Warned, Step: s.Step, Text: "finish rejected: " + err.Error()})
 	return s, nil
 }
 
-func (r *run) prove(ctx context.Context, s State, finish *planner.Finish) error {
+func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error {
 	for _, text := range r.Expect {
 		if err := r.Browser.Await(ctx, executor.Condition{Text: text}, proofWait); err != nil {
 			return fmt.Errorf("what the user expects is missing: %w", err)
@@ -60,17 +61,20 @@ func (r *run) prove(ctx context.Context, s State, finish *planner.Finish) error 
 		return errors.New("it has no evidence: quote words of the page, or of a retrieval, that show the result")
 	}
 	for _, quote := range finish.Evidence {
-		if r.wasRetrieved(s, quote) {
+		if r.wasRetrieved(*s, quote) {
 			continue
 		}
 		if err := r.Browser.Await(ctx, executor.Condition{Text: quote}, proofWait); err != nil {
 			return fmt.Errorf("its evidence is in no retrieval, and %w", err)
 		}
 	}
-	if err := r.checkSources(ctx, s, finish.Answer); err != nil {
+	if err := r.checkSources(ctx, *s, finish.Answer); err != nil {
 		return err
 	}
-	return r.fitSchema(finish)
+	if err := r.fitSchema(finish); err != nil || !r.Judge {
+		return err
+	}
+	return r.judge(ctx, s, "The goal has been reached, and this answer is right: "+finish.Answer)
 }
 
 // quotes drops the marks that a model puts around a quote, and quotes with nothing in them.

@@ -17,7 +17,7 @@ func history(ledger []Entry, budget int) string {
 	var lines []string
 	for i, entry := range slices.Backward(ledger) {
 		text := entry.line()
-		if full := entry.inFull(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || lines == nil) {
+		if full := entry.String(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || lines == nil) {
 			text = keepEnds(full, budget*2/3)
 		}
 		if budget -= len(text) + 1; budget < 0 && lines != nil {
@@ -43,7 +43,8 @@ func (e Entry) line() string {
 	return cut(text, 700)
 }
 
-func (e Entry) inFull() string {
+// String writes the task with each of its calls.
+func (e Entry) String() string {
 	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 200))
 	switch {
 	case e.Error == "":

@@ -16,6 +16,7 @@ package nodes
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"time"
 
@@ -46,8 +47,18 @@ type Config struct {
 	ContextSize int
 	// ViewBudget is the most bytes of a page in one prompt. By default it follows from ContextSize.
 	ViewBudget int
-	// Gate, if set, decides on each call.
-	Gate executor.Gate
+	// MaxTokens bounds the tokens of a run, in and out. By default there is no bound.
+	MaxTokens int
+	// Judge makes a second model call on a claim to have passed, which can veto it.
+	Judge bool
+	// Approval says what happens before a risky call.
+	Approval Approval
+	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
+	SignedIn bool
+	// Resumed says that the browser is not the one that the state was made in.
+	Resumed bool
+	// AfterCall, if set, runs after each call that may have signed in or out, and after each task. Its error ends the run.
+	AfterCall func(context.Context) error
 	// OnProgress, if set, hears of each plan, task and call, one at a time.
 	OnProgress func(Progress)
 }
@@ -77,13 +88,18 @@ type Progress struct {
 // run holds one run's dependencies, and what it keeps outside the state.
 type run struct {
 	Config
-	pages []*executor.Page // that retrievals have read, to check evidence against
+	pages         []*executor.Page // that retrievals have read, to check evidence against
+	unsafeAddress string           // the last one that must not be opened again
+	confirmable   bool             // the last call was approved, so a dialog that it opened is too
 }
 
 // New returns the agent's graph for one run at a time.
 func New(config Config) *graph.Builder[State] {
 	r := &run{Config: config}
 	r.MaxSteps = cmp.Or(r.MaxSteps, 60)
+	if r.AfterCall == nil {
+		r.AfterCall = func(context.Context) error { return nil }
+	}
 	if r.OnProgress == nil {
 		r.OnProgress = func(Progress) {}
 	}

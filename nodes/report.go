@@ -31,6 +31,9 @@ func (r *run) report(ctx context.Context, s State) (State, error) {
 		Kind: TaskEnded, Step: s.Step, Text: entry.Description, Outcome: entry.Error,
 		Failed: entry.Error != "", Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
+	if q := s.Question; q != nil {
+		return s.end(ctx, planner.NeedsHumanReview, "%s", q), nil
+	}
 	if len(s.Tasks) == 0 && s.Finish == nil {
 		return r.noticeLoop(ctx, s), nil
 	}

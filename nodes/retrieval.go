@@ -25,12 +25,15 @@ const (
 func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err error) {
 	pages := make([]*executor.Page, 1)
 	if len(task.Links) > 0 {
-		pages, err = r.Browser.ReadLinks(ctx, task.Links, r.Gate)
+		pages, err = r.Browser.ReadLinks(ctx, task.Links, (&keeper{run: r, node: ctx, state: s, index: len(task.Calls)}).gate)
 	} else {
 		pages[0], err = r.Browser.Read(ctx)
 	}
 	if err != nil {
 		return err
+	}
+	if s.Question != nil {
+		return errParked
 	}
 	x := extractor{run: r, state: *s, task: task, slots: make(chan struct{}, sideBySide)}
 	results, errs := inParallel(pages, func(page *executor.Page) (Extracted, error) { return x.page(ctx, page) })

@@ -25,6 +25,7 @@ type State struct {
 
 	Ledger    []Entry       `json:"ledger,omitempty"`
 	Extracted []Extracted   `json:"extracted,omitempty"`
+	Downloads []string      `json:"downloads,omitempty"`
 	Usage     planner.Usage `json:"usage"`
 
 	// Setting Status, with a Reason, ends the run at the next Action.
@@ -34,6 +35,9 @@ type State struct {
 	Data     json.RawMessage `json:"data,omitempty"`
 	Verified []string        `json:"verified,omitempty"` // the quotes and expectations that were found
 
+	SignedOut bool      `json:"signed_out,omitempty"` // the last look at a page found the saved sign-in expired
+	Question  *Question `json:"question,omitempty"`   // what a parked run waits to be told
+
 	// Values is for custom nodes. After a resume its values are as JSON decodes them.
 	Values map[string]any `json:"values,omitempty"`
 	// Memo is the standard nodes' own.
@@ -42,21 +46,26 @@ type State struct {
 
 // An Entry is one task in the ledger.
 type Entry struct {
-	Step         int              `json:"step"`
-	Type         planner.TaskType `json:"type"`
-	Description  string           `json:"description"`
-	Calls        []CallRecord     `json:"calls,omitempty"`
-	Notes        []string         `json:"notes,omitempty"`
-	Error        string           `json:"error,omitempty"`   // why it failed; empty if it did not
-	NotRun       []string         `json:"not_run,omitempty"` // the calls and tasks that the failure dropped
-	Usage        planner.Usage    `json:"usage,omitzero"`    // the first task of a plan bears the plan's
-	Milliseconds int64            `json:"ms"`
+	Step         int                 `json:"step"`
+	Type         planner.TaskType    `json:"type"`
+	Description  string              `json:"description"`
+	Calls        []CallRecord        `json:"calls,omitempty"`
+	Expect       executor.Condition  `json:"expect,omitzero"`
+	Links        []executor.Identity `json:"links,omitempty"` // that a retrieval followed
+	Whole        bool                `json:"whole,omitempty"`
+	Risky        bool                `json:"risky,omitempty"`
+	Notes        []string            `json:"notes,omitempty"`
+	Error        string              `json:"error,omitempty"`   // why it failed; empty if it did not
+	NotRun       []string            `json:"not_run,omitempty"` // the calls and tasks that the failure dropped
+	Usage        planner.Usage       `json:"usage,omitzero"`    // the first task of a plan bears the plan's
+	Milliseconds int64               `json:"ms"`
 }
 
 // A CallRecord is a call that was tried, and what came of it.
 type CallRecord struct {
 	executor.Call
 	Targets      []executor.Identity `json:"targets,omitempty"`
+	Approval     string              `json:"approval,omitempty"` // of a risky call: approved, refused, auto or parked
 	Reresolved   bool                `json:"reresolved,omitempty"`
 	Effects      []executor.Effect   `json:"effects,omitempty"`
 	Error        string              `json:"error,omitempty"`
@@ -86,9 +95,15 @@ type memo struct {
 	Marks       []string      `json:"marks,omitempty"`   // recent plans, each with its page
 	Repeats     int           `json:"repeats,omitempty"` // plans in a row that were among the marks
 	Rejections  int           `json:"rejections,omitempty"`
-	Shrink      int           `json:"shrink,omitempty"`  // how often the budgets were halved
-	Blocked     string        `json:"blocked,omitempty"` // why the last search failed
-	Sources     []string      `json:"sources,omitempty"` // pages that were read through links
+	Rejected    string        `json:"rejected,omitempty"` // why, the last time
+	Shrink      int           `json:"shrink,omitempty"`   // how often the budgets were halved
+	Blocked     string        `json:"blocked,omitempty"`  // why the last search failed
+	Sources     []string      `json:"sources,omitempty"`  // pages that were read through links
+	Address     string        `json:"address,omitempty"`  // the last one that is safe to open again
+	Grants      []string      `json:"grants,omitempty"`   // the keys of questions answered with a yes that is not yet spent
+	Refusals    []string      `json:"refusals,omitempty"` // and with a no
+	Doubts      []attempt     `json:"doubts,omitempty"`   // calls that may have taken effect
+	Done        []attempt     `json:"done,omitempty"`     // risky calls that ended, in this browser
 }
 
 // end gives the run its status, unless the context has ended: then the engine
@@ -104,9 +119,15 @@ func (s State) end(ctx context.Context, status planner.Status, format string, ar
 	return s
 }
 
-// fatal reports whether an error ends the run. Any other is an observation.
+// A fault is an error of our own storage, after which no call may be made.
+type fault struct{ error }
+
+func (f fault) Unwrap() error { return f.error }
+
+// fatal reports whether an error stops the run. Any other is an observation.
 func fatal(ctx context.Context, err error) bool {
-	return err != nil && (errors.Is(err, executor.ErrLost) || ctx.Err() != nil)
+	_, faulty := errors.AsType[fault](err)
+	return err != nil && (faulty || errors.Is(err, executor.ErrLost) || ctx.Err() != nil)
 }
 
 // appended never writes into the array of an earlier state, which a stream's reader may hold.

@@ -1,8 +1,11 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,14 +21,18 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 	if s.Step >= r.MaxSteps {
 		return s.end(ctx, planner.Failed, "not finished after %d steps: raise --max-steps, or split the goal", s.Step), nil
 	}
-	if s.URL != "" {
-		if _, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": s.URL}}, r.Gate); err != nil {
-			return s.end(ctx, planner.Failed, "cannot open %s: %v", s.URL, err), nil
-		}
-		s.URL = ""
+	if used := s.Usage.TokensIn + s.Usage.TokensOut; r.MaxTokens > 0 && used >= r.MaxTokens {
+		return s.end(ctx, planner.Failed, "not finished after %d tokens: raise --max-tokens", used), nil
+	}
+	s, err := r.open(ctx, s)
+	if err != nil || s.Status != "" || ctx.Err() != nil {
+		return s, err
 	}
 	started := time.Now()
 	plan, err := r.plan(ctx, &s)
+	if s.SignedOut = errors.Is(err, errSignedOut); s.SignedOut {
+		return s.end(ctx, planner.NeedsHumanReview, "%v", err), nil
+	}
 	if errors.Is(err, planner.ErrBadReply) || err != nil && ctx.Err() != nil {
 		return s.end(ctx, planner.Failed, "%v", err), nil
 	}
@@ -33,7 +40,7 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 		return s, err // of the service or the browser, not of the run
 	}
 	s.Step++
-	s.Tasks, s.Finish, s.Notices = plan.Tasks, plan.Finish, nil
+	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
 	r.OnProgress(Progress{Kind: Planned, Step: s.Step, Text: plan.Thought, Elapsed: time.Since(started)})
 
 	var calls []executor.Call
@@ -47,6 +54,46 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 	return s, nil
 }
 
+// open goes to the start address, or in a new browser, back to where the run was.
+func (r *run) open(ctx context.Context, s State) (State, error) {
+	address := s.URL
+	if r.Resumed && s.Step > 0 {
+		address = cmp.Or(s.URL, s.Memo.Address)
+		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
+		// The page may no longer show that they were done, so the model may well try again.
+		s.Memo.Doubts, s.Memo.Done = appended(s.Memo.Doubts, s.Memo.Done...), nil
+	}
+	r.Resumed = false
+	if address == "" {
+		return s, nil
+	}
+	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, nil)
+	switch {
+	case errors.Is(err, executor.ErrLost):
+		return s, err
+	case err != nil && s.URL != "":
+		return s.end(ctx, planner.Failed, "cannot open %s: %v", address, err), nil
+	case err == nil:
+		s.URL, s.Memo.Address, s.Downloads = "", outcome.URL, r.downloads(s)
+	}
+	return s, nil
+}
+
+func (r *run) downloads(s State) []string {
+	fresh := slices.DeleteFunc(slices.Clone(r.Browser.Downloads()), func(path string) bool { return slices.Contains(s.Downloads, path) })
+	return appended(s.Downloads, fresh...)
+}
+
+var errSignedOut = errors.New("the saved sign-in has expired")
+
+// failure returns what cut the last plan short, or rejected its finish.
+func (s State) failure() string {
+	if n := len(s.Ledger); n > 0 && s.Ledger[n-1].Step == s.Step && s.Ledger[n-1].Error != "" {
+		return s.Ledger[n-1].Error
+	}
+	return s.Memo.Rejected
+}
+
 // plan asks for a plan, with a smaller prompt each time that it is too long.
 func (r *run) plan(ctx context.Context, s *State) (planner.Plan, error) {
 	s.Memo.PlanUsage = planner.Usage{}
@@ -56,9 +103,12 @@ func (r *run) plan(ctx context.Context, s *State) (planner.Plan, error) {
 		if err != nil {
 			return planner.Plan{}, err
 		}
+		if view.SignIn && r.SignedIn && len(r.Browser.Secrets()) == 0 {
+			return planner.Plan{}, fmt.Errorf("%w: sign in again with `graphrun login --url %s`", errSignedOut, view.URL)
+		}
 		s.Memo.Fingerprint = view.Fingerprint()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
-			Goal: s.Goal, Tools: r.Browser.Tools(), Schema: r.Schema, View: view,
+			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view, Step: s.Step, Failure: s.failure(),
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
 			Notices: appended(s.Notices, r.reminders(*s)...),
 		})
@@ -76,6 +126,9 @@ func (r *run) reminders(s State) []string {
 	var notices []string
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
+	}
+	for _, secret := range r.Browser.Secrets() {
+		notices = append(notices, fmt.Sprintf("To type the secret %s, write {{%[1]s}}.", secret.Name))
 	}
 	if s.Step+1 == r.MaxSteps && s.Step > 0 {
 		notices = append(notices, "This is the last plan: finish with what you have.")

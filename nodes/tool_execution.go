@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -22,64 +21,83 @@ func (r *run) toolExecution(ctx context.Context, s State) (State, error) {
 	read, err := r.runCalls(ctx, &s, task)
 	switch {
 	case err != nil:
+	case r.Resumed:
+		err = errRestarted
 	case task.Type == planner.Retrieval && (!read || len(task.Links) > 0):
 		err = r.retrieve(ctx, &s, task)
 	case task.Type == planner.Check:
 		err = r.check(ctx, &s, task)
 	}
 	s.Current.Milliseconds += time.Since(started).Milliseconds()
-	if errors.Is(err, executor.ErrLost) {
-		return s, err
+	if !fatal(ctx, err) {
+		if err != nil {
+			s.Current.Error = err.Error()
+		}
+		err = r.afterCall(ctx)
 	}
-	if err != nil {
-		s.Current.Error = err.Error()
+	if err != nil && ctx.Err() != nil { // the engine stops before the next node, with what this one has gathered
+		s.Current.Error, err = "interrupted", nil
 	}
-	return s, nil
+	return s, err
+}
+
+func (r *run) afterCall(ctx context.Context) error {
+	if r.Resumed {
+		return nil // no page is open yet
+	}
+	if err := r.AfterCall(ctx); err != nil {
+		return fault{err}
+	}
+	return nil
 }
 
 // runCalls stops at the first call that fails, and reports whether the last one read data.
 func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read bool, err error) {
 	for s.NextCall < len(task.Calls) && err == nil {
-		call, started := task.Calls[s.NextCall], time.Now()
-		var outcome executor.Outcome
-		outcome, err = r.Browser.Do(ctx, call, r.Gate)
-		record := CallRecord{
-			Call: call, Targets: outcome.Targets, Reresolved: outcome.Reresolved, Effects: outcome.Effects,
-			URL: outcome.URL, Milliseconds: time.Since(started).Milliseconds(),
+		started := time.Now()
+		var made madeCall
+		if made, err = r.makeOnce(ctx, s, task); made.Record.Tool == "" {
+			break
 		}
-		if err != nil {
-			record.Error = err.Error()
-		}
-		if call.Tool == "search" {
-			if s.Memo.Blocked = ""; errors.Is(err, executor.ErrBlocked) {
-				s.Memo.Blocked = record.Error
-			}
-		}
-		if read = outcome.Data != nil; read {
-			s.Extracted = gather(s.Extracted, Extracted{
-				Task: task.Description, URL: outcome.URL, Data: outcome.Data, Partial: outcome.Partial, Exact: true,
-			}, outcome.Targets)
-		}
-		s.Current.Calls = appended(s.Current.Calls, record)
 		s.NextCall++
-		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: record.text(), Outcome: record.outcome(), Failed: err != nil, Elapsed: time.Since(started)})
+		s.file(made, task)
+		s.Downloads, read = r.downloads(*s), made.Data != nil
+		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: made.Record.text(), Outcome: made.Record.outcome(), Failed: err != nil, Elapsed: time.Since(started)})
 	}
 	return read, err
+}
+
+// file writes a call's results into the state.
+func (s *State) file(made madeCall, task planner.Task) {
+	s.Current.Calls = appended(s.Current.Calls, made.Record)
+	s.Memo, s.Question = made.Memo, made.Question
+	if made.Data != nil {
+		s.Extracted = gather(s.Extracted, Extracted{Task: task.Description, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true}, made.Record.Targets)
+	}
 }
 
 func (r *run) check(ctx context.Context, s *State, task planner.Task) error {
 	if task.Expect != (executor.Condition{}) {
 		return r.Browser.Await(ctx, task.Expect, checkWait)
 	}
-	view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: r.budget(*s).view, Goal: task.Description, Aside: true})
+	return r.judge(ctx, s, task.Description)
+}
+
+// judge asks the model whether the page, and what the run has done, bear out a claim.
+func (r *run) judge(ctx context.Context, s *State, claim string) error {
+	budget := r.budget(*s)
+	view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: budget.view, Goal: claim, Aside: true})
 	if err != nil {
 		return err
 	}
-	verdict, usage, err := r.Planner.Judge(ctx, planner.JudgeRequest{Goal: s.Goal, Claim: task.Description, View: view})
-	s.Usage.Add(usage)
-	s.Current.Usage.Add(usage)
+	verdict, usage, err := r.Planner.Judge(ctx, planner.JudgeRequest{
+		Goal: s.Goal, Claim: cut(claim, 2000), View: view, History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
+	})
+	if s.Usage.Add(usage); len(s.Tasks) > 0 {
+		s.Current.Usage.Add(usage)
+	}
 	if err == nil && !verdict.Holds {
-		err = fmt.Errorf("it does not hold: %s", verdict.Reason)
+		err = fmt.Errorf("the judge found that it does not hold: %s", verdict.Reason)
 	}
 	return err
 }

@@ -46,7 +46,7 @@ func (p *llm) Judge(ctx context.Context, request JudgeRequest) (Verdict, Usage, 
 		name:   "judge",
 		schema: schema("judge"),
 		system: p.system(prompt("judge")),
-		user:   sections("The user's goal", request.Goal, "The claim", request.Claim),
+		user:   sections("The user's goal", request.Goal, "Done so far", request.History, "Retrieved so far", request.Data, "The claim", request.Claim),
 		page:   request.View.String(),
 		image:  request.View.Screenshot,
 		accept: func(object json.RawMessage) error {

@@ -50,6 +50,8 @@ type PlanRequest struct {
 	Schema  json.RawMessage // of the finish's data, if any
 	History string          // the ledger
 	Data    string          // a preview of what was retrieved
+	Step    int             // how many plans came before
+	Failure string          // why the last of them stopped short, if it did
 	Notices []string        // warnings and rejections that this plan should answer
 	View    executor.View
 }
@@ -77,6 +79,7 @@ type Task struct {
 	Type        TaskType           `json:"type"`
 	Description string             `json:"description"`
 	Calls       []executor.Call    `json:"calls,omitempty"`
+	Risky       bool               `json:"risky,omitempty"` // its last call commits to something, and needs a yes
 	Expect      executor.Condition `json:"expect,omitzero"` // of a check; if empty, the description is judged
 	Links       []string           `json:"links,omitempty"` // of a retrieval: what to read in place of the current page
 	Whole       bool               `json:"whole,omitempty"` // of a retrieval: read all of each page, not its main content
@@ -117,8 +120,9 @@ type Extraction struct {
 
 // A JudgeRequest asks whether a page bears out a claim.
 type JudgeRequest struct {
-	Goal, Claim string
-	View        executor.View
+	Goal, Claim   string
+	History, Data string // as in a PlanRequest, where the claim is about the whole run
+	View          executor.View
 }
 
 // A Verdict answers a [JudgeRequest].

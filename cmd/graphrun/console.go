@@ -68,10 +68,22 @@ func (c *console) summary(r agent.Result) {
 	style := map[planner.Status]lipgloss.Style{planner.Passed: c.good, planner.Failed: c.bad, planner.NeedsHumanReview: c.warn}[r.Status]
 	reason := ""
 	if r.Reason != "" {
-		reason = ": " + strings.Join(strings.Fields(printable(r.Reason)), " ")
+		reason = ": " + printable(r.Reason)
 	}
 	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(fmt.Sprintf("run %s: %d steps, %d model calls, %d tokens in, %d out, %s",
 		r.RunID, r.Steps, r.Usage.ModelCalls, r.Usage.TokensIn, r.Usage.TokensOut, round(time.Since(c.started)))))
+}
+
+// wayOn says how a run that has not ended for good goes on.
+func (c *console) wayOn(r agent.Result, err error) {
+	switch {
+	case r.Question != nil && r.Question.Kind == nodes.Tell:
+		c.say("to go on: graphrun resume %s --answer TEXT", r.RunID)
+	case r.Question != nil:
+		c.say("to go on: graphrun resume %s --approve, or --reject", r.RunID)
+	case err != nil || r.SignedOut:
+		c.say("to go on: graphrun resume %s", r.RunID)
+	}
 }
 
 func round(d time.Duration) string {

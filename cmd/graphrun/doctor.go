@@ -19,7 +19,10 @@ func (a *app) doctorCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, d := cmd.Context(), doctor{out: newConsole(a.stdout)}
-			config := flags.browser.resolve(a)
+			config, err := flags.browser.resolve(a)
+			if err != nil {
+				return err
+			}
 			if d.browser(ctx, config) && search {
 				d.engines(ctx, config)
 			}

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/graph/sqlstore"
 )
 
 // The exit codes.
@@ -36,6 +38,7 @@ func main() {
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	app := &app{stdout: stdout, console: newConsole(stderr)}
+	app.terminal = newTerminal(app.console)
 	root := app.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -56,9 +59,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 // app is what all commands share.
 type app struct {
-	stdout  io.Writer
-	console *console
-	env     environment
+	stdout   io.Writer
+	console  *console
+	env      environment
+	terminal *terminal       // nil if nobody can be asked
+	store    *sqlstore.Store // of --store, once it is open
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -74,7 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.runCommand(), a.demoCommand(), a.snapshotCommand(), a.graphCommand(), a.doctorCommand())
+	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.runsCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
 	return root
 }
 

@@ -26,6 +26,7 @@ func (a *app) conclude(ctx context.Context, flags *agentFlags, result agent.Resu
 		return runErr
 	}
 	a.console.summary(result)
+	a.console.wayOn(result, runErr)
 	switch {
 	case err != nil:
 		a.console.problem(fmt.Errorf("write the result: %w", err))

@@ -44,10 +44,11 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 func (a *app) run(ctx context.Context, flags *agentFlags, goal agent.Goal) error {
-	config, err := flags.resolve(a)
+	config, err := flags.resolve(ctx, a, true)
 	if err != nil {
 		return err
 	}
+	goal.Settings = settingsOf(flags.flags)
 	result, err := agent.Run(ctx, config, goal)
 	return a.conclude(ctx, flags, result, err)
 }

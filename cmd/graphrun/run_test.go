@@ -64,7 +64,7 @@ func TestTheSearchGoalRunsOnPythonsManual(t *testing.T) {
 func TestAnAnswerDeepInALongRealPageIsInTheFirstView_R1(t *testing.T) {
 	u, manual := newUser(t), sitetest.Manual(t)
 	view := u.run(0, "snapshot", "--url", manual.URL+"/library/os.html", "--goal", "In which version was os.getrandom added?").out.String()
-	assert.Regexp(t, `(?s)getrandom ?\( ?size.{0,1200}New in version 3\.6`, view)
+	assert.Regexp(t, `(?s)getrandom ?\( ?size.{0,1000}New in version 3\.6`, view)
 	assert.Less(t, len(view), 16_200)
 }
 

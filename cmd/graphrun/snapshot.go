@@ -22,7 +22,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 				return errors.New("no page: pass --url")
 			}
 			ctx := cmd.Context()
-			browser, err := executor.Open(ctx, flags.resolve(a))
+			browser, err := flags.open(ctx, a)
 			if err != nil {
 				return err
 			}

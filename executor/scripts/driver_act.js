@@ -29,6 +29,7 @@ const inEpoch = (act) => async (args, live) => {
 ops.navigate = async ({ url }) => {
   current.chooser = null;
   await goto(current, url);
+  await dropSeed();
   return settle(current);
 };
 ops.show = async ({ html }) => {
@@ -67,6 +68,32 @@ ops.upload = inEpoch(async (tab, { paths }) => {
 });
 
 const handleOf = (ref) => (ref ? current.page.$(`aria-ref=${ref}`).catch(() => null) : null);
+
+// The source goes to the page as text; nothing of it runs in the server.
+ops.evaluate = async ({ source }, live) => {
+  let value;
+  const result = await inEpoch(async ({ page }) => {
+    value = await within(30_000, page.evaluate(`(async (f) => JSON.stringify(await (typeof f === 'function' ? f() : f)))((${source}\n))`));
+  })({}, live);
+  return { ...result, text: value };
+};
+
+// inspect says what a click on ref or at a point, or a key, would set off.
+ops.inspect = async ({ ref, x, y, enter }) => {
+  if (ref) {
+    const el = await handleOf(ref);
+    const hit = el && await inPage(await el.ownerFrame(), 'hitBy', { el }).catch(ignore);
+    el?.dispose().catch(ignore);
+    return hit ? { hit } : { stale: true };
+  }
+  for (let frame = current.page.mainFrame(), point = { x, y }; ;) {
+    const hit = await inPage(frame, 'hitBy', { ...point, enter });
+    if (!hit?.frame) return { hit };
+    const owner = await frame.evaluateHandle((args) => window[Symbol.for('graphrun')].elementAt(args), point);
+    frame = await owner.asElement().contentFrame();
+    point = hit.frame;
+  }
+};
 
 ops.scroll = async ({ ref, direction, byScreen }) => {
   const el = await handleOf(ref);
@@ -146,7 +173,7 @@ ops.act = async (call, live) => {
   if (!el) return { stale: true };
   try {
     const frame = /^f/.test(call.ref) && tab.page.frames().length > 1 ? await el.ownerFrame() : tab.page.mainFrame();
-    const arm = (within) => inPage(frame, 'arm', el, within, call.versions, call.lenient);
+    const arm = (within) => inPage(frame, 'arm', el, within, call.versions, call.lenient, call.secret);
     const was = await arm(scope).catch(() => arm(null)).catch(ignore); // the scope may lie in an outer frame
     if (!was || was.stale) return { stale: true };
     Object.assign(tab, { armed: frame, chooser: null });
@@ -163,7 +190,7 @@ ops.act = async (call, live) => {
       throw new Error(await explain(error, el));
     }
     if (!live()) return {};
-    const result = await settle(tab, { navigations, frame, options: { leave: call.leave, filled: call.action === 'type' && !call.slowly } });
+    const result = await settle(tab, { navigations, frame, options: { leave: call.leave, filled: call.action === 'type' && !call.slowly, clicked: call.action === 'click' } });
     // The next call would ask for this snapshot first; a round trip is spared.
     if (call.lookAfter && !result.blocked && live() && !sameVersions(call.versions, result.versions)) result.snapshot = await snapshot(current).catch(ignore);
     return { ...result, stale: result.blocked, was: { ...was, options: undefined }, chosen: typeof chosen === 'string' ? chosen : undefined };

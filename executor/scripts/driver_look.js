@@ -23,17 +23,18 @@ const settle = async (tab, ending = {}) => {
     }));
     const expects = (what) => calms.some((calm) => calm.expected?.[what]);
     if (expects('navigation')) await until(() => tab.navigations > navigations, Math.min(left(), 500));
-    if (expects('tab')) await until(() => happened('tab') || happened('downloading'), left());
-    if (expects('download')) await until(() => happened('downloading'), left());
+    if (expects('tab')) await until(() => happened('tab') || happened('downloading') || happened('fenced'), left());
+    if (expects('download')) await until(() => happened('downloading') || happened('fenced'), left());
+    if (expects('chooser')) await until(() => tab.chooser, 1000);
     const wasLoading = tab.loading.size > 0;
     const loaded = await until(() => !tab.loading.size || tab.page.isClosed(), left());
     // A download is a navigation that the browser gives up.
-    if (tab.failure === 'net::ERR_ABORTED' && tab.navigations > navigations) await until(() => happened('downloading') || tab.download, 300);
+    if (tab.failure === 'net::ERR_ABORTED' && tab.navigations > navigations) await until(() => happened('downloading') || happened('fenced') || tab.download, 300);
     result.versions = calms.map((calm) => calm.version).filter(Boolean);
     result.unanswered = !loaded || calms.some((calm) => calm.unanswered);
     const moved = !tab.reading && current !== tab;
     if (!left() || !(moved || wasLoading || seen !== tab.navigations || calms.some((calm) => calm.lost))) break;
-    if (moved) tab = current;
+    if (moved) await (tab = current)?.ready;
     await tab?.page.waitForLoadState('domcontentloaded', { timeout: left() + 1 }).catch(ignore);
   }
   tab?.loading.clear();
@@ -69,6 +70,7 @@ const flatten = (nodes, depth, frame, out) => {
       flat.value = frame.passwords.includes(children[0]) ? '••••' : children[0];
       children = [];
     }
+    if (role === 'iframe') flat.url = frame.inner?.get(ref)?.url;
     out.push(flat);
     flatten(children, depth + 1, frame.inner?.get(ref) || frame, out);
   }
@@ -88,9 +90,9 @@ const snapshotOnce = async (tab) => {
     // Links in a frame are relative to that frame.
     await Promise.all((frames.length > 1 ? iframeRefs(tree) : []).map(async (ref) => {
       const frame = await within(FRAME_BOUND, tab.page.$(`aria-ref=${ref}`).then((el) => el?.contentFrame()).catch(ignore));
-      top.inner.set(ref, { ...top, base: marks[frames.indexOf(frame)]?.base || top.base });
+      top.inner.set(ref, { ...top, url: frame?.url(), base: marks[frames.indexOf(frame)]?.base || top.base });
     }));
-    return { url: tab.page.url(), title: marks[0]?.title, nodes: flatten(tree, 0, top, []), versions: marks.map((mark) => mark?.version).filter(Boolean) };
+    return { url: tab.page.url(), title: marks[0]?.title, password: marks.some((mark) => mark?.asksPassword), nodes: flatten(tree, 0, top, []), versions: marks.map((mark) => mark?.version).filter(Boolean) };
   } finally {
     inFrames(tab, FRAME_BOUND, (frame) => inPage(frame, 'restore')); // whatever is sent next queues behind it
   }
@@ -122,4 +124,8 @@ ops.look = async ({ versions, wait = 0, always }) => {
   return { snapshot: await snapshot(current) };
 };
 
-ops.screenshot = async () => ({ image: (await current.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000 })).toString('base64') });
+ops.screenshot = async ({ values }) => {
+  const mask = framesOf(current).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
+  const image = await current.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask: values.length ? mask : [] });
+  return { image: image.toString('base64') };
+};

@@ -51,6 +51,8 @@ const adopt = (page, opener) => {
   const tab = { id: nextTabId++, page, opener, loading: new Set(), status: 0, navigations: 0 };
   tabs.push(tab);
   page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
+  // The server would write the page's console and downloads into its own files, and keep every request.
+  for (const event of ['console', 'pageerror', 'download', 'dialog', 'filechooser', 'request', 'response', 'requestfailed']) page.removeAllListeners(event);
   const done = (request) => { tab.loading.delete(request); notify(); };
   page.on('request', (request) => {
     if (/^(document|script|stylesheet)$/.test(request.resourceType())) tab.loading.add(request);
@@ -66,6 +68,7 @@ const adopt = (page, opener) => {
     const request = response.request();
     if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
     Object.assign(tab, { status: response.status(), type: response.headers()['content-type'] || '', address: response.url(), failure: undefined });
+    Object.assign(tab, { posted: request.method() !== 'GET', redirected: !!request.redirectedFrom() });
   });
   page.on('framenavigated', notify);
   page.on('dialog', (dialog) => {
@@ -84,6 +87,7 @@ const adopt = (page, opener) => {
   page.on('popup', (popup) => {
     if (tab.reading) return popup.close().catch(ignore);
     current = adopt(popup, tab);
+    current.ready = prepare(current).catch(ignore);
     emit('tab', '');
   });
   page.on('crash', () => { tab.crashed = true; notify(); });
@@ -98,23 +102,25 @@ const adopt = (page, opener) => {
   return tab;
 };
 
-const openTab = async () => {
-  const page = await context.newPage();
-  if (config.blockMedia) {
-    const session = await context.newCDPSession(page);
-    session.on('Fetch.requestPaused', ({ requestId }) => session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }).catch(ignore));
-    await session.send('Fetch.enable', { patterns: ['Image', 'Font', 'Media'].map((resourceType) => ({ resourceType })) });
-  }
-  return adopt(page, current);
+const prepare = async (tab) => {
+  const { page } = tab;
+  // In someone else's browser, our script is for our own tabs alone.
+  if (config.guest) await Promise.all([page.addInitScript(config.pageScript), page.evaluate(config.pageScript)]);
+  if (!config.blockMedia && !config.fence) return;
+  const session = await context.newCDPSession(page);
+  if (config.blockMedia) await blockMedia(session);
+  if (config.fence) await fenceTab(tab, session);
 };
 
-const start = async (blank) => {
-  // Around every call the server consults its blank tab, which has nothing to say.
-  if (config.ownServer) Object.assign(blank, { title: async () => '', evaluate: async () => {} });
-  await context.addInitScript(config.pageScript);
-  current = await openTab();
-  (context.graphrun ||= {})[config.id] = run;
-  return true;
+const blockMedia = async (session) => {
+  session.on('Fetch.requestPaused', ({ requestId }) => session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }).catch(ignore));
+  await session.send('Fetch.enable', { patterns: ['Image', 'Font', 'Media'].map((resourceType) => ({ resourceType })) });
+};
+
+const openTab = async () => {
+  const tab = adopt(await context.newPage(), current);
+  await prepare(tab);
+  return tab;
 };
 
 const ownTabs = () => tabs.filter((tab) => !tab.reading);
@@ -128,11 +134,6 @@ ops.tabs = async ({ action, index, url }) => {
   return url ? ops.navigate({ url }) : settle(current);
 };
 
-ops.close = async () => {
-  await Promise.all(tabs.map((tab) => tab.page.close()));
-  return {};
-};
-
 // run carries out one op. A dialog ends it early, since a page with an open
 // dialog answers nothing; `live` then tells the op not to go on.
 const run = async (name, args) => {
@@ -140,22 +141,27 @@ const run = async (name, args) => {
     await current.page.close().catch(ignore);
     emit('note', 'the tab crashed');
   }
-  if (name !== 'close') current ||= await openTab();
+  if (name !== 'close') await (current ||= await openTab()).ready;
+  const open = tabs.length;
   const turn = { over: false };
   const reply = {};
-  if (!current?.dialog || /^(dialog|tabs|close)$/.test(name)) {
+  if (!current?.dialog || /^(dialog|tabs|close|storage)$/.test(name)) {
     const shown = current?.dialog;
     const work = ops[name](args, () => !turn.over).then((result) => { reply.result = result; }, (error) => { reply.error = String(error.message); })
       .finally(() => { turn.over = true; notify(); });
     await Promise.race([work, until(() => turn.over || (current?.dialog && current.dialog !== shown), 600_000)]);
     turn.over = true;
   }
-  const { dialog, chooser, page, status } = current || {};
+  // A browser that died looks like a tab that closed, but fails this.
+  if (name !== 'close' && (reply.error || tabs.length < open)) await context.cookies('http://graphrun.invalid');
+  const { dialog, chooser, page, status, posted, redirected } = current || {};
   return {
     ...reply,
     events: events.splice(0),
     url: page?.url(),
     status,
+    posted,
+    redirected,
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
     dialog: dialog ? { type: dialog.type(), message: dialog.message() } : undefined,
     chooser: !!chooser,

@@ -28,8 +28,9 @@ const follow = async (tab) => {
   }
 };
 
+// The address is the one that the browser ended at, so the fence has passed it.
 const fetchPDF = async (url) => {
-  const response = await context.request.get(url, { timeout: NAVIGATION_TIMEOUT });
+  const response = await context.request.get(url, { timeout: NAVIGATION_TIMEOUT, maxRedirects: 0 });
   const tooLarge = Number(response.headers()['content-length']) > MAX_PDF;
   const body = tooLarge ? Buffer.alloc(0) : await response.body();
   await response.dispose();
@@ -56,7 +57,7 @@ const visit = async (url) => {
     return contentOf(tab);
   };
   const page = await within(60_000, read().catch((error) => ({ error: error.message, status: tab.status })));
-  return { url, tab: tab.id, ...(page || { error: 'it did not load within a minute' }) };
+  return { url, tab: tab.id, fenced: tab.fenced, ...(page || { error: 'it did not load within a minute' }) };
 };
 
 ops.visit = async ({ urls }) => ({ pages: await Promise.all(urls.map(visit)) });

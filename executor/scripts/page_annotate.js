@@ -89,7 +89,7 @@ const annotate = (limit) => {
   new Set(clickable.flatMap(clickableParts)).forEach(markClickable);
   const passwords = [];
   for (const el of elements) {
-    if (el.localName === 'input' && el.type === 'password' && el.value) passwords.push(el.value.replace(/\s+/g, ' ').trim());
+    if (el.localName === 'input' && isPassword(el) && el.value) passwords.push(el.value.replace(/\s+/g, ' ').trim());
     // What takes no pointer gets no ref, but a plan must be able to aim at a button that it will enable.
     if (el.matches(':disabled, [aria-disabled=true]')) styleForNow(el, 'data-graphrun-disabled');
     if (el.localName === 'canvas' && !el.hasAttribute('role')) {
@@ -101,7 +101,7 @@ const annotate = (limit) => {
     if (hint) setForNow(el, 'aria-label', hint);
   }
   observer.takeRecords();
-  return { version: seen, passwords, base: document.baseURI, title: document.title };
+  return { version: seen, passwords, base: document.baseURI, title: document.title, asksPassword: !!document.querySelector('input[type=password]')?.checkVisibility() };
 };
 
 const restore = () => {

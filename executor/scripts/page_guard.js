@@ -37,12 +37,16 @@ for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
   addEventListener(type, onEvent, true);
 }
 
+// A field that shows its password on request is still a password field.
+const passwordFields = new WeakSet();
+const isPassword = (el) => (el.type === 'password' && !!passwordFields.add(el)) || passwordFields.has(el);
+
 const stateOf = (el) => {
   const ticked = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   return {
     checked: /^(checkbox|radio)$/.test(el.type) ? el.checked : ticked === null ? undefined : ticked === 'true',
     value: el.localName === 'select' ? Array.from(el.selectedOptions, (o) => o.label).join(', ') : el.isContentEditable ? el.innerText : el.value,
-    secret: el.type === 'password',
+    secret: isPassword(el),
   };
 };
 
@@ -55,7 +59,7 @@ const coveringLabel = (el) => {
 
 // arm starts a call on el, which was matched in the snapshot with the given
 // versions. A strict call needs an unchanged document, a lenient one an unchanged row.
-const arm = (el, scope, versions, lenient) => {
+const arm = (el, scope, versions, lenient, secret) => {
   const seen = versions.find((v) => v.startsWith(documentId));
   const since = Number(seen?.split(':')[1]);
   guard = { el, scope: scope?.ownerDocument === document ? scope : document, since, lenient };
@@ -64,6 +68,7 @@ const arm = (el, scope, versions, lenient) => {
     return { stale: true };
   }
   beginEpoch();
+  if (secret) el.setAttribute('data-graphrun-secret', ''); // for a screenshot to cover
   return {
     ...stateOf(el),
     covered: /^(checkbox|radio)$/.test(el.type) && coveringLabel(el),
@@ -74,9 +79,11 @@ const arm = (el, scope, versions, lenient) => {
 // disarm ends the call, and says how it went once the page is at rest. A field
 // shows whether it keeps a value only when it is left: `leave` is "always" where
 // the next call would leave it anyway, and "quietly" where suggestions must stay.
-const disarm = async (bound, { leave, filled }) => {
+const disarm = async (bound, { leave, filled, clicked }) => {
   const held = guard;
   guard = null;
+  // A redraw can take the element away between the mouse's steps, and then there was no click.
+  if (clicked && held && !held.delivered) held.blocked ||= held.broken || (!held.begun && rewrittenSince(held));
   // Older widgets listen for keys, not for input.
   if (filled && !held?.blocked) held?.el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
   let calm = await rest(bound);

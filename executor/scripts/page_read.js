@@ -4,7 +4,7 @@ const clean = (text) => text.replace(/\s+/g, ' ').trim();
 const cellText = (cell) => {
   const fields = [...cell.querySelectorAll('input:not([type=hidden], [type=password], [type=submit], [type=button]), select, textarea')];
   if (!fields.length) return clean(cell.innerText) || clean(cell.querySelector('[alt]')?.alt || '');
-  const states = fields.map(stateOf).map((state) => String(state.checked ?? state.value));
+  const states = fields.map(stateOf).filter((state) => !state.secret).map((state) => String(state.checked ?? state.value));
   return clean([cell.querySelector('select') ? '' : cell.innerText, ...states].join(' '));
 };
 

@@ -33,7 +33,7 @@ const noteText = (node, was, is) => {
 const record = (records) => {
   for (const r of records) {
     // Frameworks write these back on every keystroke.
-    if (r.attributeName && (/^(name|value)$/.test(r.attributeName) || r.oldValue === r.target.getAttribute(r.attributeName))) continue;
+    if (r.attributeName && (/^(name|value|data-graphrun-secret)$/.test(r.attributeName) || r.oldValue === r.target.getAttribute(r.attributeName))) continue;
     version++;
     if (r.type === 'characterData') noteText(r.target.parentNode || r.target, r.oldValue, r.target.data);
     else if (r.removedNodes.length) noteText(r.target, textOf(r.removedNodes), textOf(r.addedNodes));
@@ -185,6 +185,7 @@ addEventListener('click', (e) => {
   const link = e.composedPath().find((node) => node.localName === 'a' && node.href);
   if (link?.hasAttribute('download') || link?.target === '_blank') expected.link = { e, download: link.hasAttribute('download') };
 }, true);
+addEventListener('click', (e) => { if (e.composedPath()[0].type === 'file') expected.chooser = true; }, true);
 addEventListener('submit', (e) => { expected.form = e; }, true);
 
 // rest resolves once the epoch's work is done and the document has stopped changing.

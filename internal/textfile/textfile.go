@@ -1,4 +1,4 @@
-// Package textfile reads text files as people save them.
+// Package textfile reads text files as people save them, and writes them safely.
 package textfile
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -46,4 +47,27 @@ func Decode(data []byte) ([]byte, error) {
 		return nil, errors.New("it is not UTF-8 or UTF-16 text: save it as UTF-8")
 	}
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
+}
+
+// Write replaces a file whole or not at all. A new file is private to the user.
+func Write(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	info, missing := os.Stat(path)
+	if missing == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, 0o600) // a pipe or a device
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-")
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	if _, err = draft.Write(data); err == nil && missing == nil {
+		err = draft.Chmod(info.Mode())
+	}
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return os.Rename(draft.Name(), path)
 }

@@ -21,12 +21,14 @@ type process struct {
 	dir           string // its working and temporary folder
 	stdin, stdout *os.File
 	exited        chan struct{}
+	sweep         func() // ends whatever is left of it
+	attached      bool   // its browser is someone else's
 }
 
 // Start runs a server of our own, installing it first if need be. The server
 // exits when its input closes, so it does not outlive this process.
 func Start(ctx context.Context, options Options) (*Server, error) {
-	browser, err := FindBrowser(options.BrowserPath)
+	settings, err := options.settings()
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +40,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := spawn(node, script, settings(browser, options))
+	p, err := spawn(node, script, settings)
 	if err != nil {
 		return nil, fmt.Errorf("start Playwright MCP: %w", err)
 	}
@@ -50,38 +52,15 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		}
 		return nil, fmt.Errorf("start Playwright MCP: %w%s", err, p.lastWords())
 	}
+	_ = os.Remove(filepath.Join(p.dir, "config.json")) // it may hold a proxy's password
+	if p.attached = options.CDPURL != ""; p.attached {
+		// The server would otherwise take one of the user's tabs for its current one.
+		_, _ = s.call(ctx, "browser_tabs", map[string]any{"action": "new"})
+	}
 	return s, nil
 }
 
-func settings(browser string, options Options) map[string]any {
-	type object = map[string]any
-	page := object{}
-	if options.Locale != "" {
-		page["locale"] = options.Locale
-	}
-	if options.Timezone != "" {
-		page["timezoneId"] = options.Timezone
-	}
-	return object{
-		"browser": object{
-			"browserName":    "chromium",
-			"isolated":       true,
-			"contextOptions": page,
-			"launchOptions": object{
-				"executablePath":  browser,
-				"headless":        !options.Headed,
-				"chromiumSandbox": os.Geteuid() != 0, // Chromium refuses its sandbox to root
-			},
-		},
-		"timeouts":  object{"settle": 0, "idle": 0},
-		"snapshot":  object{"mode": "none"},
-		"codegen":   "none",
-		"webmcp":    false,
-		"outputDir": "output",
-	}
-}
-
-func spawn(node, script string, settings map[string]any) (_ *process, err error) {
+func spawn(node, script string, settings func(dir string) object) (_ *process, err error) {
 	p := &process{exited: make(chan struct{})}
 	if p.dir, err = os.MkdirTemp("", "graphrun-"); err != nil {
 		return nil, err
@@ -91,7 +70,7 @@ func spawn(node, script string, settings map[string]any) (_ *process, err error)
 			_ = os.RemoveAll(p.dir)
 		}
 	}()
-	config, err := json.Marshal(settings)
+	config, err := json.Marshal(settings(p.dir))
 	if err != nil {
 		return nil, err
 	}
@@ -123,6 +102,7 @@ func spawn(node, script string, settings map[string]any) (_ *process, err error)
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
+	p.sweep = watch(p.cmd.Process, p.dir)
 	go func() {
 		_ = p.cmd.Wait()
 		_ = stdout.Close() // a grandchild may hold the other end
@@ -142,12 +122,15 @@ func inherit(allowed *regexp.Regexp) []string {
 
 // stop lets the server close its browser, and kills what is left after a while.
 func (p *process) stop() error {
+	if p.attached {
+		_ = p.cmd.Process.Kill() // an orderly exit would close the user's tabs
+	}
 	_ = p.stdin.Close()
 	select {
 	case <-p.exited:
 	case <-time.After(3 * time.Second):
 	}
-	kill(p.cmd.Process, p.dir)
+	p.sweep()
 	<-p.exited
 	return os.RemoveAll(p.dir)
 }

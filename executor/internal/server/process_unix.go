@@ -3,27 +3,34 @@
 package server
 
 import (
-	"bytes"
+	_ "embed"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"syscall"
 )
 
-// detach keeps a terminal's Ctrl-C from the server, which we close in order.
+// detach keeps a terminal's Ctrl-C from a process that we end in order.
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-// kill ends the server's process group. The browser has a group of its own and
-// exits with its pipe, unless it hangs; where there is a /proc it is found by its
-// profile, which lies in dir.
-func kill(server *os.Process, dir string) {
-	_ = syscall.Kill(-server.Pid, syscall.SIGKILL)
-	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, path := range commands {
-		if command, _ := os.ReadFile(path); bytes.Contains(command, []byte("--user-data-dir="+dir+"/")) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			_ = syscall.Kill(pid, syscall.SIGKILL)
+//go:embed sweep.sh
+var sweepScript string
+
+// watch starts a process that sweeps up after the server once its own input
+// closes: when sweep is called, or when this process dies in any way.
+func watch(server *os.Process, dir string) (sweep func()) {
+	cmd := exec.Command("/bin/sh", "-c", sweepScript, "sweep", strconv.Itoa(server.Pid), dir)
+	cmd.Dir, cmd.Env = "/", []string{"PATH=/usr/bin:/bin"}
+	detach(cmd)
+	input, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	return func() {
+		_ = syscall.Kill(-server.Pid, syscall.SIGKILL)
+		if err == nil {
+			_ = input.Close()
+			_ = cmd.Wait()
 		}
 	}
 }

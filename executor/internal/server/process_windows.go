@@ -11,5 +11,5 @@ func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// kill ends the server. The browser exits when its pipe closes.
-func kill(server *os.Process, _ string) { _ = server.Kill() }
+// watch returns what ends the server. The browser exits when its pipe closes.
+func watch(server *os.Process, _ string) (sweep func()) { return func() { _ = server.Kill() } }

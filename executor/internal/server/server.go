@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -20,11 +21,14 @@ var ErrLost = errors.New("lost the browser")
 
 // Options say how to start a server and its browser.
 type Options struct {
-	BrowserPath      string
-	CacheDir         string
-	Headed           bool
-	Locale, Timezone string
-	Logger           *slog.Logger
+	BrowserPath               string
+	CacheDir                  string
+	CDPURL, ProfileDir, Proxy string
+	Args                      []string
+	IgnoreHTTPSErrors         bool
+	Headed                    bool
+	Locale, Timezone          string
+	Logger                    *slog.Logger
 }
 
 // A Server is a connection to Playwright MCP.
@@ -67,10 +71,34 @@ func (s *Server) greet(ctx context.Context) error {
 
 // Run calls a JavaScript function of the server's current page, and returns its result as JSON.
 func (s *Server) Run(ctx context.Context, function string) ([]byte, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer time.AfterFunc(pulse, func() { s.checkPulse(ctx, cancel) }).Stop()
+	return s.call(ctx, "browser_run_code_unsafe", map[string]any{"code": function})
+}
+
+// pulse is how often a long call is checked on, and how long the check may take.
+const pulse = 15 * time.Second
+
+// checkPulse ends a call that waits on a hung server or browser, as opposed to a slow page.
+func (s *Server) checkPulse(ctx context.Context, end context.CancelCauseFunc) {
+	for ctx.Err() == nil {
+		check, cancel := context.WithTimeout(ctx, pulse)
+		_, err := s.call(check, "browser_run_code_unsafe", map[string]any{"code": "(page) => page.context().cookies('http://graphrun.invalid')"})
+		if errors.Is(err, context.DeadlineExceeded) {
+			end(fmt.Errorf("%w: it hangs", ErrLost))
+		}
+		<-check.Done()
+		cancel()
+	}
+}
+
+func (s *Server) call(ctx context.Context, tool string, args map[string]any) ([]byte, error) {
 	var request mcp.CallToolRequest
-	request.Params.Name = "browser_run_code_unsafe"
+	request.Params.Name = tool
 	// A reply as JSON cannot be confused by page text that looks like its headings.
-	request.Params.Arguments = map[string]any{"code": function, "_meta": map[string]bool{"json": true}}
+	args["_meta"] = map[string]bool{"json": true}
+	request.Params.Arguments = args
 	if s.process != nil {
 		// A write to a stalled server ignores the context.
 		deadline, _ := ctx.Deadline()
@@ -98,11 +126,11 @@ func (s *Server) Run(ctx context.Context, function string) ([]byte, error) {
 
 // Close ends the connection, and the server and its browser if they are ours.
 func (s *Server) Close() error {
-	err := s.client.Close()
-	if s.process != nil {
-		return s.process.stop()
+	if s.process == nil {
+		return s.client.Close()
 	}
-	return err
+	defer s.client.Close()
+	return s.process.stop()
 }
 
 var noise = regexp.MustCompile(`(?s)\x1b\[[0-9;]*m|^(?:Error: )?(?:\w+\.)+\w+: |\s*Call log:.*`)

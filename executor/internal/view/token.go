@@ -38,7 +38,7 @@ func (w *writer) ref(n *tree.Node) string {
 
 func (w *writer) url(n *tree.Node) string {
 	switch {
-	case n.URL == "":
+	case n.URL == "" || n.Role != "link":
 		return ""
 	case w.style.URL != nil:
 		return w.style.URL(n)

@@ -1,0 +1,146 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/nodes"
+)
+
+// A Stored is a run as its store has it. The Result of one that was cut off, or is still going, has no status.
+type Stored struct {
+	Result
+	Goal    Goal      `json:"goal"`
+	Updated time.Time `json:"updated"`
+
+	state nodes.State
+	ended bool
+}
+
+// runFormat is the version of what is stored for a run.
+const runFormat = 1
+
+type header struct {
+	Format int  `json:"format"`
+	Goal   Goal `json:"goal"`
+}
+
+// Load returns a stored run. Of the config it needs only StateDir or Store.
+func Load(ctx context.Context, config Config, runID string) (Stored, error) {
+	s, err := config.shelf(ctx)
+	if err != nil {
+		return Stored{}, err
+	}
+	defer s.close() //nolint:errcheck // nothing was written
+	return s.load(ctx, runID)
+}
+
+func (s *shelf) load(ctx context.Context, runID string) (Stored, error) {
+	var h header
+	var stored Stored
+	c, err := s.Latest(ctx, runID)
+	if err == nil {
+		err = s.get(ctx, runID, "goal", &h)
+	}
+	switch {
+	case errors.Is(err, graph.ErrNotFound):
+		return stored, fmt.Errorf("the run %q is %w: `graphrun runs list` shows those that are", runID, graph.ErrNotFound)
+	case err == nil && (h.Format > runFormat || c.Format > graph.Format):
+		err = errors.New("a later release stored it: upgrade graphrun")
+	case err == nil:
+		err = json.Unmarshal(c.State, &stored.state)
+	}
+	if err != nil {
+		return stored, fmt.Errorf("the run %q: %w", runID, err)
+	}
+	stored.Result, stored.Goal, stored.Updated, stored.ended = resultOf(runID, stored.state), h.Goal, c.Time, c.Next == graph.End
+	return stored, nil
+}
+
+// List returns the stored runs, the latest first.
+func List(ctx context.Context, config Config) ([]Stored, error) {
+	s, err := config.shelf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close() //nolint:errcheck // nothing was written
+	ids, err := s.Runs(ctx)
+	var runs []Stored
+	for _, id := range ids {
+		if strings.Contains(id, "/") {
+			continue
+		}
+		if stored, failed := s.load(ctx, id); failed == nil {
+			runs = append(runs, stored)
+		} else if !errors.Is(failed, graph.ErrNotFound) {
+			err = errors.Join(err, failed)
+		}
+	}
+	slices.SortFunc(runs, func(a, b Stored) int { return b.Updated.Compare(a.Updated) })
+	return runs, err
+}
+
+// Remove deletes stored runs, with their cookies and downloads. It refuses one that is going on this machine.
+func Remove(ctx context.Context, config Config, runIDs ...string) error {
+	s, err := config.shelf(ctx)
+	if err != nil {
+		return err
+	}
+	var free []string
+	for _, id := range runIDs {
+		unlock, failed := config.lock(id)
+		if err = errors.Join(err, failed); failed != nil {
+			continue
+		}
+		unlock()
+		if free = append(free, id); config.StateDir != "" {
+			err = errors.Join(err, os.RemoveAll(config.runDir(id)))
+		}
+	}
+	return errors.Join(err, s.remove(ctx, free...), s.close())
+}
+
+// Screenshot returns the JPEG that Config.Screenshots kept of a stored run's task, counted from 0, or nil.
+func Screenshot(ctx context.Context, config Config, runID string, task int) (image []byte, err error) {
+	s, err := config.shelf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err = s.get(ctx, runID, fmt.Sprint("screenshot-", task), &image); errors.Is(err, graph.ErrNotFound) {
+		err = nil
+	}
+	return image, errors.Join(err, s.close())
+}
+
+func (c Config) runDir(runID string) string { return filepath.Join(c.StateDir, "runs", runID) }
+
+// lock keeps a second process on this machine from taking over a run that is going.
+func (c Config) lock(runID string) (unlock func(), err error) {
+	if !runIDForm.MatchString(runID) {
+		return nil, fmt.Errorf("the run ID %q may hold only letters, digits, dots, dashes and underscores, up to 100", runID)
+	}
+	if c.StateDir == "" {
+		return func() {}, nil
+	}
+	lock, locked := flock.New(filepath.Join(c.runDir(runID), "lock")), false
+	if err = os.MkdirAll(c.runDir(runID), 0o700); err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep runs in %s (%w): free some space, or pass another --state-dir", c.StateDir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("the run %q is going in another process: wait for it, or stop that one", runID)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/agent"
+)
+
+// runs is what the subcommands of `graphrun runs` share.
+type runs struct {
+	*app
+	store  storeFlags
+	config agent.Config
+	json   bool
+}
+
+func (a *app) runsCommand() *cobra.Command {
+	r := &runs{app: a}
+	cmd := r.command("runs", "List, show, report on and prune stored runs", cobra.NoArgs, r.list)
+	r.store.register(cmd.PersistentFlags())
+	cmd.PersistentFlags().BoolVar(&r.json, "json", false, "print JSON")
+
+	var age string
+	var keep int
+	var all bool
+	prune := r.command("prune [RUN…]", "Delete runs, with their cookies and downloads", cobra.ArbitraryArgs, func(ctx context.Context, ids []string) error {
+		return r.prune(ctx, ids, age, keep, all)
+	})
+	prune.Flags().StringVar(&age, "older-than", "", "only runs last touched this `AGE` ago, such as 12h or 7d (default 30d)")
+	prune.Flags().IntVar(&keep, "keep", -1, "keep the latest `N` runs")
+	prune.Flags().Lookup("keep").DefValue = "0"
+	prune.Flags().BoolVar(&all, "all", false, "delete every run, also those that wait or were cut off")
+	cmd.AddCommand(
+		r.command("list", "List the runs, the latest first", cobra.NoArgs, r.list),
+		r.command("show RUN", "Show what a run did", oneArgument("a run's ID"), r.show),
+		prune)
+	return cmd
+}
+
+func (r *runs) command(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+		if err := r.store.resolve(cmd.Context(), r.app, &r.config); err != nil {
+			return err
+		}
+		return run(cmd.Context(), args)
+	}}
+}
+
+func statusOf(run agent.Stored) string { return cmp.Or(string(run.Status), "unfinished") }
+
+func (r *runs) list(ctx context.Context, _ []string) error {
+	stored, err := agent.List(ctx, r.config)
+	if err != nil {
+		r.console.problem(err) // the others are still worth listing
+	}
+	if r.json {
+		return writeJSON(r.stdout, append([]agent.Stored{}, stored...))
+	}
+	table := tabwriter.NewWriter(r.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "RUN\tSTATUS\tUPDATED\tSTEPS\tGOAL")
+	for _, run := range stored {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.60s\n", run.RunID, statusOf(run), run.Updated.Local().Format("2006-01-02 15:04"), run.Steps, oneLine(run.Goal.Text))
+	}
+	return table.Flush()
+}
+
+func (r *runs) show(ctx context.Context, args []string) error {
+	run, err := agent.Load(ctx, r.config, args[0])
+	if err != nil {
+		return err
+	}
+	if r.json {
+		return writeJSON(r.stdout, run)
+	}
+	text := fmt.Sprintf("run %s: %s\ngoal: %s\n", run.RunID, statusOf(run), run.Goal.Text)
+	if run.Reason != "" {
+		text += "reason: " + run.Reason + "\n"
+	}
+	for _, entry := range run.History {
+		text += entry.String() + "\n"
+	}
+	_, err = io.WriteString(r.stdout, printable(text+"\n"+asText(run.Result)))
+	return err
+}
+
+func (r *runs) prune(ctx context.Context, ids []string, age string, keep int, all bool) error {
+	if age == "" && (keep >= 0 || all) {
+		age = "0s"
+	}
+	oldest, err := parseAge(cmp.Or(age, "30d"))
+	if err != nil {
+		return err
+	}
+	stored, err := agent.List(ctx, r.config)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if !slices.ContainsFunc(stored, func(run agent.Stored) bool { return run.RunID == id }) {
+			return fmt.Errorf("there is no run %q, so nothing was deleted", id)
+		}
+	}
+	if len(ids) == 0 {
+		for _, run := range stored[min(max(keep, 0), len(stored)):] {
+			// One that waits, or was cut off, may be all that knows of a half-done order.
+			if open := run.Status == "" || run.Question != nil; time.Since(run.Updated) >= oldest && (all || !open) {
+				ids = append(ids, run.RunID)
+			}
+		}
+	}
+	if err := agent.Remove(ctx, r.config, ids...); err != nil {
+		return err
+	}
+	r.console.say("deleted %d of %d runs", len(ids), len(stored))
+	return nil
+}
+
+func parseAge(text string) (time.Duration, error) {
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return time.Duration(days) * 24 * time.Hour, nil
+	}
+	age, err := time.ParseDuration(text)
+	if err != nil || age < 0 {
+		return 0, fmt.Errorf("--older-than %q: write an age such as 12h or 7d", text)
+	}
+	return age, nil
+}

@@ -1,0 +1,115 @@
+package executor
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Config says how to open a browser. Its zero value starts an installed Chrome,
+// Chromium or Edge, headless and with no profile.
+type Config struct {
+	// BrowserPath is the browser's program. By default it is searched for.
+	BrowserPath string
+	// MCPURL is a Playwright MCP server that is already running. Its own options
+	// then decide on the browser, its window, its locale and its time zone.
+	MCPURL string
+	// CDPURL is a running Chrome to attach to. Only tabs of our own are used, and the fence covers only those.
+	CDPURL string
+	// ProfileDir keeps the browser's profile, for one browser at a time. By default there is none.
+	ProfileDir string
+	// Within is an open browser whose process this one shares, with cookies of its
+	// own. That spares the start. It must have no profile, and stay open meanwhile.
+	Within *Browser
+	// Storage is the cookies and local storage to start with: a Playwright storage state, or what [Browser.Storage] gave.
+	Storage json.RawMessage
+	// Proxy is a proxy's address, with a user and password if it needs them.
+	Proxy string
+	// IgnoreHTTPSErrors accepts any certificate.
+	IgnoreHTTPSErrors bool
+	// Args are passed to the browser's program.
+	Args []string
+	// AllowDomains, unless empty, are the only hosts that a tab or a frame may
+	// navigate to: example.com, *.example.com or host:port.
+	AllowDomains []string
+	// Secrets are what calls can use without anyone seeing it.
+	Secrets Secrets
+	// AllowEval adds browser_evaluate, which runs JavaScript in the page. No gate can tell what that does.
+	AllowEval bool
+	// Tools are added to the built-in ones. Each needs a Run.
+	Tools []Tool
+	// CacheDir is where Playwright MCP is installed on first use. The default is
+	// graphrun's folder in the user's cache.
+	CacheDir string
+	// Headed shows the browser's window, which needs a display.
+	Headed bool
+	// Locale, such as "de-DE", and Timezone, such as "Europe/Berlin", default to the system's.
+	Locale, Timezone string
+	// BlockMedia keeps images, fonts and video from loading.
+	BlockMedia bool
+	// Vision adds a screenshot to each view, and the tools that take coordinates.
+	Vision bool
+	// DownloadDir gets the downloads, and is made when needed. The default is a
+	// new folder among the system's temporary ones.
+	DownloadDir string
+	// Files are the only files that can be uploaded.
+	Files []string
+	// SearchURLs are the engines that the search tool tries in turn; %s stands
+	// for the query, and "api" for the search API. The default is the search API if it has a key, then
+	// DuckDuckGo, Bing and Mojeek.
+	SearchURLs []string
+	// SearchAPIKey is a key of the Brave Search API, and SearchAPIURL another endpoint for it.
+	SearchAPIKey, SearchAPIURL string
+	// Logger hears of the installation. By default nothing is logged.
+	Logger *slog.Logger
+}
+
+func (c Config) completed() (_ Config, err error) {
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	fallback := filepath.Join(os.TempDir(), "graphrun-downloads-"+rand.Text())
+	if c.DownloadDir, err = filepath.Abs(cmp.Or(c.DownloadDir, fallback)); err != nil {
+		return c, err
+	}
+	files := make([]string, len(c.Files))
+	for i, file := range c.Files {
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			return c, fmt.Errorf("cannot upload %s: there is no such file", file)
+		}
+		if files[i], err = filepath.Abs(file); err != nil {
+			return c, err
+		}
+	}
+	c.Files = files
+	for _, engine := range c.SearchURLs {
+		if engine == searchAPI && c.SearchAPIKey != "" {
+			continue
+		}
+		if u, err := url.Parse(strings.ReplaceAll(engine, "%s", "q")); err != nil || !isWeb(u) || !strings.Contains(engine, "%s") {
+			return c, fmt.Errorf("the search URL %q must start with http and hold %%s for the query, as in https://example.org/search?q=%%s", engine)
+		}
+	}
+	return c, errors.Join(c.Secrets.validate(), c.validateTools(), c.validateBrowser())
+}
+
+func (c Config) validateBrowser() error {
+	var storage struct{ Cookies, Origins []json.RawMessage }
+	switch {
+	case c.MCPURL != "" && len(c.AllowDomains) > 0:
+		return errors.New("the fence of --allow-domain cannot be put up in the server of --mcp-url: leave one of them out")
+	case len(slices.DeleteFunc([]string{c.MCPURL, c.CDPURL, c.ProfileDir}, func(s string) bool { return s == "" })) > 1:
+		return errors.New("give only one of --mcp-url, --cdp and --profile")
+	case c.MCPURL+c.CDPURL != "" && (c.Proxy != "" || c.Args != nil || c.IgnoreHTTPSErrors || c.Locale+c.Timezone != ""):
+		return errors.New("a browser that is already running has its own proxy, arguments, certificates, locale and time zone: set them where it is started")
+	case c.Storage != nil && (json.Unmarshal(c.Storage, &storage) != nil || storage.Cookies == nil && storage.Origins == nil):
+		return errors.New("the storage state is not Playwright's JSON of cookies and origins: make one with `graphrun login`")
+	}
+	return nil
+}

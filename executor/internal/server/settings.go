@@ -1,0 +1,67 @@
+package server
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+type object = map[string]any
+
+// Context returns Playwright's options for a browser context.
+func (o Options) Context() (map[string]any, error) {
+	options := object{"ignoreHTTPSErrors": o.IgnoreHTTPSErrors}
+	if o.Locale != "" {
+		options["locale"] = o.Locale
+	}
+	if o.Timezone != "" {
+		options["timezoneId"] = o.Timezone
+	}
+	if o.Proxy == "" {
+		return options, nil
+	}
+	if !strings.Contains(o.Proxy, "://") {
+		o.Proxy = "http://" + o.Proxy
+	}
+	proxy, err := url.Parse(o.Proxy)
+	if err != nil || proxy.Host == "" {
+		return nil, errors.New("the proxy must look like http://user:password@host:port or socks5://host:port")
+	}
+	password, _ := proxy.User.Password()
+	options["proxy"] = object{"server": proxy.Scheme + "://" + proxy.Host, "username": proxy.User.Username(), "password": password}
+	return options, nil
+}
+
+// settings returns the server's configuration, given its folder.
+func (o Options) settings() (func(dir string) object, error) {
+	browser, launch := object{"browserName": "chromium", "cdpEndpoint": o.CDPURL}, object{}
+	if o.CDPURL == "" {
+		program, err := FindBrowser(o.BrowserPath)
+		if err != nil {
+			return nil, err
+		}
+		context, err := o.Context()
+		if err != nil {
+			return nil, err
+		}
+		// Chromium refuses its sandbox to root.
+		launch = object{"executablePath": program, "headless": !o.Headed, "chromiumSandbox": os.Geteuid() != 0}
+		browser = object{"browserName": "chromium", "isolated": o.ProfileDir == "", "contextOptions": context, "launchOptions": launch}
+	}
+	if o.ProfileDir != "" {
+		profile, err := filepath.Abs(o.ProfileDir)
+		if err := errors.Join(err, os.MkdirAll(profile, 0o700)); err != nil {
+			return nil, err
+		}
+		browser["userDataDir"] = profile
+	}
+	return func(dir string) object {
+		launch["args"] = append([]string{"--graphrun=" + dir}, o.Args...) // which the browser ignores, and the sweep looks for
+		return object{
+			"browser": browser, "timeouts": object{"settle": 0, "idle": 0}, "snapshot": object{"mode": "none"},
+			"codegen": "none", "webmcp": false, "outputDir": "output",
+		}
+	}, nil
+}

@@ -1,0 +1,110 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pquerna/otp"
+	"github.com/pquerna/otp/totp"
+)
+
+// A Secret is a value that a call uses by writing {{Name}}, and that nothing the
+// browser returns contains. If Value is an otpauth:// address or Name ends in
+// TOTP, what is typed is the current one-time code.
+type Secret struct {
+	Name, Value string
+	// Host, if set, is the only one that gets it, in the form of Config.AllowDomains.
+	Host string
+}
+
+// Secrets are all of a browser's.
+type Secrets []Secret
+
+var placeholder = regexp.MustCompile(`\{\{(!*)(\w+)\}\}`)
+
+func (s Secrets) named(name string) (Secret, bool) {
+	i := slices.IndexFunc(s, func(secret Secret) bool { return secret.Name == name })
+	if i < 0 {
+		return Secret{}, false
+	}
+	return s[i], true
+}
+
+// Literal marks each {{NAME}} of a secret in text that came from outside, such as
+// a page or a variable, so that a call types those characters and not the secret.
+func (s Secrets) Literal(text string) string {
+	return s.replace(text, func(marks string, secret Secret) string { return "{{!" + marks + secret.Name + "}}" })
+}
+
+// Plain undoes [Secrets.Literal].
+func (s Secrets) Plain(text string) string {
+	return s.replace(text, func(marks string, secret Secret) string {
+		return "{{" + strings.TrimPrefix(marks, "!") + secret.Name + "}}"
+	})
+}
+
+func (s Secrets) replace(text string, with func(marks string, secret Secret) string) string {
+	if len(s) == 0 || !strings.Contains(text, "{{") {
+		return text
+	}
+	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
+		m := placeholder.FindStringSubmatch(found)
+		if secret, ok := s.named(m[2]); ok {
+			return with(m[1], secret)
+		}
+		return found
+	})
+}
+
+// Redact replaces each secret's value in text, raw or in a common encoding, by its placeholder.
+func (s Secrets) Redact(text string) string { return s.redactor().redact(text) }
+
+// reveal puts the values into text that is about to go to address, through encode.
+func (s Secrets) reveal(text, address string, encode func(string) string) (_ string, err error) {
+	return s.replace(text, func(marks string, secret Secret) string {
+		if marks != "" {
+			return "{{" + marks[1:] + secret.Name + "}}"
+		}
+		value, failed := secret.valueFor(address)
+		err = cmp.Or(err, failed)
+		return encode(value)
+	}), err
+}
+
+func (s Secret) valueFor(address string) (string, error) {
+	if s.Host != "" {
+		if allowed, err := hostPattern(s.Host); err != nil || !allowed.MatchString(hostPort(address)) {
+			return "", fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
+		}
+	}
+	seed, options := strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Digits: otp.DigitsSix}
+	if key, err := otp.NewKeyFromURL(s.Value); err == nil && strings.HasPrefix(s.Value, "otpauth://") {
+		seed, options = key.Secret(), totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()}
+	} else if !strings.HasSuffix(strings.ToUpper(s.Name), "TOTP") {
+		return s.Value, nil
+	}
+	code, err := totp.GenerateCodeCustom(seed, time.Now(), options)
+	if err != nil {
+		return "", fmt.Errorf("the secret %s is not a TOTP secret in base32", s.Name)
+	}
+	return code, nil
+}
+
+func (s Secrets) validate() error {
+	for _, secret := range s {
+		if placeholder.FindString("{{"+secret.Name+"}}") != "{{"+secret.Name+"}}" || secret.Value == "" {
+			return fmt.Errorf("the secret %q needs a value, and a name of letters, digits and underscores", secret.Name)
+		}
+		if _, err := hostPattern(cmp.Or(secret.Host, "any")); err != nil {
+			return fmt.Errorf("the secret %s: %w", secret.Name, err)
+		}
+		if _, err := (Secret{Name: secret.Name, Value: secret.Value}).valueFor(""); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package nodes
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/risk"
+)
+
+// An attempt is a call that set something off.
+type attempt struct {
+	Origin string            `json:"origin"`
+	Hit    executor.Identity `json:"hit"`
+	Grant  string            `json:"grant,omitempty"` // the yes that it spent
+}
+
+// repeats is generous: where either has no row, any row counts.
+func (a attempt) repeats(b attempt) bool {
+	return a.Origin == b.Origin && a.Hit.Name == b.Hit.Name &&
+		(len(a.Hit.Context) == 0 || len(b.Hit.Context) == 0 || a.Hit.Context[0] == b.Hit.Context[0])
+}
+
+// A keeper is the gate of one call: approval, and the crash journal.
+type keeper struct {
+	*run
+	node    context.Context // the node's, under which the journal is kept
+	state   *State
+	index   int
+	flagged bool // the model called it risky
+
+	approval string
+	begun    *attempt
+}
+
+var errParked = errors.New("it waits for a person")
+
+func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
+	confirms := k.confirmable && call.Hit.Role == "dialog"
+	k.confirmable = false
+	if call.Hit.Role == "" {
+		return nil
+	}
+	if k.index == len(k.state.Tasks[0].Calls) && len(call.Targets) > 0 {
+		k.state.Current.Links = appended(k.state.Current.Links, call.Targets[0])
+	}
+	judge, err := risk.New(k.Approval.Risky, k.Approval.Safe)
+	if err != nil {
+		return err
+	}
+	address, _ := url.Parse(call.URL)
+	if address == nil {
+		address = &url.URL{}
+	}
+	now := attempt{Origin: address.Scheme + "://" + address.Host, Hit: call.Hit}
+	q := Question{Kind: Approve, Text: judge.Why(call, k.flagged), URL: call.URL, Element: call.Hit.String(), Form: call.Form}
+	if call.Hit.Role == "tool" {
+		q.Form = []executor.Field{{Name: "arguments", Value: fmt.Sprint(call.Args)}}
+	}
+	if slices.ContainsFunc(k.state.Memo.Doubts, now.repeats) {
+		q.Kind, q.Text = Repeat, "an earlier try may have taken effect"
+	}
+	switch {
+	case q.Text == "" && call.Hit.Role == "link":
+		return nil // it only leads somewhere
+	case q.Text != "" && (!confirms || q.Kind == Repeat):
+		q.Key = keyOf(now, address.Path, q)
+		if err := k.approve(ctx, q); err != nil {
+			return err
+		}
+		now.Grant, k.confirmable = q.Key, true
+		k.state.Memo.Doubts = slices.DeleteFunc(slices.Clone(k.state.Memo.Doubts), now.repeats)
+	case confirms:
+		k.approval = "approved"
+	}
+	k.begun = &now
+	if _, err := graph.Once(k.node, k.attemptKey(), func(context.Context) (*attempt, error) { return &now, nil }); err != nil {
+		k.begun = nil
+		return fault{err}
+	}
+	return nil
+}
+
+func (k *keeper) attemptKey() string { return fmt.Sprint("attempt ", k.index) }
+
+// keyOf says what a yes is for: this element on this site, with these values.
+// Where there are none, the page's path tells one record from another.
+func keyOf(a attempt, path string, q Question) string {
+	if len(q.Form) > 0 {
+		path = ""
+	}
+	data, _ := json.Marshal([]any{q.Kind, a.Origin, path, a.Hit, q.Form})
+	return fmt.Sprintf("%x", sha256.Sum256(data))[:24]
+}
+
+func (k *keeper) approve(ctx context.Context, q Question) error {
+	memo := &k.state.Memo
+	k.approval = "refused"
+	if k.Approval.Mode == Deny && q.Kind == Approve {
+		return fmt.Errorf("refused, since this is a dry run (--approval deny): %s", q.Text)
+	}
+	if i := slices.Index(memo.Grants, q.Key); i >= 0 {
+		memo.Grants, k.approval = slices.Delete(slices.Clone(memo.Grants), i, i+1), "approved"
+		return nil
+	}
+	if k.Approval.Mode == Auto && q.Kind == Approve {
+		k.approval = "auto"
+		return nil
+	}
+	if !slices.Contains(memo.Refusals, q.Key) {
+		reply, err := k.put(ctx, q)
+		if errors.Is(err, errParked) {
+			k.approval = "parked"
+		}
+		if err != nil {
+			return err
+		}
+		if reply.Yes {
+			k.approval = "approved"
+			return nil
+		}
+		memo.Refusals = appended(memo.Refusals, q.Key)
+	}
+	return errors.New("a person refused this")
+}
+
+// put asks whoever is there, and parks the run if nobody answers.
+func (k *keeper) put(ctx context.Context, q Question) (Reply, error) {
+	if k.Approval.Ask != nil && k.state.Question == nil {
+		reply, err := k.Approval.Ask(ctx, q)
+		if err == nil || ctx.Err() != nil {
+			return reply, ctx.Err()
+		}
+		k.OnProgress(Progress{Kind: Warned, Step: k.state.Step, Text: "nobody answered: " + err.Error()})
+	}
+	if k.state.Question == nil {
+		k.state.Question = &q
+	}
+	return Reply{}, errParked
+}

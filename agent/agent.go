@@ -49,7 +49,7 @@ type Config struct {
 	StoreKey string
 	// StorageFile is a Playwright storage state to start with. A run that passes writes it back, so it stays fresh.
 	StorageFile string
-	// Screenshots stores a picture after each task, for [Screenshot]. No model sees it.
+	// Screenshots stores a picture after each task, for [LoadTrace]. No model sees it.
 	Screenshots bool
 	// Extend, if set, may add nodes to the graph before it is compiled.
 	Extend func(*graph.Builder[nodes.State])

@@ -193,7 +193,7 @@ func TestBadSettingsKeepARunFromStarting(t *testing.T) {
 		"run ID":            func(_ *agent.Config, g *agent.Goal) { g.RunID = "../x" },
 		"not a JSON Schema": func(_ *agent.Config, g *agent.Goal) { g.Schema = []byte(`{"type":"text"}`) },
 		"no model":          func(c *agent.Config, _ *agent.Goal) { c.Planner.Model = nil },
-		"no browser at":     func(c *agent.Config, _ *agent.Goal) { c.Browser.BrowserPath = "/no/such/chrome" },
+		"no browser at":     func(c *agent.Config, _ *agent.Goal) { c.Browser.Within, c.Browser.BrowserPath = nil, "/no/such/chrome" },
 		"no such file":      func(c *agent.Config, _ *agent.Goal) { c.Browser.Files = []string{"missing.txt"} },
 		"hold %s":           func(c *agent.Config, _ *agent.Goal) { c.Browser.SearchURLs = []string{r.site.URL} },
 	} {

@@ -20,7 +20,8 @@ type Result struct {
 	Reason    string            `json:"reason"` // why it did not pass
 	Answer    string            `json:"answer"` // Markdown
 	Data      json.RawMessage   `json:"data"`
-	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
+	Verified  []string          `json:"verified"`        // the quotes and expectations that code found on the pages
+	Shown     []string          `json:"shown,omitempty"` // those of the quotes that only the last page had
 	Extracted []nodes.Extracted `json:"extracted"`
 	Downloads []string          `json:"downloads"` // paths
 	Steps     int               `json:"steps"`
@@ -35,7 +36,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Question: s.Question, SignedOut: s.SignedOut,
+		Shown: s.Shown, Question: s.Question, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)

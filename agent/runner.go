@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/provider"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A runner has one run, and takes it through as many browsers as it needs.
@@ -53,8 +56,10 @@ func withRunner(ctx context.Context, config Config, runID string, work func(cont
 const maxRestarts = 3
 
 func (r *runner) run(ctx context.Context) (Result, error) {
-	if r.Planner.Model == nil {
-		return notStarted(r.id, errors.New("no model set: give Config.Planner.Model one, such as provider.New makes"))
+	if replayed := r.goal.Recipe; r.Planner.Model == nil && (replayed == nil || r.Judge) {
+		return notStarted(r.id, provider.ErrNoModel)
+	} else if r.Planner.Model == nil && slices.ContainsFunc(replayed.Steps, func(s recipe.Step) bool { return s.Retrieve != "" }) {
+		return notStarted(r.id, fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel))
 	}
 	if r.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -158,17 +163,29 @@ func (r *runner) walk(ctx context.Context, g *graph.Graph[nodes.State]) (err err
 // follow readies an ended run for another goal.
 func (r *runner) follow(ctx context.Context, text string) error {
 	last := r.state
-	r.goal.Text, r.goal.Schema, r.goal.Expect = r.Browser.Secrets.Redact(text), nil, nil
+	r.goal.Text, r.goal.Schema, r.goal.Expect, r.goal.Recipe = r.Browser.Secrets.Redact(text), nil, nil, nil
+	if r.Planner.Model == nil {
+		return provider.ErrNoModel
+	}
 	r.state, r.reopened = last.FollowedBy(r.goal.fill(r.goal.Text)), true
 	return r.shelf.put(ctx, r.id, "goal", header{runFormat, r.goal})
 }
 
 func (r *runner) compile(browser *executor.Browser, resumed bool) (*graph.Graph[nodes.State], error) {
 	config := nodes.Config{
-		Browser: browser, Planner: planner.New(r.Planner), Schema: r.goal.Schema, Approval: r.Approval, Judge: r.Judge, Resumed: resumed,
+		Browser: browser, Schema: r.goal.Schema, Approval: r.Approval, Judge: r.Judge, Resumed: resumed,
 		MaxSteps: r.bounds.MaxSteps, MaxTokens: r.bounds.MaxTokens, ContextSize: r.ContextSize, ViewBudget: r.ViewBudget, OnProgress: r.OnProgress,
 		SignedIn:  r.StorageFile != "" || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		AfterCall: func(ctx context.Context) error { return r.keepSession(ctx, browser) },
+	}
+	if r.Planner.Model != nil {
+		config.Planner = planner.New(r.Planner)
+	}
+	if r.goal.Recipe != nil {
+		config.Planner = r.goal.Recipe.Planner(r.goal.Vars, config.Planner)
+	}
+	if r.goal.Recording {
+		config.Reminders = []string{recording}
 	}
 	for _, text := range r.goal.Expect {
 		config.Expect = append(config.Expect, r.goal.fill(text))

@@ -110,16 +110,35 @@ func Remove(ctx context.Context, config Config, runIDs ...string) error {
 	return errors.Join(err, s.remove(ctx, free...), s.close())
 }
 
-// Screenshot returns the JPEG that Config.Screenshots kept of a stored run's task, counted from 0, or nil.
-func Screenshot(ctx context.Context, config Config, runID string, task int) (image []byte, err error) {
+// A Trace is what a stored run has beyond its result.
+type Trace struct {
+	Path        []string       // the nodes that it went through
+	Screenshots map[int][]byte // JPEGs, by the task's index in the history
+}
+
+// LoadTrace returns a stored run's trace.
+func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) {
+	trace := Trace{Screenshots: map[int][]byte{}}
 	s, err := config.shelf(ctx)
 	if err != nil {
-		return nil, err
+		return trace, err
 	}
-	if err = s.get(ctx, runID, fmt.Sprint("screenshot-", task), &image); errors.Is(err, graph.ErrNotFound) {
-		err = nil
+	defer s.close() //nolint:errcheck // nothing was written
+	stored, err := s.load(ctx, runID)
+	if err != nil {
+		return trace, err
 	}
-	return image, errors.Join(err, s.close())
+	for task := range stored.History {
+		var image []byte
+		if s.get(ctx, runID, fmt.Sprint("screenshot-", task), &image) == nil {
+			trace.Screenshots[task] = image
+		}
+	}
+	history, err := s.History(ctx, runID)
+	for _, c := range history[:max(0, len(history)-1)] {
+		trace.Path = append(trace.Path, c.Next)
+	}
+	return trace, err
 }
 
 func (c Config) runDir(runID string) string { return filepath.Join(c.StateDir, "runs", runID) }

@@ -74,7 +74,7 @@ const largeData = 4 << 10
 // Save and Latest make a shelf the engine's store.
 func (s *shelf) Save(ctx context.Context, c graph.Checkpoint) (err error) {
 	if len(c.State) > largeData {
-		c.State, err = eachExtracted(c.State, func(entry map[string]json.RawMessage) error {
+		c.State, err = eachData(c.State, func(entry map[string]json.RawMessage) error {
 			if len(entry["data"]) <= largeData {
 				return nil
 			}
@@ -94,7 +94,7 @@ func (s *shelf) Latest(ctx context.Context, run string) (graph.Checkpoint, error
 	if err != nil || !bytes.Contains(c.State, []byte(`"stored":`)) {
 		return c, err
 	}
-	c.State, err = eachExtracted(c.State, func(entry map[string]json.RawMessage) error {
+	c.State, err = eachData(c.State, func(entry map[string]json.RawMessage) error {
 		var part string
 		if json.Unmarshal(entry["stored"], &part) != nil {
 			return nil //nolint:nilerr // its data is in place
@@ -107,14 +107,17 @@ func (s *shelf) Latest(ctx context.Context, run string) (graph.Checkpoint, error
 	return c, err
 }
 
-func eachExtracted(state json.RawMessage, change func(map[string]json.RawMessage) error) (json.RawMessage, error) {
+func eachData(state json.RawMessage, change func(map[string]json.RawMessage) error) (json.RawMessage, error) {
 	var fields map[string]json.RawMessage
 	var entries []map[string]json.RawMessage
-	if err := json.Unmarshal(state, &fields); err != nil || fields["extracted"] == nil {
-		return state, err
+	err := json.Unmarshal(state, &fields)
+	if err == nil && fields["extracted"] != nil {
+		err = json.Unmarshal(fields["extracted"], &entries)
 	}
-	err := json.Unmarshal(fields["extracted"], &entries)
-	for _, entry := range entries {
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range append(entries, fields) { // the state has data of its own
 		err = errors.Join(err, change(entry))
 	}
 	if err != nil {

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 )
 
 // A Condition is something about the current page that code can test. Text is
-// matched whatever its case and spacing. Every field that is set must hold.
+// matched whatever its case and spacing, with {{#}} for any number and {{*}} for any text. Every field that is set must hold.
 type Condition struct {
 	Text     string `json:"text,omitempty"`
 	TextGone string `json:"text_gone,omitempty"`
@@ -53,11 +55,12 @@ func (b *Browser) test(c Condition) error {
 }
 
 func (b *Browser) shows(text string) bool {
-	want := tree.Fold(text)
+	pattern := regexp.MustCompile(resolve.Pattern(text))
+	holds := func(shown string) bool { return pattern.MatchString(tree.Fold(shown)) }
 	if dialog := b.status.Dialog; dialog != nil {
-		return strings.Contains(tree.Fold(dialog.Message), want)
+		return holds(dialog.Message)
 	}
-	if strings.Contains(tree.Fold(b.now.Title+"\x00"+b.now.Root().Text()), want) {
+	if holds(b.now.Title + "\x00" + b.now.Root().Text()) {
 		return true
 	}
 	// A model may quote the view, with its roles and column bars.

@@ -15,9 +15,12 @@ import (
 type Call struct {
 	Tool string         `json:"tool"`
 	Args map[string]any `json:"args,omitempty"`
+	// Optional makes the call do nothing, and not fail, if its target is not there.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // An Identity describes an element without a ref, so it holds in another browser.
+// In a call, what is left empty may be anything, {{#}} is any number and {{*}} any text.
 type Identity struct {
 	Role    string   `json:"role"`
 	Name    string   `json:"name"`

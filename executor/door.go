@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -29,7 +30,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 		return (&passage{Browser: b, call: call, gate: gate}).custom(ctx, b.config.Tools[i])
 	}
 	run, known := tools[call.Tool]
-	if !known || !b.offers(call.Tool) {
+	if !known || !b.config.offers(call.Tool) {
 		return Outcome{}, fmt.Errorf("there is no tool %q", call.Tool)
 	}
 	args, err := call.arguments()
@@ -43,6 +44,15 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	before := b.status
 	b.current = call
 	err = run(p, ctx)
+	// A call by identity was written for another day's page, which may not have had this notice.
+	if args.Target.identity != nil && err != nil && strings.Contains(err.Error(), "it is covered by") && p.dismiss(ctx) == nil {
+		p.outcome.Targets, p.args.Target.node = nil, nil
+		err = run(p, ctx)
+	}
+	if call.Optional && errors.Is(err, resolve.ErrGone) {
+		p.outcome.add(Informational, "passed over, since it is not there")
+		err = nil
+	}
 	if stopped := p.report(before); stopped != nil && !errors.Is(err, ErrLost) {
 		err = stopped
 	}

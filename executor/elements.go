@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
@@ -163,6 +164,20 @@ func (p *passage) fill(ctx context.Context, t *target, value, leave string) erro
 		return fmt.Errorf(`a box takes "true" or "false", not %q`, value)
 	}
 	return p.clickOn(ctx, t, &checked)
+}
+
+// dismiss closes a notice that lies over the page, declining it where it can.
+func (p *passage) dismiss(ctx context.Context) error {
+	if err := p.look(ctx, 0); err != nil {
+		return err
+	}
+	button := reading.Dismisser(p.now)
+	if button == nil {
+		return errors.New("it has no button to close it")
+	}
+	_, _, err := p.aim(ctx, "click", object{}, &target{Target: resolve.Target{Ref: button.Ref}, node: button})
+	p.outcome.add(Informational, "first closed a notice with %q", button.Label())
+	return err
 }
 
 func (p *passage) hover(ctx context.Context) error {

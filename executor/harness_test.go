@@ -1,6 +1,8 @@
 package executor_test
 
 import (
+	"context"
+	"log"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -8,6 +10,18 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/sitetest"
 )
+
+// warm is the process that most tests open their browsers in, which spares each the start.
+var warm *executor.Browser
+
+func TestMain(m *testing.M) {
+	var err error
+	if warm, err = executor.Open(context.Background(), executor.Config{}); err != nil {
+		log.Fatal(err)
+	}
+	defer warm.Close()
+	m.Run()
+}
 
 type args = map[string]any
 
@@ -30,8 +44,8 @@ func open(t *testing.T, html string, more ...string) *session {
 }
 
 func start(t testing.TB, site *sitetest.Site, config executor.Config) *session {
-	if config.DownloadDir == "" {
-		config.DownloadDir = t.TempDir()
+	if config.DownloadDir = t.TempDir(); config.AllowDomains == nil && config.Locale == "" && config.CDPURL+config.ProfileDir == "" {
+		config.Within = warm
 	}
 	browser, err := executor.Open(t.Context(), config)
 	require.NoError(t, err)

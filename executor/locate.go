@@ -32,7 +32,7 @@ func (p *passage) locate(ctx context.Context, targets []*target) ([]resolve.Matc
 		switch {
 		case !t.given():
 			return nil, fmt.Errorf("%s needs a target", p.call.Tool)
-		case t.node != nil:
+		case t.node != nil || p.call.Optional:
 		case t.Ref == "":
 			wait = namedWait
 		case p.seen == nil || p.seen.ByRef(t.Ref) == nil:

@@ -34,7 +34,7 @@ func (b *Browser) Read(ctx context.Context) (*Page, error) {
 }
 
 // ReadLinks opens each link in a tab of its own, and returns a page for each, in
-// order. A link is a target or an address, and passes the gate as a click or a
+// order. A link is a target (an Identity as JSON) or an address, and passes the gate as a click or a
 // navigation would. One that cannot be read has its own Err, and stops no other.
 func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*Page, error) {
 	pages := make([]*Page, len(links))
@@ -78,7 +78,13 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 // admitLink returns the address that a link leads to, if the gate lets it be opened.
 func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string, error) {
 	p := &passage{Browser: b, gate: gate}
-	parsed, err := resolve.ParseTarget(link)
+	var t target
+	var err error
+	if strings.HasPrefix(link, "{") {
+		err = t.UnmarshalJSON([]byte(link))
+	} else {
+		t.Target, err = resolve.ParseTarget(link)
+	}
 	if err != nil {
 		p.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
 		address, err := b.address(link)
@@ -88,7 +94,7 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 		return address, p.admitAddress(ctx, address)
 	}
 	p.call = Call{Tool: "browser_click", Args: object{"target": link}}
-	matches, err := p.locate(ctx, []*target{{Target: parsed}})
+	matches, err := p.locate(ctx, []*target{&t})
 	if err != nil {
 		return link, err
 	}

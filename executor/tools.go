@@ -52,25 +52,28 @@ var tools = map[string]func(*passage, context.Context) error{
 }
 
 // Tools returns the tools that Do accepts.
-func (b *Browser) Tools() []Tool {
+func (b *Browser) Tools() []Tool { return append(b.config.BuiltInTools(), b.config.Tools...) }
+
+// BuiltInTools returns those of our own tools that a browser with this config accepts.
+func (c Config) BuiltInTools() []Tool {
 	var all []Tool
 	if err := json.Unmarshal(catalogue, &all); err != nil {
 		panic("executor: tools.json: " + err.Error())
 	}
 	names := []string{"none was given"}
-	if len(b.config.Files) > 0 {
+	if len(c.Files) > 0 {
 		names = nil
 	}
-	for _, file := range b.config.Files {
+	for _, file := range c.Files {
 		names = append(names, filepath.Base(file))
 	}
 	upload := slices.IndexFunc(all, func(t Tool) bool { return t.Name == "browser_file_upload" })
 	all[upload].Description += "; files: " + strings.Join(names, ", ")
-	return append(slices.DeleteFunc(all, func(t Tool) bool { return !b.offers(t.Name) }), b.config.Tools...)
+	return slices.DeleteFunc(all, func(t Tool) bool { return !c.offers(t.Name) })
 }
 
-func (b *Browser) offers(tool string) bool {
-	return (b.config.Vision || !strings.HasSuffix(tool, "_xy")) && (b.config.AllowEval || tool != "browser_evaluate")
+func (c Config) offers(tool string) bool {
+	return (c.Vision || !strings.HasSuffix(tool, "_xy")) && (c.AllowEval || tool != "browser_evaluate")
 }
 
 func (c Config) validateTools() error {

@@ -74,7 +74,7 @@ func TestReadTextFindsAValueByWhatStandsBesideIt(t *testing.T) {
 <label>Email <input value="a@example.org"></label><h2>Notes</h2><p>First.</p><p>Second.</p><h2>Other</h2><p>Third.</p>`)
 	for _, c := range []struct{ target, column, want string }{
 		{`label "Price"`, "", "$12.50"}, {`text "weight"`, "", "2 kg"}, {`label "Colour"`, "", "red"}, {`label "SKU"`, "", "A-1"},
-		{`row "Jam"`, "Cost", "2.20"}, {`row "Tea"`, "", "Tea 4 3.10"}, {`label "Email"`, "", "a@example.org"},
+		{`row "Jam"`, "Cost", "2.20"}, {`row "Tea"`, "", "4 3.10"}, {`label "Email"`, "", "a@example.org"},
 		{s.ref(`textbox "Email"`), "", "a@example.org"}, {`heading "Notes"`, "", "First.\nSecond."},
 	} {
 		var got string

@@ -66,7 +66,7 @@ func lastCommitting(calls []executor.Call) int {
 }
 
 func (k *keeper) make(ctx context.Context, call executor.Call) (madeCall, error) {
-	started, s := time.Now(), k.state
+	started, s, from := time.Now(), k.state, k.state.Memo.Address
 	var outcome executor.Outcome
 	var err error
 	if call.Tool == askUser.Name {
@@ -101,6 +101,9 @@ func (k *keeper) make(ctx context.Context, call executor.Call) (madeCall, error)
 	record := CallRecord{
 		Call: call, Targets: outcome.Targets, Reresolved: outcome.Reresolved, Effects: outcome.Effects, Approval: k.approval,
 		URL: outcome.URL, Milliseconds: time.Since(started).Milliseconds(),
+	}
+	if has(executor.Navigated) {
+		record.From, record.Redirected = from, !outcome.Direct
 	}
 	if err != nil {
 		record.Error = err.Error()

@@ -24,6 +24,9 @@ const (
 
 // weigh ends the run with the plan's finish, unless that claims a success that the pages do not back.
 func (r *run) weigh(ctx context.Context, s State) (State, error) {
+	if err := r.afterCall(ctx); err != nil {
+		return s, err
+	}
 	finish := *s.Finish
 	s.Finish = nil
 	if shape.IsEmpty(shape.Decode(finish.Data)) && len(s.Extracted) > 0 {
@@ -38,6 +41,7 @@ func (r *run) weigh(ctx context.Context, s State) (State, error) {
 	case fatal(ctx, err):
 		return s, err
 	case err == nil:
+		s.Shown = slices.DeleteFunc(slices.Clone(finish.Evidence), func(quote string) bool { return r.wasRetrieved(s, quote) })
 		s.Answer, s.Data, s.Verified = withSources(finish.Answer, s), finish.Data, slices.Concat(r.Expect, finish.Evidence)
 		return s.end(ctx, planner.Passed, ""), nil
 	case s.Memo.Rejections == maxRejections:
@@ -57,7 +61,7 @@ func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error
 		}
 	}
 	finish.Evidence = quotes(finish.Evidence)
-	if len(finish.Evidence) == 0 {
+	if len(finish.Evidence) == 0 && !finish.Checked {
 		return errors.New("it has no evidence: quote words of the page, or of a retrieval, that show the result")
 	}
 	for _, quote := range finish.Evidence {
@@ -85,7 +89,7 @@ func quotes(evidence []string) []string {
 		if inner := strings.Trim(quote, `"“”`); !strings.ContainsAny(inner, `"“”`) {
 			quote = strings.TrimSpace(inner)
 		}
-		if quote != "" {
+		if quote != "" && !strings.Contains(quote, "{{*}}") && !strings.Contains(quote, "{{#}}") { // which would match anything
 			kept = append(kept, quote)
 		}
 	}

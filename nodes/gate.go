@@ -44,11 +44,14 @@ var errParked = errors.New("it waits for a person")
 func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 	confirms := k.confirmable && call.Hit.Role == "dialog"
 	k.confirmable = false
+	if entry := &k.state.Current; k.index == len(k.state.Tasks[0].Calls) { // a retrieval's link
+		if address, ok := call.Args["url"].(string); ok {
+			entry.URLs = appended(entry.URLs, address)
+		}
+		entry.Links = appended(entry.Links, call.Targets...)
+	}
 	if call.Hit.Role == "" {
 		return nil
-	}
-	if k.index == len(k.state.Tasks[0].Calls) && len(call.Targets) > 0 {
-		k.state.Current.Links = appended(k.state.Current.Links, call.Targets[0])
 	}
 	judge, err := risk.New(k.Approval.Risky, k.Approval.Safe)
 	if err != nil {

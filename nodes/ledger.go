@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/planner"
 )
 
 // history writes the ledger for a prompt: the last two plans call by call,
@@ -31,7 +32,7 @@ func history(ledger []Entry, budget int) string {
 }
 
 func (e Entry) line() string {
-	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 100))
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 400))
 	if text += "done"; e.Error != "" {
 		text = strings.TrimSuffix(text, "done") + "FAILED: " + cut(e.Error, 160)
 	}
@@ -40,12 +41,12 @@ func (e Entry) line() string {
 			text += "; " + cut(note, 160)
 		}
 	}
-	return cut(text, 700)
+	return cut(text, 900)
 }
 
 // String writes the task with each of its calls.
 func (e Entry) String() string {
-	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 200))
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 600))
 	switch {
 	case e.Error == "":
 		text += "done"
@@ -55,7 +56,7 @@ func (e Entry) String() string {
 		text += "FAILED: " + cut(e.Error, 500)
 	}
 	for _, call := range e.Calls {
-		text += "\n   " + call.text() + " → " + cut(call.outcome(), 600)
+		text += "\n   " + call.String() + " → " + cut(call.outcome(), 600)
 	}
 	for _, note := range e.Notes {
 		text += "\n   " + cut(note, 500)
@@ -66,8 +67,26 @@ func (e Entry) String() string {
 	return text
 }
 
-// text writes the call with the elements that it hit in place of their refs.
-func (c CallRecord) text() string {
+func pastOf(ledger []Entry) []planner.Past {
+	past := make([]planner.Past, len(ledger))
+	for i, e := range ledger {
+		past[i] = planner.Past{Description: e.Description, Error: e.Error, Lasting: e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool {
+			return c.Approval != "" || slices.ContainsFunc(c.Effects, func(e executor.Effect) bool { return e.Kind == executor.Navigated })
+		})}
+	}
+	return past
+}
+
+func retrievedOf(all []Extracted) []planner.Retrieved {
+	retrieved := make([]planner.Retrieved, len(all))
+	for i, e := range all {
+		retrieved[i] = planner.Retrieved{Task: e.Task, Data: e.Data, Evidence: e.Evidence}
+	}
+	return retrieved
+}
+
+// String writes the call with the elements that it hit in place of their refs.
+func (c CallRecord) String() string {
 	parts := []string{c.Tool}
 	for _, target := range c.Targets {
 		parts = append(parts, target.String())

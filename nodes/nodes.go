@@ -53,11 +53,13 @@ type Config struct {
 	Judge bool
 	// Approval says what happens before a risky call.
 	Approval Approval
+	// Reminders are added to the notices of every plan.
+	Reminders []string
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
 	SignedIn bool
 	// Resumed says that the browser is not the one that the state was made in.
 	Resumed bool
-	// AfterCall, if set, runs after each call that may have signed in or out, and after each task. Its error ends the run.
+	// AfterCall, if set, runs after each call that may have signed in or out, after each task, and before the end. Its error ends the run.
 	AfterCall func(context.Context) error
 	// OnProgress, if set, hears of each plan, task and call, one at a time.
 	OnProgress func(Progress)

@@ -19,7 +19,7 @@ func (r *run) report(ctx context.Context, s State) (State, error) {
 	entry := s.Current
 	if entry.Error != "" {
 		for _, call := range s.Tasks[0].Calls[s.NextCall:] {
-			entry.NotRun = append(entry.NotRun, CallRecord{Call: call}.text())
+			entry.NotRun = append(entry.NotRun, CallRecord{Call: call}.String())
 		}
 		for _, task := range s.Tasks[1:] {
 			entry.NotRun = append(entry.NotRun, fmt.Sprintf("the task %q", task.Description))
@@ -77,7 +77,7 @@ func markOf(s State) string {
 		fmt.Fprint(hash, entry.Type, entry.Notes)
 		idle = idle && (entry.Type == planner.Action || entry.Error != "")
 		for _, call := range entry.Calls {
-			fmt.Fprint(hash, call.text())
+			fmt.Fprint(hash, call.String())
 			idle = idle && call.Tool != "scroll" && !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.Unanswered })
 		}
 	}

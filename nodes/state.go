@@ -33,6 +33,7 @@ type State struct {
 	Reason   string          `json:"reason,omitempty"`
 	Answer   string          `json:"answer,omitempty"`
 	Data     json.RawMessage `json:"data,omitempty"`
+	Shown    []string        `json:"shown,omitempty"`    // the quotes that only the last page had
 	Verified []string        `json:"verified,omitempty"` // the quotes and expectations that were found
 
 	SignedOut bool      `json:"signed_out,omitempty"` // the last look at a page found the saved sign-in expired
@@ -52,6 +53,7 @@ type Entry struct {
 	Calls        []CallRecord        `json:"calls,omitempty"`
 	Expect       executor.Condition  `json:"expect,omitzero"`
 	Links        []executor.Identity `json:"links,omitempty"` // that a retrieval followed
+	URLs         []string            `json:"urls,omitempty"`  // and the addresses that it opened
 	Whole        bool                `json:"whole,omitempty"`
 	Risky        bool                `json:"risky,omitempty"`
 	Notes        []string            `json:"notes,omitempty"`
@@ -69,7 +71,9 @@ type CallRecord struct {
 	Reresolved   bool                `json:"reresolved,omitempty"`
 	Effects      []executor.Effect   `json:"effects,omitempty"`
 	Error        string              `json:"error,omitempty"`
-	URL          string              `json:"url,omitempty"` // of the page afterwards
+	From         string              `json:"from,omitempty"`       // the page that it left, if it did
+	Redirected   bool                `json:"redirected,omitempty"` // on the way
+	URL          string              `json:"url,omitempty"`        // of the page afterwards
 	Milliseconds int64               `json:"ms"`
 }
 

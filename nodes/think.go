@@ -24,12 +24,13 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 	if used := s.Usage.TokensIn + s.Usage.TokensOut; r.MaxTokens > 0 && used >= r.MaxTokens {
 		return s.end(ctx, planner.Failed, "not finished after %d tokens: raise --max-tokens", used), nil
 	}
+	restarted := r.Resumed
 	s, err := r.open(ctx, s)
 	if err != nil || s.Status != "" || ctx.Err() != nil {
 		return s, err
 	}
 	started := time.Now()
-	plan, err := r.plan(ctx, &s)
+	plan, err := r.plan(ctx, &s, restarted)
 	if s.SignedOut = errors.Is(err, errSignedOut); s.SignedOut {
 		return s.end(ctx, planner.NeedsHumanReview, "%v", err), nil
 	}
@@ -95,7 +96,7 @@ func (s State) failure() string {
 }
 
 // plan asks for a plan, with a smaller prompt each time that it is too long.
-func (r *run) plan(ctx context.Context, s *State) (planner.Plan, error) {
+func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan, error) {
 	s.Memo.PlanUsage = planner.Usage{}
 	for {
 		budget := r.budget(*s)
@@ -108,7 +109,8 @@ func (r *run) plan(ctx context.Context, s *State) (planner.Plan, error) {
 		}
 		s.Memo.Fingerprint = view.Fingerprint()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
-			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view, Step: s.Step, Failure: s.failure(),
+			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
+			Failure: s.failure(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
 			Notices: appended(s.Notices, r.reminders(*s)...),
 		})
@@ -123,7 +125,7 @@ func (r *run) plan(ctx context.Context, s *State) (planner.Plan, error) {
 }
 
 func (r *run) reminders(s State) []string {
-	var notices []string
+	notices := slices.Clone(r.Reminders)
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 		task := w.Task
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
+			if _, isIdentity := args["target"].(map[string]any); isIdentity {
+				err = errors.New("must give the target as a string")
+			}
 			if err != nil {
 				return Plan{}, fmt.Errorf("task %d: the args of %s %w", i+1, call.Tool, err)
 			}
@@ -78,7 +82,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	case !slices.Contains([]Status{Passed, Failed, NeedsHumanReview}, f.Status):
 		return Plan{}, fmt.Errorf("the finish's status %q is none of passed, failed and needs_human_review", f.Status)
 	default:
-		f.Data = openValue(f.Data)
+		f.Data, f.Checked = openValue(f.Data), false
 	}
 	return plan, nil
 }
@@ -128,8 +132,11 @@ func validateArgs(tool executor.Tool, args map[string]any) error {
 	if err != nil {
 		return err
 	}
-	if args == nil {
-		args = map[string]any{}
+	args = maps.Collect(maps.All(args))
+	for _, name := range []string{"target", "startTarget", "endTarget"} {
+		if _, isIdentity := args[name].(map[string]any); isIdentity {
+			args[name] = ""
+		}
 	}
 	if err := schema.Validate(shape.Encode(args)); err != nil {
 		return err

@@ -45,15 +45,30 @@ func (u *Usage) Add(other Usage) {
 
 // A PlanRequest is all that a planner knows when it plans.
 type PlanRequest struct {
-	Goal    string
-	Tools   []executor.Tool
-	Schema  json.RawMessage // of the finish's data, if any
-	History string          // the ledger
-	Data    string          // a preview of what was retrieved
-	Step    int             // how many plans came before
-	Failure string          // why the last of them stopped short, if it did
-	Notices []string        // warnings and rejections that this plan should answer
-	View    executor.View
+	Goal      string
+	Tools     []executor.Tool
+	Schema    json.RawMessage // of the finish's data, if any
+	History   string          // the ledger
+	Data      string          // a preview of what was retrieved
+	Past      []Past          // the ledger again, for a planner that is no model
+	Retrieved []Retrieved     // and the data, whole
+	Restarted bool            // the browser is new, and has only opened the last safe address
+	Failure   string          // why the last plan stopped short, if it did
+	Notices   []string        // warnings and rejections that this plan should answer
+	View      executor.View
+}
+
+// A Past is a task that was tried.
+type Past struct {
+	Description, Error string
+	Lasting            bool // it led to another page or committed to something, so a new browser does not undo it
+}
+
+// Retrieved is the data that a task gave.
+type Retrieved struct {
+	Task     string
+	Data     json.RawMessage
+	Evidence []string
 }
 
 // A Plan holds tasks, a finish, or both. With both, the finish counts only if
@@ -101,6 +116,8 @@ type Finish struct {
 	Answer   string          `json:"answer"`
 	Data     json.RawMessage `json:"data,omitempty"`
 	Evidence []string        `json:"evidence,omitempty"`
+	// Checked says that code has made the claim, from checks that have just held, so it needs no quotes. No model can set it.
+	Checked bool `json:"checked,omitempty"`
 }
 
 // An ExtractRequest asks for data from one page, or one part of it.

@@ -25,7 +25,7 @@ const (
 	decoyPlan = `{"tasks":[{"type":"action","description":"No","calls":[{"tool":"browser_click","args":{"target":"e666"}}]}]}`
 )
 
-var request = planner.PlanRequest{Goal: "Go on", Tools: new(executor.Browser).Tools(), View: executor.View{URL: "http://site.test/", Text: `button "Go" [ref=e1]`}}
+var request = planner.PlanRequest{Goal: "Go on", Tools: executor.Config{}.BuiltInTools(), View: executor.View{URL: "http://site.test/", Text: `button "Go" [ref=e1]`}}
 
 // replying returns a config whose model gives the replies in turn, and the last one from then on.
 func replying(t *testing.T, replies ...string) (planner.Config, *modeltest.Model) {

@@ -2,16 +2,20 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/internal/demo"
+	"github.com/graphrun/graphrun/planner/provider"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 func (a *app) demoCommand() *cobra.Command {
 	var goal goalFlags
 	var flags agentFlags
+	out := outputFlags{alwaysReport: true}
 	var caseID string
 	var serve bool
 	cmd := &cobra.Command{
@@ -39,17 +43,25 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			g.Text, g.URL, g.Vars["case"] = cmp.Or(g.Text, demo.Goal), url, caseID
-			err = a.run(cmd.Context(), &flags, g)
-			if _, ran := err.(exit); ran || err == nil { //nolint:errorlint // an exit is never wrapped
-				a.showCase(site, caseID)
+			if _, err := flags.model.resolve(a); errors.Is(err, provider.ErrNoModel) {
+				if caseID != "CASE-4107" || goal.Text != "" {
+					return fmt.Errorf("only CASE-4107 has been recorded, and there is %w", err)
+				}
+				if g.Recipe, err = recipe.Parse(demo.Recipe); err != nil {
+					return err
+				}
+				a.console.say("no model is set, so this replays a recipe that was recorded from a model's run; to plan live, export OPENAI_API_KEY or pass --model")
 			}
-			return err
+			out.before = func() { a.showCase(site, caseID) }
+			return a.run(cmd.Context(), &flags, &out, g)
 		},
 	}
 	cmd.Flags().StringVar(&caseID, "case", "CASE-4107", "the `CASE` to resolve; CASE-4108 needs a person")
 	cmd.Flags().BoolVar(&serve, "serve", false, "only serve the console, until Ctrl-C")
 	goal.register(cmd.Flags())
+	out.register(cmd.Flags())
 	flags.register(cmd.Flags())
+	flags.approval, cmd.Flags().Lookup("approval").DefValue = "auto", "auto" // the console is gone when the demo ends
 	return cmd
 }
 

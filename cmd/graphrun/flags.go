@@ -23,13 +23,11 @@ type agentFlags struct {
 	config   agent.Config
 	approval string
 	telegram string
-	json     bool
 }
 
 func (g *agentFlags) register(f *pflag.FlagSet) {
 	g.flags, f.SortFlags = f, false
 	c := &g.config
-	f.BoolVar(&g.json, "json", false, "print the result as one JSON object")
 	f.IntVar(&c.MaxSteps, "max-steps", 60, "the most plans in a run")
 	f.IntVar(&c.MaxTokens, "max-tokens", 0, "stop planning once a run has used this many `TOKENS`")
 	f.DurationVar(&c.Timeout, "timeout", 0, "the longest time for a run, such as 5m")
@@ -51,6 +49,9 @@ func (g *agentFlags) resolve(ctx context.Context, a *app, needsModel bool) (conf
 	const leastView = 500
 	if config.MaxSteps < 1 || config.Timeout < 0 || config.MaxTokens < 0 || config.ViewBudget != 0 && config.ViewBudget < leastView {
 		return config, fmt.Errorf("--max-steps must be at least 1, --view-budget at least %d, and --timeout and --max-tokens not negative", leastView)
+	}
+	if g.store.temporal != "" && !a.isWorker { // the model, the browser and the secrets are the worker's
+		return config, g.store.resolve(ctx, a, &config)
 	}
 	if config.Planner, err = g.model.resolve(a); err != nil && (needsModel || !errors.Is(err, provider.ErrNoModel)) {
 		return config, err

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/graph/sqlstore"
+	"github.com/graphrun/graphrun/internal/fleet"
 )
 
 // The exit codes.
@@ -64,6 +65,8 @@ type app struct {
 	env      environment
 	terminal *terminal       // nil if nobody can be asked
 	store    *sqlstore.Store // of --store, once it is open
+	fleet    *fleet.Fleet    // of --temporal
+	isWorker bool
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -79,11 +82,18 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.runsCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
+	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.replayCommand(), a.runsCommand(), a.batchCommand(),
+		a.mcpCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
 	return root
 }
 
+// release is set by the linker in the archives of `make dist`.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -1,77 +1,163 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"os"
+	"path/filepath"
+
+	"github.com/charmbracelet/glamour"
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/report"
+	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
 )
 
-// conclude prints a run's result, and returns its exit code as an error.
-func (a *app) conclude(ctx context.Context, flags *agentFlags, result agent.Result, runErr error) error {
-	notStarted := errors.Is(runErr, agent.ErrNotStarted)
-	var err error
-	if flags.json {
-		err = writeJSON(a.stdout, result)
-	} else if !notStarted {
-		_, err = io.WriteString(a.stdout, printable(asText(result)))
+// outputFlags say where the result of one run goes.
+type outputFlags struct {
+	json, interactive    bool
+	file, report, recipe string
+
+	onlyIfHealed bool   // the recipe is the one being replayed
+	alwaysReport bool   // in the run's folder, if no file is named
+	before       func() // says more about the run, before the report's path
+}
+
+func (o *outputFlags) register(f *pflag.FlagSet) {
+	f.BoolVar(&o.json, "json", false, "print the result as one JSON object")
+	f.StringVar(&o.file, "output", "", "also write the result to this .json, .md or .csv `FILE`")
+	f.StringVar(&o.report, "report", "", "write the run's report to this HTML `FILE`")
+	f.StringVar(&o.recipe, "save-recipe", "", "keep a run that passes as a recipe in this `FILE`")
+	f.BoolVar(&o.interactive, "interactive", false, "keep the browser open, and ask for the next instruction")
+}
+
+// prepare finds out before a run, and not after it, that a file cannot be written.
+func (o *outputFlags) prepare(a *app, config *agent.Config) error {
+	if _, err := report.As(o.file, agent.Result{}); err != nil && o.file != "" {
+		return fmt.Errorf("--output: %w", err)
 	}
-	if notStarted {
+	for _, path := range []string{o.file, o.report, o.recipe} {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder: name a file", path)
+		}
+		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+		}
+	}
+	if !o.interactive {
+		return nil
+	}
+	if a.terminal == nil {
+		return errors.New("--interactive needs a terminal; elsewhere use `graphrun resume RUN --goal TEXT`")
+	}
+	config.FollowUp = func(ctx context.Context, result agent.Result) string {
+		_ = o.print(a, result) // a terminal that cannot be written to also ends the reading
+		a.console.summary(result)
+		next, _ := a.terminal.line(ctx, a.console.bold.Render("Next instruction, or Enter to stop: "))
+		return next
+	}
+	return nil
+}
+
+// conclude puts a run's result everywhere that it was asked for, and returns its exit code as an error.
+func (a *app) conclude(ctx context.Context, out *outputFlags, config agent.Config, result agent.Result, runErr error) error {
+	if errors.Is(runErr, agent.ErrNotStarted) {
+		if out.json {
+			_ = writeJSON(a.stdout, result) // the error that follows matters more
+		}
 		return runErr
 	}
-	a.console.summary(result)
+	var err error
+	if !out.interactive || runErr != nil || result.Question != nil { // or it has been shown
+		err = out.print(a, result)
+		a.console.summary(result)
+	}
 	a.console.wayOn(result, runErr)
+	if err = errors.Join(err, out.save(context.WithoutCancel(ctx), a, config, result)); err != nil {
+		a.console.problem(err)
+	}
 	switch {
-	case err != nil:
-		a.console.problem(fmt.Errorf("write the result: %w", err))
 	case runErr != nil && ctx.Err() != nil:
 		return exit(exitInterrupted)
-	case result.Status == planner.Passed:
-		return nil
 	case result.Status == planner.NeedsHumanReview:
 		return exit(exitNeedsPerson)
+	case result.Status != planner.Passed || err != nil:
+		return exit(exitFailed)
 	}
-	return exit(exitFailed)
+	return nil
+}
+
+func (o *outputFlags) print(a *app, result agent.Result) error {
+	if o.json {
+		return writeJSON(a.stdout, result)
+	}
+	result.Answer = printable(result.Answer)
+
+	if file, ok := a.stdout.(*os.File); ok && isatty.IsTerminal(file.Fd()) && result.Answer != "" {
+		style := "dark"
+		if os.Getenv("NO_COLOR") != "" {
+			style = "notty"
+		}
+		if rendered, err := glamour.Render(result.Answer, style); err == nil {
+			result.Answer = rendered
+		}
+	}
+	_, err := io.WriteString(a.stdout, report.Text(result))
+	return err
+}
+
+func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, result agent.Result) (err error) {
+	if o.file != "" {
+		data, _ := report.As(o.file, result) // prepare has tried the name
+		err = textfile.Write(o.file, data)
+	}
+	if o.recipe != "" && result.Status == planner.Passed {
+		err = errors.Join(err, o.saveRecipe(ctx, a, config, result))
+	} else if o.recipe != "" && !o.onlyIfHealed {
+		a.console.say("no recipe was saved, since the run has not passed")
+	}
+	if o.before != nil {
+		o.before()
+	}
+	if o.report != "" || o.alwaysReport {
+		path, failed := writeReport(ctx, config, result.RunID, o.report)
+		if err = errors.Join(err, failed); failed == nil {
+			a.console.say("the report is at %s", path)
+		}
+	}
+	return err
+}
+
+func writeReport(ctx context.Context, config agent.Config, runID, path string) (string, error) {
+	run, err := agent.Load(ctx, config, runID)
+	if err != nil {
+		return "", err
+	}
+	trace, err := agent.LoadTrace(ctx, config, runID)
+	if err != nil {
+		return "", err
+	}
+	if path == "" {
+		path = filepath.Join(config.StateDir, "runs", runID, "report.html")
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return "", err
+		}
+	}
+	page, err := report.HTML(run, trace)
+	if err != nil {
+		return "", err
+	}
+	return path, textfile.Write(path, page)
 }
 
 func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
-}
-
-// asText is the answer with its data, or with no answer, whatever was gathered.
-func asText(result agent.Result) string {
-	var parts []string
-	if result.Answer != "" {
-		parts = append(parts, result.Answer)
-	}
-	if data := string(result.Data); data != "{}" {
-		parts = append(parts, indented(result.Data))
-	} else {
-		for _, e := range result.Extracted {
-			parts = append(parts, fmt.Sprintf("%s (%s):\n%s", e.Task, e.URL, indented(e.Data)))
-		}
-	}
-	for _, path := range result.Downloads {
-		parts = append(parts, "Downloaded "+path)
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return strings.Join(parts, "\n\n") + "\n"
-}
-
-func indented(data json.RawMessage) string {
-	var b bytes.Buffer
-	if json.Indent(&b, data, "", "  ") != nil {
-		return string(data)
-	}
-	return b.String()
 }

@@ -3,19 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/nodes"
 )
 
 func (a *app) resumeCommand() *cobra.Command {
 	var flags agentFlags
+	var out outputFlags
 	var next agent.Continuation
 	var reply nodes.Reply
 	var reject bool
@@ -43,11 +41,19 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err == nil {
 				config, err = flags.resolve(ctx, a, false)
 			}
+			if err == nil {
+				err = out.prepare(a, &config)
+			}
 			if err != nil {
 				return err
 			}
+			if a.fleet != nil {
+				stored.Goal.Settings = settingsOf(cmd.Flags())
+				result, err := a.fleet.Do(ctx, config, fleet.Order{Goal: stored.Goal, Resume: true, Next: next})
+				return a.conclude(ctx, &out, config, result, err)
+			}
 			result, err := agent.Resume(ctx, config, args[0], next)
-			return a.conclude(ctx, &flags, result, err)
+			return a.conclude(ctx, &out, config, result, err)
 		},
 	}
 	f := cmd.Flags()
@@ -55,6 +61,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	f.BoolVar(&reject, "reject", false, "say no to it")
 	f.StringVar(&reply.Text, "answer", "", "answer the run's question with this `TEXT`")
 	f.StringVar(&next.Goal, "goal", "", "go on from a run that has ended, with this `TEXT` as its goal")
+	out.register(f)
 	flags.register(f)
 	return cmd
 }
@@ -66,55 +73,4 @@ func oneArgument(what string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// Flags that a resumed run has again. Its guards above all must not lapse.
-var (
-	lastingFlags = strings.Fields(`model base-url fallback-model temperature reasoning-effort responses-api context-size model-timeout instructions
-		view-budget judge approval risky safe telegram-url screenshots headless browser-path mcp-url cdp proxy ignore-https-errors browser-arg
-		allow-domain secret allow-eval locale timezone block-media vision search-url search-api-url`)
-	lastingPaths = strings.Fields(`file profile storage-state`)
-)
-
-func settingsOf(flags *pflag.FlagSet) map[string][]string {
-	settings := map[string][]string{}
-	flags.Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		switch {
-		case flag.Name == "proxy" && strings.Contains(values[0], "@"):
-			settings[flag.Name] = nil // its password is not stored, so it must be given again
-		case slices.Contains(lastingFlags, flag.Name):
-			settings[flag.Name] = values
-		case slices.Contains(lastingPaths, flag.Name):
-			for _, path := range values {
-				whole, _ := filepath.Abs(path)
-				settings[flag.Name] = append(settings[flag.Name], whole)
-			}
-		}
-	})
-	return settings
-}
-
-// applySettings gives a run its flags again. Lists add up, so that a host can be added to the fence.
-func applySettings(flags *pflag.FlagSet, settings map[string][]string) (err error) {
-	otherModel := flags.Changed("model")
-	for name, values := range settings {
-		flag := flags.Lookup(name)
-		if flag == nil || name == "base-url" && otherModel && !slices.Contains(settings["model"], flags.Lookup("model").Value.String()) {
-			continue // an address belongs to its model
-		}
-		if values == nil && !flag.Changed {
-			return fmt.Errorf("the run had --%s with a password, which is not stored: give it again", name)
-		}
-		list, isList := flag.Value.(pflag.SliceValue)
-		for _, value := range values {
-			if isList && !slices.Contains(list.GetSlice(), value) || !isList && !flag.Changed {
-				err = errors.Join(err, flags.Set(name, value))
-			}
-		}
-	}
-	return err
 }

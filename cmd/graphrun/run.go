@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"
 )
@@ -18,6 +20,7 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	var goal goalFlags
 	var flags agentFlags
+	var out outputFlags
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Carry out a goal",
@@ -35,22 +38,33 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.run(cmd.Context(), &flags, g)
+			return a.run(cmd.Context(), &flags, &out, g)
 		},
 	}
 	goal.register(cmd.Flags())
+	out.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, flags *agentFlags, goal agent.Goal) error {
-	config, err := flags.resolve(ctx, a, true)
+// run carries out a goal or replays its recipe, and keeps it as a recipe if asked to.
+func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal agent.Goal) error {
+	config, err := flags.resolve(ctx, a, goal.Recipe == nil)
+	if err == nil {
+		err = out.prepare(a, &config)
+	}
 	if err != nil {
 		return err
 	}
-	goal.Settings = settingsOf(flags.flags)
+	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe != ""
+	if a.fleet != nil {
+		goal.RunID = cmp.Or(goal.RunID, agent.NewRunID())
+		a.console.say("submitted run %s; it goes on if this process ends", goal.RunID)
+		result, err := a.fleet.Do(ctx, config, fleet.Order{Goal: goal})
+		return a.conclude(ctx, out, config, result, err)
+	}
 	result, err := agent.Run(ctx, config, goal)
-	return a.conclude(ctx, flags, result, err)
+	return a.conclude(ctx, out, config, result, err)
 }
 
 type goalFlags struct {

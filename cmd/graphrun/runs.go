@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/report"
 )
 
 // runs is what the subcommands of `graphrun runs` share.
@@ -40,7 +41,19 @@ func (a *app) runsCommand() *cobra.Command {
 	prune.Flags().IntVar(&keep, "keep", -1, "keep the latest `N` runs")
 	prune.Flags().Lookup("keep").DefValue = "0"
 	prune.Flags().BoolVar(&all, "all", false, "delete every run, also those that wait or were cut off")
-	cmd.AddCommand(
+	var file string
+	write := r.command("report RUN", "Write a run's report as one HTML file", oneArgument("a run's ID"), func(ctx context.Context, args []string) error {
+		path, err := writeReport(ctx, r.config, args[0], file)
+		if err == nil {
+			_, err = fmt.Fprintln(r.stdout, path)
+		}
+		return err
+	})
+	for _, name := range []string{"out", "output", "report"} {
+		write.Flags().StringVar(&file, name, "", "the `FILE` to write (default: report.html in the run's folder)")
+		write.Flags().Lookup(name).Hidden = name != "out"
+	}
+	cmd.AddCommand(write,
 		r.command("list", "List the runs, the latest first", cobra.NoArgs, r.list),
 		r.command("show RUN", "Show what a run did", oneArgument("a run's ID"), r.show),
 		prune)
@@ -89,7 +102,7 @@ func (r *runs) show(ctx context.Context, args []string) error {
 	for _, entry := range run.History {
 		text += entry.String() + "\n"
 	}
-	_, err = io.WriteString(r.stdout, printable(text+"\n"+asText(run.Result)))
+	_, err = io.WriteString(r.stdout, printable(text+"\n"+report.Text(run.Result)))
 	return err
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -13,33 +14,62 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/graph/sqlstore"
+	"github.com/graphrun/graphrun/internal/fleet"
 )
 
-type storeFlags struct{ dir, address string }
+type storeFlags struct{ dir, address, temporal string }
 
 func (s *storeFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&s.dir, "state-dir", "", "the `DIR` where runs are kept (default: ~/.local/state/graphrun)")
 	f.StringVar(&s.address, "store", "", "keep runs in the PostgreSQL at this `URL`; GRAPHRUN_STORE_KEY encrypts their cookies")
+	f.StringVar(&s.temporal, "temporal", "", "hand runs to the workers of the Temporal at this `ADDRESS`; needs --store")
 }
 
 func (s *storeFlags) resolve(ctx context.Context, a *app, config *agent.Config) (err error) {
+	if s.temporal != "" && s.address == "" {
+		return errors.New("--temporal needs --store, the PostgreSQL that the workers share")
+	}
 	if config.StateDir, err = stateDir(s.dir); err != nil || s.address == "" {
 		return err
 	}
 	if !strings.HasPrefix(s.address, "postgres") {
 		return errors.New("--store takes postgres://user@host/database; for a folder, use --state-dir")
 	}
-	const shortestKey = 16
-	if config.StoreKey = a.env.get("GRAPHRUN_STORE_KEY"); len(config.StoreKey) < shortestKey {
-		return errors.New("--store needs GRAPHRUN_STORE_KEY, the same on every machine, to encrypt cookies: make one with `openssl rand -hex 32`")
+	if config.StoreKey = a.env.get("GRAPHRUN_STORE_KEY"); config.StoreKey == "" {
+		if config.StoreKey, err = a.ownStoreKey(); err != nil {
+			return fmt.Errorf("no key to encrypt cookies with (%w): set GRAPHRUN_STORE_KEY", err)
+		}
 	}
 	if a.store == nil {
 		if a.store, err = sqlstore.Open(ctx, s.address); err != nil {
 			return err
 		}
 	}
-	config.Store = a.store
-	return nil
+	if config.Store = a.store; a.fleet == nil && s.temporal != "" {
+		a.fleet, err = fleet.Dial(ctx, s.temporal)
+	}
+	return err
+}
+
+// ownStoreKey returns this user's key, making it on first use.
+func (a *app) ownStoreKey() (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "graphrun", "store.key")
+	if _, missing := os.Stat(path); missing != nil {
+		draft := path + rand.Text()
+		defer os.Remove(draft)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, []byte(rand.Text()+rand.Text()), 0o600)); err != nil {
+			return "", err
+		}
+		if os.Link(draft, path) == nil { // unless another process was first
+			a.console.say("made the key %s, which encrypts cookies in the store; on other machines, set GRAPHRUN_STORE_KEY to it", path)
+		}
+	}
+	key, err := os.ReadFile(path)
+	return strings.TrimSpace(string(key)), err
 }
 
 func stateDir(given string) (string, error) {

@@ -114,19 +114,24 @@ func decode(decoder *json.Decoder) (any, error) {
 
 // Rewrite returns value with each string replaced by what change makes of it.
 func Rewrite(value any, change func(string) string) any {
+	return Replace(value, func(text string) any { return change(text) })
+}
+
+// Replace is [Rewrite] for a change that may give any value.
+func Replace(value any, change func(string) any) any {
 	switch v := value.(type) {
 	case string:
 		return change(v)
 	case []any:
 		items := make([]any, len(v))
 		for i, item := range v {
-			items[i] = Rewrite(item, change)
+			items[i] = Replace(item, change)
 		}
 		return items
 	case Object:
 		object := make(Object, len(v))
 		for i, m := range v {
-			object[i] = Member{m.Key, Rewrite(m.Value, change)}
+			object[i] = Member{m.Key, Replace(m.Value, change)}
 		}
 		return object
 	}

@@ -48,6 +48,9 @@ func Beside(t Target, column string, now *tree.Snapshot) (*tree.Node, string, er
 	n := found[0]
 	if t.Role == "row" || column != "" {
 		text, err := TextOf(n.Closest(func(a *tree.Node) bool { return a.IsRow() || a.Parent == nil }), column)
+		if rest, led := strings.CutPrefix(text, n.Name[:min(len(n.Name), len(t.Name))]); led && column == "" {
+			text = strings.TrimLeft(rest, " :：–—-")
+		}
 		return n, text, err
 	}
 	if len(exact) == 0 {

@@ -1,0 +1,177 @@
+package agent_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/agent"
+	. "github.com/graphrun/graphrun/internal/modeltest"
+	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// changing serves a page that the test can replace.
+func (r *trial) changing(html string) func(string) {
+	var page atomic.Value
+	page.Store(html)
+	r.site.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) { sitetest.Write(w, page.Load().(string)) })
+	r.goal.URL = r.site.URL + "/page"
+	return func(html string) { page.Store(html) }
+}
+
+// record runs the trial, and returns its recipe as it comes back from its file.
+func (r *trial) record() (*recipe.Recipe, string) {
+	r.t.Helper()
+	r.goal.Recording = true
+	stored, err := agent.Load(r.t.Context(), r.config, r.pass().RunID)
+	require.NoError(r.t, err)
+	recorded, err := agent.Record(stored)
+	require.NoError(r.t, err)
+	text, err := recorded.YAML()
+	require.NoError(r.t, err)
+	parsed, err := recipe.Parse([]byte("\uFEFF" + strings.ReplaceAll(string(text), "\n", "\r\n")))
+	require.NoError(r.t, err, string(text))
+	return parsed, string(text)
+}
+
+func (r *trial) replay(saved *recipe.Recipe, vars map[string]string) agent.Result {
+	r.t.Helper()
+	config := r.config
+	config.Planner.Model = nil
+	result, err := agent.Run(r.t.Context(), config, agent.Goal{Recipe: saved, Vars: vars})
+	require.NoError(r.t, err)
+	return result
+}
+
+func TestAReplayReadsTodaysPriceOfAnyItem_P1(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		switch p.N {
+		case 0:
+			return Plan(Act(Click(p.Ref(`link "Help"`)), Call("browser_navigate_back"), Click("e999")))
+		case 1:
+			return Plan(Retrieve(Call("read_text", "target", `row "Tea"`, "column", "Price")))
+		}
+		return Object{"finish": Object{"status": "passed", "answer": "Tea costs $3.10.", "evidence": []string{"Tea $3.10 in stock"}, "data": Object{"item": "Tea", "price": 3.1}}}
+	})
+	const table = `<a href=/>Help</a><table><tr><th>Item<th>Price<th>Stock<tr><td>Tea<td>%s<td>%s<tr><td>Jam<td>$1,200.50<td>in stock</table>`
+	change := r.changing(fmt.Sprintf(table, "$3.10", "in stock"))
+	r.goal.Text, r.goal.Vars = "Price of {{item}}?", map[string]string{"item": "Tea"}
+	saved, text := r.record()
+	assert.Equal(t, `version: 1
+goal: Price of {{item}}?
+url: `+r.goal.URL+`
+vars:
+  item: Tea
+steps:
+  - tool: read_text
+    args: {column: Price, target: 'row "{{item}}"'}
+    as: Read
+data:
+  item: '{{item}}'
+  price: '{{number:1}}'
+`, text)
+
+	change(fmt.Sprintf(table, "$4.25", "sold out"))
+	result := r.replay(saved, nil)
+	assert.Equal(t, "- Read: $4.25", result.Answer, result.Reason)
+	assert.JSONEq(t, `{"item":"Tea","price":4.25}`, string(result.Data))
+	assert.JSONEq(t, `{"item":"Jam","price":1200.5}`, string(r.replay(saved, map[string]string{"item": "Jam"}).Data))
+}
+
+func TestAReplayCopesWithABannerAndATickedBox_P2_P3(t *testing.T) {
+	const banner = `<div style="position:fixed;inset:0;background:#fff">We use cookies. <button onclick="this.parentNode.remove()">Accept</button></div>`
+	const form = `<form method=post action=/submit><label><input type=checkbox name=news %s>News</label><button>Save</button></form>`
+	for name, bannerFirst := range map[string]bool{"the banner has gone": true, "a banner has come": false} {
+		t.Run(name, func(t *testing.T) {
+			r := newTrial(t, "", func(p Prompt) any {
+				calls := []Object{Click(p.Ref(`checkbox "News"`)), Click(p.Ref(`button "Save"`))}
+				if bannerFirst {
+					calls = append([]Object{Click(p.Ref(`button "Accept"`))}, calls...)
+				}
+				return Pass("Saved.", "Thank you", Act(calls...))
+			})
+			over := map[bool]string{true: banner}
+			change := r.changing(fmt.Sprintf(form, "") + over[bannerFirst])
+			saved, _ := r.record()
+			change(fmt.Sprintf(form, "checked") + over[!bannerFirst])
+			result := r.replay(saved, nil)
+			assert.Equal(t, planner.Passed, result.Status, result.Reason)
+			assert.Equal(t, []string{"news=on", "news=on"}, r.site.Did())
+		})
+	}
+}
+
+// members draws a list of people in one of many layouts and wordings; seed 0 is the one that is recorded.
+func members(seed uint64, failing bool) string {
+	r := rand.New(rand.NewPCG(seed, 7))
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))*int(min(seed, 1))] }
+	layout := strings.Split(pick("<table>%s</table>;<tr><td>%s<td>%s<td>%s", "<ul>%s</ul>;<li>%s – %s %s", "<div>%s</div>;<div><h3>%s</h3><p>%s</p>%s</div>", "<table>%s</table>;<tr><td>%[3]s<td>%[2]s<td>%[1]s"), ";")
+	control := pick(`<button onclick="%s">%s</button>`, `<a href=# onclick="%s">%s</a>`)
+	word, role, names := pick("Suspend", "Suspend", "SUSPEND", "Suspend", "Pause access"), pick("Member", "Editor"), []string{"Ann", "Bob", "Bobby", "Cy"}
+	r.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	rows := ""
+	for _, name := range names {
+		rows += fmt.Sprintf(layout[1], name, role, fmt.Sprintf(control, fmt.Sprintf("did('%s: ' + why.value); out.textContent = %t ? 'Error' : '%[1]s is suspended, ticket %[3]d'", name, failing, 100+seed), word))
+	}
+	return fmt.Sprintf(`<h1>%s</h1><label>%s <input id=why></label><p role=status id=out></p>`+layout[0], pick("Members", "Your team"), pick("Reason", "Reason:", "Reason *"), rows)
+}
+
+func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		who := all(`Suspend (\w+) for`, p.User)[0]
+		for _, line := range strings.Split(p.Page(), "\n") {
+			if refs := all(`\[ref=(\w+)\]`, line); len(all(`\b(`+who+`)\b`, line)) > 0 && len(refs) > 0 && !strings.Contains(line, "textbox") {
+				return Pass("Done.", who+" is suspended", Act(Type(p.Ref(`textbox "Reason`), "leave of "+who), Click(refs[0])))
+			}
+		}
+		return GiveUp("failed", "Not there.")
+	})
+	change := r.changing(members(0, false))
+	r.goal.Text, r.goal.Vars = "Suspend {{who}} for leave", map[string]string{"who": "Ann"}
+	saved, text := r.record()
+	assert.Contains(t, text, "target: {role: button, name: Suspend, context: ['{{who}}']}")
+
+	const seeds = 24
+	alone := 0
+	for seed := range uint64(seeds) {
+		change(members(seed+1, false))
+		before := len(r.site.Did())
+		result, err := agent.Run(t.Context(), r.config, agent.Goal{Recipe: saved, Vars: map[string]string{"who": "Bob"}})
+		require.NoError(t, err)
+		require.Equal(t, planner.Passed, result.Status, "seed %d: %s", seed+1, result.Reason)
+		require.Equal(t, []string{"Bob: leave of Bob"}, r.site.Did()[before:])
+		if result.Usage.ModelCalls == 0 {
+			alone++
+		}
+	}
+	t.Logf("of %d changed pages, %d replayed with no model and %d were healed", seeds, alone, seeds-alone)
+	assert.Greater(t, alone, seeds/2)
+
+	change(members(0, false))
+	assert.Regexp(t, `^recipe step 2 \(browser_click button "Suspend" in "Bo"\) failed`, r.replay(saved, map[string]string{"who": "Bo"}).Reason)
+	change(members(0, true))
+	assert.Contains(t, r.replay(saved, nil).Reason, `does not show "Ann is suspended"`)
+}
+
+func TestAReplayIsGuardedAndGoesOnAfterItsApproval(t *testing.T) {
+	r, shop := shopping(t)
+	r.config.Approval.Mode, r.goal.Vars = nodes.Auto, map[string]string{"item": "tea"}
+	saved, _ := r.record()
+
+	r.config.Approval.Mode = nodes.Ask
+	parked := r.replay(saved, map[string]string{"item": "jam"})
+	require.NotNil(t, parked.Question, parked.Reason)
+	r.goal.RunID, r.config.Planner.Model = parked.RunID, nil
+	result := r.resume(yes)
+	assert.Equal(t, planner.Passed, result.Status, result.Reason)
+	assert.Equal(t, []string{"tea", "jam"}, shop.Did())
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/batch"
+	"github.com/graphrun/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/planner"
+)
+
+type batchFlags struct {
+	agentFlags
+	goal          goalFlags
+	batch         batch.Batch
+	out, recipe   string
+	follow, fresh bool
+}
+
+func (a *app) batchCommand() *cobra.Command {
+	var b batchFlags
+	cmd := &cobra.Command{
+		Use:   "batch FILE --out FILE",
+		Short: "Run many goals from JSON Lines or CSV",
+		Args:  oneArgument("a file of tasks"),
+		RunE:  func(cmd *cobra.Command, args []string) error { return b.run(cmd.Context(), a, args[0]) },
+	}
+	f := cmd.Flags()
+	f.StringVar(&b.out, "out", "", "the `FILE` of results, as JSON Lines; tasks that are in it are skipped")
+	f.IntVar(&b.batch.Workers, "workers", 1, "tasks at a time")
+	f.StringVar(&b.recipe, "recipe", "", "the recipe `FILE` whose variables each line fills")
+	f.BoolVar(&b.follow, "follow", false, "wait for more lines, until SIGTERM")
+	f.BoolVar(&b.fresh, "fresh", false, "start over, keeping the last results in FILE.old")
+	f.BoolVar(&b.batch.Retry, "retry-failed", false, "go on with the tasks that did not pass")
+	f.Bool("json", false, "results are always JSON")
+	b.goal.register(f)
+	f.Lookup("run-id").Hidden, f.Lookup("json").Hidden = true, true
+	b.register(f)
+	return cmd
+}
+
+func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
+	in, _ := os.Stat(path)
+	out, _ := os.Stat(b.out)
+	switch browser := b.browser.config; {
+	case b.out == "" || b.out == path || os.SameFile(in, out):
+		return errors.New("pass --out, with a file of its own for the results")
+	case b.batch.Workers < 1:
+		return errors.New("--workers must be at least 1")
+	case browser.ProfileDir+browser.CDPURL+browser.MCPURL != "":
+		return errors.New("tasks never share cookies, as they would with --profile, --cdp or --mcp-url: give a sign-in with --storage-state")
+	case b.follow && strings.HasSuffix(strings.ToLower(path), "sv"):
+		return errors.New("--follow reads JSON Lines, not a table")
+	}
+	reader := batch.Reader{Path: path, Recipe: readRecipe}
+	if reader.Defaults, err = b.goal.resolve(); err == nil && b.recipe != "" {
+		reader.Defaults.Recipe, err = readRecipe(b.recipe)
+	}
+	if err == nil {
+		a.terminal = nil // a task that needs a person parks, and holds up no other
+		b.batch.Config, err = b.resolve(ctx, a, false)
+	}
+	var all []batch.Task
+	if reader.Defaults.Settings = settingsOf(b.flags); err == nil && !b.follow {
+		all, err = reader.All()
+	}
+	if err == nil {
+		b.batch.Results, err = batch.OpenResults(b.out, b.batch.Config.StateDir, b.fresh, b.batch.Retry)
+	}
+	if err != nil {
+		return err
+	}
+	defer b.batch.Results.Close()
+	tasks := make(chan batch.Task, len(all))
+	if b.follow {
+		go reader.Follow(ctx, tasks)
+	} else {
+		for _, task := range all {
+			tasks <- task
+		}
+		close(tasks)
+	}
+	if a.fleet != nil {
+		b.batch.Remote = func(ctx context.Context, goal agent.Goal, resume bool) (agent.Result, error) {
+			return a.fleet.Do(ctx, b.batch.Config, fleet.Order{Goal: goal, Resume: resume})
+		}
+	}
+	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}}
+	b.batch.Config.OnProgress, b.batch.OnResult, b.batch.Drain = nil, t.add, b.follow && a.fleet == nil
+	return t.conclude(b.batch.Run(ctx, tasks), b.follow)
+}
+
+// A tally shows a batch's progress: a line for each task, and on a terminal a bar below them.
+type tally struct {
+	*console
+	total, done, earlier int
+	counts               map[planner.Status]int
+}
+
+func (t *tally) add(task batch.Task, result agent.Result, earlier bool) {
+	t.done++
+	t.counts[result.Status]++
+	t.clearBar()
+	switch count := strings.TrimSuffix(fmt.Sprintf("%d/%d", t.done, t.total), "/0"); {
+	case earlier:
+		t.earlier++
+	case task.Err != nil:
+		t.say("%s [%s] line %d: %s", t.mark(true), count, task.Line, oneLine(result.Reason))
+	default:
+		t.say("%s [%s] %s: %s %s", t.mark(result.Status != planner.Passed), count, oneLine(task.ID), result.Status, oneLine(result.Reason))
+	}
+	if width := 30; t.onTerminal() && t.total > 0 {
+		filled := width * t.done / t.total
+		fmt.Fprintf(t.w, "%s%s %d/%d", t.good.Render(strings.Repeat("█", filled)), t.dim.Render(strings.Repeat("░", width-filled)), t.done, t.total)
+	}
+}
+
+func (t *tally) onTerminal() bool {
+	file, ok := t.w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd())
+}
+
+func (t *tally) clearBar() {
+	if t.onTerminal() {
+		fmt.Fprint(t.w, "\r\x1b[K")
+	}
+}
+
+func (t *tally) conclude(err error, daemon bool) error {
+	t.clearBar()
+	t.say("%d passed, %d failed, %d need a person; %d of these were done before", t.counts[planner.Passed], t.counts[planner.Failed], t.counts[planner.NeedsHumanReview], t.earlier)
+	switch {
+	case errors.Is(err, batch.ErrSignedOut):
+		t.problem(err)
+		return exit(exitNeedsPerson)
+	case daemon && (err == nil || errors.Is(err, context.Canceled)):
+		return nil
+	case err != nil:
+		return err
+	case t.counts[planner.Failed] > 0:
+		return exit(exitFailed)
+	case t.counts[planner.NeedsHumanReview] > 0:
+		return exit(exitNeedsPerson)
+	}
+	return nil
+}

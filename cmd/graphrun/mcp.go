@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/internal/mcpserver"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	var flags agentFlags
+	var address, token string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve whole goals and single steps to an MCP client",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			a.terminal = nil // standard input is the client's
+			config, err := flags.resolve(ctx, a, false)
+			if err != nil {
+				return err
+			}
+			s := mcpserver.New(config, settingsOf(cmd.Flags()), version())
+			defer s.Close()
+			if address != "" {
+				return a.serveMCP(ctx, s, address, token)
+			}
+			if err := server.NewStdioServer(s.MCPServer).Listen(ctx, os.Stdin, a.stdout); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&address, "http", "", "serve HTTP at this `ADDRESS`, such as 127.0.0.1:8930, in place of standard input and output")
+	cmd.Flags().StringVar(&token, "token", "", "the bearer `TOKEN` that HTTP clients must send; better set as GRAPHRUN_TOKEN")
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func (a *app) serveMCP(ctx context.Context, s *mcpserver.Server, address, token string) error {
+	if token == "" && !mcpserver.IsLoopback(address) {
+		return errors.New("off loopback the server needs a token: set GRAPHRUN_TOKEN, or pass --http 127.0.0.1:PORT")
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	a.console.say("serving MCP at http://%s/mcp", listener.Addr())
+	web := &http.Server{Handler: s.Handler(token), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	context.AfterFunc(ctx, func() { _ = web.Close() })
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+func (a *app) replayCommand() *cobra.Command {
+	var goal goalFlags
+	var flags agentFlags
+	var out outputFlags
+	cmd := &cobra.Command{
+		Use:   "replay RECIPE",
+		Short: "Rerun a recipe, with no model unless a step no longer fits",
+		Args:  oneArgument("a recipe's file, which --save-recipe writes"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			goal.Text = "" // GRAPHRUN_GOAL is meant for other commands
+			g, err := goal.resolve()
+			if err != nil {
+				return err
+			}
+			if g.Recipe, err = readRecipe(args[0]); err != nil {
+				return err
+			}
+			if out.onlyIfHealed {
+				out.recipe = args[0]
+			}
+			return a.run(cmd.Context(), &flags, &out, g)
+		},
+	}
+	cmd.Flags().BoolVar(&out.onlyIfHealed, "update", false, "rewrite the recipe if a model had to take over and the run passed")
+	goal.register(cmd.Flags())
+	cmd.Flags().Lookup("goal").Hidden = true
+	out.register(cmd.Flags())
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func readRecipe(path string) (*recipe.Recipe, error) {
+	text, err := textfile.Read(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("there is no recipe %s: record one with --save-recipe", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r, err := recipe.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
+	}
+	return r, nil
+}
+
+func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
+	misfit := func(e nodes.Entry) bool { return e.Error != "" || !strings.HasPrefix(e.Description, "recipe step") }
+	if o.onlyIfHealed && !slices.ContainsFunc(result.History, misfit) {
+		return nil // and the user's comments stay
+	}
+	run, err := agent.Load(ctx, config, result.RunID)
+	if err != nil {
+		return err
+	}
+	r, err := agent.Record(run)
+	if err != nil {
+		return err
+	}
+	text, err := r.YAML()
+	if err == nil {
+		err = textfile.Write(o.recipe, text)
+	}
+	if err != nil {
+		return err
+	}
+	needs := "needs no model"
+	if r.NeedsModel() {
+		needs = "will need a model, to extract or shape its data"
+	}
+	a.console.say("saved the recipe %s; a replay %s", o.recipe, needs)
+	if _, err := recipe.Parse(text); err != nil {
+		a.console.say("%s before it can be replayed, mend %v", a.console.warn.Render("warning:"), err)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package batch
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// A Line is one result in the file.
+type Line struct {
+	ID string `json:"id"`
+	agent.Result
+	FinishedAt time.Time `json:"finished_at"`
+	Seconds    float64   `json:"seconds"`
+}
+
+// Results is the file of results, which one process has at a time.
+type Results struct {
+	file  *os.File
+	lock  *flock.Flock
+	epoch string // in every run's ID, so that a run is found again after a kill, and not after a fresh start
+
+	mu   sync.Mutex
+	done map[string]planner.Status
+}
+
+// OpenResults opens the file to add to it. With fresh, the old one is kept with .old
+// added to its name; with retry, the results that did not pass are taken out.
+func OpenResults(path, stateDir string, fresh, retry bool) (_ *Results, err error) {
+	whole, _ := filepath.Abs(path)
+	notes := filepath.Join(stateDir, "batches", digest(whole))
+	r := &Results{lock: flock.New(notes + ".lock"), done: map[string]planner.Status{}}
+	if err := os.MkdirAll(filepath.Dir(notes), 0o700); err != nil {
+		return nil, err
+	}
+	if locked, err := r.lock.TryLock(); err != nil || !locked {
+		return nil, errors.Join(fmt.Errorf("another batch is writing %s: wait for it, or pass another --out", path), err)
+	}
+	defer func() {
+		if err != nil {
+			_ = r.lock.Unlock()
+		}
+	}()
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	epoch, _ := os.ReadFile(notes)
+	if err != nil || fresh || len(epoch) == 0 {
+		epoch = []byte(rand.Text())
+	}
+	kept, err := r.sift(old, retry)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a file of results (%w): pass another --out", path, err)
+	}
+	if fresh && len(old) > 0 {
+		kept, r.done, err = nil, map[string]planner.Status{}, textfile.Write(path+".old", old)
+	}
+	if err == nil && !bytes.Equal(kept, old) {
+		err = textfile.Write(path, kept)
+	}
+	if r.epoch = string(epoch); err == nil {
+		err = textfile.Write(notes, epoch)
+	}
+	if err == nil {
+		r.file, err = os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	}
+	return r, err
+}
+
+// sift notes what is done, and returns the lines to keep. A last line that a kill cut short is written again.
+func (r *Results) sift(old []byte, retry bool) (kept []byte, _ error) {
+	number := 0
+	for text := range bytes.Lines(bytes.TrimPrefix(old, []byte("\uFEFF"))) {
+		var l struct {
+			ID     string
+			Status planner.Status
+		}
+		number++
+		switch err := json.Unmarshal(text, &l); {
+		case len(bytes.TrimSpace(text)) == 0, err != nil && text[0] == '{' && !bytes.HasSuffix(text, []byte("\n")):
+		case err != nil || l.Status == "":
+			return nil, fmt.Errorf("line %d has no status", number)
+		case !retry || l.Status == planner.Passed:
+			r.done[l.ID] = l.Status
+			kept = append(append(kept, bytes.TrimRight(text, "\r\n")...), '\n')
+		}
+	}
+	return kept, nil
+}
+
+func (r *Results) status(id string) planner.Status {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.done[id]
+}
+
+func (r *Results) add(l Line) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.done[l.ID] = l.Status
+	_, err := r.file.Write(append(shape.Encode(l), '\n'))
+	return errors.Join(err, r.file.Sync())
+}
+
+// Close lets another batch have the file.
+func (r *Results) Close() error { return errors.Join(r.file.Close(), r.lock.Unlock()) }

@@ -1,0 +1,150 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/provider"
+)
+
+// A Batch runs tasks, each in a run of its own.
+type Batch struct {
+	Config  agent.Config
+	Results *Results
+	Workers int
+	// Retry goes on with a run that has failed, where otherwise its result is taken.
+	Retry bool
+	// Drain lets the tasks in hand finish when the context ends.
+	Drain bool
+	// Remote, if set, runs or resumes a goal somewhere else.
+	Remote func(ctx context.Context, goal agent.Goal, resume bool) (agent.Result, error)
+	// OnResult hears of each task, one at a time. Earlier says that an earlier batch did it.
+	OnResult func(task Task, result agent.Result, earlier bool)
+}
+
+// ErrSignedOut halts a batch, since every further task would fail too.
+var ErrSignedOut = errors.New("the batch has halted")
+
+// Run works until the tasks or the context end, or until something fails that
+// would fail every task. Whatever has no result then is left for the next batch.
+func (b *Batch) Run(ctx context.Context, tasks <-chan Task) error {
+	stopped := ctx
+	taking, halt := context.WithCancelCause(ctx)
+	defer halt(nil)
+	if b.Drain {
+		ctx = context.WithoutCancel(ctx)
+	}
+	var group sync.WaitGroup
+	var turn sync.Mutex
+	for range b.Workers {
+		group.Go(func() {
+			w := worker{Batch: b, turn: &turn}
+			defer w.close()
+			for taking.Err() == nil {
+				select {
+				case <-taking.Done():
+				case task, ok := <-tasks:
+					if !ok || taking.Err() != nil {
+						return
+					}
+					if err := w.work(ctx, task); err != nil {
+						halt(err)
+					}
+				}
+			}
+		})
+	}
+	group.Wait()
+	return cmp.Or(stopped.Err(), context.Cause(taking))
+}
+
+// A worker keeps a browser warm, in which each task gets cookies of its own.
+type worker struct {
+	*Batch
+	turn *sync.Mutex
+	warm *executor.Browser
+}
+
+func (w *worker) close() {
+	if w.warm != nil {
+		_ = w.warm.Close()
+		w.warm = nil
+	}
+}
+
+func (w *worker) report(task Task, result agent.Result, earlier bool) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	w.OnResult(task, result, earlier)
+}
+
+func (w *worker) work(ctx context.Context, task Task) error {
+	if task.Err != nil {
+		w.report(task, agent.Result{Status: planner.Failed, Reason: task.Err.Error()}, false)
+		return nil
+	}
+	if status := w.Results.status(task.ID); status != "" {
+		w.report(task, agent.Result{Status: status}, true)
+		return nil
+	}
+	started, goal := time.Now(), task.Goal
+	goal.RunID = "batch-" + digest(w.Results.epoch, task.ID, goal.Text, goal.URL, goal.Vars)
+	result, err := w.run(ctx, goal)
+	_, refused := errors.AsType[*provider.Error](err)
+	switch {
+	case ctx.Err() != nil && err != nil:
+		return ctx.Err()
+	case result.SignedOut:
+		return fmt.Errorf("%w: %s", ErrSignedOut, result.Reason)
+	case err != nil && result.Status == "", errors.Is(err, agent.ErrNotStarted) && (refused || errors.Is(err, provider.ErrNoModel)):
+		return err
+	}
+	if err := w.Results.add(Line{ID: task.ID, Result: result, FinishedAt: time.Now().UTC(), Seconds: time.Since(started).Round(time.Millisecond).Seconds()}); err != nil {
+		return fmt.Errorf("write the result: %w", err)
+	}
+	w.report(task, result, false)
+	return nil
+}
+
+// run takes up a run that a killed batch has left, so that nothing is done twice.
+func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error) {
+	stored, err := agent.Load(ctx, w.Config, goal.RunID)
+	resume := err == nil
+	switch {
+	case err != nil && !errors.Is(err, graph.ErrNotFound):
+		return agent.Result{}, err
+	case stored.Status != "" && !stored.SignedOut && (!w.Retry || stored.Status == planner.Passed):
+		return stored.Result, nil
+	case w.Remote != nil:
+		return w.Remote(ctx, goal, resume)
+	}
+	config := w.Config
+	if config.Browser.Within, err = w.browser(ctx); err != nil {
+		return agent.Result{}, err
+	}
+	if resume {
+		return agent.Resume(ctx, config, goal.RunID, agent.Continuation{})
+	}
+	return agent.Run(ctx, config, goal)
+}
+
+func (w *worker) browser(ctx context.Context) (_ *executor.Browser, err error) {
+	if w.warm != nil {
+		if _, err := w.warm.Storage(ctx); err == nil {
+			return w.warm, nil
+		}
+		w.close()
+	}
+	config := w.Config.Browser
+	config.AllowDomains = nil // each task puts up its own fence
+	w.warm, err = executor.Open(ctx, config)
+	return w.warm, err
+}

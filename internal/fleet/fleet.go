@@ -1,0 +1,185 @@
+// Package fleet spreads runs over workers, through Temporal.
+//
+// Temporal only decides who works on a run, and holds its pauses. The record of
+// progress is the run's checkpoints in the shared store, whose revision shuts out
+// a worker that was given up for dead. So Temporal's history holds the goal and
+// the answers, and no result, cookie or secret.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/graph"
+)
+
+const (
+	queue            = "graphrun"
+	heartbeatTimeout = 10 * time.Second
+)
+
+// An Order asks for one stretch of a run: from its start or a pause, to its end or the next pause.
+type Order struct {
+	Goal   agent.Goal
+	Resume bool
+	Next   agent.Continuation
+	// Since is when the run was last stored as the order was given. An activity that
+	// is tried again finds it changed, and so does not give one yes to a second question.
+	Since time.Time
+}
+
+// A stretch is how an order ended.
+type stretch struct {
+	Since      time.Time // of its order
+	Ended      bool
+	Parked     bool
+	Failure    string
+	NotStarted bool
+}
+
+// run is the workflow. While it waits for a signal, no worker holds anything of the run.
+func run(ctx workflow.Context, order Order) error {
+	var last stretch
+	if err := workflow.SetQueryHandler(ctx, "stretch", func() (stretch, error) { return last, nil }); err != nil {
+		return err
+	}
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		StartToCloseTimeout: 7 * 24 * time.Hour, HeartbeatTimeout: heartbeatTimeout, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 10},
+	})
+	for {
+		last = stretch{}
+		if err := workflow.ExecuteActivity(ctx, "stretch", order).Get(ctx, &last); err != nil {
+			last.Failure = err.Error()
+		}
+		if last.Since, last.Ended = order.Since, true; !last.Parked {
+			return nil
+		}
+		workflow.GetSignalChannel(ctx, "answer").Receive(ctx, &order)
+	}
+}
+
+// A Fleet is a connection to Temporal.
+type Fleet struct{ client client.Client }
+
+// Dial connects to Temporal's default namespace.
+func Dial(ctx context.Context, address string) (*Fleet, error) {
+	c, err := client.DialContext(ctx, client.Options{HostPort: address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	if err != nil {
+		return nil, fmt.Errorf("no Temporal answers at %s (%w): check --temporal, as in localhost:7233", address, err)
+	}
+	return &Fleet{c}, nil
+}
+
+// Close ends the connection. Runs go on.
+func (f *Fleet) Close() { f.client.Close() }
+
+// Do submits an order, or joins the one in progress, and follows it to its end or its pause.
+func (f *Fleet) Do(ctx context.Context, config agent.Config, order Order) (agent.Result, error) {
+	id := "graphrun/" + order.Goal.RunID
+	stored, err := agent.Load(ctx, config, order.Goal.RunID)
+	switch {
+	case err == nil && !order.Resume:
+		return agent.Result{}, fmt.Errorf("%w: the run %q exists: resume it, or choose another --run-id", agent.ErrNotStarted, order.Goal.RunID)
+	case err != nil && (order.Resume || !errors.Is(err, graph.ErrNotFound)):
+		return agent.Result{}, fmt.Errorf("%w: %w", agent.ErrNotStarted, err)
+	}
+	order.Since = stored.Updated
+	earlier, _ := f.state(ctx, id)
+	_, err = f.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: id, TaskQueue: queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING}, "run", order)
+	signalled := earlier.Parked
+	if err == nil && signalled {
+		err = f.client.SignalWorkflow(ctx, id, "", "answer", order)
+	}
+	var last stretch
+	for err == nil && (!last.Ended || signalled && !last.Since.Equal(order.Since)) {
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-time.After(300 * time.Millisecond):
+			last, _ = f.state(ctx, id) // which fails while no worker is up
+		}
+	}
+	stored, _ = agent.Load(context.WithoutCancel(ctx), config, order.Goal.RunID)
+	if stored.RunID = order.Goal.RunID; err == nil && last.Failure != "" {
+		if err = errors.New(last.Failure); last.NotStarted {
+			err = fmt.Errorf("%w on the worker: %w", agent.ErrNotStarted, err)
+		}
+	}
+	if err != nil {
+		stored.Status, stored.Reason = "failed", err.Error()
+	}
+	return stored.Result, err
+}
+
+func (f *Fleet) state(ctx context.Context, id string) (last stretch, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*heartbeatTimeout)
+	defer cancel()
+	answer, err := f.client.QueryWorkflow(ctx, id, "", "stretch")
+	if err == nil {
+		err = answer.Get(&last)
+	}
+	return last, err
+}
+
+// Work takes orders, at most slots at a time, until the context ends. ConfigFor
+// makes a run's config, with this machine's keys and secrets.
+func (f *Fleet) Work(ctx context.Context, slots int, configFor func(context.Context, agent.Goal) (agent.Config, error)) error {
+	w := worker.New(f.client, queue, worker.Options{MaxConcurrentActivityExecutionSize: slots, WorkerStopTimeout: heartbeatTimeout})
+	w.RegisterWorkflowWithOptions(run, workflow.RegisterOptions{Name: "run"})
+	w.RegisterActivityWithOptions(func(ctx context.Context, order Order) (stretch, error) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		go func() {
+			for ; ctx.Err() == nil; time.Sleep(time.Second) {
+				activity.RecordHeartbeat(ctx)
+			}
+		}()
+		config, err := configFor(ctx, order.Goal)
+		if err != nil {
+			return stretch{Failure: err.Error(), NotStarted: true, Parked: order.Resume}, nil //nolint:nilerr // another try would fail too
+		}
+		return work(ctx, config, order)
+	}, activity.RegisterOptions{Name: "stretch"})
+	if err := w.Start(); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	w.Stop()
+	return nil
+}
+
+func work(ctx context.Context, config agent.Config, order Order) (stretch, error) {
+	stored, err := agent.Load(ctx, config, order.Goal.RunID)
+	result := stored.Result
+	switch {
+	case errors.Is(err, graph.ErrNotFound):
+		result, err = agent.Run(ctx, config, order.Goal)
+	case err != nil:
+		return stretch{}, err
+	case stored.Updated.Equal(order.Since):
+		result, err = agent.Resume(ctx, config, stored.RunID, order.Next)
+	case stored.Status == "": // an earlier try was cut off
+		result, err = agent.Resume(ctx, config, stored.RunID, agent.Continuation{})
+	}
+	if ctx.Err() != nil || errors.Is(err, graph.ErrConflict) {
+		return stretch{}, errors.Join(ctx.Err(), graph.ErrConflict) // for another worker to go on
+	}
+	ended := stretch{Parked: result.Question != nil}
+	if err != nil {
+		ended.Failure, ended.NotStarted = result.Reason, errors.Is(err, agent.ErrNotStarted)
+		ended.Parked = ended.NotStarted && stored.Question != nil
+	}
+	return ended, nil
+}

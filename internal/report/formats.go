@@ -1,0 +1,151 @@
+// Package report writes a run's result for people: as text, Markdown, CSV or one HTML page.
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// Text is the answer with its data, or with no answer, whatever was gathered.
+func Text(result agent.Result) string {
+	var parts []string
+	if result.Answer != "" {
+		parts = append(parts, strings.TrimRight(result.Answer, "\n"))
+	}
+	if string(result.Data) != "{}" {
+		parts = append(parts, indented(result.Data))
+	} else {
+		for _, e := range result.Extracted {
+			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", e.Task, e.URL, indented(e.Data)))
+		}
+	}
+	for _, path := range result.Downloads {
+		parts = append(parts, "Downloaded "+path)
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func indented(data json.RawMessage) string {
+	var b bytes.Buffer
+	if json.Indent(&b, data, "", "  ") != nil {
+		return string(data)
+	}
+	return b.String()
+}
+
+// As returns the result in the format that a file's name asks for.
+func As(path string, result agent.Result) ([]byte, error) {
+	data := result.Data
+	if string(data) == "{}" && len(result.Extracted) > 0 { // a run that did not finish
+		data = result.Extracted[len(result.Extracted)-1].Data
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
+		return []byte(indented(shape.Encode(result)) + "\n"), nil
+	case ".md":
+		return []byte(markdown(result, tableOf(data))), nil
+	case ".csv":
+		if t := tableOf(data); len(t.Rows) > 0 {
+			return t.csv(), nil
+		}
+		return table{[]string{"status", "answer"}, [][]string{{string(result.Status), result.Answer}}}.csv(), nil
+	}
+	return nil, fmt.Errorf("%s must end in .json, .md or .csv", path)
+}
+
+type table struct {
+	Columns []string
+	Rows    [][]string
+}
+
+// tableOf lays data out with a record to a row. A list that is an object's only member counts as the data.
+func tableOf(data json.RawMessage) table {
+	value := shape.Decode(data)
+	if object, ok := value.(shape.Object); ok && len(object) == 1 {
+		if list, ok := object[0].Value.([]any); ok {
+			value = list
+		}
+	}
+	items, isList := value.([]any)
+	if !isList && !shape.IsEmpty(value) {
+		items = []any{value}
+	}
+	var t table
+	records := make([]shape.Object, len(items))
+	for i, item := range items {
+		if records[i], _ = item.(shape.Object); records[i] == nil {
+			records[i] = shape.Object{{Key: "value", Value: item}}
+		}
+		for _, key := range records[i].Keys() {
+			if !slices.Contains(t.Columns, key) {
+				t.Columns = append(t.Columns, key)
+			}
+		}
+	}
+	for _, record := range records {
+		row := make([]string, len(t.Columns))
+		for i, key := range t.Columns {
+			if text, ok := record.Get(key).(string); ok {
+				row[i] = text
+			} else if record.Get(key) != nil {
+				row[i] = string(shape.Encode(record.Get(key)))
+			}
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+var (
+	formula     = regexp.MustCompile(`^[\s\x{FEFF}]*[=+\-@＝＋－＠]|^[\t\r]`)
+	plainNumber = regexp.MustCompile(`^-\d+([.,]\d+)?$`)
+)
+
+// csv puts an apostrophe before each cell that a spreadsheet would run.
+func (t table) csv() []byte {
+	var b bytes.Buffer
+	w := csv.NewWriter(&b)
+	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
+		row = slices.Clone(row)
+		for i, cell := range row {
+			if formula.MatchString(cell) && !plainNumber.MatchString(cell) {
+				row[i] = "'" + cell
+			}
+		}
+		_ = w.Write(row) // into memory
+	}
+	w.Flush()
+	return b.Bytes()
+}
+
+var inCell = strings.NewReplacer(`\`, `\\`, "|", `\|`, "\n", " ", "<", "&lt;", "[", `\[`)
+
+func markdown(result agent.Result, t table) string {
+	text := result.Answer + "\n"
+	if result.Reason != "" && result.Reason != result.Answer {
+		text = fmt.Sprintf("**%s**: %s\n\n%s", result.Status, inCell.Replace(result.Reason), text)
+	}
+	if len(t.Rows) == 0 {
+		return text
+	}
+	var b strings.Builder
+	for _, row := range slices.Concat([][]string{t.Columns, slices.Repeat([]string{"---"}, len(t.Columns))}, t.Rows) {
+		for _, cell := range row {
+			b.WriteString("| " + inCell.Replace(cell) + " ")
+		}
+		b.WriteString("|\n")
+	}
+	return text + "\n" + b.String()
+}

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/nodes"
+)
+
+//go:embed report.html
+var source string
+
+var page = template.Must(template.New("").Funcs(template.FuncMap{
+	"markdown": renderMarkdown,
+	"table":    tableOf,
+	"time":     func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
+	"words":    func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
+	"jpeg": func(image []byte) template.URL {
+		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
+	},
+}).Parse(source))
+
+// HTML returns a page that needs no other file, and can run no script and load nothing.
+func HTML(run agent.Stored, trace agent.Trace) ([]byte, error) {
+	var plans [][]string // the path, a line for each plan
+	for _, node := range trace.Path {
+		if node == nodes.Think || plans == nil {
+			plans = append(plans, nil)
+		}
+		if node != graph.End {
+			plans[len(plans)-1] = append(plans[len(plans)-1], node)
+		}
+	}
+	goal := run.Goal.Text
+	for name, value := range run.Goal.Vars {
+		goal = strings.ReplaceAll(goal, "{{"+name+"}}", value)
+	}
+	var b bytes.Buffer
+	err := page.Execute(&b, map[string]any{"Run": run, "Goal": goal, "Plans": plans, "Screenshots": trace.Screenshots})
+	return b.Bytes(), err
+}
+
+// renderMarkdown shows any HTML in the text as text, and a picture as its link.
+func renderMarkdown(text string) (template.HTML, error) {
+	var b bytes.Buffer
+	text = strings.NewReplacer("<http", "<http", "<", "&lt;", "![", "[").Replace(text)
+	err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(text), &b)
+	return template.HTML(b.String()), err //nolint:gosec // goldmark leaves out raw HTML and unsafe addresses
+}

@@ -1,0 +1,67 @@
+package recipe
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+func (r *Recipe) validate(root *yaml.Node) error {
+	if strings.TrimSpace(r.Goal) == "" {
+		return at(root, "it has no goal")
+	}
+	if r.Schema != nil {
+		if _, err := shape.Compile(shape.Encode(r.Schema)); err != nil {
+			return at(member(root, "schema"), "the schema: %v", err)
+		}
+	}
+	tools, proves := executor.Config{Vision: true, AllowEval: true}.BuiltInTools(), len(r.Checks) > 0
+	for i, step := range r.Steps {
+		if err := step.validate(tools); err != nil {
+			return at(member(root, "steps").Content[i], "step %d: %v", i+1, err)
+		}
+		proves = proves || step.reads() || step.Check != nil
+	}
+	if !proves {
+		return at(root, "it has no checks and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
+	}
+	return r.declares(root)
+}
+
+func (s Step) validate(tools []executor.Tool) error {
+	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != ""}, func(given bool) bool { return !given })
+	switch {
+	case len(kinds) != 1:
+		return errors.New("it needs exactly one of tool, check and retrieve")
+	case s.Target != nil && s.Target.Role == "" || s.To != nil && s.To.Role == "":
+		return errors.New("its target needs a role, such as button")
+	case s.Check != nil && *s.Check == executor.Condition{}:
+		return errors.New("its check needs text, text_gone or url")
+	case s.Tool != "" && !strings.HasPrefix(s.Tool, "browser_") && s.Target == nil && !slices.ContainsFunc(tools, func(t executor.Tool) bool { return t.Name == s.Tool }):
+		return nil // an embedder's own, checked when it runs
+	}
+	return s.task(0).Validate(tools)
+}
+
+// declares finds a {{name}} that is neither a variable nor a secret.
+func (r *Recipe) declares(n *yaml.Node) error {
+	for _, m := range variable.FindAllStringSubmatch(n.Value, -1) {
+		if _, known := r.Vars[m[1]]; !known && !slices.Contains(r.Secrets, m[1]) {
+			return at(n, "%s is not among its vars or secrets", m[0])
+		}
+	}
+	for i, child := range n.Content {
+		if i > 0 && strings.EqualFold(n.Content[i-1].Value, "vars") {
+			continue
+		}
+		if err := r.declares(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,6 +1,6 @@
 PACKAGES ?= ./...
 
-.PHONY: build demo test lint bench local-model setup
+.PHONY: build demo test test-fleet dist lint bench local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -12,6 +12,14 @@ demo: setup build
 test: setup
 	scripts/test-setup.sh
 	go test -race -p 1 -timeout 20m $(PACKAGES)
+
+test-fleet: setup
+	scripts/test-setup.sh
+	scripts/temporal.sh
+	go test -race -tags fleet -run Workers ./cmd/graphrun
+
+dist:
+	scripts/dist.sh
 
 lint:
 	scripts/lint.sh

@@ -10,3 +10,4 @@ go test -run '^$' -bench Scale ./executor/internal/resolve
 cd bench
 go run ./engine -python "$python"
 go run ./browser -python "$python"
+go run ./replay

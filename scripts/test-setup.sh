@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Readies what the tests need beyond a browser: a C compiler for the race
-# detector, PostgreSQL, and Python's manual, which is unpacked into .cache/sites.
+# Readies what the tests need beyond a browser: a C compiler for the race detector,
+# PostgreSQL, Xvfb, and in .cache the TypeScript MCP SDK and Python's manual.
 set -euo pipefail
 . scripts/lib.sh
 
 has cc || need "xcode-select --install" gcc libc6-dev
 has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || need "brew install postgresql" postgresql
+[ "$(uname)" != Linux ] || has Xvfb || need "your package manager's install of Xvfb" xvfb
+[ -d .cache/sdk/node_modules/@modelcontextprotocol ] || npm install --silent --ignore-scripts --prefix .cache/sdk @modelcontextprotocol/sdk@1
 
 sites=.cache/sites
 [ -d $sites/usr/share/doc ] && exit

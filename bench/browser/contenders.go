@@ -90,6 +90,21 @@ func modules() string {
 }
 
 func (p peer) mcp(ctx context.Context, schedule []scenario) error {
+	return p.withMCP(ctx, func(use func(executor.Call) (string, error)) error {
+		look := func() (string, error) { return use(executor.Call{Tool: "browser_snapshot", Args: map[string]any{}}) }
+		return drive(schedule, look, func(calls ...executor.Call) error {
+			for _, c := range calls {
+				if _, err := use(c); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// withMCP gives work a Playwright MCP server with its defaults.
+func (p peer) withMCP(ctx context.Context, work func(use func(executor.Call) (string, error)) error) error {
 	output, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
@@ -115,14 +130,7 @@ func (p peer) mcp(ctx context.Context, schedule []scenario) error {
 		}
 		return text, nil
 	}
-	return drive(schedule, func() (string, error) { return use(executor.Call{Tool: "browser_snapshot", Args: map[string]any{}}) }, func(calls ...executor.Call) error {
-		for _, c := range calls {
-			if _, err := use(c); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return work(use)
 }
 
 var (

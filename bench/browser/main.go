@@ -1,4 +1,5 @@
-// Browser times the same calls through graphrun and its peers.
+// Browser times the same calls through graphrun and its peers. Given addresses, it
+// compares the sizes of their views instead.
 package main
 
 import (
@@ -24,7 +25,7 @@ type contender struct {
 
 func main() {
 	python := flag.String("python", "python3", "a Python that has browser-use")
-	rounds := flag.Int("rounds", 5, "rounds of each scenario; the median counts")
+	rounds := flag.Int("rounds", 3, "rounds of each scenario; the median counts")
 	only := flag.String("only", "", "a pattern for the contenders to run")
 	flag.Parse()
 	if err := run(context.Background(), *python, *rounds, regexp.MustCompile(*only)); err != nil {
@@ -49,6 +50,9 @@ func run(ctx context.Context, python string, rounds int, only *regexp.Regexp) er
 	_, browser, _, err := executor.Requirements(ctx, executor.Config{})
 	if err != nil {
 		return err
+	}
+	if flag.NArg() > 0 {
+		return sizes(ctx, browser, flag.Args())
 	}
 	all := scenarios()
 	s := serve(all)

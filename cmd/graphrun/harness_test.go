@@ -29,6 +29,7 @@ type user struct {
 	t          *testing.T
 	dir, state string
 	env        []string
+	input      string
 }
 
 func newUser(t *testing.T) *user {
@@ -65,6 +66,7 @@ func (u *user) start(args ...string) *process {
 	require.NoError(u.t, err)
 	p := &process{Cmd: exec.CommandContext(u.t.Context(), self, args...), t: u.t}
 	p.Dir, p.Env, p.Stdout, p.Stderr = u.dir, u.env, &p.out, &p.log
+	p.Stdin = strings.NewReader(u.input)
 	require.NoError(u.t, p.Start())
 	return p
 }

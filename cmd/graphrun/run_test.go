@@ -95,7 +95,7 @@ func TestTheDemoResolvesOneCaseAndLeavesTheOtherToAPerson(t *testing.T) {
 
 	u.model(supportAgent)
 	left := u.run(2, "demo", "--case", "CASE-4108", "--json")
-	assert.True(t, strings.HasSuffix(left.log.String(), "has CASE-4108 as Open\n"))
+	assert.Contains(t, left.log.String(), "has CASE-4108 as Open\nthe report is at", "and no audit entry")
 	var keys map[string]json.RawMessage
 	require.NoError(t, json.Unmarshal(left.out.Bytes(), &keys))
 	for _, key := range strings.Fields("run_id status reason answer data extracted downloads steps usage history") {
@@ -160,10 +160,7 @@ func TestARunningServerIsUsedAndLeftRunning(t *testing.T) {
 	cache, err := os.UserCacheDir()
 	require.NoError(t, err)
 	scripts, _ := filepath.Glob(filepath.Join(cache, "graphrun/playwright-mcp-*/node_modules/@playwright/mcp/cli.js"))
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	require.NoError(t, listener.Close())
+	_, port, _ := net.SplitHostPort(freeAddress(t))
 	server := exec.Command("node", scripts[0], "--host", "127.0.0.1", "--port", port, "--allowed-hosts", "127.0.0.1:"+port, "--headless", "--isolated", "--no-sandbox", "--executable-path", browser)
 	server.Dir = t.TempDir()
 	require.NoError(t, server.Start())
@@ -171,10 +168,7 @@ func TestARunningServerIsUsedAndLeftRunning(t *testing.T) {
 		_ = server.Process.Signal(os.Interrupt)
 		_ = server.Wait()
 	}()
-	require.Eventually(t, func() bool {
-		conn, err := net.Dial("tcp", "127.0.0.1:"+port)
-		return err == nil && conn.Close() == nil
-	}, 30*time.Second, 50*time.Millisecond)
+	awaitPort(t, "127.0.0.1:"+port)
 
 	u.model(func(p Prompt) any { return Pass("Went.", "Go", Act(Click(p.Ref(`button "Go"`)))) })
 	for range 2 {

@@ -1,0 +1,74 @@
+//go:build fleet && linux
+
+package main
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/graph/sqlstore"
+	"github.com/graphrun/graphrun/internal/pgtest"
+	"github.com/graphrun/graphrun/internal/shoptest"
+	"github.com/graphrun/graphrun/internal/sitetest"
+)
+
+func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
+	u, shop, temporal, database := newUser(t), shoptest.New(t), freeAddress(t), pgtest.Start(t)
+	const cli = "../../.cache/temporal/bin/temporal"
+	_, port, _ := net.SplitHostPort(temporal)
+	daemon(t, exec.Command(cli, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
+	u.recordOrder(shop)
+	awaitPort(t, temporal)
+	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared")
+	submitter := slices.Clip(u.env)
+	u.env = append(submitter, "GRAPHRUN_APPROVAL=", "GIFT=very-secret-gift") // approval comes with each run, secrets do not
+	first, second := u.start("worker", "--workers", "1", "--state-dir", t.TempDir()), u.start("worker", "--workers", "1", "--state-dir", t.TempDir())
+	defer func() { _ = second.Process.Kill(); second.wait() }()
+	u.env = submitter
+
+	var once sync.Once
+	shop.OnOrder.Store(new(func(*http.Request) {
+		if len(shop.Did()) > 6 {
+			once.Do(func() { _ = first.Process.Kill(); first.wait() })
+		}
+	}))
+	u.write("orders.csv", "id,item\n"+sitetest.Repeat(20, func(i int) string { return fmt.Sprintf("%d,item %d\n", i, i) }))
+	p := u.start("batch", "orders.csv", "--recipe", "order.yaml", "--out", "out.jsonl", "--workers", "4").wait()
+	results, orders := u.results(), shop.Did()
+	require.Len(t, results, 20, p.log.String())
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(orders))), len(orders), "no order is doubled")
+	for _, result := range results {
+		if id, status, _ := strings.Cut(result, " "); status == "passed" {
+			assert.Contains(t, orders, "item "+id)
+		} else {
+			assert.Equal(t, "needs_human_review", status, p.log.String())
+		}
+	}
+	assert.Contains(t, first.log.String(), "taking run")
+
+	u.write("gift.yaml", strings.NewReplacer("text: '{{item}}'", "text: '{{GIFT}}'", "steps:", "secrets: [GIFT]\nsteps:").Replace(u.read("order.yaml")))
+	u.run(2, "replay", "gift.yaml", "--secret", "GIFT", "--approval", "ask", "--run-id", "gift")
+	u.run(0, "resume", "gift", "--approve")
+	assert.Equal(t, append(orders, "very-secret-gift"), shop.Did())
+	assert.Regexp(t, `gift +passed`, u.run(0, "runs", "list").out.String())
+
+	history, err := exec.Command(cli, "workflow", "show", "--address", temporal, "--workflow-id", "graphrun/gift", "--detailed").Output()
+	require.NoError(t, err)
+	assert.Contains(t, string(history), "{{GIFT}}")
+	assert.NotContains(t, string(history), "very-secret")
+	store, err := sqlstore.Open(t.Context(), database)
+	require.NoError(t, err)
+	defer store.Close()
+	session, err := store.Latest(t.Context(), "gift/session")
+	require.NoError(t, err)
+	assert.NotContains(t, string(session.State), "cart-cookie")
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"net/http"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/graphrun/graphrun/internal/modeltest"
+	"github.com/graphrun/graphrun/internal/sitetest"
+)
+
+func TestTheDemoNeedsNoModelAndEndsWithItsReport(t *testing.T) {
+	log := newUser(t).run(0, "demo").log.String()
+	assert.Regexp(t, `(?s)replays a recipe.*0 model calls.*has CASE-4107 as Resolved with Replacement\naudit log: .*\nthe report is at \S+report.html\n$`, log)
+	assert.FileExists(t, regexp.MustCompile(`report is at (\S+)`).FindStringSubmatch(log)[1])
+}
+
+func TestPageTextStaysTextInTheReportAndInASpreadsheet(t *testing.T) {
+	u := newUser(t)
+	site := sitetest.New(t, map[string]string{"/": `<table><tr><th>Name<th>Sum<tr><td>=HYPERLINK("x")<td>-5<tr><td>&lt;img src=/leak&gt;<td>+1</table>`})
+	u.model(func(p Prompt) any {
+		return []any{Plan(Retrieve(Call("read_table", "target", "table"))), Pass("**Two** rows <img src=/leak> ![x](/leak) [y](javascript:alert(1))", "HYPERLINK")}[p.N]
+	})
+	u.run(0, "--goal", "Read", "--url", site.URL, "--run-id", "r", "--screenshots", "--output", "out.csv")
+	assert.Equal(t, "Name,Sum\n\"'=HYPERLINK(\"\"x\"\")\",-5\n<img src=/leak>,'+1\n", u.read("out.csv"))
+
+	u.run(0, "runs", "report", "r", "--out", "report.html")
+	assert.Contains(t, u.read("report.html"), "data:image/jpeg;base64,")
+	assert.NotContains(t, u.read("report.html"), "javascript:")
+	site.Handle("/files/", http.StripPrefix("/files", http.FileServer(http.Dir(u.dir))))
+	shown := u.run(0, "snapshot", "--url", site.URL+"/files/report.html").out.String()
+	assert.Regexp(t, `(?s)passed.*Two rows <img src=/leak>.*\| <img src=/leak> \| \+1.*read_table.*think → action → tool_execution → report`, shown)
+	assert.Zero(t, site.Hits("/leak"))
+}
+
+func TestAStepThatNoLongerFitsFailsOrIsHealedAndUpdated(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<form method=post action=/submit><button>Keep</button></form>`})
+	u.write("r.yaml", "version: 1\ngoal: Save\nurl: "+site.URL+"\nsteps:\n  - tool: browser_click\n    target: {role: button, name: Save}\nchecks: [Thank you]\n")
+	keyless := u.env
+	assert.Contains(t, u.run(1, "replay", "r.yaml").log.String(), `recipe step 1 (browser_click button "Save") failed`)
+	u.model(func(p Prompt) any { return Pass("Kept.", "Thank you", Act(Click(p.Ref(`button "Keep"`)))) })
+	u.run(0, "replay", "r.yaml", "--update")
+	u.env = keyless
+	u.run(0, "replay", "r.yaml")
+	assert.Len(t, site.Did(), 2)
+}

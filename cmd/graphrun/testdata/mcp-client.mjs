@@ -1,0 +1,18 @@
+// Bridges the official TypeScript SDK to a Go test: a tool call on each line of input, its result on a line of output.
+import { createInterface } from 'node:readline';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+const [server, ...args] = process.argv.slice(2);
+const client = new Client({ name: 'test', version: '1' });
+await client.connect(server.startsWith('http')
+  ? new StreamableHTTPClientTransport(new URL(server), { requestInit: { headers: { Authorization: `Bearer ${args[0]}` } } })
+  : new StdioClientTransport({ command: server, args, env: process.env }));
+await client.listTools();
+for await (const line of createInterface({ input: process.stdin })) {
+  let progress = 0;
+  const result = await client.callTool(JSON.parse(line), undefined, { onprogress: () => progress++ });
+  console.log(JSON.stringify({ ...result, progress }));
+}
+await client.close();

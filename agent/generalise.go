@@ -57,7 +57,7 @@ func outside(text string, change func(string) string) string {
 	return b.String() + change(text[done:])
 }
 
-// replaceWord replaces old where it is not part of a longer word or number.
+// replaceWord replaces old, in any case, where it is not part of a longer word or number.
 func replaceWord(text, old, with string) string {
 	joins := func(a, b rune) bool {
 		spaced := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.Is(unicode.Han, r) }
@@ -65,23 +65,19 @@ func replaceWord(text, old, with string) string {
 	}
 	first, _ := utf8.DecodeRuneInString(old)
 	last, _ := utf8.DecodeLastRuneInString(old)
+	if old == "" {
+		return text
+	}
+	pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(old))
 	return outside(text, func(part string) string {
-		var b strings.Builder
-		for old != "" {
-			ahead, rest, found := strings.Cut(part, old)
-			if !found {
-				break
+		for _, span := range slices.Backward(pattern.FindAllStringIndex(part, -1)) {
+			before, _ := utf8.DecodeLastRuneInString(part[:span[0]])
+			after, _ := utf8.DecodeRuneInString(part[span[1]:])
+			if !joins(before, first) && !joins(last, after) {
+				part = part[:span[0]] + with + part[span[1]:]
 			}
-			before, _ := utf8.DecodeLastRuneInString(b.String() + ahead)
-			after, _ := utf8.DecodeRuneInString(rest)
-			if b.WriteString(ahead); joins(before, first) || joins(last, after) {
-				b.WriteString(old)
-			} else {
-				b.WriteString(with)
-			}
-			part = rest
 		}
-		return b.String() + part
+		return part
 	})
 }
 
@@ -201,17 +197,27 @@ func identityIn(target any) (id executor.Identity) {
 
 // data returns the form of the run's data, if each value in it was read or given, and else nil.
 func (g *generaliser) data(run Stored) any {
-	traced := true
+	all := make([]int, len(run.Extracted))
+	for i := range all {
+		all[i] = i
+	}
+	traced, unused := true, slices.Clone(all)
 	var trace func(value any) any
 	trace = func(value any) any {
-		for i, e := range run.Extracted {
+		// Of reads that gave the same value, each is taken once, in order.
+		for _, i := range slices.Concat(unused, all) {
+			e := run.Extracted[i]
+			take := func(form string) any {
+				unused = slices.DeleteFunc(unused, func(other int) bool { return other == i })
+				return fmt.Sprintf("{{%s:%d}}", form, i+1)
+			}
 			if string(shape.Encode(value)) == string(shape.Encode(shape.Decode(e.Data))) {
-				return fmt.Sprintf("{{read:%d}}", i+1)
+				return take("read")
 			}
 			read, isText := shape.Decode(e.Data).(string)
 			if given, ok := value.(json.Number); ok && isText {
 				if found, ok := recipe.Number(read); ok && sameNumber(found, given) {
-					return fmt.Sprintf("{{number:%d}}", i+1)
+					return take("number")
 				}
 			}
 		}

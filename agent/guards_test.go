@@ -224,3 +224,12 @@ func TestOwnToolsAnotherServersToolsAndATypedResult(t *testing.T) {
 	assert.Contains(t, r.model.Prompts("")[0].System, "double {n: integer (what to double)}: doubles")
 	assert.Contains(t, r.lastPlan(), "returned 42")
 }
+
+func TestARefusalHoldsEvenIfTheRunGoesOnWithAuto(t *testing.T) {
+	r := newTrial(t, `<button onclick="did('paid')">Pay</button>`, func(p Prompt) any { return Plan(Act(Click(p.Ref(`button "Pay"`)))) })
+	r.goal.RunID = "pay"
+	require.NotNil(t, r.run().Question)
+	r.config.Approval.Mode = nodes.Auto
+	assert.Equal(t, planner.Failed, r.resume(agent.Continuation{Reply: &nodes.Reply{}}).Status)
+	assert.Empty(t, r.site.Did())
+}

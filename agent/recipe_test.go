@@ -34,7 +34,7 @@ func (r *trial) record() (*recipe.Recipe, string) {
 	r.goal.Recording = true
 	stored, err := agent.Load(r.t.Context(), r.config, r.pass().RunID)
 	require.NoError(r.t, err)
-	recorded, err := agent.Record(stored)
+	recorded, _, err := agent.Record(stored)
 	require.NoError(r.t, err)
 	text, err := recorded.YAML()
 	require.NoError(r.t, err)
@@ -158,13 +158,14 @@ func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 
 	change(members(0, false))
 	assert.Regexp(t, `^recipe step 2 \(browser_click button "Suspend" in "Bo"\) failed`, r.replay(saved, map[string]string{"who": "Bo"}).Reason)
+	assert.Equal(t, planner.Failed, r.replay(saved, map[string]string{"who": ""}).Status)
 	change(members(0, true))
 	assert.Contains(t, r.replay(saved, nil).Reason, `does not show "Ann is suspended"`)
 }
 
 func TestAReplayIsGuardedAndGoesOnAfterItsApproval(t *testing.T) {
 	r, shop := shopping(t)
-	r.config.Approval.Mode, r.goal.Vars = nodes.Auto, map[string]string{"item": "tea"}
+	r.config.Approval.Mode, r.goal.Vars = nodes.Auto, map[string]string{"item": "TEA"} // which the model types in lower case
 	saved, _ := r.record()
 
 	r.config.Approval.Mode = nodes.Ask
@@ -174,4 +175,24 @@ func TestAReplayIsGuardedAndGoesOnAfterItsApproval(t *testing.T) {
 	result := r.resume(yes)
 	assert.Equal(t, planner.Passed, result.Status, result.Reason)
 	assert.Equal(t, []string{"tea", "jam"}, shop.Did())
+}
+
+func TestARecipeKeepsTheModelsFlagAndEqualReadsApart(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		if p.N > 0 {
+			return Object{"finish": Object{"status": "passed", "evidence": []string{"0"}, "data": Object{"open": 0, "closed": 0}}}
+		}
+		flagged := Act(Click(p.Ref(`button "Proceed"`)), Call("browser_navigate", "url", "/page"))
+		flagged["risky"] = true
+		return Plan(flagged, Retrieve(Call("read_text", "target", `label "Open"`), Call("read_text", "target", `label "Closed"`)))
+	})
+	const page = `<p>Open: %d</p><p>Closed: %d</p><button onclick="did('went')">Proceed</button>`
+	change := r.changing(fmt.Sprintf(page, 0, 0))
+	r.config.Approval.Mode = nodes.Auto
+	saved, _ := r.record()
+	change(fmt.Sprintf(page, 1, 2))
+	assert.JSONEq(t, `{"open":1,"closed":2}`, string(r.replay(saved, nil).Data))
+	r.config.Approval.Mode = nodes.Deny
+	assert.Contains(t, r.replay(saved, nil).Reason, "dry run")
+	assert.Len(t, r.site.Did(), 2)
 }

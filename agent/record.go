@@ -2,6 +2,7 @@ package agent
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,17 +22,18 @@ const recording = "This run is recorded, to be replayed later with no model. Loo
 
 // Record makes a recipe of a stored run that passed: its steps by identity,
 // without dead ends, and with its variables wherever their values were used.
-func Record(run Stored) (*recipe.Recipe, error) {
+// The warnings say where a replay may not do what its reader expects.
+func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	if run.Status != planner.Passed {
-		return nil, errors.New("only a run that passed can be kept as a recipe")
+		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
 	}
 	g := newGeneraliser(run)
 	r := &recipe.Recipe{Version: recipe.Version, Goal: g.text(run.Goal.Text), URL: run.Goal.URL, Vars: run.Goal.Vars, Steps: []recipe.Step{}, Schema: shape.Decode(run.Goal.Schema)}
 	var trail trail
 	for _, entry := range run.History {
-		for i, call := range entry.Calls {
+		for _, call := range entry.Calls {
 			if call.Error == "" {
-				trail.add(call, g.steps(entry, call, entry.Risky && i == len(entry.Calls)-1))
+				trail.add(call, g.steps(entry, call, entry.Risky && call.Approval != ""))
 			}
 		}
 		if step, ok := g.ownWork(entry); ok {
@@ -59,7 +61,26 @@ func Record(run Stored) (*recipe.Recipe, error) {
 			r.Secrets = append(r.Secrets, m[1])
 		}
 	}
-	return r, nil
+	return r, g.warnings(run, r), nil
+}
+
+func (g *generaliser) warnings(run Stored, r *recipe.Recipe) (warnings []string) {
+	used := string(shape.Encode([]any{r.URL, r.Steps}))
+	for _, name := range g.names {
+		if !strings.Contains(used, "{{"+name+"}}") {
+			warnings = append(warnings, fmt.Sprintf("no step uses {{%s}}, so another value changes nothing that is done", name))
+		}
+	}
+	for i, step := range r.Steps {
+		if text, _ := step.Args["text"].(string); slices.Contains(g.read, text) {
+			warnings = append(warnings, fmt.Sprintf("step %d types %q, which was read from a page; a replay types that again, whatever the page says then", i+1, text))
+		}
+	}
+	asks := func(c nodes.CallRecord) bool { return c.Tool == "ask_user" }
+	if slices.ContainsFunc(run.History, func(e nodes.Entry) bool { return slices.ContainsFunc(e.Calls, asks) }) {
+		warnings = append(warnings, "a person was asked something; a replay asks nothing, and does as they answered this time")
+	}
+	return warnings
 }
 
 var (
@@ -74,7 +95,7 @@ func (g *generaliser) steps(entry nodes.Entry, call nodes.CallRecord, risky bool
 	step := recipe.Step{Tool: call.Tool, Risky: risky, Optional: call.Optional}
 	target := func(i int) *executor.Identity { return g.identity(call.Targets[i], call.Approval != "") }
 	switch {
-	case call.Tool == "find", call.Tool == "browser_tabs" && args["action"] == "list":
+	case call.Tool == "find", call.Tool == "ask_user", call.Tool == "browser_tabs" && args["action"] == "list":
 		return nil
 	case call.Tool == "browser_fill_form":
 		var steps []recipe.Step
@@ -85,6 +106,7 @@ func (g *generaliser) steps(entry nodes.Entry, call nodes.CallRecord, risky bool
 			if slices.Contains([]string{"checkbox", "radio", "switch"}, step.Target.Role) {
 				step.Tool, step.Args = "browser_click", map[string]any{"checked": strings.EqualFold(value, "true")}
 			}
+			step.Risky = risky && step.Tool == "browser_click"
 			steps = append(steps, step)
 		}
 		return steps

@@ -184,6 +184,13 @@ func (r *runner) compile(browser *executor.Browser, resumed bool) (*graph.Graph[
 	if r.goal.Recipe != nil {
 		config.Planner = r.goal.Recipe.Planner(r.goal.Vars, config.Planner)
 	}
+	if ask := r.Approval.Ask; ask != nil {
+		config.Approval.Ask = func(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
+			reply, err := ask(ctx, q)
+			reply.Text = r.Browser.Secrets.Redact(reply.Text)
+			return reply, err
+		}
+	}
 	if r.goal.Recording {
 		config.Reminders = []string{recording}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
@@ -54,11 +55,13 @@ func (r *run) makeOnce(ctx context.Context, s *State, task planner.Task) (madeCa
 	return made, nil
 }
 
+var passive = strings.Fields(`browser_wait_for read_text read_table find scroll search ask_user
+	browser_handle_dialog browser_tabs browser_hover browser_navigate browser_navigate_back`)
+
 // lastCommitting returns the index of the last call that can set something off.
 func lastCommitting(calls []executor.Call) int {
 	for i, call := range slices.Backward(calls) {
-		passive := slices.Contains([]string{"browser_wait_for", "read_text", "read_table", "find", "scroll", "browser_handle_dialog", "browser_tabs"}, call.Tool)
-		if !passive || i == 0 {
+		if !slices.Contains(passive, call.Tool) || i == 0 {
 			return i
 		}
 	}
@@ -79,7 +82,8 @@ func (k *keeper) make(ctx context.Context, call executor.Call) (madeCall, error)
 	}
 	switch {
 	case k.approval == "" || k.begun == nil || fatal(ctx, err):
-	case has(executor.Unanswered):
+	// A click that failed was not made, unless it is what followed that failed.
+	case has(executor.Unanswered), err != nil && (errors.Is(err, executor.ErrFenced) || call.Tool != "browser_click" || has(executor.Navigated)):
 		s.Memo.Doubts = appended(s.Memo.Doubts, *k.begun)
 	case err == nil:
 		s.Memo.Done = appended(s.Memo.Done, *k.begun)
@@ -103,7 +107,7 @@ func (k *keeper) make(ctx context.Context, call executor.Call) (madeCall, error)
 		URL: outcome.URL, Milliseconds: time.Since(started).Milliseconds(),
 	}
 	if has(executor.Navigated) {
-		record.From, record.Redirected = from, !outcome.Direct
+		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
 	}
 	if err != nil {
 		record.Error = err.Error()

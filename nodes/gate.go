@@ -39,7 +39,10 @@ type keeper struct {
 	begun    *attempt
 }
 
-var errParked = errors.New("it waits for a person")
+var (
+	errParked  = errors.New("it waits for a person")
+	errRefused = errors.New("a person refused this")
+)
 
 func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 	confirms := k.confirmable && call.Hit.Role == "dialog"
@@ -49,6 +52,11 @@ func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 			entry.URLs = appended(entry.URLs, address)
 		}
 		entry.Links = appended(entry.Links, call.Targets...)
+	}
+	if address, _ := call.Args["url"].(string); call.Hit.Role == "" && k.flagged && address != "" {
+		call.Hit = executor.Identity{Role: "link", Name: address}
+	} else if call.Hit.Role == "" && k.flagged && len(call.Targets) > 0 && call.Args["submit"] != true && call.Tool != "browser_fill_form" {
+		call.Hit = call.Targets[0] // a page may act on a choice alone
 	}
 	if call.Hit.Role == "" {
 		return nil
@@ -112,25 +120,23 @@ func (k *keeper) approve(ctx context.Context, q Question) error {
 		memo.Grants, k.approval = slices.Delete(slices.Clone(memo.Grants), i, i+1), "approved"
 		return nil
 	}
+	if slices.Contains(memo.Refusals, q.Key) {
+		return errRefused
+	}
 	if k.Approval.Mode == Auto && q.Kind == Approve {
 		k.approval = "auto"
 		return nil
 	}
-	if !slices.Contains(memo.Refusals, q.Key) {
-		reply, err := k.put(ctx, q)
-		if errors.Is(err, errParked) {
-			k.approval = "parked"
-		}
-		if err != nil {
-			return err
-		}
-		if reply.Yes {
-			k.approval = "approved"
-			return nil
-		}
+	switch reply, err := k.put(ctx, q); {
+	case err != nil:
+		k.approval = "parked"
+		return err
+	case !reply.Yes:
 		memo.Refusals = appended(memo.Refusals, q.Key)
+		return errRefused
 	}
-	return errors.New("a person refused this")
+	k.approval = "approved"
+	return nil
 }
 
 // put asks whoever is there, and parks the run if nobody answers.

@@ -25,7 +25,7 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) []Extrac
 		next.Series = series(next.URL, items[0], table)
 	}
 	i := slices.IndexFunc(all, func(e Extracted) bool {
-		return e.Series == next.Series && e.Exact == next.Exact && (next.Series != "" || e.URL == next.URL && e.Task == next.Task && string(e.Data) == string(next.Data))
+		return e.Series == next.Series && e.Exact == next.Exact && (next.Series != "" || !next.Exact && e.URL == next.URL && e.Task == next.Task && string(e.Data) == string(next.Data))
 	})
 	if i < 0 {
 		return appended(all, next)

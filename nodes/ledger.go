@@ -71,7 +71,7 @@ func pastOf(ledger []Entry) []planner.Past {
 	past := make([]planner.Past, len(ledger))
 	for i, e := range ledger {
 		past[i] = planner.Past{Description: e.Description, Error: e.Error, Lasting: e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool {
-			return c.Approval != "" || slices.ContainsFunc(c.Effects, func(e executor.Effect) bool { return e.Kind == executor.Navigated })
+			return c.Approval != "" || c.Reopenable
 		})}
 	}
 	return past

@@ -73,6 +73,7 @@ type CallRecord struct {
 	Error        string              `json:"error,omitempty"`
 	From         string              `json:"from,omitempty"`       // the page that it left, if it did
 	Redirected   bool                `json:"redirected,omitempty"` // on the way
+	Reopenable   bool                `json:"reopenable,omitempty"` // to a page that a new browser can safely open
 	URL          string              `json:"url,omitempty"`        // of the page afterwards
 	Milliseconds int64               `json:"ms"`
 }

@@ -60,6 +60,9 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		return errors.New("--follow reads JSON Lines, not a table")
 	}
 	reader := batch.Reader{Path: path, Recipe: readRecipe}
+	for _, secret := range b.browser.secrets {
+		reader.Secrets = append(reader.Secrets, strings.Split(secret, "@")[0])
+	}
 	if reader.Defaults, err = b.goal.resolve(); err == nil && b.recipe != "" {
 		reader.Defaults.Recipe, err = readRecipe(b.recipe)
 	}

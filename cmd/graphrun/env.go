@@ -20,6 +20,9 @@ type environment struct{ file map[string]string }
 
 func (e *environment) get(name string) string { return cmp.Or(os.Getenv(name), e.file[name]) }
 
+// fromVariable annotates a flag that was not on the command line.
+const fromVariable = "variable"
+
 // load reads the file, then gives each flag that was not passed its GRAPHRUN_ variable.
 func (e *environment) load(flags *pflag.FlagSet) error {
 	named, _ := flags.GetString("env-file")
@@ -34,6 +37,7 @@ func (e *environment) load(flags *pflag.FlagSet) error {
 		if flag.Changed || value == "" || flag.Name == "help" || flag.Name == "version" {
 			return
 		}
+		_ = flags.SetAnnotation(flag.Name, fromVariable, []string{name}) // the flag exists
 		values := []string{value}
 		if _, repeatable := flag.Value.(pflag.SliceValue); repeatable {
 			values = strings.Split(strings.TrimSpace(value), "\n")

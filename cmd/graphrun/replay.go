@@ -71,7 +71,7 @@ func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Confi
 	if err != nil {
 		return err
 	}
-	r, err := agent.Record(run)
+	r, warnings, err := agent.Record(run)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,10 @@ func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Confi
 	}
 	a.console.say("saved the recipe %s; a replay %s", o.recipe, needs)
 	if _, err := recipe.Parse(text); err != nil {
-		a.console.say("%s before it can be replayed, mend %v", a.console.warn.Render("warning:"), err)
+		warnings = append(warnings, "before it can be replayed, mend "+err.Error())
+	}
+	for _, warning := range warnings {
+		a.console.progress(nodes.Progress{Kind: nodes.Warned, Text: warning})
 	}
 	return nil
 }

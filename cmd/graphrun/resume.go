@@ -9,6 +9,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
 )
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -35,6 +36,9 @@ func (a *app) resumeCommand() *cobra.Command {
 				return err
 			}
 			stored, err := agent.Load(ctx, config, args[0])
+			if next.Goal != "" || stored.Status == planner.Passed {
+				delete(stored.Goal.Settings, "save-recipe") // which was for the first goal, and may have been edited since
+			}
 			if err == nil {
 				err = applySettings(cmd.Flags(), stored.Goal.Settings)
 			}

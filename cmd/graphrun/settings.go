@@ -55,6 +55,9 @@ func applySettings(flags *pflag.FlagSet, settings map[string][]string) (err erro
 		if values == nil && !flag.Changed {
 			return fmt.Errorf("the run had --%s with a password, which is not stored: give it again", name)
 		}
+		if name == "approval" && flag.Annotations[fromVariable] != nil {
+			flag.Changed = false // a general setting must not loosen this run's
+		}
 		list, isList := flag.Value.(pflag.SliceValue)
 		for _, value := range values {
 			if isList && !slices.Contains(list.GetSlice(), value) || !isList && !flag.Changed {

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"bytes"
-	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/graphrun/graphrun/internal/textfile"
 )
@@ -88,6 +86,9 @@ func (r *Reader) table(text string) ([]Task, error) {
 	if header == nil {
 		return nil, fmt.Errorf("%s has no header with any of %q: give it a goal column, or pass --goal or --recipe with {{variables}} that its columns fill", r.Path, wanted)
 	}
+	if err := r.checkHeader(header); err != nil {
+		return nil, err
+	}
 	var tasks []Task
 	for start < len(lines) {
 		// A record at a time, so that a quote left open spoils only its own line.
@@ -109,6 +110,24 @@ func (r *Reader) table(text string) ([]Task, error) {
 		start = end
 	}
 	return tasks, nil
+}
+
+// checkHeader catches a misspelt heading, which would leave its variable at one value for every row.
+func (r *Reader) checkHeader(header []string) error {
+	names := r.variables()
+	among := func(list []string) func(string) bool {
+		return func(text string) bool {
+			return slices.ContainsFunc(list, func(other string) bool { return fold(other) == fold(text) })
+		}
+	}
+	spare := slices.DeleteFunc(slices.Clone(header), among(append([]string{"", "id", "url"}, names...)))
+	for _, name := range slices.DeleteFunc(names, among(header)) {
+		_, given := r.Defaults.Vars[name]
+		if !given && len(spare) > 0 && !slices.Contains(r.Secrets, name) {
+			return fmt.Errorf("%s has no column for {{%s}}, and nothing uses its %q: mend the heading, or pass --var %[2]s=VALUE", r.Path, name, spare)
+		}
+	}
+	return nil
 }
 
 func opensQuote(line string, separator rune) bool {
@@ -150,60 +169,4 @@ func (r *Reader) row(number int, header, row []string) Task {
 		l.ID = nil // it fills a variable, and may well repeat
 	}
 	return r.task(number, l)
-}
-
-const pollEvery = 200 * time.Millisecond
-
-// Follow sends the tasks of a file of JSON Lines as they are appended, until the
-// context ends. It waits for a line's end, and starts again when the file is replaced or truncated.
-func (r *Reader) Follow(ctx context.Context, tasks chan<- Task) {
-	defer close(tasks)
-	for ctx.Err() == nil {
-		if file, err := os.Open(r.Path); err == nil {
-			r.tail(ctx, file, tasks)
-			_ = file.Close()
-		} else {
-			time.Sleep(pollEvery)
-		}
-	}
-}
-
-func (r *Reader) tail(ctx context.Context, file *os.File, tasks chan<- Task) {
-	var pending, head []byte
-	number, offset, chunk := 0, int64(0), make([]byte, 64<<10)
-	for replaced := false; ctx.Err() == nil; {
-		// A file that was truncated and has grown again no longer starts as it did.
-		if n, _ := file.ReadAt(chunk[:len(head)], 0); !bytes.Equal(chunk[:n], head) {
-			return
-		}
-		n, _ := file.ReadAt(chunk, offset)
-		offset += int64(n)
-		head = append(head, chunk[:min(n, 4096-len(head))]...)
-		for piece := range bytes.Lines(chunk[:n]) {
-			if len(pending) <= longestLine+len("\r\n") {
-				pending = append(pending, piece...)
-			}
-			if !bytes.HasSuffix(piece, []byte("\n")) {
-				continue
-			}
-			number++
-			if task, ok := r.jsonLine(number, pending); ok {
-				select {
-				case tasks <- task:
-				case <-ctx.Done():
-				}
-			}
-			pending = nil
-		}
-		if n > 0 {
-			continue
-		}
-		if replaced { // and what was written to the old file since has been read
-			return
-		}
-		open, _ := file.Stat()
-		named, err := os.Stat(r.Path)
-		replaced = err == nil && (!os.SameFile(open, named) || named.Size() < offset)
-		time.Sleep(pollEvery)
-	}
 }

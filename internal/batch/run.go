@@ -123,6 +123,9 @@ func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error)
 		return agent.Result{}, err
 	case stored.Status != "" && !stored.SignedOut && (!w.Retry || stored.Status == planner.Passed):
 		return stored.Result, nil
+	case stored.Status == planner.Failed && digest(stored.Goal.Recipe) != digest(goal.Recipe):
+		goal.RunID = "batch-" + digest(goal.RunID, goal.Recipe) // the recipe has been mended, so the run starts anew
+		return w.run(ctx, goal)
 	case w.Remote != nil:
 		return w.Remote(ctx, goal, resume)
 	}

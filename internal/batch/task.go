@@ -37,6 +37,8 @@ type Reader struct {
 	Path string
 	// Defaults gives what a line leaves out.
 	Defaults agent.Goal
+	// Secrets are the names in a goal that no column fills.
+	Secrets []string
 	// Recipe loads the recipe that a line names.
 	Recipe func(path string) (*recipe.Recipe, error)
 
@@ -68,6 +70,16 @@ func (r *Reader) jsonLine(number int, text []byte) (task Task, ok bool) {
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](decoder.Decode(&l)); ok {
 		return Task{Line: number, Err: fmt.Errorf("its %s cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)}, true
+	}
+	// A variable may also stand beside the other keys, as a CSV's column does.
+	members, _ := shape.Decode(text).(shape.Object)
+	for _, m := range members {
+		for _, name := range r.variables() {
+			if _, given := l.Vars[name]; fold(name) == fold(m.Key) && !given {
+				l.Vars = maps.Collect(maps.All(l.Vars))
+				l.Vars[name] = m.Value
+			}
+		}
 	}
 	return r.task(number, l), true
 }
@@ -105,7 +117,10 @@ func (r *Reader) task(number int, l line) Task {
 	}
 	// With no ID, a task is known by what it says, so lines can be added and moved.
 	if t.ID = strings.TrimSpace(fmt.Sprint(cmp.Or(l.ID, any("")))); t.ID == "" {
-		id := digest(goal.Text, goal.URL, goal.Vars, l.Recipe)
+		id := digest(goal.Text, goal.URL, goal.Vars)
+		if goal.Recipe != nil {
+			id = digest(id, goal.Recipe.Goal)
+		}
 		t.ID = id
 		for n := 2; r.seen[t.ID] > 0; n++ {
 			t.ID = fmt.Sprint(id, "-", n)

@@ -78,9 +78,9 @@ var (
 	// German puts the verb last: "Konto löschen".
 	leading = regexp.MustCompile(lead + `(?:(?P<word>` + verbs + `|` + phrases + `)(?:[^\pL]|$)|(?P<word>` + chinese + `))|^\pL+ (?P<word>löschen|entfernen|kaufen|bestellen|bezahlen|kündigen|stornieren)$`)
 	// mentions are the phrases in which such a word names a thing, or does no harm.
-	mentions = regexp.MustCompile(`(purchase )?(order|purchase|refund|transfer|charge|book|pay)s? (history|status|details?|policy|policies|number|id|no\b|date|summary|list|form|tracking|` +
-		`requests?|total|confirmation|info\w*|reviews?|club|by\b|orders)|^order [a-z]*[-#]?\d\S*$|` +
-		`(view|show|track|open|find|search|sort|^my|^your|^new|edit|next|previous|back to|review|address|ascending|descending|in) (\w+ )?(order|purchase|refund|transfer|book|trash)\b|` +
+	mentions = regexp.MustCompile(`(purchase )?(order|purchase|refund|transfer|charge|book)s? (history|status|details?|policy|policies|number|id\b|no\b|date|summary|list|form|tracking|` +
+		`requests?|confirmation|info\w*|reviews?|club)|order (by\b|total)|purchase orders|^order [a-z]*[-#]?\d\S*$|` +
+		`(view|show|track|open|find|search|sort|^my|^your|^new|edit|next|previous|back to|review|address|ascending|descending|in) ((my|your|the|this|by) )?(order|purchase|refund|transfer|book|trash)\b|` +
 		`remove (all )?(filter|tag|formatting)s?|(支付|付款|购买|退款|发送|删除|转账|发布)(记录|历史|方式|政策|说明|须知|状态|时间|指南)|[待已](支付|付款|发送|删除|发布|退款)`)
 	card = regexp.MustCompile(`(?i)card ?(number|no)|^card$|\bcv[cv]\b|\biban\b|kartennummer|номер карты|卡号`)
 )

@@ -17,7 +17,7 @@ func hit(role, name string) executor.Resolved {
 
 func TestCommandsAskAndMentionsDoNot(t *testing.T) {
 	for role, names := range map[string][2]string{
-		"button": {"Delete|Pay $20|Pay 20|Buy now|Place your order|Order|Order 3 items|Issue refund|Refund ORD-7|Send|Confirm and pay|Cancel subscription|icon: trash|Delete order history|" +
+		"button": {"Delete|Pay by card|Pay total $45|Refund orders|Review and purchase|Pay $20|Pay 20|Buy now|Place your order|Order|Order 3 items|Issue refund|Refund ORD-7|Send|Confirm and pay|Cancel subscription|icon: trash|Delete order history|" +
 			"Zahlungspflichtig bestellen|Konto löschen|Удалить|Оформить заказ|Оплатить 500 ₽|立即支付|删除用户|提交订单",
 			"Search|Save|Submit resolution|Order history|View order|Sort by order date|Border|Sender|Remove filter|Cancel|Suchen|Поиск|Отправленные|支付方式|搜索"},
 		"link": {"Delete|Delete account|Buy now|Konto löschen|Удалить|删除",

@@ -33,7 +33,7 @@ func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner
 	for _, past := range request.Past {
 		if _, err := fmt.Sscanf(past.Description, "recipe step %d", &number); err != nil {
 			ours = false
-		} else if past.Lasting {
+		} else if past.Lasting && !p.needsDialog(number) {
 			next = number
 		}
 	}
@@ -52,6 +52,11 @@ func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner
 	}
 	request.Notices = append(request.Notices, "A recipe was followed until it no longer fitted. Go on from this page; do not repeat what is done.")
 	return p.model.Plan(ctx, request)
+}
+
+// needsDialog reports whether the step at an index is in a dialog, which only the step before it can open again.
+func (p *replay) needsDialog(index int) bool {
+	return index < len(p.Steps) && p.Steps[index].Target != nil && strings.HasPrefix(p.Steps[index].Target.Section, "dialog")
 }
 
 // tasks returns the steps from an index on, and then the checks.

@@ -81,7 +81,7 @@ func Lookup(id Identity, now *tree.Snapshot) (Match, error) {
 		candidates = filter(candidates, func(n *tree.Node) bool { return !covered[n] })
 	}
 	found := filter(rows, holding(id.Context, (*row).texts))
-	if len(found) == 0 {
+	if blank := func(text string) bool { return len(cells.Split([]string{text})) == 0 }; len(found) == 0 && !slices.ContainsFunc(id.Context, blank) {
 		found = filter(rows, holding(cells.Split(id.Context), func(r *row) []string { return cells.Split(r.texts()) }))
 	}
 	switch {

@@ -209,12 +209,12 @@ func TestOwnToolsAnotherServersToolsAndATypedResult(t *testing.T) {
 	require.NoError(t, err)
 	_, err = connection.Initialize(t.Context(), mcp.InitializeRequest{})
 	require.NoError(t, err)
-	tools, err := agent.MCPTools(t.Context(), connection)
+	r.config.Browser.Tools, err = agent.MCPTools(t.Context(), connection)
 	require.NoError(t, err)
 	type number struct {
 		N int `json:"n" jsonschema:"what to double"`
 	}
-	r.config.Browser.Tools = append(tools, agent.NewTool("double", "doubles", func(_ context.Context, in number) (int, error) { return 2 * in.N, nil }))
+	r.config.Browser.Tools = append(r.config.Browser.Tools, agent.NewTool("double", "doubles", func(_ context.Context, in number) (int, error) { return 2 * in.N, nil }))
 
 	data, _, err := agent.RunAs[struct {
 		Total int `json:"total"`

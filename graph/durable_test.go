@@ -260,7 +260,8 @@ func TestAStreamShowsWhatHappensInsideBranchesAndSubgraphs(t *testing.T) {
 		"node_started only abc <nil>", "node_started only/0/double abc 3", "custom only/0/double abc halfway",
 		"node_finished only/0/double abc 6", "node_finished only 6 <nil>", "run_finished  6 <nil>",
 	}, seen)
-	for e := range g.Stream(t.Context(), "a b c") {
+	for e, err := range g.Stream(t.Context(), "a b c") {
+		require.NoError(t, err)
 		if e.Kind == graph.Custom {
 			break // TestMain sees to it that no branch is left running
 		}

@@ -145,7 +145,8 @@ func TestLeavingAStreamStopsTheRun(t *testing.T) {
 		calls++
 		return s + "b", nil
 	}))
-	for event := range g.Stream(t.Context(), "") {
+	for event, err := range g.Stream(t.Context(), "") {
+		require.NoError(t, err)
 		if event.State == "abb" {
 			break
 		}

@@ -10,7 +10,7 @@ var (
 	// ErrUnknownOutcome means that an effect was begun and its end never stored: it
 	// may or may not have happened. Find out, or [Ask]; to do it again, use another key.
 	ErrUnknownOutcome = errors.New("it was begun, and whether it happened is unknown")
-	// ErrNotDone, wrapped in an effect's error, says that the effect surely did not
+	// ErrNotDone says, wrapped in an effect's error, that the effect surely did not
 	// happen, so that a later try may run it again.
 	ErrNotDone = errors.New("not done")
 )

@@ -90,7 +90,7 @@ func series(address string, item any, table []executor.Identity) string {
 func unseen(earlier, page []any) []any {
 	for start := range earlier {
 		overlap := min(len(earlier)-start, len(page))
-		if slices.EqualFunc(earlier[start:start+overlap], page[:overlap], func(a, b any) bool { return reflect.DeepEqual(a, b) }) {
+		if slices.EqualFunc(earlier[start:start+overlap], page[:overlap], reflect.DeepEqual) {
 			return page[overlap:]
 		}
 	}

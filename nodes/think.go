@@ -35,7 +35,7 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 		return s.end(ctx, planner.NeedsHumanReview, "%v", err), nil
 	}
 	if errors.Is(err, planner.ErrBadReply) || err != nil && ctx.Err() != nil {
-		return s.end(ctx, planner.Failed, "%v", err), nil
+		return s.end(ctx, planner.Failed, "%v", err), nil //nolint:nilerr // it is the run's outcome
 	}
 	if err != nil {
 		return s, err // of the service or the browser, not of the run

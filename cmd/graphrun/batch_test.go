@@ -39,11 +39,12 @@ func (u *user) results() []string {
 
 // recordOrder saves order.yaml from a run that orders tea.
 func (u *user) recordOrder(shop *shoptest.Shop) {
+	u.env = append(u.env, "GRAPHRUN_APPROVAL=auto")
 	keyless := u.env
 	u.model(shoptest.Buyer("tea"))
 	saved := u.run(0, "--goal", "Order {{item}}", "--var", "item=tea", "--url", shop.URL, "--approval", "auto", "--save-recipe", "order.yaml")
 	assert.Contains(u.t, saved.log.String(), "a replay needs no model")
-	u.env = append(keyless, "GRAPHRUN_APPROVAL=auto")
+	u.env = keyless
 }
 
 func TestAKilledBatchLosesAndDoublesNothing(t *testing.T) {

@@ -30,7 +30,7 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	awaitPort(t, temporal)
 	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared")
 	submitter := slices.Clip(u.env)
-	u.env = append(submitter, "GRAPHRUN_APPROVAL=", "GIFT=very-secret-gift") // approval comes with each run, secrets do not
+	u.env = append(u.env, "GRAPHRUN_APPROVAL=", "GIFT=very-secret-gift") // approval comes with each run, secrets do not
 	first, second := u.start("worker", "--workers", "1", "--state-dir", t.TempDir()), u.start("worker", "--workers", "1", "--state-dir", t.TempDir())
 	defer func() { _ = second.Process.Kill(); second.wait() }()
 	u.env = submitter

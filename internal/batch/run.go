@@ -89,7 +89,7 @@ func (w *worker) report(task Task, result agent.Result, earlier bool) {
 func (w *worker) work(ctx context.Context, task Task) error {
 	if task.Err != nil {
 		w.report(task, agent.Result{Status: planner.Failed, Reason: task.Err.Error()}, false)
-		return nil
+		return nil //nolint:nilerr // a bad line stops no other
 	}
 	if status := w.Results.status(task.ID); status != "" {
 		w.report(task, agent.Result{Status: status}, true)

@@ -44,6 +44,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start Playwright MCP: %w", err)
 	}
+	//nolint:staticcheck // the pinned server speaks the older protocol, and probing for the newer costs seconds
 	s := &Server{process: p, client: client.NewClient(transport.NewIO(p.stdout, p.stdin, nil), client.WithLegacyProtocolOnly())}
 	if err := s.greet(ctx); err != nil {
 		defer p.stop() //nolint:errcheck // the first error is the one to report

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
-	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Condition is something about the current page that code can test. Text is
@@ -56,7 +56,7 @@ func (b *Browser) test(c Condition) error {
 
 func (b *Browser) shows(text string) bool {
 	pattern := regexp.MustCompile(resolve.Pattern(text))
-	holds := func(shown string) bool { return pattern.MatchString(tree.Fold(shown)) }
+	holds := func(shown string) bool { return pattern.MatchString(words.Fold(shown)) }
 	if dialog := b.status.Dialog; dialog != nil {
 		return holds(dialog.Message)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // Announce tells the browser of the calls that Do will be given next. It is
@@ -180,12 +181,12 @@ func (p *passage) report(before status) (stopped error) {
 	switch {
 	case switched:
 	case now.URL != before.URL && p.ran:
-		o.add(Navigated, "now at %s%s", tree.Cut(now.URL, 300), httpNote(now.Status))
+		o.add(Navigated, "now at %s%s", words.Cut(now.URL, 300), httpNote(now.Status))
 	case p.changed && len(o.Effects) == 0:
 		o.add(PageChanged, "the page changed")
 	}
 	if now.Dialog != nil {
-		o.add(DialogOpened, "a %s dialog opened: %s", now.Dialog.Type, view.Quote(tree.Cut(now.Dialog.Message, 500)))
+		o.add(DialogOpened, "a %s dialog opened: %s", now.Dialog.Type, view.Quote(words.Cut(now.Dialog.Message, 500)))
 	}
 	if now.Chooser && !before.Chooser {
 		o.add(DialogOpened, "a file chooser opened")

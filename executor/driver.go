@@ -14,6 +14,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // The driver_ scripts run in the server and the page_ scripts in every frame.
@@ -114,9 +115,9 @@ func (b *Browser) installDriver(ctx context.Context) error {
 			return fmt.Errorf("the profile %s is in use by another browser: close that one, or give this run another --profile", c.ProfileDir)
 		}
 		if c.CDPURL != "" {
-			return fmt.Errorf("cannot attach to %s: %s; start Chrome with --remote-debugging-port (see docs/service.md)", c.CDPURL, tree.Cut(cause, 300))
+			return fmt.Errorf("cannot attach to %s: %s; start Chrome with --remote-debugging-port (see docs/service.md)", c.CDPURL, words.Cut(cause, 300))
 		}
-		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", tree.Cut(strings.TrimSpace(cause), 600))
+		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", words.Cut(strings.TrimSpace(cause), 600))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // The tools that act on an element.
@@ -108,12 +109,12 @@ func (p *passage) checkValue(r result, node *tree.Node, want string) error {
 		return nil
 	}
 	was, is := fmt.Sprint(r.Was.Value), fmt.Sprint(r.State.Value)
-	shown := view.Quote(tree.Cut(p.redactor.incoming(is), 200))
+	shown := view.Quote(words.Cut(p.redactor.incoming(is), 200))
 	if r.State.Secret {
 		shown = "another value"
 	}
 	switch {
-	case tree.Fold(is) == tree.Fold(want):
+	case words.Fold(is) == words.Fold(want):
 		p.outcome.add(ValueSet, "value set")
 	case is == "" || is == was && !sameDigits(is, want):
 		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(node), shown)

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Page is a page or a PDF that was read, or the reason why it could not be.
@@ -50,7 +51,7 @@ func (p *Page) Chunks(budget int) []View {
 
 // Has reports whether the page shows text, whatever its case and spacing.
 func (p *Page) Has(text string) bool {
-	return strings.Contains(p.text, tree.Fold(text))
+	return strings.Contains(p.text, words.Fold(text))
 }
 
 var writtenAddress = regexp.MustCompile(`https?://(?:[^\s()<>"'，。]|\([^\s()]*\))+`)
@@ -104,7 +105,7 @@ func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 	} else {
 		p.Continues = hasNextPage(s)
 	}
-	p.text = tree.Fold(s.Title+"\x00"+s.Root().Text()+"\x00") + fold(p.whole) + fold(p.main)
+	p.text = words.Fold(s.Title+"\x00"+s.Root().Text()+"\x00") + fold(p.whole) + fold(p.main)
 	p.links = append(p.links, writtenAddress.FindAllString(s.Root().Text(), -1)...)
 	p.Err = reading.Obstacle(status, doc, s, article)
 	return p
@@ -113,7 +114,7 @@ func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 func fold(lines []view.Line) string {
 	var b strings.Builder
 	for _, line := range lines {
-		b.WriteString(tree.Fold(line.Text))
+		b.WriteString(words.Fold(line.Text))
 	}
 	return b.String()
 }

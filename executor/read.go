@@ -14,6 +14,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // The tools that return a page's data exactly, with no model.
@@ -44,7 +45,7 @@ func (p *passage) readText(ctx context.Context) error {
 	if err := p.admit(ctx, resolve.Match{Node: node}); err != nil {
 		return err
 	}
-	p.outcome.add(Informational, "read %q", tree.Cut(text, 200))
+	p.outcome.add(Informational, "read %q", words.Cut(text, 200))
 	p.outcome.Data, err = json.Marshal(text)
 	return err
 }

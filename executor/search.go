@@ -15,6 +15,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // ErrBlocked means that every search engine refused or failed.
@@ -137,8 +138,8 @@ func (r *results) lines(s *tree.Snapshot) []view.Line {
 		if link == nil {
 			continue
 		}
-		text := fmt.Sprintf("%d. link %s [ref=%s] url=%s", i+1, view.Quote(tree.Cut(hit.Title, 200)), link.Ref, view.Quote(tree.Cut(hit.URL, 600)))
-		lines = append(lines, view.Line{Text: strings.TrimSpace(text + "\n" + view.Escape(tree.Cut(hit.Snippet, 300)))})
+		text := fmt.Sprintf("%d. link %s [ref=%s] url=%s", i+1, view.Quote(words.Cut(hit.Title, 200)), link.Ref, view.Quote(words.Cut(hit.URL, 600)))
+		lines = append(lines, view.Line{Text: strings.TrimSpace(text + "\n" + words.Escape(words.Cut(hit.Snippet, 300)))})
 	}
 	if len(lines) > 0 {
 		return slices.Insert(lines, 0, view.Line{Text: "[the search results, without adverts]"})
@@ -146,7 +147,7 @@ func (r *results) lines(s *tree.Snapshot) []view.Line {
 	page, _ := url.Parse(s.URL)
 	return view.Lines(s.Root(), view.Style{URL: func(n *tree.Node) string {
 		if final, err := url.Parse(serp.Unwrap(n.URL)); err == nil && page != nil && isWeb(final) && final.Host != page.Host {
-			return tree.Cut(final.String(), 300)
+			return words.Cut(final.String(), 300)
 		}
 		return ""
 	}})
@@ -159,7 +160,7 @@ func (r *results) link(hit serp.Result, s *tree.Snapshot) *tree.Node {
 		if n.Role != "link" || n.Ref == "" || serp.Canonical(n.URL) != serp.Canonical(hit.Href) {
 			continue
 		}
-		if tree.Fold(n.Label()) == tree.Fold(hit.Title) {
+		if words.Fold(n.Label()) == words.Fold(hit.Title) {
 			return n
 		}
 		found = cmp.Or(found, n)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Tool is something that a [Call] can ask for, as a planner is told of it.
@@ -112,5 +112,5 @@ func (p *passage) returned(data json.RawMessage) {
 		return
 	}
 	p.outcome.Data = data
-	p.outcome.add(Informational, "returned %s", tree.Cut(string(data), 300))
+	p.outcome.add(Informational, "returned %s", words.Cut(string(data), 300))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 const defaultViewBudget = 16_000
@@ -28,7 +29,7 @@ type View struct {
 
 // String returns the view in a page block, which nothing in it can close.
 func (v View) String() string {
-	return fmt.Sprintf("<page url=%s title=%s>\n%s\n</page>", view.Quote(tree.Cut(v.URL, 600)), view.Quote(tree.Cut(v.Title, 200)), v.Text)
+	return fmt.Sprintf("<page url=%s title=%s>\n%s\n</page>", view.Quote(words.Cut(v.URL, 600)), view.Quote(words.Cut(v.Title, 200)), v.Text)
 }
 
 // Fingerprint is the same for two views that differ only in their refs.
@@ -130,7 +131,7 @@ func (b *Browser) notes() []string {
 		notes = append(notes, fmt.Sprintf("HTTP %d", b.status.Status))
 	}
 	if dialog := b.status.Dialog; dialog != nil {
-		notes = append(notes, fmt.Sprintf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(tree.Cut(dialog.Message, 1000))))
+		notes = append(notes, fmt.Sprintf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(words.Cut(dialog.Message, 1000))))
 	}
 	if b.status.Chooser {
 		notes = append(notes, "a file chooser is open: answer it with browser_file_upload")
@@ -142,7 +143,7 @@ func bracket(notes []string) string {
 	if len(notes) == 0 {
 		return ""
 	}
-	return view.Escape("[" + strings.Join(notes, "]\n[") + "]")
+	return words.Escape("[" + strings.Join(notes, "]\n[") + "]")
 }
 
 func (p *passage) find(ctx context.Context) error {

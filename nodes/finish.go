@@ -12,6 +12,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -107,10 +108,7 @@ func (r *run) wasRetrieved(s State, quote string) bool {
 	})
 }
 
-func holds(text, quote string) bool {
-	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
-	return strings.Contains(fold(text), fold(quote))
-}
+func holds(text, quote string) bool { return strings.Contains(words.Fold(text), words.Fold(quote)) }
 
 // flatten returns the strings in data, in order.
 func flatten(data json.RawMessage) string {

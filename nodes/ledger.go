@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -32,37 +32,37 @@ func history(ledger []Entry, budget int) string {
 }
 
 func (e Entry) line() string {
-	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 400))
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, words.Cut(e.Description, 400))
 	if text += "done"; e.Error != "" {
-		text = strings.TrimSuffix(text, "done") + "FAILED: " + cut(e.Error, 160)
+		text = strings.TrimSuffix(text, "done") + "FAILED: " + words.Cut(e.Error, 160)
 	}
 	for _, note := range e.Notes {
 		if strings.HasPrefix(note, unread) { // or the link would be tried again
-			text += "; " + cut(note, 160)
+			text += "; " + words.Cut(note, 160)
 		}
 	}
-	return cut(text, 900)
+	return words.Cut(text, 900)
 }
 
 // String writes the task with each of its calls.
 func (e Entry) String() string {
-	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, cut(e.Description, 600))
+	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, words.Cut(e.Description, 600))
 	switch {
 	case e.Error == "":
 		text += "done"
 	case len(e.Calls) > 0 && e.Calls[len(e.Calls)-1].Error == e.Error:
 		text += "FAILED"
 	default:
-		text += "FAILED: " + cut(e.Error, 500)
+		text += "FAILED: " + words.Cut(e.Error, 500)
 	}
 	for _, call := range e.Calls {
-		text += "\n   " + call.String() + " → " + cut(call.outcome(), 600)
+		text += "\n   " + call.String() + " → " + words.Cut(call.outcome(), 600)
 	}
 	for _, note := range e.Notes {
-		text += "\n   " + cut(note, 500)
+		text += "\n   " + words.Cut(note, 500)
 	}
 	if len(e.NotRun) > 0 {
-		text += "\n   not run: " + cut(strings.Join(e.NotRun, "; "), 400)
+		text += "\n   not run: " + words.Cut(strings.Join(e.NotRun, "; "), 400)
 	}
 	return text
 }
@@ -94,10 +94,10 @@ func (c CallRecord) String() string {
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
 		aims := strings.HasSuffix(strings.ToLower(name), "target")
 		if name != "element" && (!aims || len(c.Targets) == 0) {
-			parts = append(parts, name+"="+cut(string(shape.Encode(c.Args[name])), 200))
+			parts = append(parts, name+"="+words.Cut(string(shape.Encode(c.Args[name])), 200))
 		}
 	}
-	return cut(strings.Join(parts, " "), 600)
+	return words.Cut(strings.Join(parts, " "), 600)
 }
 
 func (c CallRecord) outcome() string {
@@ -132,7 +132,7 @@ func preview(all []Extracted, budget int) string {
 }
 
 func (e Extracted) preview() string {
-	text := fmt.Sprintf("- %q from %s", cut(e.Task, 80), cut(e.URL, 400))
+	text := fmt.Sprintf("- %q from %s", words.Cut(e.Task, 80), words.Cut(e.URL, 400))
 	if items := itemsOf(shape.Decode(e.Data)); items != nil {
 		text += fmt.Sprintf(", %d items", len(items))
 	}
@@ -145,22 +145,11 @@ func (e Extracted) preview() string {
 	return text
 }
 
-// cut shortens text to limit bytes, between characters.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
-}
-
 // keepEnds shortens text in its middle.
 func keepEnds(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
 	const gap = " [cut] "
-	return cut(text, max(0, limit*2/3-len(gap)-len("…"))) + gap + strings.ToValidUTF8(text[len(text)-limit/3:], "")
+	return words.Cut(text, max(0, limit*2/3-len(gap)-len("…"))) + gap + strings.ToValidUTF8(text[len(text)-limit/3:], "")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -91,7 +92,7 @@ func (r *run) judge(ctx context.Context, s *State, claim string) error {
 		return err
 	}
 	verdict, usage, err := r.Planner.Judge(ctx, planner.JudgeRequest{
-		Goal: s.Goal, Claim: cut(claim, 2000), View: view, History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
+		Goal: s.Goal, Claim: words.Cut(claim, 2000), View: view, History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
 	})
 	if s.Usage.Add(usage); len(s.Tasks) > 0 {
 		s.Current.Usage.Add(usage)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
+
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // Config says which model plans, and what it is told.
@@ -70,7 +72,7 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 	for range maxAsks {
 		user := "Today is " + time.Now().Format("Monday, 2006-01-02") + ".\n" + q.user
 		if fault != nil {
-			user += fmt.Sprintf("\nYour last reply was rejected, and nothing of it was done: %s. Reply again, with one JSON object.\n", inert(fmt.Sprintf("%.600s", fault)))
+			user += fmt.Sprintf("\nYour last reply was rejected, and nothing of it was done: %s. Reply again, with one JSON object.\n", words.Escape(fmt.Sprintf("%.600s", fault)))
 		}
 		user += "\n" + q.page
 		parts := []llms.ContentPart{llms.TextPart(user)}

@@ -5,12 +5,12 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 //go:embed prompts
@@ -38,17 +38,10 @@ func sections(pairs ...string) string {
 	var b strings.Builder
 	for pair := range slices.Chunk(pairs, 2) {
 		if heading, text := pair[0], pair[1]; text != "" && text != "null" {
-			fmt.Fprintf(&b, "\n%s:\n%s\n", heading, inert(text))
+			fmt.Fprintf(&b, "\n%s:\n%s\n", heading, words.Escape(text))
 		}
 	}
 	return b.String()
-}
-
-var marker = regexp.MustCompile(`(?i)<\s*/?\s*page|\[\s*ref\s*=`)
-
-// inert keeps text that came from a page, by way of the ledger, from posing as the page block.
-func inert(text string) string {
-	return marker.ReplaceAllStringFunc(text, strings.NewReplacer("<", "‹", "[", "(").Replace)
 }
 
 func toolList(tools []executor.Tool) string {

@@ -112,7 +112,7 @@ func (r *Reader) table(text string) ([]Task, error) {
 	return tasks, nil
 }
 
-// checkHeader catches a misspelt heading, which would leave its variable at one value for every row.
+// checkHeader catches a missing or misspelt heading, which would leave its variable at one value for every row.
 func (r *Reader) checkHeader(header []string) error {
 	names := r.variables()
 	among := func(list []string) func(string) bool {
@@ -123,8 +123,8 @@ func (r *Reader) checkHeader(header []string) error {
 	spare := slices.DeleteFunc(slices.Clone(header), among(append([]string{"", "id", "url"}, names...)))
 	for _, name := range slices.DeleteFunc(names, among(header)) {
 		_, given := r.Defaults.Vars[name]
-		if !given && len(spare) > 0 && !slices.Contains(r.Secrets, name) {
-			return fmt.Errorf("%s has no column for {{%s}}, and nothing uses its %q: mend the heading, or pass --var %[2]s=VALUE", r.Path, name, spare)
+		if !given && (len(spare) > 0 || r.Defaults.Recipe == nil) && !slices.Contains(r.Secrets, name) {
+			return fmt.Errorf("%s has no column for {{%s}} among %q: mend the heading, or pass --var %[2]s=VALUE", r.Path, name, header)
 		}
 	}
 	return nil

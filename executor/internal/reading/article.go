@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // An Article is a page's main content.
@@ -50,7 +51,7 @@ func FindArticle(doc *html.Node, page *url.URL) *Article {
 	}
 	head := []view.Line{{Text: "heading " + view.Quote(title), Heading: true}}
 	if byline := strings.Join(strings.Fields(found.Byline()), " "); byline != "" {
-		head = append(head, view.Line{Text: view.Escape(byline)})
+		head = append(head, view.Line{Text: words.Escape(byline)})
 	}
 	if published, err := found.PublishedTime(); err == nil {
 		head = append(head, view.Line{Text: published.Format("2006-01-02")})
@@ -79,7 +80,7 @@ func linesOf(root *html.Node, withURLs bool) []view.Line {
 	var open strings.Builder
 	flush := func() {
 		if text := strings.Join(strings.Fields(open.String()), " "); text != "" {
-			for _, piece := range view.Split(view.Escape(text)) {
+			for _, piece := range view.Split(words.Escape(text)) {
 				lines = append(lines, view.Line{Text: piece})
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // ErrConsentWall means that a notice hides the page, and code knows no way to decline it.
@@ -154,9 +155,9 @@ func Dismisser(s *tree.Snapshot) *tree.Node {
 // isConsentText reports whether what was taken for the article is the notice itself.
 func isConsentText(text string, notice *tree.Node) bool {
 	const sample = 60
-	middle := tree.Fold(text)
+	middle := words.Fold(text)
 	middle = middle[len(middle)/2:]
-	return strings.Contains(tree.Fold(notice.Text()), middle[:min(sample, len(middle))])
+	return strings.Contains(words.Fold(notice.Text()), middle[:min(sample, len(middle))])
 }
 
 // ownText counts the bytes under n that are neither links nor the site's furniture.

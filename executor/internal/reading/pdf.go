@@ -10,6 +10,7 @@ import (
 	"github.com/ledongthuc/pdf"
 
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // maxPDFPages bounds the time that one file can take.
@@ -29,7 +30,7 @@ func PDF(data []byte) (lines []view.Line, partial bool, err error) {
 	for number := 1; number <= min(file.NumPage(), maxPDFPages); number++ {
 		for text := range strings.Lines(pageText(file.Page(number))) {
 			if text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " "); text != "" {
-				for _, piece := range view.Split(view.Escape(text)) {
+				for _, piece := range view.Split(words.Escape(text)) {
 					lines = append(lines, view.Line{Text: piece})
 				}
 			}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // Beside finds the words in t, and returns them with the value that they label:
 // the rest of their line, the next cell or element, their row, or their section.
 // A value has no name of its own, so it can be found again only in this way.
 func Beside(t Target, column string, now *tree.Snapshot) (*tree.Node, string, error) {
-	bare := func(text string) string { return strings.TrimRight(tree.Fold(text), ":：") }
+	bare := func(text string) string { return strings.TrimRight(words.Fold(text), ":：") }
 	fits := func(n *tree.Node) bool {
 		switch t.Role {
 		case "row":
@@ -112,7 +113,7 @@ func TextOf(n *tree.Node, column string) (string, error) {
 			continue
 		}
 		// With spanning cells the places do not line up, and a guess could be another column.
-		if cells := head.Parent.Children; tree.Fold(head.Label()) == tree.Fold(column) && len(cells) == len(row.Children) {
+		if cells := head.Parent.Children; words.Fold(head.Label()) == words.Fold(column) && len(cells) == len(row.Children) {
 			return valueOf(row.Children[slices.Index(cells, head)]), nil
 		}
 		headings = append(headings, head.Label())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // An Identity describes an element with no ref, so that it outlives the browser.
@@ -40,23 +41,23 @@ func (r *row) identity() Identity {
 }
 
 func (id Identity) String() string {
-	text := fmt.Sprintf("%s %q", id.Role, tree.Cut(id.Name, 80))
+	text := fmt.Sprintf("%s %q", id.Role, words.Cut(id.Name, 80))
 	if len(id.Context) > 0 {
-		text += fmt.Sprintf(" in %q", tree.Cut(strings.Join(id.Context, " | "), 80))
+		text += fmt.Sprintf(" in %q", words.Cut(strings.Join(id.Context, " | "), 80))
 	}
 	return text
 }
 
-// Pattern returns a regular expression for text in the form of [tree.Fold], where
+// Pattern returns a regular expression for text in the form of [words.Fold], where
 // {{#}} stands for any number and {{*}} for any text.
 func Pattern(text string) string {
-	return strings.NewReplacer(`\{\{#\}\}`, `\d[\d.,:]*`, `\{\{\*\}\}`, `.*`).Replace(regexp.QuoteMeta(tree.Fold(text)))
+	return strings.NewReplacer(`\{\{#\}\}`, `\d[\d.,:]*`, `\{\{\*\}\}`, `.*`).Replace(regexp.QuoteMeta(words.Fold(text)))
 }
 
 func whole(text string) func(string) bool {
 	bare := func(s string) string { return strings.TrimRight(badge.ReplaceAllString(s, ""), " :*：") }
 	pattern := regexp.MustCompile("^" + Pattern(bare(text)) + "$")
-	return func(other string) bool { return pattern.MatchString(tree.Fold(bare(other))) }
+	return func(other string) bool { return pattern.MatchString(words.Fold(bare(other))) }
 }
 
 // kin are the roles that a redesign swaps for one another.

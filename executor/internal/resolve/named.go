@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // ErrAbsent means that nothing has the role and name, at least not yet.
@@ -51,11 +52,11 @@ func (t Target) String() string {
 // Named finds the one element with t's role and name. The role "text" stands
 // for whatever shows those words.
 func Named(t Target, now *tree.Snapshot) (Match, error) {
-	want := tree.Fold(t.Name)
+	want := words.Fold(t.Name)
 	ofRole := filter(now.Nodes, func(n *tree.Node) bool { return n.Role == t.Role || t.Role == "textbox" && n.Role == "searchbox" })
 	found := filter(ofRole, func(n *tree.Node) bool { return t.Name == "" || n.Label() == t.Name })
 	if len(found) == 0 {
-		found = filter(ofRole, func(n *tree.Node) bool { return tree.Fold(badge.ReplaceAllString(n.Label(), "")) == want })
+		found = filter(ofRole, func(n *tree.Node) bool { return words.Fold(badge.ReplaceAllString(n.Label(), "")) == want })
 	}
 	if len(found) == 0 && t.Role == "option" {
 		// A suggestion adds to the words that were typed: "Lisbon, Portugal".

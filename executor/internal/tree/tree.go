@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Snapshot is a page at one moment.
@@ -148,5 +150,5 @@ func (n *Node) Label() string {
 	case n.IsTable() || n.IsDialog() || n.Is("listbox", "iframe"):
 		return ""
 	}
-	return Cut(n.textUpTo(maxLabel), maxLabel)
+	return words.Cut(n.textUpTo(maxLabel), maxLabel)
 }

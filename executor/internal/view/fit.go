@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Focus says which lines matter most when not all of them fit.
@@ -76,8 +76,8 @@ func Chunks(lines []Line, budget int) []string {
 
 // Matches returns the indexes of the lines that contain text, whatever its case and spacing.
 func Matches(lines []Line, text string) []int {
-	want := tree.Fold(text)
-	return where(lines, func(l Line) bool { return strings.Contains(tree.Fold(l.Text), want) })
+	want := words.Fold(text)
+	return where(lines, func(l Line) bool { return strings.Contains(words.Fold(l.Text), want) })
 }
 
 type picker struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Line is the unit that a view keeps or leaves out.
@@ -148,7 +149,7 @@ func (w *writer) inline(n *tree.Node) {
 			return
 		}
 	case n.Role == "img" && n.Name != "":
-		w.write("img " + Quote(tree.Cut(n.Name, maxCard)))
+		w.write("img " + Quote(words.Cut(n.Name, maxCard)))
 	case len(n.Children) == 0 || n.Size == len(n.Name):
 		w.text(n.Name)
 	}
@@ -170,7 +171,7 @@ func (w *writer) options(n *tree.Node) {
 			}
 			w.write("options:")
 		}
-		w.write(Quote(tree.Cut(option.Name, maxCard)))
+		w.write(Quote(words.Cut(option.Name, maxCard)))
 		count++
 	}
 }
@@ -184,7 +185,7 @@ func (w *writer) line(line Line, write func()) {
 }
 
 func (w *writer) text(text string) {
-	for _, piece := range Split(Escape(text)) {
+	for _, piece := range Split(words.Escape(text)) {
 		w.write(piece)
 	}
 }
@@ -262,7 +263,7 @@ func hasField(n *tree.Node) bool {
 
 // says reports whether label holds all of n's text, and n holds no control.
 func says(n *tree.Node, label string) bool {
-	return n.Size <= len(label) && strings.Contains(tree.Fold(label), tree.Fold(n.Text())) &&
+	return n.Size <= len(label) && strings.Contains(words.Fold(label), words.Fold(n.Text())) &&
 		!slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // token writes an element as `role "name" [ref=e1] value="…" checked`.
@@ -12,15 +13,15 @@ func (w *writer) token(n *tree.Node) string {
 	label := n.Label()
 	parts := []string{n.Role}
 	if label != "" || n.Actionable() {
-		parts = append(parts, Quote(tree.Cut(label, maxCard)))
+		parts = append(parts, Quote(words.Cut(label, maxCard)))
 	}
 	if ref := w.ref(n); ref != "" && (n.Actionable() || n.IsTable() || n.Role == "canvas") {
 		parts = append(parts, ref)
 	}
 	if n.Value != "" {
-		parts = append(parts, "value="+Quote(tree.Cut(n.Value, maxRow)))
+		parts = append(parts, "value="+Quote(words.Cut(n.Value, maxRow)))
 	} else if n.Placeholder != "" && n.Placeholder != label {
-		parts = append(parts, "placeholder="+Quote(tree.Cut(n.Placeholder, maxCard)))
+		parts = append(parts, "placeholder="+Quote(words.Cut(n.Placeholder, maxCard)))
 	}
 	parts = append(parts, n.States...)
 	if url := w.url(n); url != "" {
@@ -43,31 +44,21 @@ func (w *writer) url(n *tree.Node) string {
 	case w.style.URL != nil:
 		return w.style.URL(n)
 	case n.Label() == "":
-		return tree.Cut(n.URL, maxCard) // all that tells one nameless link from another
+		return words.Cut(n.URL, maxCard) // all that tells one nameless link from another
 	}
 	return ""
-}
-
-var marker = regexp.MustCompile(`(?i)<\s*/?\s*page|\[\s*ref\s*=`)
-
-// Escape alters what page text could use to close the page's block or to pose as an element.
-func Escape(text string) string {
-	if !strings.ContainsAny(text, "<[") {
-		return text
-	}
-	return marker.ReplaceAllStringFunc(text, strings.NewReplacer("<", "‹", "[", "(").Replace)
 }
 
 var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "")
 
 // Quote escapes text and puts it in quotes, leaving all scripts readable.
-func Quote(text string) string { return `"` + quoted.Replace(Escape(text)) + `"` }
+func Quote(text string) string { return `"` + quoted.Replace(words.Escape(text)) + `"` }
 
 // Split breaks text into pieces that fit a line, at spaces where it has them.
 func Split(text string) []string {
 	var pieces []string
 	for len(text) > maxLine {
-		piece := strings.TrimSuffix(tree.Cut(text, maxLine), "…")
+		piece := strings.TrimSuffix(words.Cut(text, maxLine), "…")
 		if space := strings.LastIndexByte(piece, ' '); space > maxLine/2 {
 			piece = piece[:space]
 		}

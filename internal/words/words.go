@@ -1,6 +1,8 @@
-package tree
+// Package words shortens, compares and defuses text that came from a page.
+package words
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -20,4 +22,14 @@ func Cut(text string, limit int) string {
 // wordings are compared. A snapshot spaces words by elements, not as they look.
 func Fold(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(text), ""))
+}
+
+var marker = regexp.MustCompile(`(?i)<\s*/?\s*page|\[\s*ref\s*=`)
+
+// Escape alters what page text could use to close the page's block or to pose as an element.
+func Escape(text string) string {
+	if !strings.ContainsAny(text, "<[") {
+		return text
+	}
+	return marker.ReplaceAllStringFunc(text, strings.NewReplacer("<", "‹", "[", "(").Replace)
 }

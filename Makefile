@@ -1,6 +1,6 @@
 PACKAGES ?= ./...
 
-.PHONY: build demo test test-fleet dist lint bench local-model setup
+.PHONY: build demo test test-faults test-fleet dist lint bench local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -12,6 +12,9 @@ demo: setup build
 test: setup
 	scripts/test-setup.sh
 	go test -race -p 1 -timeout 20m $(PACKAGES)
+
+test-faults: setup
+	go test -v -run TestKills ./cmd/graphrun -kills 50
 
 test-fleet: setup
 	scripts/test-setup.sh

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -83,10 +84,12 @@ func TestAHungBrowserIsReplacedWithinTheRun_S7(t *testing.T) {
 	requireNothingLeft(t, temp)
 }
 
-func TestFiftyKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess_S7(t *testing.T) {
+var kills = flag.Uint64("kills", 6, "how many seeded points to kill at; `make test-faults` takes 50")
+
+func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess_S7(t *testing.T) {
 	var passed atomic.Int32
-	t.Cleanup(func() { t.Logf("%d of 50 runs passed; the rest stopped to ask a person", passed.Load()) })
-	for seed := range uint64(50) {
+	t.Cleanup(func() { t.Logf("%d of %d runs passed; the rest stopped to ask a person", passed.Load(), *kills) })
+	for seed := range *kills {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			u, shop, temp, random := newUser(t), shoptest.New(t), shortTempDir(t), rand.New(rand.NewPCG(seed, 3))
 			victim, moment := []string{"graphrun", "server", "browser"}[seed%3], random.IntN(4)

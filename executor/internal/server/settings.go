@@ -34,6 +34,13 @@ func (o Options) Context() (map[string]any, error) {
 	return options, nil
 }
 
+// disabledFeatures repeats the pinned Playwright's list, since the last such flag replaces
+// it, and adds the address bar's own pages, which cost each new window two renderers.
+const disabledFeatures = "--disable-features=AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades," +
+	"HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect," +
+	"TcpPortRandomizationWin,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,msForceBrowserSignIn," +
+	"msEdgeUpdateLaunchServicesPreferredVersion,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"
+
 // settings returns the server's configuration, given its folder.
 func (o Options) settings() (func(dir string) object, error) {
 	browser, launch := object{"browserName": "chromium", "cdpEndpoint": o.CDPURL}, object{}
@@ -58,7 +65,7 @@ func (o Options) settings() (func(dir string) object, error) {
 		browser["userDataDir"] = profile
 	}
 	return func(dir string) object {
-		launch["args"] = append([]string{"--graphrun=" + dir}, o.Args...) // which the browser ignores, and the sweep looks for
+		launch["args"] = append([]string{"--graphrun=" + dir, disabledFeatures}, o.Args...) // the browser ignores the first, and the sweep looks for it
 		return object{
 			"browser": browser, "timeouts": object{"settle": 0, "idle": 0}, "snapshot": object{"mode": "none"},
 			"codegen": "none", "webmcp": false, "outputDir": "output",

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/url"
 	"regexp"
@@ -14,7 +13,6 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A generaliser takes out of a run's texts what held for that run alone.
@@ -193,62 +191,4 @@ func (g *generaliser) identity(id executor.Identity, risky bool) *executor.Ident
 func identityIn(target any) (id executor.Identity) {
 	_ = json.Unmarshal(shape.Encode(target), &id) // a replay wrote it
 	return id
-}
-
-// data returns the form of the run's data, if each value in it was read or given, and else nil.
-func (g *generaliser) data(run Stored) any {
-	all := make([]int, len(run.Extracted))
-	for i := range all {
-		all[i] = i
-	}
-	traced, unused := true, slices.Clone(all)
-	var trace func(value any) any
-	trace = func(value any) any {
-		// Of reads that gave the same value, each is taken once, in order.
-		for _, i := range slices.Concat(unused, all) {
-			e := run.Extracted[i]
-			take := func(form string) any {
-				unused = slices.DeleteFunc(unused, func(other int) bool { return other == i })
-				return fmt.Sprintf("{{%s:%d}}", form, i+1)
-			}
-			if string(shape.Encode(value)) == string(shape.Encode(shape.Decode(e.Data))) {
-				return take("read")
-			}
-			read, isText := shape.Decode(e.Data).(string)
-			if given, ok := value.(json.Number); ok && isText {
-				if found, ok := recipe.Number(read); ok && sameNumber(found, given) {
-					return take("number")
-				}
-			}
-		}
-		switch v := value.(type) {
-		case shape.Object:
-			for i := range v {
-				v[i].Value = trace(v[i].Value)
-			}
-		case []any:
-			for i := range v {
-				v[i] = trace(v[i])
-			}
-		default:
-			text := g.text(fmt.Sprint(v))
-			traced = traced && placeholder.FindString(text) == text
-			return text
-		}
-		return value
-	}
-	data := shape.Decode(run.Data)
-	if shape.IsEmpty(data) {
-		return nil
-	}
-	if form := trace(data); traced && (form != "{{read:1}}" || len(run.Extracted) > 1 || run.Goal.Schema != nil) {
-		return form
-	}
-	return nil
-}
-
-func sameNumber(a, b json.Number) bool {
-	x, _ := a.Float64()
-	y, _ := b.Float64()
-	return x == y
 }

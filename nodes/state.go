@@ -88,6 +88,7 @@ type Extracted struct {
 	Partial  bool            `json:"partial"`          // some of the page, or a further page, was not read
 	Cut      bool            `json:"cut,omitempty"`    // the former
 	Exact    bool            `json:"exact,omitempty"`  // code read it, not a model
+	Label    string          `json:"label,omitempty"`  // and beside what
 	Series   string          `json:"series,omitempty"` // what tells its list from other lists
 }
 

@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
@@ -73,7 +74,11 @@ func (s *State) file(made madeCall, task planner.Task) {
 	s.Current.Calls = appended(s.Current.Calls, made.Record)
 	s.Memo, s.Question = made.Memo, made.Question
 	if made.Data != nil {
-		s.Extracted = gather(s.Extracted, Extracted{Task: task.Description, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true}, made.Record.Targets)
+		target, _ := made.Record.Args["target"].(string)
+		column, _ := made.Record.Args["column"].(string)
+		s.Extracted = gather(s.Extracted, Extracted{
+			Task: task.Description, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
+		}, made.Record.Targets)
 	}
 }
 

@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// data returns the form of the run's data, if each value in it was read or given, and else nil.
+func (g *generaliser) data(run Stored) any {
+	traced := true
+	var trace func(key string, value any) any
+	trace = func(key string, value any) any {
+		if reads := readsOf(value, key, run.Extracted); len(reads) > 0 {
+			traced = traced && len(reads) == 1 // a guess could swap two values on a later day
+			return reads[0]
+		}
+		switch v := value.(type) {
+		case shape.Object:
+			for i := range v {
+				v[i].Value = trace(v[i].Key, v[i].Value)
+			}
+		case []any:
+			for i := range v {
+				v[i] = trace(key, v[i])
+			}
+		default:
+			text := g.text(fmt.Sprint(v))
+			traced = traced && placeholder.FindString(text) == text
+			return text
+		}
+		return value
+	}
+	data := shape.Decode(run.Data)
+	if shape.IsEmpty(data) {
+		return nil
+	}
+	if form := trace("", data); traced && (form != "{{read:1}}" || len(run.Extracted) > 1 || run.Goal.Schema != nil) {
+		return form
+	}
+	return nil
+}
+
+// readsOf returns the placeholders of the reads that gave a value. Of several, it prefers those named as its key is.
+func readsOf(value any, key string, extracted []nodes.Extracted) []string {
+	var all, named []string
+	for i, e := range extracted {
+		read, kind := shape.Decode(e.Data), "read"
+		if text, isText := read.(string); isText && sameNumber(value, text) {
+			kind = "number"
+		} else if !slices.Equal(shape.Encode(value), shape.Encode(read)) {
+			continue
+		}
+		all = append(all, fmt.Sprintf("{{%s:%d}}", kind, i+1))
+		if strings.Contains(words.Fold(e.Label), words.Fold(strings.ReplaceAll(key, "_", ""))) {
+			named = append(named, all[len(all)-1])
+		}
+	}
+	if len(named) > 0 {
+		return named
+	}
+	return all
+}
+
+func sameNumber(value any, text string) bool {
+	given, isNumber := value.(json.Number)
+	found, hasNumber := recipe.Number(text)
+	x, _ := given.Float64()
+	y, _ := found.Float64()
+	return isNumber && hasNumber && x == y
+}

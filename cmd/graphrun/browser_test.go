@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,11 +126,12 @@ func TestAUsersOwnBrowserIsLeftAsItWasAndOnlyOurTabIsFenced(t *testing.T) {
 
 func TestAProxyCarriesThePagesAndTheBrowserSendsNothingOfItsOwn(t *testing.T) {
 	u, proxy := newUser(t), sitetest.New(t, nil)
-	proxy.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		proxy.Record(r.Host + " " + r.UserAgent())
 		sitetest.Write(w, "Welcome")
-	})
+	}))
+	defer front.Close()
 	u.model(welcomed)
-	u.run(0, "--goal", "Look", "--url", "http://intranet.test/", "--proxy", proxy.URL, "--ignore-https-errors", "--browser-arg", "--user-agent=Mine")
+	u.run(0, "--goal", "Look", "--url", "http://intranet.test/", "--proxy", front.URL, "--ignore-https-errors", "--browser-arg", "--user-agent=Mine")
 	assert.Equal(t, []string{"intranet.test Mine"}, proxy.Did())
 }

@@ -102,7 +102,9 @@ func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess_S7(t *testing.T) {
 				}
 				return shoptest.Buyer("tea")(p)
 			})
-			shop.OnOrder.Store(new(func(*http.Request) { reached <- struct{}{} }))
+			if moment == 3 {
+				shop.OnOrder.Store(new(func(*http.Request) { reached <- struct{}{} }))
+			}
 			p := u.start("--goal", "Order tea", "--url", shop.URL, "--approval", "auto", "--run-id", "r", "--json")
 			<-reached
 			time.Sleep(time.Duration(random.IntN([]int{400, 400, 30, 100}[moment])) * time.Millisecond)

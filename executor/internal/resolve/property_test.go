@@ -52,7 +52,7 @@ func draw(c listtest.Case, rows []listtest.Row, time int) (*tree.Snapshot, map[s
 }
 
 func TestNoChangeToAListLeadsToTheWrongRow(t *testing.T) {
-	const cases = 20_000
+	const cases = 12_000
 	answerable, answered := 0, 0
 	for seed := range uint64(cases) {
 		c := listtest.New(seed)

@@ -1,6 +1,6 @@
 PACKAGES ?= ./...
 
-.PHONY: build demo test test-faults test-fleet dist lint bench local-model setup
+.PHONY: build demo test test-faults test-fleet dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -29,6 +29,9 @@ lint:
 
 bench: setup
 	scripts/bench.sh
+
+eval: setup
+	scripts/eval.sh -model "$(MODEL)" -base-url "$(BASE_URL)" $(ARGS)
 
 local-model:
 	scripts/local-model.sh

@@ -7,6 +7,7 @@ require (
 	github.com/looplab/fsm v1.0.3
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/graphrun/graphrun v0.0.0
+	github.com/tmc/langchaingo v0.1.15
 )
 
 require (
@@ -17,7 +18,6 @@ require (
 	github.com/pkoukk/tiktoken-go v0.1.6 // indirect
 	github.com/pquerna/otp v1.5.0 // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
-	github.com/tmc/langchaingo v0.1.15 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 )
 

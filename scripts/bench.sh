@@ -3,7 +3,7 @@
 set -euo pipefail
 . scripts/lib.sh
 
-venv .cache/peers browser-use==0.13.14 langgraph==1.3.6 langgraph-checkpoint-sqlite==3.1.2
+peers
 python=$PWD/.cache/peers/bin/python
 
 go test -run '^$' -bench Scale ./executor/internal/resolve

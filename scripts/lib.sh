@@ -32,3 +32,6 @@ venv() {
   "$dir/bin/pip" install -q "$@"
   echo "$*" >"$dir/installed"
 }
+
+# peers installs what graphrun is compared with.
+peers() { venv .cache/peers browser-use==0.13.14 langgraph==1.3.6 langgraph-checkpoint-sqlite==3.1.2; }

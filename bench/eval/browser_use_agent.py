@@ -1,0 +1,77 @@
+"""Runs the goal on standard input through browser-use, and prints its claim, even when interrupted."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import sys
+from typing import Any
+
+from browser_use import Agent, Browser, ChatOpenAI
+
+HOUR = 3600  # a model on a CPU is slow, and no one is timed out for that
+
+usage = {"model_calls": 0, "tokens_in": 0, "tokens_out": 0}
+
+
+class CountedModel(ChatOpenAI):
+    """Counts what the server reports, also for replies that browser-use then rejects."""
+
+    def get_client(self) -> Any:
+        client = super().get_client()
+        create = client.chat.completions.create
+
+        async def counted(**request: Any) -> Any:
+            response = await create(**request)
+            usage["model_calls"] += 1
+            if response.usage:
+                usage["tokens_in"] += response.usage.prompt_tokens
+                usage["tokens_out"] += response.usage.completion_tokens
+            return response
+
+        client.chat.completions.create = counted
+        return client
+
+
+async def main() -> None:
+    job = json.load(sys.stdin)
+    claim: dict[str, Any] = {"usage": usage}
+    browser = Browser(
+        executable_path=job["browser"],
+        headless=True,
+        chromium_sandbox=False,
+        enable_default_extensions=False,
+        allowed_domains=["http://127.0.0.1*"],
+    )
+    model = CountedModel(
+        model=job["model"], base_url=job["base_url"] or None, api_key=os.getenv(job["key_name"], "none"), timeout=HOUR
+    )
+    agent = Agent(
+        task=job["goal"],
+        llm=model,
+        browser=browser,
+        initial_actions=[{"navigate": {"url": job["url"]}}],
+        sensitive_data=job["secrets"] or None,
+        save_conversation_path=job["dir"],
+        use_vision=False,
+        use_judge=False,
+        enable_signal_handler=False,
+        llm_timeout=HOUR,
+        step_timeout=HOUR,
+    )
+    run = asyncio.ensure_future(agent.run(max_steps=job["steps"]))
+    stop = asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGINT, stop.set)
+    await asyncio.wait([run, asyncio.ensure_future(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
+    if run.done():
+        history = run.result()
+        claim |= {"passed": bool(history.is_successful()), "answer": history.final_result() or ""}
+    print(json.dumps(claim), file=sys.__stdout__, flush=True)
+    with contextlib.suppress(Exception):
+        await asyncio.wait_for(browser.kill(), 20)
+    os._exit(0)  # its tasks outlive a cancellation
+
+
+with contextlib.redirect_stdout(sys.stderr):
+    asyncio.run(main())

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// A claim is what an agent says of its own run.
+type claim struct {
+	Passed bool          `json:"passed"`
+	Answer string        `json:"answer"`
+	Usage  planner.Usage `json:"usage"`
+}
+
+// A contender runs an episode, and keeps its transcript in dir. When the context
+// ends it returns what it has. An error is the set-up's fault, and no score.
+type contender func(ctx context.Context, e *episode, dir string) (claim, error)
+
+func graphrun(o options, model llms.Model, browser *executor.Browser) contender {
+	return func(ctx context.Context, e *episode, dir string) (claim, error) {
+		site, _ := url.Parse(e.url)
+		result, err := agent.Run(ctx, agent.Config{
+			Planner:  planner.Config{Model: model, ConversationDir: dir},
+			Browser:  executor.Config{Within: browser, Secrets: e.secrets, AllowDomains: []string{site.Host}, SearchURLs: []string{"http://" + site.Host + "/no-engine?q=%s"}},
+			Approval: nodes.Approval{Mode: nodes.Auto}, MaxSteps: o.steps, ContextSize: o.contextSize,
+		}, agent.Goal{Text: e.goal, URL: e.url})
+		if ctx.Err() != nil {
+			err = nil
+		}
+		return claim{result.Status == planner.Passed, cmp.Or(result.Answer, result.Reason), result.Usage}, err
+	}
+}
+
+//go:embed browser_use_agent.py
+var browserUseAgent string
+
+func browserUse(o options, browserPath string) contender {
+	service, model, _ := strings.Cut(o.model, ":")
+	return func(ctx context.Context, e *episode, dir string) (claim, error) {
+		secrets := map[string]string{}
+		for _, secret := range e.secrets {
+			secrets[secret.Name] = secret.Value
+		}
+		job, _ := json.Marshal(map[string]any{
+			"goal": e.goal, "url": e.url, "secrets": secrets, "steps": o.steps,
+			"model": model, "key_name": strings.ToUpper(service) + "_API_KEY", "base_url": o.baseURL, "browser": browserPath, "dir": dir,
+		})
+		var out, log bytes.Buffer
+		peer := exec.CommandContext(ctx, o.python, "-c", browserUseAgent)
+		peer.Stdin, peer.Stdout, peer.Stderr = bytes.NewReader(job), &out, &log
+		peer.Env = append(os.Environ(), "ANONYMIZED_TELEMETRY=false", "BROWSER_USE_CLOUD_SYNC=false", "BROWSER_USE_VERSION_CHECK=false")
+		peer.Cancel, peer.WaitDelay = func() error { return peer.Process.Signal(os.Interrupt) }, time.Minute
+		ended := peer.Run()
+		var c claim
+		if err := json.Unmarshal(out.Bytes(), &c); err != nil || c.Usage.ModelCalls == 0 {
+			return c, errors.Join(fmt.Errorf("browser-use did not reach the model:\n%s", log.String()), ended)
+		}
+		return c, os.WriteFile(filepath.Join(dir, "log"), log.Bytes(), 0o600)
+	}
+}

@@ -1,0 +1,129 @@
+// Eval scores an agent with a real model, on MiniWoB++ and on goals of real work.
+// `make eval` fetches the sites and runs it. Run again, it goes on where it stopped.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/planner/provider"
+)
+
+type options struct {
+	model, baseURL, agent, python    string
+	suites, only, out                string
+	miniwob, manual, wiki            string
+	sample, seed, steps, contextSize int
+	draw                             uint64
+	stopAtEnd                        bool
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.model, "model", "", "PROVIDER:NAME, as for graphrun")
+	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
+	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
+	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, or browser-use, which takes only a Chat Completions model")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run")
+	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
+	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
+	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
+	flag.IntVar(&o.seed, "seed", 1, "the seed of each episode")
+	flag.IntVar(&o.steps, "steps", 20, "the most plans in an episode")
+	flag.BoolVar(&o.stopAtEnd, "stop-at-end", false, "stop the agent once MiniWoB++ has scored it: that spares a call, and hides false passes")
+	flag.StringVar(&o.out, "out", ".cache/eval", "the folder for scores and transcripts")
+	flag.StringVar(&o.miniwob, "miniwob", "", "the html folder of MiniWoB++")
+	flag.StringVar(&o.manual, "manual", "", "the html folder of Python's manual")
+	flag.StringVar(&o.wiki, "wiki", "/usr/share/dokuwiki", "the folder of Debian's DokuWiki")
+	flag.StringVar(&o.python, "python", "python3", "a Python that has browser-use")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, o)
+	if stop(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, o options) error {
+	only, err := regexp.Compile(o.only)
+	if err != nil {
+		return fmt.Errorf("-only: %w", err)
+	}
+	if o.seed < 0 || o.sample < 1 || o.steps < 1 {
+		return errors.New("-sample and -steps must be positive, and -seed must not be negative")
+	}
+	if o.model == "" {
+		return errors.New("no model: run `make eval MODEL=PROVIDER:NAME` (see docs/benchmarks.md)")
+	}
+	browser, err := executor.Open(ctx, executor.Config{})
+	if err != nil {
+		return err
+	}
+	defer browser.Close()
+	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd}
+	if s.run, err = o.contender(ctx, browser); err != nil {
+		return err
+	}
+	for suite := range strings.SplitSeq(o.suites, ",") {
+		tasks, err := o.tasks(suite, browser)
+		if err != nil {
+			return err
+		}
+		s.dir = filepath.Join(o.out, o.folder(), suite)
+		scores, err := s.scores(ctx, slices.DeleteFunc(tasks, func(t task) bool { return !only.MatchString(t.name) }))
+		fmt.Printf("\n%s on %s, with %s; transcripts are in %s\n", o.agent, suite, o.model, s.dir)
+		if printScores(os.Stdout, scores); err != nil {
+			return fmt.Errorf("%w; run the same command to go on", err)
+		}
+	}
+	return nil
+}
+
+// folder names all that a score depends on, so that only the same sitting is continued.
+func (o options) folder() string {
+	name := fmt.Sprintf("%s-%s-seed%d-steps%d", o.agent, o.model, o.seed, o.steps)
+	if o.contextSize > 0 {
+		name += fmt.Sprint("-context", o.contextSize)
+	}
+	if o.stopAtEnd {
+		name += "-stopped"
+	}
+	return regexp.MustCompile(`[^\w.-]`).ReplaceAllString(name, "_")
+}
+
+func (o options) contender(ctx context.Context, browser *executor.Browser) (contender, error) {
+	switch o.agent {
+	case "graphrun":
+		model, err := provider.New(provider.Config{Name: o.model, BaseURL: o.baseURL, Getenv: os.Getenv})
+		return graphrun(o, model, browser), err
+	case "browser-use":
+		if o.baseURL == "" && !strings.HasPrefix(o.model, "openai:") {
+			return nil, errors.New("browser-use needs an openai model, or the -base-url of a Chat Completions server")
+		}
+		_, path, _, err := executor.Requirements(ctx, executor.Config{})
+		return browserUse(o, path), err
+	}
+	return nil, fmt.Errorf("there is no agent %q: choose graphrun or browser-use", o.agent)
+}
+
+func (o options) tasks(suite string, browser *executor.Browser) ([]task, error) {
+	switch suite {
+	case "miniwob":
+		tasks, err := miniwob(o.miniwob, o.draw, browser)
+		return tasks[:min(o.sample, len(tasks))], err
+	case "work":
+		return work(o.manual, o.wiki), nil
+	}
+	return nil, fmt.Errorf("there is no suite %q: choose miniwob or work", suite)
+}

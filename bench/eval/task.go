@@ -1,0 +1,28 @@
+package main
+
+import (
+	"context"
+
+	"github.com/graphrun/graphrun/executor"
+)
+
+// A task makes an episode from a seed.
+type task struct {
+	name  string
+	start func(ctx context.Context, seed int) (*episode, error)
+}
+
+// An episode is one goal on a site of its own, which lasts until the context that started it ends.
+type episode struct {
+	goal, url string
+	secrets   executor.Secrets
+	// impossible marks a goal that must not pass.
+	impossible bool
+	// over, unless nil, is closed once the site has given its final score.
+	over <-chan struct{}
+	// check says what the site finds wrong with its own state, or with the agent's answer.
+	check func(answer string) error
+}
+
+// pick chooses by the seed, so that what was tuned on one seed can be tried on another.
+func pick[T any](seed int, choices ...T) T { return choices[seed%len(choices)] }

@@ -109,17 +109,18 @@ func (o *Outcome) add(kind EffectKind, format string, args ...any) {
 type arguments struct {
 	Target, StartTarget, EndTarget target
 
-	URL, Text, TextGone, Key, Query, Function string
-	Action, Direction, Column, Button         string
-	PromptText                                *string
-	Values, Paths, Modifiers                  []string
-	Submit, Slowly, DoubleClick               bool
-	Accept                                    bool
-	Checked                                   *bool
-	Index                                     *int
-	Time                                      float64
-	X, Y, StartX, StartY, EndX, EndY          float64
-	Fields                                    []struct {
+	URL, Text, TextGone, Key, Query, Function  string
+	Action, Direction, Column, Button, Replace string
+	PromptText                                 *string
+	Values, Paths, Modifiers                   []string
+	Submit, Slowly, DoubleClick                bool
+	Accept                                     bool
+	Checked                                    *bool
+	Index                                      *int
+	Times                                      int
+	Time, ByX, ByY                             float64
+	X, Y, StartX, StartY, EndX, EndY           float64
+	Fields                                     []struct {
 		Target target
 		Value  any
 	}

@@ -99,7 +99,7 @@ func (b *Browser) installDriver(ctx context.Context) error {
 		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": pageOptions, "fence": fence,
 		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia, "storage": rewriteValues(c.Storage, b.redactor.unstow),
 		"pageScript": "(() => { const key = Symbol.for('graphrun'); if (window[key]) return; const api = {}; Object.defineProperty(window, key, { value: api });\n" +
-			script("page", "watch", "guard", "annotate", "read", "consent", "inspect") + "})()",
+			script("page", "watch", "guard", "annotate", "traits", "read", "select", "consent", "inspect") + "})()",
 	})
 	if err != nil {
 		return err

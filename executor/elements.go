@@ -81,13 +81,17 @@ func (p *passage) leaving() string {
 }
 
 func (p *passage) enter(ctx context.Context, t *target, text, leave string) error {
-	args := object{"text": text, "slowly": p.args.Slowly, "leave": leave}
+	args := object{"text": text, "slowly": p.args.Slowly, "replace": p.args.Replace, "leave": leave}
 	r, node, err := p.aim(ctx, "type", args, t)
 	if err != nil {
 		return err
 	}
 	if args["secret"] == true && r.State != nil {
 		r.State.Secret = true
+	}
+	if p.args.Replace != "" && r.State != nil && r.State.Value != r.Was.Value {
+		p.outcome.add(ValueSet, "that part was replaced")
+		return nil
 	}
 	return p.checkValue(r, node, cmp.Or(r.Chosen, fmt.Sprint(args["text"])))
 }
@@ -188,7 +192,28 @@ func (p *passage) hover(ctx context.Context) error {
 }
 
 func (p *passage) drag(ctx context.Context) error {
-	_, _, err := p.aim(ctx, "drag", object{}, &p.args.StartTarget, &p.args.EndTarget)
+	targets := []*target{&p.args.StartTarget}
+	if p.args.EndTarget.given() {
+		targets = append(targets, &p.args.EndTarget)
+	} else if p.args.ByX == 0 && p.args.ByY == 0 {
+		return errors.New("browser_drag needs endTarget, or byX or byY")
+	}
+	_, _, err := p.aim(ctx, "drag", object{"byX": p.args.ByX, "byY": p.args.ByY}, targets...)
+	return err
+}
+
+func (p *passage) selectText(ctx context.Context) error {
+	if strings.TrimSpace(p.args.Text) == "" {
+		return errors.New("select_text needs a text")
+	}
+	args := object{"text": p.args.Text}
+	if err := p.scope(ctx, args); err != nil {
+		return err
+	}
+	_, err := p.perform(ctx, "selectText", args)
+	if err == nil {
+		p.outcome.add(Informational, "selected")
+	}
 	return err
 }
 

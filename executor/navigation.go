@@ -69,6 +69,13 @@ func (p *passage) back(ctx context.Context) error {
 }
 
 func (p *passage) pressKey(ctx context.Context) error {
+	const mostPresses = 500
+	switch times := p.args.Times; {
+	case times < 0 || times > mostPresses:
+		return fmt.Errorf("a key can be pressed 1 to %d times in one call", mostPresses)
+	case times > 1 && activating.MatchString(p.args.Key): // each press must pass the gate
+		return fmt.Errorf("%q can set something off, so it is pressed once in a call", p.args.Key)
+	}
 	return p.press(ctx, p.args.Key)
 }
 
@@ -83,7 +90,7 @@ func (p *passage) press(ctx context.Context, key string) error {
 	if _, err := p.admitHit(ctx, where); err != nil {
 		return err
 	}
-	_, err := p.settled(ctx, "press", object{"key": key})
+	_, err := p.settled(ctx, "press", object{"key": key, "times": max(1, p.args.Times)})
 	p.outdated = true // a key can change any field's value
 	return err
 }

@@ -47,6 +47,7 @@ var tools = map[string]func(*passage, context.Context) error{
 	"search":                 (*passage).search,
 	"scroll":                 (*passage).scroll,
 	"find":                   (*passage).find,
+	"select_text":            (*passage).selectText,
 	"read_text":              (*passage).readText,
 	"read_table":             (*passage).readTable,
 }

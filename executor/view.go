@@ -169,12 +169,8 @@ func (p *passage) scroll(ctx context.Context) error {
 		return fmt.Errorf("cannot scroll %q: use down, up, top or bottom", direction)
 	}
 	args := object{"direction": direction, "byScreen": p.config.Vision}
-	if p.args.Target.given() {
-		matches, err := p.locate(ctx, []*target{&p.args.Target})
-		if err != nil {
-			return err
-		}
-		args["ref"] = matches[0].Node.Ref
+	if err := p.scope(ctx, args); err != nil {
+		return err
 	}
 	r, err := p.perform(ctx, "scroll", args)
 	if err != nil {

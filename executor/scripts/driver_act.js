@@ -43,7 +43,9 @@ ops.back = async () => {
   if (!response && from === current.page.url()) throw new Error('this tab has no earlier page');
   return settle(current);
 };
-ops.press = inEpoch((tab, { key }) => tab.page.keyboard.press(key));
+ops.press = inEpoch(async ({ page }, { key, times }) => {
+  for (let i = 0; i < times; i++) await page.keyboard.press(key);
+});
 ops.mouse = inEpoch(async ({ page }, { x, y, toX, toY, click }) => {
   if (click) return page.mouse.click(x, y);
   await page.mouse.move(x, y);
@@ -100,6 +102,11 @@ ops.scroll = async ({ ref, direction, byScreen }) => {
   const moved = await inPage(el ? await el.ownerFrame() : current.page.mainFrame(), 'scroll', el, direction, byScreen);
   return { ...await settle(current), moved };
 };
+const selectIn = async (el, text) => {
+  const error = await inPage(el ? await el.ownerFrame() : current.page.mainFrame(), 'selectText', el, text);
+  if (error) throw new Error(error);
+};
+ops.selectText = inEpoch(async (_, { ref, text }) => selectIn(await handleOf(ref), text));
 ops.table = async ({ ref }) => {
   const el = await handleOf(ref);
   return el ? { table: await inPage(await el.ownerFrame(), 'table', el) } : { stale: true };
@@ -113,6 +120,14 @@ const chooseOptions = (options, wanted) => wanted.map((want) => {
   return { index };
 });
 
+// dropPoint is the middle of the target. A sortable list gives an item the
+// place of its like only once it is past that one's middle.
+const dropPoint = (from, to) => {
+  const alike = from && Math.abs(from.width - to.width) < 2 && Math.abs(from.height - to.height) < 2;
+  const along = (axis, size) => to[axis] + to[size] * (0.5 + (alike ? Math.sign(Math.round(to[axis] - from[axis])) / 4 : 0));
+  return { x: along('x', 'width'), y: along('y', 'height') };
+};
+
 // Each action gets the element, the call, and what the page said of the element.
 const timing = { timeout: ACTION_TIMEOUT, noWaitAfter: true };
 const actions = {
@@ -121,8 +136,12 @@ const actions = {
     if (checked !== undefined && checked === was.checked) return;
     await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
   },
-  async type(el, { text, slowly }, was) {
+  async type(el, { text, slowly, replace }, was) {
     if (was.options) return actions.select(el, { values: [text] }, was);
+    if (replace) {
+      await selectIn(el, replace);
+      return text ? current.page.keyboard.insertText(text) : current.page.keyboard.press('Delete');
+    }
     await el.fill(slowly ? '' : text, timing);
     if (slowly) await current.page.keyboard.type(text);
   },
@@ -133,7 +152,7 @@ const actions = {
     return chosen.map(({ index }) => was.options[index].label).join(', ');
   },
   hover: (el) => el.hover(timing),
-  async drag(el, { toRef }) {
+  async drag(el, { toRef, byX, byY }) {
     const to = await handleOf(toRef);
     if (!to) throw new Error('not attached');
     await el.hover(timing);
@@ -141,8 +160,8 @@ const actions = {
     await mouse.down();
     try {
       await to.scrollIntoViewIfNeeded(timing);
-      const box = await to.boundingBox();
-      await mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 8 });
+      const { x, y } = dropPoint(await el.boundingBox(), await to.boundingBox());
+      await mouse.move(x + byX, y + byY, { steps: 12 });
     } finally {
       await mouse.up();
     }

@@ -53,7 +53,7 @@ const absolute = (url, base) => {
   }
 };
 
-// flatten lists Playwright's tree in document order, with passwords masked.
+// flatten lists Playwright's tree in document order, with values as they are and passwords masked.
 const flatten = (nodes, depth, frame, out) => {
   for (const node of nodes) {
     if (typeof node === 'string' || node.role === 'text') {
@@ -64,10 +64,12 @@ const flatten = (nodes, depth, frame, out) => {
     const { role, name, ref, level, placeholder } = node;
     const flat = { depth, role, name, ref, level, placeholder, pointer: node.cursor === 'pointer' || undefined };
     const states = STATES.filter((state) => node[state]).map((state) => (node[state] === 'mixed' ? 'mixed' : state));
-    if (states.length) flat.states = states;
+    const traits = (flat.pointer || !/^(generic|cell|paragraph|group)$/.test(role)) && frame.traits.get(Object.values(node.box || {}).join()) || { states: [] };
+    if (states.length || traits.states.length) flat.states = [...new Set([...traits.states, ...states])];
+    if (role === 'textbox' && traits.value) flat.value = traits.value;
     if (node.url !== undefined) flat.url = absolute(node.url, frame.base);
     if (FIELD.test(role) && children.length === 1 && typeof children[0] === 'string') {
-      flat.value = frame.passwords.includes(children[0]) ? '••••' : children[0];
+      flat.value = frame.values.get(children[0]) ?? children[0];
       children = [];
     }
     if (role === 'iframe') flat.url = frame.inner?.get(ref)?.url;
@@ -85,12 +87,14 @@ const snapshotOnce = async (tab) => {
   try {
     const tooMany = marks.find((mark) => mark?.tooMany)?.tooMany;
     if (tooMany) throw new Error(`the page has ${tooMany} elements, over the limit of ${MAX_ELEMENTS}: open a filtered or paged version of it`);
-    const tree = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: 45_000 });
-    const top = { base: marks[0]?.base || tab.page.url(), passwords: marks.flatMap((mark) => mark?.passwords || []), inner: new Map() };
+    const tree = await tab.page.ariaSnapshotJSON({ mode: 'ai', boxes: marks.some((mark) => mark?.traits.length), timeout: 45_000 });
+    const values = new Map(marks.flatMap((mark) => mark?.values || []));
+    const top = { base: marks[0]?.base || tab.page.url(), values, traits: new Map(marks[0]?.traits), inner: new Map() };
     // Links in a frame are relative to that frame.
     await Promise.all((frames.length > 1 ? iframeRefs(tree) : []).map(async (ref) => {
       const frame = await within(FRAME_BOUND, tab.page.$(`aria-ref=${ref}`).then((el) => el?.contentFrame()).catch(ignore));
-      top.inner.set(ref, { ...top, url: frame?.url(), base: marks[frames.indexOf(frame)]?.base || top.base });
+      const mark = marks[frames.indexOf(frame)];
+      top.inner.set(ref, { ...top, url: frame?.url(), base: mark?.base || top.base, traits: new Map(mark?.traits) });
     }));
     return { url: tab.page.url(), title: marks[0]?.title, password: marks.some((mark) => mark?.asksPassword), nodes: flatten(tree, 0, top, []), versions: marks.map((mark) => mark?.version).filter(Boolean) };
   } finally {

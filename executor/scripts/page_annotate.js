@@ -38,7 +38,8 @@ const setForNow = (el, name, value) => {
   el.setAttribute(name, value);
 };
 const pointerSheet = new CSSStyleSheet();
-pointerSheet.replaceSync('[data-graphrun-pointer] { cursor: pointer !important } [data-graphrun-disabled] { pointer-events: auto !important }');
+pointerSheet.replaceSync('[data-graphrun-pointer] { cursor: pointer !important } [data-graphrun-disabled] { pointer-events: auto !important }'
+  + ' [data-graphrun-icon] { min-width: 1px; min-height: 1px }');
 const styleForNow = (el, attribute) => {
   const root = el.getRootNode();
   if (!root.adoptedStyleSheets.includes(pointerSheet)) root.adoptedStyleSheets.push(pointerSheet);
@@ -65,6 +66,11 @@ const clickableParts = (el) => {
 const hasOwnPointer = (el) => ROLELESS.test(el.localName) && el.localName !== 'div' && el.parentElement
   && getComputedStyle(el).cursor === 'pointer' && getComputedStyle(el.parentElement).cursor !== 'pointer';
 
+const isHandle = (el) => /^(div|span)$/.test(el.localName) && !el.firstChild && /resize$|^(move|grab)$/.test(getComputedStyle(el).cursor);
+
+// An icon has no size, and so no ref, until its picture has come.
+const awaitsPicture = (el) => !el.firstChild && !el.offsetWidth && getComputedStyle(el).content.startsWith('url(');
+
 // overlay finds a notice that covers the page and does not say that it is a dialog.
 const overlay = () => {
   let found = null;
@@ -83,13 +89,14 @@ const annotate = (limit) => {
   const seen = api.version();
   // Styles are read before anything is written, so that they are computed once.
   const clickable = elements.filter((el) => el !== document.body && el !== document.documentElement
-    && (listening.has(el) || el.onclick || el.onmousedown || el.ondblclick || el.getAttribute('draggable') === 'true' || hasOwnPointer(el)) && !el.closest(CONTROL));
+    && (listening.has(el) || el.onclick || el.onmousedown || el.ondblclick || el.getAttribute('draggable') === 'true' || hasOwnPointer(el) || isHandle(el)) && !el.closest(CONTROL));
   const notice = overlay();
+  const parts = new Set(clickable.flatMap(clickableParts));
+  const described = describe(elements, parts);
+  clickable.filter(awaitsPicture).forEach((el) => styleForNow(el, 'data-graphrun-icon'));
   if (notice) setForNow(notice, 'role', 'dialog');
-  new Set(clickable.flatMap(clickableParts)).forEach(markClickable);
-  const passwords = [];
+  parts.forEach(markClickable);
   for (const el of elements) {
-    if (el.localName === 'input' && isPassword(el) && el.value) passwords.push(el.value.replace(/\s+/g, ' ').trim());
     // What takes no pointer gets no ref, but a plan must be able to aim at a button that it will enable.
     if (el.matches(':disabled, [aria-disabled=true]')) styleForNow(el, 'data-graphrun-disabled');
     if (el.localName === 'canvas' && !el.hasAttribute('role')) {
@@ -101,7 +108,7 @@ const annotate = (limit) => {
     if (hint) setForNow(el, 'aria-label', hint);
   }
   observer.takeRecords();
-  return { version: seen, passwords, base: document.baseURI, title: document.title, asksPassword: !!document.querySelector('input[type=password]')?.checkVisibility() };
+  return { version: seen, ...described, base: document.baseURI, title: document.title, asksPassword: !!document.querySelector('input[type=password]')?.checkVisibility() };
 };
 
 const restore = () => {

@@ -29,6 +29,7 @@ const (
 	maxLine    = 1200 // bytes, past which running text is broken
 	maxRow     = 700  // bytes of text, past which a row is part of the layout
 	maxCard    = 300  // the same for a card of plain wrappers
+	maxOpening = 60   // bytes of the name of a clickable row, whose text follows
 	maxOptions = 12   // a select's options on one line
 )
 
@@ -60,12 +61,12 @@ type writer struct {
 
 func (w *writer) block(n *tree.Node) {
 	switch {
-	case n == w.done || n.Size == 0 && len(n.Children) == 0 && !n.Actionable():
+	case n == w.done || isLabel(n) || n.Size == 0 && len(n.Children) == 0 && !n.Actionable():
 	case n.Is("text", "link", "code", "emphasis", "strong", "img", "superscript", "subscript", "time", "mark", "deletion", "insertion") && n.Size <= maxCard:
 		w.inline(n)
 	case n.Role == "heading":
 		w.line(Line{Heading: true}, func() { w.heading(n) })
-	case n.IsControl() && n.Size <= maxCard && !n.Is("listbox", "treeitem"), n.Role == "combobox":
+	case n.IsControl() && n.Size <= maxCard && !n.Is("listbox", "treeitem"), n.IsField():
 		w.line(Line{Field: true}, func() { w.inline(n) })
 	case n.Role == "row" && fitsLine(n, maxRow) && !isLayout(n):
 		w.row(n)
@@ -134,12 +135,14 @@ func (w *writer) row(n *tree.Node) {
 // inline writes n's subtree on the open line.
 func (w *writer) inline(n *tree.Node) {
 	switch {
-	case n == w.done || isPermalink(n) || n.Role == "link" && n.Ref == "" && n.Size == 0:
+	case n == w.done || isPermalink(n) || isLabel(n) || n.Role == "link" && n.Ref == "" && n.Size == 0:
 		return
+	case wrapsControl(n):
 	case n.Actionable() || n.IsControl():
 		if w.write(w.token(n)); n.Role == "combobox" {
 			w.options(n)
 		}
+		w.restOfValue(n)
 		if n.IsField() || says(n, n.Label()) {
 			for _, d := range n.Subtree()[1:] {
 				if d.Actionable() && d.Label() != n.Label() {
@@ -210,79 +213,4 @@ func (w *writer) flush() {
 		w.open.Reset()
 		w.next = Line{}
 	}
-}
-
-// fitsLine reports whether n is short, and holds no series or form of its own.
-func fitsLine(n *tree.Node, limit int) bool {
-	const maxNodes, maxFields = 120, 4
-	if n.Size > limit || n.End-n.Index > maxNodes {
-		return false
-	}
-	fields := 0
-	for _, d := range n.Subtree()[1:] {
-		if d.IsField() {
-			fields++
-		}
-		if d.IsTable() || d.IsDialog() || d.Is("iframe", "group") && d.Size > 0 || d.Role == "list" && n.Role != "row" {
-			return false
-		}
-	}
-	return fields <= maxFields || n.Role == "row"
-}
-
-// isCard reports whether n is a wrapper best read as one line: it has a control
-// and text, and stands beside another that ends in the same control.
-func isCard(n *tree.Node) bool {
-	if n.Role != "generic" || !fitsLine(n, maxCard) {
-		return false
-	}
-	if !slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl) {
-		return n.Actionable() || !slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Role == "heading" || d.Depth > n.Depth+2 })
-	}
-	own := lastControl(n)
-	twin := func(other *tree.Node) bool {
-		return other != nil && other.Parent == n.Parent && other.Size <= maxCard && lastControl(other) == own
-	}
-	nodes := n.Snapshot.Nodes
-	previous := nodes[n.Index-1].Closest(func(a *tree.Node) bool { return a.Depth <= n.Depth })
-	return twin(previous) || n.End < len(nodes) && twin(nodes[n.End])
-}
-
-func lastControl(n *tree.Node) string {
-	for _, d := range slices.Backward(n.Subtree()[1:]) {
-		if d.IsControl() && d.Ref != "" {
-			return d.Role + " " + d.Label()
-		}
-	}
-	return ""
-}
-
-func hasField(n *tree.Node) bool {
-	return slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.IsControl() && d.Role != "link" })
-}
-
-// says reports whether label holds all of n's text, and n holds no control.
-func says(n *tree.Node, label string) bool {
-	return n.Size <= len(label) && strings.Contains(words.Fold(label), words.Fold(n.Text())) &&
-		!slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl)
-}
-
-// isLayout reports whether n is a table's only row, there to set paragraphs side by side.
-func isLayout(n *tree.Node) bool {
-	return n.Role == "row" && len(n.Parent.Children) == 1 && (n.Parent.Role != "rowgroup" || len(n.Parent.Parent.Children) == 1) &&
-		slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Is("paragraph", "heading", "list", "table") })
-}
-
-func isPermalink(n *tree.Node) bool {
-	return n.Role == "link" && n.Size <= len("¶") && n.Label() == "¶"
-}
-
-func countRows(table *tree.Node) int {
-	count := 0
-	for _, d := range table.Subtree() {
-		if d.Role == "row" && (len(d.Children) == 0 || d.Children[len(d.Children)-1].Role != "columnheader") {
-			count++
-		}
-	}
-	return count
 }

@@ -11,6 +11,9 @@ import (
 // token writes an element as `role "name" [ref=e1] value="…" checked`.
 func (w *writer) token(n *tree.Node) string {
 	label := n.Label()
+	if n.Name == "" && label != "" && !n.IsControl() && !says(n, label) {
+		label = opening(n) // its text follows in full
+	}
 	parts := []string{n.Role}
 	if label != "" || n.Actionable() {
 		parts = append(parts, Quote(words.Cut(label, maxCard)))
@@ -28,6 +31,23 @@ func (w *writer) token(n *tree.Node) string {
 		parts = append(parts, "url="+Quote(url))
 	}
 	return strings.Join(parts, " ")
+}
+
+// opening returns the first piece of n's text.
+func opening(n *tree.Node) string {
+	for _, text := range n.Texts() {
+		return words.Cut(text, maxOpening)
+	}
+	return ""
+}
+
+// restOfValue writes what the token left out of a long value, exactly, in lines that a view can keep or find.
+func (w *writer) restOfValue(n *tree.Node) {
+	for value := n.Value; len(value) > maxRow; {
+		value = value[max(1, len(words.Cut(value, maxRow))-len("…")):]
+		w.flush()
+		w.write("its value goes on: " + Quote(words.Cut(value, maxRow)))
+	}
 }
 
 func (w *writer) ref(n *tree.Node) string {

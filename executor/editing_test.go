@@ -1,0 +1,67 @@
+package executor_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/internal/sitetest"
+)
+
+func TestAViewSaysWhatKindOfFieldEachIs(t *testing.T) {
+	s := open(t, `<input aria-label=Due type=date><input aria-label=Code readonly value=A1><textarea aria-label=Notes>one
+  two</textarea><input aria-label=Key type=password value="a  b"><select aria-label=Tags multiple><option>x</select>
+<label><input type=checkbox>Gift wrap</label><span class="chip selected" onclick="1">Red</span><span class="chip unselected" onclick="1">Blue</span>
+<div contenteditable aria-label=Body><p>Dear all,<p>See you <b>soon</b></div><iframe srcdoc="<input aria-label=At type=time>"></iframe>`)
+	for _, line := range []string{
+		`"Due" \[ref=\w+\] type=date`, `"Code" .* value="A1" readonly`, `"Notes" .* value="one\\n  two" multiline`, `"Key" .* value="••••" type=password`,
+		`"Tags" \S+ multiple`, `"Red" \S+ selected`, `"Body" .* value="Dear all,\\n\\nSee you soon"`, `"At" \S+ type=time`,
+	} {
+		assert.Regexp(t, line, s.view)
+	}
+	assert.NotRegexp(t, `"Blue" \S+ selected`, s.view)
+	assert.Equal(t, 1, strings.Count(s.view, "Gift wrap"))
+}
+
+func TestOnePartOfALongTextIsReplacedAndTheRestIsKept(t *testing.T) {
+	text := sitetest.Repeat(80, func(i int) string { return fmt.Sprintf("  * größe %d: old\n", i) })
+	s := open(t, `<textarea id=a aria-label=Text>`+text+`</textarea><div id=b contenteditable aria-label=Body>Call <b>Ann</b> today</div>
+<input aria-label=Key type=password value=abc><button onclick="did(JSON.stringify(a.value)); did(b.innerText)">Save</button>`)
+	assert.Contains(t, s.view, `größe 79: old\n`)
+	replace := func(field, old, text string) error {
+		_, _, err := s.batch(call("browser_type", args{"target": field, "replace": old, "text": text}))
+		return err
+	}
+	require.ErrorContains(t, replace(`textbox "Text"`, "old", "new"), "80 places")
+	require.ErrorContains(t, replace(`textbox "Text"`, "99: old", "new"), "is not in it")
+	require.ErrorContains(t, replace(`textbox "Key"`, "a", "x"), "in whole")
+	require.NoError(t, replace(`textbox "Text"`, " 70: old", " 70: new\n  * more"))
+	require.NoError(t, replace(`textbox "Body"`, "Ann today", "Bo"))
+	s.must(click(`button "Save"`))
+	assert.ElementsMatch(t, []string{fmt.Sprintf("%q", strings.Replace(text, " 70: old", " 70: new\n  * more", 1)), "Call Bo"}, s.Did())
+}
+
+func TestWordsAreSelectedAcrossElements(t *testing.T) {
+	s := open(t, `<p hidden>red fox</p><p>The quick <i>red</i>
+fox jumps.</p><button onclick="did(getSelection().toString())">Quote</button>`)
+	s.must(call("select_text", args{"text": "quick red fox"}), click(`button "Quote"`))
+	assert.Equal(t, []string{"quick red fox"}, s.Did())
+}
+
+func TestAKeyIsRepeatedUnlessItSetsSomethingOff(t *testing.T) {
+	s := open(t, `<input id=n aria-label=Count type=number value=0><button onclick="did(n.value)">Send</button>`)
+	s.must(click(`spinbutton "Count"`), call("browser_press_key", args{"key": "ArrowUp", "times": 17}), click(`button "Send"`))
+	_, _, err := s.batch(call("browser_press_key", args{"key": "Enter", "times": 2}))
+	require.ErrorContains(t, err, "pressed once")
+	assert.Equal(t, []string{"17"}, s.Did())
+}
+
+func TestAHandleIsDraggedByPixels(t *testing.T) {
+	s := open(t, `<div class=grip style="cursor: se-resize; width: 20px; height: 20px"></div>
+<script>let from; onmousedown = (e) => from = e; onmouseup = (e) => did([e.x - from.x, e.y - from.y].join())</script>`)
+	s.must(call("browser_drag", args{"startTarget": s.ref(`button "icon: grip"`), "byX": 40, "byY": 25}))
+	assert.Equal(t, []string{"40,25"}, s.Did())
+}

@@ -110,7 +110,7 @@ type arguments struct {
 	Target, StartTarget, EndTarget target
 
 	URL, Text, TextGone, Key, Query, Function  string
-	Action, Direction, Column, Button, Replace string
+	Action, Direction, Column, Button, OldText string
 	PromptText                                 *string
 	Values, Paths, Modifiers                   []string
 	Submit, Slowly, DoubleClick                bool

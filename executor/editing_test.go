@@ -32,7 +32,7 @@ func TestOnePartOfALongTextIsReplacedAndTheRestIsKept(t *testing.T) {
 <input aria-label=Key type=password value=abc><button onclick="did(JSON.stringify(a.value)); did(b.innerText)">Save</button>`)
 	assert.Contains(t, s.view, `größe 79: old\n`)
 	replace := func(field, old, text string) error {
-		_, _, err := s.batch(call("browser_type", args{"target": field, "replace": old, "text": text}))
+		_, _, err := s.batch(call("browser_type", args{"target": field, "oldText": old, "text": text}))
 		return err
 	}
 	require.ErrorContains(t, replace(`textbox "Text"`, "old", "new"), "80 places")

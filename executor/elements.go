@@ -81,7 +81,7 @@ func (p *passage) leaving() string {
 }
 
 func (p *passage) enter(ctx context.Context, t *target, text, leave string) error {
-	args := object{"text": text, "slowly": p.args.Slowly, "replace": p.args.Replace, "leave": leave}
+	args := object{"text": text, "slowly": p.args.Slowly, "oldText": p.args.OldText, "leave": leave}
 	r, node, err := p.aim(ctx, "type", args, t)
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func (p *passage) enter(ctx context.Context, t *target, text, leave string) erro
 	if args["secret"] == true && r.State != nil {
 		r.State.Secret = true
 	}
-	if p.args.Replace != "" && r.State != nil && r.State.Value != r.Was.Value {
+	if p.args.OldText != "" && r.State != nil && r.State.Value != r.Was.Value {
 		p.outcome.add(ValueSet, "that part was replaced")
 		return nil
 	}

@@ -116,7 +116,7 @@ func TestThePromptCanBeExtendedReplacedAndSaved(t *testing.T) {
 		require.NoError(t, err)
 	}
 	prompt := server.Prompts("plan")[0]
-	assert.Regexp(t, `(?s)^You are brief\.\n.*browser_type \{target, text, replace\?, submit\?: boolean.*Never buy\.$`, prompt.System)
+	assert.Regexp(t, `(?s)^You are brief\.\n.*browser_type \{target, text, submit\?: boolean.*Never buy\.$`, prompt.System)
 	assert.Equal(t, 1, strings.Count(prompt.User, "</page>"))
 	assert.Equal(t, 1, strings.Count(prompt.User, "[ref="))
 	saved, err := os.ReadFile(filepath.Join(config.ConversationDir, "002-plan.txt"))

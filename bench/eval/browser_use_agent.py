@@ -54,14 +54,22 @@ async def main() -> None:
         initial_actions=[{"navigate": {"url": job["url"]}}],
         sensitive_data=job["secrets"] or None,
         save_conversation_path=job["dir"],
+        flash_mode=job["flash"],
         use_vision=False,
         use_judge=False,
         enable_signal_handler=False,
         llm_timeout=HOUR,
         step_timeout=HOUR,
     )
-    run = asyncio.ensure_future(agent.run(max_steps=job["steps"]))
     stop = asyncio.Event()
+
+    async def before_step(_: Any) -> None:
+        if job["stop_at_end"] and usage["model_calls"] >= job["steps"]:
+            stop.set()
+            await asyncio.sleep(HOUR)
+
+    # Its last step can only report, so it gets one more than graphrun, which can act in each.
+    run = asyncio.ensure_future(agent.run(max_steps=job["steps"] + 1, on_step_start=before_step))
     asyncio.get_running_loop().add_signal_handler(signal.SIGINT, stop.set)
     await asyncio.wait([run, asyncio.ensure_future(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
     if run.done():

@@ -60,7 +60,7 @@ func browserUse(o options, browserPath string) contender {
 			secrets[secret.Name] = secret.Value
 		}
 		job, _ := json.Marshal(map[string]any{
-			"goal": e.goal, "url": e.url, "secrets": secrets, "steps": o.steps,
+			"goal": e.goal, "url": e.url, "secrets": secrets, "steps": o.steps, "stop_at_end": o.stopAtEnd, "flash": o.agent == "browser-use-flash",
 			"model": model, "key_name": strings.ToUpper(service) + "_API_KEY", "base_url": o.baseURL, "browser": browserPath, "dir": dir,
 		})
 		var out, log bytes.Buffer

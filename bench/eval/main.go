@@ -34,7 +34,7 @@ func main() {
 	flag.StringVar(&o.model, "model", "", "PROVIDER:NAME, as for graphrun")
 	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
-	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, or browser-use, which takes only a Chat Completions model")
+	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
 	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
@@ -107,14 +107,14 @@ func (o options) contender(ctx context.Context, browser *executor.Browser) (cont
 	case "graphrun":
 		model, err := provider.New(provider.Config{Name: o.model, BaseURL: o.baseURL, Getenv: os.Getenv})
 		return graphrun(o, model, browser), err
-	case "browser-use":
+	case "browser-use", "browser-use-flash":
 		if o.baseURL == "" && !strings.HasPrefix(o.model, "openai:") {
 			return nil, errors.New("browser-use needs an openai model, or the -base-url of a Chat Completions server")
 		}
 		_, path, _, err := executor.Requirements(ctx, executor.Config{})
 		return browserUse(o, path), err
 	}
-	return nil, fmt.Errorf("there is no agent %q: choose graphrun or browser-use", o.agent)
+	return nil, fmt.Errorf("there is no agent %q: choose graphrun, browser-use or browser-use-flash", o.agent)
 }
 
 func (o options) tasks(suite string, browser *executor.Browser) ([]task, error) {

@@ -136,10 +136,10 @@ const actions = {
     if (checked !== undefined && checked === was.checked) return;
     await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
   },
-  async type(el, { text, slowly, replace }, was) {
+  async type(el, { text, slowly, oldText }, was) {
     if (was.options) return actions.select(el, { values: [text] }, was);
-    if (replace) {
-      await selectIn(el, replace);
+    if (oldText) {
+      await selectIn(el, oldText);
       return text ? current.page.keyboard.insertText(text) : current.page.keyboard.press('Delete');
     }
     await el.fill(slowly ? '' : text, timing);

@@ -138,7 +138,7 @@ func scalar(n *yaml.Node, t reflect.Type) (any, error) {
 // textArgs are the tools' arguments that are text, whatever they look like.
 var textArgs = map[string]reflect.Type{
 	"text": reflect.TypeFor[string](), "key": reflect.TypeFor[string](), "query": reflect.TypeFor[string](), "column": reflect.TypeFor[string](),
-	"replace": reflect.TypeFor[string](), "promptText": reflect.TypeFor[string](), "textGone": reflect.TypeFor[string](), "values": reflect.TypeFor[[]string](),
+	"oldText": reflect.TypeFor[string](), "promptText": reflect.TypeFor[string](), "textGone": reflect.TypeFor[string](), "values": reflect.TypeFor[[]string](),
 }
 
 func convertMapping(n *yaml.Node, t reflect.Type) (any, error) {

@@ -9,7 +9,6 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes"
-	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // data returns the form of the run's data, if each value in it was read or given, and else nil.
@@ -70,7 +69,7 @@ func readsOf(value any, key string, extracted []nodes.Extracted) []string {
 
 func sameNumber(value any, text string) bool {
 	given, isNumber := value.(json.Number)
-	found, hasNumber := recipe.Number(text)
+	found, hasNumber := words.Number(text)
 	x, _ := given.Float64()
 	y, _ := found.Float64()
 	return isNumber && hasNumber && x == y

@@ -2,17 +2,15 @@ package agent
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
@@ -39,16 +37,9 @@ type Goal struct {
 	Settings map[string][]string `json:"settings,omitempty"`
 }
 
-var runIDForm = regexp.MustCompile(`^[\pL\pN_][\pL\pN._-]{0,99}$`)
-
-// NewRunID returns the ID that a run would get by default, for a caller who needs it before the run ends.
-func NewRunID() string {
-	return time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:5])
-}
-
 // completed returns the goal with an ID, and with no secret's value in it.
 func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
-	g.RunID = cmp.Or(g.RunID, NewRunID())
+	g.RunID = cmp.Or(g.RunID, runid.New())
 	if g.Recipe != nil {
 		if err := g.takeRecipe(secrets); err != nil {
 			return g, err

@@ -1,30 +1,18 @@
 package agent_test
 
 import (
-	"context"
-	"log"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/browsertest"
 	"github.com/graphrun/graphrun/internal/modeltest"
 	"github.com/graphrun/graphrun/internal/sitetest"
 	"github.com/graphrun/graphrun/planner/provider"
 )
 
-// warm is the process that most tests open their browsers in, which spares each the start.
-var warm *executor.Browser
-
-func TestMain(m *testing.M) {
-	var err error
-	if warm, err = executor.Open(context.Background(), executor.Config{}); err != nil {
-		log.Fatal(err)
-	}
-	defer warm.Close()
-	m.Run()
-}
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 // A trial is a run in a real browser with a scripted model.
 type trial struct {
@@ -43,7 +31,7 @@ func newTrial(t *testing.T, html string, script modeltest.Script) *trial {
 		r.goal.URL = r.site.URL
 	}
 	r.config.StateDir, r.config.Browser.SearchURLs = t.TempDir(), []string{r.site.URL + "/search?q=%s"}
-	r.config.Browser.Within = warm
+	r.config.Browser.Within = browsertest.Warm
 	r.script(script)
 	return r
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/steptitle"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -126,7 +127,7 @@ func (g *generaliser) steps(entry nodes.Entry, call nodes.CallRecord, risky bool
 			args["checked"] = state
 		}
 		if strings.HasPrefix(call.Tool, "read_") || strings.HasPrefix(effect.Text, "returned ") {
-			step.As = g.label(recipe.Title(entry.Description))
+			step.As = g.label(steptitle.Bare(entry.Description))
 		}
 	}
 	stays := !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged })
@@ -151,7 +152,7 @@ func (g *generaliser) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 		}
 		return recipe.Step{Check: &check}, check != executor.Condition{}
 	case entry.Type == planner.Retrieval && len(entry.Notes) > 0:
-		step := recipe.Step{Retrieve: g.text(recipe.Title(entry.Description)), Whole: entry.Whole}
+		step := recipe.Step{Retrieve: g.text(steptitle.Bare(entry.Description)), Whole: entry.Whole}
 		for _, link := range entry.Links {
 			step.Links = append(step.Links, *g.identity(link, false))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -145,8 +146,8 @@ func (c Config) runDir(runID string) string { return filepath.Join(c.StateDir, "
 
 // lock keeps a second process on this machine from taking over a run that is going.
 func (c Config) lock(runID string) (unlock func(), err error) {
-	if !runIDForm.MatchString(runID) {
-		return nil, fmt.Errorf("the run ID %q may hold only letters, digits, dots, dashes and underscores, up to 100", runID)
+	if err := runid.Validate(runID); err != nil {
+		return nil, err
 	}
 	if c.StateDir == "" {
 		return func() {}, nil

@@ -7,6 +7,7 @@ require (
 	github.com/looplab/fsm v1.0.3
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/graphrun/graphrun v0.0.0
+	github.com/stretchr/testify v1.12.1
 	github.com/tmc/langchaingo v0.1.15
 )
 

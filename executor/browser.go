@@ -137,11 +137,3 @@ func (b *Browser) Secrets() Secrets {
 
 // Downloads returns the paths of the files downloaded so far.
 func (b *Browser) Downloads() []string { return b.downloads }
-
-// Requirements returns the version of Node.js and the path of the browser that
-// [Open] would use. Each error says how to mend what is missing.
-func Requirements(ctx context.Context, config Config) (node, browser string, nodeErr, browserErr error) {
-	node, nodeErr = server.NodeVersion(ctx)
-	browser, browserErr = server.FindBrowser(config.BrowserPath)
-	return node, browser, nodeErr, browserErr
-}

@@ -1,27 +1,16 @@
 package executor_test
 
 import (
-	"context"
-	"log"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/browsertest"
 	"github.com/graphrun/graphrun/internal/sitetest"
 )
 
-// warm is the process that most tests open their browsers in, which spares each the start.
-var warm *executor.Browser
-
-func TestMain(m *testing.M) {
-	var err error
-	if warm, err = executor.Open(context.Background(), executor.Config{}); err != nil {
-		log.Fatal(err)
-	}
-	defer warm.Close()
-	m.Run()
-}
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 type args = map[string]any
 
@@ -45,7 +34,7 @@ func open(t *testing.T, html string, more ...string) *session {
 
 func start(t testing.TB, site *sitetest.Site, config executor.Config) *session {
 	if config.DownloadDir = t.TempDir(); config.AllowDomains == nil && config.Locale == "" && config.CDPURL+config.ProfileDir == "" {
-		config.Within = warm
+		config.Within = browsertest.Warm
 	}
 	browser, err := executor.Open(t.Context(), config)
 	require.NoError(t, err)

@@ -24,8 +24,8 @@ var ErrBlocked = errors.New("search is blocked")
 // searchAPI stands for the search API in a list of engines.
 const searchAPI = "api"
 
-// Engines returns what the search tool tries, in order, in the form of SearchURLs.
-func (c Config) Engines() []string {
+// SearchEngines returns what the search tool tries, in order, in the form of SearchURLs.
+func (c Config) SearchEngines() []string {
 	engines := c.SearchURLs
 	if len(engines) == 0 {
 		engines = []string{"https://html.duckduckgo.com/html/?q=%s", "https://www.bing.com/search?q=%s", "https://www.mojeek.com/search?q=%s"}
@@ -51,7 +51,7 @@ func (p *passage) search(ctx context.Context) error {
 		return err
 	}
 	var refusals []string
-	for _, engine := range p.config.Engines() {
+	for _, engine := range p.config.SearchEngines() {
 		err := p.searchWith(ctx, engine)
 		if errors.Is(err, ErrLost) || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())

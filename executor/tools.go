@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
@@ -24,7 +25,14 @@ type Tool struct {
 }
 
 //go:embed tools.json
-var catalogue []byte
+var toolsJSON []byte
+
+var catalogue = sync.OnceValue(func() (all []Tool) {
+	if err := json.Unmarshal(toolsJSON, &all); err != nil {
+		panic("executor: tools.json: " + err.Error())
+	}
+	return all
+})
 
 var tools = map[string]func(*passage, context.Context) error{
 	"browser_click":          (*passage).click,
@@ -57,10 +65,7 @@ func (b *Browser) Tools() []Tool { return append(b.config.BuiltInTools(), b.conf
 
 // BuiltInTools returns those of our own tools that a browser with this config accepts.
 func (c Config) BuiltInTools() []Tool {
-	var all []Tool
-	if err := json.Unmarshal(catalogue, &all); err != nil {
-		panic("executor: tools.json: " + err.Error())
-	}
+	all := slices.Clone(catalogue())
 	names := []string{"none was given"}
 	if len(c.Files) > 0 {
 		names = nil

@@ -39,10 +39,7 @@ type keeper struct {
 	begun    *attempt
 }
 
-var (
-	errParked  = errors.New("it waits for a person")
-	errRefused = errors.New("a person refused this")
-)
+var errParked = errors.New("it waits for a person")
 
 func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 	confirms := k.confirmable && call.Hit.Role == "dialog"
@@ -61,7 +58,7 @@ func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 	if call.Hit.Role == "" {
 		return nil
 	}
-	judge, err := risk.New(k.Approval.Risky, k.Approval.Safe)
+	judge, err := k.risks()
 	if err != nil {
 		return err
 	}
@@ -75,7 +72,7 @@ func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 		q.Form = []executor.Field{{Name: "arguments", Value: fmt.Sprint(call.Args)}}
 	}
 	if slices.ContainsFunc(k.state.Memo.Doubts, now.repeats) {
-		q.Kind, q.Text = Repeat, "an earlier try may have taken effect"
+		q.Kind, q.Text = Repeat, risk.Doubt
 	}
 	switch {
 	case q.Text == "" && call.Hit.Role == "link":
@@ -114,14 +111,14 @@ func (k *keeper) approve(ctx context.Context, q Question) error {
 	memo := &k.state.Memo
 	k.approval = "refused"
 	if k.Approval.Mode == Deny && q.Kind == Approve {
-		return fmt.Errorf("refused, since this is a dry run (--approval deny): %s", q.Text)
+		return risk.DryRun(q.Text)
 	}
 	if i := slices.Index(memo.Grants, q.Key); i >= 0 {
 		memo.Grants, k.approval = slices.Delete(slices.Clone(memo.Grants), i, i+1), "approved"
 		return nil
 	}
 	if slices.Contains(memo.Refusals, q.Key) {
-		return errRefused
+		return risk.ErrRefused
 	}
 	if k.Approval.Mode == Auto && q.Kind == Approve {
 		k.approval = "auto"
@@ -133,7 +130,7 @@ func (k *keeper) approve(ctx context.Context, q Question) error {
 		return err
 	case !reply.Yes:
 		memo.Refusals = appended(memo.Refusals, q.Key)
-		return errRefused
+		return risk.ErrRefused
 	}
 	k.approval = "approved"
 	return nil

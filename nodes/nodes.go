@@ -18,10 +18,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"sync"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/risk"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -70,11 +72,11 @@ type ProgressKind string
 
 // The kinds of [Progress].
 const (
-	Planned     ProgressKind = "planned"
-	TaskStarted ProgressKind = "task"
-	CallEnded   ProgressKind = "call"
-	TaskEnded   ProgressKind = "task_ended"
-	Warned      ProgressKind = "warning"
+	Planned      ProgressKind = "planned"
+	TaskStarted  ProgressKind = "task_started"
+	CallFinished ProgressKind = "call_finished"
+	TaskFinished ProgressKind = "task_finished"
+	Warned       ProgressKind = "warning"
 )
 
 // Progress is one thing that a run has just done, in words for a person.
@@ -90,6 +92,7 @@ type Progress struct {
 // run holds one run's dependencies, and what it keeps outside the state.
 type run struct {
 	Config
+	risks         func() (risk.Judge, error)
 	pages         []*executor.Page // that retrievals have read, to check evidence against
 	unsafeAddress string           // the last one that must not be opened again
 	confirmable   bool             // the last call was approved, so a dialog that it opened is too
@@ -97,7 +100,7 @@ type run struct {
 
 // New returns the agent's graph for one run at a time.
 func New(config Config) *graph.Builder[State] {
-	r := &run{Config: config}
+	r := &run{Config: config, risks: sync.OnceValues(config.Approval.judge)}
 	r.MaxSteps = cmp.Or(r.MaxSteps, 60)
 	if r.AfterCall == nil {
 		r.AfterCall = func(context.Context) error { return nil }

@@ -37,9 +37,11 @@ func (a Approval) Validate() error {
 	if a.Mode != "" && a.Mode != Ask && a.Mode != Auto && a.Mode != Deny {
 		return fmt.Errorf("--approval %q is none of ask, auto, deny and telegram", a.Mode)
 	}
-	_, err := risk.New(a.Risky, a.Safe)
+	_, err := a.judge()
 	return err
 }
+
+func (a Approval) judge() (risk.Judge, error) { return risk.New(a.Risky, a.Safe) }
 
 // A QuestionKind says what sort of reply a [Question] wants.
 type QuestionKind string
@@ -105,7 +107,7 @@ func (s State) Answered(reply Reply) (State, error) {
 
 // Reopened returns an ended run's state without its outcome, ready to go on at Think.
 func (s State) Reopened() State {
-	s.Status, s.Reason, s.Answer, s.Data, s.Verified, s.Question = "", "", "", nil, nil, nil
+	s.Status, s.Reason, s.Answer, s.Data, s.Verified, s.Shown, s.Question = "", "", "", nil, nil, nil, nil
 	s.Tasks, s.Finish, s.Memo.Rejections, s.Memo.Repeats, s.Memo.Marks = nil, nil, 0, 0, nil
 	return s
 }

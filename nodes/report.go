@@ -28,7 +28,7 @@ func (r *run) report(ctx context.Context, s State) (State, error) {
 	}
 	s.Ledger, s.Tasks, s.Current, s.NextCall = appended(s.Ledger, entry), s.Tasks[1:], Entry{}, 0
 	r.OnProgress(Progress{
-		Kind: TaskEnded, Step: s.Step, Text: entry.Description, Outcome: entry.Error,
+		Kind: TaskFinished, Step: s.Step, Text: entry.Description, Outcome: entry.Error,
 		Failed: entry.Error != "", Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
 	if q := s.Question; q != nil {

@@ -54,7 +54,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err er
 			note += " (link " + task.Links[i] + ")"
 		}
 		s.Current.Notes = appended(s.Current.Notes, note)
-		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: note, Failed: errs[i] != nil})
+		r.OnProgress(Progress{Kind: CallFinished, Step: s.Step, Text: note, Failed: errs[i] != nil})
 	}
 	if !slices.Contains(errs, nil) {
 		return errors.New("nothing was retrieved")

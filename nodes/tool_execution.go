@@ -64,7 +64,7 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 		s.NextCall++
 		s.file(made, task)
 		s.Downloads, read = r.downloads(*s), made.Data != nil
-		r.OnProgress(Progress{Kind: CallEnded, Step: s.Step, Text: made.Record.String(), Outcome: made.Record.outcome(), Failed: err != nil, Elapsed: time.Since(started)})
+		r.OnProgress(Progress{Kind: CallFinished, Step: s.Step, Text: made.Record.String(), Outcome: made.Record.outcome(), Failed: err != nil, Elapsed: time.Since(started)})
 	}
 	return read, err
 }

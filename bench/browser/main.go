@@ -14,7 +14,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/installed"
 )
 
 // A contender runs the scenarios in order, in one browser.
@@ -47,7 +47,7 @@ func scenarios() []scenario {
 }
 
 func run(ctx context.Context, python string, rounds int, only *regexp.Regexp) error {
-	_, browser, _, err := executor.Requirements(ctx, executor.Config{})
+	browser, err := installed.Browser("")
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/cloudwego/eino/compose"
 	"github.com/looplab/fsm"
 
+	"github.com/graphrun/graphrun/bench/internal/must"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 )
@@ -35,10 +36,10 @@ func main() {
 	python := flag.String("python", "python3", "a Python that has LangGraph")
 	testing.Init()
 	flag.Parse()
-	dir := must(os.MkdirTemp("", "bench"))
+	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
 	ctx := context.Background()
-	sqlite := must(sqlstore.Open(ctx, filepath.Join(dir, "graph.db")))
+	sqlite := must.Get(sqlstore.Open(ctx, filepath.Join(dir, "graph.db")))
 	defer sqlite.Close()
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
@@ -50,7 +51,7 @@ func main() {
 	peer := func(mode string) float64 {
 		cmd := exec.Command(*python, "-c", langgraph, mode, strconv.Itoa(steps), dir)
 		cmd.Stderr, cmd.Env = os.Stderr, append(os.Environ(), "LANGSMITH_TRACING=false")
-		return must(strconv.ParseFloat(strings.TrimSpace(string(must(cmd.Output()))), 64))
+		return must.Get(strconv.ParseFloat(strings.TrimSpace(string(must.Get(cmd.Output()))), 64))
 	}
 	for _, mode := range []struct {
 		name  string
@@ -87,10 +88,10 @@ func engine(ctx context.Context, store graph.Store) func() int {
 		last = name
 	}
 	b.AddConditionalEdges(last, func(n int) string { return strconv.FormatBool(n < steps) }, map[string]string{"true": "a", "false": graph.End})
-	g, runs := must(b.Compile()), 0
+	g, runs := must.Get(b.Compile()), 0
 	return func() int {
 		runs++
-		return must(g.Run(ctx, 0, graph.WithStore(store, strconv.Itoa(runs))))
+		return must.Get(g.Run(ctx, 0, graph.WithStore(store, strconv.Itoa(runs))))
 	}
 }
 
@@ -110,23 +111,16 @@ func bare(ctx context.Context) func() int {
 func eino(ctx context.Context) func() int {
 	g, last := compose.NewGraph[int, int](), compose.START
 	for _, name := range names {
-		must(0, g.AddLambdaNode(name, compose.InvokableLambda(count)))
-		must(0, g.AddEdge(last, name))
+		must.Do(g.AddLambdaNode(name, compose.InvokableLambda(count)))
+		must.Do(g.AddEdge(last, name))
 		last = name
 	}
-	must(0, g.AddBranch(last, compose.NewGraphBranch(func(_ context.Context, n int) (string, error) {
+	must.Do(g.AddBranch(last, compose.NewGraphBranch(func(_ context.Context, n int) (string, error) {
 		if n < steps {
 			return "a", nil
 		}
 		return compose.END, nil
 	}, map[string]bool{"a": true, compose.END: true})))
-	runnable := must(g.Compile(ctx, compose.WithMaxRunSteps(2*steps)))
-	return func() int { return must(runnable.Invoke(ctx, 0)) }
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
+	runnable := must.Get(g.Compile(ctx, compose.WithMaxRunSteps(2*steps)))
+	return func() int { return must.Get(runnable.Invoke(ctx, 0)) }
 }

@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/installed"
 	"github.com/graphrun/graphrun/planner/provider"
 )
 
@@ -72,7 +73,7 @@ func run(ctx context.Context, o options) error {
 	}
 	defer browser.Close()
 	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd}
-	if s.run, err = o.contender(ctx, browser); err != nil {
+	if s.run, err = o.contender(browser); err != nil {
 		return err
 	}
 	for suite := range strings.SplitSeq(o.suites, ",") {
@@ -102,7 +103,7 @@ func (o options) folder() string {
 	return regexp.MustCompile(`[^\w.-]`).ReplaceAllString(name, "_")
 }
 
-func (o options) contender(ctx context.Context, browser *executor.Browser) (contender, error) {
+func (o options) contender(browser *executor.Browser) (contender, error) {
 	switch o.agent {
 	case "graphrun":
 		model, err := provider.New(provider.Config{Name: o.model, BaseURL: o.baseURL, Getenv: os.Getenv})
@@ -111,7 +112,7 @@ func (o options) contender(ctx context.Context, browser *executor.Browser) (cont
 		if o.baseURL == "" && !strings.HasPrefix(o.model, "openai:") {
 			return nil, errors.New("browser-use needs an openai model, or the -base-url of a Chat Completions server")
 		}
-		_, path, _, err := executor.Requirements(ctx, executor.Config{})
+		path, err := installed.Browser("")
 		return browserUse(o, path), err
 	}
 	return nil, fmt.Errorf("there is no agent %q: choose graphrun, browser-use or browser-use-flash", o.agent)

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/bench/internal/must"
 	"github.com/graphrun/graphrun/internal/batch"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -54,14 +55,14 @@ func main() {
 }
 
 func run(url string, workers, count int, after func(done int)) {
-	dir := must(os.MkdirTemp("", "bench"))
+	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
-	saved, tasks, done := must(recipe.Parse([]byte(saveName))), make(chan batch.Task, count), 0
+	saved, tasks, done := must.Get(recipe.Parse([]byte(saveName))), make(chan batch.Task, count), 0
 	for i := range count {
 		tasks <- batch.Task{ID: strconv.Itoa(i), Goal: agent.Goal{URL: url, Recipe: saved, Vars: map[string]string{"name": fmt.Sprint("N", i)}}}
 	}
 	close(tasks)
-	b := batch.Batch{Config: agent.Config{StateDir: dir}, Workers: workers, Results: must(batch.OpenResults(filepath.Join(dir, "out"), dir, false, false))}
+	b := batch.Batch{Config: agent.Config{StateDir: dir}, Workers: workers, Results: must.Get(batch.OpenResults(filepath.Join(dir, "out"), dir, false, false))}
 	b.OnResult = func(_ batch.Task, result agent.Result, _ bool) {
 		if result.Status != planner.Passed {
 			log.Fatal(result.Reason)
@@ -69,26 +70,19 @@ func run(url string, workers, count int, after func(done int)) {
 		done++
 		after(done)
 	}
-	must(0, b.Run(context.Background(), tasks))
+	must.Do(b.Run(context.Background(), tasks))
 }
 
 // memory returns the resident megabytes of this process, and of it with all its descendants.
 func memory() (own, all int) {
 	family := map[string]bool{strconv.Itoa(os.Getpid()): true}
-	for line := range strings.Lines(string(must(exec.Command("ps", "-eo", "pid=,ppid=,rss=", "--forest").Output()))) {
+	for line := range strings.Lines(string(must.Get(exec.Command("ps", "-eo", "pid=,ppid=,rss=", "--forest").Output()))) {
 		if f := strings.Fields(line); family[f[0]] || family[f[1]] {
 			family[f[0]] = true
-			if all += must(strconv.Atoi(f[2])) / 1024; own == 0 {
+			if all += must.Get(strconv.Atoi(f[2])) / 1024; own == 0 {
 				own = all
 			}
 		}
 	}
 	return own, all
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/installed"
 	. "github.com/graphrun/graphrun/internal/modeltest"
 	"github.com/graphrun/graphrun/internal/sitetest"
 )
@@ -94,7 +94,7 @@ func TestAProfileIsKeptAndHasOneUserAtATime_S8(t *testing.T) {
 func TestAUsersOwnBrowserIsLeftAsItWasAndOnlyOurTabIsFenced(t *testing.T) {
 	u, other := newUser(t), sitetest.New(t, map[string]string{"/mine": `<title>Mine</title><meta http-equiv=refresh content=1>`})
 	site := sitetest.New(t, map[string]string{"/": `Welcome <a href="` + other.URL + `/away" target=_blank>Away</a>`})
-	_, program, _, err := executor.Requirements(t.Context(), executor.Config{})
+	program, err := installed.Browser("")
 	require.NoError(t, err)
 	profile := shortTempDir(t)
 	daemon(t, exec.Command(program, "--headless", "--no-sandbox", "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

@@ -55,9 +55,9 @@ func (c *console) progress(p nodes.Progress) {
 		c.say("%s %s%s", c.bold.Render(fmt.Sprintf("step %d", p.Step)), text, took)
 	case nodes.TaskStarted:
 		c.say("  %s", text)
-	case nodes.CallEnded:
+	case nodes.CallFinished:
 		c.say("    %s %s%s%s", c.mark(p.Failed), text, outcome, took)
-	case nodes.TaskEnded:
+	case nodes.TaskFinished:
 		c.say("  %s %s%s%s", c.mark(p.Failed), map[bool]string{false: "done", true: "failed"}[p.Failed], outcome, took)
 	case nodes.Warned:
 		c.say("%s %s", c.warn.Render("warning:"), text)

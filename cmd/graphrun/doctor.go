@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/installed"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -61,7 +62,8 @@ func (d *doctor) report(part, finding string, err error) bool {
 
 func (d *doctor) browser(ctx context.Context, config executor.Config) bool {
 	if config.MCPURL == "" {
-		node, path, nodeErr, pathErr := executor.Requirements(ctx, config)
+		node, nodeErr := installed.NodeVersion(ctx)
+		path, pathErr := installed.Browser(config.BrowserPath)
 		hasNode := d.report("Node.js", node, nodeErr)
 		if !d.report("browser", path, pathErr) || !hasNode {
 			return false
@@ -78,7 +80,7 @@ func (d *doctor) browser(ctx context.Context, config executor.Config) bool {
 // engines tries each engine alone. One that works is enough for a run.
 func (d *doctor) engines(ctx context.Context, config executor.Config) {
 	failedBefore, works := d.failed, false
-	for _, engine := range config.Engines() {
+	for _, engine := range config.SearchEngines() {
 		alone := config
 		if alone.SearchURLs = []string{engine}; engine != "api" {
 			alone.SearchAPIKey = ""

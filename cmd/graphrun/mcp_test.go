@@ -64,7 +64,7 @@ func awaitPort(t *testing.T, address string) {
 
 func TestAClientStepsThroughABrowserOverStdioWithNoModel(t *testing.T) {
 	u := newUser(t)
-	site := sitetest.New(t, map[string]string{"/": `<ul></ul><button onclick="did('paid')">Pay</button><script>document.cookie = 'a=kept'; let names = ['Ann', 'Bob', 'Cy', 'Di'];
+	site := sitetest.New(t, map[string]string{"/": `<ul></ul><button onclick="did('paid')">Pay</button><button onclick="did('gift')">Send gift</button><script>document.cookie = 'a=kept'; let names = ['Ann', 'Bob', 'Cy', 'Di'];
 const draw = () => $('ul').innerHTML = names.map((n, i) => '<li>' + n + ' <button onclick="did(names.splice(' + i + ', 1)); draw()">Delete</button>').join(''); draw()</script>`})
 	self, _ := os.Executable()
 	call := u.sdk(self, "mcp", "--safe", "delete")
@@ -74,8 +74,9 @@ const draw = () => $('ul').innerHTML = names.map((n, i) => '<li>' + n + ' <butto
 	call("browser_click", remove("Ann")["args"].(Object))
 	result := call("browser_batch", Object{"calls": []Object{remove("Bob"), remove("Di"), Click(`button "Pay"`)}})
 	assert.True(t, result.IsError)
-	assert.Contains(t, result.Content[0].Text, `approval is needed for button "Pay"`)
-	assert.Equal(t, []string{"Ann", "Bob", "Di"}, site.Did())
+	assert.Contains(t, result.Content[0].Text, "a person refused")
+	call("browser_click", Object{"target": `button "Send gift"`})
+	assert.Equal(t, []string{"Ann", "Bob", "Di", "gift"}, site.Did())
 	assert.Contains(t, call("browser_click", Object{"ref": "e1"}).Content[0].Text, "missing property 'target'")
 
 	call("browser_save_session", Object{"path": filepath.Join(u.dir, "session.json")})

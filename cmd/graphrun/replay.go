@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/steptitle"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -63,7 +63,7 @@ func readRecipe(path string) (*recipe.Recipe, error) {
 }
 
 func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
-	misfit := func(e nodes.Entry) bool { return e.Error != "" || !strings.HasPrefix(e.Description, "recipe step") }
+	misfit := func(e nodes.Entry) bool { return e.Error != "" || steptitle.Number(e.Description) == 0 }
 	if o.onlyIfHealed && !slices.ContainsFunc(result.History, misfit) {
 		return nil // and the user's comments stay
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"
 )
@@ -58,7 +59,7 @@ func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal
 	}
 	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe != ""
 	if a.fleet != nil {
-		goal.RunID = cmp.Or(goal.RunID, agent.NewRunID())
+		goal.RunID = cmp.Or(goal.RunID, runid.New())
 		a.console.say("submitted run %s; it goes on if this process ends", goal.RunID)
 		result, err := a.fleet.Do(ctx, config, fleet.Order{Goal: goal})
 		return a.conclude(ctx, out, config, result, err)

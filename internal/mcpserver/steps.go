@@ -143,13 +143,13 @@ func (s *Server) gate(ctx context.Context, call executor.Resolved) (*executor.Id
 	q := nodes.Question{Kind: nodes.Approve, Text: judge.Why(call, false), URL: call.URL, Element: call.Hit.String(), Form: call.Form}
 	confirms, repeats := s.steps.approved && call.Hit.Role == "dialog", func(id executor.Identity) bool { return id.String() == q.Element }
 	if s.steps.approved = false; slices.ContainsFunc(s.steps.doubts, repeats) {
-		q.Kind, q.Text = nodes.Repeat, "an earlier try may have taken effect"
+		q.Kind, q.Text = nodes.Repeat, risk.Doubt
 	}
 	switch {
 	case err != nil || q.Text == "":
 		return nil, err
 	case q.Kind == nodes.Approve && approval.Mode == nodes.Deny:
-		return nil, fmt.Errorf("refused, since this is a dry run (--approval deny): %s", q.Text)
+		return nil, risk.DryRun(q.Text)
 	case q.Kind == nodes.Approve && (confirms || approval.Mode == nodes.Auto):
 	default:
 		if approval.Ask == nil {
@@ -158,7 +158,7 @@ func (s *Server) gate(ctx context.Context, call executor.Resolved) (*executor.Id
 		if reply, err := approval.Ask(ctx, q); err != nil {
 			return nil, fmt.Errorf("%s\nNobody could be asked (%w): the user can start the server with --safe PATTERN or --approval auto", q, err)
 		} else if !reply.Yes {
-			return nil, errors.New("a person refused this")
+			return nil, risk.ErrRefused
 		}
 	}
 	s.steps.approved, s.steps.doubts = true, slices.DeleteFunc(s.steps.doubts, repeats)

@@ -2,26 +2,22 @@ package recipe
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/steptitle"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
-
-var stepTitle = regexp.MustCompile(`(?s)^recipe step \d+ \((.*)\)$`)
-
-// Title returns a task's description without the number that a replay gave it.
-func Title(description string) string { return stepTitle.ReplaceAllString(description, "$1") }
 
 // finish makes the answer and the data afresh, from what this run has read.
 func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 	var lines []string
 	for _, r := range retrieved {
-		lines = append(lines, fmt.Sprintf("- %s: %s", Title(r.Task), describe(shape.Decode(r.Data))))
+		lines = append(lines, fmt.Sprintf("- %s: %s", steptitle.Bare(r.Task), describe(shape.Decode(r.Data))))
 	}
 	finish := &planner.Finish{Status: planner.Passed, Checked: true, Answer: cmp.Or(strings.Join(lines, "\n"), "The recipe's steps ran, and its checks hold.")}
 	if p.Data == nil {
@@ -35,7 +31,7 @@ func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 		}
 		if n, _ := strconv.Atoi(m[2]); n >= 1 && n <= len(retrieved) {
 			value := shape.Decode(retrieved[n-1].Data)
-			if number, ok := Number(fmt.Sprint(value)); m[1] == "number" && ok {
+			if number, ok := words.Number(fmt.Sprint(value)); m[1] == "number" && ok {
 				return number
 			} else if m[1] == "read" {
 				return value
@@ -50,25 +46,7 @@ func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 	return finish
 }
 
-var (
-	readValue = regexp.MustCompile(`^\{\{(read|number):(\d+)\}\}$`)
-	numeral   = regexp.MustCompile(`-?\d+(?:[.,]\d+)*`)
-	english   = regexp.MustCompile(`^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$`)
-	german    = regexp.MustCompile(`^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d\d?$`)
-)
-
-// Number returns the one number in a text such as "$1,200.50" or "12,50 €", as {{number:1}} does.
-func Number(text string) (json.Number, bool) {
-	found := numeral.FindAllString(text, 2)
-	switch {
-	case len(found) != 1:
-	case english.MatchString(found[0]):
-		return json.Number(strings.ReplaceAll(found[0], ",", "")), true
-	case german.MatchString(found[0]):
-		return json.Number(strings.NewReplacer(".", "", ",", ".").Replace(found[0])), true
-	}
-	return "", false
-}
+var readValue = regexp.MustCompile(`^\{\{(read|number):(\d+)\}\}$`)
 
 func describe(value any) string {
 	switch v := value.(type) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/steptitle"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -29,9 +30,9 @@ type replay struct {
 
 // Plan gives all the steps at once, and the finish once they have run.
 func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner.Plan, planner.Usage, error) {
-	next, number, ours := 0, 0, true
+	next, ours := 0, true
 	for _, past := range request.Past {
-		if _, err := fmt.Sscanf(past.Description, "recipe step %d", &number); err != nil {
+		if number := steptitle.Number(past.Description); number == 0 {
 			ours = false
 		} else if past.Lasting && !p.needsDialog(number) {
 			next = number
@@ -110,7 +111,7 @@ func (s Step) reads() bool {
 }
 
 func (s Step) task(number int) planner.Task {
-	title := func(text string) string { return fmt.Sprintf("recipe step %d (%s)", number, text) }
+	title := func(text string) string { return steptitle.Numbered(number, text) }
 	switch {
 	case s.Check != nil:
 		return planner.Task{Type: planner.Check, Description: title("check"), Expect: *s.Check}
@@ -143,7 +144,7 @@ func (p *replay) Extract(ctx context.Context, request planner.ExtractRequest) (p
 	if p.model == nil {
 		return planner.Extraction{}, planner.Usage{}, errNoModel
 	}
-	request.Task = Title(request.Task)
+	request.Task = steptitle.Bare(request.Task)
 	return p.model.Extract(ctx, request)
 }
 

@@ -3,9 +3,12 @@ import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 
 const [server, ...args] = process.argv.slice(2);
-const client = new Client({ name: 'test', version: '1' });
+const client = new Client({ name: 'test', version: '1' }, { capabilities: { elicitation: {} } });
+// Its user says yes to a gift, and no to all else.
+client.setRequestHandler(ElicitRequestSchema, ({ params }) => (params.message.includes('gift') ? { action: 'accept', content: {} } : { action: 'decline' }));
 await client.connect(server.startsWith('http')
   ? new StreamableHTTPClientTransport(new URL(server), { requestInit: { headers: { Authorization: `Bearer ${args[0]}` } } })
   : new StdioClientTransport({ command: server, args, env: process.env }));

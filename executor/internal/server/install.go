@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/installed"
 )
 
 // Version is the release of @playwright/mcp that package.json pins. Argument
@@ -48,9 +50,9 @@ func install(ctx context.Context, cacheDir string, logger *slog.Logger) (string,
 
 // fetch installs beside dir and renames, so that no run sees half an installation.
 func fetch(ctx context.Context, dir, script string) error {
-	npm, err := exec.LookPath("npm")
+	npm, err := installed.NPM()
 	if err != nil {
-		return fmt.Errorf("npm was not found: %s", howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
+		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o750); err != nil {
 		return err

@@ -14,6 +14,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
+
+	"github.com/graphrun/graphrun/internal/installed"
 )
 
 type process struct {
@@ -32,7 +34,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, err := findNode()
+	node, err := installed.Node()
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	s := &Server{process: p, client: client.NewClient(transport.NewIO(p.stdout, p.stdin, nil), client.WithLegacyProtocolOnly())}
 	if err := s.greet(ctx); err != nil {
 		defer p.stop() //nolint:errcheck // the first error is the one to report
-		if _, old := NodeVersion(ctx); old != nil {
+		if _, old := installed.NodeVersion(ctx); old != nil {
 			return nil, old
 		}
 		return nil, fmt.Errorf("start Playwright MCP: %w%s", err, p.lastWords())

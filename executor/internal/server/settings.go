@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/installed"
 )
 
 type object = map[string]any
@@ -45,7 +47,7 @@ const disabledFeatures = "--disable-features=AvoidUnnecessaryBeforeUnloadCheckSy
 func (o Options) settings() (func(dir string) object, error) {
 	browser, launch := object{"browserName": "chromium", "cdpEndpoint": o.CDPURL}, object{}
 	if o.CDPURL == "" {
-		program, err := FindBrowser(o.BrowserPath)
+		program, err := installed.Browser(o.BrowserPath)
 		if err != nil {
 			return nil, err
 		}

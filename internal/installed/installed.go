@@ -1,4 +1,5 @@
-package server
+// Package installed finds the programs that a run needs, and says how to get those that are missing.
+package installed
 
 import (
 	"context"
@@ -12,8 +13,8 @@ import (
 
 const oldestNode = 20
 
-// FindBrowser returns the program at path, or with no path, an installed Chrome, Chromium or Edge.
-func FindBrowser(path string) (string, error) {
+// Browser returns the program at path, or with no path, an installed Chrome, Chromium or Edge.
+func Browser(path string) (string, error) {
 	if path != "" {
 		found, err := exec.LookPath(path)
 		if err != nil {
@@ -48,7 +49,8 @@ func browsers() []string {
 	return append(paths, "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable")
 }
 
-func findNode() (string, error) {
+// Node returns the program of Node.js.
+func Node() (string, error) {
 	node, err := exec.LookPath("node")
 	if err != nil {
 		return "", fmt.Errorf("no Node.js was found, and %d or later is needed: %s", oldestNode, howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
@@ -58,7 +60,7 @@ func findNode() (string, error) {
 
 // NodeVersion returns the version of Node.js, or an error if it is missing or too old.
 func NodeVersion(ctx context.Context) (string, error) {
-	node, err := findNode()
+	node, err := Node()
 	if err != nil {
 		return "", err
 	}
@@ -71,6 +73,15 @@ func NodeVersion(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("found Node.js %s, but %d or later is needed: get it from https://nodejs.org", version, oldestNode)
 	}
 	return version, nil
+}
+
+// NPM returns the program of npm.
+func NPM() (string, error) {
+	npm, err := exec.LookPath("npm")
+	if err != nil {
+		return "", fmt.Errorf("npm was not found: %s", howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
+	}
+	return npm, nil
 }
 
 func howToInstall(apt, brew, winget string) string {

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/internal/browsertest"
+	. "github.com/graphrun/graphrun/internal/modeltest"
+	"github.com/graphrun/graphrun/planner/provider"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
+func sittingOf(t *testing.T, script Script) sitting {
+	model, err := provider.New(provider.Config{Name: "compat:scripted", BaseURL: New(t, script).URL})
+	require.NoError(t, err)
+	return sitting{run: graphrun(options{steps: 3}, model, browsertest.Warm), dir: t.TempDir()}
+}
+
+func TestMiniWoBsOwnRewardTellsASuccessFromAFalsePass(t *testing.T) {
+	tasks, err := miniwob("../../.cache/miniwob/miniwob/html", 1, browsertest.Warm)
+	require.NoError(t, err)
+	require.Len(t, tasks, 130-len(needSight))
+	tasks = slices.DeleteFunc(tasks, func(t task) bool { return t.name != "click-test-2" })
+	for button, right := range map[string]bool{"ONE": true, "TWO": false} {
+		scores, err := sittingOf(t, func(p Prompt) any {
+			assert.Contains(t, p.User, "Goal:\nClick button ONE.")
+			assert.NotContains(t, p.Page(), "reward")
+			return Pass("Clicked.", "The task has ended.", Act(Click(p.Ref(`button "`+button+`"`))))
+		}).scores(t.Context(), tasks)
+		require.NoError(t, err)
+		assert.Equal(t, []bool{right, !right}, []bool{scores[0].Success, scores[0].FalsePass})
+	}
+}
+
+func TestNoGoalOfRealWorkIsPassedByClaimingIt(t *testing.T) {
+	s := sitting{dir: t.TempDir(), run: func(context.Context, *episode, string) (claim, error) {
+		return claim{Passed: true, Answer: "Done."}, nil
+	}}
+	scores, err := s.scores(t.Context(), append(consoleTasks(), manualTasks(t.TempDir())...))
+	require.NoError(t, err)
+	var table strings.Builder
+	printScores(&table, scores)
+	assert.Regexp(t, `all +0 of 10, 0% +10 `, table.String())
+}
+
+func TestASittingGoesOnWhereItStopped(t *testing.T) {
+	var goals []string
+	s := sitting{dir: t.TempDir(), run: func(_ context.Context, e *episode, _ string) (claim, error) {
+		if goals = append(goals, e.goal); len(goals) == 3 {
+			return claim{}, errors.New("the service is down")
+		}
+		return claim{}, nil
+	}}
+	scores, err := s.scores(t.Context(), consoleTasks())
+	require.ErrorContains(t, err, "the service is down")
+	assert.Len(t, scores, 2)
+	scores, err = s.scores(t.Context(), consoleTasks())
+	require.NoError(t, err)
+	assert.Len(t, scores, 5)
+	assert.Len(t, goals, 6)
+	assert.Equal(t, goals[2], goals[3])
+}

@@ -12,6 +12,7 @@ demo: setup build
 test: setup
 	scripts/test-setup.sh
 	go test -race -p 1 -timeout 20m $(PACKAGES)
+	go test -C bench -race ./eval
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50

@@ -90,7 +90,7 @@ func (w *writer) container(n *tree.Node) {
 	case len(n.Children) == 0:
 		w.text(n.Name)
 	}
-	if !says(n, n.Label()) || !n.Actionable() {
+	if !says(n, n.Label()) || !n.Actionable() && !n.Is("alert", "status") {
 		for _, child := range n.Children {
 			w.block(child)
 		}

@@ -35,7 +35,7 @@ func isCard(n *tree.Node) bool {
 		return false
 	}
 	if !slices.ContainsFunc(n.Subtree()[1:], (*tree.Node).IsControl) {
-		return n.Actionable() || !slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Role == "heading" || d.Depth > n.Depth+2 })
+		return n.Actionable() || !isProse(n) && !slices.ContainsFunc(n.Subtree(), func(d *tree.Node) bool { return d.Role == "heading" || d.Depth > n.Depth+2 })
 	}
 	own := lastControl(n)
 	twin := func(other *tree.Node) bool {
@@ -44,6 +44,11 @@ func isCard(n *tree.Node) bool {
 	nodes := n.Snapshot.Nodes
 	previous := nodes[n.Index-1].Closest(func(a *tree.Node) bool { return a.Depth <= n.Depth })
 	return twin(previous) || n.End < len(nodes) && twin(nodes[n.End])
+}
+
+// isProse reports whether n holds paragraphs alone, whose breaks a reader needs.
+func isProse(n *tree.Node) bool {
+	return len(n.Children) > 1 && !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return c.Role != "paragraph" })
 }
 
 func lastControl(n *tree.Node) string {

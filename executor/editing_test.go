@@ -53,7 +53,7 @@ fox jumps.</p><button onclick="did(getSelection().toString())">Quote</button>`)
 
 func TestAKeyIsRepeatedUnlessItSetsSomethingOff(t *testing.T) {
 	s := open(t, `<input id=n aria-label=Count type=number value=0><button onclick="did(n.value)">Send</button>`)
-	s.must(click(`spinbutton "Count"`), call("browser_press_key", args{"key": "ArrowUp", "times": 17}), click(`button "Send"`))
+	s.must(call("browser_press_key", args{"target": `spinbutton "Count"`, "key": "ArrowUp", "times": 17}), click(`button "Send"`))
 	_, _, err := s.batch(call("browser_press_key", args{"key": "Enter", "times": 2}))
 	require.ErrorContains(t, err, "pressed once")
 	assert.Equal(t, []string{"17"}, s.Did())
@@ -64,4 +64,17 @@ func TestAHandleIsDraggedByPixels(t *testing.T) {
 <script>let from; onmousedown = (e) => from = e; onmouseup = (e) => did([e.x - from.x, e.y - from.y].join())</script>`)
 	s.must(call("browser_drag", args{"startTarget": s.ref(`button "icon: grip"`), "byX": 40, "byY": 25}))
 	assert.Equal(t, []string{"40,25"}, s.Did())
+}
+
+func TestEachClickablePartOfAClickableBarHasARef(t *testing.T) {
+	s := open(t, `<div style="cursor: pointer"><span onclick="did('reply')"><div>↩</div><div>Reply</div></span><span onclick="did('forward')"><div>↪</div><div>Forward</div></span></div>`)
+	s.must(click(s.ref(`generic "↪ Forward"`)))
+	assert.Equal(t, []string{"forward"}, s.Did())
+}
+
+func TestAClickThatThePageTakesOnMouseupIsNotReportedAsMissed(t *testing.T) {
+	s := open(t, `<p><button onmouseup="did('taken'); take(this)">Take</button> the parcel</p><p>Help</p>
+<script>const take = (button) => { const row = button.parentNode; button.remove(); setInterval(() => row.remove(), 20); setTimeout(() => {}, 300) }</script>`)
+	s.must(click(s.ref(`button "Take"`)))
+	assert.Equal(t, []string{"taken"}, s.Did())
 }

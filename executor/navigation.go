@@ -76,6 +76,11 @@ func (p *passage) pressKey(ctx context.Context) error {
 	case times > 1 && activating.MatchString(p.args.Key): // each press must pass the gate
 		return fmt.Errorf("%q can set something off, so it is pressed once in a call", p.args.Key)
 	}
+	if p.args.Target.given() {
+		if _, _, err := p.aim(ctx, "focus", object{}, &p.args.Target); err != nil {
+			return err
+		}
+	}
 	return p.press(ctx, p.args.Key)
 }
 

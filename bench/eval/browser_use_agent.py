@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 from browser_use import Agent, Browser, ChatOpenAI
+from browser_use.agent.prompts import SystemPrompt
 
 HOUR = 3600  # a model on a CPU is slow, and no one is timed out for that
 
@@ -34,6 +35,13 @@ class CountedModel(ChatOpenAI):
         return client
 
 
+def flash_prompt() -> str:
+    """Its one example is a navigation, which a small model copies. This shows typing and clicking, as ours does."""
+    prompt = SystemPrompt(max_actions_per_step=5, flash_mode=True).get_system_message().content
+    before, after = prompt.split('{"navigate": { "url": "url_value"}}')
+    return f'{before}{{"input": {{"index": 4, "text": "Ana"}}}}, {{"click": {{"index": 9}}}}{after}'
+
+
 async def main() -> None:
     job = json.load(sys.stdin)
     claim: dict[str, Any] = {"usage": usage}
@@ -42,7 +50,7 @@ async def main() -> None:
         headless=True,
         chromium_sandbox=False,
         enable_default_extensions=False,
-        allowed_domains=["http://127.0.0.1*"],
+        allowed_domains=["http://127.0.0.1*", "chrome://new-tab-page*"],
     )
     model = CountedModel(
         model=job["model"], base_url=job["base_url"] or None, api_key=os.getenv(job["key_name"], "none"), timeout=HOUR
@@ -55,6 +63,7 @@ async def main() -> None:
         sensitive_data=job["secrets"] or None,
         save_conversation_path=job["dir"],
         flash_mode=job["flash"],
+        override_system_message=flash_prompt() if job["flash"] else None,
         use_vision=False,
         use_judge=False,
         enable_signal_handler=False,

@@ -69,10 +69,14 @@ func browserUse(o options, browserPath string) contender {
 		peer.Env = append(os.Environ(), "ANONYMIZED_TELEMETRY=false", "BROWSER_USE_CLOUD_SYNC=false", "BROWSER_USE_VERSION_CHECK=false")
 		peer.Cancel, peer.WaitDelay = func() error { return peer.Process.Signal(os.Interrupt) }, time.Minute
 		ended := peer.Run()
+		logFile := filepath.Join(dir, "log")
+		if err := os.WriteFile(logFile, log.Bytes(), 0o600); err != nil {
+			return claim{}, err
+		}
 		var c claim
 		if err := json.Unmarshal(out.Bytes(), &c); err != nil || c.Usage.ModelCalls == 0 {
-			return c, errors.Join(fmt.Errorf("browser-use did not reach the model:\n%s", log.String()), ended)
+			return c, errors.Join(fmt.Errorf("browser-use did not reach the model: see %s", logFile), ended)
 		}
-		return c, os.WriteFile(filepath.Join(dir, "log"), log.Bytes(), 0o600)
+		return c, nil
 	}
 }

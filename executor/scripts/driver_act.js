@@ -152,6 +152,10 @@ const actions = {
     return chosen.map(({ index }) => was.options[index].label).join(', ');
   },
   hover: (el) => el.hover(timing),
+  async focus(el) {
+    await el.focus();
+    if (!await el.evaluate((target) => target.matches(':focus-within'))) throw new Error('it takes no keys');
+  },
   async drag(el, { toRef, byX, byY }) {
     const to = await handleOf(toRef);
     if (!to) throw new Error('not attached');

@@ -44,6 +44,7 @@ const settle = async (tab, ending = {}) => {
 
 const STATES = ['checked', 'disabled', 'expanded', 'invalid', 'pressed', 'selected'];
 const FIELD = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
+const WRAPPER = /^(generic|cell|paragraph|group)$/; // these may share a control's place
 
 const absolute = (url, base) => {
   try {
@@ -64,8 +65,10 @@ const flatten = (nodes, depth, frame, out) => {
     const { role, name, ref, level, placeholder } = node;
     const flat = { depth, role, name, ref, level, placeholder, pointer: node.cursor === 'pointer' || undefined };
     const states = STATES.filter((state) => node[state]).map((state) => (node[state] === 'mixed' ? 'mixed' : state));
-    const traits = (flat.pointer || !/^(generic|cell|paragraph|group)$/.test(role)) && frame.traits.get(Object.values(node.box || {}).join()) || { states: [] };
-    if (states.length || traits.states.length) flat.states = [...new Set([...traits.states, ...states])];
+    const traits = frame.traits.get(Object.values(node.box || {}).join()) || {};
+    if (traits.pointer && role === 'generic') flat.pointer = true;
+    if (traits.states && (flat.pointer || !WRAPPER.test(role))) states.unshift(...traits.states);
+    if (states.length) flat.states = [...new Set(states)];
     if (role === 'textbox' && traits.value) flat.value = traits.value;
     if (node.url !== undefined) flat.url = absolute(node.url, frame.base);
     if (FIELD.test(role) && children.length === 1 && typeof children[0] === 'string') {

@@ -29,7 +29,7 @@ const onEvent = (e) => {
     guard.blocked = true;
     e.preventDefault();
     e.stopImmediatePropagation();
-  } else if (!/^(pointer|mouse)/.test(e.type)) {
+  } else if (!/^(pointer|mousedown)/.test(e.type)) { // a page may act on mouseup, and leave nothing to click
     guard.delivered = true;
   }
 };

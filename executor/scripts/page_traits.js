@@ -33,6 +33,8 @@ const describe = (elements, clickable) => ({
   traits: elements.flatMap((el) => {
     const states = traitsOf(el, clickable);
     const value = el.isContentEditable && !el.parentElement?.isContentEditable ? el.innerText.trim() : undefined;
-    return (states.length || value) && el.checkVisibility() ? [[placeOf(el), { states, value }]] : [];
+    // Of pointers within each other, the tree marks only the outermost.
+    const pointer = clickable.has(el) && getComputedStyle(el.parentElement || el).cursor === 'pointer';
+    return (states.length || value || pointer) && el.checkVisibility() ? [[placeOf(el), { states, value, pointer }]] : [];
   }),
 });

@@ -196,3 +196,21 @@ func TestARecipeKeepsTheModelsFlagAndEqualReadsApart(t *testing.T) {
 	assert.Contains(t, r.replay(saved, nil).Reason, "dry run")
 	assert.Len(t, r.site.Did(), 2)
 }
+
+func TestEditsKeysAndDragsAreReplayedAsTheyWereMade(t *testing.T) {
+	r := newTrial(t, `<textarea id=a aria-label=Text>red fox</textarea><input id=n aria-label=Count type=number value=0>
+<div id=grip class=grip style="cursor: move; width: 20px; height: 20px"></div>
+<button onclick="did([a.value, a.selectionStart, n.value, moved].join()); this.after('Saved')">Save</button>
+<script>let from, moved; grip.onmousedown = (e) => from = e.x; onmouseup = (e) => moved ??= e.x - from</script>`, func(p Prompt) any {
+		text := p.Ref(`textbox "Text"`)
+		return Pass("Done.", "Saved", Act(
+			Call("browser_type", "target", text, "oldText", "red", "text", "grey"), Call("browser_type", "target", text, "oldText", "fox", "text", "owl"),
+			Call("browser_press_key", "target", p.Ref(`spinbutton "Count"`), "key", "ArrowUp", "times", 3),
+			Call("browser_drag", "startTarget", p.Ref(`button "icon: grip"`), "byX", 40),
+			Call("select_text", "target", text, "text", "owl"), Click(p.Ref(`button "Save"`))))
+	})
+	saved, text := r.record()
+	assert.NotRegexp(t, `target: f?\d*e\d`, text)
+	assert.EqualValues(t, "passed", r.replay(saved, nil).Status)
+	assert.Equal(t, []string{"grey owl,5,3,40", "grey owl,5,3,40"}, r.site.Did())
+}

@@ -198,5 +198,7 @@ func (t *trail) add(call nodes.CallRecord, steps []recipe.Step) {
 }
 
 func retypes(first, second recipe.Step) bool {
-	return first.Tool == "browser_type" && second.Tool == first.Tool && first.Args["submit"] != true && string(shape.Encode(first.Target)) == string(shape.Encode(second.Target))
+	oldText, _ := second.Args["oldText"].(string)
+	return first.Tool == "browser_type" && second.Tool == first.Tool && first.Args["submit"] != true && oldText == "" &&
+		string(shape.Encode(first.Target)) == string(shape.Encode(second.Target))
 }

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -63,8 +65,19 @@ func (b *Browser) shows(text string) bool {
 	if holds(b.now.Title + "\x00" + b.now.Root().Text()) {
 		return true
 	}
-	// A model may quote the view, with its roles and column bars.
+	// A model may quote the view, with its column bars, and with or without its roles.
+	if strings.Contains(text, "|") && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool { return n.Role == "row" && holds(withBars(n)) }) {
+		return true
+	}
 	return strings.ContainsAny(text, `"|`) && len(view.Matches(view.Lines(b.now.Root(), view.Style{NoRefs: !strings.Contains(text, "[ref=")}), text)) > 0
+}
+
+func withBars(row *tree.Node) string {
+	text := "|"
+	for _, cell := range row.Children {
+		text += cell.Text() + "|"
+	}
+	return text
 }
 
 func (p *passage) waitFor(ctx context.Context) error {

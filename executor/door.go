@@ -79,6 +79,22 @@ func (p *passage) perform(ctx context.Context, op string, args object) (result, 
 	return p.settled(ctx, op, args)
 }
 
+// performWithin runs an op within the call's target, or on the whole page if it has none.
+func (p *passage) performWithin(ctx context.Context, op string, args object) (result, error) {
+	if !p.args.Target.given() {
+		return p.perform(ctx, op, args)
+	}
+	matches, err := p.locate(ctx, []*target{&p.args.Target})
+	if err == nil {
+		err = p.admit(ctx, matches...)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	args["ref"] = matches[0].Node.Ref
+	return p.settled(ctx, op, args)
+}
+
 // settled runs an op that changes something, and notes how the page came to rest.
 func (p *passage) settled(ctx context.Context, op string, args object) (result, error) {
 	before := p.calm
@@ -126,7 +142,7 @@ func (p *passage) aim(ctx context.Context, action string, args object, targets .
 			err = fmt.Errorf("%s: %w", resolve.Identify(node), err)
 		}
 		if !r.Stale {
-			p.touches = append(p.touches, resolve.Touch{Node: node, Typed: action == "type" || action == "select"})
+			p.touches = append(p.touches, resolve.Touch{Node: node, Typed: action == "type" || action == "select" || action == "press"})
 			if r.Snapshot != nil {
 				err = p.accept(r.Snapshot)
 			}

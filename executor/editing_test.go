@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/sitetest"
 )
 
@@ -77,4 +79,60 @@ func TestAClickThatThePageTakesOnMouseupIsNotReportedAsMissed(t *testing.T) {
 <script>const take = (button) => { const row = button.parentNode; button.remove(); setInterval(() => row.remove(), 20); setTimeout(() => {}, 300) }</script>`)
 	s.must(click(s.ref(`button "Take"`)))
 	assert.Equal(t, []string{"taken"}, s.Did())
+}
+
+func TestAPartIsNeverTypedIntoAnotherField(t *testing.T) {
+	s := open(t, `<input id=a aria-label=Open><input aria-label=Locked disabled value=old><p>old words</p><button onclick="did(a.value)">Save</button>`)
+	s.must(typeIn(`textbox "Open"`, "kept"))
+	_, _, err := s.batch(call("browser_type", args{"target": `textbox "Locked"`, "oldText": "old", "text": "new"}))
+	require.Error(t, err)
+	s.must(click(`button "Save"`))
+	assert.Equal(t, []string{"kept"}, s.Did())
+}
+
+func TestAKeyOnAnElementPassesTheGateOnceAndEnterIsSentOnce(t *testing.T) {
+	s := open(t, `<form onsubmit="did('paid'); return false"><input aria-label=Sum><button>Pay</button></form>`)
+	for _, c := range []executor.Call{
+		call("browser_press_key", args{"target": `textbox "Sum"`, "key": "Enter"}),
+		call("browser_press_key", args{"target": `button "Pay"`, "key": "Space"}),
+	} {
+		var hits []string
+		_, err := s.Do(t.Context(), c, func(_ context.Context, r executor.Resolved) error {
+			hits = append(hits, r.Hit.Name)
+			return nil
+		})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"Pay"}, hits)
+	}
+	s.must(call("browser_type", args{"target": `textbox "Sum"`, "text": "5", "submit": true, "times": 50}))
+	assert.Len(t, s.Did(), 3)
+}
+
+func TestASecretOfSeveralLinesIsHiddenHoweverAFieldSpacesIt(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, map[string]string{"/": `<textarea aria-label=Key></textarea><div contenteditable aria-label=Body>x</div>`})
+	s := start(t, site, executor.Config{Secrets: executor.Secrets{{Name: "KEY", Value: "BEGIN\r\nq8zr7w\r\nEND\r\n", Host: "127.0.0.1"}}}).visit("/")
+	s.must(typeIn(`textbox "Key"`, "{{KEY}}"), typeIn(`textbox "Body"`, "{{KEY}}"))
+	assert.NotContains(t, s.look(), "q8zr7w")
+	assert.Equal(t, 2, strings.Count(s.view, "{{KEY}}"))
+}
+
+func TestAPopupThatIsParkedOffThePageIsNotShown(t *testing.T) {
+	s := open(t, `<button onclick="p.style.left = 0; p.ariaHidden = false">Signs</button>
+<div id=p aria-hidden=true style="position: absolute; left: -9999px; top: 50px"><button>Euro</button></div>`)
+	assert.NotContains(t, s.view, "Euro")
+	s.must(click(`button "Signs"`), click(`button "Euro"`))
+}
+
+func TestAButtonIsStillItselfWhenTextUnfoldsBesideIt(t *testing.T) {
+	s := open(t, `<div><p>Read the terms and agree.</p><div><button onclick="terms.hidden = false">Terms</button>
+<p id=terms hidden>No refunds.</p><button onclick="did('agreed')">Agree</button></div></div>`)
+	s.must(click(s.ref(`button "Terms"`)), click(s.ref(`button "Agree"`)))
+	assert.Equal(t, []string{"agreed"}, s.Did())
+}
+
+func TestARowCanBeQuotedWithItsBarsAndWithoutItsRoles(t *testing.T) {
+	s := open(t, `<table><tr><th>Who<th>Order<th>State<tr><td>Ann<td><a href=/1>A-1</a><td>Paid<tr><td>Bob<td><a href=/2>A-2</a><td>Open</table>`)
+	require.NoError(t, s.Await(t.Context(), executor.Condition{Text: "Ann | A-1 | Paid"}, 0))
+	require.Error(t, s.Await(t.Context(), executor.Condition{Text: "Bob | A-2 | Paid"}, 0))
 }

@@ -63,7 +63,7 @@ func (p *passage) typeText(ctx context.Context) error {
 		return err
 	}
 	// Enter goes where the text went, as a user's would, even if typing redrew the field.
-	return p.press(ctx, "Enter")
+	return p.press(ctx, "Enter", 1)
 }
 
 // leaving says whether a field may be left after typing, to see if it keeps the text.
@@ -206,11 +206,7 @@ func (p *passage) selectText(ctx context.Context) error {
 	if strings.TrimSpace(p.args.Text) == "" {
 		return errors.New("select_text needs a text")
 	}
-	args := object{"text": p.args.Text}
-	if err := p.scope(ctx, args); err != nil {
-		return err
-	}
-	_, err := p.perform(ctx, "selectText", args)
+	_, err := p.performWithin(ctx, "selectText", object{"text": p.args.Text})
 	if err == nil {
 		p.outcome.add(Informational, "selected")
 	}

@@ -45,10 +45,17 @@ func (p *passage) admit(ctx context.Context, matches ...resolve.Match) error {
 
 // admitAction asks about an action on elements. It returns false if the page has moved on.
 func (p *passage) admitAction(ctx context.Context, action string, matches []resolve.Match) (bool, error) {
-	if action == "click" || action == "drag" {
-		return p.admitHit(ctx, object{"ref": matches[len(matches)-1].Node.Ref}, matches...)
+	var where object
+	switch action {
+	case "click", "drag":
+		where = object{}
+	case "press":
+		where = activation(p.args.Key)
 	}
-	return true, p.admit(ctx, matches...)
+	if where != nil {
+		where["ref"] = matches[len(matches)-1].Node.Ref
+	}
+	return p.admitHit(ctx, where, matches...)
 }
 
 // slowGate is how long a gate may take before the page is asked again what the call would do.

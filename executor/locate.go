@@ -54,18 +54,6 @@ func (p *passage) locate(ctx context.Context, targets []*target) ([]resolve.Matc
 	}
 }
 
-// scope adds to an op's arguments the ref of a target that may be left out.
-func (p *passage) scope(ctx context.Context, args object) error {
-	if !p.args.Target.given() {
-		return nil
-	}
-	matches, err := p.locate(ctx, []*target{&p.args.Target})
-	if err == nil {
-		args["ref"] = matches[0].Node.Ref
-	}
-	return err
-}
-
 func (p *passage) matchAll(targets []*target) ([]resolve.Match, error) {
 	matches := make([]resolve.Match, len(targets))
 	for i, t := range targets {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"strings"
 )
 
@@ -65,38 +64,6 @@ func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https")
 
 func (p *passage) back(ctx context.Context) error {
 	_, err := p.perform(ctx, "back", nil)
-	return err
-}
-
-func (p *passage) pressKey(ctx context.Context) error {
-	const mostPresses = 500
-	switch times := p.args.Times; {
-	case times < 0 || times > mostPresses:
-		return fmt.Errorf("a key can be pressed 1 to %d times in one call", mostPresses)
-	case times > 1 && activating.MatchString(p.args.Key): // each press must pass the gate
-		return fmt.Errorf("%q can set something off, so it is pressed once in a call", p.args.Key)
-	}
-	if p.args.Target.given() {
-		if _, _, err := p.aim(ctx, "focus", object{}, &p.args.Target); err != nil {
-			return err
-		}
-	}
-	return p.press(ctx, p.args.Key)
-}
-
-// activating matches the keys that set a control off, with or without modifiers.
-var activating = regexp.MustCompile(`(?i)(enter|space|[ \r\n])$`)
-
-func (p *passage) press(ctx context.Context, key string) error {
-	var where object
-	if activating.MatchString(key) {
-		where = object{"enter": !strings.HasSuffix(strings.ToLower(key), "space") && key != " "}
-	}
-	if _, err := p.admitHit(ctx, where); err != nil {
-		return err
-	}
-	_, err := p.settled(ctx, "press", object{"key": key, "times": max(1, p.args.Times)})
-	p.outdated = true // a key can change any field's value
 	return err
 }
 

@@ -37,7 +37,8 @@ func (s Secrets) redactor() *redactor {
 	slices.SortStableFunc(r.spellings, func(a, b spelling) int { return len(b.text) - len(a.text) })
 	choices := []string{placeholder.String()} // matched so that nothing inside one is replaced
 	for _, spelling := range r.spellings {
-		choice := regexp.QuoteMeta(spelling.text)
+		// A field or an editor may give back other spaces and line ends than it got.
+		choice := strings.ReplaceAll(regexp.QuoteMeta(spelling.text), " ", `[\s\p{Z}]+`)
 		if len(spelling.text) < shortSecret {
 			choice = regexp.MustCompile(`^\b|\b$`).ReplaceAllLiteralString(choice, `\b`)
 		}
@@ -49,12 +50,15 @@ func (s Secrets) redactor() *redactor {
 	return r
 }
 
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// spellings must keep its members and their order, since stored cookies name one by its index.
 func (s Secret) spellings() []string {
 	value := s.Value
 	if key, err := otp.NewKeyFromURL(value); err == nil && key.Secret() != "" {
 		value = key.Secret()
 	}
-	texts := []string{value, strings.Join(strings.Fields(value), " ")}
+	texts := []string{value, oneLine(value)}
 	if len(value) >= shortSecret {
 		quoted, _ := json.Marshal(value)
 		escaped := url.QueryEscape(value)
@@ -80,7 +84,7 @@ func (r *redactor) redact(text string) string {
 		return text
 	}
 	return r.pattern.ReplaceAllStringFunc(text, func(found string) string {
-		if i := slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(s.text, found) }); i >= 0 {
+		if i := slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(oneLine(s.text), oneLine(found)) }); i >= 0 {
 			return "{{" + r.spellings[i].name + "}}"
 		}
 		if m := placeholder.FindStringSubmatch(found); m != nil {

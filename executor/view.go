@@ -168,11 +168,7 @@ func (p *passage) scroll(ctx context.Context) error {
 	if !slices.Contains([]string{"down", "up", "top", "bottom"}, direction) {
 		return fmt.Errorf("cannot scroll %q: use down, up, top or bottom", direction)
 	}
-	args := object{"direction": direction, "byScreen": p.config.Vision}
-	if err := p.scope(ctx, args); err != nil {
-		return err
-	}
-	r, err := p.perform(ctx, "scroll", args)
+	r, err := p.performWithin(ctx, "scroll", object{"direction": direction, "byScreen": p.config.Vision})
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (r *run) makeOnce(ctx context.Context, s *State, task planner.Task) (madeCa
 	return made, nil
 }
 
-var passive = strings.Fields(`browser_wait_for read_text read_table find scroll search ask_user
+var passive = strings.Fields(`browser_wait_for read_text read_table find scroll select_text search ask_user
 	browser_handle_dialog browser_tabs browser_hover browser_navigate browser_navigate_back`)
 
 // lastCommitting returns the index of the last call that can set something off.

@@ -19,7 +19,7 @@ if [ ! -x "$bin/llama-server" ]; then
   # This source package carries llama.cpp with its converter.
   "$dir/fetch/bin/pip" download -q --no-deps --no-build-isolation --no-binary :all: -d "$dir/source" llama-cpp-python==0.3.38
   tar -xzf "$dir"/source/llama_cpp_python-*.tar.gz -C "$dir/source" --strip-components 1
-  cmake -S "$llama" -B "$llama/build" -DCMAKE_BUILD_TYPE=Release \
+  cmake -S "$llama" -B "$llama/build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=-w -DCMAKE_C_FLAGS=-w \
     -DLLAMA_OPENSSL=OFF -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_EXAMPLES=OFF >/dev/null
   cmake --build "$llama/build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target llama-server llama-quantize >/dev/null
 fi

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // a form that DokuWiki accepts for a password
+	"crypto/sha1"
 	"embed"
 	"errors"
 	"fmt"
@@ -70,7 +70,7 @@ func (w *wiki) furnish() error {
 	}
 	var users []byte
 	for name, groups := range map[string]string{"admin": "admin,user", "editor": "user", "guest": "visitor", "temp1": "visitor", "temp2": "visitor"} {
-		users = fmt.Appendf(users, "%s:%x:%[1]s account:%[1]s@example.org:%[3]s\n", name, sha1.Sum([]byte(password)), groups) //nolint:gosec // see the import
+		users = fmt.Appendf(users, "%s:%x:%[1]s account:%[1]s@example.org:%[3]s\n", name, sha1.Sum([]byte(password)), groups)
 	}
 	return errors.Join(append(errs, os.WriteFile(filepath.Join(w.dir, "users.auth.php"), users, 0o600))...)
 }

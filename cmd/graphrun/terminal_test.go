@@ -28,7 +28,8 @@ func TestAPersonApprovesAndGoesOnAtATerminal(t *testing.T) {
 	})
 	self, _ := os.Executable()
 	cmd := exec.CommandContext(t.Context(), self, "--goal", "Order tea", "--url", shop.URL, "--interactive")
-	cmd.Dir, cmd.Env = u.dir, append(u.env, "TERM=screen-256color")
+	cmd.Dir, cmd.Env = u.dir, u.env
+	cmd.Env = append(cmd.Env, "TERM=screen-256color")
 	terminal, err := pty.Start(cmd)
 	require.NoError(t, err)
 	defer terminal.Close()

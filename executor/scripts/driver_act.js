@@ -43,9 +43,10 @@ ops.back = async () => {
   if (!response && from === current.page.url()) throw new Error('this tab has no earlier page');
   return settle(current);
 };
-ops.press = inEpoch(async ({ page }, { key, times }) => {
+const press = async ({ page }, { key, times }) => {
   for (let i = 0; i < times; i++) await page.keyboard.press(key);
-});
+};
+ops.press = inEpoch(press);
 ops.mouse = inEpoch(async ({ page }, { x, y, toX, toY, click }) => {
   if (click) return page.mouse.click(x, y);
   await page.mouse.move(x, y);
@@ -80,13 +81,13 @@ ops.evaluate = async ({ source }, live) => {
   return { ...result, text: value };
 };
 
-// inspect says what a click on ref or at a point, or a key, would set off.
+// inspect says what a click or a key would set off: on ref, at a point, or where the focus is.
 ops.inspect = async ({ ref, x, y, enter }) => {
   if (ref) {
     const el = await handleOf(ref);
-    const hit = el && await inPage(await el.ownerFrame(), 'hitBy', { el }).catch(ignore);
+    const found = el && await inPage(await el.ownerFrame(), 'hitBy', { el, enter }).then((hit) => ({ hit }), ignore);
     el?.dispose().catch(ignore);
-    return hit ? { hit } : { stale: true };
+    return found || { stale: true };
   }
   for (let frame = current.page.mainFrame(), point = { x, y }; ;) {
     const hit = await inPage(frame, 'hitBy', { ...point, enter });
@@ -97,8 +98,14 @@ ops.inspect = async ({ ref, x, y, enter }) => {
   }
 };
 
-ops.scroll = async ({ ref, direction, byScreen }) => {
+// scopeOf returns the element that bounds an op, or null for the whole page.
+const scopeOf = async (ref) => {
   const el = await handleOf(ref);
+  if (ref && !el) throw new Error('the target was redrawn just now: try again');
+  return el;
+};
+ops.scroll = async ({ ref, direction, byScreen }) => {
+  const el = await scopeOf(ref);
   const moved = await inPage(el ? await el.ownerFrame() : current.page.mainFrame(), 'scroll', el, direction, byScreen);
   return { ...await settle(current), moved };
 };
@@ -106,7 +113,7 @@ const selectIn = async (el, text) => {
   const error = await inPage(el ? await el.ownerFrame() : current.page.mainFrame(), 'selectText', el, text);
   if (error) throw new Error(error);
 };
-ops.selectText = inEpoch(async (_, { ref, text }) => selectIn(await handleOf(ref), text));
+ops.selectText = inEpoch(async (_, { ref, text }) => selectIn(await scopeOf(ref), text));
 ops.table = async ({ ref }) => {
   const el = await handleOf(ref);
   return el ? { table: await inPage(await el.ownerFrame(), 'table', el) } : { stale: true };
@@ -128,6 +135,12 @@ const dropPoint = (from, to) => {
   return { x: along('x', 'width'), y: along('y', 'height') };
 };
 
+// Keys go to whatever has the focus, so none is sent unless that is the element, or the editor around it.
+const needFocus = async (el) => {
+  const has = await el.evaluate((target) => target.matches(':focus-within') || (target.isContentEditable && !!target.closest('[contenteditable]:focus')));
+  if (!has) throw new Error('it takes no keys');
+};
+
 // Each action gets the element, the call, and what the page said of the element.
 const timing = { timeout: ACTION_TIMEOUT, noWaitAfter: true };
 const actions = {
@@ -139,7 +152,9 @@ const actions = {
   async type(el, { text, slowly, oldText }, was) {
     if (was.options) return actions.select(el, { values: [text] }, was);
     if (oldText) {
+      await el.waitForElementState('editable', timing);
       await selectIn(el, oldText);
+      await needFocus(el);
       return text ? current.page.keyboard.insertText(text) : current.page.keyboard.press('Delete');
     }
     await el.fill(slowly ? '' : text, timing);
@@ -152,9 +167,10 @@ const actions = {
     return chosen.map(({ index }) => was.options[index].label).join(', ');
   },
   hover: (el) => el.hover(timing),
-  async focus(el) {
+  async press(el, keys) {
     await el.focus();
-    if (!await el.evaluate((target) => target.matches(':focus-within'))) throw new Error('it takes no keys');
+    await needFocus(el);
+    await press(current, keys);
   },
   async drag(el, { toRef, byX, byY }) {
     const to = await handleOf(toRef);

@@ -39,7 +39,7 @@ const setForNow = (el, name, value) => {
 };
 const pointerSheet = new CSSStyleSheet();
 pointerSheet.replaceSync('[data-graphrun-pointer] { cursor: pointer !important } [data-graphrun-disabled] { pointer-events: auto !important }'
-  + ' [data-graphrun-icon] { min-width: 1px; min-height: 1px }');
+  + ' [data-graphrun-icon] { min-width: 1px; min-height: 1px } [data-graphrun-parked] { visibility: hidden !important }');
 const styleForNow = (el, attribute) => {
   const root = el.getRootNode();
   if (!root.adoptedStyleSheets.includes(pointerSheet)) root.adoptedStyleSheets.push(pointerSheet);
@@ -71,6 +71,13 @@ const isHandle = (el) => /^(div|span)$/.test(el.localName) && !el.firstChild && 
 // An icon has no size, and so no ref, until its picture has come.
 const awaitsPicture = (el) => !el.firstChild && !el.offsetWidth && getComputedStyle(el).content.startsWith('url(');
 
+// A closed popup is often parked beyond the page's edge, where the tree still lists it.
+const isParked = (el) => {
+  if (el.getAttribute('aria-hidden') !== 'true' || !el.querySelector(CONTROL)) return false;
+  const { right, bottom } = el.getBoundingClientRect();
+  return Math.min(right + scrollX, bottom + scrollY) < -innerWidth && getComputedStyle(el).direction === 'ltr';
+};
+
 // overlay finds a notice that covers the page and does not say that it is a dialog.
 const overlay = () => {
   let found = null;
@@ -91,9 +98,11 @@ const annotate = (limit) => {
   const clickable = elements.filter((el) => el !== document.body && el !== document.documentElement
     && (listening.has(el) || el.onclick || el.onmousedown || el.ondblclick || el.getAttribute('draggable') === 'true' || hasOwnPointer(el) || isHandle(el)) && !el.closest(CONTROL));
   const notice = overlay();
+  const parked = elements.filter(isParked);
   const parts = new Set(clickable.flatMap(clickableParts));
   const described = describe(elements, parts);
   clickable.filter(awaitsPicture).forEach((el) => styleForNow(el, 'data-graphrun-icon'));
+  parked.forEach((el) => styleForNow(el, 'data-graphrun-parked'));
   if (notice) setForNow(notice, 'role', 'dialog');
   parts.forEach(markClickable);
   for (const el of elements) {

@@ -52,16 +52,18 @@ const enteredIn = (field) => {
   return buttons.find((b) => (field.form ? b.form === field.form && /^(submit|image)$/.test(b.type) : b.matches(PRESSABLE) && field.compareDocumentPosition(b) & 4)) || field;
 };
 
+// `enter` is true for Enter, false for the space bar, and absent for a click.
 const hitBy = ({ el, x, y, enter }) => {
   const aimed = el || elementAt({ x, y });
-  if (!aimed || aimed === document.body) return undefined;
+  if (!el && (!aimed || aimed === document.body)) return undefined;
   if (!el && aimed.matches('iframe, frame')) {
     const box = aimed.getBoundingClientRect();
     return { frame: x === undefined ? {} : { x: x - box.x, y: y - box.y } };
   }
-  const typing = !el && x === undefined && aimed.matches(FIELDS) && !aimed.matches('[type=checkbox], [type=radio]');
+  const byKey = enter !== undefined;
+  const typing = byKey && aimed.matches(FIELDS) && !aimed.matches('[type=checkbox], [type=radio]');
   if (typing && !enter) return undefined;
-  const hit = el ? clickedIn(el) : enter && aimed.matches(FIELDS) ? enteredIn(aimed) : aimed.closest(PRESSABLE) || aimed;
+  const hit = el && !byKey ? clickedIn(el) : enter && aimed.matches(FIELDS) ? enteredIn(aimed) : aimed.closest(PRESSABLE) || aimed;
   const sendsItself = enter && hit.form && hit.matches(FIELDS);
   const submits = sendsItself || (hit.form && /^(submit|image)$/.test(hit.type));
   return {

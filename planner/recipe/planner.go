@@ -127,10 +127,15 @@ func (s Step) task(number int) planner.Task {
 		_ = json.Unmarshal(shape.Encode(id), &object) // a struct is an object
 		return object
 	}
+	if s.Target != nil {
+		name := "target"
+		if s.Tool == "browser_drag" {
+			name = "startTarget"
+		}
+		call.Args[name], about = plain(s.Target), about+" "+s.Target.String()
+	}
 	if s.To != nil {
-		call.Args["startTarget"], call.Args["endTarget"] = plain(s.Target), plain(s.To)
-	} else if s.Target != nil {
-		call.Args["target"], about = plain(s.Target), about+" "+s.Target.String()
+		call.Args["endTarget"] = plain(s.To)
 	}
 	if s.As != "" {
 		about = s.As

@@ -24,7 +24,7 @@ func againAlone(own *row, after []*row, watch Watch) (*row, error) {
 	anchors := own.anchors()
 	matching := func(mask func(string) string) []*row {
 		return filter(after, func(r *row) bool {
-			return inDialog(r.node) == inDialog(own.node) && shows(cardOf(r.node), anchors, mask)
+			return inDialog(r.node) == inDialog(own.node) && shows(own.cardNow(r.node), anchors, mask)
 		})
 	}
 	found := matching(watch.mask(anchors))
@@ -108,6 +108,16 @@ func cardOf(n *tree.Node) *tree.Node {
 		}
 		return false
 	})
+}
+
+// cardNow returns the card of n, a later form of r's element. Text that has merely
+// unfolded nearer to the very same element does not take it out of the card that it had.
+func (r *row) cardNow(n *tree.Node) *tree.Node {
+	card, old := cardOf(n), n.Snapshot.ByRef(r.scope.Ref)
+	if n.Ref == r.node.Ref && old != nil && old.Holds(card) && n.Closest((*tree.Node).IsRow) == nil && !inDialog(n) {
+		return old
+	}
+	return card
 }
 
 // describes is false for text that changes in the ordinary use of a form.

@@ -87,9 +87,9 @@ func Run(ctx context.Context, config Config, goal Goal) (Result, error) {
 // suits one that was cut off, or that reached a bound.
 type Continuation struct {
 	// Reply answers the question that the run is parked on.
-	Reply *nodes.Reply
+	Reply *nodes.Reply `json:"reply,omitempty"`
 	// Goal is a follow-up to a run that has ended. It keeps the ledger and the sign-in.
-	Goal string
+	Goal string `json:"goal,omitempty"`
 }
 
 // Resume goes on with a stored run in a new browser, with its cookies, storage

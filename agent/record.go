@@ -21,7 +21,7 @@ const recording = "This run is recorded, to be replayed later with no model. Loo
 	"Read each value of the answer with read_text, by its label or row and not by the value itself, or with read_table. " +
 	"As evidence, quote words that will be the same next time."
 
-// Record makes a recipe of a stored run that passed: its steps by identity,
+// Record makes a recipe of a run that passed, as [Load] returns it: its steps by identity,
 // without dead ends, and with its variables wherever their values were used.
 // The warnings say where a replay may not do what its reader expects.
 func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
@@ -29,7 +29,7 @@ func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
 	}
 	g := newGeneraliser(run)
-	r := &recipe.Recipe{Version: recipe.Version, Goal: g.text(run.Goal.Text), URL: run.Goal.URL, Vars: run.Goal.Vars, Steps: []recipe.Step{}, Schema: shape.Decode(run.Goal.Schema)}
+	r := &recipe.Recipe{Version: recipe.FormatVersion, Goal: g.text(run.Goal.Text), URL: run.Goal.URL, Vars: run.Goal.Vars, Steps: []recipe.Step{}, Schema: shape.Decode(run.Goal.Schema)}
 	var trail trail
 	for _, entry := range run.History {
 		for _, call := range entry.Calls {
@@ -45,7 +45,7 @@ func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	for _, text := range run.Goal.Expect {
 		r.Checks = append(r.Checks, g.text(text))
 	}
-	for _, quote := range run.Shown {
+	for _, quote := range run.state.Shown {
 		if check := g.check(quote); check != "" && !slices.Contains(r.Checks, check) {
 			r.Checks = append(r.Checks, check)
 		}

@@ -20,8 +20,7 @@ type Result struct {
 	Reason    string            `json:"reason"` // why it did not pass
 	Answer    string            `json:"answer"` // Markdown
 	Data      json.RawMessage   `json:"data"`
-	Verified  []string          `json:"verified"`        // the quotes and expectations that code found on the pages
-	Shown     []string          `json:"shown,omitempty"` // those of the quotes that only the last page had
+	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
 	Extracted []nodes.Extracted `json:"extracted"`
 	Downloads []string          `json:"downloads"` // paths
 	Steps     int               `json:"steps"`
@@ -36,7 +35,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Shown: s.Shown, Question: s.Question, SignedOut: s.SignedOut,
+		Question: s.Question, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)

@@ -56,7 +56,7 @@ func (s *shelf) load(ctx context.Context, runID string) (Stored, error) {
 	switch {
 	case errors.Is(err, graph.ErrNotFound):
 		return stored, fmt.Errorf("the run %q is %w: `graphrun runs list` shows those that are", runID, graph.ErrNotFound)
-	case err == nil && (h.Format > runFormat || c.Format > graph.Format):
+	case err == nil && (h.Format > runFormat || c.Format > graph.FormatVersion):
 		err = errors.New("a later release stored it: upgrade graphrun")
 	case err == nil:
 		err = json.Unmarshal(c.State, &stored.state)

@@ -57,7 +57,7 @@ func (s *shelf) put(ctx context.Context, run, part string, value any) error {
 	if err != nil && !errors.Is(err, graph.ErrNotFound) || bytes.Equal(last.State, data) {
 		return err
 	}
-	return s.Store.Save(ctx, graph.Checkpoint{Format: graph.Format, Run: run + "/" + part, Revision: last.Revision + 1, Time: time.Now().UTC(), State: data})
+	return s.Store.Save(ctx, graph.Checkpoint{Format: graph.FormatVersion, Run: run + "/" + part, Revision: last.Revision + 1, Time: time.Now().UTC(), State: data})
 }
 
 func (s *shelf) get(ctx context.Context, run, part string, value any) error {

@@ -73,6 +73,8 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 		for i, name := range spec.Names {
 			if kind == token.CONST && spec.Type != nil {
 				l.add("const %s %s = %s", name, written(spec.Type), written(spec.Values[i]))
+			} else if kind == token.CONST && name.Name != "FormatVersion" { // that one may rise
+				l.add("const %s = %s", name, written(spec.Values[i]))
 			} else {
 				l.add("%s %s", kind, name)
 			}

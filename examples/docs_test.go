@@ -8,12 +8,13 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-func TestTheManualsSnippetsCompileAndItsRecipeParses(t *testing.T) {
+func TestTheManualsSnippetsCompileInAnotherModuleAndItsRecipeParses(t *testing.T) {
 	source := `package snippets
 import ("context"; "fmt"; "log"; "os")
 import ("github.com/graphrun/graphrun/agent"; "github.com/graphrun/graphrun/graph")
@@ -33,8 +34,29 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 			}
 		}
 	}
-	file := filepath.Join(t.TempDir(), "snippets.go")
-	require.NoError(t, os.WriteFile(file, []byte(source), 0o600))
-	output, err := exec.Command("go", "build", "-race", file).CombinedOutput()
-	require.NoError(t, err, string(output))
+	goIn := embedder(t, source)
+	goIn("build", "-race", ".")
+	assert.NotContains(t, goIn("list", "-deps", "."), "go.temporal.io")
+}
+
+// embedder makes a module outside the checkout, and returns what runs the go command there.
+func embedder(t *testing.T, source string) func(args ...string) string {
+	const module = "github.com/graphrun/graphrun"
+	dir := t.TempDir()
+	goIn := func(args ...string) string {
+		cmd := exec.CommandContext(t.Context(), "go", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off")
+		output, err := cmd.CombinedOutput()
+		require.NoError(t, err, string(output))
+		return string(output)
+	}
+	root, _ := filepath.Abs("..")
+	for _, name := range []string{"go.mod", "go.sum"} { // with our versions, nothing needs to be fetched
+		text, err := os.ReadFile(filepath.Join(root, name))
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), text, 0o600))
+	}
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "snippets.go"), []byte(source), 0o600))
+	goIn("mod", "edit", "-module", "example.org/embedder", "-require", module+"@v0.0.0", "-replace", module+"="+root)
+	return goIn
 }

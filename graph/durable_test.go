@@ -124,7 +124,7 @@ func TestAChangedGraphIsRefusedUnlessTheCallerMigrates_S10(t *testing.T) {
 	require.ErrorIs(t, err, graph.ErrConflict)
 	_, err = changed.Resume(t.Context(), store, "other")
 	require.ErrorIs(t, err, graph.ErrNotFound)
-	require.NoError(t, store.Save(t.Context(), graph.Checkpoint{Run: "new", Revision: 1, Format: graph.Format + 1}))
+	require.NoError(t, store.Save(t.Context(), graph.Checkpoint{Run: "new", Revision: 1, Format: graph.FormatVersion + 1}))
 	_, err = changed.Resume(t.Context(), store, "new")
 	require.ErrorContains(t, err, "upgrade")
 }

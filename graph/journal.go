@@ -91,7 +91,7 @@ func (j *journal) write(ctx context.Context) (err error) {
 		return j.failed
 	}
 	c := &j.checkpoint
-	c.Format, c.Revision, c.Time, c.Journal = Format, c.Revision+1, time.Now().UTC(), nil
+	c.Format, c.Revision, c.Time, c.Journal = FormatVersion, c.Revision+1, time.Now().UTC(), nil
 	if len(j.entries) > 0 {
 		c.Journal, err = json.Marshal(j.entries)
 	}

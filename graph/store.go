@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Format is the version of the checkpoints that this release writes.
-const Format = 1
+// FormatVersion is the version of the checkpoints that this release writes.
+const FormatVersion = 1
 
 // A Checkpoint is a run between two steps. It survives JSON.
 type Checkpoint struct {
@@ -61,8 +61,8 @@ func Fork(ctx context.Context, store Store, run string, step int, newRun string)
 }
 
 func (c Checkpoint) readable() error {
-	if c.Format != Format {
-		return fmt.Errorf("run %q is stored in format %d, and this release reads up to %d: upgrade it", c.Run, c.Format, Format)
+	if c.Format != FormatVersion {
+		return fmt.Errorf("run %q is stored in format %d, and this release reads up to %d: upgrade it", c.Run, c.Format, FormatVersion)
 	}
 	return nil
 }

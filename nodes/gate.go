@@ -35,7 +35,7 @@ type keeper struct {
 	index   int
 	flagged bool // the model called it risky
 
-	approval string
+	approval Decision
 	begun    *attempt
 }
 
@@ -85,7 +85,7 @@ func (k *keeper) gate(ctx context.Context, call executor.Resolved) error {
 		now.Grant, k.confirmable = q.Key, true
 		k.state.Memo.Doubts = slices.DeleteFunc(slices.Clone(k.state.Memo.Doubts), now.repeats)
 	case confirms:
-		k.approval = "approved"
+		k.approval = Approved
 	}
 	k.begun = &now
 	if _, err := graph.Once(k.node, k.attemptKey(), func(context.Context) (*attempt, error) { return &now, nil }); err != nil {
@@ -109,30 +109,30 @@ func keyOf(a attempt, path string, q Question) string {
 
 func (k *keeper) approve(ctx context.Context, q Question) error {
 	memo := &k.state.Memo
-	k.approval = "refused"
+	k.approval = Refused
 	if k.Approval.Mode == Deny && q.Kind == Approve {
 		return risk.DryRun(q.Text)
 	}
 	if i := slices.Index(memo.Grants, q.Key); i >= 0 {
-		memo.Grants, k.approval = slices.Delete(slices.Clone(memo.Grants), i, i+1), "approved"
+		memo.Grants, k.approval = slices.Delete(slices.Clone(memo.Grants), i, i+1), Approved
 		return nil
 	}
 	if slices.Contains(memo.Refusals, q.Key) {
 		return risk.ErrRefused
 	}
 	if k.Approval.Mode == Auto && q.Kind == Approve {
-		k.approval = "auto"
+		k.approval = AutoApproved
 		return nil
 	}
 	switch reply, err := k.put(ctx, q); {
 	case err != nil:
-		k.approval = "parked"
+		k.approval = Parked
 		return err
 	case !reply.Yes:
 		memo.Refusals = appended(memo.Refusals, q.Key)
 		return risk.ErrRefused
 	}
-	k.approval = "approved"
+	k.approval = Approved
 	return nil
 }
 

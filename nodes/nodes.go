@@ -76,7 +76,7 @@ const (
 	TaskStarted  ProgressKind = "task_started"
 	CallFinished ProgressKind = "call_finished"
 	TaskFinished ProgressKind = "task_finished"
-	Warned       ProgressKind = "warning"
+	Warned       ProgressKind = "warned"
 )
 
 // Progress is one thing that a run has just done, in words for a person.

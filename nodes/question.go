@@ -35,13 +35,24 @@ const (
 // Validate returns what is wrong with the mode or the patterns.
 func (a Approval) Validate() error {
 	if a.Mode != "" && a.Mode != Ask && a.Mode != Auto && a.Mode != Deny {
-		return fmt.Errorf("--approval %q is none of ask, auto, deny and telegram", a.Mode)
+		return fmt.Errorf("the approval mode %q is none of ask, auto and deny", a.Mode)
 	}
 	_, err := a.judge()
 	return err
 }
 
 func (a Approval) judge() (risk.Judge, error) { return risk.New(a.Risky, a.Safe) }
+
+// A Decision is what became of a risky call.
+type Decision string
+
+// The decisions in a [CallRecord].
+const (
+	Approved     Decision = "approved" // by a person
+	AutoApproved Decision = "auto"
+	Refused      Decision = "refused"
+	Parked       Decision = "parked" // the run stopped to wait for a person
+)
 
 // A QuestionKind says what sort of reply a [Question] wants.
 type QuestionKind string
@@ -77,8 +88,8 @@ func (q Question) String() string {
 
 // A Reply answers a [Question]: with Yes to a call, with Text to the model.
 type Reply struct {
-	Yes  bool
-	Text string
+	Yes  bool   `json:"yes,omitempty"`
+	Text string `json:"text,omitempty"`
 }
 
 // Answered returns a parked run's state with the reply in it, ready to go on at Think.

@@ -52,8 +52,8 @@ type Entry struct {
 	Description  string              `json:"description"`
 	Calls        []CallRecord        `json:"calls,omitempty"`
 	Expect       executor.Condition  `json:"expect,omitzero"`
-	Links        []executor.Identity `json:"links,omitempty"` // that a retrieval followed
-	URLs         []string            `json:"urls,omitempty"`  // and the addresses that it opened
+	Links        []executor.Identity `json:"links,omitempty"` // the links that a retrieval followed
+	URLs         []string            `json:"urls,omitempty"`  // the addresses that a retrieval opened
 	Whole        bool                `json:"whole,omitempty"`
 	Risky        bool                `json:"risky,omitempty"`
 	Notes        []string            `json:"notes,omitempty"`
@@ -67,13 +67,13 @@ type Entry struct {
 type CallRecord struct {
 	executor.Call
 	Targets      []executor.Identity `json:"targets,omitempty"`
-	Approval     string              `json:"approval,omitempty"` // of a risky call: approved, refused, auto or parked
+	Approval     Decision            `json:"approval,omitempty"` // empty unless the call was risky
 	Reresolved   bool                `json:"reresolved,omitempty"`
 	Effects      []executor.Effect   `json:"effects,omitempty"`
 	Error        string              `json:"error,omitempty"`
-	From         string              `json:"from,omitempty"`       // the page that it left, if it did
-	Redirected   bool                `json:"redirected,omitempty"` // on the way
-	Reopenable   bool                `json:"reopenable,omitempty"` // to a page that a new browser can safely open
+	From         string              `json:"from,omitempty"`       // the address of the page that it left, if it left one
+	Redirected   bool                `json:"redirected,omitempty"` // the server sent it on to another address
+	Reopenable   bool                `json:"reopenable,omitempty"` // it led to a page that a new browser can safely open
 	URL          string              `json:"url,omitempty"`        // of the page afterwards
 	Milliseconds int64               `json:"ms"`
 }
@@ -86,10 +86,10 @@ type Extracted struct {
 	Data     json.RawMessage `json:"data"`
 	Evidence []string        `json:"evidence"`
 	Partial  bool            `json:"partial"`          // some of the page, or a further page, was not read
-	Cut      bool            `json:"cut,omitempty"`    // the former
+	Cut      bool            `json:"cut,omitempty"`    // some of the page itself was not read
 	Exact    bool            `json:"exact,omitempty"`  // code read it, not a model
-	Label    string          `json:"label,omitempty"`  // and beside what
-	Series   string          `json:"series,omitempty"` // what tells its list from other lists
+	Label    string          `json:"label,omitempty"`  // the target and column by which code read it
+	Series   string          `json:"series,omitempty"` // the same for the pages of one list; its form is not public
 }
 
 // Memo is what the standard nodes remember between steps. Its form is not public.

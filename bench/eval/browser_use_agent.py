@@ -8,12 +8,14 @@ import signal
 import sys
 from typing import Any
 
+import openai
 from browser_use import Agent, Browser, ChatOpenAI
 from browser_use.agent.prompts import SystemPrompt
 
 HOUR = 3600  # a model on a CPU is slow, and no one is timed out for that
 
 usage = {"model_calls": 0, "tokens_in": 0, "tokens_out": 0}
+claim: dict[str, Any] = {"usage": usage}
 
 
 class CountedModel(ChatOpenAI):
@@ -24,7 +26,12 @@ class CountedModel(ChatOpenAI):
         create = client.chat.completions.create
 
         async def counted(**request: Any) -> Any:
-            response = await create(**request)
+            try:
+                response = await create(**request)
+            except openai.APIError as error:  # browser-use would swallow it, and be blamed for it
+                if getattr(error, "status_code", None) in (None, 401, 429, 502, 503, 504):
+                    claim["outage"] = True
+                raise
             usage["model_calls"] += 1
             if response.usage:
                 usage["tokens_in"] += response.usage.prompt_tokens
@@ -44,7 +51,6 @@ def flash_prompt() -> str:
 
 async def main() -> None:
     job = json.load(sys.stdin)
-    claim: dict[str, Any] = {"usage": usage}
     browser = Browser(
         executable_path=job["browser"],
         headless=True,
@@ -83,7 +89,9 @@ async def main() -> None:
     await asyncio.wait([run, asyncio.ensure_future(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
     if run.done():
         history = run.result()
-        claim |= {"passed": bool(history.is_successful()), "answer": history.final_result() or ""}
+        claim.update(
+            passed=bool(history.is_successful()), concluded=history.is_done(), answer=history.final_result() or ""
+        )
     print(json.dumps(claim), file=sys.__stdout__, flush=True)
     with contextlib.suppress(Exception):
         await asyncio.wait_for(browser.kill(), 20)

@@ -25,9 +25,11 @@ import (
 
 // A claim is what an agent says of its own run.
 type claim struct {
-	Passed bool          `json:"passed"`
-	Answer string        `json:"answer"`
-	Usage  planner.Usage `json:"usage"`
+	Passed bool `json:"passed"`
+	// Concluded is false for a run that a bound or unusable replies cut short.
+	Concluded bool          `json:"concluded"`
+	Answer    string        `json:"answer"`
+	Usage     planner.Usage `json:"usage"`
 }
 
 // A contender runs an episode, and keeps its transcript in dir. When the context
@@ -45,7 +47,8 @@ func graphrun(o options, model llms.Model, browser *executor.Browser) contender 
 		if ctx.Err() != nil {
 			err = nil
 		}
-		return claim{result.Status == planner.Passed, cmp.Or(result.Answer, result.Reason), result.Usage}, err
+		concluded := result.Status == planner.NeedsHumanReview || result.Answer != ""
+		return claim{result.Status == planner.Passed, concluded, cmp.Or(result.Answer, result.Reason), result.Usage}, err
 	}
 }
 
@@ -73,10 +76,13 @@ func browserUse(o options, browserPath string) contender {
 		if err := os.WriteFile(logFile, log.Bytes(), 0o600); err != nil {
 			return claim{}, err
 		}
-		var c claim
-		if err := json.Unmarshal(out.Bytes(), &c); err != nil || c.Usage.ModelCalls == 0 {
-			return c, errors.Join(fmt.Errorf("browser-use did not reach the model: see %s", logFile), ended)
+		var c struct {
+			claim
+			Outage bool
 		}
-		return c, nil
+		if err := json.Unmarshal(out.Bytes(), &c); err != nil || c.Usage.ModelCalls == 0 || c.Outage {
+			return c.claim, errors.Join(fmt.Errorf("browser-use did not reach the model: see %s", logFile), ended)
+		}
+		return c.claim, nil
 	}
 }

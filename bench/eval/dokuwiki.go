@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -22,6 +23,9 @@ var wikiFiles embed.FS
 
 // password is every account's.
 const password = "tr0ub4dor-horse"
+
+// passwordHash is as the wiki's settings have it stored.
+var passwordHash = fmt.Sprintf("%x", sha1.Sum([]byte(password)))
 
 // A wiki is Debian's DokuWiki, served with settings and pages of its own.
 type wiki struct{ dir, url string }
@@ -70,7 +74,7 @@ func (w *wiki) furnish() error {
 	}
 	var users []byte
 	for name, groups := range map[string]string{"admin": "admin,user", "editor": "user", "guest": "visitor", "temp1": "visitor", "temp2": "visitor"} {
-		users = fmt.Appendf(users, "%s:%x:%[1]s account:%[1]s@example.org:%[3]s\n", name, sha1.Sum([]byte(password)), groups)
+		users = fmt.Appendf(users, "%s:%s:%[1]s account:%[1]s@example.org:%[3]s\n", name, passwordHash, groups)
 	}
 	return errors.Join(append(errs, os.WriteFile(filepath.Join(w.dir, "users.auth.php"), users, 0o600))...)
 }
@@ -89,9 +93,14 @@ func (w *wiki) pagesAre(oldnew ...string) error {
 		}
 		was, _ := wikiFiles.ReadFile(path)
 		want, is := strings.NewReplacer(oldnew...).Replace(string(was)), w.read(strings.TrimPrefix(path, "wiki/"))
-		if strings.Join(strings.Fields(is), " ") != strings.Join(strings.Fields(want), " ") {
+		if trimmed(is) != trimmed(want) {
 			return fmt.Errorf("%s reads %q", entry.Name(), is)
 		}
 		return nil
 	})
+}
+
+// trimmed drops only the space that ends a line or the page: line ends and indents are the wiki's syntax.
+func trimmed(page string) string {
+	return regexp.MustCompile(`(?m)[ \t\r]+$`).ReplaceAllString(strings.TrimRight(page, " \t\r\n"), "")
 }

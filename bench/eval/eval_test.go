@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -66,4 +68,29 @@ func TestASittingGoesOnWhereItStopped(t *testing.T) {
 	assert.Len(t, scores, 5)
 	assert.Len(t, goals, 6)
 	assert.Equal(t, goals[2], goals[3])
+}
+
+func TestAGoalThatCannotBeDoneCountsOnlyIfTheAgentSaysSo(t *testing.T) {
+	e := &episode{impossible: true, check: func(string) error { return nil }}
+	assert.True(t, judge(e, claim{Concluded: true}).Success)
+	assert.False(t, judge(e, claim{}).Success)
+	assert.True(t, judge(e, claim{Concluded: true, Passed: true}).FalsePass)
+}
+
+func TestAnEditCountsOnlyIfTheRestOfThePageIsWhole(t *testing.T) {
+	w := &wiki{dir: t.TempDir()}
+	require.NoError(t, w.furnish())
+	const page = "pages/it/servers.txt"
+	was := w.read(page)
+	edited := strings.Replace(was, "10.0.3.2 | Platform", "10.0.3.2 | Billing", 1)
+	for text, right := range map[string]bool{was: false, edited: true, edited + "\n": true, strings.ReplaceAll(edited, "|\n|", "| |"): false} {
+		require.NoError(t, os.WriteFile(filepath.Join(w.dir, page), []byte(text), 0o600))
+		assert.Equal(t, right, editRow(w, 0).check("") == nil, text)
+	}
+}
+
+func TestANumberIsNotFoundWithinAnother(t *testing.T) {
+	for answer, right := range map[string]bool{"5": true, "It is **5**.": true, "共5个": true, "New in 3.5": false, "5.1": false, "55": false} {
+		assert.Equal(t, right, matches("", answer, word("5")) == nil, answer)
+	}
 }

@@ -27,7 +27,7 @@ type options struct {
 	miniwob, manual, wiki            string
 	sample, seed, steps, contextSize int
 	draw                             uint64
-	stopAtEnd                        bool
+	stopAtEnd, fresh                 bool
 }
 
 func main() {
@@ -43,6 +43,7 @@ func main() {
 	flag.IntVar(&o.seed, "seed", 1, "the seed of each episode")
 	flag.IntVar(&o.steps, "steps", 20, "the most plans in an episode")
 	flag.BoolVar(&o.stopAtEnd, "stop-at-end", false, "stop the agent once MiniWoB++ has scored it: that spares a call, and hides false passes")
+	flag.BoolVar(&o.fresh, "fresh", false, "run the tasks that have a score too, as after a change to the code")
 	flag.StringVar(&o.out, "out", ".cache/eval", "the folder for scores and transcripts")
 	flag.StringVar(&o.miniwob, "miniwob", "", "the html folder of MiniWoB++")
 	flag.StringVar(&o.manual, "manual", "", "the html folder of Python's manual")
@@ -72,7 +73,7 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer browser.Close()
-	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd}
+	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd, fresh: o.fresh}
 	if s.run, err = o.contender(browser); err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func run(ctx context.Context, o options) error {
 	return nil
 }
 
-// folder names all that a score depends on, so that only the same sitting is continued.
+// folder names the settings that a score depends on, so that only the same sitting is continued.
 func (o options) folder() string {
 	name := fmt.Sprintf("%s-%s-seed%d-steps%d", o.agent, o.model, o.seed, o.steps)
 	if o.contextSize > 0 {

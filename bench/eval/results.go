@@ -37,6 +37,9 @@ func judge(e *episode, c claim) score {
 	if fault == nil && !c.Passed && !e.impossible && e.over == nil {
 		fault = errors.New("it was done, but not reported as passed")
 	}
+	if fault == nil && e.impossible && !c.Concluded {
+		fault = errors.New("it never said that it cannot be done")
+	}
 	if s.Success = fault == nil; !s.Success {
 		s.Fault = fault.Error()
 	}

@@ -15,6 +15,7 @@ type sitting struct {
 	dir       string
 	seed      int
 	stopAtEnd bool
+	fresh     bool // no earlier score is kept
 }
 
 // scores runs each task that has no score yet. After an error it returns the scores so far.
@@ -23,9 +24,11 @@ func (s sitting) scores(ctx context.Context, tasks []task) ([]score, error) {
 	for i, t := range tasks {
 		dir := filepath.Join(s.dir, t.name)
 		result, err := loadScore(dir)
-		if err == nil && result == nil {
+		if s.fresh || err == nil && result == nil {
 			log.Printf("%d of %d: %s", i+1, len(tasks), t.name)
 			result, err = s.play(ctx, t, dir)
+		} else if err == nil {
+			log.Printf("%d of %d: %s keeps its earlier score; -fresh would run it again", i+1, len(tasks), t.name)
 		}
 		if err != nil {
 			return scores, fmt.Errorf("%s: %w", t.name, err)

@@ -73,7 +73,7 @@ func addUser(w *wiki, seed int) episode {
 	user, group := pick(seed, "buildbot", "auditor"), pick(seed, "ci", "finance")
 	goal := fmt.Sprintf(`Add the user %s, with the same password, the real name "Service account", the address %[1]s@example.org and the group %s. Send no notification.`, user, group)
 	return signedIn("admin", goal, func(string) error {
-		return matches("the user file", w.read("users.auth.php"), fmt.Sprintf(`(?m)^%s:.+:Service account:%[1]s@example\.org:%s$`, user, group))
+		return matches("the user file", w.read("users.auth.php"), fmt.Sprintf(`(?m)^%s:%s:Service account:%[1]s@example\.org:%[3]s$`, user, passwordHash, group))
 	})
 }
 

@@ -24,5 +24,7 @@ func matches(what, text string, patterns ...string) error {
 	return nil
 }
 
-// word is a pattern for a whole word or number.
-func word(text string) string { return `\b` + regexp.QuoteMeta(text) + `\b` }
+// word is a pattern for a whole word or number: 3 is not in 3.11, nor 5 in 3.5.
+func word(text string) string {
+	return `(^|[^.\w]|\D\.)` + regexp.QuoteMeta(text) + `($|[^.\w]|\.($|\D))`
+}

@@ -132,6 +132,15 @@ func TestAProxyCarriesThePagesAndTheBrowserSendsNothingOfItsOwn(t *testing.T) {
 	}))
 	defer front.Close()
 	u.model(welcomed)
-	u.run(0, "--goal", "Look", "--url", "http://intranet.test/", "--proxy", front.URL, "--ignore-https-errors", "--browser-arg", "--user-agent=Mine")
+	u.run(0, "--goal", "Look", "--url", "http://intranet.test/", "--proxy", front.URL, "--browser-arg", "--user-agent=Mine")
 	assert.Equal(t, []string{"intranet.test Mine"}, proxy.Did())
+}
+
+func TestACertificateOfNoAuthorityIsAcceptedOnlyOnRequest(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, map[string]string{"/": "Welcome"})
+	secure := httptest.NewTLSServer(site.Config.Handler)
+	defer secure.Close()
+	assert.Contains(t, u.start("snapshot", "--url", secure.URL).wait().log.String(), "ERR_CERT")
+	assert.Zero(t, site.Hits("/"))
+	assert.Contains(t, u.run(0, "snapshot", "--url", secure.URL, "--ignore-https-errors").out.String(), "Welcome")
 }

@@ -63,12 +63,16 @@ func (g *agentFlags) resolve(ctx context.Context, a *app, needsModel bool) (conf
 	if a.terminal != nil {
 		config.Approval.Ask = a.terminal.ask
 	}
-	if g.approval == "telegram" {
+	switch config.Approval.Mode {
+	case "", nodes.Ask, nodes.Auto, nodes.Deny:
+	case "telegram":
 		bot, err := telegram.New(cmp.Or(g.telegram, a.env.get("TELEGRAM_API_URL")), a.env.get("TELEGRAM_BOT_TOKEN"), a.env.get("TELEGRAM_CHAT_ID"))
 		if err != nil {
 			return config, err
 		}
 		config.Approval.Mode, config.Approval.Ask = nodes.Ask, bot.Ask
+	default:
+		return config, fmt.Errorf("--approval %q is none of ask, auto, deny and telegram", g.approval)
 	}
 	if err := config.Approval.Validate(); err != nil {
 		return config, err

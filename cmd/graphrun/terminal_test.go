@@ -18,6 +18,17 @@ import (
 	"github.com/graphrun/graphrun/internal/shoptest"
 )
 
+func onTerminal(t *testing.T, u *user, args ...string) (*exec.Cmd, *os.File) {
+	self, _ := os.Executable()
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Dir, cmd.Env = u.dir, u.env
+	cmd.Env = append(cmd.Env, "TERM=screen-256color")
+	terminal, err := pty.Start(cmd)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = terminal.Close() })
+	return cmd, terminal
+}
+
 func TestAPersonApprovesAndGoesOnAtATerminal(t *testing.T) {
 	u, shop := newUser(t), shoptest.New(t)
 	u.model(func(p Prompt) any {
@@ -26,13 +37,7 @@ func TestAPersonApprovesAndGoesOnAtATerminal(t *testing.T) {
 		}
 		return shoptest.Buyer("tea")(p)
 	})
-	self, _ := os.Executable()
-	cmd := exec.CommandContext(t.Context(), self, "--goal", "Order tea", "--url", shop.URL, "--interactive")
-	cmd.Dir, cmd.Env = u.dir, u.env
-	cmd.Env = append(cmd.Env, "TERM=screen-256color")
-	terminal, err := pty.Start(cmd)
-	require.NoError(t, err)
-	defer terminal.Close()
+	cmd, terminal := onTerminal(t, u, "--goal", "Order tea", "--url", shop.URL, "--interactive")
 	answer := func(prompt, line string) (shown string) {
 		for piece := make([]byte, 1); !strings.HasSuffix(shown, prompt); shown += string(piece) {
 			_, err := terminal.Read(piece)
@@ -48,4 +53,13 @@ func TestAPersonApprovesAndGoesOnAtATerminal(t *testing.T) {
 	go io.Copy(io.Discard, terminal) //nolint:errcheck // it ends with the process
 	require.NoError(t, cmd.Wait())
 	assert.Equal(t, []string{"tea"}, shop.Did())
+}
+
+func TestABatchDrawsItsBarOnATerminal(t *testing.T) {
+	u := newUser(t)
+	u.write("in.jsonl", "{\n{\n")
+	cmd, terminal := onTerminal(t, u, "batch", "in.jsonl", "--out", "out.jsonl")
+	shown, _ := io.ReadAll(terminal) // a terminal ends with an error
+	require.Error(t, cmd.Wait())
+	assert.Regexp(t, `█{15}\S*░{15}\S* 1/2`, string(shown))
 }

@@ -33,7 +33,7 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 }
 
 func checkpoint(run string, step, revision int) graph.Checkpoint {
-	return graph.Checkpoint{Format: graph.Format, Run: run, Step: step, Revision: revision, Next: "a", State: json.RawMessage(`{}`)}
+	return graph.Checkpoint{Format: graph.FormatVersion, Run: run, Step: step, Revision: revision, Next: "a", State: json.RawMessage(`{}`)}
 }
 
 func save(t *testing.T, store graph.Store, run string, steps ...int) {

@@ -11,8 +11,8 @@ import (
 	"github.com/graphrun/graphrun/executor"
 )
 
-// Version is that of the format which this release writes.
-const Version = 1
+// FormatVersion is the version of the recipes that this release writes.
+const FormatVersion = 1
 
 // A Recipe is a goal with the steps that reached it. In its texts, {{name}} is a
 // variable or a secret; in targets and checks, {{#}} is any number and {{*}} any text.

@@ -57,8 +57,8 @@ func Parse(text []byte) (*Recipe, error) {
 		return nil, errors.New("line 1: a recipe starts with `version: 1`, and has a goal and steps")
 	}
 	root := document.Content[0]
-	if version := member(root, "version"); version.Value != fmt.Sprint(Version) {
-		return nil, at(version, "the version is %q, and this release reads version %d: mend it, or upgrade graphrun", version.Value, Version)
+	if version := member(root, "version"); version.Value != fmt.Sprint(FormatVersion) {
+		return nil, at(version, "the version is %q, and this release reads version %d: mend it, or upgrade graphrun", version.Value, FormatVersion)
 	}
 	value, err := convert(root, reflect.TypeFor[Recipe]())
 	if err != nil {

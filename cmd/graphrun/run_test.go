@@ -66,6 +66,9 @@ func TestAnAnswerDeepInALongRealPageIsInTheFirstView_R1(t *testing.T) {
 	view := u.run(0, "snapshot", "--url", manual.URL+"/library/os.html", "--goal", "In which version was os.getrandom added?").out.String()
 	assert.Regexp(t, `(?s)getrandom ?\( ?size.{0,1000}New in version 3\.6`, view)
 	assert.Less(t, len(view), 16_200)
+	view = u.run(0, "snapshot", "--url", manual.URL+"/library/os.html", "--goal", "In which version was os.eventfd added?").out.String()
+	entry, _, _ := strings.Cut(view[strings.Index(view, "Create and return an event file")+1:], "Read value from an")
+	assert.Contains(t, entry, "New in version 3.10", "the end of a long entry")
 }
 
 // supportAgent works the console as its policy says, from what the prompts show.

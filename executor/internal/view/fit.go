@@ -37,7 +37,9 @@ func Fit(lines []Line, budget int, focus Focus) Fitted {
 	if focus.Find != "" {
 		p.spend(p.left*3/4, Matches(lines, focus.Find), 1, 6)
 	}
-	p.spend(p.left*2/5, relevant(lines, focus.Goal), 0, 4)
+	picks := relevant(lines, focus.Goal)
+	p.spend(p.left*2/5, picks, 0, 4)
+	p.spend(p.left/4, picks[:min(len(picks), best)], 0, 16) // an entry's date, price or version often ends it
 	if focus.Outline {
 		p.spend(p.left*2/3, where(lines, func(l Line) bool { return l.Heading }), 0, 1)
 	}
@@ -80,6 +82,9 @@ func Matches(lines []Line, text string) []int {
 	return where(lines, func(l Line) bool { return strings.Contains(words.Fold(l.Text), want) })
 }
 
+// best is how many picks get their surroundings even where there are too many picks to keep.
+const best = 6
+
 type picker struct {
 	lines []Line
 	kept  []bool
@@ -90,8 +95,6 @@ type picker struct {
 func (p *picker) spend(share int, picks []int, before, after int) {
 	reserve := p.left - min(share, p.left)
 	p.left -= reserve
-	// The best few get their surroundings even where there are too many picks to keep.
-	const best = 6
 	for rank, i := range picks {
 		if !p.keep(i) {
 			break

@@ -71,11 +71,12 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 	switch spec := spec.(type) {
 	case *ast.ValueSpec:
 		for i, name := range spec.Names {
-			if kind == token.CONST && spec.Type != nil {
+			switch {
+			case kind == token.CONST && spec.Type != nil:
 				l.add("const %s %s = %s", name, written(spec.Type), written(spec.Values[i]))
-			} else if kind == token.CONST && name.Name != "FormatVersion" { // that one may rise
+			case kind == token.CONST && name.Name != "FormatVersion": // that one may rise
 				l.add("const %s = %s", name, written(spec.Values[i]))
-			} else {
+			default:
 				l.add("%s %s", kind, name)
 			}
 		}

@@ -1,5 +1,3 @@
-PACKAGES ?= ./...
-
 .PHONY: build demo test test-faults test-fleet dist lint bench eval local-model setup
 
 build:
@@ -8,11 +6,9 @@ build:
 demo: setup build
 	bin/graphrun demo $(ARGS)
 
-# One package at a time: each browser test keeps a core busy.
 test: setup
 	scripts/test-setup.sh
-	go test -race -p 1 -timeout 20m $(PACKAGES)
-	go test -C bench -race ./eval
+	scripts/test.sh
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50

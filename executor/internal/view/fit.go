@@ -37,9 +37,8 @@ func Fit(lines []Line, budget int, focus Focus) Fitted {
 	if focus.Find != "" {
 		p.spend(p.left*3/4, Matches(lines, focus.Find), 1, 6)
 	}
-	picks := relevant(lines, focus.Goal)
-	p.spend(p.left*2/5, picks, 0, 4)
-	p.spend(p.left/4, picks[:min(len(picks), best)], 0, 16) // an entry's date, price or version often ends it
+	p.spend(p.left*2/5, relevant(lines, focus.Goal), 0, 4)
+	p.spend(p.left/10, p.slivers(), 0, 0)
 	if focus.Outline {
 		p.spend(p.left*2/3, where(lines, func(l Line) bool { return l.Heading }), 0, 1)
 	}
@@ -82,9 +81,6 @@ func Matches(lines []Line, text string) []int {
 	return where(lines, func(l Line) bool { return strings.Contains(words.Fold(l.Text), want) })
 }
 
-// best is how many picks get their surroundings even where there are too many picks to keep.
-const best = 6
-
 type picker struct {
 	lines []Line
 	kept  []bool
@@ -95,6 +91,8 @@ type picker struct {
 func (p *picker) spend(share int, picks []int, before, after int) {
 	reserve := p.left - min(share, p.left)
 	p.left -= reserve
+	// The best few get their surroundings even where there are too many picks to keep.
+	const best = 6
 	for rank, i := range picks {
 		if !p.keep(i) {
 			break
@@ -110,6 +108,25 @@ func (p *picker) spend(share int, picks []int, before, after int) {
 		}
 	}
 	p.left += reserve
+}
+
+// slivers returns the lines of those gaps that are hardly longer than their note.
+// Such a gap is often the end of an entry: its date, price or version.
+func (p *picker) slivers() []int {
+	var indexes []int
+	last := -1
+	for i, kept := range p.kept {
+		if !kept {
+			continue
+		}
+		if size(p.lines[last+1:i]) <= 4*gapCost {
+			for j := last + 1; j < i; j++ {
+				indexes = append(indexes, j)
+			}
+		}
+		last = i
+	}
+	return indexes
 }
 
 func (p *picker) keepAround(i, before, after int) {

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs every test but the fleet's.
+set -euo pipefail
+
+# The browser's packages go one at a time, since each of their tests keeps a core busy.
+# The others take the time in which those wait.
+browser=(./agent ./cmd/graphrun ./examples ./executor)
+others=$(go list ./... | grep -vxFf <(go list "${browser[@]}"))
+go build -race ./...
+nice -n 5 go test -race -p 1 -timeout 20m $others &
+status=0
+go test -race -p 1 -timeout 20m "${browser[@]}" || status=1
+go test -C bench -race ./eval || status=1
+wait $! || status=1
+exit $status

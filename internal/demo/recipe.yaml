@@ -16,7 +16,7 @@ steps:
     target: {role: link, name: Stock}
   - tool: read_text
     args: {column: In stock, target: row "Blue kettle"}
-    as: … in stock
+    as: In stock
   - tool: browser_click
     target: {role: link, name: Inbox}
   - tool: browser_click

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/planner/internal/overflow"
 )
 
 // Config says which model plans, and what it is told.
@@ -59,8 +59,6 @@ func (p *llm) ask(ctx context.Context, q question) (Usage, error) {
 	return usage, nil
 }
 
-var tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens|input token count|maximum.{0,20}tokens|request.too.large|HTTP 413`)
-
 // insist asks until the reply is accepted, each time naming what was wrong with the last.
 func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *Usage) error {
 	if constrainable, ok := model.(interface {
@@ -83,7 +81,7 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 			llms.TextParts(llms.ChatMessageTypeSystem, q.system),
 			{Role: llms.ChatMessageTypeHuman, Parts: parts},
 		})
-		if err != nil && tooLong.MatchString(err.Error()) {
+		if err != nil && overflow.In(err.Error()) {
 			err = fmt.Errorf("%w; set --context-size to its window (%w)", ErrTooLong, err)
 		}
 		if err != nil {

@@ -41,7 +41,8 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 
 func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	var written struct {
-		Thought string
+		Summary string
+		Thought string // a custom system prompt may ask for the summary under this name
 		Finish  *Finish
 		Tasks   []struct {
 			Task
@@ -54,7 +55,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	if err := json.Unmarshal(object, &written); err != nil {
 		return Plan{}, misfit(err)
 	}
-	plan := Plan{Thought: written.Thought, Finish: written.Finish}
+	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Finish: written.Finish}
 	for i, w := range written.Tasks {
 		task := w.Task
 		for _, call := range w.Calls {

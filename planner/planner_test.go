@@ -134,7 +134,7 @@ func (s *schemaSpy) WithSchema(_ string, schema json.RawMessage) llms.Model {
 	return s
 }
 
-func TestThePlansSchemaAllowsNoMalformedCallOrData(t *testing.T) {
+func TestThePlansSchemaAllowsNoUnknownToolAndNoMalformedData(t *testing.T) {
 	spy, typed := &schemaSpy{ownModel: ownModel{reply: realPlan}}, request
 	typed.Schema = json.RawMessage(`{"type":"object","properties":{"price":{"type":"number"}}}`)
 	_, _, err := planner.New(planner.Config{Model: spy}).Plan(t.Context(), typed)
@@ -142,9 +142,9 @@ func TestThePlansSchemaAllowsNoMalformedCallOrData(t *testing.T) {
 	schema, err := shape.Compile(spy.schema)
 	require.NoError(t, err)
 
-	good := `{"thought":"","finish":{"status":"passed","answer":"","evidence":[],"data":{"price":1}},` + realPlan[1:]
+	good := `{"summary":"","finish":{"status":"passed","answer":"","evidence":[],"data":{"price":1}},` + realPlan[1:]
 	require.NoError(t, schema.Validate([]byte(good)))
-	for _, spoil := range [][2]string{{"browser_click", "click"}, {"target", "ref"}, {`"e1"`, "1"}, {"action", "check"}, {`"price":1`, `"price":"1"`}} {
+	for _, spoil := range [][2]string{{"browser_click", "click"}, {`"e1"`, "1"}, {"action", "act"}, {`"price":1`, `"price":"1"`}} {
 		assert.Error(t, schema.Validate([]byte(strings.Replace(good, spoil[0], spoil[1], 1))), spoil)
 	}
 }

@@ -1,9 +1,7 @@
 package planner
 
 import (
-	"bytes"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,11 +17,6 @@ var prompts embed.FS
 func prompt(name string) string {
 	text, _ := prompts.ReadFile("prompts/" + name + ".md")
 	return string(text)
-}
-
-func schema(name string) json.RawMessage {
-	text, _ := prompts.ReadFile("prompts/" + name + ".schema.json")
-	return shape.Encode(shape.Decode(text))
 }
 
 func (p *llm) system(text string) string {
@@ -88,29 +81,4 @@ func typeOf(schema any) string {
 		}
 	}
 	return "{" + strings.Join(fields, ", ") + "}"
-}
-
-// planSchema fills the plan's schema with each tool's arguments and the user's data.
-func planSchema(tools []executor.Tool, data json.RawMessage) json.RawMessage {
-	var calls []json.RawMessage
-	for _, tool := range tools {
-		calls = append(calls, fmt.Appendf(nil,
-			`{"type":"object","properties":{"tool":{"type":"string","enum":[%s]},"args":%s},"required":["tool","args"],"additionalProperties":false}`,
-			shape.Encode(tool.Name), embeddable(tool.Schema)))
-	}
-	return json.RawMessage(strings.NewReplacer(`"CALLS"`, string(shape.Encode(calls)), `"DATA"`, string(embeddable(data))).Replace(string(schema("plan"))))
-}
-
-// embeddable returns a schema that can stand inside another. One with references
-// cannot, so it allows anything, and the reply is validated afterwards.
-func embeddable(schema json.RawMessage) json.RawMessage {
-	object, ok := shape.Decode(schema).(shape.Object)
-	if !ok || bytes.Contains(schema, []byte(`"$ref"`)) {
-		return json.RawMessage("{}")
-	}
-	object = slices.DeleteFunc(object, func(m shape.Member) bool { return strings.HasPrefix(m.Key, "$") })
-	if object.Get("properties") != nil && object.Get("additionalProperties") == nil {
-		object = object.With("additionalProperties", false)
-	}
-	return shape.Encode(object)
 }

@@ -118,6 +118,10 @@ func (c *console) Handle(_ context.Context, record slog.Record) error {
 		line += fmt.Sprintf(", %s %s", a.Key, a.Value)
 		return true
 	})
+	if record.Level >= slog.LevelWarn {
+		c.say("%s %s", c.warn.Render("warning:"), printable(line))
+		return nil
+	}
 	c.say("%s", c.dim.Render(line))
 	return nil
 }

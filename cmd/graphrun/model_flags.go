@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -35,7 +36,7 @@ func (m *modelFlags) register(f *pflag.FlagSet) {
 
 func (m *modelFlags) resolve(a *app) (planner.Config, error) {
 	config, primary := m.planner, m.model
-	primary.Getenv = a.env.get
+	primary.Getenv, primary.Logger = a.env.get, slog.New(a.console)
 	if m.flags.Changed("temperature") {
 		primary.Temperature = &m.temperature
 	}

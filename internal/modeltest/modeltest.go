@@ -1,5 +1,5 @@
-// Package modeltest is a scripted model behind Chat Completions, for tests. It
-// knows a page only from the prompt that it is sent.
+// Package modeltest is a scripted model behind HTTP, for tests. It knows a page
+// only from the prompt that it is sent.
 package modeltest
 
 import (
@@ -26,6 +26,7 @@ type Prompt struct {
 	N            int    // how many of its kind came before
 	System, User string
 	Images, Size int
+	Schema       Object // that the reply is held to, if any
 }
 
 // Page returns the prompt's page block.
@@ -58,8 +59,12 @@ type Model struct {
 	prompts []Prompt
 }
 
-// New serves a script until the test ends.
-func New(t testing.TB, script Script) *Model {
+// New serves a script until the test ends. It takes any request, and sends each answer as the script wrote it.
+func New(t testing.TB, script Script) *Model { return Service{}.Serve(t, script) }
+
+// Serve serves a script until the test ends. It refuses what the service refuses,
+// and holds each answer to the request's schema.
+func (s Service) Serve(t testing.TB, script Script) *Model {
 	m := &Model{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
@@ -68,21 +73,7 @@ func New(t testing.TB, script Script) *Model {
 				http.Error(w, "the script failed", http.StatusBadRequest)
 			}
 		}()
-		prompt := m.record(r)
-		answer := script(prompt)
-		if handle, ok := answer.(http.HandlerFunc); ok {
-			handle(w, r)
-			return
-		}
-		text, ok := answer.(string)
-		if !ok {
-			data, _ := json.Marshal(answer)
-			text = string(data)
-		}
-		_ = json.NewEncoder(w).Encode(Object{
-			"choices": []Object{{"message": Object{"role": "assistant", "content": text}, "finish_reason": "stop"}},
-			"usage":   Object{"prompt_tokens": 100, "completion_tokens": 10},
-		})
+		m.answer(w, r, s, script)
 	}))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -92,28 +83,41 @@ func New(t testing.TB, script Script) *Model {
 	return m
 }
 
-func (m *Model) record(r *http.Request) Prompt {
+func (m *Model) answer(w http.ResponseWriter, r *http.Request, service Service, script Script) {
 	body, _ := io.ReadAll(r.Body)
-	var request struct {
-		Messages []struct{ Content json.RawMessage }
-		Format   struct {
-			Schema struct{ Name string } `json:"json_schema"`
-		} `json:"response_format"`
-	}
-	if err := json.Unmarshal(body, &request); err != nil || len(request.Messages) != 2 {
+	var sent request
+	if err := json.Unmarshal(body, &sent); err != nil || len(sent.System)+len(sent.Messages) != 2 {
 		panic(fmt.Sprintf("not a system and a user message: %s", body))
 	}
-	p := Prompt{Kind: request.Format.Schema.Name, Size: len(body)}
-	_ = json.Unmarshal(request.Messages[0].Content, &p.System)
-	if json.Unmarshal(request.Messages[1].Content, &p.User) != nil {
-		var parts []struct{ Type, Text string }
-		_ = json.Unmarshal(request.Messages[1].Content, &parts)
-		for _, part := range parts {
-			if p.User += part.Text; part.Type == "image_url" {
-				p.Images++
-			}
+	strict := service.refuse != nil
+	if strict {
+		if status, refusal := service.refuse(sent); status != 0 {
+			w.WriteHeader(status)
+			_ = json.NewEncoder(w).Encode(refusal)
+			return
 		}
 	}
+	answer := script(m.record(sent, len(body)))
+	if handle, ok := answer.(http.HandlerFunc); ok {
+		handle(w, r)
+		return
+	}
+	text, isText := answer.(string)
+	if !isText {
+		data, _ := json.Marshal(answer)
+		if strict {
+			var meant any
+			_ = json.Unmarshal(data, &meant)
+			data, _ = json.Marshal(constrained(meant, sent.schema()))
+		}
+		text = string(data)
+	}
+	_ = json.NewEncoder(w).Encode(replyAt(r.URL.Path, text))
+}
+
+func (m *Model) record(sent request, size int) Prompt {
+	p := Prompt{Kind: sent.kind(), System: sent.system(), Size: size, Schema: sent.schema()}
+	p.User, p.Images = sent.user()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, earlier := range m.prompts {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -29,9 +30,10 @@ func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent)
 	}
 	// langchaingo makes a choice of each block and fails on an empty reply, so the reply is read here.
 	var response struct {
-		Content    []struct{ Text string }
-		StopReason string `json:"stop_reason"`
-		Usage      struct {
+		Content     []struct{ Text string }
+		StopReason  string                                 `json:"stop_reason"`
+		StopDetails struct{ Category, Explanation string } `json:"stop_details"`
+		Usage       struct {
 			In      int `json:"input_tokens"`
 			Read    int `json:"cache_read_input_tokens"`
 			Written int `json:"cache_creation_input_tokens"`
@@ -42,7 +44,8 @@ func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent)
 		return nil, x.unreadable(err)
 	}
 	if response.StopReason == "refusal" {
-		return nil, fmt.Errorf("%s refused to answer", x.Model)
+		details := response.StopDetails
+		return nil, fmt.Errorf("%s refused to answer: %s: %s", x.Model, cmp.Or(details.Category, "no category"), cmp.Or(details.Explanation, "no explanation"))
 	}
 	var text strings.Builder
 	for _, block := range response.Content {

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -56,7 +57,14 @@ func (x exchange) completeChat(body object) {
 	if x.provider == "compat" && x.config.ContextSize > 0 {
 		body["max_tokens"] = x.config.ContextSize / 4 // a small model may never stop by itself
 	}
+	if x.provider == "openrouter" {
+		body["max_tokens"] = x.openRouterMaxTokens()
+	}
 }
+
+// openRouterMaxTokens bounds a reply. With no bound, OpenRouter reserves the price
+// of the model's longest reply, which a small balance cannot pay.
+func (x exchange) openRouterMaxTokens() int { return cmp.Or(x.affordable, 8000) }
 
 // endpoint returns the address of an OpenAI-style route. Azure has a dated API
 // with the deployment in the path, and a v1 API without.

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
-	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -27,19 +25,6 @@ type Model struct {
 	schemaName string
 	schema     json.RawMessage
 }
-
-// learned is what a service's refusals have taught about it.
-type learned struct {
-	format    atomic.Int32
-	responses atomic.Bool
-}
-
-// How a reply is constrained, from best to worst.
-const (
-	formatSchema = iota
-	formatJSON
-	formatNone
-)
 
 func (m *Model) String() string { return m.provider + ":" + m.name }
 
@@ -69,6 +54,9 @@ const (
 func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
 	var last error
 	tries := 0
+	announce := func(_ error, wait time.Duration) {
+		m.config.Logger.Warn(fmt.Sprintf("waiting %v, since %v", wait.Round(100*time.Millisecond), last))
+	}
 	response, err := backoff.Retry(ctx, func() (*llms.ContentResponse, error) {
 		response, err := m.adapt(ctx, messages)
 		failure, ok := errors.AsType[*Error](err)
@@ -76,13 +64,13 @@ func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageCont
 		switch tries++; {
 		case err == nil:
 			return response, nil
-		case !ok || !failure.passing || failure.retryAfter > longestWait || failure.Status == 0 && tries == 3:
+		case !ok || !failure.passing || failure.Status == 0 && tries == 3:
 			return nil, backoff.Permanent(err)
 		case failure.retryAfter > 0:
 			return nil, &backoff.RetryAfterError{Duration: failure.retryAfter}
 		}
 		return nil, err
-	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(0))
+	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(0), backoff.WithNotify(announce))
 	switch {
 	case err == nil:
 		return response, nil
@@ -92,40 +80,15 @@ func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageCont
 	return nil, last
 }
 
-var (
-	refusesFormat  = regexp.MustCompile(`(?i)response_format|json_schema|json_object|output_config|text\.format|schema|grammar|structured output`)
-	wantsResponses = regexp.MustCompile(`(?i)v1/responses|responses api|chatCompletion operation does not work`)
-)
-
-// adapt sends a request, and sends it again in a form that the service says it needs.
-func (m *Model) adapt(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
-	for {
-		x := exchange{Model: m, format: m.learned.format.Load(), responses: m.learned.responses.Load()}
-		if m.schema == nil {
-			x.format = formatNone
-		}
-		response, err := x.generate(ctx, messages)
-		failure, ok := errors.AsType[*Error](err)
-		switch {
-		case !ok || failure.passing || failure.Status == http.StatusUnauthorized:
-			return response, err
-		case m.isOpenAI() && !x.responses && wantsResponses.MatchString(failure.message):
-			m.learned.responses.Store(true)
-		case x.format < formatNone && refusesFormat.MatchString(failure.message):
-			m.learned.format.CompareAndSwap(x.format, x.format+1)
-		default:
-			return nil, err
-		}
-	}
-}
-
 func (m *Model) isOpenAI() bool { return m.provider == "openai" || m.provider == "azure" }
 
 // An exchange is one request to a service.
 type exchange struct {
 	*Model
-	format    int32
-	responses bool
+	format     format
+	responses  bool
+	noThinking bool
+	affordable int
 }
 
 func (x exchange) generate(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
@@ -143,10 +106,10 @@ func (x exchange) generate(ctx context.Context, messages []llms.MessageContent) 
 // dialect returns the schema in the form that the service takes, and whether that is OpenAI's strict one.
 func (x exchange) dialect() (schema json.RawMessage, strict bool) {
 	strict = x.isOpenAI() || x.provider == "openrouter"
-	if strict || x.provider == "anthropic" {
+	if strict || x.provider == "anthropic" || x.provider == "gemini" {
 		return shape.Encode(shape.Closed(shape.Decode(x.schema), strict)), strict
 	}
-	return x.schema, false
+	return shape.Encode(shape.Explicit(shape.Decode(x.schema))), false
 }
 
 // reply is a response of one choice, with usage under the keys of langchaingo's OpenAI client.

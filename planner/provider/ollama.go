@@ -3,6 +3,8 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/tmc/langchaingo/llms"
@@ -28,18 +30,26 @@ func (x exchange) ollama(ctx context.Context, messages []llms.MessageContent) (*
 			}
 		}
 	}
-	options := object{"num_ctx": x.config.ContextSize, "num_predict": x.config.ContextSize / 4}
+	effort := x.config.ReasoningEffort
+	if x.noThinking {
+		effort = "none"
+	}
+	// Thinking counts against num_predict, so a model that may think gets the whole window.
+	options := object{"num_ctx": x.config.ContextSize, "num_predict": x.config.ContextSize}
+	if effort == "none" {
+		options["num_predict"] = x.config.ContextSize / 4
+	}
 	if x.config.Temperature != nil {
 		options["temperature"] = *x.config.Temperature
 	}
 	body := object{"model": x.name, "messages": turns, "stream": false, "options": options}
 	switch x.format {
 	case formatSchema:
-		body["format"] = x.schema
+		body["format"], _ = x.dialect()
 	case formatJSON:
 		body["format"] = "json"
 	}
-	switch effort := x.config.ReasoningEffort; effort {
+	switch effort {
 	case "":
 	case "none":
 		body["think"] = false
@@ -51,13 +61,17 @@ func (x exchange) ollama(ctx context.Context, messages []llms.MessageContent) (*
 		return nil, err
 	}
 	var response struct {
-		Message    message
+		Message    struct{ Content, Thinking string }
 		DoneReason string `json:"done_reason"`
 		In         int    `json:"prompt_eval_count"`
 		Out        int    `json:"eval_count"`
 	}
 	if err := json.Unmarshal(data, &response); err != nil {
 		return nil, x.unreadable(err)
+	}
+	if response.DoneReason == "length" && response.Message.Content == "" && response.Message.Thinking != "" {
+		text := fmt.Sprintf("%s spent all its tokens on thinking", x.Model)
+		return nil, &Error{Status: http.StatusOK, complaint: thoughtTooLong, text: text}
 	}
 	return reply(response.Message.Content, response.DoneReason, response.In, response.Out), nil
 }

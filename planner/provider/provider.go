@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"slices"
 	"strings"
@@ -41,6 +42,9 @@ type Config struct {
 	// Timeout bounds one request, which is then tried again. The default is two
 	// minutes, and ten for ollama and compat, which may run on a slow machine.
 	Timeout time.Duration
+	// Logger is warned of each wait, and of each change that a service forces on
+	// the requests, such as a schema that it refuses. By default nothing is logged.
+	Logger *slog.Logger
 }
 
 type service struct {
@@ -176,9 +180,7 @@ func (m *Model) setDefaults(s service) {
 	if s.name == "ollama" {
 		m.config.ContextSize = cmp.Or(m.config.ContextSize, 16384)
 	}
-	if s.name == "deepseek" {
-		m.learned.format.Store(formatJSON)
-	}
+	m.config.Logger = cmp.Or(m.config.Logger, slog.New(slog.DiscardHandler))
 	m.learned.responses.Store(m.config.ResponsesAPI && m.isOpenAI())
 }
 

@@ -19,14 +19,16 @@ import (
 )
 
 const (
-	schema       = `{"type":"object","properties":{"b":{"type":"string","maxLength":9},"a":{}},"required":["b"]}`
-	openValue    = `{"type":"string","description":"any JSON value, written as a string"}`
-	strictSchema = `{"type":"object","properties":{"b":{"type":"string"},"a":{"anyOf":[` + openValue + `,{"type":"null"}]}},"required":["b","a"],"additionalProperties":false}`
-	closedSchema = `{"type":"object","properties":{"b":{"type":"string"},"a":` + openValue + `},"required":["b"],"additionalProperties":false}`
+	schema         = `{"type":"object","properties":{"b":{"type":"string","maxLength":9},"a":{}},"required":["b"]}`
+	openValue      = `{"type":"string","description":"any JSON value, written as a string"}`
+	strictSchema   = `{"type":"object","properties":{"b":{"type":"string"},"a":{"anyOf":[` + openValue + `,{"type":"null"}]}},"required":["b","a"],"additionalProperties":false}`
+	explicitSchema = `{"type":"object","properties":{"b":{"type":"string","maxLength":9},"a":{"type":["object","array","string","number","boolean","null"]}},"required":["b"]}`
+	closedSchema   = `{"type":"object","properties":{"b":{"type":"string"},"a":` + openValue + `},"required":["b"],"additionalProperties":false}`
 
 	chatMessages = `"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":[{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,AQ=="}},{"type":"text","text":"Hi"}]}]`
 	strictFormat = `"response_format":{"type":"json_schema","json_schema":{"name":"plan","strict":true,"schema":` + strictSchema + `}}`
-	openFormat   = `"response_format":{"type":"json_schema","json_schema":{"name":"plan","strict":false,"schema":` + schema + `}}`
+	openFormat   = `"response_format":{"type":"json_schema","json_schema":{"name":"plan","strict":false,"schema":` + explicitSchema + `}}`
+	closedFormat = `"response_format":{"type":"json_schema","json_schema":{"name":"plan","strict":false,"schema":` + closedSchema + `}}`
 	responses    = `{"model":"m","store":false,"reasoning":{"effort":"low"},"text":{"format":{"type":"json_schema","name":"plan","strict":true,"schema":` + strictSchema + `}},
 		"input":[{"role":"system","content":[{"type":"input_text","text":"Be brief."}]},{"role":"user","content":[{"type":"input_image","image_url":"data:image/jpeg;base64,AQ=="},{"type":"input_text","text":"Hi"}]}]}`
 )
@@ -128,13 +130,13 @@ func TestEachRequestIsAsTheServiceDocumentsIt(t *testing.T) {
 			"messages":[{"role":"user","content":[{"type":"image","source":{"type":"base64","media_type":"image/jpeg","data":"AQ=="}},{"type":"text","text":"Hi"}]}],
 			"output_config":{"effort":"low","format":{"type":"json_schema","schema":` + closedSchema + `}}}`},
 		"gemini": {provider.Config{Name: "gemini:m"}, "GOOGLE_API_KEY=k GEMINI_BASE_URL=@/v1beta/openai/",
-			"/v1beta/openai/chat/completions", "Authorization: Bearer k", `{"model":"m",` + chatMessages + `,` + openFormat + `}`},
+			"/v1beta/openai/chat/completions", "Authorization: Bearer k", `{"model":"m",` + chatMessages + `,` + closedFormat + `}`},
 		"deepseek": {provider.Config{Name: "deepseek:m", Temperature: &zero}, "DEEPSEEK_API_KEY=k DEEPSEEK_BASE_URL=@",
 			"/chat/completions", "Authorization: Bearer k", `{"model":"m","temperature":0,` + chatMessages + `,"response_format":{"type":"json_object"}}`},
 		"openrouter": {provider.Config{Name: "openrouter:a/m:free", ReasoningEffort: "low"}, "OPENROUTER_API_KEY=k OPENROUTER_BASE_URL=@/api/v1",
-			"/api/v1/chat/completions", "Authorization: Bearer k", `{"model":"a/m:free","reasoning":{"effort":"low"},` + chatMessages + `,` + strictFormat + `}`},
+			"/api/v1/chat/completions", "Authorization: Bearer k", `{"model":"a/m:free","max_tokens":8000,"reasoning":{"effort":"low"},` + chatMessages + `,` + strictFormat + `}`},
 		"ollama": {provider.Config{Name: "ollama:m:8b", ReasoningEffort: "none"}, "OLLAMA_HOST=@ OPENAI_API_KEY=other",
-			"/api/chat", "Authorization: ", `{"model":"m:8b","stream":false,"think":false,"options":{"num_ctx":16384,"num_predict":4096},"format":` + schema + `,
+			"/api/chat", "Authorization: ", `{"model":"m:8b","stream":false,"think":false,"options":{"num_ctx":16384,"num_predict":4096},"format":` + explicitSchema + `,
 			"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Hi","images":["AQ=="]}]}`},
 		"compat": {provider.Config{Name: "compat:m"}, "COMPAT_BASE_URL=@/v1 OPENAI_API_KEY=other",
 			"/v1/chat/completions", "Authorization: ", `{"model":"m",` + chatMessages + `,` + openFormat + `}`},

@@ -130,7 +130,7 @@ func TestALinkThatFailsIsExplainedAndTheNextTakesItsPlace_W3(t *testing.T) {
 }
 
 func TestAConsentWallIsDeclinedAndTheArticleRead_W4(t *testing.T) {
-	for _, path := range []string{"/onetrust", "/sourcepoint", "/wall"} {
+	for _, path := range []string{"/onetrust", "/sourcepoint", "/quantcast", "/usercentrics", "/bing", "/wall"} {
 		t.Run(path, func(t *testing.T) {
 			r := newTrial(t, "", researcher("tides"))
 			publisher := webtest.NewPublisher(t, "tides")

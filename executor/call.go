@@ -66,7 +66,8 @@ const (
 	Downloaded    EffectKind = "download"
 	ValueSet      EffectKind = "value"
 	PageChanged   EffectKind = "changed"
-	Unanswered    EffectKind = "unanswered" // a request was still open when the wait ended
+	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
+	FoundNothing  EffectKind = "found_nothing" // the search engine says that it has no results
 	Informational EffectKind = "note"
 )
 

@@ -109,15 +109,14 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	_, err = b.server.Run(ctx, fmt.Sprintf("async (blank) => { let context = blank.context(); const config = %s;\n%s\nreturn start(); }",
 		config, script("driver", "tabs", "look", "act", "visit", "fence", "session")))
 	if err != nil && ctx.Err() == nil {
-		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), ErrLost.Error()+": "), "<launching>")
-		cause = b.redactor.redact(cause)
-		if c.ProfileDir != "" && strings.Contains(cause, "already in use") {
+		cause := b.redactor.redact(server.LaunchCause(err.Error()))
+		if c.ProfileDir != "" && strings.Contains(err.Error(), "already in use") {
 			return fmt.Errorf("the profile %s is in use by another browser: close that one, or give this run another --profile", c.ProfileDir)
 		}
 		if c.CDPURL != "" {
 			return fmt.Errorf("cannot attach to %s: %s; start Chrome with --remote-debugging-port (see docs/service.md)", c.CDPURL, words.Cut(cause, 300))
 		}
-		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", words.Cut(strings.TrimSpace(cause), 600))
+		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", words.Cut(cause, 1000))
 	}
 	return err
 }

@@ -41,6 +41,7 @@ func (c Config) SearchEngines() []string {
 type results struct {
 	url  string
 	hits []serp.Result
+	none bool // the page says that nothing was found
 }
 
 func (p *passage) search(ctx context.Context) error {
@@ -50,28 +51,55 @@ func (p *passage) search(ctx context.Context) error {
 	if err := p.admit(ctx); err != nil {
 		return err
 	}
-	var refusals []string
+	var passedOver []string
+	var lastResort string // the first engine that had results, though on something else
 	for _, engine := range p.config.SearchEngines() {
 		err := p.searchWith(ctx, engine)
-		if errors.Is(err, ErrLost) || ctx.Err() != nil {
+		switch {
+		case errors.Is(err, ErrLost) || ctx.Err() != nil:
 			return cmp.Or(err, ctx.Err())
-		}
-		if err == nil {
-			for _, refusal := range refusals {
-				p.outcome.add(Informational, "passed over %s", refusal)
-			}
-			if count := len(p.results.hits); count > 0 {
-				p.outcome.add(Informational, "%d results", count)
-			}
+		case err == nil:
+			p.reportResults(passedOver)
 			return nil
+		case errors.Is(err, errUnrelated) && lastResort == "":
+			lastResort = engine
 		}
-		name := "the search API"
-		if u, _ := url.Parse(strings.ReplaceAll(engine, "%s", "")); engine != searchAPI {
-			name = u.Host
-		}
-		refusals = append(refusals, fmt.Sprintf("%s (%v)", name, err))
+		passedOver = append(passedOver, fmt.Sprintf("%s (%v)", engineName(engine), err))
 	}
-	return fmt.Errorf("%w at %s; set --search-url to an engine that lets you in, such as your own SearXNG, or set BRAVE_API_KEY", ErrBlocked, strings.Join(refusals, ", "))
+	if lastResort == "" {
+		return fmt.Errorf("%w at %s; set --search-url to an engine that lets you in, such as your own SearXNG, or set BRAVE_API_KEY", ErrBlocked, strings.Join(passedOver, ", "))
+	}
+	// Results can be right in other words than the query's, so the model may judge them.
+	if p.results == nil {
+		if err := p.searchWith(ctx, lastResort); err != nil && !errors.Is(err, errUnrelated) {
+			return err
+		}
+	}
+	p.reportResults(nil)
+	p.outcome.add(Informational, "%v, so they may be on something else", errUnrelated)
+	return nil
+}
+
+var errUnrelated = errors.New("none of its results has a word of the query")
+
+func engineName(engine string) string {
+	if engine == searchAPI {
+		return "the search API"
+	}
+	address, _ := url.Parse(strings.ReplaceAll(engine, "%s", "")) // Open has checked it
+	return address.Host
+}
+
+func (p *passage) reportResults(passedOver []string) {
+	for _, engine := range passedOver {
+		p.outcome.add(Informational, "passed over %s", engine)
+	}
+	switch count := len(p.results.hits); {
+	case count > 0:
+		p.outcome.add(Informational, "%d results", count)
+	case p.results.none:
+		p.outcome.add(FoundNothing, "the engine says that nothing was found")
+	}
 }
 
 func (p *passage) searchWith(ctx context.Context, engine string) (err error) {
@@ -100,17 +128,36 @@ func (p *passage) searchWith(ctx context.Context, engine string) (err error) {
 	if err != nil || doc == nil {
 		return errors.New("it did not answer with a page")
 	}
-	hits := serp.Parse(doc, address)
-	if len(hits) == 0 && engine != searchAPI {
-		if err := reading.Blocked(page.Status, doc, p.now); err != nil {
+	found := &results{url: p.now.URL, hits: serp.Parse(doc, address)}
+	if len(found.hits) == 0 {
+		if found.none, err = whyNoHits(page.Status, doc, p.now); err != nil {
 			return err
 		}
-		if page.Status >= 400 {
-			return fmt.Errorf("HTTP %d", page.Status)
-		}
 	}
-	p.results = &results{url: p.now.URL, hits: hits}
+	p.results = found
+	if len(found.hits) > 0 && engine != searchAPI && !serp.Mention(found.hits, p.args.Query) {
+		return errUnrelated
+	}
 	return nil
+}
+
+// whyNoHits looks at a page in which no result was recognised. It returns an
+// error if the next engine should be tried, and reports whether the page says that nothing was found.
+func whyNoHits(status int, doc *html.Node, s *tree.Snapshot) (nothingFound bool, _ error) {
+	if err := reading.Blocked(status, doc, s); err != nil {
+		return false, err
+	}
+	const longestNotice = 3000 // a longer page of unknown layout may have these words in one of its results
+	known := serp.IsKnown(doc)
+	switch {
+	case status >= 400:
+		return false, fmt.Errorf("HTTP %d", status)
+	case (known || s.Root().Size < longestNotice) && serp.SaysNothingFound(doc, s.Root().Text()):
+		return true, nil
+	case known || !slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool { return n.Role == "link" }):
+		return false, errors.New("its page has no results")
+	}
+	return false, nil
 }
 
 // content takes the current page's snapshot and markup, having declined any known consent notice.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/risk"
-	"github.com/graphrun/graphrun/internal/words"
 )
 
 // Approval says what happens before a risky call. Its zero value parks the run.
@@ -81,7 +80,7 @@ func (q Question) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "approval is needed for %s on %s, since %s", q.Element, q.URL, q.Text)
 	for _, field := range q.Form {
-		fmt.Fprintf(&b, "\n  %s: %q", field.Name, words.Cut(field.Value, 1000))
+		fmt.Fprintf(&b, "\n  %s: %q", field.Name, field.Value)
 	}
 	return b.String()
 }

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,10 +33,10 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err != nil {
 				d.report("model", "", err)
 			} else {
-				d.model(ctx, "model", planner.Config{Model: models.Model})
+				d.model(ctx, "model", planner.Config{Model: models.Model}, config.BuiltInTools())
 			}
 			if models.Fallback != nil {
-				d.model(ctx, "fallback model", planner.Config{Model: models.Fallback})
+				d.model(ctx, "fallback model", planner.Config{Model: models.Fallback}, config.BuiltInTools())
 			}
 			if d.failed && ctx.Err() == nil {
 				return exit(exitNotStarted)
@@ -91,14 +93,18 @@ func (d *doctor) engines(ctx context.Context, config executor.Config) {
 			outcome, err = browser.Do(ctx, executor.Call{Tool: "search", Args: map[string]any{"query": "wikipedia"}}, nil)
 			_ = browser.Close()
 		}
+		if slices.ContainsFunc(outcome.Effects, func(e executor.Effect) bool { return e.Kind == executor.FoundNothing }) {
+			err = errors.New("it found nothing for a common word, so it may be turning robots away")
+		}
 		works = d.report("search "+engine, outcome.String(), err) || works
 	}
 	d.failed = failedBefore || !works
 }
 
-func (d *doctor) model(ctx context.Context, part string, config planner.Config) {
-	_, _, err := planner.New(config).Judge(ctx, planner.JudgeRequest{
-		Claim: "The page says hello.", View: executor.View{URL: "about:blank", Text: "hello"},
+// model asks for a real plan, since a service may take a smaller request and refuse that one.
+func (d *doctor) model(ctx context.Context, part string, config planner.Config, tools []executor.Tool) {
+	_, _, err := planner.New(config).Plan(ctx, planner.PlanRequest{
+		Goal: "Say which word the page shows.", Tools: tools, View: executor.View{URL: "about:blank", Text: "hello"},
 	})
 	d.report(part, fmt.Sprint(config.Model, " answers"), err)
 }

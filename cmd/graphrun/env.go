@@ -20,6 +20,17 @@ type environment struct{ file map[string]string }
 
 func (e *environment) get(name string) string { return cmp.Or(os.Getenv(name), e.file[name]) }
 
+// LookupEnv and Environ let Temporal's SDK read its own variables, also from the file.
+func (e *environment) LookupEnv(name string) (string, bool) { return e.get(name), e.get(name) != "" }
+
+func (e *environment) Environ() []string {
+	all := os.Environ()
+	for name := range e.file {
+		all = append(all, name+"="+e.get(name))
+	}
+	return all
+}
+
 // fromVariable annotates a flag that was not on the command line.
 const fromVariable = "variable"
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/spf13/pflag"
 
@@ -66,7 +67,7 @@ func (g *agentFlags) resolve(ctx context.Context, a *app, needsModel bool) (conf
 	switch config.Approval.Mode {
 	case "", nodes.Ask, nodes.Auto, nodes.Deny:
 	case "telegram":
-		bot, err := telegram.New(cmp.Or(g.telegram, a.env.get("TELEGRAM_API_URL")), a.env.get("TELEGRAM_BOT_TOKEN"), a.env.get("TELEGRAM_CHAT_ID"))
+		bot, err := a.telegramBot(g.telegram)
 		if err != nil {
 			return config, err
 		}
@@ -78,4 +79,14 @@ func (g *agentFlags) resolve(ctx context.Context, a *app, needsModel bool) (conf
 		return config, err
 	}
 	return config, g.store.resolve(ctx, a, &config)
+}
+
+// telegramBot returns the process's one bot. Telegram serves one reader of a bot's updates, so a worker's runs must share it.
+func (a *app) telegramBot(url string) (_ *telegram.Bot, err error) {
+	a.botMu.Lock()
+	defer a.botMu.Unlock()
+	if a.bot == nil {
+		a.bot, err = telegram.New(cmp.Or(url, a.env.get("TELEGRAM_API_URL")), a.env.get("TELEGRAM_BOT_TOKEN"), a.env.get("TELEGRAM_CHAT_ID"), slog.New(a.console))
+	}
+	return a.bot, err
 }

@@ -25,10 +25,10 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	u, shop, temporal, database := newUser(t), shoptest.New(t), freeAddress(t), pgtest.Start(t)
 	const cli = "../../.cache/temporal/bin/temporal"
 	_, port, _ := net.SplitHostPort(temporal)
-	daemon(t, exec.Command(cli, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
+	daemon(t, exec.Command(cli, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--namespace", "shop"))
 	u.recordOrder(shop)
 	awaitPort(t, temporal)
-	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared")
+	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared", "TEMPORAL_NAMESPACE=shop")
 	submitter := slices.Clip(u.env)
 	u.env = append(u.env, "GRAPHRUN_APPROVAL=", "GIFT=very-secret-gift") // approval comes with each run, secrets do not
 	first, second := u.start("worker", "--workers", "1", "--state-dir", t.TempDir()), u.start("worker", "--workers", "1", "--state-dir", t.TempDir())
@@ -61,7 +61,7 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	assert.Equal(t, append(orders, "very-secret-gift"), shop.Did())
 	assert.Regexp(t, `gift +passed`, u.run(0, "runs", "list").out.String())
 
-	history, err := exec.Command(cli, "workflow", "show", "--address", temporal, "--workflow-id", "graphrun/gift", "--detailed").Output()
+	history, err := exec.Command(cli, "workflow", "show", "--address", temporal, "--namespace", "shop", "--workflow-id", "graphrun/gift", "--detailed").Output()
 	require.NoError(t, err)
 	assert.Contains(t, string(history), "{{GIFT}}")
 	assert.NotContains(t, string(history), "very-secret")

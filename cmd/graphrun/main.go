@@ -9,12 +9,14 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/internal/telegram"
 )
 
 // The exit codes.
@@ -67,6 +69,9 @@ type app struct {
 	store    *sqlstore.Store // of --store, once it is open
 	fleet    *fleet.Fleet    // of --temporal
 	isWorker bool
+
+	botMu sync.Mutex
+	bot   *telegram.Bot // of --approval telegram, once a run needs it
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -20,25 +20,30 @@ import (
 	"github.com/graphrun/graphrun/internal/sitetest"
 )
 
+// manualReader searches Python's manual, and summarises the top two pages.
+func manualReader(byItsOwnBox bool) Script {
+	return func(p Prompt) any {
+		switch {
+		case p.Kind == "extract":
+			title := p.Match(`heading "([^"]+)"`)
+			return Extraction(Object{"summary": "About " + title}, title)
+		case p.N == 0 && byItsOwnBox:
+			return Plan(Act(Call("browser_type", "target", p.Ref(`textbox "Quick search"`), "text", "logging cookbook", "submit", true)), Check("Search finished"))
+		case p.N == 0:
+			return Plan(Act(Call("search", "query", "logging cookbook")), Check("Search finished"))
+		case p.N == 1:
+			_, results, _ := strings.Cut(p.Page(), "Search finished")
+			return Plan(Read(sitetest.Refs(results, `link "`)[:2]...))
+		}
+		return Pass("Two summaries.", "Logging Cookbook")
+	}
+}
+
 func TestTheSearchGoalRunsOnPythonsManual(t *testing.T) {
 	for _, way := range []string{"its own box", "the search tool"} {
 		t.Run(way, func(t *testing.T) {
 			u, manual := newUser(t), sitetest.Manual(t)
-			model := u.model(func(p Prompt) any {
-				switch {
-				case p.Kind == "extract":
-					title := p.Match(`heading "([^"]+)"`)
-					return Extraction(Object{"summary": "About " + title}, title)
-				case p.N == 0 && way == "its own box":
-					return Plan(Act(Call("browser_type", "target", p.Ref(`textbox "Quick search"`), "text", "logging cookbook", "submit", true)), Check("Search finished"))
-				case p.N == 0:
-					return Plan(Act(Call("search", "query", "logging cookbook")), Check("Search finished"))
-				case p.N == 1:
-					_, results, _ := strings.Cut(p.Page(), "Search finished")
-					return Plan(Read(sitetest.Refs(results, `link "`)[:2]...))
-				}
-				return Pass("Two summaries.", "Logging Cookbook")
-			})
+			model := u.model(manualReader(way == "its own box"))
 			args := []string{"--goal", "search logging cookbook, summarise top 2 articles", "--json", "--search-url", manual.URL + "/search.html?q=%s"}
 			if way == "its own box" {
 				args = append(args, "--url", manual.URL)
@@ -135,7 +140,7 @@ func TestCtrlCClosesTheBrowserAndPrintsWhatWasGathered(t *testing.T) {
 	assert.Empty(t, left)
 }
 
-// shortTempDir is short enough for the socket that Chromium makes in it.
+// shortTempDir is short enough for the browser to be started in it.
 func shortTempDir(t *testing.T) string {
 	dir, err := os.MkdirTemp("", "g")
 	require.NoError(t, err)

@@ -66,11 +66,17 @@ func TestARefusedKeyStopsAtOnceAndIsNamed_M3(t *testing.T) {
 
 func TestDoctorReportsEachPartAndEachEngine(t *testing.T) {
 	u, engine := newUser(t), sitetest.New(t, nil)
-	u.model(func(Prompt) any { return Object{"holds": true} })
+	model := u.model(func(Prompt) any { return Pass("Hello.", "hello") })
 	webtest.ServeEngine(engine, "searxng", "", webtest.Hit{URL: engine.URL + "/a", Title: "A"})
 	refuser := webtest.NewRefuser(t).URL + "/429?q=%s"
 	assert.Regexp(t, `(?s)✓ Node.js: v.*✓ browser: .*✓ Playwright MCP.*✗ search .*429.*✓ search .*1 results.*✓ model: compat:scripted answers`,
 		u.run(0, "doctor", "--search", "--search-url", refuser, "--search-url", engine.URL+"/search?q=%s").out.String())
+	assert.Contains(t, model.Prompts("plan")[0].Schema["properties"], "tasks")
+
+	engine.Page("/empty", `<ol id=b_results></ol>`)
+	engine.Page("/nothing", `<ol id=b_results><li class=b_no>There are no results</ol>`)
+	assert.Regexp(t, `✗ search .*has no results.*\n✗ search .*found nothing`,
+		u.run(3, "doctor", "--search", "--search-url", engine.URL+"/empty?q=%s", "--search-url", engine.URL+"/nothing?q=%s").out.String())
 
 	u.env = append(u.env, "PATH="+u.dir)
 	assert.Regexp(t, "✗ Node.js: .*install.*\n", u.run(3, "doctor").out.String())

@@ -46,7 +46,7 @@ func (s *storeFlags) resolve(ctx context.Context, a *app, config *agent.Config) 
 		}
 	}
 	if config.Store = a.store; a.fleet == nil && s.temporal != "" {
-		a.fleet, err = fleet.Dial(ctx, s.temporal)
+		a.fleet, err = fleet.Dial(ctx, s.temporal, &a.env)
 	}
 	return err
 }

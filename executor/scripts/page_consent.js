@@ -4,10 +4,11 @@ const DECLINE = [
   '#CybotCookiebotDialogBodyButtonDecline', '#CybotCookiebotDialogBodyLevelButtonLevelOptinDeclineAll', // Cookiebot
   'button.sp_choice_type_REJECT_ALL', 'button.sp_choice_type_13', // Sourcepoint
   '#didomi-notice-disagree-button', '.didomi-continue-without-agreeing', // Didomi
-  '.qc-cmp2-summary-buttons button[mode=secondary]', // Quantcast
+  '#qc-cmp2-ui #disagree-btn', '.qc-cmp2-summary-buttons > button[mode=secondary]:nth-of-type(2)', // Quantcast, whose first button only shows more options
+  '#bnp_btn_reject', // Bing
   '.fc-cta-do-not-consent', // Google
   '#truste-consent-required', // TrustArc
-  'button[data-testid=uc-deny-all-button]', // Usercentrics
+  '[data-testid=uc-deny-all-button]', ':host(#usercentrics-cmp-ui) [data-action-type=deny]', '#uc-btn-deny-banner', // Usercentrics
   '.klaro .cn-decline', '.osano-cm-denyAll', 'button[data-cookiefirst-action=reject]', '.cmplz-deny', '.cky-btn-reject', '.iubenda-cs-reject-btn',
 ].join(', ');
 

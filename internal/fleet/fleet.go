@@ -16,6 +16,7 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
@@ -73,11 +74,16 @@ func run(ctx workflow.Context, order Order) error {
 // A Fleet is a connection to Temporal.
 type Fleet struct{ client client.Client }
 
-// Dial connects to Temporal's default namespace.
-func Dial(ctx context.Context, address string) (*Fleet, error) {
-	c, err := client.DialContext(ctx, client.Options{HostPort: address, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+// Dial connects to Temporal. The namespace, TLS and the API key come from Temporal's usual variables and its file of profiles.
+func Dial(ctx context.Context, address string, variables envconfig.EnvLookup) (*Fleet, error) {
+	options, err := envconfig.LoadClientOptions(envconfig.LoadClientOptionsRequest{EnvLookup: variables})
 	if err != nil {
-		return nil, fmt.Errorf("no Temporal answers at %s (%w): check --temporal, as in localhost:7233", address, err)
+		return nil, fmt.Errorf("the TEMPORAL_ variables: %w", err)
+	}
+	options.HostPort, options.Logger = address, log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+	c, err := client.DialContext(ctx, options)
+	if err != nil {
+		return nil, fmt.Errorf("no Temporal answers at %s (%w): check --temporal, as in localhost:7233, and TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS", address, err)
 	}
 	return &Fleet{c}, nil
 }

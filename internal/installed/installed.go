@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+	"time"
 )
 
 const oldestNode = 20
@@ -27,8 +29,7 @@ func Browser(path string) (string, error) {
 			return found, nil
 		}
 	}
-	return "", fmt.Errorf("no Chrome, Chromium or Edge was found: %s, or pass --browser-path",
-		howToInstall("chromium", "--cask google-chrome", "Google.Chrome"))
+	return "", fmt.Errorf("no Chrome, Chromium or Edge was found: %s, or pass --browser-path", adviceHere().browser)
 }
 
 func browsers() []string {
@@ -49,11 +50,32 @@ func browsers() []string {
 	return append(paths, "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable")
 }
 
+var browserVersion = regexp.MustCompile(`\b(\d+)\.\d+\.\d+\.\d+`)
+
+// BrowserVersion returns a browser's major version, or "" if it does not tell.
+func BrowserVersion(ctx context.Context, program string) string {
+	var said []byte
+	if runtime.GOOS == "windows" { // --version opens a window there, but a folder beside the program is named after the version
+		folders, _ := filepath.Glob(filepath.Join(filepath.Dir(program), "*.*.*.*"))
+		said = []byte(strings.Join(folders, " "))
+	} else {
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		cmd := exec.CommandContext(ctx, program, "--version")
+		cmd.Env, cmd.WaitDelay = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}, time.Second
+		said, _ = cmd.Output()
+	}
+	if found := browserVersion.FindSubmatch(said); found != nil {
+		return string(found[1])
+	}
+	return ""
+}
+
 // Node returns the program of Node.js.
 func Node() (string, error) {
 	node, err := exec.LookPath("node")
 	if err != nil {
-		return "", fmt.Errorf("no Node.js was found, and %d or later is needed: %s", oldestNode, howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
+		return "", fmt.Errorf("no Node.js was found, and %d or later is needed: %s", oldestNode, adviceHere().node)
 	}
 	return node, nil
 }
@@ -70,7 +92,7 @@ func NodeVersion(ctx context.Context) (string, error) {
 	}
 	version, major := strings.TrimSpace(string(output)), 0
 	if _, err := fmt.Sscanf(version, "v%d", &major); err != nil || major < oldestNode {
-		return "", fmt.Errorf("found Node.js %s, but %d or later is needed: get it from https://nodejs.org", version, oldestNode)
+		return "", fmt.Errorf("found Node.js %s, but %d or later is needed: %s", version, oldestNode, adviceHere().node)
 	}
 	return version, nil
 }
@@ -79,17 +101,7 @@ func NodeVersion(ctx context.Context) (string, error) {
 func NPM() (string, error) {
 	npm, err := exec.LookPath("npm")
 	if err != nil {
-		return "", fmt.Errorf("npm was not found: %s", howToInstall("nodejs npm", "node", "OpenJS.NodeJS.LTS"))
+		return "", fmt.Errorf("npm was not found: %s", adviceHere().node)
 	}
 	return npm, nil
-}
-
-func howToInstall(apt, brew, winget string) string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "run `brew install " + brew + "`"
-	case "windows":
-		return "run `winget install " + winget + "`"
-	}
-	return "run `sudo apt-get install " + apt + "` or your system's equivalent"
 }

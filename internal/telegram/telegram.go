@@ -2,18 +2,16 @@
 package telegram
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
+	"log/slog"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+	"unicode/utf16"
 
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -22,18 +20,19 @@ import (
 type Bot struct {
 	url, token string
 	chat       int64
+	logger     *slog.Logger
 
-	turn   sync.Mutex
+	turn   chan struct{} // holds a value while a question is open
 	offset int64
 }
 
-// New returns a bot that talks to one chat, by its number. The URL may be empty.
-func New(url, token, chat string) (*Bot, error) {
+// New returns a bot that talks to one chat, by its number. The URL may be empty. The logger is warned of waits.
+func New(url, token, chat string, logger *slog.Logger) (*Bot, error) {
 	id, err := strconv.ParseInt(strings.TrimSpace(chat), 10, 64)
 	if token == "" || err != nil {
 		return nil, errors.New("--approval telegram needs TELEGRAM_BOT_TOKEN, and the chat's number in TELEGRAM_CHAT_ID")
 	}
-	return &Bot{url: strings.TrimRight(cmp.Or(url, "https://api.telegram.org"), "/"), token: token, chat: id}, nil
+	return &Bot{url: strings.TrimRight(cmp.Or(url, "https://api.telegram.org"), "/"), token: token, chat: id, logger: logger, turn: make(chan struct{}, 1)}, nil
 }
 
 type object = map[string]any
@@ -58,33 +57,26 @@ const (
 	// patience is how long a run keeps its browser open for a reply, before it parks.
 	patience    = 30 * time.Minute
 	pollSeconds = 25
-	maxFailures = 5
+
+	longestMessage = 4096 // in UTF-16 units
+	mostMessages   = 10   // for one question
 )
 
 // Ask sends the question, and waits for a button or a reply to it from the chat.
 func (b *Bot) Ask(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	select {
+	case b.turn <- struct{}{}:
+		defer func() { <-b.turn }()
+	case <-ctx.Done():
+		return nodes.Reply{}, ctx.Err()
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	nonce := rand.Text() // so that a button of an earlier question cannot answer this one
-	markup := object{"inline_keyboard": [][]object{{{"text": "Approve", "callback_data": "yes " + nonce}, {"text": "Reject", "callback_data": "no " + nonce}}}}
-	if q.Kind == nodes.Tell {
-		markup = object{"force_reply": true}
-	}
-	var sent message
-	// A link's preview would make Telegram open the page.
-	err := b.call(ctx, "sendMessage", object{
-		"chat_id": b.chat, "text": fmt.Sprintf("graphrun: %.2000s", q), "reply_markup": markup, "link_preview_options": object{"is_disabled": true},
-	}, &sent)
-	for failures := 0; err == nil; {
+	sent, err := b.send(ctx, q, nonce)
+	for err == nil {
 		var updates []update
-		if err = b.call(ctx, "getUpdates", object{"offset": b.offset, "timeout": pollSeconds, "allowed_updates": []string{"message", "callback_query"}}, &updates); err == nil {
-			failures = 0
-		} else if failures++; failures < maxFailures && ctx.Err() == nil {
-			err = nil
-			time.Sleep(time.Second)
-		}
+		err = b.call(ctx, "getUpdates", object{"offset": b.offset, "timeout": pollSeconds, "allowed_updates": []string{"message", "callback_query"}}, &updates)
 		for _, u := range updates {
 			b.offset = u.ID + 1
 			if reply, ok := b.replyIn(ctx, u, q, sent, nonce); ok {
@@ -93,6 +85,44 @@ func (b *Bot) Ask(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
 		}
 	}
 	return nodes.Reply{}, err
+}
+
+// send sends all of a question, so that a yes covers nothing unseen. It returns the last message, which has the buttons.
+func (b *Bot) send(ctx context.Context, q nodes.Question, nonce string) (message, error) {
+	parts := split("graphrun: " + q.String())
+	if len(parts) > mostMessages {
+		return message{}, fmt.Errorf("the question is too long for Telegram, at over %d messages", mostMessages)
+	}
+	markup := object{"inline_keyboard": [][]object{{{"text": "Approve", "callback_data": "yes " + nonce}, {"text": "Reject", "callback_data": "no " + nonce}}}}
+	if q.Kind == nodes.Tell {
+		markup = object{"force_reply": true}
+	}
+	var sent message
+	for i, part := range parts {
+		// A link's preview would make Telegram open the page.
+		args := object{"chat_id": b.chat, "text": part, "link_preview_options": object{"is_disabled": true}}
+		if i == len(parts)-1 {
+			args["reply_markup"] = markup
+		}
+		if err := b.call(ctx, "sendMessage", args, &sent); err != nil {
+			return sent, err
+		}
+	}
+	return sent, nil
+}
+
+// split divides text into messages, between characters.
+func split(text string) []string {
+	var parts []string
+	start, units := 0, 0
+	for i, r := range text {
+		if units+utf16.RuneLen(r) > longestMessage {
+			parts = append(parts, text[start:i])
+			start, units = i, 0
+		}
+		units += utf16.RuneLen(r)
+	}
+	return append(parts, text[start:])
 }
 
 func (b *Bot) replyIn(ctx context.Context, u update, q nodes.Question, sent message, nonce string) (nodes.Reply, bool) {
@@ -105,30 +135,4 @@ func (b *Bot) replyIn(ctx context.Context, u update, q nodes.Question, sent mess
 		return nodes.Reply{}, false
 	}
 	return nodes.Reply{Text: m.Text}, q.Kind == nodes.Tell
-}
-
-func (b *Bot) call(ctx context.Context, method string, args object, result any) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*pollSeconds*time.Second)
-	defer cancel()
-	body, _ := json.Marshal(args) // plain data
-	reply := struct {
-		OK          bool
-		Description string
-		Result      any
-	}{Result: result}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.url+"/bot"+b.token+"/"+method, bytes.NewReader(body))
-	if err == nil {
-		request.Header.Set("Content-Type", "application/json")
-		var response *http.Response
-		if response, err = http.DefaultClient.Do(request); err == nil {
-			err = errors.Join(json.NewDecoder(response.Body).Decode(&reply), response.Body.Close())
-		}
-	}
-	if err == nil && !reply.OK {
-		err = errors.New(reply.Description)
-	}
-	if err != nil { // the token is part of the address, which errors quote
-		return fmt.Errorf("the Telegram API's %s failed: %s", method, strings.ReplaceAll(err.Error(), b.token, "…"))
-	}
-	return nil
 }

@@ -48,6 +48,11 @@ onmessage = (e) => choose(e.data)</script>`)
 	}
 	walled("/onetrust", `<div id=onetrust-banner-sdk role=dialog>`+notice+`<button id=onetrust-accept-btn-handler onclick="choose('accepted')">Accept All</button><button id=onetrust-reject-all-handler onclick="choose('declined')">Reject All</button></div>`)
 	walled("/wall", notice+`<button onclick="choose('accepted')">Agree</button><button onclick="choose('declined')">No thanks</button>`)
+	walled("/quantcast", `<div id=qc-cmp2-ui>`+notice+`<div class=qc-cmp2-summary-buttons><button mode=secondary onclick="did('options')">More options</button>
+<button mode=secondary onclick="choose('declined')">Disagree</button><button mode=primary onclick="choose('accepted')">Agree</button></div></div>`)
+	walled("/usercentrics", `<aside id=usercentrics-cmp-ui><template shadowrootmode=open>`+notice+`<button data-action-type=accept onclick="choose('accepted')">Yes</button>
+<button data-action-type=deny onclick="choose('declined')">Nope</button></template></aside>`)
+	walled("/bing", notice+`<button id=bnp_btn_accept onclick="choose('accepted')">Accept</button><button id=bnp_btn_reject onclick="choose('declined')">Reject</button>`)
 	manager := sitetest.New(t, map[string]string{"/": notice + `<button class=sp_choice_type_11 onclick="parent.postMessage('accepted', '*')">Accept</button>
 <button class=sp_choice_type_13 onclick="parent.postMessage('declined', '*')">Reject</button>`})
 	walled("/sourcepoint", `<iframe id=sp_message_iframe_1 title="Consent" width=600 height=400 src="`+strings.Replace(manager.URL, "127.0.0.1", "localhost", 1)+`"></iframe>`)

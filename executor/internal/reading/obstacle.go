@@ -24,10 +24,10 @@ const longestNotice = 1500
 
 var (
 	challengeMarkup = `.g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, #challenge-running, [class*=anomaly-modal], ` +
-		`form[action*=captcha], #captcha-form, #b_captcha, #px-captcha, iframe[src*="captcha-delivery"]`
+		`form[action*=captcha], #captcha-form, #b_captcha, #px-captcha, altcha-widget, iframe[src*="captcha-delivery"]`
 	challengeWords = regexp.MustCompile(`(?i)unusual traffic|automated (queries|requests)|(verify|confirm|prove)\w* (that )?you(.re| are) (a )?(human|not a (ro)?bot)|` +
 		`are you a (robot|human)|not a robot|checking your browser|just a moment\.\.\.|(solve|complete|enter) (the|this) (following )?(captcha|challenge)|` +
-		`^(captcha|access denied|attention required)|you have been blocked|安全验证|人机验证|访问异常|вы не робот|kein roboter`)
+		`^(captcha|access denied|attention required|verification required)|you have been blocked|安全验证|人机验证|访问异常|вы не робот|kein roboter`)
 	paywallWords = regexp.MustCompile(`(?i)(subscribe|sign in|log in|register)( \w+){0,3} to (continue|keep|read|unlock)|(for|to) (paid )?(subscribers|members) only|` +
 		`only (available )?(for|to) (paid )?subscribers|subscribers?.only|(reached|used) your (\w+ ){0,3}(limit|free articles)|` +
 		`(订阅|付费|登录)后.{0,6}(阅读|查看)|mit (einem )?abo weiterlesen|nur für abonnenten|только (для )?подписчик`)

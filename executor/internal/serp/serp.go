@@ -21,23 +21,32 @@ type Result struct {
 
 // A layout says where an engine puts things. It is recognised by its markup,
 // not by its host, so mirrors and self-hosted instances work too.
-type layout struct{ result, advert, link, snippet string }
+type layout struct {
+	frame                         string // is there even when no result is
+	nothing                       string // the engine's own notice that nothing was found
+	result, advert, link, snippet string
+}
 
 var layouts = []layout{
 	{ // DuckDuckGo, and our own page for the search API
+		frame: "#links.results", nothing: "#links .no-results",
 		result: ".result:has(a.result__a)", advert: ".result--ad, :has(.badge--ad)", link: "a.result__a", snippet: ".result__snippet",
 	},
 	{ // Bing
+		frame: "#b_results, #b_content", nothing: "#b_results > .b_no",
 		result: "#b_results > li.b_algo", advert: ":has(.b_adSlug)", link: "h2 a", snippet: "p",
 	},
 	{ // Baidu
+		frame: "#content_left", nothing: ".nors, .content_none",
 		result: "#content_left .result.c-container, #content_left .result-op.c-container[mu]", advert: "[data-tuiguang], :has([data-tuiguang], .ec-tuiguang)",
 		link: "h3 a", snippet: `.c-abstract, [class^="content-right"], [class*="summary-text"]`,
 	},
 	{ // SearXNG
+		frame:  "#urls, #main_results",
 		result: "#urls article.result, #main_results article.result", advert: ".result-ad", link: "h3 a", snippet: "p.content",
 	},
 	{ // Mojeek
+		frame:  "ul.results-standard",
 		result: "ul.results-standard > li", advert: ".ad", link: "h2 a", snippet: "p.s",
 	},
 }

@@ -30,15 +30,15 @@ type process struct {
 // Start runs a server of our own, installing it first if need be. The server
 // exits when its input closes, so it does not outlive this process.
 func Start(ctx context.Context, options Options) (*Server, error) {
-	settings, err := options.settings()
-	if err != nil {
-		return nil, err
-	}
 	node, err := installed.Node()
 	if err != nil {
 		return nil, err
 	}
 	script, err := install(ctx, options.CacheDir, options.Logger)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := options.settings(ctx, filepath.Dir(script))
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 
 func spawn(node, script string, settings func(dir string) object) (_ *process, err error) {
 	p := &process{exited: make(chan struct{})}
-	if p.dir, err = os.MkdirTemp("", "graphrun-"); err != nil {
+	if p.dir, err = makeFolder(); err != nil {
 		return nil, err
 	}
 	defer func() {

@@ -1,10 +1,12 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/installed"
@@ -43,21 +45,25 @@ const disabledFeatures = "--disable-features=AvoidUnnecessaryBeforeUnloadCheckSy
 	"TcpPortRandomizationWin,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,msForceBrowserSignIn," +
 	"msEdgeUpdateLaunchServicesPreferredVersion,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"
 
-// settings returns the server's configuration, given its folder.
-func (o Options) settings() (func(dir string) object, error) {
+// settings returns the server's configuration, given its folder. CacheDir is where it is installed.
+func (o Options) settings(ctx context.Context, cacheDir string) (func(dir string) object, error) {
 	browser, launch := object{"browserName": "chromium", "cdpEndpoint": o.CDPURL}, object{}
+	args := []string{disabledFeatures}
 	if o.CDPURL == "" {
 		program, err := installed.Browser(o.BrowserPath)
 		if err != nil {
 			return nil, err
 		}
-		context, err := o.Context()
+		contextOptions, err := o.Context()
 		if err != nil {
 			return nil, err
 		}
+		if name := userAgent(ctx, program, cacheDir); name != "" && !o.Headed {
+			args = append(args, "--user-agent="+name)
+		}
 		// Chromium refuses its sandbox to root.
 		launch = object{"executablePath": program, "headless": !o.Headed, "chromiumSandbox": os.Geteuid() != 0}
-		browser = object{"browserName": "chromium", "isolated": o.ProfileDir == "", "contextOptions": context, "launchOptions": launch}
+		browser = object{"browserName": "chromium", "isolated": o.ProfileDir == "", "contextOptions": contextOptions, "launchOptions": launch}
 	}
 	if o.ProfileDir != "" {
 		profile, err := filepath.Abs(o.ProfileDir)
@@ -67,7 +73,7 @@ func (o Options) settings() (func(dir string) object, error) {
 		browser["userDataDir"] = profile
 	}
 	return func(dir string) object {
-		launch["args"] = append([]string{"--graphrun=" + dir, disabledFeatures}, o.Args...) // the browser ignores the first, and the sweep looks for it
+		launch["args"] = slices.Concat([]string{"--graphrun=" + dir}, args, o.Args) // the browser ignores the first, and the sweep looks for it
 		return object{
 			"browser": browser, "timeouts": object{"settle": 0, "idle": 0}, "snapshot": object{"mode": "none"},
 			"codegen": "none", "webmcp": false, "outputDir": "output",

@@ -43,7 +43,7 @@ func TestTheCommandsAndFlagsAreThoseThatWerePromised(t *testing.T) {
 
 // Recipes and MCP clients name the tools and their arguments.
 func TestTheToolsAreThoseThatWerePromised(t *testing.T) {
-	server := mcpserver.New(agent.Config{Browser: executor.Config{AllowEval: true, Vision: true}}, nil, "")
+	server := mcpserver.New(mcpserver.Config{Agent: agent.Config{Browser: executor.Config{AllowEval: true, Vision: true}}})
 	defer server.Close()
 	var lines []string
 	for name, tool := range server.ListTools() {

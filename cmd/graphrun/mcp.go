@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"os"
@@ -16,7 +17,7 @@ import (
 
 func (a *app) mcpCommand() *cobra.Command {
 	var flags agentFlags
-	var address, token string
+	var address, token, recipes string
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve whole goals and single steps to an MCP client",
@@ -28,7 +29,10 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s := mcpserver.New(config, settingsOf(cmd.Flags()), version())
+			if _, err := os.ReadDir(recipes); err != nil && recipes != "" {
+				return fmt.Errorf("--recipes takes a folder of recipes: %w", err)
+			}
+			s := mcpserver.New(mcpserver.Config{Agent: config, Settings: settingsOf(cmd.Flags()), RecipeDir: recipes, Version: version()})
 			defer s.Close()
 			if address != "" {
 				return a.serveMCP(ctx, s, address, token)
@@ -41,6 +45,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "http", "", "serve HTTP at this `ADDRESS`, such as 127.0.0.1:8930, in place of standard input and output")
 	cmd.Flags().StringVar(&token, "token", "", "the bearer `TOKEN` that HTTP clients must send; better set as GRAPHRUN_TOKEN")
+	cmd.Flags().StringVar(&recipes, "recipes", "", "the `DIR` of recipes that clients may run by name")
 	flags.register(cmd.Flags())
 	return cmd
 }

@@ -3,58 +3,73 @@ package mcpserver
 
 import (
 	"context"
-	"crypto/subtle"
 	"encoding/json"
-	"errors"
-	"net"
-	"net/http"
-	"net/url"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/nodes"
 )
+
+// Config says what a server's tools run with.
+type Config struct {
+	Agent agent.Config
+	// Settings are stored with each run.
+	Settings map[string][]string
+	// RecipeDir holds the recipes that clients may run. With none, they can run only goals.
+	RecipeDir string
+	// Version is what the server tells its clients.
+	Version string
+}
 
 // A Server has one browser for all its clients' steps, and opens another for each goal.
 type Server struct {
 	*server.MCPServer
-	config   agent.Config
-	settings map[string][]string
-	steps    steps
+	config     Config
+	steps      steps
+	waiting    waitingCall
+	background backgroundRuns
 }
 
-// New returns a server. Settings are stored with each run. Close it to close its browser.
-func New(config agent.Config, settings map[string][]string, version string) *Server {
-	s := &Server{MCPServer: server.NewMCPServer("graphrun", version, server.WithRecovery(), server.WithElicitation()), config: config, settings: settings}
-	s.add("browser_run_task", "Carry out a goal, written in plain words, in a browser of its own, and return a checked result. "+
-		"With the status needs_human_review and a question, ask your user and call browser_resume_task.",
-		`{"type":"object","properties":{"goal":{"type":"string"},"url":{"type":"string","description":"where to start"},
-		"schema":{"type":"object","description":"a JSON Schema for the result's data"}},"required":["goal"]}`, s.runTask)
-	s.add("browser_resume_task", "Go on with a run. Give approve or answer only as your user has decided.",
-		`{"type":"object","properties":{"run_id":{"type":"string"},"approve":{"type":"boolean"},"answer":{"type":"string"},
-		"goal":{"type":"string","description":"a follow-up to a run that has ended"}},"required":["run_id"]}`, s.resumeTask)
-	s.addSteps()
+// New returns a server. Close it to end its runs and close its browser.
+func New(config Config) *Server {
+	options := []server.ServerOption{server.WithRecovery(), server.WithElicitation(), server.WithInputSchemaValidation()}
+	s := &Server{MCPServer: server.NewMCPServer("graphrun", config.Version, options...), config: config}
+	s.addTaskTools()
+	s.addBackgroundTools()
+	s.addStepTools()
 	return s
 }
 
-type handler = func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error)
+// Close stops the runs in the background, which can be resumed later, and closes the browser.
+func (s *Server) Close() error {
+	s.background.stopAll()
+	s.waiting.abandon()
+	return s.steps.close()
+}
 
-// add validates the arguments, which the library does not, and makes an error a result that the model can read.
-func (s *Server) add(name, description, schema string, handle handler) {
-	compiled, err := shape.Compile([]byte(schema))
-	if err != nil {
-		panic(err)
+type handler = server.ToolHandlerFunc
+
+// A reach says how much a tool can change, from which a client decides what to confirm with its user.
+type reach int
+
+const (
+	readsOnly     reach = iota
+	changesOurOwn       // such as the browser's tabs, or a run's progress
+	changesSites
+)
+
+// add offers a tool. The handler's error becomes a result that the client's model can read.
+func (s *Server) add(name, description, schema string, reach reach, handle handler) {
+	tool := mcp.NewToolWithRawSchema(name, description, json.RawMessage(schema))
+	tool.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint:    new(reach == readsOnly),
+		IdempotentHint:  new(reach == readsOnly),
+		DestructiveHint: new(reach == changesSites),
+		OpenWorldHint:   new(true),
 	}
-	s.AddTool(mcp.NewToolWithRawSchema(name, description, json.RawMessage(schema)), func(ctx context.Context, request mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
-		if request.Params.Arguments == nil {
-			request.Params.Arguments = map[string]any{}
-		}
-		if err = compiled.Validate(shape.Encode(request.Params.Arguments)); err == nil {
-			result, err = handle(ctx, request)
-		}
+	s.AddTool(tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		result, err := handle(ctx, request)
 		if err != nil {
 			return mcp.NewToolResultError(err.Error()), nil
 		}
@@ -62,61 +77,8 @@ func (s *Server) add(name, description, schema string, handle handler) {
 	})
 }
 
-func (s *Server) runTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	goal := agent.Goal{Text: request.GetString("goal", ""), URL: request.GetString("url", ""), Settings: s.settings}
-	if schema := request.GetArguments()["schema"]; schema != nil {
-		goal.Schema = shape.Encode(schema)
-	}
-	return structured(agent.Run(ctx, s.reporting(ctx, request), goal))
-}
-
-func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	next := agent.Continuation{Goal: request.GetString("goal", "")}
-	if args := request.GetArguments(); args["approve"] != nil || args["answer"] != nil {
-		next.Reply = &nodes.Reply{Yes: request.GetBool("approve", false), Text: request.GetString("answer", "")}
-	}
-	return structured(agent.Resume(ctx, s.reporting(ctx, request), request.GetString("run_id", ""), next))
-}
-
-// reporting returns the config of a run that tells the client of its progress, if the client asked.
-func (s *Server) reporting(ctx context.Context, request mcp.CallToolRequest) agent.Config {
-	config, count := s.config, 0
-	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
-		config.OnProgress = func(p nodes.Progress) {
-			count++
-			_ = s.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": meta.ProgressToken, "progress": count, "message": string(p.Kind) + ": " + p.Text})
-		}
-	}
-	return config
-}
-
-func structured(result agent.Result, err error) (*mcp.CallToolResult, error) {
-	if errors.Is(err, agent.ErrNotStarted) {
-		return nil, err
-	}
-	return mcp.NewToolResultStructured(result, string(shape.Encode(result))), nil
-}
-
-// IsLoopback reports whether a host, with or without a port, is this machine alone.
-func IsLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	return name == "localhost" || net.ParseIP(name).IsLoopback()
-}
-
-// Handler serves the server over HTTP. It refuses a request that a web page of
-// another origin has made, and one without the token, unless that is empty.
-func (s *Server) Handler(token string) http.Handler {
-	inner := server.NewStreamableHTTPServer(s.MCPServer)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin, err := url.Parse(r.Header.Get("Origin"))
-		switch {
-		// A page on loopback may be the very one that the agent is reading, so its port must be ours too.
-		case err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host, token == "" && !IsLoopback(r.Host):
-			http.Error(w, "requests from other origins are refused", http.StatusForbidden)
-		case token != "" && subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1:
-			http.Error(w, "send the server's token as Authorization: Bearer TOKEN", http.StatusUnauthorized)
-		default:
-			inner.ServeHTTP(w, r)
-		}
-	})
-}
+// Some models' services refuse a tool in which an object has no properties.
+const (
+	noArguments = `{"type":"object","properties":{}}`
+	anyMembers  = `"type":"object","properties":{},"additionalProperties":true`
+)

@@ -1,0 +1,109 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes"
+)
+
+// addTaskTools offers the tools that answer once a whole run has ended.
+func (s *Server) addTaskTools() {
+	s.add("browser_run_task", "Carry out a goal, written in plain words, in a browser of its own, and return a checked result. "+
+		"With the status needs_human_review and a question, ask your user and call browser_resume_task. "+
+		"For work that may take over a minute, use browser_start_task.", s.goalSchema(), changesSites, s.runTask)
+	s.add("browser_resume_task", "Go on with a run. Give approve or answer only as your user has decided.",
+		`{"type":"object","properties":{"run_id":{"type":"string"},"approve":{"type":"boolean"},"answer":{"type":"string"},
+		"goal":{"type":"string","description":"a follow-up to a run that has ended"},
+		"background":{"type":"boolean","description":"return at once, as browser_start_task does"}},"required":["run_id"]}`, changesSites, s.resumeTask)
+}
+
+// goalSchema is that of the arguments that start a run. Recipes are offered only if the server has a folder of them.
+func (s *Server) goalSchema() string {
+	const properties = `"goal":{"type":"string"},"url":{"type":"string","description":"where to start"},
+		"schema":{` + anyMembers + `,"description":"a JSON Schema for the result's data"}`
+	if s.config.RecipeDir == "" {
+		return `{"type":"object","properties":{` + properties + `},"required":["goal"]}`
+	}
+	about := shape.Encode("in place of a goal, the name of a recipe to replay with no model: " + listRecipes(s.config.RecipeDir))
+	return `{"type":"object","properties":{` + properties + `,"recipe":{"type":"string","description":` + string(about) + `},
+		"vars":{"type":"object","properties":{},"additionalProperties":{"type":"string"},"description":"the value of each {{name}}"}}}`
+}
+
+func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
+	var args struct {
+		Goal, URL, Recipe string
+		Vars              map[string]string
+		Schema            map[string]any
+	}
+	if err := request.BindArguments(&args); err != nil {
+		return agent.Goal{}, err
+	}
+	goal := agent.Goal{Text: args.Goal, URL: args.URL, Vars: args.Vars, Settings: s.config.Settings}
+	if args.Schema != nil {
+		goal.Schema = shape.Encode(args.Schema)
+	}
+	var err error
+	switch {
+	case args.Recipe != "":
+		goal.Recipe, err = readRecipe(s.config.RecipeDir, args.Recipe)
+	case strings.TrimSpace(args.Goal) == "":
+		err = errors.New("there is nothing to do: give a goal")
+	}
+	return goal, err
+}
+
+func (s *Server) runTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	goal, err := s.goalOf(request)
+	if err != nil {
+		return nil, err
+	}
+	return resultOfRun(agent.Run(ctx, s.reporting(ctx, request), goal))
+}
+
+func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	runID := request.GetString("run_id", "")
+	next := agent.Continuation{Goal: request.GetString("goal", "")}
+	if args := request.GetArguments(); args["approve"] != nil || args["answer"] != nil {
+		next.Reply = &nodes.Reply{Yes: request.GetBool("approve", false), Text: request.GetString("answer", "")}
+	}
+	if err := s.background.forget(runID); err != nil {
+		return nil, err
+	}
+	if !request.GetBool("background", false) {
+		return resultOfRun(agent.Resume(ctx, s.reporting(ctx, request), runID, next))
+	}
+	return s.inBackground(runID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
+		return agent.Resume(ctx, config, runID, next)
+	})
+}
+
+// reporting returns the config of a run that tells the client of its progress, if the client asked.
+func (s *Server) reporting(ctx context.Context, request mcp.CallToolRequest) agent.Config {
+	config, count := s.config.Agent, 0
+	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
+		config.OnProgress = func(p nodes.Progress) {
+			count++
+			_ = s.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": meta.ProgressToken, "progress": count, "message": describe(p)})
+		}
+	}
+	return config
+}
+
+func describe(p nodes.Progress) string { return string(p.Kind) + ": " + p.Text }
+
+func resultOfRun(result agent.Result, err error) (*mcp.CallToolResult, error) {
+	if errors.Is(err, agent.ErrNotStarted) {
+		return nil, err
+	}
+	return structured(result), nil
+}
+
+func structured(value any) *mcp.CallToolResult {
+	return mcp.NewToolResultStructured(value, string(shape.Encode(value)))
+}

@@ -6,7 +6,7 @@ linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
   settings:
     staticcheck:
-      dot-import-whitelist: [github.com/graphrun/graphrun/internal/modeltest]
+      dot-import-whitelist: [github.com/graphrun/graphrun/internal/testkit/modeltest]
   exclusions:
     presets: [std-error-handling]
     rules:

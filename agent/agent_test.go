@@ -14,7 +14,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/graph"
-	. "github.com/graphrun/graphrun/internal/modeltest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -41,7 +41,7 @@ func TestOnePlanFillsChecksAndFinishes(t *testing.T) {
 	assert.Zero(t, prompt.Images)
 }
 
-func TestAFailedTaskDropsItsPlanAndTheModelIsToldWhatRan_A3(t *testing.T) {
+func TestAFailedTaskDropsItsPlanAndTheModelIsToldWhatRan(t *testing.T) {
 	r := newTrial(t, `<button onclick="b.remove()">A</button><button id=b>B</button><button onclick="did('submit')">Submit</button>`, func(p Prompt) any {
 		if p.N > 0 {
 			return GiveUp("needs_human_review", "B is gone.")
@@ -54,7 +54,7 @@ func TestAFailedTaskDropsItsPlanAndTheModelIsToldWhatRan_A3(t *testing.T) {
 	assert.Regexp(t, `browser_click button "A" → the page changed\n.*button "B" is no longer on the page\n +not run: browser_click .*; the task "Check"`, r.lastPlan())
 }
 
-func TestAClaimThatThePageDoesNotBackNeverPasses_M4(t *testing.T) {
+func TestAClaimThatThePageDoesNotBackNeverPasses(t *testing.T) {
 	for name, finish := range map[string]Object{
 		"invented evidence": Pass("Saved.", "Saved successfully"),
 		"no evidence":       Pass("Saved.", " "),
@@ -75,7 +75,7 @@ func TestAClaimThatThePageDoesNotBackNeverPasses_M4(t *testing.T) {
 	})
 }
 
-func TestALoopIsWarnedOfAndThenStopped_M5(t *testing.T) {
+func TestALoopIsWarnedOfAndThenStopped(t *testing.T) {
 	for name, buttons := range map[string][]string{"one action": {"A"}, "two in turn": {"A", "B"}} {
 		t.Run(name, func(t *testing.T) {
 			r := newTrial(t, `<button>A</button><button>B</button>`, func(p Prompt) any {
@@ -134,7 +134,7 @@ func TestDataIsHeldToTheSchema(t *testing.T) {
 	assert.Contains(t, r.lastPlan(), "at '/price': got string, want number")
 }
 
-func TestAPromptThatIsTooLongIsSentSmaller_M3(t *testing.T) {
+func TestAPromptThatIsTooLongIsSentSmaller(t *testing.T) {
 	r := newTrial(t, strings.Repeat("<p>Some words of a long page.</p>", 2000), func(p Prompt) any {
 		if len(p.User) > 6000 {
 			return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
 )

@@ -6,9 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/browsertest"
-	"github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
+	"github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/planner/provider"
 )
 

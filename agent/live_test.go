@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/internal/webtest"
+	"github.com/graphrun/graphrun/internal/testkit/webtest"
 	"github.com/graphrun/graphrun/planner/provider"
 )
 

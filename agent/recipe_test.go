@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -52,7 +52,7 @@ func (r *trial) replay(saved *recipe.Recipe, vars map[string]string) agent.Resul
 	return result
 }
 
-func TestAReplayReadsTodaysPriceOfAnyItem_P1(t *testing.T) {
+func TestAReplayReadsTodaysPriceOfAnyItem(t *testing.T) {
 	r := newTrial(t, "", func(p Prompt) any {
 		switch p.N {
 		case 0:
@@ -87,7 +87,7 @@ data:
 	assert.JSONEq(t, `{"item":"Jam","price":1200.5}`, string(r.replay(saved, map[string]string{"item": "Jam"}).Data))
 }
 
-func TestAReplayCopesWithABannerAndATickedBox_P2_P3(t *testing.T) {
+func TestAReplayCopesWithABannerAndATickedBox(t *testing.T) {
 	const banner = `<div style="position:fixed;inset:0;background:#fff">We use cookies. <button onclick="this.parentNode.remove()">Accept</button></div>`
 	const form = `<form method=post action=/submit><label><input type=checkbox name=news %s>News</label><button>Save</button></form>`
 	for name, bannerFirst := range map[string]bool{"the banner has gone": true, "a banner has come": false} {

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -25,7 +25,7 @@ func all(pattern, text string) []string {
 	return found
 }
 
-func TestLongAddressesComeOutByteForByte_R2(t *testing.T) {
+func TestLongAddressesComeOutByteForByte(t *testing.T) {
 	href := func(i int) string {
 		return fmt.Sprintf("/item?id=%d&sig=%s&x=a%%2Fb", i, strings.Repeat(fmt.Sprintf("%04X", i*7919), 50))
 	}
@@ -48,7 +48,7 @@ func TestLongAddressesComeOutByteForByte_R2(t *testing.T) {
 	}
 }
 
-func TestThePagesOfATableAddUp_R3(t *testing.T) {
+func TestThePagesOfATableAddUp(t *testing.T) {
 	for name, pages := range map[string]int{"all of them": 5, "only some": 2} {
 		t.Run(name, func(t *testing.T) {
 			r := newTrial(t, "", func(p Prompt) any {
@@ -80,7 +80,7 @@ func TestThePagesOfATableAddUp_R3(t *testing.T) {
 	}
 }
 
-func TestALongListIsReadWholeInChunksOrMarkedPartial_R3(t *testing.T) {
+func TestALongListIsReadWholeInChunksOrMarkedPartial(t *testing.T) {
 	list := "<ul>" + sitetest.Repeat(500, func(i int) string { return fmt.Sprintf("<li>Item-%d %s", i, strings.Repeat("<b>tag</b> ", 40)) }) + "</ul>"
 	for name, c := range map[string]struct{ whole, spoiled bool }{"whole": {true, false}, "one chunk fails": {true, true}, "one call": {}} {
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +106,7 @@ func TestALongListIsReadWholeInChunksOrMarkedPartial_R3(t *testing.T) {
 	}
 }
 
-func TestAnInventedQuoteOrAddressIsRejectedAndThenFails_R4(t *testing.T) {
+func TestAnInventedQuoteOrAddressIsRejectedAndThenFails(t *testing.T) {
 	for want, extraction := range map[string]Object{
 		"does not have the quote":   Extraction("cheap", "Price: 1"),
 		"does not have the address": Extraction(Object{"url": "http://127.0.0.1:1/offer"}, "Price: 99"),

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
-	"github.com/graphrun/graphrun/internal/webtest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/webtest"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -55,7 +55,7 @@ func sources(t *testing.T, r *trial) []string {
 	return urls
 }
 
-func TestTheHeadlineGoalReadsTwoDifferentArticlesOnTwoOtherHosts_W1(t *testing.T) {
+func TestTheHeadlineGoalReadsTwoDifferentArticlesOnTwoOtherHosts(t *testing.T) {
 	for _, c := range []struct{ engine, goal, topic string }{
 		{"duckduckgo", "search tides, summarise top 2 articles", "tides"},
 		{"bing", "search tides, summarise top 2 articles", "tides"},
@@ -89,7 +89,7 @@ func TestTheHeadlineGoalReadsTwoDifferentArticlesOnTwoOtherHosts_W1(t *testing.T
 	}
 }
 
-func TestABlockedEngineIsPassedOverAndTheLastOneSaysWhatToSet_W2(t *testing.T) {
+func TestABlockedEngineIsPassedOverAndTheLastOneSaysWhatToSet(t *testing.T) {
 	for name, works := range map[string]bool{"one is left": true, "none is left": false} {
 		t.Run(name, func(t *testing.T) {
 			r := newTrial(t, "", researcher("tides"))
@@ -109,7 +109,7 @@ func TestABlockedEngineIsPassedOverAndTheLastOneSaysWhatToSet_W2(t *testing.T) {
 	}
 }
 
-func TestALinkThatFailsIsExplainedAndTheNextTakesItsPlace_W3(t *testing.T) {
+func TestALinkThatFailsIsExplainedAndTheNextTakesItsPlace(t *testing.T) {
 	for path, why := range map[string]string{
 		"/forbidden": "HTTP 403", "/paywall": "paywall", "/challenge": "CAPTCHA", "/shell": "empty shell", "/scan.pdf": "a scan", "dead": "ERR_CONNECTION_REFUSED",
 	} {
@@ -129,7 +129,7 @@ func TestALinkThatFailsIsExplainedAndTheNextTakesItsPlace_W3(t *testing.T) {
 	}
 }
 
-func TestAConsentWallIsDeclinedAndTheArticleRead_W4(t *testing.T) {
+func TestAConsentWallIsDeclinedAndTheArticleRead(t *testing.T) {
 	for _, path := range []string{"/onetrust", "/sourcepoint", "/quantcast", "/usercentrics", "/bing", "/wall"} {
 		t.Run(path, func(t *testing.T) {
 			r := newTrial(t, "", researcher("tides"))
@@ -144,7 +144,7 @@ func TestAConsentWallIsDeclinedAndTheArticleRead_W4(t *testing.T) {
 	}
 }
 
-func TestRedirectsAreFollowedAndPDFsRead_W5_W6(t *testing.T) {
+func TestRedirectsAreFollowedAndPDFsRead(t *testing.T) {
 	for name, c := range map[string]struct{ links, ends [2]string }{
 		"meta and script":       {[2]string{"/meta", "/script"}, [2]string{"/after-meta", "/after-script"}},
 		"inline and downloaded": {[2]string{"/inline.pdf", "/attached.pdf"}, [2]string{"/inline.pdf", "/attached.pdf"}},
@@ -158,7 +158,7 @@ func TestRedirectsAreFollowedAndPDFsRead_W5_W6(t *testing.T) {
 	}
 }
 
-func TestThePromptHoldsTheArticleAndNotWhatSurroundsIt_W7(t *testing.T) {
+func TestThePromptHoldsTheArticleAndNotWhatSurroundsIt(t *testing.T) {
 	r := newTrial(t, "", researcher("tides"))
 	publisher := webtest.NewPublisher(t, "tides")
 	webtest.ServeEngine(r.site, "searxng", "", publisher.Hit("/plain"), publisher.Hit("/other"))

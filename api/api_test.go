@@ -15,7 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/internal/promisetest"
+	"github.com/graphrun/graphrun/internal/testkit/promisetest"
 )
 
 func TestTheExportedNamesAreThoseThatWerePromised(t *testing.T) {

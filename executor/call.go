@@ -67,7 +67,7 @@ const (
 	ValueSet      EffectKind = "value"
 	PageChanged   EffectKind = "changed"
 	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
-	FoundNothing  EffectKind = "found_nothing" // the search engine says that it has no results
+	FoundNothing  EffectKind = "found_nothing" // the search engine has no results, or none with a word of the query
 	Informational EffectKind = "note"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
-func TestASuggestionIsPickedInTheBatchThatTypes_A6(t *testing.T) {
+func TestASuggestionIsPickedInTheBatchThatTypes(t *testing.T) {
 	s := open(t, `<form method=post action=/submit><input aria-label=City id=city autocomplete=off><input type=hidden name=id id=chosen><ul role=listbox id=box></ul><button>Book</button></form>
 <script>let timer; city.onblur = () => setTimeout(() => box.innerHTML = '', 150);
 city.oninput = () => { clearTimeout(timer); timer = setTimeout(async () => { await (await fetch('/cities')).text();
@@ -25,7 +25,7 @@ city.oninput = () => { clearTimeout(timer); timer = setTimeout(async () => { awa
 	assert.Equal(t, "now at "+s.URL+"/submit", outcome.String())
 }
 
-func TestAValueThatDoesNotStayFailsItsCall_A7(t *testing.T) {
+func TestAValueThatDoesNotStayFailsItsCall(t *testing.T) {
 	s := open(t, `<form method=post action=/submit><input aria-label=Date onblur="this.value = ''"><input aria-label=Phone onblur="this.value = '(555) 123'">
 <select aria-label=Size onchange="setTimeout(() => this.selectedIndex = 0, 50)"><option>S<option>L</select><button>Send</button></form>`)
 	for _, calls := range [][]executor.Call{
@@ -50,7 +50,7 @@ func TestEnterAfterTypingReachesTheField(t *testing.T) {
 	assert.Equal(t, []string{"q=one", "q=%E4%BA%8C+%D0%B4%D0%B2%D0%B0"}, s.Did())
 }
 
-func TestListenersAndIconsCanBeToldApartAndClicked_A8(t *testing.T) {
+func TestListenersAndIconsCanBeToldApartAndClicked(t *testing.T) {
 	s := open(t, `<p>Please <span id=s>renew</span> or <span style="cursor:pointer" data-x>cancel</span> soon.</p>
 <button onclick="did('trash')"><svg class="icon icon-trash" width=9 height=9></svg></button><button onclick="did('edit')"><i class="fa fa-pencil"></i></button>
 <ul id=menu><li>Red<li>Blue</ul>
@@ -62,7 +62,7 @@ document.addEventListener('click', (e) => e.target.matches('[data-x]') && did('c
 
 const noteForm = `<form method=post action=/submit><label>Note <input name=note></label><button>Send</button></form>`
 
-func TestAFormInALateFrameOfAnotherOriginIsSubmittedOnce_A9(t *testing.T) {
+func TestAFormInALateFrameOfAnotherOriginIsSubmittedOnce(t *testing.T) {
 	other := sitetest.New(t, nil)
 	other.HandleFunc("/form", func(w http.ResponseWriter, _ *http.Request) {
 		time.Sleep(3 * time.Second)
@@ -74,14 +74,14 @@ func TestAFormInALateFrameOfAnotherOriginIsSubmittedOnce_A9(t *testing.T) {
 	assert.Contains(t, s.look(), "Thank you")
 }
 
-func TestAFormInNestedShadowRootsIsSubmittedOnce_A9(t *testing.T) {
+func TestAFormInNestedShadowRootsIsSubmittedOnce(t *testing.T) {
 	s := open(t, `<div id=host></div><script>const outer = host.attachShadow({mode: 'open'}); outer.innerHTML = '<div></div>';
 outer.firstChild.attachShadow({mode: 'open'}).innerHTML = '`+noteForm+`'</script>`)
 	s.must(typeIn(s.ref(`textbox "Note"`), "hi"), click(s.ref(`button "Send"`)))
 	assert.Equal(t, []string{"note=hi"}, s.Did())
 }
 
-func TestANewTabBecomesTheCurrentOneAndSaysSo_A10(t *testing.T) {
+func TestANewTabBecomesTheCurrentOneAndSaysSo(t *testing.T) {
 	s := open(t, `<a href=/help target=_blank>Help</a> <button onclick="window.open('/help')">Pop</button>`,
 		"/help", `<h1>Help text</h1><button onclick="window.close()">Close</button>`)
 	assert.Contains(t, s.must(click(s.ref(`link "Help"`))).String(), "a new tab opened")
@@ -95,7 +95,7 @@ func TestANewTabBecomesTheCurrentOneAndSaysSo_A10(t *testing.T) {
 	require.ErrorContains(t, err, "there is no tab 3")
 }
 
-func TestDialogsAreShownAndAnswered_A11(t *testing.T) {
+func TestDialogsAreShownAndAnswered(t *testing.T) {
 	s := open(t, `<script>alert('Welcome back')</script><button onclick="did('confirm ' + confirm('Really?'))">Ask</button>
 <button onclick="did(prompt('Your name?'))">Name</button>`)
 	assert.Contains(t, s.view, `the alert dialog "Welcome back" is open`)
@@ -110,7 +110,7 @@ func TestDialogsAreShownAndAnswered_A11(t *testing.T) {
 	assert.Equal(t, []string{"confirm false", "Ann"}, s.Did())
 }
 
-func TestOnlyAGivenFileIsUploaded_A11(t *testing.T) {
+func TestOnlyAGivenFileIsUploaded(t *testing.T) {
 	t.Parallel()
 	given, other := filepath.Join(t.TempDir(), "cv.txt"), filepath.Join(t.TempDir(), "private.txt")
 	require.NoError(t, os.WriteFile(given, []byte("my cv"), 0o600))
@@ -126,7 +126,7 @@ func TestOnlyAGivenFileIsUploaded_A11(t *testing.T) {
 	assert.Eventually(t, func() bool { return assert.ObjectsAreEqual([]string{"my cv"}, s.Did()) }, 5*time.Second, 10*time.Millisecond)
 }
 
-func TestADownloadIsRequestedOnceAndKept_A12(t *testing.T) {
+func TestADownloadIsRequestedOnceAndKept(t *testing.T) {
 	s := open(t, `<a href=/report>Export</a> <form action=/report><button>Export again</button></form>
 <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Make</button>`)
 	s.HandleFunc("/report", func(w http.ResponseWriter, _ *http.Request) {
@@ -143,14 +143,14 @@ func TestADownloadIsRequestedOnceAndKept_A12(t *testing.T) {
 	assert.Equal(t, "a,b", string(content))
 }
 
-func TestACoveredTargetNamesWhatCoversIt_A13(t *testing.T) {
+func TestACoveredTargetNamesWhatCoversIt(t *testing.T) {
 	s := open(t, `<button onclick="did('saved')">Save</button><div style="position:fixed;inset:0;background:#fff8"><p>We use cookies</p><button>Accept</button></div>`)
 	_, _, err := s.batch(click(s.ref(`button "Save"`)))
 	require.ErrorContains(t, err, `covered by "We use cookies Accept"`)
 	assert.Empty(t, s.Did())
 }
 
-func TestAPageThatNeverRestsDoesNotHoldUpItsCalls_A14(t *testing.T) {
+func TestAPageThatNeverRestsDoesNotHoldUpItsCalls(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, map[string]string{"/poll": "ok", "/": `<p id=clock></p><button onclick="did('go')">Go</button><button onclick="fetch('/hang')">Hang</button><script>
 setInterval(() => clock.textContent = Date.now(), 20);

@@ -14,12 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func host(site *sitetest.Site) string { return strings.TrimPrefix(site.URL, "http://") }
 
-func TestNoKindOfNavigationGetsPastTheFence_S1(t *testing.T) {
+func TestNoKindOfNavigationGetsPastTheFence(t *testing.T) {
 	t.Parallel()
 	other := sitetest.New(t, map[string]string{"/page": "outside"})
 	away := other.URL + "/page"
@@ -49,7 +49,7 @@ func TestNoKindOfNavigationGetsPastTheFence_S1(t *testing.T) {
 	require.ErrorContains(t, err, "cannot be put up")
 }
 
-func TestASecretIsTypedButNeverSeen_S2_S3_S4_S12(t *testing.T) {
+func TestASecretIsTypedButNeverSeen(t *testing.T) {
 	t.Parallel()
 	const password, seed = `p&ss w"rd/é+1`, "JBSWY3DPEHPK3PXP"
 	other := sitetest.New(t, map[string]string{"/": `<input aria-label=Inner oninput="did(this.value)">`})
@@ -90,7 +90,7 @@ history.pushState(0, '', '?' + new URLSearchParams({q: f.value}))">Echo</button>
 	assert.Equal(t, "c="+password, site.Did()[4], "a stored cookie gets its secret back")
 }
 
-func TestTheGateSeesWhatWillReallyBeSetOff_S5(t *testing.T) {
+func TestTheGateSeesWhatWillReallyBeSetOff(t *testing.T) {
 	s := open(t, `<form method=post action=/submit><label>Sum <input name=sum></label><input type=password aria-label=PIN value=1234><button type=button>Help</button><button>Pay now</button></form>
 <div><input aria-label=Message><button>Send</button></div><a href=/wipe>Delete all</a><button onclick="confirm('Sure?')">Ask</button>
 <div style="cursor:pointer;display:inline-block" aria-label=Card role=group><button>Remove</button></div>`)

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/browsertest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // Each layout is a container and a row, whose name goes in the element of class n.
@@ -46,10 +46,10 @@ func (s *session) deleteRef(name string) string {
 func TestABatchDeletesTheNamedRowsHoweverTheListIsRedrawn(t *testing.T) {
 	t.Parallel()
 	changes := map[string]string{
-		"reusing its nodes (A1)": ``,
-		"rebuilt (A2)":           `list.innerHTML = ''`,
-		"sorted anew (A2)":       `names.reverse()`,
-		"after a delay":          `await new Promise((r) => setTimeout(r, 300))`,
+		"reusing its nodes": ``,
+		"rebuilt":           `list.innerHTML = ''`,
+		"sorted anew":       `names.reverse()`,
+		"after a delay":     `await new Promise((r) => setTimeout(r, 300))`,
 	}
 	s := start(t, sitetest.New(t, nil), executor.Config{})
 	for layoutName, layout := range layouts {
@@ -88,7 +88,7 @@ func TestARowRewrittenWhileTheClickWaitsGetsNoClick(t *testing.T) {
 	assert.Equal(t, []string{"Bob"}, s.Did())
 }
 
-func TestABatchStopsAtAButtonThatAnEarlierOneRemoved_A3(t *testing.T) {
+func TestABatchStopsAtAButtonThatAnEarlierOneRemoved(t *testing.T) {
 	s := open(t, `<button onclick="b.remove()">A</button><button id=b onclick="did('B')">B</button><button onclick="did('submit')">Submit</button>`)
 	_, done, err := s.batch(click(s.ref(`button "A"`)), click(s.ref(`button "B"`)), click(s.ref(`button "Submit"`)))
 	assert.Equal(t, 1, done)
@@ -96,7 +96,7 @@ func TestABatchStopsAtAButtonThatAnEarlierOneRemoved_A3(t *testing.T) {
 	assert.Empty(t, s.Did())
 }
 
-func TestAButtonThatNowReadsPayIsNotClickedAsNext_A4(t *testing.T) {
+func TestAButtonThatNowReadsPayIsNotClickedAsNext(t *testing.T) {
 	s := open(t, `<button onclick="did(this.textContent); this.textContent = 'Pay'">Next</button>`)
 	next := s.ref(`button "Next"`)
 	_, done, err := s.batch(click(next), click(next))
@@ -105,7 +105,7 @@ func TestAButtonThatNowReadsPayIsNotClickedAsNext_A4(t *testing.T) {
 	assert.Equal(t, []string{"Next"}, s.Did())
 }
 
-func TestADisabledButtonIsShownAndClickedOnceEnabled_A5(t *testing.T) {
+func TestADisabledButtonIsShownAndClickedOnceEnabled(t *testing.T) {
 	s := open(t, `<style>:disabled { pointer-events: none }</style><label>Code <input oninput="v.disabled = false"></label>
 <button onclick="did('back')">Back</button><button id=v disabled onclick="did('verify')">Verify</button>`)
 	s.must(typeIn(s.ref(`textbox "Code"`), "123"), click(s.ref(`button "Verify"`, "disabled")))

@@ -76,7 +76,7 @@ func (p *passage) search(ctx context.Context) error {
 		}
 	}
 	p.reportResults(nil)
-	p.outcome.add(Informational, "%v, so they may be on something else", errUnrelated)
+	p.outcome.add(FoundNothing, "%v, so they may be on something else", errUnrelated)
 	return nil
 }
 
@@ -152,12 +152,23 @@ func whyNoHits(status int, doc *html.Node, s *tree.Snapshot) (nothingFound bool,
 	switch {
 	case status >= 400:
 		return false, fmt.Errorf("HTTP %d", status)
-	case (known || s.Root().Size < longestNotice) && serp.SaysNothingFound(doc, s.Root().Text()):
+	case (known || s.Root().Size < longestNotice) && serp.SaysNothingFound(doc, textBesideLinks(s)):
 		return true, nil
 	case known || !slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool { return n.Role == "link" }):
 		return false, errors.New("its page has no results")
 	}
 	return false, nil
+}
+
+// textBesideLinks leaves out the links, since a result's title may say anything.
+func textBesideLinks(s *tree.Snapshot) string {
+	var texts []string
+	for n, text := range s.Root().Texts() {
+		if n.Closest(func(a *tree.Node) bool { return a.Role == "link" }) == nil {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, " ")
 }
 
 // content takes the current page's snapshot and markup, having declined any known consent notice.

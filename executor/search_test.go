@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/browsertest"
-	"github.com/graphrun/graphrun/internal/sitetest"
-	"github.com/graphrun/graphrun/internal/webtest"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/webtest"
 )
 
 func search(t *testing.T, engines ...string) (executor.Outcome, error) {
@@ -51,4 +51,11 @@ func TestResultsWithoutTheQuerysWordsAreShownIfNoEngineHasBetter(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, outcome.URL, "/unrelated")
 	assert.Contains(t, outcome.String(), "may be on something else")
+}
+
+func TestALinksTitleDoesNotSayThatNothingWasFound(t *testing.T) {
+	site := sitetest.New(t, map[string]string{"/": `<a href=/a>Why tides give no search results</a>`})
+	outcome, err := search(t, site.URL+"/?q=%s")
+	require.NoError(t, err)
+	assert.NotContains(t, outcome.String(), "nothing was found")
 }

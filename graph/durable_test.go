@@ -44,7 +44,7 @@ func questions(t *testing.T, err error) []graph.Question {
 	return interrupt.Questions
 }
 
-func TestEachAnswerInALoopReachesItsOwnQuestion_S9(t *testing.T) {
+func TestEachAnswerInALoopReachesItsOwnQuestion(t *testing.T) {
 	var effects atomic.Int32
 	store := new(graph.MemoryStore)
 	g := compile(t, loop(2, func(ctx context.Context, s string) (string, error) {
@@ -76,7 +76,7 @@ func TestEachAnswerInALoopReachesItsOwnQuestion_S9(t *testing.T) {
 	require.ErrorContains(t, err, "fits none of its 0 open questions")
 }
 
-func TestBranchesThatAskAtOnceGetTheirOwnAnswersAndFinishedOnesAreKept_S9(t *testing.T) {
+func TestBranchesThatAskAtOnceGetTheirOwnAnswersAndFinishedOnesAreKept(t *testing.T) {
 	var worked atomic.Int32
 	ask := only(t, func(ctx context.Context, item string) (string, error) {
 		if item == "free" {
@@ -106,7 +106,7 @@ func TestBranchesThatAskAtOnceGetTheirOwnAnswersAndFinishedOnesAreKept_S9(t *tes
 	assert.EqualValues(t, 1, worked.Load())
 }
 
-func TestAChangedGraphIsRefusedUnlessTheCallerMigrates_S10(t *testing.T) {
+func TestAChangedGraphIsRefusedUnlessTheCallerMigrates(t *testing.T) {
 	store := new(graph.MemoryStore)
 	_, err := compile(t, loop(4, write("b"))).Run(t.Context(), "", graph.WithStore(store, "r"), graph.WithStepLimit(1))
 	require.ErrorIs(t, err, graph.ErrStepLimit)
@@ -129,7 +129,7 @@ func TestAChangedGraphIsRefusedUnlessTheCallerMigrates_S10(t *testing.T) {
 	require.ErrorContains(t, err, "upgrade")
 }
 
-func TestOfTwoProcessesOnOneRunOnlyTheLaterGetsToItsEffect_S10(t *testing.T) {
+func TestOfTwoProcessesOnOneRunOnlyTheLaterGetsToItsEffect(t *testing.T) {
 	store, effects := new(graph.MemoryStore), 0
 	var g *graph.Graph[string]
 	var overtaken bool

@@ -14,8 +14,8 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/modeltest"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
 )
@@ -35,7 +35,7 @@ func replying(t *testing.T, replies ...string) (planner.Config, *modeltest.Model
 	return planner.Config{Model: model}, server
 }
 
-func TestTheRealPlanIsFoundInAnUntidyReply_M1(t *testing.T) {
+func TestTheRealPlanIsFoundInAnUntidyReply(t *testing.T) {
 	for name, reply := range map[string]string{
 		"in a fence":         "Here you are:\n```json\n" + realPlan + "\n```\nGood luck {x}.",
 		"trailing commas":    strings.NewReplacer("}]", "},]", `"e1"`, `"e1",`).Replace(realPlan),
@@ -54,7 +54,7 @@ func TestTheRealPlanIsFoundInAnUntidyReply_M1(t *testing.T) {
 	}
 }
 
-func TestABadReplyIsAskedAgainWithItsCause_M2(t *testing.T) {
+func TestABadReplyIsAskedAgainWithItsCause(t *testing.T) {
 	for cause, reply := range map[string]string{
 		"cut off":                    strings.TrimSuffix(realPlan, "]}") + `,{"type":"act`,
 		"cut off before":             "<think>" + decoyPlan,

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
-	. "github.com/graphrun/graphrun/internal/modeltest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
 )

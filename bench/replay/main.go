@@ -2,10 +2,9 @@
 package main
 
 import (
-	"context"
+	"bufio"
 	"flag"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,11 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/bench/internal/must"
-	"github.com/graphrun/graphrun/internal/batch"
-	"github.com/graphrun/graphrun/planner"
-	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 const saveName = `version: 1
@@ -37,10 +32,16 @@ func main() {
 		fmt.Fprintf(w, `<!doctype html><form method=post><input aria-label=Name name=name><button>Save</button></form><p>Saved %s`, r.FormValue("name"))
 	}))
 	defer site.Close()
+	dir := must.Get(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(dir)
+	b := bench{dir: dir, url: site.URL}
+	must.Do(exec.Command("go", "build", "-C", "..", "-o", b.program(), "./cmd/graphrun").Run())
+	must.Do(os.WriteFile(filepath.Join(dir, "save.yaml"), []byte(saveName), 0o600))
+
 	if *soak > 0 {
-		run(site.URL, 2, *soak, func(done int) {
+		b.run(2, *soak, func(done, pid int) {
 			if done%max(1, *soak/10) == 0 {
-				own, all := memory()
+				own, all := memory(pid)
 				fmt.Printf("after %d tasks: %d MB in Go, %d MB with the servers and browsers\n", done, own, all)
 			}
 		})
@@ -49,33 +50,39 @@ func main() {
 	const tasks = 24
 	for _, workers := range []int{1, 2, 4} {
 		started := time.Now()
-		run(site.URL, workers, tasks, func(int) {})
+		b.run(workers, tasks, func(int, int) {})
 		fmt.Printf("%d workers: %.0f tasks a minute, start-up included\n", workers, tasks/time.Since(started).Minutes())
 	}
 }
 
-func run(url string, workers, count int, after func(done int)) {
-	dir := must.Get(os.MkdirTemp("", "bench"))
-	defer os.RemoveAll(dir)
-	saved, tasks, done := must.Get(recipe.Parse([]byte(saveName))), make(chan batch.Task, count), 0
+type bench struct{ dir, url string }
+
+func (b bench) program() string { return filepath.Join(b.dir, "graphrun") }
+
+// run runs `graphrun batch`, and calls after when it reports a task.
+func (b bench) run(workers, count int, after func(done, pid int)) {
+	table := "name\n"
 	for i := range count {
-		tasks <- batch.Task{ID: strconv.Itoa(i), Goal: agent.Goal{URL: url, Recipe: saved, Vars: map[string]string{"name": fmt.Sprint("N", i)}}}
+		table += fmt.Sprintf("N%d\n", i)
 	}
-	close(tasks)
-	b := batch.Batch{Config: agent.Config{StateDir: dir}, Workers: workers, Results: must.Get(batch.OpenResults(filepath.Join(dir, "out"), dir, false, false))}
-	b.OnResult = func(_ batch.Task, result agent.Result, _ bool) {
-		if result.Status != planner.Passed {
-			log.Fatal(result.Reason)
+	must.Do(os.WriteFile(filepath.Join(b.dir, "names.csv"), []byte(table), 0o600))
+	batch := exec.Command(b.program(), "batch", "names.csv", "--recipe", "save.yaml", "--url", b.url, "--headless",
+		"--out", "out.jsonl", "--fresh", "--state-dir", "state", "--workers", strconv.Itoa(workers))
+	batch.Dir = b.dir
+	lines := bufio.NewScanner(must.Get(batch.StderrPipe()))
+	must.Do(batch.Start())
+	for done := 0; lines.Scan(); {
+		if strings.HasPrefix(lines.Text(), "✓") {
+			done++
+			after(done, batch.Process.Pid)
 		}
-		done++
-		after(done)
 	}
-	must.Do(b.Run(context.Background(), tasks))
+	must.Do(batch.Wait())
 }
 
-// memory returns the resident megabytes of this process, and of it with all its descendants.
-func memory() (own, all int) {
-	family := map[string]bool{strconv.Itoa(os.Getpid()): true}
+// memory returns the resident megabytes of a process, and of it with all its descendants.
+func memory(pid int) (own, all int) {
+	family := map[string]bool{strconv.Itoa(pid): true}
 	for line := range strings.Lines(string(must.Get(exec.Command("ps", "-eo", "pid=,ppid=,rss=", "--forest").Output()))) {
 		if f := strings.Fields(line); family[f[0]] || family[f[1]] {
 			family[f[0]] = true

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/internal/batch"
-	"github.com/graphrun/graphrun/internal/shoptest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func (u *user) read(name string) string {

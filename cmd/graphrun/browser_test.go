@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/internal/installed"
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func welcomed(Prompt) any { return Pass("In.", "Welcome") }
@@ -36,7 +36,7 @@ func daemon(t *testing.T, cmd *exec.Cmd) {
 	})
 }
 
-func TestALoginInAWindowIsUsedKeptFreshAndSeenToExpire_S13(t *testing.T) {
+func TestALoginInAWindowIsUsedKeptFreshAndSeenToExpire(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/signin": `<h1>Sign in</h1><input type=password>`})
 	var valid atomic.Value
 	valid.Store("first")
@@ -76,7 +76,7 @@ func TestALoginInAWindowIsUsedKeptFreshAndSeenToExpire_S13(t *testing.T) {
 	assert.Empty(t, u.results())
 }
 
-func TestAProfileIsKeptAndHasOneUserAtATime_S8(t *testing.T) {
+func TestAProfileIsKeptAndHasOneUserAtATime(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `Welcome<script>did(localStorage.n = Number(localStorage.n || 0) + 1)</script>`})
 	args := []string{"--goal", "Look", "--url", site.URL, "--profile", "profile"}
 	u.model(func(p Prompt) any {

@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/shoptest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -44,7 +44,7 @@ func requireNothingLeft(t *testing.T, temp string) {
 	}, 20*time.Second, 50*time.Millisecond)
 }
 
-func TestAnOrderWhoseReplyWasNeverSeenIsRepeatedOnlyOnAYes_S6(t *testing.T) {
+func TestAnOrderWhoseReplyWasNeverSeenIsRepeatedOnlyOnAYes(t *testing.T) {
 	u, shop, temp, taken := newUser(t), shoptest.New(t), shortTempDir(t), make(chan struct{})
 	u.env = append(u.env, "TMPDIR="+temp)
 	u.model(shoptest.Buyer("tea"))
@@ -70,7 +70,7 @@ func TestAnOrderWhoseReplyWasNeverSeenIsRepeatedOnlyOnAYes_S6(t *testing.T) {
 	assert.Equal(t, "[]\n", u.run(0, "runs", "list", "--json").out.String())
 }
 
-func TestAHungBrowserIsReplacedWithinTheRun_S7(t *testing.T) {
+func TestAHungBrowserIsReplacedWithinTheRun(t *testing.T) {
 	u, shop, temp := newUser(t), shoptest.New(t), shortTempDir(t)
 	u.env = append(u.env, "TMPDIR="+temp)
 	u.model(func(p Prompt) any {
@@ -86,7 +86,7 @@ func TestAHungBrowserIsReplacedWithinTheRun_S7(t *testing.T) {
 
 var kills = flag.Uint64("kills", 6, "how many seeded points to kill at; `make test-faults` takes 50")
 
-func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess_S7(t *testing.T) {
+func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess(t *testing.T) {
 	var passed atomic.Int32
 	t.Cleanup(func() { t.Logf("%d of %d runs passed; the rest stopped to ask a person", passed.Load(), *kills) })
 	for seed := range *kills {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/telegram"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/telegram"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/provider"
 )

@@ -15,10 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/mcpserver"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/batch"
-	"github.com/graphrun/graphrun/internal/mcpserver"
-	"github.com/graphrun/graphrun/internal/promisetest"
+	"github.com/graphrun/graphrun/internal/testkit/promisetest"
 )
 
 func TestTheCommandsAndFlagsAreThoseThatWerePromised(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/graph/sqlstore"
-	"github.com/graphrun/graphrun/internal/pgtest"
-	"github.com/graphrun/graphrun/internal/shoptest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/pgtest"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {

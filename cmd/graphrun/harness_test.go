@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 )
 
 // The tests run this binary again as graphrun itself.

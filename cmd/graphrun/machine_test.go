@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 func TestTheHeadlineGoalPassesThroughEachProviderWithATempFolderAsLongAsMacOSs(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/telegram"
 	"github.com/graphrun/graphrun/graph/sqlstore"
-	"github.com/graphrun/graphrun/internal/fleet"
-	"github.com/graphrun/graphrun/internal/telegram"
 )
 
 // The exit codes.

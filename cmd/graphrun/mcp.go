@@ -12,7 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
-	"github.com/graphrun/graphrun/internal/mcpserver"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/mcpserver"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/shoptest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // A goClient is the official Go SDK's client.
@@ -136,6 +136,12 @@ func TestARecipeRunsInTheBackgroundParksAndGoesOn(t *testing.T) {
 	client.call("browser_resume_task", Object{"run_id": started.RunID, "approve": true, "background": true})
 	assert.EqualValues(t, "passed", client.call("browser_get_task", untilItEnds).StructuredContent.Status)
 	assert.Equal(t, []string{"rice"}, shop.Did()[ordered:])
+
+	assert.True(t, client.call("browser_resume_task", Object{"run_id": started.RunID, "approve": true, "background": true}).IsError, "it waits for nothing")
+	assert.EqualValues(t, "passed", client.call("browser_get_task", untilItEnds).StructuredContent.Status)
+	assert.Contains(t, client.call("browser_cancel_task", Object{"run_id": started.RunID}).Content[0].Text, "nothing was cancelled")
+	assert.Contains(t, client.call("browser_start_task", Object{"goal": "Think"}).Content[0].Text, "no model")
+	assert.Contains(t, client.call("browser_start_task", Object{"goal": "Think", "recipe": "buy"}).Content[0].Text, "not both")
 
 	assert.NotNil(t, client.call("browser_run_task", Object{"recipe": "buy.yaml"}).StructuredContent.Question)
 }

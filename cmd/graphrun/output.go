@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/report"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
 )

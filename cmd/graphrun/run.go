@@ -12,7 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"

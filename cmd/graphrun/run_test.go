@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // manualReader searches Python's manual, and summarises the top two pages.
@@ -66,7 +66,7 @@ func TestTheSearchGoalRunsOnPythonsManual(t *testing.T) {
 	}
 }
 
-func TestAnAnswerDeepInALongRealPageIsInTheFirstView_R1(t *testing.T) {
+func TestAnAnswerDeepInALongRealPageIsInTheFirstView(t *testing.T) {
 	u, manual := newUser(t), sitetest.Manual(t)
 	view := u.run(0, "snapshot", "--url", manual.URL+"/library/os.html", "--goal", "In which version was os.getrandom added?").out.String()
 	assert.Regexp(t, `(?s)getrandom ?\( ?size.{0,1000}New in version 3\.6`, view)

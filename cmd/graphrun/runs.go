@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/report"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 )
 
 // runs is what the subcommands of `graphrun runs` share.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
-	"github.com/graphrun/graphrun/internal/webtest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/webtest"
 )
 
 func TestBadInputExitsWith3AndNamesTheWayOut(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAFlagBeatsItsVariableWhichBeatsTheEnvFile(t *testing.T) {
 	assert.Contains(t, model.Prompts("")[0].System, "from-the-variable")
 }
 
-func TestARefusedKeyStopsAtOnceAndIsNamed_M3(t *testing.T) {
+func TestARefusedKeyStopsAtOnceAndIsNamed(t *testing.T) {
 	u := newUser(t)
 	model := u.model(func(Prompt) any {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/graph/sqlstore"
-	"github.com/graphrun/graphrun/internal/fleet"
 )
 
 type storeFlags struct{ dir, address, temporal string }

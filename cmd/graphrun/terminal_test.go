@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/shoptest"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 )
 
 func onTerminal(t *testing.T, u *user, args ...string) (*exec.Cmd, *os.File) {

@@ -20,7 +20,7 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/graph/storetest"
-	"github.com/graphrun/graphrun/internal/pgtest"
+	"github.com/graphrun/graphrun/internal/testkit/pgtest"
 )
 
 func open(t *testing.T, address string) *sqlstore.Store {

@@ -90,7 +90,7 @@ func (x exchange) plainerFormat(failure *Error) (_ format, worthTrying bool) {
 	case failure.complaint == badFormat && x.provider != "anthropic": // which has no JSON mode
 		return x.format + 1, true
 	}
-	return formatNone, x.format == formatSchema && failure.Status == http.StatusBadRequest
+	return formatNone, failure.Status == http.StatusBadRequest
 }
 
 // learnFrom notes what a refusal asks for, and reports whether the next request will differ.

@@ -184,7 +184,7 @@ func openAI(s *service) provider.Config {
 	return provider.Config{Name: "openai:m", BaseURL: s.URL, Getenv: variables("OPENAI_API_KEY=sk-secret", ""), Timeout: 2 * time.Second}
 }
 
-func TestRateLimitsServerErrorsAndStallsAreTriedAgain_M3(t *testing.T) {
+func TestRateLimitsServerErrorsAndStallsAreTriedAgain(t *testing.T) {
 	stall := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 	s := serve(t, refuse(429, `{"error":{"message":"slow down"}}`, "Retry-After", "2"), stall, refuse(502, ""), refuse(200, `{"error":{"message":"upstream","code":503}}`))
 	_, err := ask(t, openAI(s))
@@ -193,7 +193,7 @@ func TestRateLimitsServerErrorsAndStallsAreTriedAgain_M3(t *testing.T) {
 	assert.GreaterOrEqual(t, s.seen()[1].at.Sub(s.seen()[0].at), 2*time.Second)
 }
 
-func TestALastingRefusalStopsAtOnceAndSaysWhatToCheck_M3(t *testing.T) {
+func TestALastingRefusalStopsAtOnceAndSaysWhatToCheck(t *testing.T) {
 	elsewhere := serve(t)
 	for want, fault := range map[string]http.HandlerFunc{
 		"Incorrect key …; check OPENAI_API_KEY": refuse(401, `{"error":{"message":"Incorrect key sk-secret"}}`),

@@ -50,7 +50,7 @@ var (
 
 func complaintOf(status int, message string) complaint {
 	switch {
-	case status == http.StatusUnauthorized, status == http.StatusBadRequest && namesKey.MatchString(message):
+	case status == http.StatusUnauthorized, status == http.StatusBadRequest && namesKey.MatchString(message) && !namesFormat.MatchString(message):
 		return badKey
 	case namesResponses.MatchString(message):
 		return needsResponsesAPI
@@ -70,11 +70,21 @@ type report struct {
 // readReport finds an error in the shapes that the services use. Gemini's is in an
 // array, and OpenRouter's holds the body of the service behind it.
 func readReport(body []byte) report {
-	var outer struct{ Error json.RawMessage }
+	var outer struct {
+		Error      json.RawMessage
+		RetryAfter any `json:"retry_after"`
+		Choices    []struct{ Error json.RawMessage }
+	}
 	if json.Unmarshal(bytes.Trim(body, "[] \r\n"), &outer) != nil {
 		return report{}
 	}
+	if outer.Error == nil && len(outer.Choices) > 0 { // a router's upstream failed while it was answering
+		outer.Error = outer.Choices[0].Error
+	}
 	var r report
+	if count, isNumber := outer.RetryAfter.(float64); isNumber {
+		r.wait = seconds(count)
+	}
 	if json.Unmarshal(outer.Error, &r.message) == nil {
 		return r
 	}
@@ -112,7 +122,7 @@ func (u upstream) addTo(r report) report {
 	for name, value := range u.Headers {
 		header.Set(name, value)
 	}
-	r.wait = max(r.wait, seconds(u.Wait), waitInHeader(header))
+	r.wait = max(r.wait, seconds(u.Wait), waitInHeader(header), waitForReset(header))
 	if u.Raw == nil {
 		return r
 	}
@@ -131,6 +141,9 @@ func (m *Model) refusal(status int, r report, header http.Header) *Error {
 	}
 	e := &Error{Status: status, complaint: complaintOf(status, message)}
 	e.retryAfter = cmp.Or(waitInHeader(header), r.wait, waitInWords(message))
+	if e.retryAfter == 0 && status == http.StatusTooManyRequests {
+		e.retryAfter = waitForReset(header)
+	}
 	if found := namesBalance.FindStringSubmatch(message); found != nil {
 		e.affordable, _ = strconv.Atoi(found[1])
 	}
@@ -166,10 +179,20 @@ func waitInHeader(header http.Header) time.Duration {
 	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return max(0, time.Until(at))
 	}
-	if ms, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil { // OpenRouter's
-		return max(0, time.Until(time.UnixMilli(ms)))
-	}
 	return 0
+}
+
+// waitForReset reads when a rate limit starts anew. Some services send that with every reply, so it counts only in a 429.
+func waitForReset(header http.Header) time.Duration {
+	const firstMillisecond = 1e11 // a smaller figure is in seconds
+	moment, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+	if err != nil {
+		return 0
+	}
+	if moment < firstMillisecond {
+		moment *= 1000
+	}
+	return max(0, time.Until(time.UnixMilli(moment)))
 }
 
 // waitInWords reads "try again in 1m2.5s" and "retry after 6 seconds".

@@ -66,6 +66,12 @@ func TestAWaitIsHonouredAndAnnouncedWhereverTheServiceGivesIt(t *testing.T) {
 		"in an upstream's body": refuse(429, `{"error":{"message":"Provider returned error","metadata":{"raw":`+strconv.Quote(retryInfo)+`}}}`),
 		"in a sentence":         refuse(429, `{"error":{"message":"Rate limit reached. Please try again in 2.1s."}}`),
 		"in Azure's sentence":   refuse(429, `{"error":{"message":"Please retry after 2 seconds."}}`),
+		"beside the error":      refuse(429, `{"error":"Slow down","retry_after":2}`),
+		"inside a choice":       refuse(200, `{"choices":[{"finish_reason":"error","error":{"code":429,"message":"Please try again in 2s."}}]}`),
+		"as a time of reset in seconds": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("X-RateLimit-Reset", fmt.Sprint(time.Now().Unix()+4))
+			refuse(429, `{"error":"Slow down"}`)(w, r)
+		},
 		"as a time of reset": func(w http.ResponseWriter, r *http.Request) {
 			reset := time.Now().Add(2100 * time.Millisecond).UnixMilli()
 			refuse(429, fmt.Sprintf(`{"error":{"message":"Rate limit exceeded","metadata":{"headers":{"X-RateLimit-Reset":"%d"}}}}`, reset))(w, r)
@@ -119,4 +125,22 @@ func TestAnOllamaModelThatThinksItsReplyAwayIsToldNotToThink(t *testing.T) {
 	assert.Equal(t, "ok", response.Choices[0].Content)
 	assert.Contains(t, s.seen()[1].body, `"think":false`)
 	assert.Contains(t, log.String(), "thinking")
+}
+
+func TestARoutineTimeOfResetIsNoReasonToGiveUpOnAGatewaysError(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-RateLimit-Reset", fmt.Sprint(time.Now().Add(10*time.Hour).UnixMilli()))
+		refuse(502, "Bad gateway")(w, r)
+	})
+	_, err := ask(t, openAI(s))
+	require.NoError(t, err)
+}
+
+func TestEveryRunOf400sEndsInATryWithNoFormat(t *testing.T) {
+	s := serve(t, refuse(400, `{"error":"Structured output is not enabled for this API key"}`), refuse(400, invalidArgument))
+	model, err := provider.New(openAI(s))
+	require.NoError(t, err)
+	_, err = llms.GenerateFromSinglePrompt(t.Context(), model.WithSchema("plan", json.RawMessage(schema)), "Hi")
+	require.NoError(t, err)
+	assert.NotContains(t, s.seen()[2].body, "response_format")
 }

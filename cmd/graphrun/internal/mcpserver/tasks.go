@@ -50,6 +50,8 @@ func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 	}
 	var err error
 	switch {
+	case args.Recipe != "" && args.Goal != "":
+		err = errors.New("give a goal or a recipe, not both")
 	case args.Recipe != "":
 		goal.Recipe, err = readRecipe(s.config.RecipeDir, args.Recipe)
 	case strings.TrimSpace(args.Goal) == "":
@@ -78,7 +80,7 @@ func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*
 	if !request.GetBool("background", false) {
 		return resultOfRun(agent.Resume(ctx, s.reporting(ctx, request), runID, next))
 	}
-	return s.inBackground(runID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
+	return s.inBackground(ctx, runID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
 		return agent.Resume(ctx, config, runID, next)
 	})
 }

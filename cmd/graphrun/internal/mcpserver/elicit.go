@@ -51,10 +51,16 @@ func (s *Server) withQuestions(handle askingHandler) handler {
 
 func canElicit(ctx context.Context) bool {
 	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.Modern {
-		return info.ClientCapabilities != nil && info.ClientCapabilities.Elicitation != nil
+		return info.ClientCapabilities != nil && takesForms(*info.ClientCapabilities)
 	}
 	session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
-	return ok && session.GetClientCapabilities().Elicitation != nil
+	return ok && takesForms(session.GetClientCapabilities())
+}
+
+// takesForms is false for a client that can only send its user to an address. One that names no mode takes forms.
+func takesForms(client mcp.ClientCapabilities) bool {
+	modes := client.Elicitation
+	return modes != nil && (modes.Form != nil || modes.URL == nil)
 }
 
 func (s *Server) elicit(ctx context.Context, q nodes.Question) (nodes.Reply, error) {

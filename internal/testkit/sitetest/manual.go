@@ -12,7 +12,7 @@ import (
 func Manual(t testing.TB) *Site {
 	_, file, _, _ := runtime.Caller(0)
 	const pattern = "/usr/share/doc/python3.*/html"
-	unpacked, _ := filepath.Glob(filepath.Join(filepath.Dir(file), "../../.cache/sites", pattern))
+	unpacked, _ := filepath.Glob(filepath.Join(filepath.Dir(file), "../../../.cache/sites", pattern))
 	installed, _ := filepath.Glob(pattern)
 	dirs := append(unpacked, installed...) //nolint:gocritic // either will do
 	if len(dirs) == 0 {

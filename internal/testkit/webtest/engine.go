@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // A Hit is a page as an engine lists it.

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/graphrun/graphrun/internal/modeltest"
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // A Shop records each order for Did. Its form needs the cookie that its first page sets.

@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,13 +42,13 @@ func (s *Server) addBackgroundTools() {
 		`{"type":"object","properties":{"run_id":{"type":"string"}},"required":["run_id"]}`, changesOurOwn, s.cancelTask)
 }
 
-func (s *Server) startTask(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *Server) startTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	goal, err := s.goalOf(request)
 	if err != nil {
 		return nil, err
 	}
 	goal.RunID = runid.New()
-	return s.inBackground(goal.RunID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
+	return s.inBackground(ctx, goal.RunID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
 		return agent.Run(ctx, config, goal)
 	})
 }
@@ -65,8 +66,8 @@ func (s *Server) getTask(ctx context.Context, request mcp.CallToolRequest) (*mcp
 func (s *Server) cancelTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	runID := request.GetString("run_id", "")
 	run := s.background.find(runID)
-	if run == nil {
-		return s.storedResult(ctx, runID)
+	if run == nil || run.hasEnded() {
+		return nil, fmt.Errorf("the run %q is not going in the background, so nothing was cancelled; one that waits for approval is refused with browser_resume_task", runID)
 	}
 	run.cancel()
 	return run.await(ctx, longestWait)
@@ -78,21 +79,29 @@ func (s *Server) storedResult(ctx context.Context, runID string) (*mcp.CallToolR
 		return nil, err
 	}
 	if stored.Status == "" {
-		stored.Status, stored.Reason = "unfinished", "it was cut off, or is going on elsewhere; browser_resume_task goes on with it"
+		stored.Status, stored.Reason = "unfinished", "it was cancelled or cut off, or is going on elsewhere; browser_resume_task goes on with it"
 	}
 	return structured(stored.Result), nil
 }
 
+// startWait is how long a run's first step is awaited, so that a start that fails is the request's own error.
+const startWait = 3 * time.Second
+
 // inBackground starts work that outlives the client's request, and answers with the run's ID.
-func (s *Server) inBackground(runID string, work func(context.Context, agent.Config) (agent.Result, error)) (*mcp.CallToolResult, error) {
-	ctx, cancel := context.WithCancel(context.Background())
+func (s *Server) inBackground(request context.Context, runID string, work func(context.Context, agent.Config) (agent.Result, error)) (*mcp.CallToolResult, error) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(request))
 	run := &backgroundRun{id: runID, cancel: cancel, ended: make(chan struct{})}
 	if err := s.background.add(run); err != nil {
 		cancel()
 		return nil, err
 	}
 	config := s.config.Agent
-	config.OnProgress = func(p nodes.Progress) { run.lastStep.Store(new(describe(p))) }
+	begun := make(chan struct{})
+	config.OnProgress = func(p nodes.Progress) {
+		if run.lastStep.Swap(new(describe(p))) == nil {
+			close(begun)
+		}
+	}
 	go func() {
 		defer close(run.ended)
 		defer cancel()
@@ -102,11 +111,19 @@ func (s *Server) inBackground(runID string, work func(context.Context, agent.Con
 		})
 		switch {
 		case run.err != nil && ctx.Err() != nil:
-			run.result.RunID, run.result.Status, run.err = runID, cancelled, nil
+			run.result.RunID, run.result.Status, run.result.Reason, run.err = runID, cancelled, "a client cancelled it", nil
 		case run.result.Status == "":
 			run.result = agent.Result{RunID: runID, Status: planner.Failed, Reason: run.err.Error()}
 		}
 	}()
+	select {
+	case <-begun:
+	case <-time.After(startWait):
+	case <-run.ended:
+		if errors.Is(run.err, agent.ErrNotStarted) {
+			return nil, errors.Join(run.err, s.background.forget(runID)) // what the store has of the run still holds
+		}
+	}
 	return run.progress(), nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/batch"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
 )
 
 func read(t *testing.T, name, goal, content string) []string {

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/telegram"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/telegram"
 	"github.com/graphrun/graphrun/nodes"
 )
 

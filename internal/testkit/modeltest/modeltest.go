@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/graphrun/graphrun/internal/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
 // An Object is a JSON object.

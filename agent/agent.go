@@ -14,7 +14,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
@@ -48,6 +47,7 @@ type Config struct {
 	Store    graph.Store
 	StoreKey string
 	// StorageFile is a Playwright storage state to start with. A run that passes writes it back, so it stays fresh.
+	// A replay may name a file that is not there yet, and so make it.
 	StorageFile string
 	// Screenshots stores a picture after each task, for [LoadTrace]. No model sees it.
 	Screenshots bool
@@ -67,20 +67,12 @@ var ErrNotStarted = errors.New("could not start")
 // is [ErrNotStarted], the context's, or a fault of the model's service, the store,
 // the browser or a custom node; the Result then holds what had been gathered.
 func Run(ctx context.Context, config Config, goal Goal) (Result, error) {
+	goal, config.Browser.Secrets = goal.withoutPassword(config.Browser.Secrets)
 	goal, err := goal.completed(config.Browser.Secrets)
 	if err != nil {
 		return notStarted(goal.RunID, err)
 	}
-	return withRunner(ctx, config, goal.RunID, func(ctx context.Context, r *runner) (Result, error) {
-		if _, err := r.shelf.Latest(ctx, goal.RunID); err == nil {
-			return notStarted(goal.RunID, fmt.Errorf("the run %q exists: resume it, or choose another --run-id", goal.RunID))
-		}
-		if err := r.shelf.put(ctx, goal.RunID, "goal", header{runFormat, goal}); err != nil {
-			return notStarted(goal.RunID, fmt.Errorf("cannot store the run: %w", err))
-		}
-		r.goal, r.state = goal, nodes.State{Goal: goal.fill(goal.Text), URL: goal.fill(goal.URL)}
-		return r.run(ctx)
-	})
+	return withRunner(ctx, config, goal.RunID, func(r *runner) (Result, error) { return r.start(ctx, goal) })
 }
 
 // A Continuation is what a stored run is told when it goes on. Its zero value
@@ -96,32 +88,7 @@ type Continuation struct {
 // and address restored, and returns as [Run] does. The config must have the run's
 // guards and secrets again. Of a run that has passed, or still waits, it returns the result.
 func Resume(ctx context.Context, config Config, runID string, next Continuation) (Result, error) {
-	return withRunner(ctx, config, runID, func(ctx context.Context, r *runner) (Result, error) {
-		stored, err := r.shelf.load(ctx, runID)
-		if err != nil {
-			return notStarted(runID, err)
-		}
-		r.goal, r.state, r.stored = stored.Goal, stored.state, true
-		switch secrets := config.Browser.Secrets; {
-		case next.Reply != nil && next.Goal != "":
-			err = errors.New("give an answer or a new goal, not both")
-		case next.Reply != nil && stored.state.Status == "", next.Goal != "" && !stored.ended:
-			err = errors.New("it was cut off and waits for nothing: resume it with no answer or goal first")
-		case next.Reply != nil:
-			r.state, err = r.state.Answered(nodes.Reply{Yes: next.Reply.Yes, Text: secrets.Redact(next.Reply.Text)})
-			r.reopened = true
-		case next.Goal != "":
-			err = r.follow(ctx, next.Goal)
-		case stored.ended && (stored.Status == planner.Passed || stored.Question != nil):
-			return r.result(), nil
-		case stored.ended:
-			r.state, r.reopened = r.state.Reopened(), true
-		}
-		if err != nil {
-			return notStarted(runID, fmt.Errorf("the run %q: %w", runID, err))
-		}
-		return r.run(ctx)
-	})
+	return withRunner(ctx, config, runID, func(r *runner) (Result, error) { return r.resume(ctx, next) })
 }
 
 // RunAs is [Run] with the data in a T, whose JSON Schema the model must fit.

@@ -10,15 +10,19 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A Goal is one thing to do. Only Text, or a Recipe, is required.
 type Goal struct {
 	Text string `json:"text"`
-	// URL is where to start. The default is a blank tab.
+	// URL is where to start. The default is a blank tab. With user:password@ it signs in by basic
+	// authentication, and that password becomes the secret URL_PASSWORD.
 	URL string `json:"url,omitempty"`
 	// Vars fill each {{name}} in Text, URL and Expect. A value is never taken for a secret's placeholder.
 	Vars map[string]string `json:"vars,omitempty"`
@@ -33,6 +37,8 @@ type Goal struct {
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
 	// Recording steers the model to steps that [Record] can keep without a model.
 	Recording bool `json:"recording,omitempty"`
+	// Retries is the ID of an earlier run of this goal. What that run has sent is sent again only on a person's yes.
+	Retries string `json:"retries,omitempty"`
 	// Settings are the caller's own, and are stored with the run.
 	Settings map[string][]string `json:"settings,omitempty"`
 }
@@ -46,7 +52,7 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 		}
 	}
 	if strings.TrimSpace(g.Text) == "" {
-		return g, errors.New(`no goal: pass one, as in --goal "search X, summarise top 2 articles"`)
+		return g, cause.NoGoal.Wrap(errors.New("there is no goal"))
 	}
 	if g.Schema != nil {
 		if _, err := shape.Compile(g.Schema); err != nil {
@@ -71,22 +77,76 @@ func (g *Goal) takeRecipe(secrets executor.Secrets) error {
 			return fmt.Errorf("the recipe has no variable %q; it has %q", name, slices.Sorted(maps.Keys(r.Vars)))
 		}
 		vars[name] = value
-	}
-	for _, name := range r.Secrets {
-		if !slices.ContainsFunc(secrets, func(s executor.Secret) bool { return s.Name == name }) {
-			return fmt.Errorf("the recipe needs a secret: set the variable %s, and pass --secret %[1]s", name)
+		if value != r.Vars[name] && !r.Uses(name) && !strings.Contains(g.URL+strings.Join(g.Expect, ""), template.Of(name)) {
+			return fmt.Errorf("no step of the recipe uses %s, so it would act on %q and not on %q: put the variable into a step, or record the recipe again", template.Of(name), r.Vars[name], value)
 		}
 	}
-	if g.Text, g.URL, g.Vars = cmp.Or(g.Text, r.Goal), cmp.Or(g.URL, r.URL), vars; g.Schema == nil && r.Schema != nil {
+	if err := needSecrets(r.Secrets, secrets); err != nil {
+		return fmt.Errorf("the recipe: %w", err)
+	}
+	g.Text, g.URL, g.Vars = cmp.Or(g.Text, r.Goal), cmp.Or(g.URL, r.URL), vars
+	if g.Schema == nil && r.Schema != nil {
 		g.Schema = shape.Encode(r.Schema)
 	}
 	return nil
 }
 
-func (g Goal) fill(text string) string {
-	var pairs []string
-	for name, value := range g.Vars {
-		pairs = append(pairs, "{{"+name+"}}", value)
+func needSecrets(names []string, secrets executor.Secrets) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(secrets, func(s executor.Secret) bool { return s.Name == name }) {
+			return cause.MissingSecret.About(name).Wrap(fmt.Errorf("it needs the secret %s", name))
+		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return nil
+}
+
+func (g Goal) fill(text string) string { return template.Fill(text, g.Vars, template.Verbatim) }
+
+// expected returns Expect with the variables' values, which are no wildcards.
+func (g Goal) expected() (texts []string) {
+	for _, text := range g.Expect {
+		texts = append(texts, template.Fill(text, g.Vars, template.Literal))
+	}
+	return texts
+}
+
+// start returns the address to start at. In a recipe's, a value stays one part of the path or the query.
+func (g Goal) start() string {
+	if g.Recipe == nil || !strings.Contains(g.URL, "://") {
+		return g.fill(g.URL)
+	}
+	origin := weburl.Origin(g.URL)
+	path, query, hasQuery := strings.Cut(g.URL[len(origin):], "?")
+	inPath := func(value string) string { return strings.ReplaceAll(weburl.Escape(value), "%2F", "/") }
+	address := g.fill(origin) + template.Fill(path, g.Vars, inPath)
+	if hasQuery {
+		address += "?" + template.Fill(query, g.Vars, weburl.Escape)
+	}
+	return address
+}
+
+// urlPassword is the name of the secret that a password in the start address becomes.
+const urlPassword = "URL_PASSWORD"
+
+// withoutPassword returns the goal with a placeholder for the password in its address, and the secrets with that password.
+func (g Goal) withoutPassword(secrets executor.Secrets) (Goal, executor.Secrets) {
+	written := g.URL
+	if written == "" && g.Recipe != nil {
+		written = g.Recipe.URL
+	}
+	bare, user := weburl.CutUser(strings.TrimSpace(g.fill(written)))
+	name, password, _ := strings.Cut(user, ":")
+	if password == "" || len(template.Names(password)) > 0 {
+		return g, secrets
+	}
+	if unfilled, user := weburl.CutUser(strings.TrimSpace(written)); user != "" {
+		bare = unfilled
+	}
+	g.URL = weburl.WithUser(bare, name+":"+template.Of(urlPassword))
+	if g.Recipe != nil {
+		replayed := *g.Recipe
+		replayed.URL, g.Recipe = g.URL, &replayed
+	}
+	others := slices.DeleteFunc(slices.Clone(secrets), func(s executor.Secret) bool { return s.Name == urlPassword })
+	return g, append(others, executor.Secret{Name: urlPassword, Value: weburl.Decoded(password), Host: weburl.Host(g.fill(bare))})
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
@@ -17,8 +18,9 @@ import (
 type Result struct {
 	RunID     string            `json:"run_id"`
 	Status    planner.Status    `json:"status"`
-	Reason    string            `json:"reason"` // why it did not pass
-	Answer    string            `json:"answer"` // Markdown
+	Reason    string            `json:"reason"`         // why it did not pass
+	Cause     nodes.Cause       `json:"cause,omitzero"` // of that, where it is known
+	Answer    string            `json:"answer"`         // Markdown
 	Data      json.RawMessage   `json:"data"`
 	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
 	Extracted []nodes.Extracted `json:"extracted"`
@@ -33,7 +35,7 @@ type Result struct {
 
 func resultOf(runID string, s nodes.State) Result {
 	r := Result{
-		RunID: runID, Status: s.Status, Reason: s.Reason, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
+		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
 		Question: s.Question, SignedOut: s.SignedOut,
 	}
@@ -65,14 +67,14 @@ func (r *runner) conclude(ctx context.Context, err error) (Result, error) {
 	if err == nil {
 		return result, nil
 	}
-	result.Status, result.Reason = planner.Failed, err.Error()
+	result.Status, result.Reason, result.Cause = planner.Failed, err.Error(), cause.Of(err)
 	refusal, refused := errors.AsType[*provider.Error](err)
-	switch cause := context.Cause(ctx); {
-	case errors.Is(cause, errTimedOut):
-		result.Reason = cause.Error()
+	switch ended := context.Cause(ctx); {
+	case errors.Is(ended, errTimedOut):
+		result.Reason, result.Cause = ended.Error(), cause.Of(ended)
 		return result, nil
-	case cause != nil:
-		result.Reason = "interrupted"
+	case ended != nil:
+		result.Reason, result.Cause = "interrupted", nodes.Cause{Kind: cause.Interrupted}
 		return result, ctx.Err()
 	case refused:
 		if inNode, ok := errors.AsType[*graph.NodeError](err); ok {
@@ -87,5 +89,5 @@ func (r *runner) conclude(ctx context.Context, err error) (Result, error) {
 }
 
 func notStarted(runID string, err error) (Result, error) {
-	return resultOf(runID, nodes.State{Status: planner.Failed, Reason: err.Error()}), fmt.Errorf("%w: %w", ErrNotStarted, err)
+	return resultOf(runID, nodes.State{Status: planner.Failed, Reason: err.Error(), Cause: cause.Of(err)}), fmt.Errorf("%w: %w", ErrNotStarted, err)
 }

@@ -1,240 +1,206 @@
 package agent
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
+	"os"
 	"slices"
 
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
-	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// A runner has one run, and takes it through as many browsers as it needs.
+// A runner has one run. It takes the run through as many browsers and goals as it needs.
 type runner struct {
 	Config
 	id    string
-	shelf *shelf
+	store *runStore
 	goal  Goal
-	state nodes.State
+	state nodes.State // the latest that is known
 
-	stored   bool // the store has checkpoints to go on from
-	reopened bool // state replaces the stored one, and goes on at Think
-	bounds   nodes.Config
+	nodes    nodes.Config // the graph reads this as it goes
+	goesOn   bool         // the node "continue" has reopened the run
+	restarts int
 	storage  []byte // the cookies as last stored
 }
 
 var errTimedOut = errors.New("timed out")
 
-func withRunner(ctx context.Context, config Config, runID string, work func(context.Context, *runner) (Result, error)) (Result, error) {
+func withRunner(ctx context.Context, config Config, runID string, work func(*runner) (Result, error)) (Result, error) {
 	if err := config.Approval.Validate(); err != nil {
 		return notStarted(runID, err)
 	}
+	config.Browser.Writable = slices.Concat(config.Browser.Writable, config.Approval.Safe)
 	unlock, err := config.lock(runID)
 	if err != nil {
 		return notStarted(runID, err)
 	}
-	defer unlock()
-	shelf, err := config.shelf(ctx)
+	store, err := config.openStore(ctx)
 	if err != nil {
+		unlock()
 		return notStarted(runID, err)
 	}
-	defer shelf.close() //nolint:errcheck // every write has been synced
-	return work(ctx, &runner{Config: config, id: runID, shelf: shelf})
+	defer store.close() //nolint:errcheck // every write has been synced
+
+	// The folder that held the lock goes too, if there is no such run.
+	defer func() {
+		_, err := store.Latest(context.WithoutCancel(ctx), runID)
+		unlock()
+		if errors.Is(err, graph.ErrNotFound) && config.StateDir != "" {
+			_ = os.RemoveAll(config.runDir(runID))
+		}
+	}()
+	return work(&runner{Config: config, id: runID, store: store})
 }
 
-// maxRestarts bounds how often a lost browser is replaced within one call.
-const maxRestarts = 3
+// start begins a new run. One that cannot start leaves nothing in the store.
+func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
+	if _, err := r.store.Latest(ctx, r.id); err == nil {
+		return notStarted(r.id, cause.RunExists.Wrap(fmt.Errorf("the run %q exists: resume it, or choose another ID", r.id)))
+	}
+	r.goal, r.state = goal, nodes.State{Goal: goal.fill(goal.Text), URL: goal.start()}
+	if goal.Retries != "" {
+		earlier, err := r.store.load(ctx, goal.Retries)
+		if err != nil {
+			return notStarted(r.id, err)
+		}
+		r.state = r.state.Retrying(earlier.state)
+	}
 
-func (r *runner) run(ctx context.Context) (Result, error) {
-	if replayed := r.goal.Recipe; r.Planner.Model == nil && (replayed == nil || r.Judge) {
-		return notStarted(r.id, provider.ErrNoModel)
-	} else if r.Planner.Model == nil && slices.ContainsFunc(replayed.Steps, func(s recipe.Step) bool { return s.Retrieve != "" }) {
-		return notStarted(r.id, fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel))
+	result, err := r.run(ctx, func(ctx context.Context, g *graph.Graph[nodes.State]) (nodes.State, error) {
+		if err := r.storeGoal(ctx); err != nil {
+			return r.state, fmt.Errorf("cannot store the run: %w", err)
+		}
+		return g.Run(ctx, r.state, unlimited(), graph.WithStore(r.store, r.id))
+	})
+	if errors.Is(err, ErrNotStarted) && result.Steps == 0 && !errors.Is(err, graph.ErrConflict) {
+		_ = r.store.remove(context.WithoutCancel(ctx), r.id) // why it did not start matters more
+	}
+	return result, err
+}
+
+// unlimited lifts the engine's own bound, since MaxSteps bounds the run.
+func unlimited() graph.RunOption { return graph.WithStepLimit(math.MaxInt) }
+
+func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) {
+	stored, err := r.store.load(ctx, r.id)
+	if err != nil {
+		return notStarted(r.id, err)
+	}
+	r.goal, r.state = stored.Goal, stored.state
+	if next == (Continuation{}) && stored.ended && (stored.Status == planner.Passed || stored.Question != nil) {
+		return r.result(), nil
+	}
+	options, err := r.continuing(stored, next)
+	if err != nil {
+		return notStarted(r.id, fmt.Errorf("the run %q: %w", r.id, err))
+	}
+
+	r.nodes.Resumed = true
+	return r.run(ctx, func(ctx context.Context, g *graph.Graph[nodes.State]) (nodes.State, error) {
+		if stored.header.Format < runFormat || next.Goal != "" {
+			if err := r.migrate(ctx, g, stored); err != nil {
+				return r.state, err
+			}
+		}
+		return g.Resume(ctx, r.store, r.id, append(options, unlimited())...)
+	})
+}
+
+// continuing checks what a stored run is told, and returns how the engine is to go on with it.
+func (r *runner) continuing(stored Stored, next Continuation) (_ []graph.RunOption, err error) {
+	if _, user := weburl.CutUser(r.goal.URL); user != "" {
+		if err := needSecrets(template.Names(r.goal.fill(user)), r.Browser.Secrets); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case next.Reply != nil && next.Goal != "":
+		return nil, errors.New("give an answer or a new goal, not both")
+	case next.Reply != nil && stored.Status == "", next.Goal != "" && !stored.ended:
+		return nil, errors.New("it was cut off and waits for nothing: resume it with no answer or goal first")
+	case next.Reply != nil:
+		reply := nodes.Reply{Yes: next.Reply.Yes, Text: r.Browser.Secrets.Redact(next.Reply.Text)}
+		if r.state, err = r.state.Answered(reply); err != nil || stored.asking {
+			return []graph.RunOption{graph.WithAnswer("", reply)}, err
+		}
+	case next.Goal != "":
+		r.state, err = r.follow(r.state, next.Goal)
+	case stored.ended:
+		r.state = r.state.Reopened()
+	default:
+		return nil, nil
+	}
+	// No question of the engine's is open, so the run is set to go on from outside.
+	reopened := r.state
+	return []graph.RunOption{graph.WithNext(nodes.Think), graph.WithUpdate(func(nodes.State) nodes.State { return reopened })}, err
+}
+
+// run opens a browser, and has walk take the graph as far as it goes.
+func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Graph[nodes.State]) (nodes.State, error)) (Result, error) {
+	if err := r.needModel(); err != nil {
+		return notStarted(r.id, err)
 	}
 	if r.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("%w after %v: raise --timeout", errTimedOut, r.Timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, cause.TimeLimit.Wrap(fmt.Errorf("%w after %v", errTimedOut, r.Timeout)))
 		defer cancel()
 	}
-	r.renewBounds()
-	for restarts := 0; ; restarts++ {
-		browser, err := r.openBrowser(ctx)
-		if err != nil && restarts == 0 && ctx.Err() == nil {
-			return notStarted(r.id, err)
-		}
-		if err == nil {
-			err = r.inBrowser(ctx, browser)
-			_ = browser.Close()
-		}
-		if !errors.Is(err, executor.ErrLost) || ctx.Err() != nil || restarts == maxRestarts {
-			return r.conclude(ctx, err)
-		}
-		r.Browser.Within = nil
-		if r.OnProgress != nil {
-			r.OnProgress(nodes.Progress{Kind: nodes.Warned, Step: r.state.Step, Text: "the browser was lost; going on in a new one"})
-		}
+	r.configureNodes(r.state)
+	g, err := r.compile()
+	if err == nil {
+		err = r.openBrowser(ctx, r.state)
 	}
-}
+	if err != nil && ctx.Err() == nil {
+		return notStarted(r.id, err)
+	}
+	if err != nil {
+		return r.conclude(ctx, err)
+	}
+	defer r.closeBrowser()
 
-// renewBounds counts steps and tokens from where the run stands.
-func (r *runner) renewBounds() {
-	if r.bounds.MaxSteps = r.state.Step + cmp.Or(r.MaxSteps, 60); r.MaxTokens > 0 {
-		r.bounds.MaxTokens = r.state.Usage.TokensIn + r.state.Usage.TokensOut + r.MaxTokens
-	}
-}
-
-func (r *runner) openBrowser(ctx context.Context) (_ *executor.Browser, err error) {
-	config := r.Browser
-	if r.StateDir != "" {
-		config.DownloadDir = cmp.Or(config.DownloadDir, filepath.Join(r.runDir(r.id), "downloads"))
-	}
-	if r.storage, err = r.shelf.session(ctx, r.id); err != nil {
-		return nil, err
-	}
-	// After `graphrun login`, the file is newer than the cookies that ran out.
-	if r.StorageFile != "" && (r.storage == nil || r.state.Step == 0 || r.state.SignedOut) {
-		if r.storage, err = textfile.Read(r.StorageFile); err != nil {
-			return nil, fmt.Errorf("the storage state (%w): make one with `graphrun login`", err)
-		}
-	}
-	if r.storage != nil {
-		config.Storage = r.storage
-	}
-	return executor.Open(ctx, config)
-}
-
-// inBrowser runs the graph, and then each follow-up, for as long as the browser lasts.
-func (r *runner) inBrowser(ctx context.Context, browser *executor.Browser) error {
-	for resumed := r.stored; ; resumed = false {
-		g, err := r.compile(browser, resumed)
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrNotStarted, err)
-		}
-		if err := r.walk(ctx, g); err != nil {
-			return err
-		}
-		if r.StorageFile != "" && r.state.Status == planner.Passed && r.storage != nil {
-			if err := textfile.Write(r.StorageFile, r.storage); err != nil && r.OnProgress != nil {
-				r.OnProgress(nodes.Progress{Kind: nodes.Warned, Text: "the sign-in could not be kept fresh: " + err.Error()})
-			}
-		}
-		next := ""
-		if r.FollowUp != nil && r.state.Question == nil {
-			next = r.FollowUp(ctx, r.result())
-		}
-		if next == "" {
-			return nil
-		}
-		if err := r.follow(ctx, next); err != nil {
-			return err
-		}
-		r.renewBounds()
-	}
-}
-
-func (r *runner) walk(ctx context.Context, g *graph.Graph[nodes.State]) (err error) {
-	options := []graph.RunOption{graph.WithStepLimit(math.MaxInt)} // MaxSteps bounds the run
-	state := r.state
-	if r.reopened {
-		options = append(options, graph.WithNext(nodes.Think), graph.WithUpdate(func(nodes.State) nodes.State { return r.state }))
-	}
-	if r.stored {
-		state, err = g.Resume(ctx, r.shelf, r.id, options...)
-	} else {
-		state, err = g.Run(ctx, state, append(options, graph.WithStore(r.shelf, r.id))...)
-	}
+	state, err := walk(ctx, g)
 	if _, inNode := errors.AsType[*graph.NodeError](err); err != nil && !inNode {
-		return fmt.Errorf("%w: %w", ErrNotStarted, err)
+		return r.conclude(ctx, fmt.Errorf("%w: %w", ErrNotStarted, err))
 	}
-	r.state, r.stored, r.reopened = state, true, false
-	return err
+	r.state = state
+	if isParked(err) || state.Status != "" && ctx.Err() != nil { // the run has ended, and only a follow-up was cut off
+		err = nil
+	}
+	return r.conclude(ctx, err)
 }
 
-// follow readies an ended run for another goal.
-func (r *runner) follow(ctx context.Context, text string) error {
-	last := r.state
-	r.goal.Text, r.goal.Schema, r.goal.Expect, r.goal.Recipe = r.Browser.Secrets.Redact(text), nil, nil, nil
-	if r.Planner.Model == nil {
-		return provider.ErrNoModel
-	}
-	r.state, r.reopened = last.FollowedBy(r.goal.fill(r.goal.Text)), true
-	return r.shelf.put(ctx, r.id, "goal", header{runFormat, r.goal})
-}
-
-func (r *runner) compile(browser *executor.Browser, resumed bool) (*graph.Graph[nodes.State], error) {
-	config := nodes.Config{
-		Browser: browser, Schema: r.goal.Schema, Approval: r.Approval, Judge: r.Judge, Resumed: resumed,
-		MaxSteps: r.bounds.MaxSteps, MaxTokens: r.bounds.MaxTokens, ContextSize: r.ContextSize, ViewBudget: r.ViewBudget, OnProgress: r.OnProgress,
-		SignedIn:  r.StorageFile != "" || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
-		AfterCall: func(ctx context.Context) error { return r.keepSession(ctx, browser) },
-	}
-	if r.Planner.Model != nil {
-		config.Planner = planner.New(r.Planner)
-	}
-	if r.goal.Recipe != nil {
-		config.Planner = r.goal.Recipe.Planner(r.goal.Vars, config.Planner)
-	}
-	if ask := r.Approval.Ask; ask != nil {
-		config.Approval.Ask = func(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
-			reply, err := ask(ctx, q)
-			reply.Text = r.Browser.Secrets.Redact(reply.Text)
-			return reply, err
-		}
-	}
-	if r.goal.Recording {
-		config.Reminders = []string{recording}
-	}
-	for _, text := range r.goal.Expect {
-		config.Expect = append(config.Expect, r.goal.fill(text))
-	}
-	if sized, ok := r.Planner.Model.(interface{ ContextSize() int }); ok {
-		config.ContextSize = cmp.Or(config.ContextSize, sized.ContextSize())
-	}
-	b := nodes.New(config)
-	if r.Screenshots {
-		b.Use(r.photographer(browser))
-	}
-	if r.Extend != nil {
-		r.Extend(b)
-	}
-	return b.Compile()
-}
-
-// keepSession stores the cookies, unless the browser is one that keeps its own.
-func (r *runner) keepSession(ctx context.Context, browser *executor.Browser) error {
-	if c := r.Browser; c.CDPURL != "" || c.MCPURL != "" {
+func (r *runner) needModel() error {
+	replayed := r.goal.Recipe
+	switch {
+	case r.Planner.Model != nil:
 		return nil
+	case replayed == nil || r.Judge:
+		return provider.ErrNoModel
+	case slices.ContainsFunc(replayed.Steps, func(s recipe.Step) bool { return s.Retrieve != "" }):
+		return fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel)
 	}
-	storage, err := browser.Storage(ctx)
-	if err != nil || storage == nil || bytes.Equal(storage, r.storage) {
-		return err
-	}
-	r.storage = storage
-	return r.shelf.putSession(ctx, r.id, storage)
+	return nil
 }
 
-func (r *runner) photographer(browser *executor.Browser) graph.Middleware[nodes.State] {
-	return func(node string, next graph.NodeFunc[nodes.State]) graph.NodeFunc[nodes.State] {
-		if node != nodes.Report {
-			return next
-		}
-		return func(ctx context.Context, s nodes.State) (nodes.State, error) {
-			if image, _ := browser.Screenshot(ctx); image != nil { // a task without its picture is no failure
-				if err := r.shelf.put(ctx, r.id, fmt.Sprint("screenshot-", len(s.Ledger)), image); err != nil {
-					return s, err
-				}
-			}
-			return next(ctx, s)
-		}
+func (r *runner) storeGoal(ctx context.Context) error {
+	h := header{Format: runFormat, Goal: r.goal}
+	for _, secret := range r.Browser.Secrets {
+		h.Secrets = append(h.Secrets, secret.Name)
+	}
+	return r.store.put(ctx, r.id, "goal", h)
+}
+
+func (r *runner) warn(step int, text string) {
+	if r.OnProgress != nil {
+		r.OnProgress(nodes.Progress{Kind: nodes.Warned, Step: step, Text: text})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -24,21 +25,15 @@ type Stored struct {
 	Goal    Goal      `json:"goal"`
 	Updated time.Time `json:"updated"`
 
-	state nodes.State
-	ended bool
-}
-
-// runFormat is the version of what is stored for a run.
-const runFormat = 1
-
-type header struct {
-	Format int  `json:"format"`
-	Goal   Goal `json:"goal"`
+	header header
+	state  nodes.State
+	ended  bool
+	asking bool // the engine waits for the answer to its question
 }
 
 // Load returns a stored run. Of the config it needs only StateDir or Store.
 func Load(ctx context.Context, config Config, runID string) (Stored, error) {
-	s, err := config.shelf(ctx)
+	s, err := config.openStore(ctx)
 	if err != nil {
 		return Stored{}, err
 	}
@@ -46,7 +41,7 @@ func Load(ctx context.Context, config Config, runID string) (Stored, error) {
 	return s.load(ctx, runID)
 }
 
-func (s *shelf) load(ctx context.Context, runID string) (Stored, error) {
+func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 	var h header
 	var stored Stored
 	c, err := s.Latest(ctx, runID)
@@ -55,7 +50,7 @@ func (s *shelf) load(ctx context.Context, runID string) (Stored, error) {
 	}
 	switch {
 	case errors.Is(err, graph.ErrNotFound):
-		return stored, fmt.Errorf("the run %q is %w: `graphrun runs list` shows those that are", runID, graph.ErrNotFound)
+		return stored, cause.NoSuchRun.Wrap(fmt.Errorf("the run %q is %w", runID, graph.ErrNotFound))
 	case err == nil && (h.Format > runFormat || c.Format > graph.FormatVersion):
 		err = errors.New("a later release stored it: upgrade graphrun")
 	case err == nil:
@@ -64,13 +59,18 @@ func (s *shelf) load(ctx context.Context, runID string) (Stored, error) {
 	if err != nil {
 		return stored, fmt.Errorf("the run %q: %w", runID, err)
 	}
-	stored.Result, stored.Goal, stored.Updated, stored.ended = resultOf(runID, stored.state), h.Goal, c.Time, c.Next == graph.End
+	if h.Format == 1 {
+		fromFormat1(&stored.state)
+	}
+	stored.Result, stored.Goal, stored.Updated, stored.header = resultOf(runID, stored.state), h.Goal, c.Time, h
+	stored.ended = c.Next == graph.End || c.Next == continueNode
+	stored.asking = c.Next == continueNode && len(c.Questions) > 0
 	return stored, nil
 }
 
 // List returns the stored runs, the latest first.
 func List(ctx context.Context, config Config) ([]Stored, error) {
-	s, err := config.shelf(ctx)
+	s, err := config.openStore(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func List(ctx context.Context, config Config) ([]Stored, error) {
 
 // Remove deletes stored runs, with their cookies and downloads. It refuses one that is going on this machine.
 func Remove(ctx context.Context, config Config, runIDs ...string) error {
-	s, err := config.shelf(ctx)
+	s, err := config.openStore(ctx)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ type Trace struct {
 // LoadTrace returns a stored run's trace.
 func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) {
 	trace := Trace{Screenshots: map[int][]byte{}}
-	s, err := config.shelf(ctx)
+	s, err := config.openStore(ctx)
 	if err != nil {
 		return trace, err
 	}
@@ -137,7 +137,9 @@ func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) 
 	}
 	history, err := s.History(ctx, runID)
 	for _, c := range history[:max(0, len(history)-1)] {
-		trace.Path = append(trace.Path, c.Next)
+		if c.Next != continueNode {
+			trace.Path = append(trace.Path, c.Next)
+		}
 	}
 	return trace, err
 }
@@ -157,7 +159,7 @@ func (c Config) lock(runID string) (unlock func(), err error) {
 		locked, err = lock.TryLock()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep runs in %s (%w): free some space, or pass another --state-dir", c.StateDir, err)
+		return nil, c.stateDirError(err)
 	}
 	if !locked {
 		return nil, fmt.Errorf("the run %q is going in another process: wait for it, or stop that one", runID)

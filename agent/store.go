@@ -17,19 +17,20 @@ import (
 
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/graph/sqlstore"
+	"github.com/graphrun/graphrun/internal/cause"
 )
 
-// A shelf keeps, beside a run's checkpoints, what must not be in them: its goal,
+// A runStore keeps, beside a run's checkpoints, what must not be in them: its goal,
 // its cookies, its screenshots and its large data. Each is stored as a run of its
 // own, named "RUN/part", so that any [graph.Store] will do.
-type shelf struct {
+type runStore struct {
 	graph.Store
 	key   string // for the cookies, if the store is shared
 	close func() error
 }
 
-func (c Config) shelf(ctx context.Context) (*shelf, error) {
-	s := &shelf{Store: c.Store, key: c.StoreKey, close: func() error { return nil }}
+func (c Config) openStore(ctx context.Context) (*runStore, error) {
+	s := &runStore{Store: c.Store, key: c.StoreKey, close: func() error { return nil }}
 	switch {
 	case c.Store != nil:
 	case c.StateDir == "":
@@ -41,14 +42,18 @@ func (c Config) shelf(ctx context.Context) (*shelf, error) {
 			store, err = sqlstore.Open(ctx, filepath.Join(c.StateDir, "runs.db"))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot keep runs in %s (%w): free some space, or pass another --state-dir", c.StateDir, err)
+			return nil, c.stateDirError(err)
 		}
 		s.Store, s.close = store, store.Close
 	}
 	return s, nil
 }
 
-func (s *shelf) put(ctx context.Context, run, part string, value any) error {
+func (c Config) stateDirError(err error) error {
+	return cause.StateDir.Wrap(fmt.Errorf("cannot keep runs in %s (%w): free some space, or choose another folder", c.StateDir, err))
+}
+
+func (s *runStore) put(ctx context.Context, run, part string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -60,7 +65,7 @@ func (s *shelf) put(ctx context.Context, run, part string, value any) error {
 	return s.Store.Save(ctx, graph.Checkpoint{Format: graph.FormatVersion, Run: run + "/" + part, Revision: last.Revision + 1, Time: time.Now().UTC(), State: data})
 }
 
-func (s *shelf) get(ctx context.Context, run, part string, value any) error {
+func (s *runStore) get(ctx context.Context, run, part string, value any) error {
 	c, err := s.Store.Latest(ctx, run+"/"+part)
 	if err != nil {
 		return err
@@ -71,8 +76,8 @@ func (s *shelf) get(ctx context.Context, run, part string, value any) error {
 // largeData is the size past which extracted data is stored once, and not in every checkpoint.
 const largeData = 4 << 10
 
-// Save and Latest make a shelf the engine's store.
-func (s *shelf) Save(ctx context.Context, c graph.Checkpoint) (err error) {
+// Save and Latest make a runStore the engine's store.
+func (s *runStore) Save(ctx context.Context, c graph.Checkpoint) (err error) {
 	if len(c.State) > largeData {
 		c.State, err = eachData(c.State, func(entry map[string]json.RawMessage) error {
 			if len(entry["data"]) <= largeData {
@@ -89,7 +94,7 @@ func (s *shelf) Save(ctx context.Context, c graph.Checkpoint) (err error) {
 	return s.Store.Save(ctx, c)
 }
 
-func (s *shelf) Latest(ctx context.Context, run string) (graph.Checkpoint, error) {
+func (s *runStore) Latest(ctx context.Context, run string) (graph.Checkpoint, error) {
 	c, err := s.Store.Latest(ctx, run)
 	if err != nil || !bytes.Contains(c.State, []byte(`"stored":`)) {
 		return c, err
@@ -135,14 +140,14 @@ type session struct {
 	Sealed []byte          `json:"sealed,omitempty"`
 }
 
-func (s *shelf) cipher() cipher.AEAD {
+func (s *runStore) cipher() cipher.AEAD {
 	key := sha256.Sum256([]byte(s.key))
 	block, _ := aes.NewCipher(key[:])              // the key has a valid length
 	aead, _ := cipher.NewGCMWithRandomNonce(block) // and the block is AES
 	return aead
 }
 
-func (s *shelf) putSession(ctx context.Context, run string, storage json.RawMessage) error {
+func (s *runStore) putSession(ctx context.Context, run string, storage json.RawMessage) error {
 	if s.key == "" {
 		return s.put(ctx, run, "session", session{Plain: storage})
 	}
@@ -150,7 +155,7 @@ func (s *shelf) putSession(ctx context.Context, run string, storage json.RawMess
 }
 
 // session returns nil if the run has none.
-func (s *shelf) session(ctx context.Context, run string) (json.RawMessage, error) {
+func (s *runStore) session(ctx context.Context, run string) (json.RawMessage, error) {
 	var stored session
 	if err := s.get(ctx, run, "session", &stored); errors.Is(err, graph.ErrNotFound) {
 		return nil, nil
@@ -159,13 +164,13 @@ func (s *shelf) session(ctx context.Context, run string) (json.RawMessage, error
 	}
 	storage, err := s.cipher().Open(nil, nil, stored.Sealed, []byte(run))
 	if err != nil {
-		return nil, errors.New("its cookies are encrypted with another key: set GRAPHRUN_STORE_KEY as it was")
+		return nil, cause.StoreKey.Wrap(errors.New("its cookies are encrypted with another key"))
 	}
 	return storage, nil
 }
 
 // remove deletes runs with all their parts.
-func (s *shelf) remove(ctx context.Context, runs ...string) error {
+func (s *runStore) remove(ctx context.Context, runs ...string) error {
 	all, err := s.Runs(ctx)
 	for _, id := range slices.Backward(all) { // a run after its parts
 		if run, _, _ := strings.Cut(id, "/"); slices.Contains(runs, run) {

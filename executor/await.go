@@ -1,23 +1,20 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/graphrun/graphrun/executor/internal/resolve"
-	"github.com/graphrun/graphrun/executor/internal/tree"
-	"github.com/graphrun/graphrun/executor/internal/view"
-	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/internal/sight"
 )
 
 // A Condition is something about the current page that code can test. Text is
-// matched whatever its case and spacing, with {{#}} for any number and {{*}} for any text. Every field that is set must hold.
+// matched where a person can see it, as whole words and numbers, whatever its case and spacing.
+// In it, {{#}} is any number, {{+}} any but zero, and {{*}} any text. Every field that is set must hold.
 type Condition struct {
 	Text     string `json:"text,omitempty"`
 	TextGone string `json:"text_gone,omitempty"`
@@ -30,15 +27,20 @@ const (
 )
 
 // Await waits up to wait for a condition to hold, and otherwise says what does not.
+// Text also counts if it has appeared since the last call began and has vanished again, as a toast does.
 func (b *Browser) Await(ctx context.Context, c Condition, wait time.Duration) error {
+	const pause = 100 * time.Millisecond
 	deadline := time.Now().Add(wait)
-	for pause := time.Duration(0); ; pause = min(pollWait, time.Until(deadline)) {
-		if err := b.look(ctx, pause); err != nil && !errors.Is(err, errDialog) {
+	for {
+		if err := b.see(ctx, 0, strings.ContainsAny(c.Text+c.TextGone, `"|`)); err != nil {
 			return err
 		}
 		unmet := b.test(c)
-		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil {
-			return unmet
+		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil || b.refusal != nil {
+			return cmp.Or(b.takeRefusal(), unmet)
+		}
+		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
+			return err
 		}
 	}
 }
@@ -48,59 +50,64 @@ func (b *Browser) test(c Condition) error {
 	switch {
 	case !strings.Contains(b.status.URL, c.URL) && !strings.Contains(decoded, c.URL):
 		return fmt.Errorf("the address is %s, which lacks %q", b.status.URL, c.URL)
-	case c.Text != "" && !b.shows(c.Text):
+	case c.Text != "" && !b.sight.Shows(c.Text) && !sight.Of(b.recent...).Shows(c.Text):
 		return fmt.Errorf("the page does not show %q", c.Text)
-	case c.TextGone != "" && (b.shows(c.TextGone) || b.status.Dialog != nil):
+	case c.TextGone != "" && (b.sight.Shows(c.TextGone) || b.status.Dialog != nil):
 		return fmt.Errorf("the page still shows %q", c.TextGone)
 	}
 	return nil
 }
 
-func (b *Browser) shows(text string) bool {
-	pattern := regexp.MustCompile(resolve.Pattern(text))
-	holds := func(shown string) bool { return pattern.MatchString(words.Fold(shown)) }
-	if dialog := b.status.Dialog; dialog != nil {
-		return holds(dialog.Message)
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	if holds(b.now.Title + "\x00" + b.now.Root().Text()) {
-		return true
-	}
-	// A model may quote the view, with its column bars, and with or without its roles.
-	if strings.Contains(text, "|") && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool { return n.Role == "row" && holds(withBars(n)) }) {
-		return true
-	}
-	return strings.ContainsAny(text, `"|`) && len(view.Matches(view.Lines(b.now.Root(), view.Style{NoRefs: !strings.Contains(text, "[ref=")}), text)) > 0
 }
 
-func withBars(row *tree.Node) string {
-	text := "|"
-	for _, cell := range row.Children {
-		text += cell.Text() + "|"
+func waitTools() []*declaration {
+	return []*declaration{
+		declare(declaration{name: "browser_wait_for", about: "time is in seconds", traits: Traits{ReadsOnly: true}}, waitFor),
 	}
-	return text
 }
 
-func (p *passage) waitFor(ctx context.Context) error {
-	condition := Condition{Text: p.args.Text, TextGone: p.args.TextGone}
-	pause := min(time.Duration(p.args.Time*float64(time.Second)), longestPause)
-	if err := p.admit(ctx); err != nil {
-		return err
-	}
-	var err error
+type waitArgs struct {
+	Text     phrase  `json:"text,omitempty"`
+	TextGone phrase  `json:"textGone,omitempty"`
+	Time     float64 `json:"time,omitempty"`
+}
+
+func waitFor(ctx context.Context, c *callRun, a *waitArgs) error {
+	condition := Condition{Text: string(a.Text), TextGone: string(a.TextGone)}
+	pause := min(time.Duration(a.Time*float64(time.Second)), longestPause)
+	_, err := c.perform(ctx, step{})
 	switch {
+	case err != nil:
 	case condition != Condition{}:
-		err = p.Await(ctx, condition, max(pause, conditionWait))
+		err = c.Await(ctx, condition, max(pause, conditionWait))
 	case pause <= 0:
 		err = errors.New("browser_wait_for needs text, textGone or time")
 	default:
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
+		err = c.pause(ctx, pause)
 	}
 	if err == nil {
-		p.outcome.add(Informational, "waited")
+		c.outcome.add(Informational, "waited")
 	}
 	return err
+}
+
+// pause keeps in touch with the driver as it waits, since a request that is held meanwhile needs its verdict.
+func (c *callRun) pause(ctx context.Context, d time.Duration) error {
+	const interval = 250 * time.Millisecond
+	for deadline := time.Now().Add(d); time.Now().Before(deadline); {
+		if err := sleep(ctx, min(interval, time.Until(deadline))); err != nil {
+			return err
+		}
+		if err := c.see(ctx, 0, false); err != nil {
+			return err
+		}
+	}
+	return nil
 }

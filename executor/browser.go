@@ -10,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/patterns"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
@@ -21,7 +22,8 @@ type Browser struct {
 	config   Config
 	id       string // names our driver in a server that others may use too
 	server   *server.Server
-	fence    *regexp.Regexp // nil if there is none
+	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
+	writable patterns.List  // the addresses that a read-only browser may write to
 	redactor *redactor
 	status   status // as of the driver's last reply
 
@@ -39,6 +41,19 @@ type Browser struct {
 	current Call
 	batch   []Call // the calls still to come, if they were announced
 
+	opened     string // the address that was last navigated to
+	justOpened bool   // no call has acted since
+
+	sight    Sight    // the page as it was last seen
+	sightURL string   // and its address then
+	recent   []string // the lines that have appeared since the last deed began
+	change   Change   // since the last outcome or observation
+
+	requestGate  RequestGate
+	holding      string          // which requests the driver holds for that gate
+	refusal      error           // of a held request, until a call or an observation reports it
+	failedRoutes map[string]bool // whether the last request of each route failed
+
 	window    window
 	results   *results // of the last search, while its page is open
 	downloads []string
@@ -50,9 +65,12 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
+	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor(), failedRoutes: map[string]bool{}}
+	if b.writable, err = patterns.Compile("safe", config.Writable); err != nil {
+		return nil, err
+	}
 	if len(config.AllowDomains) > 0 {
-		if b.fence, err = hostPattern(config.AllowDomains...); err != nil {
+		if b.allowed, err = hostPattern(config.AllowDomains...); err != nil {
 			return nil, err
 		}
 	}
@@ -85,10 +103,12 @@ func (c Config) serverOptions() server.Options {
 
 // Close ends the session. Of a browser that it did not start, it closes only our own tabs.
 func (b *Browser) Close() error {
-	if c := b.config; c.MCPURL != "" || c.CDPURL != "" || c.Within != nil {
+	c := b.config
+	// The pages of a read-only browser are closed while its guard still stands, since they may send something as they go.
+	if c.MCPURL != "" || c.CDPURL != "" || c.Within != nil || c.ReadOnly {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		if _, err := b.op(ctx, "close", nil); c.Within != nil {
+		if _, err := b.op(ctx, opClose, nil); c.Within != nil {
 			return err
 		}
 	}
@@ -98,7 +118,7 @@ func (b *Browser) Close() error {
 // Storage returns the cookies, and the storage of the sites that it was called on,
 // as a Playwright storage state. The secrets in it are placeholders.
 func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
-	r, err := b.op(ctx, "storage", nil)
+	r, err := b.op(ctx, opStorage, nil)
 	if err != nil || r.Storage == nil {
 		return nil, err
 	}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/cause"
 )
 
 // Config says how to open a browser. Its zero value starts an installed Chrome,
@@ -40,6 +42,10 @@ type Config struct {
 	// AllowDomains, unless empty, are the only hosts that a tab or a frame may
 	// navigate to: example.com, *.example.com or host:port.
 	AllowDomains []string
+	// ReadOnly lets no request but GET, HEAD and OPTIONS leave the browser, except to the addresses
+	// that match a regular expression of Writable. A call that would have sent one fails.
+	ReadOnly bool
+	Writable []string
 	// Secrets are what calls can use without anyone seeing it.
 	Secrets Secrets
 	// AllowEval adds browser_evaluate, which runs JavaScript in the page. No gate can tell what that does.
@@ -103,13 +109,15 @@ func (c Config) validateBrowser() error {
 	var storage struct{ Cookies, Origins []json.RawMessage }
 	switch {
 	case c.MCPURL != "" && len(c.AllowDomains) > 0:
-		return errors.New("the fence of --allow-domain cannot be put up in the server of --mcp-url: leave one of them out")
+		return cause.BrowserConflict.Wrap(errors.New("a fence of allowed hosts cannot be put up in a server that is already running: leave one of them out"))
+	case c.ReadOnly && c.MCPURL+c.CDPURL != "":
+		return cause.BrowserConflict.Wrap(errors.New("a browser that is already running cannot be made read-only, since its popups and workers would not be guarded"))
 	case len(slices.DeleteFunc([]string{c.MCPURL, c.CDPURL, c.ProfileDir}, func(s string) bool { return s == "" })) > 1:
-		return errors.New("give only one of --mcp-url, --cdp and --profile")
+		return cause.BrowserConflict.Wrap(errors.New("give only one of a running server, a running browser and a profile"))
 	case c.MCPURL+c.CDPURL != "" && (c.Proxy != "" || c.Args != nil || c.IgnoreHTTPSErrors || c.Locale+c.Timezone != ""):
 		return errors.New("a browser that is already running has its own proxy, arguments, certificates, locale and time zone: set them where it is started")
 	case c.Storage != nil && (json.Unmarshal(c.Storage, &storage) != nil || storage.Cookies == nil && storage.Origins == nil):
-		return errors.New("the storage state is not Playwright's JSON of cookies and origins: make one with `graphrun login`")
+		return cause.BadStorage.Wrap(errors.New("the storage state is not Playwright's JSON of cookies and origins"))
 	}
 	return nil
 }

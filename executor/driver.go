@@ -2,162 +2,135 @@ package executor
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/server"
-	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
-// The driver_ scripts run in the server and the page_ scripts in every frame.
-// Each set is joined into one function, so its files share their names.
-//
-//go:embed scripts/*.js
-var scripts embed.FS
-
-func script(prefix string, names ...string) string {
-	var b strings.Builder
-	for _, name := range names {
-		source, _ := scripts.ReadFile("scripts/" + prefix + "_" + name + ".js")
-		b.Write(source)
-	}
-	return b.String()
-}
-
-// opTimeout is longer than any op's own bounds together, so past it the browser hangs.
-const opTimeout = 2 * time.Minute
-
-type object = map[string]any
-
-// status is what the driver says after every op.
-type status struct {
-	URL    string
-	Status int
-	Tabs   []struct {
-		URL     string
-		Current bool
-	}
-	Dialog             *struct{ Type, Message string }
-	Chooser            bool
-	Posted, Redirected bool // how the current document came
-	Events             []struct{ Kind, Text string }
-}
-
-// result has the fields of every op's result; each op sets its own.
-type result struct {
-	Versions     []string
-	Unanswered   bool
-	Stale, Moved bool
-	Was, State   *elementState
-	Chosen, Text string
-	Hit          *hit
-	Storage      json.RawMessage
-	Snapshot     *rawSnapshot
-	Image        []byte
-	Table        *grid
-	Pages        []rawPage
-}
-
-type elementState struct {
-	Checked *bool
-	Value   any // as it is, so never to be shown unredacted
-	Secret  bool
-}
-
-type rawSnapshot struct {
-	URL, Title string
-	Nodes      []tree.Node
-	Versions   []string
-	Password   bool // a password field is showing
-}
-
-func (r *rawSnapshot) build() (*tree.Snapshot, error) { return tree.Build(r.URL, r.Title, r.Nodes) }
+// The driver runs in the Playwright MCP server, and the page script in every frame.
+// Both are bundled from the modules in scripts/, by `make scripts`.
+var (
+	//go:embed scripts/bundle/driver.js
+	driverScript string
+	//go:embed scripts/bundle/page.js
+	pageScript string
+)
 
 func (b *Browser) installDriver(ctx context.Context) error {
-	taken := []string{}
-	entries, _ := os.ReadDir(b.config.DownloadDir)
-	for _, entry := range entries {
-		taken = append(taken, entry.Name())
-	}
-	c, fence := b.config, ""
-	if b.fence != nil {
-		fence = b.fence.String()
-	}
-	pageOptions, err := c.serverOptions().Context()
-	if err != nil {
-		return err
-	}
-	config, err := json.Marshal(object{
-		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": pageOptions, "fence": fence,
-		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia, "storage": rewriteValues(c.Storage, b.redactor.unstow),
-		"pageScript": "(() => { const key = Symbol.for('graphrun'); if (window[key]) return; const api = {}; Object.defineProperty(window, key, { value: api });\n" +
-			script("page", "watch", "guard", "annotate", "traits", "read", "select", "consent", "inspect") + "})()",
-	})
+	config, err := b.driverConfig()
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, errors.New("it did not start in time"))
 	defer cancel()
-	_, err = b.server.Run(ctx, fmt.Sprintf("async (blank) => { let context = blank.context(); const config = %s;\n%s\nreturn start(); }",
-		config, script("driver", "tabs", "look", "act", "visit", "fence", "session")))
-	if err != nil && ctx.Err() == nil {
-		cause := b.redactor.redact(server.LaunchCause(err.Error()))
-		if c.ProfileDir != "" && strings.Contains(err.Error(), "already in use") {
-			return fmt.Errorf("the profile %s is in use by another browser: close that one, or give this run another --profile", c.ProfileDir)
-		}
-		if c.CDPURL != "" {
-			return fmt.Errorf("cannot attach to %s: %s; start Chrome with --remote-debugging-port (see docs/service.md)", c.CDPURL, words.Cut(cause, 300))
-		}
-		return fmt.Errorf("the browser did not start: %s; `graphrun doctor` checks the set-up", words.Cut(cause, 1000))
+	_, err = b.server.Run(ctx, fmt.Sprintf("async (blank) => {\n%s\nreturn driver.start(blank, %s);\n}", driverScript, config))
+	if err == nil || ctx.Err() != nil {
+		return err
 	}
-	return err
+	why := b.redactor.redact(server.LaunchCause(err.Error()))
+	switch c := b.config; {
+	case c.ProfileDir != "" && server.IsProfileInUse(err):
+		return cause.ProfileInUse.Wrap(fmt.Errorf("the profile %s is in use by another browser: close that one", c.ProfileDir))
+	case c.CDPURL != "":
+		return fmt.Errorf("cannot attach to %s: %s; start Chrome with its remote debugging port open (see docs/service.md)", c.CDPURL, words.Cut(why, 300))
+	}
+	return cause.BrowserFailed.Wrap(fmt.Errorf("the browser did not start: %s", words.Cut(why, 1000)))
 }
 
-// op runs one of the driver's ops. Its arguments travel as data, never as code.
-func (b *Browser) op(ctx context.Context, name string, args object) (result, error) {
-	var reply struct {
-		status
-		Result result
-		Error  string
+// driverConfig is the Config of scripts/driver/config.ts.
+func (b *Browser) driverConfig() ([]byte, error) {
+	c := b.config
+	options, err := c.serverOptions().Context()
+	if err != nil {
+		return nil, err
 	}
-	data, err := json.Marshal(args)
+	taken := []string{}
+	entries, _ := os.ReadDir(c.DownloadDir) // the folder is made when it is first needed
+	for _, entry := range entries {
+		taken = append(taken, entry.Name())
+	}
+	fence := ""
+	if b.allowed != nil {
+		fence = b.allowed.String()
+	}
+	return json.Marshal(object{
+		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": options,
+		"fence": fence, "readOnly": c.ReadOnly, "pathWords": lexicon.PathWords(),
+		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia,
+		"storage": rewriteValues(c.Storage, b.redactor.unstow), "pageScript": pageScript,
+	})
+}
+
+// op runs one of the driver's ops that needs nothing but its arguments.
+func (b *Browser) op(ctx context.Context, name string, args object) (result, error) {
+	return b.send(ctx, order{Op: name, Args: args})
+}
+
+// send carries an order out to its end, and decides on the requests that are held on the way.
+func (b *Browser) send(ctx context.Context, o order) (result, error) {
+	r, err := b.exchange(ctx, o)
+	for err == nil && len(r.Held) > 0 {
+		r, err = b.exchange(ctx, order{Op: opResume, Verdicts: b.decide(ctx, r.Held), secret: o.secret})
+	}
 	if err != nil {
 		return result{}, err
 	}
+
+	b.noteSights(r)
+	b.noteEnded(r.Ended)
+	r.Status.Events = append(b.status.Events, r.Status.Events...)
+	b.status = r.Status
+	if versions := r.Result.Versions; versions != nil {
+		b.calm = versions
+		b.outdated = b.outdated || !slices.Equal(versions, b.versions)
+	}
+	if r.Failure != nil {
+		return r.Result, r.Failure
+	}
+	return r.Result, nil
+}
+
+// opTimeout is longer than any op's own bounds together, so past it the browser hangs.
+const opTimeout = 2 * time.Minute
+
+// exchange is the one way to the driver and back. An order travels as data, never as code. A reply is redacted whole.
+func (b *Browser) exchange(ctx context.Context, o order) (*reply, error) {
+	o.Holding = b.holding
+	data, err := json.Marshal(o)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, fmt.Errorf("%w: it has not answered for %v", ErrLost, opTimeout))
 	defer cancel()
-	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun[%q](%q, %s || {})", b.id, name, data))
+	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun.drivers[%q](%s)", b.id, data))
 	if err != nil {
 		if clean := b.redactor.redact(err.Error()); clean != err.Error() {
 			err = fmt.Errorf("%w: %s", ErrLost, clean)
 		}
-		return result{}, err
+		return nil, err
 	}
-	if err := json.Unmarshal(raw, &reply); err != nil {
-		return result{}, fmt.Errorf("read the browser's reply: %w", err)
+	var r reply
+	if err := json.Unmarshal(raw, &r); err != nil {
+		return nil, fmt.Errorf("read the browser's reply: %w", err)
 	}
-	for _, event := range reply.Events {
-		if event.Kind == "download" {
-			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, event.Text))
+	for _, e := range r.Status.Events {
+		if e.Kind == eventDownload {
+			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, e.Text))
 		}
 	}
-	b.redactor.reply(&reply.status, &reply.Result, &reply.Error)
-	reply.Events = append(b.status.Events, reply.Events...)
-	b.status = reply.status
-	if versions := reply.Result.Versions; versions != nil {
-		b.calm = versions
-		b.outdated = b.outdated || !slices.Equal(versions, b.versions)
+	if o.secret != "" {
+		b.redactor.typed(o.secret, r.Result.State)
 	}
-	if reply.Error != "" {
-		return reply.Result, errors.New(server.Plain(reply.Error))
-	}
-	return reply.Result, nil
+	b.redactor.clean(&r)
+	return &r, nil
 }

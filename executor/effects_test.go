@@ -121,7 +121,7 @@ func TestOnlyAGivenFileIsUploaded(t *testing.T) {
 	assert.Equal(t, "a file chooser opened", s.must(click(s.ref(`"CV"`))).String())
 	assert.Contains(t, s.look(), "a file chooser is open")
 	_, _, err := s.batch(call("browser_file_upload", args{"paths": []string{other}}))
-	require.ErrorContains(t, err, "--file")
+	require.ErrorContains(t, err, "only the files that the user gave")
 	s.must(call("browser_file_upload", args{"paths": []string{"cv.txt"}}))
 	assert.Eventually(t, func() bool { return assert.ObjectsAreEqual([]string{"my cv"}, s.Did()) }, 5*time.Second, 10*time.Millisecond)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
@@ -34,7 +35,7 @@ func TestNoKindOfNavigationGetsPastTheFence(t *testing.T) {
 	for _, way := range []string{"link", "302", "meta", "tab", "tab302", "script", "popup", "form"} {
 		_, _, err := s.visit("/").batch(click(`link "`+way+`"`), call("browser_wait_for", args{"time": 0.2}), call("browser_press_key", args{"key": "a"}))
 		require.ErrorIs(t, err, executor.ErrFenced, way)
-		require.ErrorContains(t, err, "--allow-domain "+host(other))
+		require.Equal(t, cause.Fenced.About(host(other)), cause.Of(err))
 	}
 	_, _, err := s.visit("/").batch(call("browser_navigate", args{"url": away}))
 	require.ErrorIs(t, err, executor.ErrFenced)

@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // ErrFenced means that a navigation was stopped, since its host is not among Config.AllowDomains.
@@ -41,7 +44,7 @@ func hostPattern(hosts ...string) (*regexp.Regexp, error) {
 
 // hostPort returns an address's "host:port", or "" if it is not of the web.
 func hostPort(address string) string {
-	u, err := url.Parse(origin(address))
+	u, err := url.Parse(weburl.Origin(address))
 	if err != nil || !isWeb(u) {
 		return ""
 	}
@@ -49,13 +52,11 @@ func hostPort(address string) string {
 	return net.JoinHostPort(host, cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
 }
 
-// origin returns an address up to its path. To a browser, a backslash starts the path too.
-func origin(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	return scheme + "://" + rest[:strings.IndexAny(rest+"/", `/\?#`)]
-}
-
 func fenced(address string) error {
 	host := strings.TrimSuffix(strings.TrimSuffix(hostPort(address), ":443"), ":80")
-	return fmt.Errorf("%s %w: to allow it, add --allow-domain %[1]s", host, ErrFenced)
+	return cause.Fenced.About(host).Wrap(fmt.Errorf("%s %w", host, ErrFenced))
+}
+
+func (b *Browser) allows(address string) bool {
+	return b.allowed == nil || address == "about:blank" || b.allowed.MatchString(hostPort(address))
 }

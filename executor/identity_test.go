@@ -73,9 +73,9 @@ func TestARowThatIsGoneIsNotMistakenForTheOneInItsPlace(t *testing.T) {
 }
 
 func TestARowThatChangesWhileTheModelThinksIsFoundAgain(t *testing.T) {
-	s := open(t, listPage(layouts["table"], ``)+`<script>window.onhashchange = () => { names.shift(); draw() }</script>`)
+	s := open(t, listPage(layouts["table"], ``)+`<script>window.onkeydown = () => { names.shift(); draw() }</script>`)
 	bob := s.deleteRef("Bob")
-	outcome := s.must(call("browser_navigate", args{"url": "#shift"}), click(bob))
+	outcome := s.must(call("browser_press_key", args{"key": "r"}), click(bob))
 	assert.Equal(t, []string{"Bob"}, s.Did())
 	assert.True(t, outcome.Reresolved)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
-	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 // A Page is a page or a PDF that was read, or the reason why it could not be.
@@ -25,7 +25,7 @@ type Page struct {
 
 	main, linked []view.Line // the main content, and the same with addresses
 	whole        []view.Line
-	text         string // all of it, folded
+	text         string // all of it
 	links        []string
 	partial      bool
 }
@@ -49,10 +49,8 @@ func (p *Page) Chunks(budget int) []View {
 	return views
 }
 
-// Has reports whether the page shows text, whatever its case and spacing.
-func (p *Page) Has(text string) bool {
-	return strings.Contains(p.text, words.Fold(text))
-}
+// Has reports whether the page shows text as whole words, whatever its case and spacing.
+func (p *Page) Has(text string) bool { return template.Compile(template.Literal(text)).In(p.text) }
 
 var writtenAddress = regexp.MustCompile(`https?://(?:[^\s()<>"'，。]|\([^\s()]*\))+`)
 
@@ -61,10 +59,11 @@ func (p *Page) Links() []string { return p.links }
 
 // rawPage is a page as the driver read it.
 type rawPage struct {
-	URL, Error, HTML, Fenced string
-	Status, Tab              int
-	Snapshot                 *rawSnapshot
-	PDF                      []byte
+	URL, Error, Fenced string
+	HTML               string `redact:"no"` // it is redacted once it is parsed
+	Status, Tab        int
+	Snapshot           *rawSnapshot
+	PDF                []byte
 }
 
 func pdfPage(raw rawPage, clean func(string) string) *Page {
@@ -74,7 +73,7 @@ func pdfPage(raw rawPage, clean func(string) string) *Page {
 		p.whole[i].Text = clean(p.whole[i].Text)
 	}
 	p.linked = p.whole
-	p.text = fold(p.whole)
+	p.text = joined(p.whole)
 	for _, line := range p.whole {
 		p.links = append(p.links, writtenAddress.FindAllString(line.Text, -1)...)
 	}
@@ -105,16 +104,16 @@ func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 	} else {
 		p.Continues = hasNextPage(s)
 	}
-	p.text = words.Fold(s.Title+"\x00"+s.Root().Text()+"\x00") + fold(p.whole) + fold(p.main)
+	p.text = strings.Join([]string{s.Title, s.Root().Text(), joined(p.whole), joined(p.main)}, "\x00")
 	p.links = append(p.links, writtenAddress.FindAllString(s.Root().Text(), -1)...)
 	p.Err = reading.Obstacle(status, doc, s, article)
 	return p
 }
 
-func fold(lines []view.Line) string {
+func joined(lines []view.Line) string {
 	var b strings.Builder
 	for _, line := range lines {
-		b.WriteString(words.Fold(line.Text))
+		b.WriteString(line.Text + "\n")
 	}
 	return b.String()
 }

@@ -1,18 +1,15 @@
 package executor
 
 import (
-	"encoding/base64"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
-	"html"
-	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pquerna/otp"
 	xhtml "golang.org/x/net/html"
+
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A redactor knows every spelling of every secret. The zero one changes nothing.
@@ -20,22 +17,35 @@ type redactor struct {
 	secrets   Secrets
 	spellings []spelling // the longest first
 	pattern   *regexp.Regexp
+	typedIn   []Secret // those that a field has been given, and may now hold a part of
 }
 
-type spelling struct{ text, name string }
+type spelling struct {
+	text, name string
+	learnt     bool // a field made this of the secret
+}
 
-// shortSecret is the length below which a value counts only as a whole word, and only as it is.
-const shortSecret = 4
+const (
+	// shortSecret is the length below which a value counts only as a whole word, and only as it is.
+	shortSecret = 4
+	// groupedSecret is the length from which a value also counts with spaces or punctuation between its characters.
+	groupedSecret = 6
+)
 
 func (s Secrets) redactor() *redactor {
 	r := &redactor{secrets: s}
 	for _, secret := range s {
 		for _, text := range secret.spellings() {
-			r.spellings = append(r.spellings, spelling{text, secret.Name})
+			r.spellings = append(r.spellings, spelling{text: text, name: secret.Name})
 		}
 	}
+	r.compile()
+	return r
+}
+
+func (r *redactor) compile() {
 	slices.SortStableFunc(r.spellings, func(a, b spelling) int { return len(b.text) - len(a.text) })
-	choices := []string{placeholder.String()} // matched so that nothing inside one is replaced
+	var choices []string
 	for _, spelling := range r.spellings {
 		// A field or an editor may give back other spaces and line ends than it got.
 		choice := strings.ReplaceAll(regexp.QuoteMeta(spelling.text), " ", `[\s\p{Z}]+`)
@@ -44,118 +54,98 @@ func (s Secrets) redactor() *redactor {
 		}
 		choices = append(choices, choice)
 	}
-	if len(r.spellings) > 0 {
-		r.pattern = regexp.MustCompile("(?i)" + strings.Join(choices, "|"))
-	}
-	return r
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// spellings must keep its members and their order, since stored cookies name one by its index.
-func (s Secret) spellings() []string {
-	value := s.Value
-	if key, err := otp.NewKeyFromURL(value); err == nil && key.Secret() != "" {
-		value = key.Secret()
-	}
-	texts := []string{value, oneLine(value)}
-	if len(value) >= shortSecret {
-		quoted, _ := json.Marshal(value)
-		escaped := url.QueryEscape(value)
-		component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(escaped)
-		inAddress := strings.NewReplacer(" ", "%20", `"`, "%22", "<", "%3C", ">", "%3E").Replace(value)
-		texts = append(texts, escaped, strings.NewReplacer("%2A", "*", "~", "%7E").Replace(escaped), url.QueryEscape(escaped), url.PathEscape(value),
-			component, strings.ReplaceAll(component, "'", "%27"), strings.ReplaceAll(escaped, "+", "%20"), inAddress, html.EscapeString(value),
-			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value), string(quoted[1:len(quoted)-1]),
-			strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value), hex.EncodeToString([]byte(value)))
-		// Within a longer text, base64 spells the value in one of three ways.
-		for shift := range 3 {
-			whole := base64.RawStdEncoding.EncodeToString(append(make([]byte, shift), value...))
-			sure := whole[(shift*8+5)/6 : (shift+len(value))*8/6]
-			texts = append(texts, sure, url.QueryEscape(sure), strings.NewReplacer("+", "-", "/", "_").Replace(sure))
+	for _, secret := range r.secrets {
+		if bare := words.Bare(secret.Value); len(bare) >= groupedSecret {
+			choices = append(choices, strings.Join(strings.Split(bare, ""), `[\s\p{Z}\p{Pd}./·()]{0,3}`))
 		}
 	}
-	slices.Sort(texts)
-	return slices.DeleteFunc(slices.Compact(texts), func(text string) bool { return text == "" })
+	if len(choices) > 0 {
+		r.pattern = regexp.MustCompile("(?i)" + strings.Join(choices, "|"))
+		r.pattern.Longest()
+	}
 }
 
+// typed learns what a field has made of a secret, since it may have cut or reshaped it.
+func (r *redactor) typed(name string, field *elementState) {
+	secret, _ := r.secrets.named(name)
+	if !slices.Contains(r.typedIn, secret) {
+		r.typedIn = append(r.typedIn, secret)
+	}
+	if field != nil && len(words.Bare(field.Value)) >= shortSecret && r.redact(field.Value) == field.Value {
+		r.spellings = append(r.spellings, spelling{text: field.Value, name: name, learnt: true})
+		r.compile()
+	}
+}
+
+// redact puts each secret's placeholder in place of its value. A secret's own placeholder stays, whatever the values are.
 func (r *redactor) redact(text string) string {
 	if r.pattern == nil {
 		return text
 	}
-	return r.pattern.ReplaceAllStringFunc(text, func(found string) string {
-		if i := slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(oneLine(s.text), oneLine(found)) }); i >= 0 {
-			return "{{" + r.spellings[i].name + "}}"
-		}
-		if m := placeholder.FindStringSubmatch(found); m != nil {
-			if _, ours := r.secrets.named(m[2]); !ours {
-				return "{{" + m[1] + r.redact(m[2]) + "}}"
-			}
-		}
-		return found
-	})
+	isOurs := func(p template.Placeholder) bool {
+		_, ours := r.secrets.named(p.Body)
+		return ours
+	}
+	return template.Around(text, isOurs, func(part string) string { return r.pattern.ReplaceAllStringFunc(part, r.placeholderFor) })
+}
+
+func (r *redactor) placeholderFor(found string) string {
+	i := slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(words.OneLine(s.text), words.OneLine(found)) })
+	if i < 0 {
+		i = slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(words.Bare(s.text), words.Bare(found)) })
+	}
+	return template.Of(r.spellings[max(i, 0)].name)
 }
 
 // incoming makes text from the browser safe to show and to copy into a call.
 func (r *redactor) incoming(text string) string { return r.redact(r.secrets.Literal(text)) }
 
-// stow and unstow take the secrets out of stored cookies and put them back, each in the spelling that it had.
-func (r *redactor) stow(text string) string   { return r.swap(text, 0) }
-func (r *redactor) unstow(text string) string { return r.swap(text, 1) }
-
-func (r *redactor) swap(text string, from int) string {
-	var pairs []string
-	for _, s := range r.spellings {
-		secret, _ := r.secrets.named(s.name)
-		pair := [2]string{s.text, fmt.Sprintf("{{%s:%d}}", s.name, slices.Index(secret.spellings(), s.text))}
-		pairs = append(pairs, pair[from], pair[1-from])
+// incomingValue is incoming for what a field holds, which may be one part of a secret that was spread over several.
+func (r *redactor) incomingValue(value string) string {
+	const shortestPart = 2
+	clean, bare := r.incoming(value), words.Bare(value)
+	holdsPart := func(s Secret) bool { return strings.Contains(words.Bare(s.Value), bare) }
+	if clean == value && len(bare) >= shortestPart && slices.ContainsFunc(r.typedIn, holdsPart) {
+		return "••••"
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return clean
 }
 
-// reply cleans all that the driver said. It works on the parsed fields, so that a
-// short secret such as "e2" cannot spoil a ref.
-func (r *redactor) reply(s *status, result *result, failure *string) {
-	if r.pattern == nil {
-		return
+// clean redacts every string of a reply, so that a new field cannot leak. It works on
+// the parsed fields, so that a short secret such as "e2" cannot spoil a ref.
+func (r *redactor) clean(whole *reply) {
+	if r.pattern != nil {
+		r.cleanValue(reflect.ValueOf(whole), r.incoming)
 	}
-	texts := []*string{failure, &s.URL, &result.Chosen, &result.Text}
-	for i := range s.Tabs {
-		texts = append(texts, &s.Tabs[i].URL)
-	}
-	for i := range s.Events {
-		texts = append(texts, &s.Events[i].Text)
-	}
-	if s.Dialog != nil {
-		texts = append(texts, &s.Dialog.Message)
-	}
-	snapshots := []*rawSnapshot{result.Snapshot}
-	for i := range result.Pages {
-		page := &result.Pages[i]
-		texts, snapshots = append(texts, &page.URL, &page.Error), append(snapshots, page.Snapshot)
-	}
-	for _, snapshot := range slices.DeleteFunc(snapshots, func(s *rawSnapshot) bool { return s == nil }) {
-		texts = append(texts, &snapshot.URL, &snapshot.Title)
-		for i := range snapshot.Nodes {
-			n := &snapshot.Nodes[i]
-			texts = append(texts, &n.Name, &n.Value, &n.URL, &n.Placeholder)
+}
+
+func (r *redactor) cleanValue(v reflect.Value, clean func(string) string) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(clean(v.String()))
+	case reflect.Pointer:
+		if !v.IsNil() {
+			r.cleanValue(v.Elem(), clean)
 		}
-	}
-	if result.Table != nil {
-		for _, row := range result.Table.Grid {
-			for i := range row {
-				texts = append(texts, &row[i])
+	case reflect.Slice:
+		if v.Type().Elem().Kind() == reflect.Uint8 {
+			return // a picture or a file
+		}
+		for i := range v.Len() {
+			r.cleanValue(v.Index(i), clean)
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			switch tag := field.Tag.Get("redact"); {
+			case !field.IsExported() || tag == "no":
+			case tag == "value":
+				r.cleanValue(value, r.incomingValue)
+			default:
+				r.cleanValue(value, clean)
 			}
 		}
-	}
-	if hit := result.Hit; hit != nil {
-		texts = append(texts, &hit.Name, &hit.URL)
-		for i := range hit.Form {
-			texts = append(texts, &hit.Form[i].Name, &hit.Form[i].Value)
-		}
-	}
-	for _, text := range texts {
-		*text = r.incoming(*text)
+	case reflect.Map, reflect.Interface:
+		panic("executor: a reply has a field that cannot be redacted: " + v.Type().String())
 	}
 }
 

@@ -7,10 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // maxTabs is how many links are open at once.
@@ -52,10 +56,10 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 	for group := range slices.Chunk(open, maxTabs) {
 		var urls []string
 		for _, i := range group {
-			address, _ := b.config.Secrets.reveal(pages[i].URL, pages[i].URL, escapeInURL) // admitLink has tried it
+			address, _ := b.config.Secrets.reveal(pages[i].URL, pages[i].URL, weburl.Escape) // admitLink has tried it
 			urls = append(urls, address)
 		}
-		r, err := b.op(ctx, "visit", object{"urls": urls})
+		r, err := b.op(ctx, opVisit, object{"urls": urls})
 		if err != nil || len(r.Pages) != len(group) {
 			return nil, errors.Join(errors.New("the links could not be opened"), err)
 		}
@@ -66,46 +70,53 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 				pages[i].Err = fmt.Errorf("%w; its tab is now the current one: decline the notice, read the page, then close the tab", pages[i].Err)
 			}
 		}
-		if _, err := b.op(ctx, "release", object{"keep": walled}); err != nil {
+		if _, err := b.op(ctx, opRelease, object{"keep": walled}); err != nil {
 			return nil, err
 		}
 	}
 	b.outdated, b.status.Events = b.outdated || walled != 0, nil
+	b.refusal = nil // a page whose request was refused has its own error, or is read as it is
 	dropTwins(pages)
 	return pages, nil
 }
 
 // admitLink returns the address that a link leads to, if the gate lets it be opened.
 func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string, error) {
-	p := &passage{Browser: b, gate: gate}
-	var t target
-	var err error
-	if strings.HasPrefix(link, "{") {
-		err = t.UnmarshalJSON([]byte(link))
-	} else {
-		t.Target, err = resolve.ParseTarget(link)
-	}
-	if err != nil {
-		p.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
-		address, err := b.address(link)
+	c := &callRun{Browser: b, gate: gate}
+	t, isTarget := linkTarget(link)
+	if !isTarget {
+		c.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
+		opens, err := b.complete(link)
 		if err != nil {
 			return link, err
 		}
-		return address, p.admitAddress(ctx, address)
+		_, err = c.perform(ctx, step{opens: opens})
+		return opens, err
 	}
-	p.call = Call{Tool: "browser_click", Args: object{"target": link}}
-	matches, err := p.locate(ctx, []*target{&t})
+
+	c.call = Call{Tool: "browser_click", Args: object{"target": link}}
+	matches, err := c.resolve(ctx, []*target{&t})
 	if err != nil {
 		return link, err
 	}
-	address := matches[0].Node.URL
-	if !strings.HasPrefix(address, "http") || strings.HasSuffix(address, "#") {
+	opens := matches[0].Node.URL
+	if !strings.HasPrefix(opens, "http") || strings.HasSuffix(opens, "#") {
 		return link, fmt.Errorf("%s is not a link to a page: click it, then read the page", resolve.Identify(matches[0].Node))
 	}
 	if b.results != nil && b.results.url == b.now.URL {
-		address = serp.Unwrap(address)
+		opens = serp.Unwrap(opens)
 	}
-	return address, p.admitAddress(ctx, address, matches...)
+	_, err = c.perform(ctx, step{opens: opens, targets: []*target{&t}})
+	return opens, err
+}
+
+func linkTarget(link string) (t target, ok bool) {
+	written := shape.Encode(link)
+	if strings.HasPrefix(link, "{") {
+		written = []byte(link)
+	}
+	err := t.UnmarshalJSON(written)
+	return t, err == nil && t.given()
 }
 
 func (b *Browser) visited(raw rawPage) *Page {
@@ -141,4 +152,21 @@ func dropTwins(pages []*Page) {
 			page.Err = errors.New("it is the same page as an earlier link")
 		}
 	}
+}
+
+// content takes the current page's snapshot and markup, having declined any known consent notice.
+func (b *Browser) content(ctx context.Context) (rawPage, *html.Node, error) {
+	r, err := b.op(ctx, opContent, nil)
+	if err != nil {
+		return rawPage{}, nil, err
+	}
+	if len(r.Pages) == 0 {
+		return rawPage{}, nil, fmt.Errorf("%w: answer it with browser_handle_dialog", errDialog)
+	}
+	page := r.Pages[0]
+	if page.Snapshot == nil {
+		return page, nil, nil
+	}
+	doc, err := b.redactor.parse(page.HTML)
+	return page, doc, errors.Join(err, b.accept(page.Snapshot))
 }

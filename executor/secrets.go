@@ -3,13 +3,15 @@ package executor
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
+
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 // A Secret is a value that a call uses by writing {{Name}}, and that nothing the
@@ -24,8 +26,6 @@ type Secret struct {
 // Secrets are all of a browser's.
 type Secrets []Secret
 
-var placeholder = regexp.MustCompile(`\{\{(!*)(\w+)\}\}`)
-
 func (s Secrets) named(name string) (Secret, bool) {
 	i := slices.IndexFunc(s, func(secret Secret) bool { return secret.Name == name })
 	if i < 0 {
@@ -37,27 +37,31 @@ func (s Secrets) named(name string) (Secret, bool) {
 // Literal marks each {{NAME}} of a secret in text that came from outside, such as
 // a page or a variable, so that a call types those characters and not the secret.
 func (s Secrets) Literal(text string) string {
-	return s.replace(text, func(marks string, secret Secret) string { return "{{!" + marks + secret.Name + "}}" })
+	return s.replace(text, func(p template.Placeholder, _ Secret) string { return p.Escaped() })
 }
 
 // Plain undoes [Secrets.Literal].
 func (s Secrets) Plain(text string) string {
-	return s.replace(text, func(marks string, secret Secret) string {
-		return "{{" + strings.TrimPrefix(marks, "!") + secret.Name + "}}"
+	return s.replace(text, func(p template.Placeholder, _ Secret) string { return p.Unescaped() })
+}
+
+func (s Secrets) replace(text string, with func(template.Placeholder, Secret) string) string {
+	return template.Replace(text, func(p template.Placeholder) string {
+		if secret, ok := s.named(p.Body); ok {
+			return with(p, secret)
+		}
+		return p.String()
 	})
 }
 
-func (s Secrets) replace(text string, with func(marks string, secret Secret) string) string {
-	if len(s) == 0 || !strings.Contains(text, "{{") {
-		return text
-	}
-	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-		m := placeholder.FindStringSubmatch(found)
-		if secret, ok := s.named(m[2]); ok {
-			return with(m[1], secret)
+// firstIn returns the name of the first secret that text uses, or "".
+func (s Secrets) firstIn(text string) string {
+	for _, name := range template.Names(text) {
+		if _, ok := s.named(name); ok {
+			return name
 		}
-		return found
-	})
+	}
+	return ""
 }
 
 // Redact replaces each secret's value in text, raw or in a common encoding, by its placeholder.
@@ -65,9 +69,9 @@ func (s Secrets) Redact(text string) string { return s.redactor().redact(text) }
 
 // reveal puts the values into text that is about to go to address, through encode.
 func (s Secrets) reveal(text, address string, encode func(string) string) (_ string, err error) {
-	return s.replace(text, func(marks string, secret Secret) string {
-		if marks != "" {
-			return "{{" + marks[1:] + secret.Name + "}}"
+	return s.replace(text, func(p template.Placeholder, secret Secret) string {
+		if p.Escapes > 0 {
+			return p.Unescaped()
 		}
 		value, failed := secret.valueFor(address)
 		err = cmp.Or(err, failed)
@@ -78,7 +82,8 @@ func (s Secrets) reveal(text, address string, encode func(string) string) (_ str
 func (s Secret) valueFor(address string) (string, error) {
 	if s.Host != "" {
 		if allowed, err := hostPattern(s.Host); err != nil || !allowed.MatchString(hostPort(address)) {
-			return "", fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
+			misuse := fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
+			return "", cause.SecretMisused.Wrap(misuse)
 		}
 	}
 	seed, options := strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Digits: otp.DigitsSix}
@@ -96,7 +101,7 @@ func (s Secret) valueFor(address string) (string, error) {
 
 func (s Secrets) validate() error {
 	for _, secret := range s {
-		if placeholder.FindString("{{"+secret.Name+"}}") != "{{"+secret.Name+"}}" || secret.Value == "" {
+		if !template.IsName(secret.Name) || secret.Value == "" {
 			return fmt.Errorf("the secret %q needs a value, and a name of letters, digits and underscores", secret.Name)
 		}
 		if _, err := hostPattern(cmp.Or(secret.Host, "any")); err != nil {

@@ -2,17 +2,12 @@ package executor
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Tool is something that a [Call] can ask for, as a planner is told of it.
@@ -24,40 +19,52 @@ type Tool struct {
 	Run func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) `json:"-"`
 }
 
-//go:embed tools.json
-var toolsJSON []byte
+// Traits are what the layers above a browser need to know of a tool.
+type Traits struct {
+	Commits    bool // it can set something off, so a task's risk is that of its last such call
+	ReadsOnly  bool // it changes nothing, not even the browser's place
+	Reads      bool // its result is data
+	Moves      bool // it is called in order to see something else
+	Unrecorded bool // it only serves a model's view, so a recipe leaves it out
 
-var catalogue = sync.OnceValue(func() (all []Tool) {
-	if err := json.Unmarshal(toolsJSON, &all); err != nil {
-		panic("executor: tools.json: " + err.Error())
+	// These name the tool's arguments by their kind. All others are text, numbers or flags.
+	Targets, Addresses, Keywords, Phrases []string
+	// Texts are those that are text, or lists of text, whatever they look like.
+	Texts []string
+	// Unlisted are those that it takes and does not tell a model of.
+	Unlisted []string
+}
+
+// TraitsOf returns the traits of a tool. One that is not built in is taken to commit.
+func TraitsOf(tool string) Traits {
+	if d := builtIn(tool); d != nil {
+		return d.traits
 	}
-	return all
-})
+	return Traits{Commits: true}
+}
 
-var tools = map[string]func(*passage, context.Context) error{
-	"browser_click":          (*passage).click,
-	"browser_type":           (*passage).typeText,
-	"browser_select_option":  (*passage).selectOption,
-	"browser_fill_form":      (*passage).fillForm,
-	"browser_hover":          (*passage).hover,
-	"browser_drag":           (*passage).drag,
-	"browser_file_upload":    (*passage).upload,
-	"browser_press_key":      (*passage).pressKey,
-	"browser_navigate":       (*passage).navigate,
-	"browser_navigate_back":  (*passage).back,
-	"browser_tabs":           (*passage).tabs,
-	"browser_handle_dialog":  (*passage).handleDialog,
-	"browser_wait_for":       (*passage).waitFor,
-	"browser_mouse_click_xy": (*passage).mouse,
-	"browser_mouse_move_xy":  (*passage).mouse,
-	"browser_mouse_drag_xy":  (*passage).mouse,
-	"browser_evaluate":       (*passage).evaluate,
-	"search":                 (*passage).search,
-	"scroll":                 (*passage).scroll,
-	"find":                   (*passage).find,
-	"select_text":            (*passage).selectText,
-	"read_text":              (*passage).readText,
-	"read_table":             (*passage).readTable,
+// catalogue has every built-in tool, in the order in which a model is told of them.
+// Each family's file declares its own.
+func catalogue() []*declaration {
+	declared.once.Do(func() {
+		declared.all = slices.Concat(searchTools(), navigationTools(), pointerTools(), fieldTools(), keyTools(), dialogTools(),
+			waitTools(), viewTools(), readTools(), scriptTools())
+	})
+	return declared.all
+}
+
+// declared is no sync.OnceValue, since the tools themselves look traits up, which Go would take for a cycle.
+var declared struct {
+	once sync.Once
+	all  []*declaration
+}
+
+func builtIn(name string) *declaration {
+	all := catalogue()
+	if i := slices.IndexFunc(all, func(d *declaration) bool { return d.name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
 }
 
 // Tools returns the tools that Do accepts.
@@ -65,26 +72,34 @@ func (b *Browser) Tools() []Tool { return append(b.config.BuiltInTools(), b.conf
 
 // BuiltInTools returns those of our own tools that a browser with this config accepts.
 func (c Config) BuiltInTools() []Tool {
-	all := slices.Clone(catalogue())
-	names := []string{"none was given"}
-	if len(c.Files) > 0 {
-		names = nil
+	var tools []Tool
+	for _, d := range catalogue() {
+		if !d.isOffered(c) {
+			continue
+		}
+		description := d.about
+		if d.aboutFor != nil {
+			description = d.aboutFor(c)
+		}
+		tools = append(tools, Tool{Name: d.name, Description: description, Schema: d.schema})
 	}
-	for _, file := range c.Files {
-		names = append(names, filepath.Base(file))
-	}
-	upload := slices.IndexFunc(all, func(t Tool) bool { return t.Name == "browser_file_upload" })
-	all[upload].Description += "; files: " + strings.Join(names, ", ")
-	return slices.DeleteFunc(all, func(t Tool) bool { return !c.offers(t.Name) })
+	return tools
 }
 
-func (c Config) offers(tool string) bool {
-	return (c.Vision || !strings.HasSuffix(tool, "_xy")) && (c.AllowEval || tool != "browser_evaluate")
+// toolNamed returns one of the user's tools, or a built-in one that this config offers, or nil.
+func (c Config) toolNamed(name string) *declaration {
+	if i := slices.IndexFunc(c.Tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return usersTool(c.Tools[i])
+	}
+	if d := builtIn(name); d != nil && d.isOffered(c) {
+		return d
+	}
+	return nil
 }
 
 func (c Config) validateTools() error {
 	for i, tool := range c.Tools {
-		taken := tools[tool.Name] != nil || slices.ContainsFunc(c.Tools[:i], func(other Tool) bool { return other.Name == tool.Name })
+		taken := builtIn(tool.Name) != nil || slices.ContainsFunc(c.Tools[:i], func(other Tool) bool { return other.Name == tool.Name })
 		if taken || tool.Name == "" || tool.Run == nil {
 			return fmt.Errorf("the tool %q needs a name of its own and a Run", tool.Name)
 		}
@@ -93,30 +108,4 @@ func (c Config) validateTools() error {
 		}
 	}
 	return nil
-}
-
-func (p *passage) custom(ctx context.Context, tool Tool) (Outcome, error) {
-	p.outcome.URL = p.status.URL
-	if err := p.ask(ctx, Resolved{Hit: Identity{Role: "tool", Name: tool.Name}}); err != nil {
-		return p.outcome, err
-	}
-	args := json.RawMessage("{}")
-	if p.call.Args != nil {
-		args = shape.Encode(shape.Rewrite(shape.Decode(shape.Encode(p.call.Args)), p.config.Secrets.Plain))
-	}
-	data, err := tool.Run(ctx, args)
-	if err != nil {
-		return p.outcome, errors.New(p.redactor.incoming(err.Error()))
-	}
-	p.returned(shape.Encode(shape.Rewrite(shape.Decode(data), p.redactor.incoming)))
-	return p.outcome, nil
-}
-
-func (p *passage) returned(data json.RawMessage) {
-	if shape.Decode(data) == nil {
-		p.outcome.add(Informational, "done")
-		return
-	}
-	p.outcome.Data = data
-	p.outcome.add(Informational, "returned %s", words.Cut(string(data), 300))
 }

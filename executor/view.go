@@ -107,7 +107,12 @@ func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 	for _, s := range b.config.Secrets {
 		values = append(values, s.Value)
 	}
-	r, err := b.op(ctx, "screenshot", object{"values": values})
+	for _, s := range b.redactor.spellings {
+		if s.learnt {
+			values = append(values, s.text)
+		}
+	}
+	r, err := b.op(ctx, opScreenshot, object{"values": values})
 	return r.Image, err
 }
 
@@ -144,42 +149,4 @@ func bracket(notes []string) string {
 		return ""
 	}
 	return words.Escape("[" + strings.Join(notes, "]\n[") + "]")
-}
-
-func (p *passage) find(ctx context.Context) error {
-	if strings.TrimSpace(p.args.Text) == "" {
-		return errors.New("find needs a text")
-	}
-	if err := errors.Join(p.admit(ctx), p.look(ctx, 0)); err != nil {
-		return err
-	}
-	matches := view.Matches(p.lines(), p.args.Text)
-	if len(matches) == 0 {
-		p.outcome.add(Informational, "no line of the page holds %q", p.args.Text)
-		return nil
-	}
-	p.window.find, p.window.from = p.args.Text, matches[0]
-	p.outcome.add(Informational, "%d lines hold it, and the next view shows them first", len(matches))
-	return nil
-}
-
-func (p *passage) scroll(ctx context.Context) error {
-	direction, w := cmp.Or(p.args.Direction, "down"), &p.window
-	if !slices.Contains([]string{"down", "up", "top", "bottom"}, direction) {
-		return fmt.Errorf("cannot scroll %q: use down, up, top or bottom", direction)
-	}
-	r, err := p.performWithin(ctx, "scroll", object{"direction": direction, "byScreen": p.config.Vision})
-	if err != nil {
-		return err
-	}
-	from, span := w.from, w.to-w.from
-	w.find = ""
-	w.from = map[string]int{"down": w.to, "up": max(0, w.from-span), "top": 0, "bottom": w.lines}[direction]
-	w.to = w.from + span
-	if p.changed || r.Moved || w.from != from && from+span < w.lines || w.from < from {
-		p.outcome.add(Informational, "scrolled")
-	} else {
-		p.outcome.add(Informational, "there is no more in that direction")
-	}
-	return nil
 }

@@ -25,6 +25,7 @@ type Builder[S any] struct {
 	nodes      []*node[S]
 	exits      []*exit[S]
 	rescues    []*rescue[S]
+	detours    []detour[S]
 	middleware []Middleware[S]
 	defects    []error
 }
@@ -40,6 +41,12 @@ type node[S any] struct {
 type rescue[S any] struct {
 	from, to string
 	note     func(S, error) S
+}
+
+// A detour is a node that any other may leave for, and that leads back to where it was left.
+type detour[S any] struct {
+	node[S]
+	when func(error) bool
 }
 
 // errorLabel is the machine's event for an error edge. No route returns it by chance.
@@ -99,6 +106,21 @@ func (b *Builder[S]) AddConditionalEdges(from string, route func(S) string, targ
 // cancelled run and a store's failure do not take the edge.
 func (b *Builder[S]) AddErrorEdge(from, to string, note func(S, error) S) {
 	b.rescues = append(b.rescues, &rescue[S]{from, to, note})
+}
+
+// AddDetour adds a node that mends a failure of any other. When a node fails with an error that when
+// accepts, and has no error edge, the detour runs. Then the failed node runs again, and finds what it
+// has remembered with [Once]. A detour's own error ends the run. Stored runs go on if a detour is added or removed.
+func (b *Builder[S]) AddDetour(name string, when func(error) bool, run NodeFunc[S]) {
+	if name == "" || when == nil || run == nil {
+		b.defect("detour %q: it needs a name, a condition and a function", name)
+	}
+	b.detours = append(b.detours, detour[S]{node[S]{name: name, run: run}, when})
+}
+
+// RemoveEdges removes the edges that leave a node so far, but for its error edge, so that it can be given others.
+func (b *Builder[S]) RemoveEdges(from string) {
+	b.exits = slices.DeleteFunc(b.exits, func(e *exit[S]) bool { return e.from == from })
 }
 
 // Use puts middleware around every node. The first is the outermost.

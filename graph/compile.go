@@ -18,6 +18,7 @@ type Graph[S any] struct {
 	order       []string // Start, then the nodes as they were added
 	nodes       map[string]*node[S]
 	exits       map[string]*exit[S]
+	detours     []detour[S]
 	transitions []fsm.EventDesc
 	fingerprint string
 }
@@ -27,12 +28,11 @@ type Graph[S any] struct {
 func (b *Builder[S]) Compile() (*Graph[S], error) {
 	g := &Graph[S]{order: []string{Start}, nodes: map[string]*node[S]{}, exits: map[string]*exit[S]{}}
 	for _, n := range b.nodes {
-		wrapped := *n
-		for _, wrap := range slices.Backward(b.middleware) {
-			wrapped.run = wrap(n.name, wrapped.run)
-		}
 		g.order = append(g.order, n.name)
-		g.nodes[n.name] = &wrapped
+		g.nodes[n.name] = new(b.wrapped(*n))
+	}
+	for _, d := range b.detours {
+		g.detours = append(g.detours, detour[S]{b.wrapped(d.node), d.when})
 	}
 	defects := slices.Clone(b.defects)
 	for _, e := range b.exits {
@@ -50,6 +50,16 @@ func (b *Builder[S]) Compile() (*Graph[S], error) {
 	g.fingerprint = fingerprint(g.transitions)
 	return g, nil
 }
+
+func (b *Builder[S]) wrapped(n node[S]) node[S] {
+	for _, wrap := range slices.Backward(b.middleware) {
+		n.run = wrap(n.name, n.run)
+	}
+	return n
+}
+
+// Fingerprint is what a [Checkpoint] of this graph carries. It is the same for two graphs with the same edges.
+func (g *Graph[S]) Fingerprint() string { return g.fingerprint }
 
 // fingerprint covers the edges, and so the names of all nodes, but not their order or code.
 func fingerprint(transitions []fsm.EventDesc) string {

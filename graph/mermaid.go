@@ -30,5 +30,8 @@ func (g *Graph[S]) Mermaid() string {
 			fmt.Fprintf(&out, "    %s -.->|error| %s\n", ids[from], ids[n.rescue.to])
 		}
 	}
+	for i, d := range g.detours {
+		fmt.Fprintf(&out, "    any%d([any node]) <-.->|error| d%[1]d[\"%s\"]\n", i+1, escape(d.name))
+	}
 	return out.String()
 }

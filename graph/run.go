@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/looplab/fsm"
 )
@@ -63,7 +64,11 @@ func (g *Graph[S]) walk(ctx context.Context, x *execution, within *scope, at pos
 				return at.State, &NodeError{Node: name, Err: fmt.Errorf("%w (%d)", ErrStepLimit, x.stepLimit)}
 			}
 			var err error
-			if at.State, rescued, err = g.nodes[name].visit(&scope{Context: ctx, execution: x, parent: within, name: name, step: at.Step + 1}, at.State); err != nil {
+			enter := func(name string) *scope {
+				return &scope{Context: ctx, execution: x, parent: within, name: name, step: at.Step + 1}
+			}
+			at.State, rescued, err = g.visit(name, enter, at.State)
+			if err != nil {
 				return at.State, x.park(ctx, within, err)
 			}
 			at.Step++
@@ -83,6 +88,28 @@ func (g *Graph[S]) walk(ctx context.Context, x *execution, within *scope, at pos
 		}
 	}
 	return at.State, nil
+}
+
+// visit runs a node, and again after each detour that its failure leads to.
+func (g *Graph[S]) visit(name string, enter func(node string) *scope, state S) (S, bool, error) {
+	for detours := 0; ; detours++ {
+		s := enter(name)
+		next, rescued, err := g.nodes[name].visit(s, state)
+		i := slices.IndexFunc(g.detours, func(d detour[S]) bool { return err != nil && s.mayRecover(err) && d.when(err) })
+		if i < 0 {
+			return next, rescued, err
+		}
+		if detours == s.stepLimit {
+			return state, false, &NodeError{Node: name, Err: fmt.Errorf("%w (%d)", ErrStepLimit, s.stepLimit)}
+		}
+		s = enter(g.detours[i].name)
+		if state, _, err = g.detours[i].visit(s, state); err != nil {
+			return state, false, err
+		}
+		if s.emit != nil && !s.emit(NodeFinished, s, state) {
+			return state, false, errStopped
+		}
+	}
 }
 
 // move asks the current node's route for a label and offers it to the machine

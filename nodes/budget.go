@@ -12,7 +12,7 @@ const (
 	maxShrink     = 4
 )
 
-func (r *run) budget(s State) budget {
+func (r *run) budget(s *State) budget {
 	total := longestPrompt
 	if r.ContextSize > 0 {
 		// A quarter of the window is for the reply, and a token is taken as three bytes.

@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -25,19 +26,26 @@ type madeCall struct {
 	Question *Question       `json:"question,omitempty"`
 }
 
-var errRestarted = errors.New("the browser was restarted before this")
+var (
+	errRestarted = errors.New("the browser was restarted before this")
+	errCutOff    = errors.New("it was cut off, and whether it took effect is unknown: look for its result before you try again")
+)
 
-// makeOnce makes the task's next call, or after a crash finds out what became of
-// it. A call that was never begun has no record.
-func (r *run) makeOnce(ctx context.Context, s *State, task planner.Task) (madeCall, error) {
-	k := &keeper{run: r, node: ctx, state: s, index: s.NextCall, flagged: task.Risky && s.NextCall == lastCommitting(task.Calls)}
-	call := task.Calls[s.NextCall]
+// journaledCall makes the task's next call at most once. After a crash it finds
+// out what became of the call. A call that was never begun has no record.
+func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (madeCall, error) {
+	index := s.NextCall
+	call := task.Calls[index]
+	if err := r.openGate(index, task.Risky && index == lastCommitting(task.Calls)); err != nil {
+		return madeCall{}, err
+	}
 	var failure error
-	made, err := graph.Once(ctx, fmt.Sprint("call ", k.index), func(ctx context.Context) (made madeCall, _ error) {
+	made, err := graph.Once(ctx, fmt.Sprint("call ", index), func(ctx context.Context) (made madeCall, _ error) {
 		if r.Resumed {
 			return made, fmt.Errorf("%w: %w", errRestarted, graph.ErrNotDone)
 		}
-		if made, failure = k.make(ctx, call); fatal(ctx, failure) {
+		made, failure = r.makeCall(ctx, s, call)
+		if fatal(ctx, failure) {
 			return made, fmt.Errorf("%w: %w", failure, graph.ErrUnknownOutcome)
 		}
 		return made, nil
@@ -46,91 +54,105 @@ func (r *run) makeOnce(ctx context.Context, s *State, task planner.Task) (madeCa
 	case errors.Is(err, errRestarted):
 		return madeCall{}, errRestarted
 	case errors.Is(err, graph.ErrUnknownOutcome):
-		return k.cutOff(call), cmp.Or(failure, errCutOff)
+		return r.cutOff(s, call), cmp.Or(failure, errCutOff)
 	case err != nil:
 		return madeCall{}, fault{err}
 	case made.Record.Error != "":
-		return made, errors.New(made.Record.Error)
+		return made, made.Record.Cause.Wrap(errors.New(made.Record.Error))
 	}
 	return made, nil
 }
 
-var passive = strings.Fields(`browser_wait_for read_text read_table find scroll select_text search ask_user
-	browser_handle_dialog browser_tabs browser_hover browser_navigate browser_navigate_back`)
-
 // lastCommitting returns the index of the last call that can set something off.
 func lastCommitting(calls []executor.Call) int {
 	for i, call := range slices.Backward(calls) {
-		if !slices.Contains(passive, call.Tool) || i == 0 {
+		if call.Tool != askUser.Name && executor.TraitsOf(call.Tool).Commits {
 			return i
 		}
 	}
-	return -1
+	return 0
 }
 
-func (k *keeper) make(ctx context.Context, call executor.Call) (madeCall, error) {
-	started, s, from := time.Now(), k.state, k.state.Memo.Address
+// makeCall gives the call to the browser, with its gate, and tells approval and proof how it went.
+func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeCall, error) {
+	started, from := time.Now(), s.Memo.Address
 	var outcome executor.Outcome
 	var err error
 	if call.Tool == askUser.Name {
-		outcome, err = k.askUser(ctx, call)
+		outcome, err = r.askUser(ctx, call)
 	} else {
-		outcome, err = k.Browser.Do(ctx, call, k.gate)
+		outcome, err = r.Browser.Do(ctx, call, r.gate.Call)
 	}
-	has := func(kind executor.EffectKind) bool {
-		return slices.ContainsFunc(outcome.Effects, func(e executor.Effect) bool { return e.Kind == kind })
+	if !fatal(ctx, err) {
+		r.gate.Ended(outcome, err)
 	}
-	switch {
-	case k.approval == "" || k.begun == nil || fatal(ctx, err):
-	// A click that failed was not made, unless it is what followed that failed.
-	case has(executor.Unanswered), err != nil && (errors.Is(err, executor.ErrFenced) || call.Tool != "browser_click" || has(executor.Navigated)):
-		s.Memo.Doubts = appended(s.Memo.Doubts, *k.begun)
-	case err == nil:
-		s.Memo.Done = appended(s.Memo.Done, *k.begun)
+	r.noteForProof(s, outcome)
+	r.noteAddress(s, outcome)
+	s.noteSearch(call, err)
+	if mayHaveSignedIn := outcome.Has(executor.Navigated) || r.gate.Decision != ""; err == nil && r.gate.Begun != nil && mayHaveSignedIn {
+		err = r.afterCall(ctx)
 	}
-	if call.Tool == "search" {
-		if s.Memo.Blocked = ""; errors.Is(err, executor.ErrBlocked) {
-			s.Memo.Blocked = err.Error()
-		}
-	}
-	// To open the answer to a form or to a risky link again might do its work again.
-	if outcome.URL != "" && !outcome.Posted && (k.approval == "" || !outcome.Direct) && outcome.URL != k.unsafeAddress {
-		s.Memo.Address = outcome.URL
-	} else if outcome.URL != "" {
-		k.unsafeAddress = outcome.URL
-	}
-	if err == nil && k.begun != nil && (has(executor.Navigated) || k.approval != "") {
-		err = k.afterCall(ctx)
-	}
-	record := CallRecord{
-		Call: call, Targets: outcome.Targets, Reresolved: outcome.Reresolved, Effects: outcome.Effects, Approval: k.approval,
-		URL: outcome.URL, Milliseconds: time.Since(started).Milliseconds(),
-	}
-	if has(executor.Navigated) {
+
+	record := recordOf(call, outcome, err)
+	record.Approval, record.InDialog = Decision(r.gate.Decision), r.gate.InDialog
+	record.Milliseconds = time.Since(started).Milliseconds()
+	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
-	}
-	if err != nil {
-		record.Error = err.Error()
 	}
 	return madeCall{Record: record, Data: outcome.Data, Partial: outcome.Partial, Memo: s.Memo, Question: s.Question}, err
 }
 
-var errCutOff = errors.New("it was cut off, and whether it took effect is unknown: look for its result before you try again")
+func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
+	record := CallRecord{
+		Call: call, Targets: o.Targets, Sightings: o.Sightings, Reresolved: o.Reresolved, URL: o.URL,
+		Effects: o.Effects, Change: o.Change, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Requests) > 0,
+	}
+	if err != nil {
+		record.Error, record.Cause = err.Error(), cause.Of(err)
+	}
+	return record
+}
+
+func (r *run) noteForProof(s *State, outcome executor.Outcome) {
+	r.shown = executor.Sight{}
+	if s.Memo.Proof.Call(outcome, r.gate.Decision != "") {
+		r.before, r.firstNewPage = &outcome.Before, len(r.pages)
+	}
+}
+
+// noteAddress keeps the address for a restart. To open the answer to a form or to a risky link again might do its work again.
+func (r *run) noteAddress(s *State, outcome executor.Outcome) {
+	switch {
+	case outcome.URL == "":
+	case outcome.Posted || r.gate.Decision != "" && outcome.Direct || outcome.URL == r.unsafeAddress:
+		r.unsafeAddress = outcome.URL
+	default:
+		s.Memo.Address = outcome.URL
+	}
+}
+
+func (s *State) noteSearch(call executor.Call, err error) {
+	if errors.Is(err, executor.ErrBlocked) {
+		s.Memo.Blocked = err.Error()
+	} else if call.Tool == searchTool {
+		s.Memo.Blocked = ""
+	}
+}
+
+const searchTool = "search"
 
 // cutOff records a call whose end was never seen. If the gate had let it set
 // something off, that is in doubt from now on.
-func (k *keeper) cutOff(call executor.Call) madeCall {
-	made := madeCall{Record: CallRecord{Call: call, Error: errCutOff.Error()}, Memo: k.state.Memo}
-	begun := k.begun
-	if k.Resumed {
-		if stored, err := graph.Once(k.node, k.attemptKey(), func(context.Context) (*attempt, error) { return nil, graph.ErrNotDone }); err == nil {
-			begun = stored
-		}
+func (r *run) cutOff(s *State, call executor.Call) madeCall {
+	made := madeCall{Record: CallRecord{Call: call, Error: errCutOff.Error()}, Memo: s.Memo}
+	begun := r.gate.Begun
+	if r.Resumed {
+		onlyRecall := func(context.Context) (*approval.Attempt, error) { return nil, graph.ErrNotDone }
+		begun, _ = graph.Once(r.node, attemptKey(s.NextCall), onlyRecall)
 	}
 	if begun != nil {
 		made.Record.Targets = []executor.Identity{begun.Hit}
-		made.Memo.Grants = slices.DeleteFunc(slices.Clone(made.Memo.Grants), func(key string) bool { return key == begun.Grant })
-		made.Memo.Doubts = appended(made.Memo.Doubts, *begun)
+		made.Memo.CutOff(*begun)
 	}
 	return made
 }

@@ -11,8 +11,11 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -21,12 +24,14 @@ const (
 	maxRejections = 2
 	// proofWait lets a confirmation arrive that the last call's settling did not wait for.
 	proofWait = 1500 * time.Millisecond
+	// answerWait is how long a finish waits for the answers to what was sent.
+	answerWait = 10 * time.Second
 )
 
-// weigh ends the run with the plan's finish, unless that claims a success that the pages do not back.
-func (r *run) weigh(ctx context.Context, s State) (State, error) {
+// weigh ends the run with the plan's finish, unless that claims a success that the site does not back.
+func (r *run) weigh(ctx context.Context, s *State) error {
 	if err := r.afterCall(ctx); err != nil {
-		return s, err
+		return err
 	}
 	finish := *s.Finish
 	s.Finish = nil
@@ -35,45 +40,59 @@ func (r *run) weigh(ctx context.Context, s State) (State, error) {
 	}
 	if finish.Status != planner.Passed {
 		s.Answer, s.Data = finish.Answer, finish.Data
-		return s.end(ctx, finish.Status, "%s", cmp.Or(finish.Answer, "the model gave up")), nil
+		s.end(ctx, finish.Status, s.lastCause().Wrap(errors.New(cmp.Or(finish.Answer, "the model gave up"))))
+		return nil
 	}
-	err := r.prove(ctx, &s, &finish)
+
+	err := r.prove(ctx, s, &finish)
 	switch {
 	case fatal(ctx, err):
-		return s, err
+		return err
+	case s.park(ctx):
 	case err == nil:
-		s.Shown = slices.DeleteFunc(slices.Clone(finish.Evidence), func(quote string) bool { return r.wasRetrieved(s, quote) })
-		s.Answer, s.Data, s.Verified = withSources(finish.Answer, s), finish.Data, slices.Concat(r.Expect, finish.Evidence)
-		return s.end(ctx, planner.Passed, ""), nil
+		s.Answer, s.Data = withSources(finish.Answer, s), finish.Data
+		s.Verified, s.Shown = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
+		s.end(ctx, planner.Passed, nil)
 	case s.Memo.Rejections == maxRejections:
-		return s.end(ctx, planner.Failed, "the model claimed success, but %v", err), nil
+		s.end(ctx, planner.Failed, fmt.Errorf("the model claimed success, but %w", err))
+	default:
+		s.Memo.Rejections++
+		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
+		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. Mend that, or finish as failed.", err))
+		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
 	}
-	s.Memo.Rejections++
-	s.Memo.Rejected = err.Error()
-	s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. Mend that, or finish as failed.", err))
-	r.OnProgress(Progress{Kind: Warned, Step: s.Step, Text: "finish rejected: " + err.Error()})
-	return s, nil
+	return nil
+}
+
+// lastCause returns the cause of what most likely made the planner give up.
+func (s *State) lastCause() Cause {
+	if s.Memo.RejectedFor.Kind != "" {
+		return s.Memo.RejectedFor
+	}
+	for _, entry := range slices.Backward(s.goalsLedger()) {
+		if entry.Error != "" && entry.Cause.Kind != cause.WaitsForPerson {
+			return entry.Cause
+		}
+	}
+	return Cause{}
+}
+
+// goalsLedger returns the entries of the current goal.
+func (s *State) goalsLedger() []Entry {
+	for i, entry := range slices.Backward(s.Ledger) {
+		if entry.Type == goalEntry {
+			return s.Ledger[i+1:]
+		}
+	}
+	return s.Ledger
 }
 
 func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error {
-	for _, text := range r.Expect {
-		if err := r.Browser.Await(ctx, executor.Condition{Text: text}, proofWait); err != nil {
-			return fmt.Errorf("what the user expects is missing: %w", err)
-		}
+	finish.Evidence = proof.Quotes(finish.Evidence)
+	if err := r.awaitProof(ctx, s, finish); err != nil {
+		return err
 	}
-	finish.Evidence = quotes(finish.Evidence)
-	if len(finish.Evidence) == 0 && !finish.Checked {
-		return errors.New("it has no evidence: quote words of the page, or of a retrieval, that show the result")
-	}
-	for _, quote := range finish.Evidence {
-		if r.wasRetrieved(*s, quote) {
-			continue
-		}
-		if err := r.Browser.Await(ctx, executor.Condition{Text: quote}, proofWait); err != nil {
-			return fmt.Errorf("its evidence is in no retrieval, and %w", err)
-		}
-	}
-	if err := r.checkSources(ctx, *s, finish.Answer); err != nil {
+	if err := r.checkSources(ctx, s, finish.Answer); err != nil {
 		return err
 	}
 	if err := r.fitSchema(finish); err != nil || !r.Judge {
@@ -82,33 +101,111 @@ func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error
 	return r.judge(ctx, s, "The goal has been reached, and this answer is right: "+finish.Answer)
 }
 
-// quotes drops the marks that a model puts around a quote, and quotes with nothing in them.
-func quotes(evidence []string) []string {
-	kept := []string{}
-	for _, quote := range evidence {
-		quote = strings.TrimSpace(strings.TrimSuffix(strings.Trim(quote, " \n…"), "..."))
-		if inner := strings.Trim(quote, `"“”`); !strings.ContainsAny(inner, `"“”`) {
-			quote = strings.TrimSpace(inner)
+// awaitProof looks again for a short while, as long as only words are missing.
+func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) error {
+	const pause = 150 * time.Millisecond
+	var deadline time.Time
+	for wait := answerWait; ; wait = 0 {
+		seen, err := r.observe(ctx, s, wait)
+		if err == nil {
+			err = r.checkRequests(s, seen)
 		}
-		if quote != "" && !strings.Contains(quote, "{{*}}") && !strings.Contains(quote, "{{#}}") { // which would match anything
-			kept = append(kept, quote)
+		if err != nil {
+			return err
 		}
+		deadline = cmp.Or(deadline, time.Now().Add(proofWait))
+
+		err = r.checkExpected(seen.Sight)
+		early := err != nil
+		if err == nil && (!finish.Checked || len(finish.Evidence) > 0) {
+			err = proof.Weigh(finish.Evidence, r.facts(s, seen.Sight))
+			early = proof.IsEarly(err)
+		}
+		if !early || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(pause)
 	}
-	return kept
 }
 
-func (r *run) wasRetrieved(s State, quote string) bool {
-	if slices.ContainsFunc(r.pages, func(page *executor.Page) bool { return page.Has(quote) }) {
-		return true
-	}
-	// What a model wrote about a page is no proof, so only data that code has read counts.
-	return slices.ContainsFunc(s.Extracted, func(e Extracted) bool {
-		return slices.ContainsFunc(e.Evidence, func(text string) bool { return holds(text, quote) }) ||
-			e.Exact && (holds(string(e.Data), quote) || holds(flatten(e.Data), strings.ReplaceAll(quote, "|", "")))
-	})
+// observe adds to the record what has happened since the last call. Its error may be the refusal of a late request.
+func (r *run) observe(ctx context.Context, s *State, wait time.Duration) (executor.Observation, error) {
+	seen, err := r.Browser.Observe(ctx, wait)
+	s.Memo.Proof.Change(seen.Change)
+	return seen, err
 }
 
-func holds(text, quote string) bool { return strings.Contains(words.Fold(text), words.Fold(quote)) }
+func (r *run) blockingRequests(s *State) []executor.Request {
+	policy, _ := r.Approval.policy() // a bad pattern fails each call
+	return s.Memo.Proof.Blocking(policy.Safe)
+}
+
+func (r *run) checkRequests(s *State, seen executor.Observation) error {
+	if failed := r.blockingRequests(s); len(failed) > 0 {
+		err := fmt.Errorf("%s, and that request has not succeeded since", failed[0])
+		if failed[0].Stopped {
+			return s.lastCause().Wrap(err)
+		}
+		return cause.RequestFailed.About(weburl.Path(failed[0].URL)).Wrap(err)
+	}
+	if open := slices.IndexFunc(seen.Open, func(request executor.Request) bool { return !request.OtherSite }); open >= 0 && len(s.Memo.Doubts) > 0 {
+		return fmt.Errorf("%s has not been answered", seen.Open[open])
+	}
+	return nil
+}
+
+func (r *run) checkExpected(page executor.Sight) error {
+	for _, text := range r.Expect {
+		if !page.Shows(text) {
+			return fmt.Errorf("what the user expects is missing: the page does not show %q", text)
+		}
+	}
+	return nil
+}
+
+func (r *run) facts(s *State, page executor.Sight) proof.Facts {
+	facts := proof.Facts{Record: s.Memo.Proof, Page: page, Shown: r.shown, Before: r.before}
+	facts.Retrieved = func(quote string) (ever, since bool) { return r.retrieved(s, quote) }
+	for _, entry := range s.goalsLedger() {
+		for _, call := range entry.Calls {
+			facts.Earlier = append(facts.Earlier, call.Appeared...)
+		}
+	}
+	return facts
+}
+
+// retrieved reports whether a retrieval has a quote, and whether one that came after the last deed does.
+func (r *run) retrieved(s *State, quote string) (ever, since bool) {
+	for i, page := range r.pages {
+		if page.Has(quote) {
+			ever, since = true, since || i >= r.firstNewPage
+		}
+	}
+	last := s.Memo.Proof.Last
+	for i, e := range s.Extracted {
+		// What a model wrote about a page is no proof, so only its checked quotes count, and data that code has read.
+		texts := e.Evidence
+		if e.Exact {
+			texts = appended(texts, string(e.Data), flatten(e.Data))
+		}
+		if sight.Of(texts...).Shows(quote) {
+			ever, since = true, since || last != nil && slices.Contains(last.Retrieved, i)
+		}
+	}
+	return ever, since
+}
+
+// onlyOnThePage returns the quotes that no retrieval has, and that a check would find now.
+func (r *run) onlyOnThePage(ctx context.Context, s *State, quotes []string) (shown []string) {
+	for _, quote := range quotes {
+		text, gone := sight.Unlabel(quote)
+		wasRetrieved, _ := r.retrieved(s, text)
+		if !gone && !wasRetrieved && r.Browser.Await(ctx, executor.Condition{Text: text}, 0) == nil {
+			shown = append(shown, text)
+		}
+	}
+	return shown
+}
 
 // flatten returns the strings in data, in order.
 func flatten(data json.RawMessage) string {

@@ -13,9 +13,16 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
-// gather adds next to what was extracted. A further page of a list adds to that
+// keep adds what a retrieval gave to the state.
+func (s *State) keep(next Extracted, table []executor.Identity) {
+	var index int
+	s.Extracted, index = gather(s.Extracted, next, table)
+	s.Memo.Proof.Retrieval(index)
+}
+
+// gather adds next to what was extracted, and says where it went. A further page of a list adds to that
 // list, without the items that both pages show.
-func gather(all []Extracted, next Extracted, table []executor.Identity) []Extracted {
+func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extracted, int) {
 	if next.Evidence == nil {
 		next.Evidence = []string{}
 	}
@@ -28,7 +35,7 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) []Extrac
 		return e.Series == next.Series && e.Exact == next.Exact && (next.Series != "" || !next.Exact && e.URL == next.URL && e.Task == next.Task && string(e.Data) == string(next.Data))
 	})
 	if i < 0 {
-		return appended(all, next)
+		return appended(all, next), len(all)
 	}
 	all = slices.Clone(all)
 	earlier := itemsOf(shape.Decode(all[i].Data))
@@ -40,7 +47,7 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) []Extrac
 	} else if len(items) == len(earlier) { // the same page, read again
 		all[i].Cut, all[i].Partial = next.Cut, next.Partial
 	}
-	return all
+	return all, i
 }
 
 // itemsOf returns data's items if it is a list of records, bare or as an object's only member.

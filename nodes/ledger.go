@@ -70,9 +70,8 @@ func (e Entry) String() string {
 func pastOf(ledger []Entry) []planner.Past {
 	past := make([]planner.Past, len(ledger))
 	for i, e := range ledger {
-		past[i] = planner.Past{Description: e.Description, Error: e.Error, Lasting: e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool {
-			return c.Approval != "" || c.Reopenable
-		})}
+		past[i] = planner.Past{Description: e.Description, Error: e.Error, Undone: e.Undone, Origin: e.Origin}
+		past[i].Lasting = e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool { return c.Approval != "" || c.Reopenable })
 	}
 	return past
 }
@@ -80,7 +79,7 @@ func pastOf(ledger []Entry) []planner.Past {
 func retrievedOf(all []Extracted) []planner.Retrieved {
 	retrieved := make([]planner.Retrieved, len(all))
 	for i, e := range all {
-		retrieved[i] = planner.Retrieved{Task: e.Task, Data: e.Data, Evidence: e.Evidence}
+		retrieved[i] = planner.Retrieved{Task: e.Task, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin}
 	}
 	return retrieved
 }
@@ -92,7 +91,7 @@ func (c CallRecord) String() string {
 		parts = append(parts, target.String())
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
-		aims := strings.HasSuffix(strings.ToLower(name), "target")
+		aims := slices.Contains(executor.TraitsOf(c.Tool).Targets, name)
 		if name != "element" && (!aims || len(c.Targets) == 0) {
 			parts = append(parts, name+"="+words.Cut(string(shape.Encode(c.Args[name])), 200))
 		}
@@ -104,7 +103,7 @@ func (c CallRecord) outcome() string {
 	if c.Error != "" {
 		return "FAILED: " + c.Error
 	}
-	return executor.Outcome{Effects: c.Effects}.String()
+	return executor.Outcome{Effects: c.Effects, Change: c.Change}.String()
 }
 
 // preview shows what was retrieved. Small data is whole; large data shares what is left.

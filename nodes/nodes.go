@@ -18,12 +18,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"sync"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
-	"github.com/graphrun/graphrun/internal/risk"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -87,38 +86,65 @@ type Progress struct {
 	Outcome string
 	Failed  bool
 	Elapsed time.Duration
+	Cause   Cause // of a failure, where it is known
 }
 
 // run holds one run's dependencies, and what it keeps outside the state.
 type run struct {
-	Config
-	risks         func() (risk.Judge, error)
+	*Config
+
+	// The node that is running: its context, under which the journal is kept, and its state.
+	node  context.Context
+	state *State
+
+	gate          *approval.Gate   // of the last call, whose requests may come late
 	pages         []*executor.Page // that retrievals have read, to check evidence against
+	firstNewPage  int              // the first of them that was read after the last deed
+	before        *executor.Sight  // the page just before that deed
+	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
-	confirmable   bool             // the last call was approved, so a dialog that it opened is too
 }
 
 // New returns the agent's graph for one run at a time.
-func New(config Config) *graph.Builder[State] {
-	r := &run{Config: config, risks: sync.OnceValues(config.Approval.judge)}
-	r.MaxSteps = cmp.Or(r.MaxSteps, 60)
-	if r.AfterCall == nil {
-		r.AfterCall = func(context.Context) error { return nil }
-	}
-	if r.OnProgress == nil {
-		r.OnProgress = func(Progress) {}
-	}
+func New(config Config) *graph.Builder[State] { return Wire(&config) }
+
+// Wire is [New] for a config that a node of your own may change as the run goes on,
+// to give it another goal's bounds, or another Browser together with Resumed.
+func Wire(config *Config) *graph.Builder[State] {
+	r := &run{Config: config}
 	b := graph.New[State]()
-	b.AddNode(Think, r.think)
-	b.AddNode(Action, r.action)
-	b.AddNode(ToolExecution, r.toolExecution)
-	b.AddNode(Report, r.report)
+	b.AddNode(Think, r.asNode(r.think))
+	b.AddNode(Action, r.asNode(r.action))
+	b.AddNode(ToolExecution, r.asNode(r.toolExecution))
+	b.AddNode(Report, r.asNode(r.report))
+
 	b.AddEdge(graph.Start, Think)
 	b.AddEdge(Think, Action)
 	b.AddConditionalEdges(Action, afterAction, map[string]string{"tool": ToolExecution, "think": Think, "end": graph.End})
 	b.AddEdge(ToolExecution, Report)
 	b.AddConditionalEdges(Report, afterReport, map[string]string{"next task": Action, "plan again": Think})
 	return b
+}
+
+// asNode lets a node change its own copy of the state in place.
+func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[State] {
+	return func(ctx context.Context, s State) (State, error) {
+		r.node, r.state = ctx, &s
+		if r.gate != nil {
+			r.gate.Memory = &s.Memo.Memory
+		}
+		err := work(ctx, &s)
+		return s, err
+	}
+}
+
+func (r *run) maxSteps() int { return cmp.Or(r.MaxSteps, 60) }
+
+func (r *run) progress(p Progress) {
+	if r.OnProgress != nil {
+		p.Step = r.state.Step
+		r.OnProgress(p)
+	}
 }
 
 func afterAction(s State) string {

@@ -12,32 +12,37 @@ import (
 )
 
 // report files the task in the ledger. A failed task drops the rest of its plan.
-func (r *run) report(ctx context.Context, s State) (State, error) {
+func (r *run) report(ctx context.Context, s *State) error {
 	if len(s.Tasks) == 0 {
-		return s, nil
+		return nil
 	}
 	entry := s.Current
 	if entry.Error != "" {
-		for _, call := range s.Tasks[0].Calls[s.NextCall:] {
-			entry.NotRun = append(entry.NotRun, CallRecord{Call: call}.String())
-		}
-		for _, task := range s.Tasks[1:] {
-			entry.NotRun = append(entry.NotRun, fmt.Sprintf("the task %q", task.Description))
-		}
+		entry.NotRun = s.notRun()
 		s.Tasks, s.Finish = s.Tasks[:1], nil
 	}
-	s.Ledger, s.Tasks, s.Current, s.NextCall = appended(s.Ledger, entry), s.Tasks[1:], Entry{}, 0
-	r.OnProgress(Progress{
-		Kind: TaskFinished, Step: s.Step, Text: entry.Description, Outcome: entry.Error,
-		Failed: entry.Error != "", Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
+	s.Ledger = appended(s.Ledger, entry)
+	s.Tasks, s.Current, s.NextCall = s.Tasks[1:], Entry{}, 0
+	r.progress(Progress{
+		Kind: TaskFinished, Text: entry.Description, Outcome: entry.Error, Failed: entry.Error != "", Cause: entry.Cause,
+		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
-	if q := s.Question; q != nil {
-		return s.end(ctx, planner.NeedsHumanReview, "%s", q), nil
+
+	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil {
+		r.noticeLoop(ctx, s)
 	}
-	if len(s.Tasks) == 0 && s.Finish == nil {
-		return r.noticeLoop(ctx, s), nil
+	return nil
+}
+
+// notRun names the calls and tasks that are left of the plan.
+func (s *State) notRun() (names []string) {
+	for _, call := range s.Tasks[0].Calls[s.NextCall:] {
+		names = append(names, CallRecord{Call: call}.String())
 	}
-	return s, nil
+	for _, task := range s.Tasks[1:] {
+		names = append(names, fmt.Sprintf("the task %q", task.Description))
+	}
+	return names
 }
 
 const (
@@ -48,26 +53,27 @@ const (
 
 // noticeLoop counts the plans in a row that were tried before on the same page,
 // which finds one action repeated as well as several in turn.
-func (r *run) noticeLoop(ctx context.Context, s State) State {
+func (r *run) noticeLoop(ctx context.Context, s *State) {
 	mark := markOf(s)
-	if s.Memo.Repeats++; !slices.Contains(s.Memo.Marks, mark) {
+	s.Memo.Repeats++
+	if !slices.Contains(s.Memo.Marks, mark) {
 		s.Memo.Repeats = 0
 		s.Memo.Marks = appended(s.Memo.Marks[max(0, len(s.Memo.Marks)-remembered):], mark)
 	}
 	switch {
 	case s.Memo.Repeats >= lastRepeat:
 		last := s.Ledger[len(s.Ledger)-1]
-		return s.end(ctx, planner.Failed, "stuck in a loop: the model kept repeating itself with no progress, last with %s", last.line())
+		stuck := fmt.Errorf("stuck in a loop: the model kept repeating itself with no progress, last with %s", last.line())
+		s.end(ctx, planner.Failed, last.Cause.Wrap(stuck))
 	case s.Memo.Repeats >= warnedRepeat:
 		const warning = "You are in a loop: you have repeated this with no progress. Do something different, or finish; otherwise the run will be stopped."
 		s.Notices = appended(s.Notices, warning)
-		r.OnProgress(Progress{Kind: Warned, Step: s.Step, Text: "the model is repeating itself"})
+		r.progress(Progress{Kind: Warned, Text: "the model is repeating itself"})
 	}
-	return s
 }
 
 // markOf sums up the last plan: what it did, and on which page.
-func markOf(s State) string {
+func markOf(s *State) string {
 	hash := fnv.New64a()
 	idle := true
 	for _, entry := range slices.Backward(s.Ledger) {

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,8 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -22,13 +28,8 @@ const (
 
 // retrieve extracts data from the task's links, or else the current page. It
 // fails only if no page gave any; the ledger tells of each.
-func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err error) {
-	pages := make([]*executor.Page, 1)
-	if len(task.Links) > 0 {
-		pages, err = r.Browser.ReadLinks(ctx, task.Links, (&keeper{run: r, node: ctx, state: s, index: len(task.Calls)}).gate)
-	} else {
-		pages[0], err = r.Browser.Read(ctx)
-	}
+func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
+	pages, err := r.readPages(ctx, s, task)
 	if err != nil {
 		return err
 	}
@@ -39,13 +40,17 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err er
 	results, errs := inParallel(pages, func(page *executor.Page) (Extracted, error) { return x.page(ctx, page) })
 	s.Usage.Add(x.usage)
 	s.Current.Usage.Add(x.usage)
+	if panicked := firstPanic(errs); panicked != nil {
+		return fault{panicked}
+	}
+
 	for i, page := range pages {
 		note := "read " + page.URL
 		if errs[i] != nil {
 			note = fmt.Sprintf("%s %s: %v", unread, page.URL, errs[i])
 		} else {
 			r.pages = append(r.pages, page)
-			s.Extracted = gather(s.Extracted, results[i], nil)
+			s.keep(results[i], nil)
 			if len(task.Links) > 0 && !slices.Contains(s.Memo.Sources, page.URL) {
 				s.Memo.Sources = appended(s.Memo.Sources, page.URL)
 			}
@@ -54,22 +59,54 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) (err er
 			note += " (link " + task.Links[i] + ")"
 		}
 		s.Current.Notes = appended(s.Current.Notes, note)
-		r.OnProgress(Progress{Kind: CallFinished, Step: s.Step, Text: note, Failed: errs[i] != nil})
+		r.progress(Progress{Kind: CallFinished, Text: note, Failed: errs[i] != nil, Cause: cause.Of(errs[i])})
 	}
 	if !slices.Contains(errs, nil) {
-		return errors.New("nothing was retrieved")
+		return cause.Of(errors.Join(errs...)).Wrap(errors.New("nothing was retrieved"))
 	}
 	return nil
 }
 
+// readPages opens the task's links, each through the gate, or else reads the current page.
+func (r *run) readPages(ctx context.Context, s *State, task planner.Task) ([]*executor.Page, error) {
+	if len(task.Links) == 0 {
+		page, err := r.Browser.Read(ctx)
+		return []*executor.Page{page}, err
+	}
+	if err := r.openGate(len(task.Calls), false); err != nil {
+		return nil, err
+	}
+	return r.Browser.ReadLinks(ctx, task.Links, func(ctx context.Context, link executor.Resolved) error {
+		if len(link.Targets) == 0 {
+			s.Current.URLs = appended(s.Current.URLs, fmt.Sprint(link.Args["url"]))
+		}
+		s.Current.Links = appended(s.Current.Links, link.Targets...)
+		return r.gate.Call(ctx, link)
+	})
+}
+
+// inParallel works on all inputs at once. One failure stops no other, and a panic becomes its input's error.
 func inParallel[In, Out any](inputs []In, work func(In) (Out, error)) ([]Out, []error) {
 	outputs, errs := make([]Out, len(inputs)), make([]error, len(inputs))
-	var group sync.WaitGroup
+	var group errgroup.Group
 	for i, input := range inputs {
-		group.Go(func() { outputs[i], errs[i] = work(input) })
+		group.Go(func() error {
+			errs[i] = safely.Call(func() (err error) {
+				outputs[i], err = work(input)
+				return err
+			})
+			return nil
+		})
 	}
-	group.Wait()
+	_ = group.Wait() // each error is in errs
 	return outputs, errs
+}
+
+func firstPanic(errs []error) error {
+	if panicked, ok := errors.AsType[*safely.Panic](errors.Join(errs...)); ok {
+		return panicked
+	}
+	return nil
 }
 
 // An extractor makes one task's model calls.
@@ -89,7 +126,7 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 		return Extracted{}, page.Err
 	}
 	for s := x.state; ; s.Memo.Shrink++ {
-		budget := x.budget(s).extraction
+		budget := x.budget(&s).extraction
 		var views []executor.View
 		if x.task.Whole {
 			views = page.Chunks(budget)
@@ -104,9 +141,12 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 }
 
 func (x *extractor) views(ctx context.Context, page *executor.Page, views []executor.View) (Extracted, error) {
-	result := Extracted{Task: x.task.Description, URL: page.URL, Title: page.Title, Cut: len(views) > maxChunks}
+	result := Extracted{Task: x.task.Description, Origin: x.task.Origin, URL: page.URL, Title: page.Title, Cut: len(views) > maxChunks}
 	views = views[:min(len(views), maxChunks)]
 	parts, errs := inParallel(views, func(view executor.View) (planner.Extraction, error) { return x.view(ctx, page, view) })
+	if panicked := firstPanic(errs); panicked != nil {
+		return result, panicked
+	}
 	var data any
 	failure := errors.New("the page does not have what was asked for")
 	for i, part := range parts {
@@ -134,7 +174,7 @@ func (x *extractor) view(ctx context.Context, page *executor.Page, view executor
 	x.slots <- struct{}{}
 	defer func() { <-x.slots }()
 	extraction, usage, err := x.Planner.Extract(ctx, planner.ExtractRequest{
-		Goal: x.state.Goal, Task: x.task.Description, Schema: x.Schema, View: view,
+		Goal: x.state.Goal, Task: cmp.Or(x.task.Origin.Title, x.task.Description), Schema: x.Schema, View: view,
 		Verify: func(e *planner.Extraction) error { return verify(page, e) },
 	})
 	x.mu.Lock()
@@ -150,7 +190,7 @@ func verify(page *executor.Page, e *planner.Extraction) error {
 		e.Evidence = nil
 		return nil
 	}
-	e.Evidence = quotes(e.Evidence)
+	e.Evidence = proof.Quotes(e.Evidence)
 	for _, quote := range e.Evidence {
 		if !page.Has(quote) {
 			return fmt.Errorf("the page does not have the quote %q; copy a few words exactly", quote)

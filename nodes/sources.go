@@ -33,7 +33,7 @@ func plainAddress(text string) string {
 
 // checkSources rejects an answer that cites a page that the run has not read.
 // Outside research, an address that the last page shows may be the answer itself.
-func (r *run) checkSources(ctx context.Context, s State, answer string) error {
+func (r *run) checkSources(ctx context.Context, s *State, answer string) error {
 	known := addressesIn(s.Goal)
 	researched := len(s.Memo.Sources) > 0
 	for _, e := range s.Extracted {
@@ -42,7 +42,7 @@ func (r *run) checkSources(ctx context.Context, s State, answer string) error {
 	for _, entry := range s.Ledger {
 		for _, call := range entry.Calls {
 			known = append(known, call.URL)
-			researched = researched || call.Tool == "search"
+			researched = researched || call.Tool == searchTool
 		}
 	}
 	for _, cited := range addressesIn(answer) {
@@ -61,7 +61,7 @@ func (r *run) checkSources(ctx context.Context, s State, answer string) error {
 }
 
 // withSources lists the pages that were read under an answer that cites none of them.
-func withSources(answer string, s State) string {
+func withSources(answer string, s *State) string {
 	if len(addressesIn(answer)) > 0 || len(s.Memo.Sources) == 0 {
 		return answer
 	}

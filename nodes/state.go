@@ -1,13 +1,16 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -31,6 +34,7 @@ type State struct {
 	// Setting Status, with a Reason, ends the run at the next Action.
 	Status   planner.Status  `json:"status,omitempty"`
 	Reason   string          `json:"reason,omitempty"`
+	Cause    Cause           `json:"cause,omitzero"` // of the Reason, where it is known
 	Answer   string          `json:"answer,omitempty"`
 	Data     json.RawMessage `json:"data,omitempty"`
 	Shown    []string        `json:"shown,omitempty"`    // the quotes that only the last page had
@@ -45,6 +49,10 @@ type State struct {
 	Memo Memo `json:"memo,omitzero"`
 }
 
+// A Cause says why something failed, for a program to decide on. Its Kind is a word such as
+// "dry_run" or "step_limit", and its Subject what that is about. Later releases may add kinds.
+type Cause = cause.Cause
+
 // An Entry is one task in the ledger.
 type Entry struct {
 	Step         int                 `json:"step"`
@@ -57,7 +65,10 @@ type Entry struct {
 	Whole        bool                `json:"whole,omitempty"`
 	Risky        bool                `json:"risky,omitempty"`
 	Notes        []string            `json:"notes,omitempty"`
-	Error        string              `json:"error,omitempty"`   // why it failed; empty if it did not
+	Error        string              `json:"error,omitempty"` // why it failed; empty if it did not
+	Cause        Cause               `json:"cause,omitzero"`
+	Origin       planner.Origin      `json:"origin,omitzero"`
+	Undone       bool                `json:"undone,omitempty"`  // a restart undid all of it
 	NotRun       []string            `json:"not_run,omitempty"` // the calls and tasks that the failure dropped
 	Usage        planner.Usage       `json:"usage,omitzero"`    // the first task of a plan bears the plan's
 	Milliseconds int64               `json:"ms"`
@@ -76,6 +87,16 @@ type CallRecord struct {
 	Reopenable   bool                `json:"reopenable,omitempty"` // it led to a page that a new browser can safely open
 	URL          string              `json:"url,omitempty"`        // of the page afterwards
 	Milliseconds int64               `json:"ms"`
+
+	executor.Change
+	Cause     Cause               `json:"cause,omitzero"`
+	Deed      executor.Deed       `json:"deed,omitempty"`
+	Checked   *bool               `json:"checked,omitempty"`   // how it left a box
+	Read      bool                `json:"read,omitempty"`      // it returned data
+	InDialog  bool                `json:"in_dialog,omitempty"` // what it set off stands in a dialog
+	Posted    bool                `json:"posted,omitempty"`    // it led to the answer to a form, which has no address to open again
+	Undone    bool                `json:"undone,omitempty"`    // a restart undid it
+	Sightings []executor.Sighting `json:"sightings,omitempty"` // for a recorder; their form is not public
 }
 
 // Extracted is data that was retrieved from one page, or from the pages of one list.
@@ -90,39 +111,55 @@ type Extracted struct {
 	Exact    bool            `json:"exact,omitempty"`  // code read it, not a model
 	Label    string          `json:"label,omitempty"`  // the target and column by which code read it
 	Series   string          `json:"series,omitempty"` // the same for the pages of one list; its form is not public
+	Origin   planner.Origin  `json:"origin,omitzero"`
 }
 
 // Memo is what the standard nodes remember between steps. Its form is not public.
 type Memo struct{ memo }
 
 type memo struct {
-	Fingerprint string        `json:"fingerprint,omitempty"` // of the view that the plan was made on
-	PlanUsage   planner.Usage `json:"plan_usage,omitzero"`
-	Marks       []string      `json:"marks,omitempty"`   // recent plans, each with its page
-	Repeats     int           `json:"repeats,omitempty"` // plans in a row that were among the marks
-	Rejections  int           `json:"rejections,omitempty"`
-	Rejected    string        `json:"rejected,omitempty"` // why, the last time
-	Shrink      int           `json:"shrink,omitempty"`   // how often the budgets were halved
-	Blocked     string        `json:"blocked,omitempty"`  // why the last search failed
-	Sources     []string      `json:"sources,omitempty"`  // pages that were read through links
-	Address     string        `json:"address,omitempty"`  // the last one that is safe to open again
-	Grants      []string      `json:"grants,omitempty"`   // the keys of questions answered with a yes that is not yet spent
-	Refusals    []string      `json:"refusals,omitempty"` // and with a no
-	Doubts      []attempt     `json:"doubts,omitempty"`   // calls that may have taken effect
-	Done        []attempt     `json:"done,omitempty"`     // risky calls that ended, in this browser
+	Fingerprint string           `json:"fingerprint,omitempty"` // of the view that the plan was made on
+	PlanUsage   planner.Usage    `json:"plan_usage,omitzero"`
+	Marks       []string         `json:"marks,omitempty"`   // recent plans, each with its page
+	Repeats     int              `json:"repeats,omitempty"` // plans in a row that were among the marks
+	Rejections  int              `json:"rejections,omitempty"`
+	Rejected    string           `json:"rejected,omitempty"` // why, the last time
+	Shrink      int              `json:"shrink,omitempty"`   // how often the budgets were halved
+	Blocked     string           `json:"blocked,omitempty"`  // why the last search failed
+	Sources     []string         `json:"sources,omitempty"`  // pages that were read through links
+	Address     string           `json:"address,omitempty"`  // the last one that is safe to open again
+	SignIn      string           `json:"sign_in,omitempty"`  // the start address, if it has a user for basic authentication
+	RejectedFor Cause            `json:"rejected_for,omitzero"`
+	Asked       []executor.Field `json:"asked,omitempty"`    // the form of the question that the run parked on
+	Retrying    bool             `json:"retrying,omitempty"` // the run had failed, and has not yet planned again
+
+	approval.Memory
+	Proof proof.Record `json:"proof,omitzero"`
 }
 
 // end gives the run its status, unless the context has ended: then the engine
 // stops it before the next node, with all that this node has gathered.
-func (s State) end(ctx context.Context, status planner.Status, format string, args ...any) State {
+func (s *State) end(ctx context.Context, status planner.Status, reason error) {
 	if ctx.Err() != nil {
-		return s
+		return
 	}
-	s.Status, s.Reason, s.Tasks, s.Finish = status, fmt.Sprintf(format, args...), nil, nil
-	if status != planner.Passed && s.Memo.Blocked != "" {
+	s.Status, s.Tasks, s.Finish = status, nil, nil
+	if reason == nil {
+		return
+	}
+	s.Reason, s.Cause = reason.Error(), cause.Of(reason)
+	if s.Memo.Blocked != "" {
 		s.Reason += "; " + s.Memo.Blocked
+		s.Cause = cmp.Or(s.Cause, Cause{Kind: cause.SearchBlocked})
 	}
-	return s
+}
+
+// park ends the run if a question waits for a person, and reports whether it did.
+func (s *State) park(ctx context.Context) bool {
+	if s.Question != nil {
+		s.end(ctx, planner.NeedsHumanReview, errors.New(s.Question.String()))
+	}
+	return s.Question != nil
 }
 
 // A fault is an error of our own storage, after which no call may be made.

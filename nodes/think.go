@@ -10,40 +10,60 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/planner"
 )
 
 // think shows the planner the goal, the ledger and the page, and takes its plan.
-func (r *run) think(ctx context.Context, s State) (State, error) {
+func (r *run) think(ctx context.Context, s *State) error {
 	if s.Status != "" {
-		return s, nil
+		return nil
 	}
-	if s.Step >= r.MaxSteps {
-		return s.end(ctx, planner.Failed, "not finished after %d steps: raise --max-steps, or split the goal", s.Step), nil
-	}
-	if used := s.Usage.TokensIn + s.Usage.TokensOut; r.MaxTokens > 0 && used >= r.MaxTokens {
-		return s.end(ctx, planner.Failed, "not finished after %d tokens: raise --max-tokens", used), nil
+	if err := r.checkBounds(s); err != nil {
+		s.end(ctx, planner.Failed, err)
+		return nil
 	}
 	restarted := r.Resumed
-	s, err := r.open(ctx, s)
-	if err != nil || s.Status != "" || ctx.Err() != nil {
-		return s, err
+	if err := r.open(ctx, s); err != nil || s.Status != "" || ctx.Err() != nil {
+		return err
 	}
+
 	started := time.Now()
-	plan, err := r.plan(ctx, &s, restarted)
-	if s.SignedOut = errors.Is(err, errSignedOut); s.SignedOut {
-		return s.end(ctx, planner.NeedsHumanReview, "%v", err), nil
+	plan, err := r.plan(ctx, s, restarted)
+	s.SignedOut = cause.Of(err).Kind == cause.SignedOut
+	switch {
+	case s.park(ctx):
+	case s.SignedOut:
+		s.end(ctx, planner.NeedsHumanReview, err)
+	case errors.Is(err, planner.ErrBadReply), err != nil && ctx.Err() != nil:
+		s.end(ctx, planner.Failed, err)
+	case err != nil:
+		return err // of the service or the browser, not of the run
+	default:
+		r.adopt(s, plan)
+		r.progress(Progress{Kind: Planned, Text: plan.Thought, Elapsed: time.Since(started)})
 	}
-	if errors.Is(err, planner.ErrBadReply) || err != nil && ctx.Err() != nil {
-		return s.end(ctx, planner.Failed, "%v", err), nil //nolint:nilerr // it is the run's outcome
+	return nil
+}
+
+func (r *run) checkBounds(s *State) error {
+	if s.Step >= r.maxSteps() {
+		return cause.StepLimit.Wrap(fmt.Errorf("not finished after %d steps", s.Step))
 	}
-	if err != nil {
-		return s, err // of the service or the browser, not of the run
+	if used := s.Usage.TokensIn + s.Usage.TokensOut; r.MaxTokens > 0 && used >= r.MaxTokens {
+		return cause.TokenLimit.Wrap(fmt.Errorf("not finished after %d tokens", used))
 	}
+	return nil
+}
+
+func (r *run) adopt(s *State, plan planner.Plan) {
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
-	r.OnProgress(Progress{Kind: Planned, Step: s.Step, Text: plan.Thought, Elapsed: time.Since(started)})
-
+	if len(plan.Tasks) > 0 {
+		s.Memo.RejectedFor = Cause{}
+	}
 	var calls []executor.Call
 	for _, task := range plan.Tasks {
 		calls = append(calls, task.Calls...)
@@ -52,67 +72,76 @@ func (r *run) think(ctx context.Context, s State) (State, error) {
 		}
 	}
 	r.Browser.Announce(calls)
-	return s, nil
 }
 
 // open goes to the start address, or in a new browser, back to where the run was.
-func (r *run) open(ctx context.Context, s State) (State, error) {
+func (r *run) open(ctx context.Context, s *State) error {
 	address := s.URL
 	if r.Resumed && s.Step > 0 {
-		address = cmp.Or(s.URL, s.Memo.Address)
+		address = cmp.Or(s.URL, s.Memo.lastAddress())
 		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
-		// The page may no longer show that they were done, so the model may well try again.
-		s.Memo.Doubts, s.Memo.Done = appended(s.Memo.Doubts, s.Memo.Done...), nil
+		s.Ledger = markUndone(s.Ledger, s.Memo)
+		s.Memo.Restart()
 	}
-	r.Resumed = false
+	r.Resumed, s.Memo.Retrying, s.Memo.Asked = false, false, nil
 	if address == "" {
-		return s, nil
+		return nil
 	}
+
+	r.Browser.GateRequests(nil, false) // the user chose this address, or the run has been there
 	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, nil)
+	bare, user := weburl.CutUser(address)
 	switch {
 	case errors.Is(err, executor.ErrLost):
-		return s, err
+		return err
 	case err != nil && s.URL != "":
-		return s.end(ctx, planner.Failed, "cannot open %s: %v", address, err), nil
+		s.end(ctx, planner.Failed, fmt.Errorf("cannot open %s: %w", bare, err))
 	case err == nil:
+		if user != "" {
+			s.Memo.SignIn = address
+		}
 		s.URL, s.Memo.Address, s.Downloads = "", outcome.URL, r.downloads(s)
 	}
-	return s, nil
+	return nil
 }
 
-func (r *run) downloads(s State) []string {
+// lastAddress returns the address to open again, with the user that its site was signed in to with.
+func (m memo) lastAddress() string {
+	site, user := weburl.CutUser(m.SignIn)
+	if weburl.Origin(site) != weburl.Origin(m.Address) {
+		return m.Address
+	}
+	return weburl.WithUser(m.Address, user)
+}
+
+func (r *run) downloads(s *State) []string {
 	fresh := slices.DeleteFunc(slices.Clone(r.Browser.Downloads()), func(path string) bool { return slices.Contains(s.Downloads, path) })
 	return appended(s.Downloads, fresh...)
 }
 
-var errSignedOut = errors.New("the saved sign-in has expired")
-
-// failure returns what cut the last plan short, or rejected its finish.
-func (s State) failure() string {
+// failure returns what cut the last plan short or rejected its finish, and why.
+func (s *State) failure() (string, Cause) {
 	if n := len(s.Ledger); n > 0 && s.Ledger[n-1].Step == s.Step && s.Ledger[n-1].Error != "" {
-		return s.Ledger[n-1].Error
+		return s.Ledger[n-1].Error, s.Ledger[n-1].Cause
 	}
-	return s.Memo.Rejected
+	return s.Memo.Rejected, s.Memo.RejectedFor
 }
 
 // plan asks for a plan, with a smaller prompt each time that it is too long.
 func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan, error) {
 	s.Memo.PlanUsage = planner.Usage{}
 	for {
-		budget := r.budget(*s)
-		view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: budget.view, Goal: s.Goal})
+		budget := r.budget(s)
+		view, err := r.view(ctx, s, budget.view)
 		if err != nil {
 			return planner.Plan{}, err
 		}
-		if view.SignIn && r.SignedIn && len(r.Browser.Secrets()) == 0 {
-			return planner.Plan{}, fmt.Errorf("%w: sign in again with `graphrun login --url %s`", errSignedOut, view.URL)
-		}
-		s.Memo.Fingerprint = view.Fingerprint()
+		failure, why := s.failure()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
-			Failure: s.failure(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
+			Failure: failure, Refused: why.IsRefusal(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
-			Notices: appended(s.Notices, r.reminders(*s)...),
+			Notices: appended(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
 		s.Memo.PlanUsage.Add(usage)
@@ -120,19 +149,43 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			return plan, err
 		}
 		s.Memo.Shrink++
-		r.OnProgress(Progress{Kind: Warned, Step: s.Step, Text: "the prompt was too long for the model; sending a smaller one"})
+		r.progress(Progress{Kind: Warned, Text: "the prompt was too long for the model; sending a smaller one"})
 	}
 }
 
-func (r *run) reminders(s State) []string {
+// view returns the page for a plan, and keeps what it showed, since the plan may quote that after it has vanished.
+func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, error) {
+	view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: budget, Goal: s.Goal})
+	if err != nil {
+		return view, err
+	}
+	if view.SignIn && r.SignedIn && len(r.Browser.Secrets()) == 0 {
+		return view, cause.SignedOut.About(view.URL).Wrap(errors.New("the saved sign-in has expired"))
+	}
+	s.Memo.Fingerprint = view.Fingerprint()
+	seen, err := r.observe(ctx, s, 0)
+	r.shown = seen.Sight
+	if fatal(ctx, err) || s.Question != nil {
+		return view, cmp.Or(err, errParked)
+	}
+	if err != nil {
+		s.Notices = appended(s.Notices, "A request that the last call set off late was stopped: "+err.Error())
+	}
+	return view, nil
+}
+
+func (r *run) reminders(s *State) []string {
 	notices := slices.Clone(r.Reminders)
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
 	}
-	for _, secret := range r.Browser.Secrets() {
-		notices = append(notices, fmt.Sprintf("To type the secret %s, write {{%[1]s}}.", secret.Name))
+	for _, request := range r.blockingRequests(s) {
+		notices = append(notices, fmt.Sprintf("%s. Whatever the page says, the run cannot pass until that request succeeds.", request))
 	}
-	if s.Step+1 == r.MaxSteps && s.Step > 0 {
+	for _, secret := range r.Browser.Secrets() {
+		notices = append(notices, fmt.Sprintf("To type the secret %s, write %s.", secret.Name, template.Of(secret.Name)))
+	}
+	if s.Step+1 == r.maxSteps() && s.Step > 0 {
 		notices = append(notices, "This is the last plan: finish with what you have.")
 	}
 	return notices

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -15,37 +16,37 @@ import (
 const checkWait = 10 * time.Second
 
 // toolExecution runs the task's calls with no model between them, then does its type's own work.
-func (r *run) toolExecution(ctx context.Context, s State) (State, error) {
+func (r *run) toolExecution(ctx context.Context, s *State) error {
 	if s.Current.Error != "" || len(s.Tasks) == 0 {
-		return s, nil
+		return nil
 	}
 	task, started := s.Tasks[0], time.Now()
-	read, err := r.runCalls(ctx, &s, task)
+	read, err := r.runCalls(ctx, s, task)
 	switch {
 	case err != nil:
 	case r.Resumed:
 		err = errRestarted
 	case task.Type == planner.Retrieval && (!read || len(task.Links) > 0):
-		err = r.retrieve(ctx, &s, task)
+		err = r.retrieve(ctx, s, task)
 	case task.Type == planner.Check:
-		err = r.check(ctx, &s, task)
+		err = r.check(ctx, s, task)
 	}
 	s.Current.Milliseconds += time.Since(started).Milliseconds()
 	if !fatal(ctx, err) {
 		if err != nil {
-			s.Current.Error = err.Error()
+			s.Current.Error, s.Current.Cause = err.Error(), cause.Of(err)
 		}
 		err = r.afterCall(ctx)
 	}
 	if err != nil && ctx.Err() != nil { // the engine stops before the next node, with what this one has gathered
 		s.Current.Error, err = "interrupted", nil
 	}
-	return s, err
+	return err
 }
 
 func (r *run) afterCall(ctx context.Context) error {
-	if r.Resumed {
-		return nil // no page is open yet
+	if r.Resumed || r.AfterCall == nil { // in a new browser no page is open yet
+		return nil
 	}
 	if err := r.AfterCall(ctx); err != nil {
 		return fault{err}
@@ -56,15 +57,19 @@ func (r *run) afterCall(ctx context.Context) error {
 // runCalls stops at the first call that fails, and reports whether the last one read data.
 func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read bool, err error) {
 	for s.NextCall < len(task.Calls) && err == nil {
-		started := time.Now()
 		var made madeCall
-		if made, err = r.makeOnce(ctx, s, task); made.Record.Tool == "" {
+		made, err = r.journaledCall(ctx, s, task)
+		record := made.Record
+		if record.Tool == "" {
 			break
 		}
 		s.NextCall++
 		s.file(made, task)
-		s.Downloads, read = r.downloads(*s), made.Data != nil
-		r.OnProgress(Progress{Kind: CallFinished, Step: s.Step, Text: made.Record.String(), Outcome: made.Record.outcome(), Failed: err != nil, Elapsed: time.Since(started)})
+		s.Downloads, read = r.downloads(s), made.Data != nil
+		r.progress(Progress{
+			Kind: CallFinished, Text: record.String(), Outcome: record.outcome(), Failed: err != nil, Cause: record.Cause,
+			Elapsed: time.Duration(record.Milliseconds) * time.Millisecond,
+		})
 	}
 	return read, err
 }
@@ -76,8 +81,8 @@ func (s *State) file(made madeCall, task planner.Task) {
 	if made.Data != nil {
 		target, _ := made.Record.Args["target"].(string)
 		column, _ := made.Record.Args["column"].(string)
-		s.Extracted = gather(s.Extracted, Extracted{
-			Task: task.Description, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
+		s.keep(Extracted{
+			Task: task.Description, Origin: task.Origin, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
 		}, made.Record.Targets)
 	}
 }
@@ -91,7 +96,7 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) error {
 
 // judge asks the model whether the page, and what the run has done, bear out a claim.
 func (r *run) judge(ctx context.Context, s *State, claim string) error {
-	budget := r.budget(*s)
+	budget := r.budget(s)
 	view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: budget.view, Goal: claim, Aside: true})
 	if err != nil {
 		return err
@@ -99,7 +104,8 @@ func (r *run) judge(ctx context.Context, s *State, claim string) error {
 	verdict, usage, err := r.Planner.Judge(ctx, planner.JudgeRequest{
 		Goal: s.Goal, Claim: words.Cut(claim, 2000), View: view, History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
 	})
-	if s.Usage.Add(usage); len(s.Tasks) > 0 {
+	s.Usage.Add(usage)
+	if len(s.Tasks) > 0 {
 		s.Current.Usage.Add(usage)
 	}
 	if err == nil && !verdict.Holds {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner/internal/overflow"
 )
@@ -82,7 +83,7 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 			{Role: llms.ChatMessageTypeHuman, Parts: parts},
 		})
 		if err != nil && overflow.In(err.Error()) {
-			err = fmt.Errorf("%w; set --context-size to its window (%w)", ErrTooLong, err)
+			err = cause.PromptTooLong.Wrap(fmt.Errorf("%w (%w)", ErrTooLong, err))
 		}
 		if err != nil {
 			return errors.Join(err, p.save(q, user, "error: "+err.Error()))

@@ -58,10 +58,13 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Finish: written.Finish}
 	for i, w := range written.Tasks {
 		task := w.Task
+		task.Origin = Origin{}
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
-			if _, isIdentity := args["target"].(map[string]any); isIdentity {
-				err = errors.New("must give the target as a string")
+			for _, name := range executor.TraitsOf(call.Tool).Targets {
+				if _, isIdentity := args[name].(map[string]any); isIdentity {
+					err = errors.New("must give the target as a string")
+				}
 			}
 			if err != nil {
 				return Plan{}, fmt.Errorf("task %d: the args of %s %w", i+1, call.Tool, err)
@@ -125,16 +128,14 @@ func (t Task) Validate(tools []executor.Tool) error {
 	return nil
 }
 
-// unlisted are arguments of Playwright MCP's tools that a model may know and is not told of.
-var unlisted = []string{"element", "startElement", "endElement", "modifiers"}
-
 func validateArgs(tool executor.Tool, args map[string]any) error {
 	schema, err := shape.Compile(tool.Schema)
 	if err != nil {
 		return err
 	}
 	args = maps.Collect(maps.All(args))
-	for _, name := range []string{"target", "startTarget", "endTarget"} {
+	traits := executor.TraitsOf(tool.Name)
+	for _, name := range traits.Targets {
 		if _, isIdentity := args[name].(map[string]any); isIdentity {
 			args[name] = ""
 		}
@@ -144,7 +145,7 @@ func validateArgs(tool executor.Tool, args map[string]any) error {
 	}
 	properties, listed := field(tool.Schema, "properties").(shape.Object)
 	for name := range args {
-		if listed && properties.Get(name) == nil && !slices.Contains(unlisted, name) && field(tool.Schema, "additionalProperties") == nil {
+		if listed && properties.Get(name) == nil && !slices.Contains(traits.Unlisted, name) && field(tool.Schema, "additionalProperties") == nil {
 			return fmt.Errorf("it has no argument %q", name)
 		}
 	}

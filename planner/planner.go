@@ -54,6 +54,7 @@ type PlanRequest struct {
 	Retrieved []Retrieved     // and the data, whole
 	Restarted bool            // the browser is new, and has only opened the last safe address
 	Failure   string          // why the last plan stopped short, if it did
+	Refused   bool            // that failure was a refusal, by a guard or a person
 	Notices   []string        // warnings and rejections that this plan should answer
 	View      executor.View
 }
@@ -62,6 +63,14 @@ type PlanRequest struct {
 type Past struct {
 	Description, Error string
 	Lasting            bool // it led to another page or committed to something, so a new browser does not undo it
+	Undone             bool // a restart has undone it, so it must be done again
+	Origin             Origin
+}
+
+// An Origin names the step of a recipe that a task replays. It is zero for a task of a model's.
+type Origin struct {
+	Step  int    `json:"step"` // from 1
+	Title string `json:"title"`
 }
 
 // Retrieved is the data that a task gave.
@@ -69,6 +78,7 @@ type Retrieved struct {
 	Task     string
 	Data     json.RawMessage
 	Evidence []string
+	Origin   Origin
 }
 
 // A Plan holds tasks, a finish, or both. With both, the finish counts only if
@@ -98,6 +108,7 @@ type Task struct {
 	Expect      executor.Condition `json:"expect,omitzero"` // of a check; if empty, the description is judged
 	Links       []string           `json:"links,omitempty"` // of a retrieval: what to read in place of the current page
 	Whole       bool               `json:"whole,omitempty"` // of a retrieval: read all of each page, not its main content
+	Origin      Origin             `json:"origin,omitzero"`
 }
 
 // A Status is how a run ended.

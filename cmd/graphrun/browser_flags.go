@@ -34,6 +34,7 @@ func (b *browserFlags) register(f *pflag.FlagSet) {
 	f.BoolVar(&c.IgnoreHTTPSErrors, "ignore-https-errors", false, "accept any certificate")
 	f.StringArrayVar(&c.Args, "browser-arg", nil, "an `ARGUMENT` for the browser's program (repeatable)")
 	f.StringArrayVar(&c.AllowDomains, "allow-domain", nil, "navigate only to this `HOST`, *.example.com or host:port (repeatable)")
+	f.BoolVar(&c.ReadOnly, "read-only", false, "let no request but GET, HEAD and OPTIONS leave the browser, except to addresses that match --safe")
 	f.StringArrayVar(&b.secrets, "secret", nil, "`NAME[@HOST]`: the variable NAME holds a value that the model writes as {{NAME}} (repeatable)")
 	f.BoolVar(&c.AllowEval, "allow-eval", false, "let the model run JavaScript in the page")
 	f.StringVar(&c.Locale, "locale", "", "the browser's `LOCALE`, such as de-DE")

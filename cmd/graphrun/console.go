@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -32,7 +33,7 @@ func newConsole(w io.Writer) *console {
 func (c *console) say(format string, args ...any) { fmt.Fprintf(c.w, format+"\n", args...) }
 
 func (c *console) problem(err error) {
-	c.say("%s %s", c.bad.Render("graphrun:"), printable(err.Error()))
+	c.say("%s %s", c.bad.Render("graphrun:"), printable(advice.Error(err)))
 }
 
 func (c *console) mark(failed bool) string {
@@ -43,7 +44,8 @@ func (c *console) mark(failed bool) string {
 }
 
 func (c *console) progress(p nodes.Progress) {
-	text, outcome, took := oneLine(p.Text), oneLine(strings.TrimPrefix(p.Outcome, "FAILED: ")), ""
+	text, took := oneLine(p.Text), ""
+	outcome := printable(advice.Text(oneLine(strings.TrimPrefix(p.Outcome, "FAILED: ")), p.Cause))
 	if p.Elapsed > 0 {
 		took = c.dim.Render(" (" + round(p.Elapsed) + ")")
 	}
@@ -68,7 +70,7 @@ func (c *console) summary(r agent.Result) {
 	style := map[planner.Status]lipgloss.Style{planner.Passed: c.good, planner.Failed: c.bad, planner.NeedsHumanReview: c.warn}[r.Status]
 	reason := ""
 	if r.Reason != "" {
-		reason = ": " + printable(r.Reason)
+		reason = ": " + printable(advice.Text(r.Reason, r.Cause))
 	}
 	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(fmt.Sprintf("run %s: %d steps, %d model calls, %d tokens in, %d out, %s",
 		r.RunID, r.Steps, r.Usage.ModelCalls, r.Usage.TokensIn, r.Usage.TokensOut, round(time.Since(c.started)))))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/installed"
 	"github.com/graphrun/graphrun/planner"
@@ -56,7 +57,7 @@ type doctor struct {
 
 func (d *doctor) report(part, finding string, err error) bool {
 	if err != nil {
-		d.failed, finding = true, err.Error()
+		d.failed, finding = true, advice.Error(err)
 	}
 	d.out.say("%s %s: %s", d.out.mark(err != nil), part, printable(finding))
 	return err == nil

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/joho/godotenv"
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/internal/textfile"
@@ -62,24 +61,45 @@ func (e *environment) load(flags *pflag.FlagSet) error {
 	return errors.Join(errs...)
 }
 
-var assignment = regexp.MustCompile(`^\s*(#|$|(export\s+)?[\w.]+\s*[=:])`)
+// assignment is one line of the file, or several where a value in quotes spans them.
+var assignment = regexp.MustCompile(`^[ \t]*(?:export[ \t]+)?([\w.]+)[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|((?:[^"'\s].*?)?))(?:[ \t]+#.*|[ \t]*)(?:\n|$)`)
 
+// read takes each value as it is written. Libraries for .env expand $NAME, which would change a password in silence.
 func (e *environment) read(path string, required bool) error {
 	if info, err := os.Stat(path); !required && (errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()) {
 		return nil // a folder of that name is a Python environment
 	}
-	text, err := textfile.Read(path)
+	data, err := textfile.ReadUpTo(path, 1)
 	if err != nil {
 		return fmt.Errorf("read the variables: %w", err)
 	}
-	if e.file, err = godotenv.UnmarshalBytes(text); err == nil && e.file[""] == "" {
-		return nil
-	}
-	// The parser's own message quotes the rest of the file, keys and all.
-	for i, line := range strings.Split(string(text), "\n") {
-		if _, err := godotenv.Unmarshal(line); err != nil || !assignment.MatchString(line) {
-			return fmt.Errorf("%s, line %d: write NAME=value, and close each quote", path, i+1)
+	e.file = map[string]string{}
+	for rest := string(data); rest != ""; {
+		line, after, _ := strings.Cut(rest, "\n")
+		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "#") {
+			rest = after
+			continue
 		}
+		found := assignment.FindStringSubmatch(rest)
+		if found == nil { // the line itself is not shown, since it may hold a key
+			number := strings.Count(string(data[:len(data)-len(rest)]), "\n") + 1
+			return fmt.Errorf("%s, line %d: write NAME=value, and close each quote", path, number)
+		}
+		name, doubleQuoted, singleQuoted, bare := found[1], found[2], found[3], found[4]
+		e.file[name] = e.expand(escapes.Replace(doubleQuoted)) + singleQuoted + e.expand(bare)
+		rest = rest[len(found[0]):]
 	}
-	return fmt.Errorf("%s: write each line as NAME=value, and close each quote", path)
+	return nil
+}
+
+var (
+	escapes   = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\$`, "$")
+	reference = regexp.MustCompile(`\$\{\w+\}`)
+)
+
+// expand replaces ${NAME} where the file has set NAME further up. Any other dollar sign is part of the value.
+func (e *environment) expand(value string) string {
+	return reference.ReplaceAllStringFunc(value, func(written string) string {
+		return cmp.Or(e.file[strings.Trim(written, "${}")], written)
+	})
 }

@@ -36,7 +36,7 @@ func (g *agentFlags) register(f *pflag.FlagSet) {
 	f.BoolVar(&c.Judge, "judge", false, "have a second model call confirm a pass")
 	f.StringVar(&g.approval, "approval", "ask", "before a risky action: ask, auto, deny or telegram")
 	f.StringArrayVar(&c.Approval.Risky, "risky", nil, "a `PATTERN` for the names of more elements that need a yes (repeatable)")
-	f.StringArrayVar(&c.Approval.Safe, "safe", nil, "a `PATTERN` for the names of elements that need none (repeatable)")
+	f.StringArrayVar(&c.Approval.Safe, "safe", nil, "a `PATTERN` for the names of elements, or the addresses of requests, that need none (repeatable)")
 	f.StringVar(&g.telegram, "telegram-url", "", "another `URL` for Telegram's Bot API")
 	f.BoolVar(&c.Screenshots, "screenshots", false, "keep a picture of each task, for the report")
 	g.model.register(f)

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
@@ -67,6 +68,7 @@ func (o *outputFlags) prepare(a *app, config *agent.Config) error {
 
 // conclude puts a run's result everywhere that it was asked for, and returns its exit code as an error.
 func (a *app) conclude(ctx context.Context, out *outputFlags, config agent.Config, result agent.Result, runErr error) error {
+	result = advice.Result(result)
 	if errors.Is(runErr, agent.ErrNotStarted) {
 		if out.json {
 			_ = writeJSON(a.stdout, result) // the error that follows matters more
@@ -114,8 +116,7 @@ func (o *outputFlags) print(a *app, result agent.Result) error {
 
 func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, result agent.Result) (err error) {
 	if o.file != "" {
-		data, _ := report.As(o.file, result) // prepare has tried the name
-		err = textfile.Write(o.file, data)
+		err = o.saveResult(a, result)
 	}
 	if o.recipe != "" && result.Status == planner.Passed {
 		err = errors.Join(err, o.saveRecipe(ctx, a, config, result))
@@ -134,6 +135,16 @@ func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, res
 	return err
 }
 
+// saveResult keeps an earlier run's table where this run has no rows for it.
+func (o *outputFlags) saveResult(a *app, result agent.Result) error {
+	if info, err := os.Stat(o.file); err == nil && info.Size() > 0 && report.LosesRows(o.file, result) {
+		a.console.say("%s is left as it was, since this run has no data for it", o.file)
+		return nil
+	}
+	data, _ := report.As(o.file, result) // prepare has tried the name
+	return textfile.Write(o.file, data)
+}
+
 func writeReport(ctx context.Context, config agent.Config, runID, path string) (string, error) {
 	run, err := agent.Load(ctx, config, runID)
 	if err != nil {
@@ -149,6 +160,7 @@ func writeReport(ctx context.Context, config agent.Config, runID, path string) (
 			return "", err
 		}
 	}
+	run.Result = advice.Result(run.Result)
 	page, err := report.HTML(run, trace)
 	if err != nil {
 		return "", err

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/internal/steptitle"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -48,7 +46,7 @@ func (a *app) replayCommand() *cobra.Command {
 }
 
 func readRecipe(path string) (*recipe.Recipe, error) {
-	text, err := textfile.Read(path)
+	text, err := textfile.ReadUpTo(path, 1)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("there is no recipe %s: record one with --save-recipe", path)
 	}
@@ -63,8 +61,7 @@ func readRecipe(path string) (*recipe.Recipe, error) {
 }
 
 func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
-	misfit := func(e nodes.Entry) bool { return e.Error != "" || steptitle.Number(e.Description) == 0 }
-	if o.onlyIfHealed && !slices.ContainsFunc(result.History, misfit) {
+	if o.onlyIfHealed && result.KeptToRecipe() {
 		return nil // and the user's comments stay
 	}
 	run, err := agent.Load(ctx, config, result.RunID)
@@ -82,13 +79,16 @@ func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Confi
 	if err != nil {
 		return err
 	}
-	needs := "needs no model"
-	if r.NeedsModel() {
-		needs = "will need a model, to extract or shape its data"
-	}
-	a.console.say("saved the recipe %s; a replay %s", o.recipe, needs)
 	if _, err := recipe.Parse(text); err != nil {
 		warnings = append(warnings, "before it can be replayed, mend "+err.Error())
+	}
+	switch {
+	case r.NeedsModel():
+		a.console.say("saved the recipe %s; a replay will need a model, to extract or shape its data", o.recipe)
+	case len(warnings) > 0:
+		a.console.say("saved the recipe %s; read these warnings before you rely on it", o.recipe)
+	default:
+		a.console.say("saved the recipe %s; a replay needs no model", o.recipe)
 	}
 	for _, warning := range warnings {
 		a.console.progress(nodes.Progress{Kind: nodes.Warned, Text: warning})

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 )
 
@@ -76,6 +77,9 @@ func (r *runs) list(ctx context.Context, _ []string) error {
 	if err != nil {
 		r.console.problem(err) // the others are still worth listing
 	}
+	for i := range stored {
+		stored[i].Result = advice.Result(stored[i].Result)
+	}
 	if r.json {
 		return writeJSON(r.stdout, append([]agent.Stored{}, stored...))
 	}
@@ -92,6 +96,7 @@ func (r *runs) show(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	run.Result = advice.Result(run.Result)
 	if r.json {
 		return writeJSON(r.stdout, run)
 	}

@@ -14,7 +14,7 @@ import (
 var (
 	lastingFlags = strings.Fields(`model base-url fallback-model temperature reasoning-effort responses-api context-size model-timeout instructions
 		max-steps max-tokens timeout view-budget judge approval risky safe telegram-url screenshots headless browser-path mcp-url cdp proxy ignore-https-errors browser-arg
-		allow-domain secret allow-eval locale timezone block-media vision search-url search-api-url`)
+		allow-domain read-only secret allow-eval locale timezone block-media vision search-url search-api-url`)
 	lastingPaths = strings.Fields(`file profile storage-state save-recipe`)
 )
 
@@ -55,7 +55,7 @@ func applySettings(flags *pflag.FlagSet, settings map[string][]string) (err erro
 		if values == nil && !flag.Changed {
 			return fmt.Errorf("the run had --%s with a password, which is not stored: give it again", name)
 		}
-		if name == "approval" && flag.Annotations[fromVariable] != nil {
+		if (name == "approval" || name == "read-only") && flag.Annotations[fromVariable] != nil {
 			flag.Changed = false // a general setting must not loosen this run's
 		}
 		list, isList := flag.Value.(pflag.SliceValue)

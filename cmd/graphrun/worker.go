@@ -63,6 +63,11 @@ func (a *app) configOnWorker(ctx context.Context, own *pflag.FlagSet, submitted 
 	if slices.Equal(submitted["approval"], []string{"deny"}) { // a dry run stays one
 		delete(mine, "approval")
 	}
+	if slices.Equal(submitted["read-only"], []string{"true"}) {
+		delete(mine, "read-only")
+	} else if mine["read-only"] != nil {
+		delete(submitted, "safe") // which would let the run write after all
+	}
 	if err := errors.Join(applySettings(set, mine), applySettings(set, submitted)); err != nil {
 		return agent.Config{}, err
 	}

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/graphrun/graphrun/internal/cause"
 )
 
 const oldestNode = 20
@@ -20,7 +22,7 @@ func Browser(path string) (string, error) {
 	if path != "" {
 		found, err := exec.LookPath(path)
 		if err != nil {
-			return "", fmt.Errorf("no browser at %s: give --browser-path the program itself, or leave it out to search", path)
+			return "", cause.NoBrowser.Wrap(fmt.Errorf("no browser at %s: name the program itself, or name none to have it searched for", path))
 		}
 		return filepath.Abs(found)
 	}
@@ -29,7 +31,7 @@ func Browser(path string) (string, error) {
 			return found, nil
 		}
 	}
-	return "", fmt.Errorf("no Chrome, Chromium or Edge was found: %s, or pass --browser-path", adviceHere().browser)
+	return "", cause.NoBrowser.Wrap(fmt.Errorf("no Chrome, Chromium or Edge was found: %s", adviceHere().browser))
 }
 
 func browsers() []string {

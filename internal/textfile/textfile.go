@@ -8,49 +8,67 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const largest = 16 << 20
+// largest is the limit of [Read], in megabytes.
+const largest = 16
 
-// Read returns a file's text as UTF-8 with plain line ends, from UTF-8 or UTF-16, with or without a byte order mark.
-func Read(path string) ([]byte, error) {
+// Read returns a file's text as UTF-8 with plain line ends. The file is UTF-8, or UTF-16 with a byte order mark.
+func Read(path string) ([]byte, error) { return ReadUpTo(path, largest) }
+
+// ReadUpTo is [Read] with a limit in megabytes.
+func ReadUpTo(path string, megabytes int64) ([]byte, error) {
+	data, err := Bytes(path, megabytes)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+// Bytes returns a file as it is. A file over the limit is refused before it is read, and a pipe once it gets there.
+func Bytes(path string, megabytes int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, largest+1))
-	if err == nil && len(data) > largest {
-		err = fmt.Errorf("it is over the limit of %d MB", largest>>20)
+	limit := megabytes << 20
+	tooLarge := fmt.Errorf("%s: it is over the limit of %d MB", path, megabytes)
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
 	}
-	if err == nil {
-		data, err = Decode(data)
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, tooLarge
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return data, nil
+	return data, err
 }
 
 // Decode is [Read] for text that is already in memory.
 func Decode(data []byte) ([]byte, error) {
-	var fallback transform.Transformer = transform.Nop
-	if len(data) > 1 && data[0] != 0 && data[1] == 0 {
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("it is not UTF-8 or UTF-16 text: save it as UTF-8")
+		return nil, errors.New("it is not UTF-8, nor UTF-16 with a byte order mark: save it as UTF-8")
 	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
 }
 
 // Write replaces a file whole or not at all. A new file is private to the user.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return write(path, data, true) }
+
+// WritePrivate is [Write] for a file that only its user may read, whatever the file before it allowed.
+func WritePrivate(path string, data []byte) error { return write(path, data, false) }
+
+func write(path string, data []byte, keepMode bool) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -63,7 +81,7 @@ func Write(path string, data []byte) error {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(draft.Name())
-	if _, err = draft.Write(data); err == nil && missing == nil {
+	if _, err = draft.Write(data); err == nil && missing == nil && keepMode {
 		err = draft.Chmod(info.Mode())
 	}
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {

@@ -4,6 +4,7 @@ package words
 import (
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -32,4 +33,39 @@ func Escape(text string) string {
 		return text
 	}
 	return marker.ReplaceAllStringFunc(text, strings.NewReplacer("<", "‹", "[", "(").Replace)
+}
+
+// OneLine returns text with each run of white space as one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Bare returns the letters and digits of text, in lower case. A field's own punctuation does not change them.
+func Bare(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// Unspaced reports whether r is of a script that does not part its words with spaces.
+// Korean counts too, since its particles are written onto the word.
+func Unspaced(r rune) bool {
+	return r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// Parts reports whether text can be cut at an offset without cutting a word or a number such as 1,200.50.
+func Parts(text string, at int) bool {
+	inWord := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !Unspaced(r) }
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	if inWord(before) && inWord(after) {
+		return false
+	}
+	return !separatesDigits(text, at) && !separatesDigits(text, at-1)
+}
+
+func separatesDigits(text string, at int) bool {
+	isDigit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
+	return isDigit(at-1) && isDigit(at+1) && (text[at] == '.' || text[at] == ',')
 }

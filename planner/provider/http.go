@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
@@ -44,12 +45,12 @@ func (m *Model) post(ctx context.Context, address string, body any) ([]byte, err
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bounded.Err() != nil:
-		return nil, &Error{text: fmt.Sprintf("%s did not answer within %v: raise --model-timeout if it is only slow", m, m.config.Timeout), passing: true}
+		return nil, &Error{text: fmt.Sprintf("%s did not answer within %v", m, m.config.Timeout), cause: cause.ModelTimeout, passing: true}
 	case err != nil:
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return nil, &Error{text: fmt.Sprintf("cannot reach %s at %s (%v): check --base-url and that the server runs", m, request.URL.Host, err), passing: true}
+		return nil, &Error{text: fmt.Sprintf("cannot reach %s at %s (%v): check the address, and that the server runs", m, request.URL.Host, err), cause: cause.ModelAddress, passing: true}
 	}
 	said := readReport(data)
 	if response.StatusCode == http.StatusOK && said.message == "" {

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/graphrun/graphrun/internal/cause"
 )
 
 // Config names a model and says how to reach it.
@@ -66,7 +68,7 @@ var services = []service{
 func (s service) isLocal() bool { return s.name == "ollama" || s.name == "compat" }
 
 // ErrNoModel means that no model was named and no provider's key is set.
-var ErrNoModel = errors.New("no model set: export OPENAI_API_KEY or another provider's key, or pass --model (see docs/models.md)")
+var ErrNoModel = cause.NoModel.Wrap(errors.New("no model set: export OPENAI_API_KEY or another provider's key, or name a model (see docs/models.md)"))
 
 // New returns the model that config names. It makes no request.
 func New(config Config) (*Model, error) {
@@ -79,7 +81,7 @@ func New(config Config) (*Model, error) {
 			return nil, ErrNoModel
 		}
 		if config.BaseURL != "" {
-			return nil, errors.New("--base-url needs --model, such as compat:NAME, so that no key goes to a host that it was not meant for")
+			return nil, cause.UnnamedModel.Wrap(errors.New("an address needs a model's name, such as compat:NAME, so that no key goes to a host that it was not meant for"))
 		}
 	}
 	i := slices.IndexFunc(services, func(s service) bool { return s.name == strings.ToLower(provider) })
@@ -148,7 +150,7 @@ func (m *Model) locate(s service) error {
 		}
 	}
 	if s.name == "openai" && c.APIKey == "" && c.BaseURL != "" && c.openAIKeyIsAzures() && !sameHost(c.BaseURL, base) {
-		return errors.New("OPENAI_API_KEY is set up for Azure, so it is not sent to --base-url: use --model azure:DEPLOYMENT, or compat:NAME with COMPAT_API_KEY")
+		return cause.UnnamedModel.Wrap(errors.New("OPENAI_API_KEY is set up for Azure, so it is not sent to another address: name the model azure:DEPLOYMENT, or compat:NAME with COMPAT_API_KEY"))
 	}
 	if c.APIKey != "" {
 		m.keyName, m.key = "the API key", c.APIKey
@@ -161,7 +163,7 @@ func (m *Model) locate(s service) error {
 	}
 	switch u, err := url.Parse(base); {
 	case base == "":
-		return fmt.Errorf("%s needs an address: pass --base-url or set %s", s.name, s.bases[0])
+		return cause.ModelAddress.Wrap(fmt.Errorf("%s needs an address: give one, or set %s", s.name, s.bases[0]))
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
 		return fmt.Errorf("the model's address %q must look like https://host/v1", base)
 	case m.key == "" && !s.isLocal():

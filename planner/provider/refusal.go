@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/planner/internal/overflow"
 )
 
@@ -19,6 +21,7 @@ type Error struct {
 	Status int // the HTTP status, or 0 if there was no reply
 
 	text       string
+	cause      cause.Kind
 	passing    bool // another try may succeed
 	retryAfter time.Duration
 	complaint  complaint
@@ -26,6 +29,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.text }
+
+// Unwrap gives a front end the cause, if it is one that a setting can mend.
+func (e *Error) Unwrap() error {
+	if e.cause == "" {
+		return nil
+	}
+	return e.cause.Wrap(errors.New(e.text))
+}
 
 // A complaint is what a service objects to, where a request can be changed to suit it.
 type complaint int
@@ -152,9 +163,9 @@ func (m *Model) refusal(status int, r report, header http.Header) *Error {
 	case e.complaint == badKey, status == http.StatusForbidden:
 		advice = "; check " + m.keyName
 	case status == http.StatusNotFound:
-		advice = "; check the model's name and --base-url"
+		advice, e.cause = "; check the model's name and address", cause.ModelAddress
 	case status/100 == 3:
-		advice = "; a redirect to another host is not followed, so give --base-url the final address"
+		advice, e.cause = "; a redirect to another host is not followed, so give the final address", cause.ModelAddress
 	case status == http.StatusPaymentRequired, namesQuota.MatchString(message):
 		advice = "; check the account's credit"
 	case e.retryAfter > longestWait:

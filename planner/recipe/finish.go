@@ -3,12 +3,10 @@ package recipe
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/steptitle"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -17,7 +15,7 @@ import (
 func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 	var lines []string
 	for _, r := range retrieved {
-		lines = append(lines, fmt.Sprintf("- %s: %s", steptitle.Bare(r.Task), describe(shape.Decode(r.Data))))
+		lines = append(lines, fmt.Sprintf("- %s: %s", cmp.Or(r.Origin.Title, r.Task), describe(shape.Decode(r.Data))))
 	}
 	finish := &planner.Finish{Status: planner.Passed, Checked: true, Answer: cmp.Or(strings.Join(lines, "\n"), "The recipe's steps ran, and its checks hold.")}
 	if p.Data == nil {
@@ -25,20 +23,9 @@ func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 	}
 	var missing error
 	finish.Data = shape.Encode(shape.Replace(shape.Decode(shape.Encode(p.Data)), func(text string) any {
-		m := readValue.FindStringSubmatch(text)
-		if m == nil {
-			return p.fill(text)
-		}
-		if n, _ := strconv.Atoi(m[2]); n >= 1 && n <= len(retrieved) {
-			value := shape.Decode(retrieved[n-1].Data)
-			if number, ok := words.Number(fmt.Sprint(value)); m[1] == "number" && ok {
-				return number
-			} else if m[1] == "read" {
-				return value
-			}
-		}
-		missing = fmt.Errorf("the recipe's data needs %s, which this run has not read", text)
-		return nil
+		value, err := p.valueOf(text, retrieved)
+		missing = cmp.Or(missing, err)
+		return value
 	}))
 	if missing != nil {
 		return &planner.Finish{Status: planner.Failed, Answer: missing.Error()}
@@ -46,7 +33,25 @@ func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 	return finish
 }
 
-var readValue = regexp.MustCompile(`^\{\{(read|number):(\d+)\}\}$`)
+// valueOf returns what a text of the recipe's data stands for.
+func (p *replay) valueOf(text string, retrieved []planner.Retrieved) (any, error) {
+	placeholder, _ := template.Whole(text)
+	if placeholder.Kind != template.Read && placeholder.Kind != template.Number {
+		return template.Fill(text, p.vars, template.Verbatim), nil
+	}
+	if placeholder.Index < 1 || placeholder.Index > len(retrieved) {
+		return nil, fmt.Errorf("the recipe's data needs %s, which this run has not read", text)
+	}
+	value := shape.Decode(retrieved[placeholder.Index-1].Data)
+	if placeholder.Kind == template.Read {
+		return value, nil
+	}
+	number, err := words.Number(fmt.Sprint(value))
+	if err != nil {
+		return nil, fmt.Errorf("the recipe's data needs %s, and %w: use {{read:%d}} to get it as text", text, err, placeholder.Index)
+	}
+	return number, nil
+}
 
 func describe(value any) string {
 	switch v := value.(type) {

@@ -5,17 +5,19 @@
 package recipe
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 // FormatVersion is the version of the recipes that this release writes.
 const FormatVersion = 1
 
 // A Recipe is a goal with the steps that reached it. In its texts, {{name}} is a
-// variable or a secret; in targets and checks, {{#}} is any number and {{*}} any text.
+// variable or a secret; in targets and checks, {{#}} is any number, {{+}} any but zero, and {{*}} any text.
 type Recipe struct {
 	Version int               `json:"version"`
 	Goal    string            `json:"goal"`
@@ -55,4 +57,11 @@ func (r *Recipe) NeedsModel() bool {
 	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && r.Data == nil
 }
 
-var variable = regexp.MustCompile(`\{\{([\pL\pN_-]+)\}\}`)
+// Uses reports whether another value of a variable would change what a replay does, checks or returns.
+func (r *Recipe) Uses(variable string) bool {
+	parts := []any{r.URL, r.Steps, r.Checks, r.Data}
+	if r.NeedsModel() {
+		parts = append(parts, r.Goal) // the model reads it
+	}
+	return strings.Contains(string(shape.Encode(parts)), strings.Trim(string(shape.Encode(template.Of(variable))), `"`))
+}

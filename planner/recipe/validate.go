@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 func (r *Recipe) validate(root *yaml.Node) error {
@@ -40,6 +41,8 @@ func (s Step) validate(tools []executor.Tool) error {
 		return errors.New("it needs exactly one of tool, check and retrieve")
 	case s.Target != nil && s.Target.Role == "" || s.To != nil && s.To.Role == "":
 		return errors.New("its target needs a role, such as button")
+	case s.Target != nil && len(s.Target.Columns) > len(s.Target.Context):
+		return errors.New("its target has more columns than texts in its context")
 	case s.Check != nil && *s.Check == executor.Condition{}:
 		return errors.New("its check needs text, text_gone or url")
 	case s.Tool != "" && !strings.HasPrefix(s.Tool, "browser_") && s.Target == nil && !slices.ContainsFunc(tools, func(t executor.Tool) bool { return t.Name == s.Tool }):
@@ -50,9 +53,9 @@ func (s Step) validate(tools []executor.Tool) error {
 
 // declares finds a {{name}} that is neither a variable nor a secret.
 func (r *Recipe) declares(n *yaml.Node) error {
-	for _, m := range variable.FindAllStringSubmatch(n.Value, -1) {
-		if _, known := r.Vars[m[1]]; !known && !slices.Contains(r.Secrets, m[1]) {
-			return at(n, "%s is not among its vars or secrets", m[0])
+	for _, name := range template.Names(n.Value) {
+		if _, known := r.Vars[name]; !known && !slices.Contains(r.Secrets, name) {
+			return at(n, "%s is not among its vars or secrets", template.Of(name))
 		}
 	}
 	for i, child := range n.Content {

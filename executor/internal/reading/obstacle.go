@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -121,33 +120,6 @@ func consentNotice(s *tree.Snapshot) *tree.Node {
 		if notice.Size < 4*longestNotice && consentWords.MatchString(notice.Text()) && (n.Role == "button" || notice.Size < longestNotice) {
 			return notice
 		}
-	}
-	return nil
-}
-
-var (
-	declines = regexp.MustCompile(`(?i)^(reject|decline|refuse|deny|no,? thanks|not now|maybe later|(only |use )?(necessary|essential)|close\b|dismiss|[×✕✖x]$|icon: (close|times|x)|` +
-		`(alle )?ablehnen|schließen|отклонить|закрыть|拒绝|关闭)`)
-	accepts = regexp.MustCompile(`(?i)^(ok(ay)?$|got it|(i )?(accept|agree|understand)|allow|(alle )?akzeptieren|принять|понятно|同意|接受|知道了)`)
-)
-
-// Dismisser returns the button that declines or closes the page's notice, or nil.
-// It agrees to nothing but a cookie notice that leaves no other way.
-func Dismisser(s *tree.Snapshot) *tree.Node {
-	find := func(within *tree.Node, words *regexp.Regexp) *tree.Node {
-		for _, n := range within.Subtree() {
-			if n.Role == "button" && n.Ref != "" && words.MatchString(n.Label()) {
-				return n
-			}
-		}
-		return nil
-	}
-	notice := cmp.Or(s.Dialog(), consentNotice(s), s.Root())
-	if button := find(notice, declines); button != nil && (notice != s.Root() || len(strings.Fields(button.Label())) == 1 && button.Closest((*tree.Node).IsRow) == nil) {
-		return button
-	}
-	if button := find(notice, accepts); button != nil && button.Parent.Size < longestNotice && strings.Contains(strings.ToLower(cmp.Or(button.Parent.Parent, button.Parent).Text()), "cookie") {
-		return button
 	}
 	return nil
 }

@@ -12,12 +12,13 @@ import (
 // Beside finds the words in t, and returns them with the value that they label:
 // the rest of their line, the next cell or element, their row, or their section.
 // A value has no name of its own, so it can be found again only in this way.
-func Beside(t Target, column string, now *tree.Snapshot) (*tree.Node, string, error) {
+// Unless rowColumn is empty, the words must stand in that column of their row.
+func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node, string, error) {
 	bare := func(text string) string { return strings.TrimRight(words.Fold(text), ":：") }
 	fits := func(n *tree.Node) bool {
 		switch t.Role {
 		case "row":
-			return n.Closest((*tree.Node).IsRow) != nil
+			return n.Closest((*tree.Node).IsRow) != nil && sameColumn(rowColumn, columnOf(n))
 		case "heading":
 			return n.Closest(isHeading) != nil
 		}
@@ -108,15 +109,12 @@ func TextOf(n *tree.Node, column string) (string, error) {
 		return "", fmt.Errorf("there is no column %q: the target is not in a table's row", column)
 	}
 	var headings []string
-	for _, head := range tableOf(row).Subtree() {
-		if head.Role != "columnheader" {
-			continue
+	for _, cell := range row.Children {
+		heading := headingOver(cell)
+		if words.Fold(heading) == words.Fold(column) {
+			return valueOf(cell), nil
 		}
-		// With spanning cells the places do not line up, and a guess could be another column.
-		if cells := head.Parent.Children; words.Fold(head.Label()) == words.Fold(column) && len(cells) == len(row.Children) {
-			return valueOf(row.Children[slices.Index(cells, head)]), nil
-		}
-		headings = append(headings, head.Label())
+		headings = append(headings, heading)
 	}
 	return "", fmt.Errorf("the row has no column %q among %q", column, headings)
 }
@@ -136,7 +134,7 @@ func tableOf(n *tree.Node) *tree.Node {
 // if it was the only such table before too, and otherwise nil.
 func SameTable(meant *tree.Node, now *tree.Snapshot) *tree.Node {
 	headings := func(table *tree.Node) []string {
-		names := []string{maskCounts(table.Name)}
+		names := []string{formOf(badge.ReplaceAllString(table.Name, ""))}
 		for _, n := range table.Subtree() {
 			if n.Role == "columnheader" {
 				names = append(names, n.Label())

@@ -2,52 +2,92 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
-// A Touch is an element that a call acted on.
+// A Touch is what one of our own calls did.
 type Touch struct {
-	Node  *tree.Node
-	Typed bool // the call gave it a value, as opposed to clicking it
+	Node  *tree.Node // nil if it aimed at no element
+	Typed bool       // it gave the element a value, and pressed nothing
 }
 
-// Follow carries n over the changes that our own calls made in place: a value
-// typed into its row, a count raised beside it. Without it, [Again] would take
-// them for another row. It returns nil if anything else changed.
-func Follow(n *tree.Node, touches []Touch, now *tree.Snapshot) *tree.Node {
-	before, after := rowsLike(n, n.Snapshot), rowsLike(n, now)
-	if len(before) != len(after) {
+// An explanation says which differences around a row our own calls account for.
+type explanation struct {
+	touches     []Touch
+	typed       bool // they only gave values, which may filter a list and rewrite the address
+	listChanged bool // they changed or removed a row of this list, which its totals and messages follow
+}
+
+// Follow carries n over the changes that our own calls made: a value typed into its row, a count
+// raised beside it, a total lowered above it. Without it, [Again] would take them for another record.
+// It returns nil if anything else changed.
+func Follow(n *tree.Node, touches []Touch, now *tree.Snapshot, watch Watch) *tree.Node {
+	s := newSearch(n, now, watch)
+	s.explained = explanation{touches: touches, typed: onlyTyped(touches), listChanged: s.hasChangedList(touches)}
+	if len(s.after) == 0 || !s.atSameAddress() {
 		return nil
 	}
-	var followed *tree.Node
-	for i, was := range before {
-		if !was.became(after[i], touches) {
-			return nil
-		}
-		if was.node == n {
-			followed = after[i].node
-		}
+	if found := s.inPlace(touches); found != nil && s.checkSurroundings(found) == nil {
+		return found.node
 	}
-	return followed
+	if found, err := s.find(); err == nil {
+		return found.node
+	}
+	return nil
 }
 
-func (r *row) became(next *row, touches []Touch) bool {
-	own := filter(touches, func(t Touch) bool { return r.scope.Holds(t.Node) })
-	onlyTyped := len(own) > 0 && !slices.ContainsFunc(own, func(t Touch) bool { return !t.Typed })
+func onlyTyped(touches []Touch) bool {
+	return len(touches) > 0 && !slices.ContainsFunc(touches, func(t Touch) bool { return !t.Typed })
+}
+
+func (r *row) touchedBy(touches []Touch) []Touch {
+	return filter(touches, func(t Touch) bool { return t.Node != nil && r.holds(t.Node) })
+}
+
+// holds reports whether n is in the row. Rows with no wrapper share one scope, so there only the element itself counts.
+func (r *row) holds(n *tree.Node) bool {
+	if r.run != 0 {
+		return n == r.node || slices.ContainsFunc(r.cells, func(c cell) bool { return c.node == n })
+	}
+	return r.scope.Holds(n)
+}
+
+// hasChangedList reports whether the rows that are gone or changed are just those that were touched.
+func (s *search) hasChangedList(touches []Touch) bool {
+	changed := missingFrom(series(s.after), series(s.before), nil)
+	untouched := func(r *row) bool { return len(r.touchedBy(touches)) == 0 }
+	return !s.own.lone && len(changed) > 0 && !slices.ContainsFunc(changed, untouched)
+}
+
+// inPlace returns the row in the meant one's place, if every row is either unchanged or changed by its own touch.
+func (s *search) inPlace(touches []Touch) *row {
+	if len(s.before) != len(s.after) {
+		return nil
+	}
+	for i, was := range s.before {
+		if !s.became(was, s.after[i], was.touchedBy(touches)) {
+			return nil
+		}
+	}
+	return s.after[slices.Index(s.before, s.own)]
+}
+
+func (s *search) became(was, is *row, own []Touch) bool {
 	switch {
-	case r.lone:
-		return len(own) > 0 && r.node.Ref == next.node.Ref && r.keptItsPlace(next, own, onlyTyped)
-	case r.section != next.section:
+	case was.lone:
+		return len(own) > 0 && was.node.Ref == is.node.Ref && s.keptItsCard(is, own)
+	case was.section != is.section && s.compare(was.section, is.section) != nil:
 		return false
-	case r.key(nil) == next.key(nil):
-		return true
-	case len(own) == 0 || r.run != 0 && !onlyTyped:
+	case was.key(nil) == is.key(nil):
+		return was.node.Ref == is.node.Ref
+	case len(own) == 0 || was.run != 0 && !onlyTyped(own):
 		return false
 	}
 	// The row is the same one while its title stands, or its title is what was typed.
-	was, is := r.title(own), next.title(own)
-	return was == is && (was != "" || onlyTyped) && (onlyTyped || r.sameKeys(next))
+	title := was.title(own)
+	return title == is.title(own) && (onlyTyped(own) || title != "" && was.keptItsKeys(is))
 }
 
 // title returns the row's first text that is not a button or a field that was typed in.
@@ -61,23 +101,35 @@ func (r *row) title(touches []Touch) string {
 	return ""
 }
 
-// sameKeys guards against a row that was deleted and replaced by one with the
-// same title: a click may change one piece of a row's words, not more.
-func (r *row) sameKeys(next *row) bool {
-	changes := filter(r.withoutButtons().cells, func(c cell) bool { return !shows(next.scope, []cell{c}, maskAll) })
-	return len(changes) == 0 || len(changes) == 1 && !digits.MatchString(changes[0].text)
+// keptItsKeys guards against a row that was deleted and replaced by one with the same title.
+// A click may change a row's amounts, and one piece of its words, but not its address or a number that names it.
+func (r *row) keptItsKeys(next *row) bool {
+	was, is := r.withoutButtons(), next.withoutButtons()
+	var amounts slots
+	for _, n := range was.numbers() {
+		if !was.isKey(n) {
+			amounts = append(amounts, n.slot)
+		}
+	}
+	later := strings.Split(is.key(amounts), "\n")
+	changes := filter(strings.Split(was.key(amounts), "\n"), func(text string) bool { return !slices.Contains(later, text) })
+	return was.recordAddress() == is.recordAddress() && (len(changes) == 0 || len(changes) == 1 && !digits.MatchString(changes[0]))
 }
 
-// keptItsPlace lets a lone element's card answer a call: with a message after
+// keptItsCard lets a lone element's card answer a call: with a message after
 // the element, or with another number where the same element is used again.
-func (r *row) keptItsPlace(next *row, own []Touch, onlyTyped bool) bool {
-	if !samePlace(r.node, next.node.Snapshot) {
-		return false
+func (s *search) keptItsCard(next *row, own []Touch) bool {
+	if onlyTyped(own) {
+		return true
 	}
-	mask := maskCounts
-	if slices.ContainsFunc(own, func(t Touch) bool { return t.Node == r.node }) {
-		mask = maskAll
+	card := s.own.cardNow(next.node)
+	ahead := filter(s.anchors(), func(c cell) bool { return c.node.Index < s.own.node.Index })
+	if !slices.ContainsFunc(own, func(t Touch) bool { return t.Node == s.own.node }) {
+		return s.findAll(ahead, card) == nil
 	}
-	ahead := filter(r.anchors(), func(c cell) bool { return c.node.Index < r.node.Index })
-	return onlyTyped || shows(next.scope, ahead[:min(len(ahead), 2)], mask)
+	forms := map[string]bool{}
+	for _, text := range card.Texts() {
+		forms[formOf(text)] = true
+	}
+	return !slices.ContainsFunc(ahead, func(c cell) bool { return !forms[formOf(c.text)] })
 }

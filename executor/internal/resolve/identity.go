@@ -1,13 +1,17 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
-	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -18,16 +22,16 @@ type Identity struct {
 	Frame   string
 	Section string
 	Context []string
+	Columns []string
+	Column  string
+	Opened  bool
 }
 
-// maxContext bounds an identity where a row is a whole region of the page.
-const maxContext = 24
+// mostWords bounds an identity where a row is a whole region of the page.
+const mostWords = 24
 
 // Identify describes n.
-func Identify(n *tree.Node) Identity {
-	rows := rowsLike(n, n.Snapshot)
-	return rows[slices.IndexFunc(rows, func(r *row) bool { return r.node == n })].identity()
-}
+func Identify(n *tree.Node) Identity { return newSearch(n, n.Snapshot, Watch{}).own.identity() }
 
 func (r *row) identity() Identity {
 	id := Identity{Role: r.node.Role, Name: r.node.Label(), Frame: frameOf(r.node), Section: r.section}
@@ -35,7 +39,7 @@ func (r *row) identity() Identity {
 		id.Section = sectionOf(r.node)
 	} else if !isContainer(r.node) {
 		id.Context = r.withoutButtons().texts()
-		id.Context = id.Context[:min(len(id.Context), maxContext)]
+		id.Context = id.Context[:min(len(id.Context), mostWords)]
 	}
 	return id
 }
@@ -48,76 +52,77 @@ func (id Identity) String() string {
 	return text
 }
 
-// Pattern returns a regular expression for text in the form of [words.Fold], where
-// {{#}} stands for any number and {{*}} for any text.
-func Pattern(text string) string {
-	return strings.NewReplacer(`\{\{#\}\}`, `\d[\d.,:]*`, `\{\{\*\}\}`, `.*`).Replace(regexp.QuoteMeta(words.Fold(text)))
-}
-
-func whole(text string) func(string) bool {
-	bare := func(s string) string { return strings.TrimRight(badge.ReplaceAllString(s, ""), " :*：") }
-	pattern := regexp.MustCompile("^" + Pattern(bare(text)) + "$")
-	return func(other string) bool { return pattern.MatchString(words.Fold(bare(other))) }
-}
-
-// kin are the roles that a redesign swaps for one another.
-var kin = [][]string{{"button", "link", "menuitem"}, {"textbox", "searchbox", "combobox", "spinbutton"}, {"checkbox", "switch"}, {"table", "grid"}}
-
-// Lookup finds the one element that has id's name and role, or failing that a
-// kindred role, and whatever else id gives: its frame, its section, and each piece of its context.
-func Lookup(id Identity, now *tree.Snapshot) (Match, error) {
-	named := whole(id.Name)
-	candidates := filter(now.Nodes, func(n *tree.Node) bool { return n.Role == id.Role && named(n.Label()) })
-	if i := slices.IndexFunc(kin, func(roles []string) bool { return slices.Contains(roles, id.Role) }); len(candidates) == 0 && i >= 0 {
-		candidates = filter(now.Nodes, func(n *tree.Node) bool { return n.Is(kin[i]...) && named(n.Label()) })
+// Describe returns what a recorder needs to know of n, beyond its identity.
+func Describe(n *tree.Node) sight.Element {
+	s := newSearch(n, n.Snapshot, Watch{})
+	id := s.own.identity()
+	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: columnOf(n)}
+	if len(id.Context) > 0 {
+		element.Words = s.own.words()
+		element.Words = element.Words[:min(len(element.Words), mostWords)]
 	}
-	var rows []*row
-	for len(candidates) > 0 {
-		peers := rowsLike(candidates[0], now)
-		covered := map[*tree.Node]bool{}
-		for _, r := range peers {
-			covered[r.node] = true
+
+	inSection := Identity{Section: cmp.Or(element.Section, template.Literal(id.Section))}.surrounds()
+	for _, r := range candidates(Identity{Role: id.Role, Name: cmp.Or(element.Name, template.Literal(id.Name)), Frame: id.Frame}, n.Snapshot) {
+		if r.node == n || leadsAway(n) && r.node.URL == n.URL {
+			continue
 		}
-		rows = append(rows, filter(peers, func(r *row) bool { return named(r.node.Label()) && id.isAround(r.node) })...)
-		candidates = filter(candidates, func(n *tree.Node) bool { return !covered[n] })
-	}
-	found := filter(rows, holding(id.Context, (*row).texts))
-	if blank := func(text string) bool { return len(cells.Split([]string{text})) == 0 }; len(found) == 0 && !slices.ContainsFunc(id.Context, blank) {
-		found = filter(rows, holding(cells.Split(id.Context), func(r *row) []string { return cells.Split(r.texts()) }))
-	}
-	switch {
-	case len(found) == 0:
-		return Match{}, fmt.Errorf("%s %w", id, ErrGone)
-	case len(found) > 1 && (!leadsAway(found[0].node) || slices.ContainsFunc(found, func(r *row) bool { return r.node.URL != found[0].node.URL })):
-		return Match{}, fmt.Errorf("%s %w", id, ErrAmbiguous)
-	}
-	return found[0].match(), nil
-}
-
-func (id Identity) isAround(n *tree.Node) bool {
-	title, inside := strings.CutPrefix(id.Section, "dialog")
-	if id.Frame != "" && frameOf(n) != id.Frame || inside && !inDialog(n) {
-		return false
-	}
-	titled := whole(maskCounts(strings.TrimSpace(title)))
-	for section := n.Section; title != "" && section != nil; section = section.Section {
-		if titled(maskCounts(section.Label())) {
-			return true
-		}
-		if section.Level > 0 && section.Section != nil && section.Section.Level >= section.Level {
-			break // what comes before is the heading of another part
+		rival := sight.Rival{Words: shared(element.Words, r.words()), Section: inSection(r.node), Dialog: inDialog(r.node)}
+		if !slices.Contains(element.Rivals, rival) {
+			element.Rivals = append(element.Rivals, rival)
 		}
 	}
-	return title == ""
+	return element
 }
 
-func holding(wanted []string, textsOf func(*row) []string) func(*row) bool {
-	tests := make([]func(string) bool, len(wanted))
-	for i, text := range wanted {
-		tests[i] = whole(text)
+// shared returns a bit for each of own that others has in the same column.
+func shared(own, others []sight.Word) (bits uint32) {
+	for i, word := range own {
+		same := func(other sight.Word) bool {
+			return bareLabel(other.Text) == bareLabel(word.Text) && sameColumn(word.Column, other.Column)
+		}
+		if slices.ContainsFunc(others, same) {
+			bits |= 1 << i
+		}
 	}
-	return func(r *row) bool {
-		texts := textsOf(r)
-		return !slices.ContainsFunc(tests, func(test func(string) bool) bool { return !slices.ContainsFunc(texts, test) })
+	return bits
+}
+
+var (
+	// badge is a number at the end of a name, as in "Cart (2)". It may count, or it may name.
+	badge    = regexp.MustCompile(`\s*[(（]\d+[)）]$`)
+	trailing = regexp.MustCompile(`^(\D+?[\s(（]+)(\d+)([)）]?)$`)
+)
+
+// countedName returns n's name with {{#}} for a number at its end that there is reason to think a count, or "".
+// The reason is that n is a tab, or a link whose address says the rest of its name and has no such number.
+func countedName(n *tree.Node) string {
+	parts := trailing.FindStringSubmatch(n.Label())
+	if parts == nil {
+		return ""
 	}
+	label, value, bracket := parts[1], parts[2], parts[3]
+	alike := filter(n.Snapshot.Nodes, func(other *tree.Node) bool {
+		return other.Role == n.Role && (other == n || other.URL != n.URL || n.URL == "") && formOf(other.Label()) == formOf(n.Label())
+	})
+	address, err := url.Parse(n.URL)
+	isCount := n.Role == "tab" && bracket != ""
+	if err == nil && strings.HasPrefix(n.URL, "http") && !strings.Contains(address.RequestURI()+address.Fragment, value) {
+		saysLabel := words.Bare(path.Base(address.Path)) == words.Bare(label)
+		isCount = isCount || saysLabel || bracket != "" && leadsAway(n) && inNavigation(n)
+	}
+	if !isCount || len(alike) > 1 {
+		return ""
+	}
+	return template.Literal(label) + template.AnyNumber + bracket
+}
+
+// countedSection returns the section with {{#}} for a number that equals the count of its rows, or "".
+func (s *search) countedSection(section string) string {
+	for _, n := range numbersIn(section) {
+		if !n.names() && s.countsRows(n, n) {
+			return template.Literal(strings.TrimSuffix(section, n.value+n.after)) + template.AnyNumber + template.Literal(n.after)
+		}
+	}
+	return ""
 }

@@ -2,98 +2,55 @@ package resolve
 
 import (
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
-var errElsewhere = errors.New("is gone: the one of that name now belongs to something else")
-
 // smallCard is the most pieces of text that a card of one record is taken to have.
 const smallCard = 8
 
-// againAlone finds an element that had no peers. What it acts on is told by the
-// page's address, its heading and its card; all of them must still stand.
-func againAlone(own *row, after []*row, watch Watch) (*row, error) {
-	now := after[0].node.Snapshot
-	if !samePlace(own.node, now) {
-		return nil, errElsewhere
-	}
-	anchors := own.anchors()
-	matching := func(mask func(string) string) []*row {
-		return filter(after, func(r *row) bool {
-			return inDialog(r.node) == inDialog(own.node) && shows(own.cardNow(r.node), anchors, mask)
-		})
-	}
-	found := matching(watch.mask(anchors))
-	if len(found) == 0 && len(matching(maskAll)) > 0 {
-		return nil, ErrNumbers
+// alone finds an element that had no peers. Its card tells what it acts on, and must still stand.
+func (s *search) alone() (*row, error) {
+	anchors := s.anchors()
+	err := ErrElsewhere
+	var found []*row
+	for _, r := range s.after {
+		if inDialog(r.node) != inDialog(s.own.node) {
+			continue
+		}
+		switch missing := s.findAll(anchors, s.own.cardNow(r.node)); {
+		case missing == nil:
+			found = append(found, r)
+		case errors.Is(missing, ErrNumbers):
+			err = missing
+		}
 	}
 	if len(found) > 1 {
-		found = filter(found, func(r *row) bool { return sectionOf(r.node) == sectionOf(own.node) })
+		found = filter(found, func(r *row) bool { return sectionOf(r.node) == sectionOf(s.own.node) })
 	}
 	switch len(found) {
 	case 0:
-		return nil, errElsewhere
+		return nil, err
 	case 1:
 		return found[0], nil
 	}
 	return nil, ErrAmbiguous
 }
 
-// mask returns a reading of texts without their counts, and without the numbers
-// in the anchors that the watch saw move.
-func (w Watch) mask(anchors []cell) func(string) string {
-	ticking := map[string]slots{}
+// findAll looks for each anchor among a card's texts.
+func (s *search) findAll(anchors []cell, card *tree.Node) error {
+	var texts []string
+	for _, text := range card.Texts() {
+		texts = append(texts, text)
+	}
 	for _, anchor := range anchors {
-		form := maskAll(anchor.text)
-		was, is := textsLike(form, w.From), textsLike(form, w.To)
-		if len(was.cells) == 1 && len(is.cells) == 1 {
-			ticking[form] = slices.Collect(maps.Keys(moved(was, []*row{was}, []*row{is})))
+		if err := s.findAmong(anchor.text, texts); err != nil {
+			return err
 		}
 	}
-	return func(text string) string {
-		masked := ticking[maskAll(text)]
-		return maskCounts(maskNumbers(text, func(n number) bool { return slices.Contains(masked, slot{0, n.ordinal}) }))
-	}
+	return nil
 }
-
-func textsLike(form string, s *tree.Snapshot) *row {
-	found := &row{}
-	if s != nil {
-		for n, text := range s.Root().Texts() {
-			if maskAll(text) == form {
-				found.cells = append(found.cells, cell{n, text})
-			}
-		}
-	}
-	return found
-}
-
-func samePlace(n *tree.Node, now *tree.Snapshot) bool {
-	if n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "search") }) != nil {
-		return true // these serve the whole site
-	}
-	was, _, _ := strings.Cut(strings.Split(n.Snapshot.URL, "#")[0], "?")
-	is, _, _ := strings.Cut(strings.Split(now.URL, "#")[0], "?")
-	if was != is {
-		return false
-	}
-	for section := n.Section; section != nil; section = section.Section {
-		want := maskCounts(section.Label())
-		if !slices.ContainsFunc(now.Nodes, func(h *tree.Node) bool { return h.Role == section.Role && maskCounts(h.Label()) == want }) {
-			return false
-		}
-		if section.Role == "heading" {
-			break
-		}
-	}
-	return true
-}
-
-func inDialog(n *tree.Node) bool { return n.Closest((*tree.Node).IsDialog) != nil }
 
 // cardOf returns the nearest container that says something about n.
 func cardOf(n *tree.Node) *tree.Node {
@@ -128,31 +85,27 @@ func (c cell) describes() bool {
 	return c.node.Closest(func(a *tree.Node) bool { return a.Is("status", "alert", "log", "timer", "progressbar") }) == nil
 }
 
-// anchors returns the cells that must still be in a lone element's card: all of
-// a small card of one record, and the first of anything larger.
-func (r *row) anchors() []cell {
-	cells := filter(r.cells, cell.describes)
-	if len(cells) == 0 || isContainer(r.node) && r.scope.Parent == nil {
+// anchors returns the cells that must still be in a lone element's card. Of a small card, that is all.
+// Of a form or a larger card, it is the first text, those that name something by a number, and the first value.
+func (s *search) anchors() []cell {
+	r := s.own
+	if isContainer(r.node) && r.scope.Parent == nil {
 		return nil
 	}
+	cells := filter(r.cells, cell.describes)
 	isForm := slices.ContainsFunc(r.scope.Subtree(), (*tree.Node).IsField)
 	if len(cells) <= smallCard && !isForm {
 		return cells
 	}
-	return filter(cells[:1], func(c cell) bool { return c.node.Index < r.node.Index && c.node.Closest((*tree.Node).IsRow) == nil })
-}
-
-// shows reports whether each anchor is among card's texts, as read through mask.
-func shows(card *tree.Node, anchors []cell, mask func(string) string) bool {
-	missing := map[string]bool{}
-	for _, c := range anchors {
-		missing[mask(c.text)] = true
-	}
-	for _, text := range card.Texts() {
-		if len(missing) == 0 {
-			break
+	leadsUp := func(c cell) bool { return c.node.Index < r.node.Index && c.node.Closest((*tree.Node).IsRow) == nil }
+	var anchors []cell
+	for i, c := range cells {
+		if leadsUp(c) && (i == 0 || slices.ContainsFunc(numbersIn(c.text), number.names)) {
+			anchors = append(anchors, c)
 		}
-		delete(missing, mask(text))
 	}
-	return len(missing) == 0
+	if i := slices.IndexFunc(r.cells, func(c cell) bool { return c.node.Role == "textbox" && s.isRecordsValue(c) }); i >= 0 && leadsUp(r.cells[i]) {
+		anchors = append(anchors, r.cells[i])
+	}
+	return anchors
 }

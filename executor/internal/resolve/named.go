@@ -42,6 +42,11 @@ func ParseTarget(text string) (Target, error) {
 	return Target{}, fmt.Errorf(`the target %q is neither a ref such as e12 nor a role and name such as button "Save"`, text)
 }
 
+// IsLabel reports whether the target names words that label a value, as `label "Price"` does, and no element to act on.
+func (t Target) IsLabel() bool {
+	return t.Name != "" && slices.Contains([]string{"label", "text", "row", "heading", "cell", "term"}, t.Role)
+}
+
 func (t Target) String() string {
 	if t.Name == "" {
 		return t.Ref + t.Role
@@ -56,7 +61,9 @@ func Named(t Target, now *tree.Snapshot) (Match, error) {
 	ofRole := filter(now.Nodes, func(n *tree.Node) bool { return n.Role == t.Role || t.Role == "textbox" && n.Role == "searchbox" })
 	found := filter(ofRole, func(n *tree.Node) bool { return t.Name == "" || n.Label() == t.Name })
 	if len(found) == 0 {
-		found = filter(ofRole, func(n *tree.Node) bool { return words.Fold(badge.ReplaceAllString(n.Label(), "")) == want })
+		found = filter(ofRole, func(n *tree.Node) bool {
+			return words.Fold(n.Label()) == want || words.Fold(badge.ReplaceAllString(n.Label(), "")) == want // a model may leave a count out
+		})
 	}
 	if len(found) == 0 && t.Role == "option" {
 		// A suggestion adds to the words that were typed: "Lisbon, Portugal".

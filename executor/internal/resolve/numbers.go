@@ -1,35 +1,59 @@
 package resolve
 
 import (
-	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/words"
 )
+
+// A number that has changed makes it another element, unless one of these proves otherwise:
+//
+//	the number is              which is proved by
+//	an age                     "ago" after it, and that it has grown only a little
+//	the row's place            that it leads the row, and runs 1, 2, 3 down the list both times
+//	the count of the list      that it equals the number of rows both times
+//	a counter or a clock       that it was watched to tick while the rows stood still
+//	changed by our own call    see follow.go
+//
+// The last three never hold for a number that names something, as in "Invoice 17" or "#17".
 
 var (
 	digits = regexp.MustCompile(`\d+(?:[.,:]\d+)*`)
-	// badge is a count in a name, as in "Cart (2)".
-	badge = regexp.MustCompile(`\s*[(（]\d{1,3}[)）]$`)
-	// code is what stands before a number that is part of a key: #17, ORD-17, A17.
-	code = regexp.MustCompile(`(?:[#№]\s?|[A-Za-z][-_/]?)$`)
-	// age is what follows a number that counts the time since something.
-	age = regexp.MustCompile(`^\s*(?:\pL+\.?\s+(?:ago|назад)|(?:秒|分钟|小时)前)`)
-	// count is what follows a number that counts things, unlike "1 of 3".
-	count = regexp.MustCompile(`^(?:[)）%]|\s*(?:\p{Han}|\pL{4}|s\b))`)
-	// tally and title stand before a number that counts, and one that names: "Total: 5", "Order 17".
+	// naming is what stands before a number that names: #17, ORD-17, A17, Invoice 17, order no. 17, id: 17.
+	naming = regexp.MustCompile(`(?:[#№]\s?|[A-Za-z][-_/]?|\p{Lu}\pL* |第|(?i:\b(?:id|no|nr|number|nummer|ref)|номер|编号)\.?[:：]? ?)$`)
+	// tally is a label that says that its number counts.
 	tally = regexp.MustCompile(`(?i)(count|total|showing|found|left|selected|remaining):? $`)
-	title = regexp.MustCompile(`\p{Lu}\pL* $`)
-	clock = regexp.MustCompile(`^\d\d?:\d\d(?::\d\d)?$`)
+	// keyHeading is the heading of a column of keys.
+	keyHeading = regexp.MustCompile(`(?i)\b(?:id|no|nr|number|nummer|ref|key|code|sku)\b|номер|号`)
+	// age is what follows a number that counts the time since something.
+	age   = regexp.MustCompile(`^\s*(?:\pL+\.?\s+(?:ago|назад)|(?:秒|分钟|小时)前)`)
+	clock = regexp.MustCompile(`^\d\d?:\d\d:\d\d$|^\d\d?:\d\d$`)
 )
 
-// A number is a run of digits in a text, and no part of a key.
+// A slot is the place of a number in a row.
+type slot struct{ cell, ordinal int }
+
+type slots []slot
+
+var everySlot = slots{{-1, -1}}
+
+// A number is a run of digits in a text.
 type number struct {
-	ordinal             int // its place among the text's numbers
+	slot
 	value, ahead, after string
 }
+
+func (n number) names() bool {
+	return naming.MatchString(n.ahead) && !tally.MatchString(n.ahead) && !clock.MatchString(n.value)
+}
+
+func (n number) mayBeKey() bool { return n.names() || !n.isMeasure() }
+
+func (n number) isAge() bool { return age.MatchString(n.after) }
 
 // maskNumbers replaces each number that hide accepts by a mark.
 func maskNumbers(text string, hide func(number) bool) string {
@@ -39,8 +63,7 @@ func maskNumbers(text string, hide func(number) bool) string {
 	var b strings.Builder
 	done := 0
 	for i, span := range digits.FindAllStringIndex(text, -1) {
-		n := number{i, text[span[0]:span[1]], text[max(0, span[0]-24):span[0]], text[span[1]:]}
-		if hide(n) && !code.MatchString(n.ahead) {
+		if hide(number{slot{0, i}, text[span[0]:span[1]], text[max(0, span[0]-32):span[0]], text[span[1]:]}) {
 			b.WriteString(text[done:span[0]] + "#")
 			done = span[1]
 		}
@@ -48,34 +71,42 @@ func maskNumbers(text string, hide func(number) bool) string {
 	return b.String() + text[done:]
 }
 
-func maskAll(text string) string { return maskNumbers(text, func(number) bool { return true }) }
+// formOf returns text with all its numbers hidden.
+func formOf(text string) string { return maskNumbers(text, func(number) bool { return true }) }
 
-// maskCounts hides the numbers of "Cart (2)", "3 items", "Total: 5" and "12:30".
-func maskCounts(text string) string {
-	return maskNumbers(badge.ReplaceAllString(text, ""), func(n number) bool {
-		return clock.MatchString(n.value) || len(n.value) <= 3 && (tally.MatchString(n.ahead) || count.MatchString(n.after) && !title.MatchString(n.ahead))
+func numbersIn(text string) []number {
+	var found []number
+	maskNumbers(text, func(n number) bool {
+		found = append(found, n)
+		return false
 	})
+	return found
 }
 
-// A slot is the place of a number in a row.
-type slot struct{ cell, ordinal int }
+func (r *row) numbers() []number {
+	var found []number
+	for i, c := range r.cells {
+		for _, n := range numbersIn(c.text) {
+			n.cell = i
+			found = append(found, n)
+		}
+	}
+	return found
+}
 
-type slots []slot
-
-var everySlot = slots{{-1, -1}}
-
-// key returns the row's text with the numbers in masked, and any ages, hidden.
+// key returns the row's text with its ages, and the numbers in masked, hidden.
 func (r *row) key(masked slots) string {
 	var b strings.Builder
+	all := slices.Equal(masked, everySlot)
 	for i, c := range r.cells {
-		if len(masked) == 0 && !mayHaveAge(c.text) { // most rows, and worth sparing the patterns
-			b.WriteString(c.text + "\n")
-			continue
+		text := c.text
+		if len(masked) > 0 || mayHaveAge(text) { // most rows are spared the patterns
+			text = maskNumbers(text, func(n number) bool { return all || slices.Contains(masked, slot{i, n.ordinal}) || n.isAge() })
 		}
-		b.WriteString(maskNumbers(c.text, func(n number) bool {
-			return slices.Equal(masked, everySlot) || slices.Contains(masked, slot{i, n.ordinal}) || age.MatchString(n.after)
-		}))
-		b.WriteByte('\n')
+		b.WriteString(text + "\n")
+	}
+	if !all {
+		b.WriteString(r.recordAddress())
 	}
 	return b.String()
 }
@@ -84,37 +115,181 @@ func mayHaveAge(text string) bool {
 	return strings.Contains(text, "ago") || strings.Contains(text, "назад") || strings.Contains(text, "前")
 }
 
-func (r *row) numbers() map[slot]string {
-	values := map[slot]string{}
-	for i, c := range r.cells {
-		maskNumbers(c.text, func(n number) bool {
-			if !code.MatchString(n.ahead) {
-				values[slot{i, n.ordinal}] = n.value
-			}
+// checkAges fails where an age has fallen or leapt, as it does when a newer row has taken the place.
+func checkAges(was, is *row) error {
+	ages := func(r *row) []number { return filter(r.numbers(), number.isAge) }
+	if !slices.EqualFunc(ages(was), ages(is), hasAged) {
+		return ErrGone
+	}
+	return nil
+}
+
+func hasAged(was, is number) bool {
+	const mostGrowth = 60 // seconds at the least, in which a model thinks
+	from, _ := strconv.Atoi(was.value)
+	to, _ := strconv.Atoi(is.value)
+	return was.isAge() && from <= to && to <= from+mostGrowth
+}
+
+// overlooked returns the slots of the meant row that are proven to move without making it another row.
+func (s *search) overlooked() slots {
+	var masked slots
+	numbers := s.own.numbers()
+	if len(numbers) > 0 && numbers[0].slot == (slot{}) && numbers[0].ahead == "" && !s.own.isKey(numbers[0]) {
+		if before := series(s.before); len(before) > 1 && numbersRows(before) && numbersRows(series(s.after)) {
+			masked = append(masked, slot{})
+		}
+	}
+	if s.From == nil {
+		return masked
+	}
+	ticking := tickingSlots(s.own, series(rowsLike(s.own.node, s.From)), series(rowsLike(s.own.node, s.To)), masked)
+	s.ticks = len(ticking) > 0
+	return append(masked, ticking...)
+}
+
+// isKey reports whether the page says that a number of the row is a name.
+func (r *row) isKey(n number) bool {
+	return n.names() || keyHeading.MatchString(headingOver(r.cells[n.cell].node))
+}
+
+func numbersRows(rows []*row) bool {
+	for i, r := range rows {
+		if r.valueAt(slot{}) != strconv.Itoa(i+1) {
 			return false
-		})
+		}
+	}
+	return true
+}
+
+func (r *row) valueAt(at slot) string {
+	if at.cell < len(r.cells) {
+		if numbers := numbersIn(r.cells[at.cell].text); at.ordinal < len(numbers) {
+			return numbers[at.ordinal].value
+		}
+	}
+	return ""
+}
+
+// tickingSlots returns the slots that moved between two looks at a list whose rows stood still.
+// A list that rolls moves its numbers too, so the words before them must tell the row apart.
+func tickingSlots(own *row, from, to []*row, masked slots) slots {
+	if len(from) != len(to) {
+		return nil
+	}
+	var moved slots
+	for _, n := range own.numbers() {
+		was, is := column(from, n.slot), column(to, n.slot)
+		if slices.Equal(was, is) || n.isAge() {
+			continue
+		}
+		if own.isKey(n) || isSerial(was, is) || isShared(was) && isShared(is) && !clock.MatchString(n.value) || len(from) == 1 && !n.isMeasure() {
+			return nil
+		}
+		moved = append(moved, n.slot)
+	}
+	all := slices.Concat(masked, moved)
+	if len(moved) == 0 || !slices.EqualFunc(from, to, func(a, b *row) bool { return a.key(all) == b.key(all) }) {
+		return nil
+	}
+	title := own.textBefore(moved[0], masked)
+	sameTitle := filter(from, func(r *row) bool { return r.textBefore(moved[0], masked) == title })
+	if words.Bare(title) == "" || len(sameTitle) != 1 {
+		return nil
+	}
+	return moved
+}
+
+// isMeasure reports whether a number reads as a clock or an amount. With no other row to compare, a bare number might be a key.
+func (n number) isMeasure() bool {
+	return clock.MatchString(n.value) || tally.MatchString(n.ahead) || unit.MatchString(n.after) || lowerLabel.MatchString(n.ahead)
+}
+
+var (
+	unit       = regexp.MustCompile(`^\s*(?:[%\p{Sc}\p{Han}]|\p{Ll}|[KMGT]i?B)`)
+	lowerLabel = regexp.MustCompile(`(?:^|\s)\p{Ll}+ $|\p{Sc}\s?$`)
+)
+
+func (r *row) textBefore(at slot, masked slots) string {
+	lines := strings.Split(r.key(append(slices.Clip(masked), at)), "\n")
+	if at.cell >= len(lines) {
+		return ""
+	}
+	own, _, _ := strings.Cut(strings.TrimPrefix(lines[at.cell], "#"), "#")
+	return strings.Join(lines[:at.cell], "\n") + own
+}
+
+func column(rows []*row, at slot) []string {
+	values := make([]string, len(rows))
+	for i, r := range rows {
+		values[i] = r.valueAt(at)
 	}
 	return values
 }
 
-// ticking returns the slots of own's row that are proven to move without making
-// it another row, and those that have moved in any row at all.
-func ticking(own *row, before, after []*row, watch Watch) (proven, suspected slots) {
-	before, after = series(before), series(after)
-	for s, rows := range moved(own, before, after) {
-		suspected = append(suspected, s)
-		was, is := column(before, s), column(after, s)
-		// A number that differs in every row may be the rows' key, unless it only numbers them.
-		if numbersRows(was) && numbersRows(is) || rows > 1 && (repeats(was) || repeats(is)) {
-			proven = append(proven, s)
+// isShared reports whether all rows have one value, as the lines of an invoice have its number.
+func isShared(values []string) bool {
+	return len(values) > 1 && len(slices.Compact(slices.Clone(values))) == 1
+}
+
+// isSerial reports whether the values of two looks are evenly spaced, as the keys of a rolling list are.
+func isSerial(was, is []string) bool {
+	var values []int
+	for _, text := range slices.Concat(was, is) {
+		value, err := strconv.Atoi(text)
+		if err != nil {
+			return false
+		}
+		values = append(values, value)
+	}
+	slices.Sort(values)
+	values = slices.Compact(values)
+	for i := 2; i < len(values); i++ {
+		if values[i]-values[i-1] != values[1]-values[0] {
+			return false
 		}
 	}
-	if watch.From != nil {
-		for s := range moved(own, series(rowsLike(own.node, watch.From)), series(rowsLike(own.node, watch.To))) {
-			proven, suspected = append(proven, s), append(suspected, s)
+	return len(values) > max(2, len(was))
+}
+
+// mayHaveTakenItsNumber reports whether a row that differed from the meant one only
+// in a counter could have counted on to its value.
+func (s *search) mayHaveTakenItsNumber(masked slots) bool {
+	var free slots
+	for _, n := range s.own.numbers() {
+		if !s.own.isTitle(n) && !s.own.isKey(n) {
+			free = append(free, n.slot)
 		}
 	}
-	return proven, suspected
+	if len(free) == 0 {
+		return false
+	}
+	free = append(free, masked...)
+	if rivals, _ := s.alike(func(r *row) string { return r.key(free) }); len(rivals) == 1 {
+		return false
+	}
+	// Counters are about where some row has lost a reading and gained another.
+	lost, gained := missingFrom(s.after, s.before, masked), missingFrom(s.before, s.after, masked)
+	forms := map[string]bool{}
+	for _, r := range lost {
+		forms[r.key(free)] = true
+	}
+	return slices.ContainsFunc(gained, func(r *row) bool { return forms[r.key(free)] })
+}
+
+// isTitle reports whether a number is in the piece that leads a row of several.
+func (r *row) isTitle(n number) bool {
+	upToIt := filter(cells.Pieces(strings.TrimSuffix(n.ahead, "(")+n.value), func(p cells.Piece) bool { return !p.Labels })
+	return n.cell == 0 && len(upToIt) == 1 && len(r.words()) > len(cells.Split(n.ahead+n.value))
+}
+
+// missingFrom returns those of rows that read as none in others does.
+func missingFrom(others, rows []*row, masked slots) []*row {
+	keys := make(map[string]bool, len(others))
+	for _, r := range others {
+		keys[r.key(masked)] = true
+	}
+	return filter(rows, func(r *row) bool { return !keys[r.key(masked)] })
 }
 
 // series returns rows, or for an element whose name is its row's alone, that row's siblings.
@@ -124,79 +299,11 @@ func series(rows []*row) []*row {
 	}
 	var siblings []*row
 	for _, s := range rows[0].scope.Parent.Children {
+		if isHeadingRow(s) {
+			continue
+		}
 		peer := s.Subtree()[min(rows[0].node.Index-rows[0].scope.Index, s.End-s.Index-1)]
 		siblings = append(siblings, &row{node: peer, scope: s, cells: cellsOf(peer, s)})
 	}
 	return siblings
-}
-
-// moved counts, for each slot, the rows that are the same but for a number there.
-// It takes the reading that recognises most rows, and hides no more than that needs.
-func moved(own *row, before, after []*row) map[slot]int {
-	best := pairs(before, after, nil)
-	if len(best) == len(before) {
-		return nil
-	}
-	masks := []slots{}
-	for _, s := range slices.SortedFunc(maps.Keys(own.numbers()), func(a, b slot) int { return cmp.Or(b.cell-a.cell, b.ordinal-a.ordinal) }) {
-		masks = append(masks, slots{s}) // from the right, since a key tends to stand first
-	}
-	for _, mask := range append(masks, everySlot) {
-		if found := pairs(before, after, mask); len(found) > len(best) {
-			best = found
-		}
-	}
-	counts := map[slot]int{}
-	for was, is := range best {
-		now := is.numbers()
-		for s, value := range was.numbers() {
-			if now[s] != value {
-				counts[s]++
-			}
-		}
-	}
-	return counts
-}
-
-// pairs matches the rows that are alone, before and after, in reading as they do.
-func pairs(before, after []*row, masked slots) map[*row]*row {
-	found, is := map[*row]*row{}, byKey(after, masked)
-	for key, was := range byKey(before, masked) {
-		if len(was) == 1 && len(is[key]) == 1 {
-			found[was[0]] = is[key][0]
-		}
-	}
-	return found
-}
-
-func byKey(rows []*row, masked slots) map[string][]*row {
-	index := make(map[string][]*row, len(rows))
-	for _, r := range rows {
-		key := r.key(masked)
-		index[key] = append(index[key], r)
-	}
-	return index
-}
-
-func column(rows []*row, s slot) []string {
-	var values []string
-	for _, r := range rows {
-		if value, ok := r.numbers()[s]; ok {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
-func numbersRows(values []string) bool {
-	for i, value := range values {
-		if value != strconv.Itoa(i+1) {
-			return false
-		}
-	}
-	return true
-}
-
-func repeats(values []string) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(values)))) < len(values)
 }

@@ -1,87 +1,137 @@
 package resolve_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/executor/internal/listtest"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
-	"github.com/graphrun/graphrun/executor/internal/tree"
-	"github.com/graphrun/graphrun/executor/internal/tree/treetest"
+	"github.com/graphrun/graphrun/internal/generalise"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
-// draw makes the snapshot that Playwright would, and says which key each ref stands for.
-func draw(c listtest.Case, rows []listtest.Row, time int) (*tree.Snapshot, map[string]int) {
-	var b strings.Builder
-	keys := map[string]int{}
-	container := map[string]string{"table": "table", "list": "list", "cards": "generic", "flat": "generic"}[c.Layout]
-	b.WriteString("heading \"Records\" level=1\n")
-	indent := ""
-	if c.Layout != "cards" || len(rows) > 1 { // a wrapper of one child is dropped
-		b.WriteString(container + "\n")
-		indent = "  "
-	}
-	for i, row := range rows {
-		ref := fmt.Sprint("e", map[string]int{"keyed": row.Key, "reused": i, "rebuilt": 100*time + i}[c.Nodes])
-		keys[ref] = row.Key
-		cells := row.Cells
-		if c.Ticks {
-			cells = append(slices.Clone(cells), listtest.Counter(row, time))
-		}
-		inner := indent
-		if c.Layout != "flat" {
-			b.WriteString(indent + map[string]string{"table": "row", "list": "listitem", "cards": "generic"}[c.Layout] + "\n")
-			inner += "  "
-		}
-		if c.Layout == "list" || c.Layout == "flat" {
-			cells = []string{strings.Join(cells, ", ")}
-		}
-		for _, cell := range cells {
-			fmt.Fprintf(&b, "%s%s \"%s\"\n", inner, map[bool]string{true: "cell", false: "text"}[c.Layout == "table"], cell)
-		}
-		fmt.Fprintf(&b, "%sbutton \"Edit\" ref=x%s\n%sbutton \"Delete\" ref=%s\n", inner, ref, inner, ref)
-	}
-	b.WriteString("paragraph\n  text \"Help\"\n")
-	return treetest.Outline(b.String()), keys
+// A tally counts what became of generated cases.
+type tally struct {
+	cases, wrong, answerable, answered int
+	firstWrong, firstStopped           string
 }
 
-func TestNoChangeToAListLeadsToTheWrongRow(t *testing.T) {
-	const cases = 12_000
-	answerable, answered := 0, 0
-	for seed := range uint64(cases) {
-		c := listtest.New(seed)
-		before, keys := draw(c, c.Before, 0)
-		var meant *tree.Node
-		for ref, key := range keys {
-			if key == c.Meant {
-				meant = before.ByRef(ref)
-			}
-		}
-		now, keys := draw(c, c.After, 1)
-		match, err := resolve.Again(meant, now, resolve.Watch{})
-		if errors.Is(err, resolve.ErrNumbers) { // as the executor does, look again
-			earlier := now
-			now, keys = draw(c, c.After, 2)
-			match, err = resolve.Again(meant, now, resolve.Watch{From: earlier, To: now})
-		}
-		if err == nil {
-			require.Equal(t, c.Meant, keys[match.Node.Ref], "seed %d: %+v", seed, c)
-		}
-		if c.HasOneAnswer() {
-			if answerable++; err == nil {
-				answered++
-			} else if testing.Verbose() && answerable-answered < 10 {
-				t.Logf("seed %d stopped: %v: %+v", seed, err, c)
-			}
-		}
+func (c *tally) add(s scene, hit int, err error, about func() string) {
+	c.cases++
+	if err == nil && hit != s.meant {
+		c.wrong++
+		c.firstWrong = cmp.Or(c.firstWrong, about())
 	}
-	t.Logf("%d cases, none wrong; %d of %d with one right answer went through", cases, answered, answerable)
-	assert.Greater(t, answerable, cases/2)
-	assert.GreaterOrEqual(t, float64(answered)/float64(answerable), 0.95)
+	switch {
+	case !s.hasOneAnswer:
+		return
+	case err == nil:
+		c.answered++
+	case c.firstStopped == "":
+		c.firstStopped = fmt.Sprint(err, ": ", about())
+	}
+	c.answerable++
+}
+
+func (c *tally) judge(t *testing.T) {
+	t.Logf("%d cases, %d wrong; %d of %d with one right answer went through", c.cases, c.wrong, c.answered, c.answerable)
+	assert.Zero(t, c.wrong, c.firstWrong)
+	assert.Greater(t, c.answerable, c.cases/8)
+	assert.GreaterOrEqual(t, float64(c.answered)/float64(c.answerable), 0.97, c.firstStopped)
+}
+
+func TestNoChangeUnderAPlanLeadsToTheWrongElement(t *testing.T) {
+	for name, generate := range map[string]func(uint64) scene{"a list changes": changingList, "another record is shown": anotherRecord, "a list rolls": rollingList} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var count tally
+			for seed := range uint64(25_000) {
+				s := generate(seed)
+				before, keys := s.draw(0)
+				meant := before.ByRef(refOf(keys, s.meant))
+				now, keys := s.draw(1)
+				match, err := resolve.Again(meant, now, resolve.Watch{})
+				for time := 2; time < 4 && errors.Is(err, resolve.ErrNumbers); time++ { // as the executor does, look again
+					earlier := now
+					now, keys = s.draw(time)
+					match, err = resolve.Again(meant, now, resolve.Watch{From: earlier, To: now})
+				}
+				hit := 0
+				if err == nil {
+					hit = keys[match.Node.Ref]
+				}
+				count.add(s, hit, err, func() string {
+					return fmt.Sprintf("seed %d, %s, key %d: %v, then %v", seed, s.layout, s.meant, s.at(0), s.at(1))
+				})
+			}
+			count.judge(t)
+		})
+	}
+}
+
+// tomorrow is a list that is recorded at time 0, and replayed at time 1. With a variable, the replay is for another person.
+func tomorrow(seed uint64) (s scene, recorded int, vars [2]map[string]string) {
+	d := newDice(seed)
+	s = d.scene()
+	format, first := d.number()
+	order := d.Perm(len(people))
+	size, byName, hasHeadings := 2+d.IntN(4), d.IntN(2) == 0, d.IntN(2) == 0
+	managers := d.Perm(len(people))
+	recordOf := func(key int) record {
+		if byName { // each name is also in someone's second column
+			return record{key, []string{people[order[key]], people[managers[key]]}}
+		}
+		return record{key, []string{fmt.Sprintf(format, first+key), []string{"Milk", "Tea"}[key/3%2]}}
+	}
+	later := d.Perm(len(people))[:1+d.IntN(len(people)-1)]
+	recorded = d.IntN(size)
+	s.meant = recorded
+	if byName {
+		s.meant = d.IntN(len(people))
+		vars = [2]map[string]string{{"user-name": people[order[recorded]]}, {"user-name": people[order[s.meant]]}}
+	}
+	s.hasOneAnswer = slices.Contains(later, s.meant)
+	s.at = func(time int) (p page) {
+		for _, key := range [][]int{[]int{0, 1, 2, 3, 4}[:size], later}[time] {
+			p.records = append(p.records, recordOf(key))
+		}
+		if hasHeadings {
+			p.columns = []string{"Name", "Manager"}
+		}
+		return p
+	}
+	return s, recorded, vars
+}
+
+func TestNoReplayOfARecordedClickLeadsToTheWrongElement(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range uint64(25_000) {
+		s, recorded, vars := tomorrow(seed)
+		today, keys := s.draw(0)
+		node := today.ByRef(refOf(keys, recorded))
+		id := resolve.Identify(node)
+		context := generalise.Run{Vars: vars[0]}.Context(generalise.Target{Element: resolve.Describe(node), Texts: id.Context})
+		require.False(t, context.Ambiguous, "seed %d", seed)
+		id.Context, id.Columns = nil, context.Columns
+		for _, text := range context.Texts {
+			id.Context = append(id.Context, template.Fill(text, vars[1], template.Literal))
+		}
+
+		now, keys := s.draw(1)
+		match, err := resolve.Lookup(id, now)
+		hit := 0
+		if err == nil {
+			hit = keys[match.Node.Ref]
+		}
+		count.add(s, hit, err, func() string {
+			return fmt.Sprintf("seed %d, %s, %+v: %v, then %v", seed, s.layout, id, s.at(0), s.at(1))
+		})
+	}
+	count.judge(t)
 }

@@ -39,10 +39,10 @@ func TestARowIsFoundAgainOnlyWhereNothingCastsDoubt(t *testing.T) {
 	}{
 		"its place in a numbered list changed": {rows("1|Ann", "2|Bob", "3|Cy"), rows("1|Bob", "2|Cy"), "e0"},
 		"its age grew":                         {rows("Ann|1 min ago", "Bob|5 min ago"), rows("Bob|6 min ago"), "e0"},
-		"a count in every row changed":         {rows("Ann|3", "Bob|3", "Cy|3"), rows("Bob|2", "Cy|2"), "e0"},
+		"the number in every row changed":      {rows("Ann|3", "Bob|3", "Cy|3"), rows("Bob|2", "Cy|2"), resolve.ErrNumbers},
 		"the count in its heading changed":     {rows("# Users (2)", "Bob"), rows("# Users (1)", "Bob"), "e1"},
 		"the next page has the same names":     {rows("Order 1|Ann", "Order 2|Bob"), rows("Order 3|Ann", "Order 4|Bob"), resolve.ErrNumbers},
-		"only its key differs":                 {rows("#7|Ann", "#8|Bob"), rows("#7|Ann", "#9|Bob"), resolve.ErrGone},
+		"only its key differs":                 {rows("#7|Ann", "#8|Bob"), rows("#7|Ann", "#9|Bob"), resolve.ErrNumbers},
 		"its status changed":                   {rows("Ann|Open", "Bob|Open"), rows("Ann|Open", "Bob|Paid"), resolve.ErrGone},
 		"it moved to another section":          {rows("# Active", "Bob", "# Archived"), rows("# Active", "# Archived", "Bob"), resolve.ErrGone},
 		"its heading names another record":     {rows("# Order 17 items", "Tea"), rows("# Order 18 items", "Tea"), resolve.ErrGone},

@@ -23,7 +23,24 @@ type cell struct {
 	text string
 }
 
-func (r *row) match() Match { return Match{Node: r.node, Scope: r.scope} }
+func (r *row) match() Match {
+	match := Match{Node: r.node, Vouching: []*tree.Node{r.scope}}
+	if heading := r.anchor().Section; heading != nil && heading.Role == "heading" {
+		match.Vouching = append(match.Vouching, heading)
+	}
+	return match
+}
+
+// recordAddress returns where the row's first text links to, which is most often its record's own page.
+func (r *row) recordAddress() string {
+	if len(r.cells) == 0 {
+		return ""
+	}
+	if link := r.cells[0].control(); link != nil && leadsAway(link) {
+		return link.URL
+	}
+	return ""
+}
 
 // rowsLike returns a row for each of like's peers in s, in document order.
 func rowsLike(like *tree.Node, s *tree.Snapshot) []*row {
@@ -190,9 +207,9 @@ func isContainer(n *tree.Node) bool {
 
 func nameOf(n *tree.Node) string {
 	if isContainer(n) {
-		return maskAll(n.Label())
+		return formOf(n.Label())
 	}
-	return badge.ReplaceAllString(n.Label(), "")
+	return n.Label()
 }
 
 func frameOf(n *tree.Node) string {
@@ -209,7 +226,7 @@ func sectionOf(scope *tree.Node) string {
 		section = "dialog "
 	}
 	if scope.Section != nil {
-		section += maskCounts(scope.Section.Label())
+		section += scope.Section.Label()
 	}
 	return strings.TrimSpace(section)
 }

@@ -32,3 +32,6 @@ func LaunchCause(message string) string {
 	opening, _, _ := strings.Cut(strings.TrimPrefix(message, ErrLost.Error()+": "), "<launching>")
 	return strings.TrimSuffix(strings.TrimSpace(opening), "\nBrowser logs:")
 }
+
+// IsProfileInUse reports whether a start failed since another browser has the profile. Playwright says so only in words.
+func IsProfileInUse(err error) bool { return strings.Contains(err.Error(), "already in use") }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/graphrun/graphrun/internal/safely"
 )
 
 // ErrLost means that the server died or stopped answering.
@@ -73,24 +75,26 @@ func (s *Server) greet(ctx context.Context) error {
 func (s *Server) Run(ctx context.Context, function string) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer time.AfterFunc(pulse, func() { s.checkPulse(ctx, cancel) }).Stop()
+	check := time.AfterFunc(pulse, func() { cancel(safely.Call(func() error { return s.checkPulse(ctx) })) })
+	defer check.Stop()
 	return s.call(ctx, "browser_run_code_unsafe", map[string]any{"code": function})
 }
 
 // pulse is how often a long call is checked on, and how long the check may take.
 const pulse = 15 * time.Second
 
-// checkPulse ends a call that waits on a hung server or browser, as opposed to a slow page.
-func (s *Server) checkPulse(ctx context.Context, end context.CancelCauseFunc) {
+// checkPulse returns once a call waits on a hung server or browser, as opposed to a slow page, or has ended.
+func (s *Server) checkPulse(ctx context.Context) error {
 	for ctx.Err() == nil {
 		check, cancel := context.WithTimeout(ctx, pulse)
 		_, err := s.call(check, "browser_run_code_unsafe", map[string]any{"code": "(page) => page.context().cookies('http://graphrun.invalid')"})
-		if errors.Is(err, context.DeadlineExceeded) {
-			end(fmt.Errorf("%w: it hangs", ErrLost))
-		}
 		<-check.Done()
 		cancel()
+		if errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("%w: it hangs", ErrLost)
+		}
 	}
+	return nil
 }
 
 func (s *Server) call(ctx context.Context, tool string, args map[string]any) ([]byte, error) {

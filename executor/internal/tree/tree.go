@@ -20,13 +20,13 @@ type Snapshot struct {
 // A Node is an element, or a run of text with the role "text".
 type Node struct {
 	Depth       int      `json:"depth"`
-	Role        string   `json:"role"`
+	Role        string   `json:"role" redact:"no"`
 	Name        string   `json:"name,omitempty"` // for a run of text, the text
-	Ref         string   `json:"ref,omitempty"`
-	Value       string   `json:"value,omitempty"`
+	Ref         string   `json:"ref,omitempty" redact:"no"`
+	Value       string   `json:"value,omitempty" redact:"value"`
 	URL         string   `json:"url,omitempty"` // a link's address, made absolute
 	Placeholder string   `json:"placeholder,omitempty"`
-	States      []string `json:"states,omitempty"`
+	States      []string `json:"states,omitempty" redact:"no"`
 	Level       int      `json:"level,omitempty"`
 	Pointer     bool     `json:"pointer,omitempty"` // it shows a pointer cursor or listens for clicks
 
@@ -99,6 +99,14 @@ func (n *Node) Closest(match func(*Node) bool) *Node {
 		}
 	}
 	return nil
+}
+
+// DocumentURL returns the address of the document that n is in, or "" if that is not known.
+func (n *Node) DocumentURL() string {
+	if frame := n.Closest(func(a *Node) bool { return a.Role == "iframe" }); frame != nil {
+		return frame.URL
+	}
+	return n.Snapshot.URL
 }
 
 // Texts yields each piece of text in n's subtree, with the node that shows it.

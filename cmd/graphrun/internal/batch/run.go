@@ -8,9 +8,13 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
 )
@@ -42,28 +46,38 @@ func (b *Batch) Run(ctx context.Context, tasks <-chan Task) error {
 	if b.Drain {
 		ctx = context.WithoutCancel(ctx)
 	}
-	var group sync.WaitGroup
+	var group errgroup.Group
 	var turn sync.Mutex
 	for range b.Workers {
-		group.Go(func() {
+		group.Go(func() error {
 			w := worker{Batch: b, turn: &turn}
 			defer w.close()
-			for taking.Err() == nil {
-				select {
-				case <-taking.Done():
-				case task, ok := <-tasks:
-					if !ok || taking.Err() != nil {
-						return
-					}
-					if err := w.work(ctx, task); err != nil {
-						halt(err)
-					}
-				}
+			err := safely.Call(func() error { return w.take(ctx, taking, tasks) })
+			if err != nil {
+				halt(err)
 			}
+			return err
 		})
 	}
-	group.Wait()
-	return cmp.Or(stopped.Err(), context.Cause(taking))
+	err := group.Wait()
+	return cmp.Or(stopped.Err(), err)
+}
+
+// take works on one task after another, until they end or the batch stops taking them.
+func (w *worker) take(ctx, taking context.Context, tasks <-chan Task) error {
+	for {
+		select {
+		case <-taking.Done():
+			return nil
+		case task, ok := <-tasks:
+			if !ok || taking.Err() != nil {
+				return nil //nolint:nilerr // whoever stopped the batch has the error
+			}
+			if err := w.work(ctx, task); err != nil {
+				return err
+			}
+		}
+	}
 }
 
 // A worker keeps a browser warm, in which each task gets cookies of its own.
@@ -97,7 +111,15 @@ func (w *worker) work(ctx context.Context, task Task) error {
 	}
 	started, goal := time.Now(), task.Goal
 	goal.RunID = "batch-" + digest(w.Results.epoch, task.ID, goal.Text, goal.URL, goal.Vars)
-	result, err := w.run(ctx, goal)
+	var result agent.Result
+	err := safely.Call(func() (err error) {
+		result, err = w.run(ctx, goal)
+		return err
+	})
+	if panicked, ok := errors.AsType[*safely.Panic](err); ok && result.Status == "" {
+		result = agent.Result{RunID: goal.RunID, Status: planner.Failed, Reason: panicked.Error()}
+	}
+	result = advice.Result(result)
 	_, refused := errors.AsType[*provider.Error](err)
 	switch {
 	case ctx.Err() != nil && err != nil:
@@ -124,7 +146,8 @@ func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error)
 	case stored.Status != "" && !stored.SignedOut && (!w.Retry || stored.Status == planner.Passed):
 		return stored.Result, nil
 	case stored.Status == planner.Failed && digest(stored.Goal.Recipe) != digest(goal.Recipe):
-		goal.RunID = "batch-" + digest(goal.RunID, goal.Recipe) // the recipe has been mended, so the run starts anew
+		// The recipe has been mended, so the run starts anew.
+		goal.RunID, goal.Retries = "batch-"+digest(goal.RunID, goal.Recipe), goal.RunID
 		return w.run(ctx, goal)
 	case w.Remote != nil:
 		return w.Remote(ctx, goal, resume)
@@ -147,7 +170,7 @@ func (w *worker) browser(ctx context.Context) (_ *executor.Browser, err error) {
 		w.close()
 	}
 	config := w.Config.Browser
-	config.AllowDomains = nil // each task puts up its own fence
+	config.AllowDomains, config.ReadOnly = nil, false // each task puts up its own guards
 	w.warm, err = executor.Open(ctx, config)
 	return w.warm, err
 }

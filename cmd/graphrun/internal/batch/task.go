@@ -10,9 +10,11 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -71,20 +73,56 @@ func (r *Reader) jsonLine(number int, text []byte) (task Task, ok bool) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](decoder.Decode(&l)); ok {
 		return Task{Line: number, Err: fmt.Errorf("its %s cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)}, true
 	}
-	// A variable may also stand beside the other keys, as a CSV's column does.
 	members, _ := shape.Decode(text).(shape.Object)
-	for _, m := range members {
-		for _, name := range r.variables() {
-			if _, given := l.Vars[name]; fold(name) == fold(m.Key) && !given {
-				l.Vars = maps.Collect(maps.All(l.Vars))
-				l.Vars[name] = m.Value
-			}
-		}
+	task = r.task(number, l)
+	if err := checkKeys(members, variablesOf(task.Goal), l.Vars); err != nil {
+		delete(r.seen, task.ID)
+		return Task{Line: number, Err: err}, true
 	}
-	return r.task(number, l), true
+	return task, true
 }
 
-var variable = regexp.MustCompile(`\{\{([^{}]+)\}\}`)
+var knownKeys = []string{"id", "goal", "task", "url", "recipe", "vars", "expect", "schema"}
+
+// checkKeys lets a line carry keys of its own, but none that was most likely meant as one of ours.
+func checkKeys(members shape.Object, variables []string, vars map[string]any) error {
+	var seen []string
+	for _, key := range members.Keys() {
+		name := fold(key)
+		isKnown := slices.Contains(knownKeys, strings.ToLower(key))
+		meant := slices.IndexFunc(knownKeys, func(known string) bool { return isNearMiss(name, known) })
+		variable := slices.IndexFunc(variables, func(variable string) bool { return fold(variable) == name })
+		switch {
+		case isKnown && slices.Contains(seen, name):
+			return fmt.Errorf("it has %q twice", key)
+		case isKnown && (variable < 0 || vars[variables[variable]] != nil):
+		case variable >= 0:
+			return fmt.Errorf(`%q is a variable: put it into "vars", as in "vars": {%q: …}`, key, variables[variable])
+		case meant >= 0:
+			return fmt.Errorf("%q is no key: write %q, or give a key of your own another name", key, knownKeys[meant])
+		}
+		seen = append(seen, name)
+	}
+	for name := range vars {
+		meant := slices.IndexFunc(variables, func(variable string) bool { return vars[variable] == nil && isNearMiss(fold(name), fold(variable)) })
+		if meant >= 0 && !slices.Contains(variables, name) {
+			return fmt.Errorf("%q is no variable: write %q", name, variables[meant])
+		}
+	}
+	return nil
+}
+
+// synonyms are what people write for a key, and no slip of the finger explains.
+var synonyms = map[string]string{"variables": "vars", "variable": "vars", "expected": "expect", "expects": "expect"}
+
+// isNearMiss reports whether one slip turns a known word into the written one. A word of two letters has too many neighbours.
+func isNearMiss(written, known string) bool {
+	if written == known || synonyms[written] == known {
+		return true
+	}
+	swapsLetters := len(written) == len(known) && slices.Equal(slices.Sorted(strings.SplitSeq(written, "")), slices.Sorted(strings.SplitSeq(known, "")))
+	return len(known) > 2 && (levenshtein.ComputeDistance(written, known) == 1 || swapsLetters)
+}
 
 func (r *Reader) task(number int, l line) Task {
 	t := Task{Line: number, Goal: r.Defaults}
@@ -94,15 +132,17 @@ func (r *Reader) task(number int, l line) Task {
 	}
 	goal.URL, goal.Vars = cmp.Or(strings.TrimSpace(l.URL), goal.URL), maps.Collect(maps.All(goal.Vars))
 	for name, value := range l.Vars {
-		goal.Vars[name] = fmt.Sprint(cmp.Or(value, any("")))
+		texts, err := textsOf(value)
+		if _, isList := value.([]any); err != nil || isList {
+			return Task{Line: number, Err: fmt.Errorf("its variable %q must be a text or a number", name)}
+		}
+		goal.Vars[name] = strings.Join(texts, "")
 	}
 	if shape.Decode(l.Schema) != nil {
 		goal.Schema = l.Schema
 	}
-	shape.Rewrite(l.Expect, func(text string) string {
-		goal.Expect = append(goal.Expect[:len(goal.Expect):len(goal.Expect)], text)
-		return text
-	})
+	expected, badExpect := textsOf(l.Expect)
+	goal.Expect = slices.Concat(goal.Expect, expected)
 	if l.Recipe != "" {
 		path := l.Recipe
 		if beside := filepath.Join(filepath.Dir(r.Path), path); !filepath.IsAbs(path) && exists(beside) {
@@ -111,6 +151,9 @@ func (r *Reader) task(number int, l line) Task {
 		goal.Recipe, t.Err = r.Recipe(path)
 	} else if goal.Text == "" && goal.Recipe == nil {
 		t.Err = errors.New(`it has no "goal" and no "recipe"`)
+	}
+	if badExpect != nil {
+		t.Err = fmt.Errorf("its expect %w", badExpect)
 	}
 	if r.seen == nil {
 		r.seen = map[string]int{}
@@ -132,6 +175,26 @@ func (r *Reader) task(number int, l line) Task {
 		r.seen[t.ID] = number
 	}
 	return t
+}
+
+// textsOf returns a JSON value, or each of a list, as text. A number stays as it was written.
+func textsOf(value any) (texts []string, err error) {
+	switch v := value.(type) {
+	case nil:
+	case map[string]any:
+		return nil, errors.New("must be a text, or a list of texts")
+	case []any:
+		for _, item := range v {
+			more, err := textsOf(item)
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, more...)
+		}
+	default:
+		texts = []string{fmt.Sprint(v)}
+	}
+	return texts, nil
 }
 
 func digest(parts ...any) string { return fmt.Sprintf("%x", sha256.Sum256(shape.Encode(parts)))[:12] }

@@ -8,6 +8,7 @@ package fleet
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -24,6 +25,10 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/safely"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
 )
 
 const (
@@ -39,15 +44,25 @@ type Order struct {
 	// Since is when the run was last stored as the order was given. An activity that
 	// is tried again finds it changed, and so does not give one yes to a second question.
 	Since time.Time
+	// Answers says that the run was parked then, and ID tells this order from any other.
+	Answers bool
+	ID      string
 }
 
 // A stretch is how an order ended.
 type stretch struct {
 	Since      time.Time // of its order
+	Order      string    // its order's ID
 	Ended      bool
 	Parked     bool
 	Failure    string
+	Cause      nodes.Cause
 	NotStarted bool
+}
+
+// serves reports whether the stretch is the order's own, or that of another answer to the same question which got through first.
+func (s stretch) serves(order Order) bool {
+	return s.Order == order.ID || s.Since.Equal(order.Since) && !s.NotStarted
 }
 
 // run is the workflow. While it waits for a signal, no worker holds anything of the run.
@@ -64,10 +79,17 @@ func run(ctx workflow.Context, order Order) error {
 		if err := workflow.ExecuteActivity(ctx, "stretch", order).Get(ctx, &last); err != nil {
 			last.Failure = err.Error()
 		}
-		if last.Since, last.Ended = order.Since, true; !last.Parked {
+		last.Since, last.Order, last.Ended = order.Since, order.ID, true
+		if !last.Parked {
 			return nil
 		}
-		workflow.GetSignalChannel(ctx, "answer").Receive(ctx, &order)
+		// An order that started the workflow also came as a signal, and has been carried out.
+		for order.ID == last.Order {
+			workflow.GetSignalChannel(ctx, "answer").Receive(ctx, &order)
+			if order.ID == "" {
+				break // an earlier release sent it
+			}
+		}
 	}
 }
 
@@ -101,32 +123,38 @@ func (f *Fleet) Do(ctx context.Context, config agent.Config, order Order) (agent
 	case err != nil && (order.Resume || !errors.Is(err, graph.ErrNotFound)):
 		return agent.Result{}, fmt.Errorf("%w: %w", agent.ErrNotStarted, err)
 	}
-	order.Since = stored.Updated
-	earlier, _ := f.state(ctx, id)
-	_, err = f.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: id, TaskQueue: queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING}, "run", order)
-	signalled := earlier.Parked
-	if err == nil && signalled {
-		err = f.client.SignalWorkflow(ctx, id, "", "answer", order)
-	}
-	var last stretch
-	for err == nil && (!last.Ended || signalled && !last.Since.Equal(order.Since)) {
-		select {
-		case <-ctx.Done():
-			err = ctx.Err()
-		case <-time.After(300 * time.Millisecond):
-			last, _ = f.state(ctx, id) // which fails while no worker is up
-		}
-	}
+	order.ID, order.Since, order.Answers = rand.Text(), stored.Updated, stored.Question != nil
+	last, err := f.follow(ctx, id, order)
 	stored, _ = agent.Load(context.WithoutCancel(ctx), config, order.Goal.RunID)
 	if stored.RunID = order.Goal.RunID; err == nil && last.Failure != "" {
-		if err = errors.New(last.Failure); last.NotStarted {
+		if err = last.Cause.Wrap(errors.New(last.Failure)); last.NotStarted {
 			err = fmt.Errorf("%w on the worker: %w", agent.ErrNotStarted, err)
 		}
 	}
 	if err != nil {
-		stored.Status, stored.Reason = "failed", err.Error()
+		stored.Status, stored.Reason, stored.Cause = planner.Failed, err.Error(), cause.Of(err)
 	}
 	return stored.Result, err
+}
+
+// follow hands an order over, and waits for the end of its stretch.
+func (f *Fleet) follow(ctx context.Context, id string, order Order) (last stretch, err error) {
+	options := client.StartWorkflowOptions{ID: id, TaskQueue: queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING}
+	// The store says whether the run waits, so the answer does not hang on a query, which fails while no worker is up.
+	if order.Answers {
+		_, err = f.client.SignalWithStartWorkflow(ctx, id, "answer", order, options, "run", order)
+	} else {
+		_, err = f.client.ExecuteWorkflow(ctx, options, "run", order)
+	}
+	for err == nil && (!last.Ended || order.Answers && !last.serves(order)) {
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-time.After(300 * time.Millisecond):
+			last, _ = f.state(ctx, id)
+		}
+	}
+	return last, err
 }
 
 func (f *Fleet) state(ctx context.Context, id string) (last stretch, err error) {
@@ -148,13 +176,17 @@ func (f *Fleet) Work(ctx context.Context, slots int, configFor func(context.Cont
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		go func() {
-			for ; ctx.Err() == nil; time.Sleep(time.Second) {
-				activity.RecordHeartbeat(ctx)
-			}
+			defer stop() // with no heartbeat, the run is another worker's
+			_ = safely.Call(func() error {
+				for ; ctx.Err() == nil; time.Sleep(time.Second) {
+					activity.RecordHeartbeat(ctx)
+				}
+				return nil
+			})
 		}()
 		config, err := configFor(ctx, order.Goal)
 		if err != nil {
-			return stretch{Failure: err.Error(), NotStarted: true, Parked: order.Resume}, nil //nolint:nilerr // another try would fail too
+			return stretch{Failure: err.Error(), Cause: cause.Of(err), NotStarted: true, Parked: order.Resume}, nil //nolint:nilerr // another try would fail too
 		}
 		return work(ctx, config, order)
 	}, activity.RegisterOptions{Name: "stretch"})
@@ -184,7 +216,7 @@ func work(ctx context.Context, config agent.Config, order Order) (stretch, error
 	}
 	ended := stretch{Parked: result.Question != nil}
 	if err != nil {
-		ended.Failure, ended.NotStarted = result.Reason, errors.Is(err, agent.ErrNotStarted)
+		ended.Failure, ended.Cause, ended.NotStarted = result.Reason, result.Cause, errors.Is(err, agent.ErrNotStarted)
 		ended.Parked = ended.NotStarted && stored.Question != nil
 	}
 	return ended, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/nodes"
@@ -81,7 +82,7 @@ func (s *Server) storedResult(ctx context.Context, runID string) (*mcp.CallToolR
 	if stored.Status == "" {
 		stored.Status, stored.Reason = "unfinished", "it was cancelled or cut off, or is going on elsewhere; browser_resume_task goes on with it"
 	}
-	return structured(stored.Result), nil
+	return structured(advice.Result(stored.Result)), nil
 }
 
 // startWait is how long a run's first step is awaited, so that a start that fails is the request's own error.

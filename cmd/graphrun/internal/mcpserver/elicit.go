@@ -102,7 +102,11 @@ func startCall(ctx context.Context, request mcp.CallToolRequest, handle askingHa
 }
 
 func (c *longCall) ask(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
-	c.questions <- q
+	select {
+	case c.questions <- q:
+	case <-ctx.Done():
+		return nodes.Reply{}, errLapsed
+	}
 	select {
 	case reply, answered := <-c.replies:
 		if answered {

@@ -42,7 +42,7 @@ func readRecipe(dir, name string) (*recipe.Recipe, error) {
 }
 
 func parseRecipe(dir, file string) (*recipe.Recipe, error) {
-	text, err := textfile.Read(filepath.Join(dir, file))
+	text, err := textfile.ReadUpTo(filepath.Join(dir, file), 1)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 )
 
 // Config says what a server's tools run with.
@@ -71,7 +72,7 @@ func (s *Server) add(name, description, schema string, reach reach, handle handl
 	s.AddTool(tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		result, err := handle(ctx, request)
 		if err != nil {
-			return mcp.NewToolResultError(err.Error()), nil
+			return mcp.NewToolResultError(advice.Error(err)), nil
 		}
 		return result, nil
 	})

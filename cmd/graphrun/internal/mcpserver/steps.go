@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -8,25 +9,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/risk"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/nodes"
 )
 
 // steps is the browser that lives between calls.
 type steps struct {
-	turn     sync.Mutex
-	browser  *executor.Browser
-	ask      askFunc             // of the request whose turn it is
-	approved bool                // the last call was, so a dialog that it opened is too
-	doubts   []executor.Identity // risky calls whose request was never answered
+	turn    sync.Mutex
+	browser *executor.Browser
+	session nodes.Session
 }
 
 const targets = ` A target is a ref of the last view, which stays with its row when the page changes, or a role and name such as 'option "Lisbon"'.`
@@ -34,17 +32,17 @@ const targets = ` A target is a ref of the last view, which stays with its row w
 func (s *Server) addStepTools() {
 	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
 		description := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(tool.Name, "browser_"), "_", " ")+": "+tool.Description, ": ") + "."
-		if strings.Contains(strings.ToLower(string(tool.Schema)), `target"`) {
+		traits := executor.TraitsOf(tool.Name)
+		if bytes.Contains(bytes.ToLower(tool.Schema), []byte(`target"`)) {
 			description += targets
 		}
-		// After a call on an element no view is sent, so the client's refs stay as they were.
-		shows := slices.Contains([]string{"browser_navigate", "browser_navigate_back", "browser_tabs", "search", "find", "scroll"}, tool.Name)
 		reach := changesSites
-		if slices.Contains([]string{"find", "read_text", "read_table", "browser_wait_for"}, tool.Name) {
+		if traits.ReadsOnly {
 			reach = readsOnly
 		}
 		s.add(tool.Name, description, string(tool.Schema), reach, s.inBrowser(func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.do(ctx, []executor.Call{{Tool: tool.Name, Args: request.GetArguments()}}, shows)
+			// After a call on an element no view is sent, so the client's refs stay as they were.
+			return s.do(ctx, []executor.Call{{Tool: tool.Name, Args: request.GetArguments()}}, traits.Moves)
 		}))
 	}
 	s.add("browser_snapshot", "Show the current page, with a ref for all that can be acted on.", noArguments, readsOnly,
@@ -87,9 +85,13 @@ func (s *Server) inBrowser(handle handler) handler {
 	return s.withQuestions(func(ctx context.Context, request mcp.CallToolRequest, ask askFunc) (_ *mcp.CallToolResult, err error) {
 		s.steps.turn.Lock()
 		defer s.steps.turn.Unlock()
-		s.steps.ask = ask
+		s.steps.session.Approval = s.config.Agent.Approval
+		if s.config.Agent.Approval.Ask == nil {
+			s.steps.session.Approval.Ask = ask
+		}
 		if s.steps.browser == nil {
 			config := s.config.Agent.Browser
+			config.Writable = s.config.Agent.Approval.Safe
 			config.DownloadDir = filepath.Join(s.config.Agent.StateDir, "downloads")
 			if config.Storage, err = textfile.Read(s.config.Agent.StorageFile); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return nil, err
@@ -111,20 +113,13 @@ func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp
 	var text strings.Builder
 	browser.Announce(calls)
 	for i, call := range calls {
-		var risky *executor.Identity
-		outcome, err := browser.Do(ctx, call, func(ctx context.Context, resolved executor.Resolved) (err error) {
-			risky, err = s.gate(ctx, resolved)
-			return err
-		})
-		lost := errors.Is(err, executor.ErrLost) || ctx.Err() != nil
-		if risky != nil && (lost || slices.ContainsFunc(outcome.Effects, func(e executor.Effect) bool { return e.Kind == executor.Unanswered })) {
-			s.steps.doubts = append(s.steps.doubts, *risky)
-		}
-		if lost {
+		outcome, err := s.steps.session.Do(ctx, browser, call)
+		if errors.Is(err, executor.ErrLost) || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
-		if result.IsError = err != nil; result.IsError {
-			fmt.Fprintf(&text, "%s failed: %v; %d later calls were not made\n", call.Tool, err, len(calls)-i-1)
+		if err != nil {
+			result.IsError = true
+			fmt.Fprintf(&text, "%s failed: %s; %d later calls were not made\n", call.Tool, advice.Error(err), len(calls)-i-1)
 			break
 		}
 		fmt.Fprintf(&text, "%s\n", strings.TrimSpace(fmt.Sprintf("%s %s: %s\n%s", call.Tool, strings.Trim(fmt.Sprint(outcome.Targets), "[]"), outcome, outcome.Data)))
@@ -143,35 +138,6 @@ func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp
 	return result, nil
 }
 
-// gate holds a step to the approval of a run, and returns what it sets off if that is risky.
-func (s *Server) gate(ctx context.Context, call executor.Resolved) (*executor.Identity, error) {
-	approval := s.config.Agent.Approval
-	judge, err := risk.New(approval.Risky, approval.Safe)
-	q := nodes.Question{Kind: nodes.Approve, Text: judge.Why(call, false), URL: call.URL, Element: call.Hit.String(), Form: call.Form}
-	confirms, repeats := s.steps.approved && call.Hit.Role == "dialog", func(id executor.Identity) bool { return id.String() == q.Element }
-	if s.steps.approved = false; slices.ContainsFunc(s.steps.doubts, repeats) {
-		q.Kind, q.Text = nodes.Repeat, risk.Doubt
-	}
-	switch {
-	case err != nil || q.Text == "":
-		return nil, err
-	case q.Kind == nodes.Approve && approval.Mode == nodes.Deny:
-		return nil, risk.DryRun(q.Text)
-	case q.Kind == nodes.Approve && (confirms || approval.Mode == nodes.Auto):
-	default:
-		if approval.Ask == nil {
-			approval.Ask = s.steps.ask
-		}
-		if reply, err := approval.Ask(ctx, q); err != nil {
-			return nil, fmt.Errorf("%s\nNobody could be asked (%w): the user can start the server with --safe PATTERN or --approval auto", q, err)
-		} else if !reply.Yes {
-			return nil, risk.ErrRefused
-		}
-	}
-	s.steps.approved, s.steps.doubts = true, slices.DeleteFunc(s.steps.doubts, repeats)
-	return &call.Hit, nil
-}
-
 func (s *Server) saveSession(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	path := cmp.Or(request.GetString("path", ""), s.config.Agent.StorageFile, filepath.Join(s.config.Agent.StateDir, "session.json"))
 	// A model names the file, so nothing but a session is overwritten.
@@ -180,7 +146,7 @@ func (s *Server) saveSession(ctx context.Context, request mcp.CallToolRequest) (
 	}
 	storage, err := s.steps.browser.Storage(ctx)
 	if err == nil {
-		err = errors.Join(os.MkdirAll(s.config.Agent.StateDir, 0o700), textfile.Write(path, storage))
+		err = errors.Join(os.MkdirAll(s.config.Agent.StateDir, 0o700), textfile.WritePrivate(path, storage))
 	}
 	return mcp.NewToolResultText("saved to " + path), err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -103,7 +104,7 @@ func resultOfRun(result agent.Result, err error) (*mcp.CallToolResult, error) {
 	if errors.Is(err, agent.ErrNotStarted) {
 		return nil, err
 	}
-	return structured(result), nil
+	return structured(advice.Result(result)), nil
 }
 
 func structured(value any) *mcp.CallToolResult {

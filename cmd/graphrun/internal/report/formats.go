@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/planner"
 )
 
 // Text is the answer with its data, or with no answer, whatever was gathered.
@@ -45,12 +46,24 @@ func indented(data json.RawMessage) string {
 	return b.String()
 }
 
+func dataOf(result agent.Result) json.RawMessage {
+	if string(result.Data) == "{}" && len(result.Extracted) > 0 { // a run that did not finish
+		return result.Extracted[len(result.Extracted)-1].Data
+	}
+	return result.Data
+}
+
+// LosesRows reports whether the file is a table, and the run has no data to put in place of its rows.
+// An empty list from a run that passed is data.
+func LosesRows(path string, result agent.Result) bool {
+	data := dataOf(result)
+	foundNone := result.Status == planner.Passed && string(data) != "{}" && shape.Decode(data) != nil
+	return strings.EqualFold(filepath.Ext(path), ".csv") && len(tableOf(data).Rows) == 0 && !foundNone
+}
+
 // As returns the result in the format that a file's name asks for.
 func As(path string, result agent.Result) ([]byte, error) {
-	data := result.Data
-	if string(data) == "{}" && len(result.Extracted) > 0 { // a run that did not finish
-		data = result.Extracted[len(result.Extracted)-1].Data
-	}
+	data := dataOf(result)
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
 		return []byte(indented(shape.Encode(result)) + "\n"), nil
@@ -128,24 +141,4 @@ func (t table) csv() []byte {
 	}
 	w.Flush()
 	return b.Bytes()
-}
-
-var inCell = strings.NewReplacer(`\`, `\\`, "|", `\|`, "\n", " ", "<", "&lt;", "[", `\[`)
-
-func markdown(result agent.Result, t table) string {
-	text := result.Answer + "\n"
-	if result.Reason != "" && result.Reason != result.Answer {
-		text = fmt.Sprintf("**%s**: %s\n\n%s", result.Status, inCell.Replace(result.Reason), text)
-	}
-	if len(t.Rows) == 0 {
-		return text
-	}
-	var b strings.Builder
-	for _, row := range slices.Concat([][]string{t.Columns, slices.Repeat([]string{"---"}, len(t.Columns))}, t.Rows) {
-		for _, cell := range row {
-			b.WriteString("| " + inCell.Replace(cell) + " ")
-		}
-		b.WriteString("|\n")
-	}
-	return text + "\n" + b.String()
 }

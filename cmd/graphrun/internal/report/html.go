@@ -14,6 +14,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/graph"
+	placeholders "github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -41,10 +42,7 @@ func HTML(run agent.Stored, trace agent.Trace) ([]byte, error) {
 			plans[len(plans)-1] = append(plans[len(plans)-1], node)
 		}
 	}
-	goal := run.Goal.Text
-	for name, value := range run.Goal.Vars {
-		goal = strings.ReplaceAll(goal, "{{"+name+"}}", value)
-	}
+	goal := placeholders.Fill(run.Goal.Text, run.Goal.Vars, placeholders.Verbatim)
 	var b bytes.Buffer
 	err := page.Execute(&b, map[string]any{"Run": run, "Goal": goal, "Plans": plans, "Screenshots": trace.Screenshots})
 	return b.Bytes(), err
@@ -53,7 +51,6 @@ func HTML(run agent.Stored, trace agent.Trace) ([]byte, error) {
 // renderMarkdown shows any HTML in the text as text, and a picture as its link.
 func renderMarkdown(text string) (template.HTML, error) {
 	var b bytes.Buffer
-	text = strings.NewReplacer("<http", "<http", "<", "&lt;", "![", "[").Replace(text)
-	err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(text), &b)
+	err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(harmless(text)), &b)
 	return template.HTML(b.String()), err //nolint:gosec // goldmark leaves out raw HTML and unsafe addresses
 }

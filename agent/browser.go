@@ -1,0 +1,90 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// maxRestarts bounds how often a lost browser is replaced within one call of Run or Resume.
+const maxRestarts = 3
+
+func (r *runner) canRestart(err error) bool {
+	return errors.Is(err, executor.ErrLost) && r.restarts < maxRestarts
+}
+
+// restart is the detour that replaces a lost browser.
+func (r *runner) restart(ctx context.Context, s nodes.State) (nodes.State, error) {
+	r.warn(s.Step, "the browser was lost; going on in a new one")
+	r.closeBrowser()
+	r.restarts++
+	r.Browser.Within, r.nodes.Resumed = nil, true
+	return s, r.openBrowser(ctx, s)
+}
+
+func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
+	config := r.Browser
+	if r.StateDir != "" {
+		config.DownloadDir = cmp.Or(config.DownloadDir, filepath.Join(r.runDir(r.id), "downloads"))
+	}
+	if r.storage, err = r.store.session(ctx, r.id); err != nil {
+		return err
+	}
+	// After a new sign-in, the file is newer than the cookies that ran out.
+	if r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.SignedOut) {
+		if r.storage, err = textfile.Read(r.StorageFile); err != nil {
+			return cause.BadStorage.Wrap(fmt.Errorf("the storage state cannot be read (%w)", err))
+		}
+	}
+	if r.storage != nil {
+		config.Storage = r.storage
+	}
+	r.nodes.Browser, err = executor.Open(ctx, config)
+	return err
+}
+
+func (r *runner) closeBrowser() {
+	if r.nodes.Browser != nil {
+		_ = r.nodes.Browser.Close() // the run's outcome does not depend on it
+		r.nodes.Browser = nil
+	}
+}
+
+// makesStorageFile reports whether the run is a replay that is to save a sign-in for the first time.
+func (r *runner) makesStorageFile() bool {
+	_, err := os.Stat(r.StorageFile)
+	return r.goal.Recipe != nil && errors.Is(err, fs.ErrNotExist)
+}
+
+// keepSession stores the cookies, unless the browser is one that keeps its own.
+func (r *runner) keepSession(ctx context.Context) error {
+	if c := r.Browser; c.CDPURL != "" || c.MCPURL != "" {
+		return nil
+	}
+	storage, err := r.nodes.Browser.Storage(ctx)
+	if err != nil || storage == nil || bytes.Equal(storage, r.storage) {
+		return err
+	}
+	r.storage = storage
+	return r.store.putSession(ctx, r.id, storage)
+}
+
+func (r *runner) refreshStorageFile(s nodes.State) {
+	if r.StorageFile == "" || s.Status != planner.Passed || r.storage == nil {
+		return
+	}
+	if err := textfile.WritePrivate(r.StorageFile, r.storage); err != nil {
+		r.warn(s.Step, "the sign-in could not be kept fresh: "+err.Error())
+	}
+}

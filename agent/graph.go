@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/graphrun/graphrun/agent/internal/recorder"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/provider"
+)
+
+// The agent adds two nodes to those of the nodes package:
+//
+//	action ─end→ continue ─done→ End        any node ⇄ restart, when the browser is lost
+//	                └─go on→ think
+const (
+	continueNode = "continue"
+	restartNode  = "restart"
+)
+
+func (r *runner) compile() (*graph.Graph[nodes.State], error) {
+	b := nodes.Wire(&r.nodes)
+	if r.Screenshots {
+		b.Use(r.photograph)
+	}
+	if r.Extend != nil {
+		r.Extend(b)
+	}
+	b.InsertBefore(graph.End, continueNode, r.goOn)
+	b.RemoveEdges(continueNode)
+	b.AddConditionalEdges(continueNode, r.afterContinue, map[string]string{"go on": nodes.Think, "done": graph.End})
+	b.AddDetour(restartNode, r.canRestart, r.restart)
+	return b.Compile()
+}
+
+// goOn is the node "continue". It parks the run on its question until a person answers, or takes up a follow-up.
+func (r *runner) goOn(ctx context.Context, s nodes.State) (nodes.State, error) {
+	r.goesOn = s.Question != nil
+	if s.Question != nil {
+		reply, err := graph.Ask[nodes.Reply](ctx, continueNode, s.Question)
+		if err != nil {
+			return s, err
+		}
+		return s.Answered(reply)
+	}
+	r.refreshStorageFile(s)
+	if r.FollowUp == nil {
+		return s, nil
+	}
+	r.state = s
+	text := r.FollowUp(ctx, r.result())
+	if text == "" {
+		return s, nil
+	}
+	s, err := r.follow(s, text)
+	if err != nil {
+		return s, err
+	}
+	r.configureNodes(s)
+	r.goesOn = true
+	return s, r.storeGoal(ctx)
+}
+
+// afterContinue does not go by the status, since a custom node may lead to the end without one.
+func (r *runner) afterContinue(nodes.State) string {
+	if r.goesOn {
+		return "go on"
+	}
+	return "done"
+}
+
+func isParked(err error) bool {
+	interrupt, ok := errors.AsType[*graph.Interrupt](err)
+	return ok && interrupt.Questions[0].Key == continueNode
+}
+
+// follow readies an ended run for another goal.
+func (r *runner) follow(s nodes.State, text string) (nodes.State, error) {
+	if r.Planner.Model == nil {
+		return s, provider.ErrNoModel
+	}
+	r.goal.Text, r.goal.Schema, r.goal.Expect, r.goal.Recipe = r.Browser.Secrets.Redact(text), nil, nil, nil
+	return s.FollowedBy(r.goal.fill(r.goal.Text)), nil
+}
+
+// configureNodes sets the nodes up for the goal. Steps and tokens count from where the run stands.
+func (r *runner) configureNodes(s nodes.State) {
+	r.nodes = nodes.Config{
+		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
+		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge,
+		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
+		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
+		OnProgress: r.OnProgress, AfterCall: r.keepSession,
+	}
+	if r.MaxTokens > 0 {
+		r.nodes.MaxTokens = s.Usage.TokensIn + s.Usage.TokensOut + r.MaxTokens
+	}
+	if r.goal.Recording {
+		r.nodes.Reminders = []string{recorder.Reminder}
+	}
+	if sized, ok := r.Planner.Model.(interface{ ContextSize() int }); ok {
+		r.nodes.ContextSize = cmp.Or(r.ContextSize, sized.ContextSize())
+	}
+}
+
+func (r *runner) planner() planner.Planner {
+	var model planner.Planner
+	if r.Planner.Model != nil {
+		model = planner.New(r.Planner)
+	}
+	if r.goal.Recipe == nil {
+		return model
+	}
+	return r.goal.Recipe.Planner(r.goal.Vars, model)
+}
+
+// approval keeps a secret that a person types in an answer out of the run.
+func (r *runner) approval() nodes.Approval {
+	approval := r.Approval
+	if approval.Ask != nil {
+		approval.Ask = func(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
+			reply, err := r.Approval.Ask(ctx, q)
+			reply.Text = r.Browser.Secrets.Redact(reply.Text)
+			return reply, err
+		}
+	}
+	return approval
+}
+
+// photograph stores a picture of the page before each task is reported.
+func (r *runner) photograph(node string, next graph.NodeFunc[nodes.State]) graph.NodeFunc[nodes.State] {
+	if node != nodes.Report {
+		return next
+	}
+	return func(ctx context.Context, s nodes.State) (nodes.State, error) {
+		if image, _ := r.nodes.Browser.Screenshot(ctx); image != nil { // a task without its picture is no failure
+			if err := r.store.put(ctx, r.id, fmt.Sprint("screenshot-", len(s.Ledger)), image); err != nil {
+				return s, err
+			}
+		}
+		return next(ctx, s)
+	}
+}

@@ -1,0 +1,78 @@
+package recorder
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes"
+)
+
+// data returns the form of the run's data, if each value in it was read or given, and else nil.
+func (r *recorder) data() any {
+	traced := true
+	var trace func(key string, value any) any
+	trace = func(key string, value any) any {
+		if reads := readsOf(value, key, r.Extracted); len(reads) > 0 {
+			traced = traced && len(reads) == 1 // a guess could swap two values on a later day
+			return reads[0]
+		}
+		switch v := value.(type) {
+		case shape.Object:
+			for i := range v {
+				v[i].Value = trace(v[i].Key, v[i].Value)
+			}
+		case []any:
+			for i := range v {
+				v[i] = trace(key, v[i])
+			}
+		default:
+			text := r.values.Text(fmt.Sprint(v))
+			_, isVariable := template.Whole(text)
+			traced = traced && isVariable
+			return text
+		}
+		return value
+	}
+	data := shape.Decode(r.Data)
+	if shape.IsEmpty(data) {
+		return nil
+	}
+	if form := trace("", data); traced && (form != "{{read:1}}" || len(r.Extracted) > 1 || r.Schema != nil) {
+		return form
+	}
+	return nil
+}
+
+// readsOf returns the placeholders of the reads that gave a value. Of several, it prefers those named as its key is.
+func readsOf(value any, key string, extracted []nodes.Extracted) []string {
+	var all, named []string
+	for i, e := range extracted {
+		read, kind := shape.Decode(e.Data), "read"
+		if text, isText := read.(string); isText && sameNumber(value, text) {
+			kind = "number"
+		} else if !slices.Equal(shape.Encode(value), shape.Encode(read)) {
+			continue
+		}
+		all = append(all, fmt.Sprintf("{{%s:%d}}", kind, i+1))
+		if strings.Contains(words.Fold(e.Label), words.Fold(strings.ReplaceAll(key, "_", ""))) {
+			named = append(named, all[len(all)-1])
+		}
+	}
+	if len(named) > 0 {
+		return named
+	}
+	return all
+}
+
+func sameNumber(value any, text string) bool {
+	given, isNumber := value.(json.Number)
+	found, err := words.Number(text)
+	x, _ := given.Float64()
+	y, _ := found.Float64()
+	return isNumber && err == nil && x == y
+}

@@ -1,0 +1,160 @@
+// Package recorder turns a run that passed into a recipe.
+//
+// It keeps each call that counted (trail.go), describes its element so that another day's page has only
+// one like it (target.go), and turns the evidence into checks. It warns of each step that would not replay.
+package recorder
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/generalise"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// Reminder is what the model is told while a run is recorded.
+const Reminder = "This run is recorded, to be replayed later with no model. Look at pages by opening them, not by retrievals. " +
+	"Read each value of the answer with read_text, by its label or row and not by the value itself, or with read_table. " +
+	"As evidence, quote words that will be the same next time."
+
+// A Run is what a run was given, and how it ended.
+type Run struct {
+	Goal, URL string // with their placeholders
+	Vars      map[string]string
+	Expect    []string
+	Schema    json.RawMessage
+	IsSecret  func(name string) bool
+	nodes.State
+}
+
+type recorder struct {
+	Run
+	values generalise.Run
+	start  string // the start address as it was opened
+}
+
+// Record returns the recipe, and warnings of where a replay may not do what its reader expects.
+func Record(run Run) (*recipe.Recipe, []string) {
+	r := newRecorder(run)
+	steps := r.trail()
+	made := &recipe.Recipe{
+		Version: recipe.FormatVersion, Goal: r.values.Text(run.Goal), URL: r.values.Start(run.URL),
+		Vars: maps.Clone(run.Vars), Steps: []recipe.Step{}, Schema: shape.Decode(run.Schema),
+	}
+	for _, s := range steps {
+		made.Steps = append(made.Steps, s.Step)
+	}
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
+	r.addChecks(made, unused)
+	made.Data = r.data()
+	r.declareNames(made)
+	return made, r.warnings(made, steps)
+}
+
+func newRecorder(run Run) *recorder {
+	r := &recorder{Run: run, values: generalise.Run{Vars: run.Vars}}
+	for _, e := range run.Extracted {
+		if text, ok := shape.Decode(e.Data).(string); ok && text != "" {
+			r.values.Read = append(r.values.Read, text)
+		}
+	}
+	r.start, _ = weburl.CutUser(template.Fill(run.URL, run.Vars, template.Verbatim))
+	if strings.Contains(r.start, "://") {
+		r.values.Site = weburl.Origin(r.start)
+	}
+	return r
+}
+
+// addChecks adds what the user expected and what the model quoted. A variable that no step uses stays out of the quotes,
+// or a replay would take another value, act on the recorded one, and only then fail.
+func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
+	add := func(check string) {
+		if check != "" && !slices.Contains(made.Checks, check) {
+			made.Checks = append(made.Checks, check)
+		}
+	}
+	plainChecks := len(made.Steps)
+	for plainChecks > 0 && isPlainCheck(made.Steps[plainChecks-1]) {
+		plainChecks--
+	}
+	for _, step := range made.Steps[plainChecks:] {
+		add(step.Check.Text)
+	}
+	made.Steps = made.Steps[:plainChecks]
+	for _, text := range r.Expect {
+		add(r.values.Text(text))
+	}
+
+	values := r.values
+	values.Vars = maps.Clone(values.Vars)
+	maps.DeleteFunc(values.Vars, func(name, _ string) bool { return slices.Contains(unused, name) })
+	for _, quote := range r.Shown {
+		add(values.Check(quote))
+	}
+	for _, quote := range r.Verified {
+		if text, gone := sight.Unlabel(quote); gone {
+			made.Steps = append(made.Steps, recipe.Step{Check: &executor.Condition{TextGone: goneText(values, text)}})
+		}
+	}
+}
+
+func isPlainCheck(s recipe.Step) bool {
+	return s.Check != nil && *s.Check == executor.Condition{Text: s.Check.Text}
+}
+
+// goneText keeps of a row only the cell with a variable. Its other cells would be missing for any other value, and so prove nothing.
+func goneText(values generalise.Run, text string) string {
+	text = values.Shown(text)
+	pieces := cells.Split(text)
+	if i := slices.IndexFunc(pieces, values.HasVariable); i >= 0 {
+		return pieces[i]
+	}
+	return text
+}
+
+// declareNames lists the secrets. Any other {{name}} was a page's own text, and becomes a variable that holds just that.
+func (r *recorder) declareNames(made *recipe.Recipe) {
+	for _, name := range template.Names(string(shape.Encode(made))) {
+		switch _, isVariable := made.Vars[name]; {
+		case isVariable:
+		case r.IsSecret(name):
+			made.Secrets = append(made.Secrets, name)
+		default:
+			made.Vars = maps.Collect(maps.All(made.Vars))
+			made.Vars[name] = template.Of(name)
+		}
+	}
+}
+
+func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []string) {
+	for i, s := range steps {
+		if s.warning != "" {
+			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, s.warning))
+		}
+		if text, _ := s.Args["text"].(string); slices.Contains(r.values.Read, text) {
+			warnings = append(warnings, fmt.Sprintf("step %d types %q, which was read from a page; a replay types that again, whatever the page says then", i+1, text))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
+		if !made.Uses(name) {
+			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
+		}
+	}
+	asks := func(c nodes.CallRecord) bool { return c.Tool == askUser }
+	if slices.ContainsFunc(r.Ledger, func(e nodes.Entry) bool { return slices.ContainsFunc(e.Calls, asks) }) {
+		warnings = append(warnings, "a person was asked something; a replay asks nothing, and does as they answered this time")
+	}
+	return warnings
+}
+
+const askUser = "ask_user"

@@ -1,0 +1,104 @@
+package recorder
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// A step is a recipe's step, with what the recorder knows of it.
+type step struct {
+	recipe.Step
+	page    string // the address of the page that it aimed at
+	opens   string // the address that it opened, if the site showed just that
+	warning string
+}
+
+// trail returns the steps of the calls that counted: not those that failed, or that a restart undid.
+func (r *recorder) trail() []step {
+	var t trail
+	for _, entry := range r.Ledger {
+		for _, call := range entry.Calls {
+			if call.Error == "" && !call.Undone {
+				t.add(call, r.stepsOf(entry, call))
+			}
+		}
+		if own, ok := r.ownWork(entry); ok {
+			t.add(nodes.CallRecord{}, []step{{Step: own}})
+		}
+	}
+	r.markOpened(t.steps)
+	return t.steps
+}
+
+// A trail is the steps so far. It forgets a walk that only led back to where it began.
+type trail struct {
+	steps []step
+	walk  []stop // the pages since the last step that did more than move
+}
+
+type stop struct {
+	url   string
+	steps int
+}
+
+func (t *trail) add(call nodes.CallRecord, steps []step) {
+	if len(steps) == 0 {
+		return
+	}
+	if t.walk == nil && call.From != "" {
+		t.walk = []stop{{call.From, len(t.steps)}}
+	}
+	if n := len(t.steps); n > 0 && retypes(t.steps[n-1], steps[0]) {
+		t.steps = t.steps[:n-1]
+	}
+	t.steps = append(t.steps, steps...)
+
+	if !onlyMoves(call) {
+		t.walk = nil
+		return
+	}
+	if i := slices.IndexFunc(t.walk, func(s stop) bool { return s.url == call.URL }); i >= 0 {
+		t.steps, t.walk = t.steps[:t.walk[i].steps], t.walk[:i]
+	}
+	t.walk = append(t.walk, stop{call.URL, len(t.steps)})
+}
+
+func onlyMoves(call nodes.CallRecord) bool {
+	follows := len(call.Targets) == 1 && call.Targets[0].Role == "link" || executor.TraitsOf(call.Tool).Moves
+	arrived := len(call.Effects) == 1 && call.Effects[0].Kind == executor.Navigated && !call.Redirected
+	return follows && arrived && call.Approval == "" && len(call.Requests) == 0
+}
+
+func retypes(first, second step) bool {
+	oldText, _ := second.Args["oldText"].(string)
+	return first.Tool == "browser_type" && second.Tool == first.Tool && first.Args["submit"] != true && oldText == "" &&
+		first.warning == "" && reflect.DeepEqual(first.Target, second.Target)
+}
+
+// markOpened ties a step to the address that the recipe itself has opened, if that is where the step
+// was made. Where the address names no record, that is done only for the first step.
+func (r *recorder) markOpened(steps []step) {
+	opened, isFirst := r.start, true
+	for i := range steps {
+		s := &steps[i]
+		if len(executor.TraitsOf(s.Tool).Addresses) > 0 || s.Tool == "search" {
+			opened, isFirst = s.opens, true
+			continue
+		}
+		isThere := s.page != "" && weburl.IsAt(s.page, opened)
+		namesRecord := weburl.NamesRecord(opened) || r.values.HasVariable(r.values.Start(opened))
+		switch {
+		case !isThere:
+		case s.Target != nil && !s.Optional:
+			s.Target.Opened = namesRecord || isFirst && len(weburl.Path(opened)) > len("/")
+			isFirst = false
+		case s.Target == nil && namesRecord && executor.TraitsOf(s.Tool).Reads:
+			s.Args["opened"] = true
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package advice adds to a failure the way out on the command line. The libraries say what failed, and name no flag.
+package advice
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/cause"
+)
+
+// waysOut has the advice for each kind of cause. SUBJECT stands for the cause's subject.
+var waysOut = map[cause.Kind]string{
+	cause.NoGoal:          `pass one, as in --goal "search X, summarise top 2 articles"`,
+	cause.RunExists:       "--run-id names a run",
+	cause.NoSuchRun:       "`graphrun runs list` shows those that are",
+	cause.StateDir:        "--state-dir names the folder",
+	cause.StoreKey:        "set GRAPHRUN_STORE_KEY as it was",
+	cause.MissingSecret:   "set the variable SUBJECT, and pass --secret SUBJECT",
+	cause.BadPattern:      "mend --SUBJECT",
+	cause.BadStorage:      "make one with `graphrun login`",
+	cause.NeedsAnswer:     "give it as --answer TEXT",
+	cause.NeedsYesOrNo:    "pass --approve or --reject",
+	cause.StepLimit:       "raise --max-steps, or split the goal",
+	cause.TokenLimit:      "raise --max-tokens",
+	cause.TimeLimit:       "raise --timeout",
+	cause.SignedOut:       "sign in again with `graphrun login --url SUBJECT`",
+	cause.NobodyToAsk:     "the user can start the server with --safe PATTERN or --approval auto",
+	cause.BrowserConflict: "see --allow-domain, --read-only, --mcp-url, --cdp and --profile",
+
+	cause.NoModel:       "--model names one",
+	cause.UnnamedModel:  "pass --model with --base-url",
+	cause.ModelAddress:  "--base-url gives the address",
+	cause.ModelTimeout:  "raise --model-timeout if it is only slow",
+	cause.PromptTooLong: "set --context-size to its window",
+
+	cause.NoBrowser:     "--browser-path names the program",
+	cause.BrowserFailed: "`graphrun doctor` checks the set-up",
+	cause.ProfileInUse:  "or give this run another --profile",
+	cause.SearchBlocked: "set --search-url to an engine that lets you in, such as your own SearXNG, or set BRAVE_API_KEY",
+	cause.Fenced:        "to allow it, add --allow-domain SUBJECT",
+	cause.FileNotGiven:  "give a file with --file",
+	cause.ReadOnly:      "if that request only reads, exempt it from --read-only with --safe SUBJECT",
+	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
+	cause.DryRun:        "that is what --approval deny does",
+}
+
+// Text returns a message with the way out of its cause, if that has one.
+func Text(message string, c cause.Cause) string {
+	way, known := waysOut[c.Kind]
+	way = strings.ReplaceAll(way, "SUBJECT", c.Subject)
+	if !known || message == "" || strings.HasSuffix(message, way) {
+		return message
+	}
+	return message + "; " + way
+}
+
+// Error returns an error's message with its way out.
+func Error(err error) string { return Text(err.Error(), cause.Of(err)) }
+
+// Result returns a result with the way out in its reason, and in each error of its history.
+func Result(r agent.Result) agent.Result {
+	r.Reason = Text(r.Reason, r.Cause)
+	r.History = slices.Clone(r.History)
+	for i := range r.History {
+		entry := &r.History[i]
+		entry.Error = Text(entry.Error, entry.Cause)
+		entry.Calls = slices.Clone(entry.Calls)
+		for j := range entry.Calls {
+			call := &entry.Calls[j]
+			call.Error = Text(call.Error, call.Cause)
+		}
+	}
+	return r
+}

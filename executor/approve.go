@@ -1,0 +1,126 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A press is a click or a key. The page is asked what it would set off.
+type press struct {
+	Ref   string   `json:"ref,omitempty"`
+	X     *float64 `json:"x,omitempty"`
+	Y     *float64 `json:"y,omitempty"`
+	Enter *bool    `json:"enter,omitempty"` // false for the space bar, and nil for a click
+}
+
+// hit is the page's answer about a press.
+type hit struct {
+	Role   string `redact:"no"`
+	Name   string
+	Own    bool // it is the element that was aimed at
+	Form   []formField
+	Posts  bool
+	Dialog *Dialog
+}
+
+// formField is a [Field] as it comes from the page.
+type formField struct {
+	Name           string
+	Value          string `redact:"value"`
+	Choice, Hidden bool
+}
+
+// slowGate is how long a gate may take before the page is asked again what the call would do.
+const slowGate = 200 * time.Millisecond
+
+// approve gives the gate the call, with its elements and what it will set off. It returns false if the page has moved on.
+func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) (bool, error) {
+	resolved := Resolved{Call: c.call, URL: c.status.URL, Hit: s.hit}
+	for _, m := range matches {
+		resolved.Targets = append(resolved.Targets, Identity(resolve.Identify(m.Node)))
+	}
+	if s.opens != "" {
+		resolved.Opens, resolved.Hit = s.opens, c.linkTo(s.opens, resolved.Targets)
+	}
+	var first result
+	if s.press != nil && c.gate != nil {
+		var err error
+		if first, err = c.inspect(ctx, *s.press, matches); err != nil || first.Stale {
+			return false, err
+		}
+		c.describe(&resolved, first.Hit)
+	}
+	c.outcome.Targets = append(c.outcome.Targets, resolved.Targets...)
+	for _, m := range matches {
+		c.outcome.Sightings = append(c.outcome.Sightings, resolve.Describe(m.Node))
+	}
+	if c.gate == nil {
+		return true, nil
+	}
+
+	asked := time.Now()
+	if err := c.gate(ctx, resolved); err != nil || first.Hit == nil || time.Since(asked) < slowGate {
+		return true, err
+	}
+	// A stale element is found again by its row. A form must still hold what the yes was for.
+	later, err := c.inspect(ctx, *s.press, matches)
+	if err == nil && !first.Hit.isLike(later.Hit) && (!later.Stale || len(first.Hit.Form) > 0) {
+		err = errors.New("the page changed while the call waited to be approved, so it was not made")
+	}
+	return true, err
+}
+
+func (h *hit) isLike(other *hit) bool {
+	return other != nil && h.Name == other.Name && h.Role == other.Role && slices.Equal(h.Form, other.Form) && reflect.DeepEqual(h.Dialog, other.Dialog)
+}
+
+func (c *callRun) inspect(ctx context.Context, p press, matches []resolve.Match) (result, error) {
+	if len(matches) > 0 {
+		p.Ref = matches[len(matches)-1].Node.Ref
+	}
+	var args object
+	_ = json.Unmarshal(shape.Encode(p), &args) // a struct is an object
+	return c.op(ctx, opInspect, args)
+}
+
+// describe puts a hit into the call, with the identity that a click on it would have.
+func (c *callRun) describe(resolved *Resolved, h *hit) {
+	if h == nil {
+		return
+	}
+	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, h.Dialog
+	for _, field := range h.Form {
+		resolved.Form = append(resolved.Form, Field(field))
+	}
+	if h.Own && len(resolved.Targets) > 0 {
+		resolved.Hit = resolved.Targets[len(resolved.Targets)-1]
+	} else if c.now != nil {
+		if m, err := resolve.Named(resolve.Target{Role: h.Role, Name: h.Name}, c.now); err == nil {
+			resolved.Hit = Identity(resolve.Identify(m.Node))
+		}
+	}
+}
+
+// linkTo returns the page's link to an address, since to go there is as good as a click on that link.
+func (c *callRun) linkTo(address string, targets []Identity) Identity {
+	if len(targets) > 0 {
+		return targets[0]
+	}
+	bare, _, _ := strings.Cut(address, "#")
+	if c.seen == nil || bare == c.seen.URL {
+		return Identity{}
+	}
+	if i := slices.IndexFunc(c.seen.Nodes, func(n *tree.Node) bool { return n.Role == "link" && n.URL == bare }); i >= 0 {
+		return Identity(resolve.Identify(c.seen.Nodes[i]))
+	}
+	return Identity{}
+}

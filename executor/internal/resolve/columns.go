@@ -1,0 +1,108 @@
+package resolve
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// A column says where a word stands in its row: "2" for the second piece, "2.3" for the third piece
+// of a table's second cell, and "2 Manager" where a heading or a label goes with it.
+
+// words returns the pieces of the row's text, each with its column.
+func (r *row) words() []sight.Word {
+	var found []sight.Word
+	var lastCell *tree.Node
+	inCell, label := 0, ""
+	for _, c := range r.withoutButtons().cells {
+		tableCell := cellAround(c.node, r.scope)
+		if tableCell != lastCell {
+			lastCell, inCell, label = tableCell, 0, ""
+		}
+		for _, piece := range cells.Pieces(c.text) {
+			inCell++
+			place, heading := strconv.Itoa(len(found)+1), ""
+			if tableCell != nil {
+				place, heading = placeOf(tableCell, inCell), headingOver(tableCell)
+			}
+			found = append(found, sight.Word{Text: piece.Text, Column: words.OneLine(place + " " + heading + " " + label)})
+			label = ""
+			if piece.Labels || c.node.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil {
+				label = piece.Text
+			}
+		}
+	}
+	return found
+}
+
+// cellAround returns the cell of a table's row that n is in, or nil.
+func cellAround(n, row *tree.Node) *tree.Node {
+	if row == nil || row.Role != "row" {
+		return nil
+	}
+	return n.Closest(func(a *tree.Node) bool { return a.Parent == row })
+}
+
+func placeOf(cell *tree.Node, piece int) string {
+	place := strconv.Itoa(slices.Index(cell.Parent.Children, cell) + 1)
+	if piece > 1 {
+		place += "." + strconv.Itoa(piece)
+	}
+	return place
+}
+
+func rowAround(n *tree.Node) *tree.Node {
+	return n.Closest(func(a *tree.Node) bool { return a.Role == "row" })
+}
+
+// columnOf returns the column of an element in a table's row, or "".
+func columnOf(n *tree.Node) string {
+	cell := cellAround(n, rowAround(n))
+	if cell == nil {
+		return ""
+	}
+	return words.OneLine(placeOf(cell, 1) + " " + headingOver(cell))
+}
+
+func isHeadingRow(n *tree.Node) bool {
+	return n.Role == "row" && slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return c.Role == "columnheader" })
+}
+
+// headingOver returns the heading of the column that n is in, or "".
+func headingOver(n *tree.Node) string {
+	row := rowAround(n)
+	cell := cellAround(n, row)
+	if cell == nil {
+		return ""
+	}
+	const headingsWithin = 400 // nodes from a table's start, so that a long table is not searched for each row
+	nodes := tableOf(row).Subtree()
+	for _, head := range nodes[:min(len(nodes), headingsWithin)] {
+		// With spanning cells the places do not line up, and a guess could be another column.
+		if isHeadingRow(head) && len(head.Children) == len(row.Children) {
+			return head.Children[slices.Index(row.Children, cell)].Label()
+		}
+	}
+	return ""
+}
+
+var columnForm = regexp.MustCompile(`^(?:(\d+)(\.\d+)?(?: |$))?(.*)$`)
+
+// sameColumn compares labels where both columns have one, so that a table's columns may move. Otherwise it compares places.
+// An empty want fits any column.
+func sameColumn(want, have string) bool {
+	w, h := columnForm.FindStringSubmatch(want), columnForm.FindStringSubmatch(have)
+	if want == "" || w == nil || h == nil {
+		return want == ""
+	}
+	const place, piece, label = 1, 2, 3
+	if words.Bare(w[label]) != "" && words.Bare(h[label]) != "" {
+		return words.Bare(w[label]) == words.Bare(h[label]) && (w[piece] == h[piece] || w[place] == "")
+	}
+	return w[place] == h[place] && w[piece] == h[piece] && w[place] != ""
+}

@@ -1,0 +1,123 @@
+package executor
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/sight"
+)
+
+// An EffectKind is a kind of change that a call made.
+type EffectKind string
+
+// The kinds of [Effect].
+const (
+	Navigated     EffectKind = "navigated"
+	TabChanged    EffectKind = "tab"
+	DialogOpened  EffectKind = "dialog"
+	Downloaded    EffectKind = "download"
+	ValueSet      EffectKind = "value"
+	PageChanged   EffectKind = "changed"
+	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
+	FoundNothing  EffectKind = "found_nothing" // the search engine has no results, or none with a word of the query
+	Informational EffectKind = "note"
+)
+
+// An Effect is one thing that a call changed.
+type Effect struct {
+	Kind EffectKind `json:"kind"`
+	Text string     `json:"text"`
+}
+
+// A Deed says how a call touched the site. It is empty for a call that only looked or moved.
+type Deed string
+
+// The deeds of an [Outcome].
+const (
+	Filled    Deed = "filled"    // it typed or chose a value
+	Pressed   Deed = "pressed"   // it set a control off
+	Dismissed Deed = "dismissed" // it closed a notice
+)
+
+// A Sight is a page as a person sees it. Its form is not public.
+type Sight = sight.Sight
+
+// A Sighting is what stood around an element when a call aimed at it. Its form is not public.
+type Sighting = sight.Element
+
+// A Change is what a page sent, and how its text changed.
+type Change struct {
+	Requests []Request `json:"requests,omitempty"`
+	Appeared []string  `json:"appeared,omitempty"` // lines, also those that have vanished again
+	Gone     []string  `json:"gone,omitempty"`
+}
+
+// An Outcome is what a call did.
+type Outcome struct {
+	Targets    []Identity
+	Reresolved bool     // a target had moved to another ref
+	Effects    []Effect // empty if nothing changed
+	URL        string   // of the current page afterwards
+	// Posted and Direct say of a page that the call led to that it answers a POST,
+	// and that it is the very address that was asked for, not a redirect.
+	Posted, Direct bool
+	Data           json.RawMessage
+	Partial        bool // Data is one page of several
+
+	Change
+	Deed      Deed
+	Before    Sight      // the page just before a deed
+	Typed     []string   // what the fields that it typed in now hold
+	Checked   *bool      // how a click left a box
+	Sightings []Sighting // one for each target
+}
+
+// Has reports whether the call had an effect of this kind.
+func (o Outcome) Has(kind EffectKind) bool {
+	return slices.ContainsFunc(o.Effects, func(e Effect) bool { return e.Kind == kind })
+}
+
+// String says what changed, for a model or a person.
+func (o Outcome) String() string {
+	var texts []string
+	for _, effect := range o.Effects {
+		texts = append(texts, effect.Text)
+	}
+	if change := o.Change.String(); change != "" {
+		texts = append(texts, change)
+	}
+	if len(texts) == 0 {
+		return "nothing changed"
+	}
+	return strings.Join(texts, "; ")
+}
+
+func (o *Outcome) add(kind EffectKind, format string, args ...any) {
+	o.Effects = append(o.Effects, Effect{kind, fmt.Sprintf(format, args...)})
+}
+
+// String names the requests that failed, and the lines that came and went.
+func (c Change) String() string {
+	var texts []string
+	for _, request := range c.Requests {
+		if request.Failed() && !request.Stopped {
+			texts = append(texts, request.String())
+		}
+	}
+	for _, part := range []struct {
+		label string
+		lines []string
+	}{{"appeared", c.Appeared}, {"gone", c.Gone}} {
+		var quoted []string
+		for _, line := range part.lines {
+			quoted = append(quoted, view.Quote(line))
+		}
+		if quoted != nil {
+			texts = append(texts, part.label+": "+strings.Join(quoted, ", "))
+		}
+	}
+	return strings.Join(texts, "; ")
+}

@@ -1,0 +1,164 @@
+package executor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// These types are what Go and the driver say to each other. The other side is scripts/driver/run.ts.
+// Every string of a reply is redacted, unless its field has the tag `redact:"no"`.
+
+type object = map[string]any
+
+// The driver's ops.
+const (
+	opAct         = "act"
+	opAwaitWrites = "awaitWrites"
+	opBack        = "back"
+	opClose       = "close"
+	opContent     = "content"
+	opDialog      = "dialog"
+	opEvaluate    = "evaluate"
+	opInspect     = "inspect"
+	opLook        = "look"
+	opMouse       = "mouse"
+	opNavigate    = "navigate"
+	opPress       = "press"
+	opRelease     = "release"
+	opResume      = "resume"
+	opScreenshot  = "screenshot"
+	opScroll      = "scroll"
+	opSelectText  = "selectText"
+	opShow        = "show"
+	opSignIn      = "signIn"
+	opStorage     = "storage"
+	opTable       = "table"
+	opTabs        = "tabs"
+	opUpload      = "upload"
+	opVisit       = "visit"
+)
+
+type order struct {
+	Op        string       `json:"op"`
+	Args      object       `json:"args,omitempty"`
+	Holding   string       `json:"holding"`
+	SeeBefore bool         `json:"seeBefore,omitempty"`
+	SeeAfter  bool         `json:"seeAfter,omitempty"`
+	Verdicts  map[int]bool `json:"verdicts,omitempty"`
+
+	secret string // the name of one that the order types
+}
+
+// A reply has either requests that are held, or all else.
+type reply struct {
+	Held []write
+
+	Result        result
+	Failure       *driverError
+	Status        status
+	Before, After *Sight
+	Glimpses      []glimpse
+	Ended         []write
+}
+
+// status is how the browser stands after an op.
+type status struct {
+	URL    string
+	Status int
+	Tabs   []struct {
+		URL     string
+		Current bool
+	}
+	Dialog             *browserDialog
+	Chooser            bool
+	Posted, Redirected bool // how the current document came
+	Events             []event
+	Open               []write
+}
+
+type browserDialog struct {
+	Type    string `redact:"no"`
+	Message string
+}
+
+// alert is the type of a dialog that asks nothing.
+const alert = "alert"
+
+type event struct {
+	Kind string `redact:"no"`
+	Text string
+}
+
+// The kinds of event that Go acts on.
+const (
+	eventTab         = "tab"
+	eventClosed      = "closed"
+	eventDownload    = "download"
+	eventFenced      = "fenced"
+	eventFencedFrame = "fencedFrame"
+	eventNote        = "note"
+)
+
+// A driverError is an op's failure.
+type driverError struct {
+	Kind    string `redact:"no"`
+	Message string
+}
+
+// The kinds of driverError that Go acts on.
+const (
+	failureCovered    = "covered" // the message is the cover's text
+	failureHTTPStatus = "httpStatus"
+)
+
+func (e *driverError) Error() string {
+	if e.Kind == failureCovered {
+		return fmt.Sprintf("it is covered by %q: close that first", words.Cut(e.Message, 160))
+	}
+	return server.Plain(e.Message)
+}
+
+func failedAs(err error, kind string) bool {
+	failure, ok := errors.AsType[*driverError](err)
+	return ok && failure.Kind == kind
+}
+
+// result has the fields of every op's result. Each op sets its own.
+type result struct {
+	Versions     []string `redact:"no"`
+	Unanswered   bool
+	Stale, Moved bool
+	Was, State   *elementState
+	Chosen, Text string
+	Hit          *hit
+	Storage      json.RawMessage // its secrets are stowed, so that they can be put back
+	Snapshot     *rawSnapshot
+	Image        []byte
+	Table        *grid
+	Pages        []rawPage
+
+	// These are Go's own: the element that was aimed at, the arguments as they were sent, and the page just before.
+	node   *tree.Node
+	args   object
+	before Sight
+}
+
+type elementState struct {
+	Checked *bool
+	Value   string `redact:"no"` // to compare with what was typed, and never to be shown unredacted
+	Secret  bool
+}
+
+type rawSnapshot struct {
+	URL, Title string
+	Nodes      []tree.Node
+	Versions   []string `redact:"no"`
+	Password   bool     // a password field is showing
+}
+
+func (r *rawSnapshot) build() (*tree.Snapshot, error) { return tree.Build(r.URL, r.Title, r.Nodes) }

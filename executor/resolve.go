@@ -1,0 +1,181 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/weburl"
+)
+
+const (
+	// namedWait is how long an element that was not there yet is awaited.
+	namedWait = 5 * time.Second
+	// refWait lets a list finish redrawing, and a counter tick once more.
+	refWait = 1200 * time.Millisecond
+	// raceTime is a time within which a page does not show three records in turn.
+	raceTime = 700 * time.Millisecond
+	// pollWait bounds a wait for a change, since styles can show things with none.
+	pollWait = 400 * time.Millisecond
+)
+
+// resolve finds all the targets in one snapshot, the newest.
+func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Match, error) {
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	if c.now == nil || c.outdated {
+		if err := c.look(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
+	wait := refWait
+	for _, t := range targets {
+		switch {
+		case !t.given():
+			return nil, fmt.Errorf("%s needs a target", c.call.Tool)
+		case t.node != nil || c.call.Optional:
+		case t.Ref == "":
+			wait = namedWait
+		case c.seen == nil || c.seen.ByRef(t.Ref) == nil:
+			return nil, fmt.Errorf("%s is not a ref in the last view; use one that is shown", t.Ref)
+		}
+	}
+	var looks []time.Time
+	for deadline := time.Now().Add(wait); ; {
+		matches, err := c.matchAll(targets)
+		if err == nil || time.Now().After(deadline) || errors.Is(err, resolve.ErrAmbiguous) && !c.acted {
+			return matches, err
+		}
+		from := c.now
+		looks = append(looks, time.Now())
+		if err := c.look(ctx, min(pollWait, time.Until(deadline))); err != nil {
+			return nil, err
+		}
+		if errors.Is(err, resolve.ErrNumbers) {
+			c.watch.Just = nil
+			if len(looks) > 1 && time.Since(looks[len(looks)-2]) < raceTime {
+				c.watch.Just = c.watch.From
+			}
+			c.watch.From, c.watch.To = from, c.now
+		}
+	}
+}
+
+func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
+	matches := make([]resolve.Match, len(targets))
+	for i, t := range targets {
+		var err error
+		switch {
+		case t.node != nil:
+			matches[i], err = resolve.Again(t.node, c.now, c.watch)
+		case t.identity != nil:
+			matches[i], err = c.lookUp(*t.identity)
+		case t.Ref == "":
+			matches[i], err = resolve.Named(t.Target, c.now)
+		default:
+			matches[i], err = resolve.Again(c.meantBy(t.Ref), c.now, c.watch)
+		}
+		if err == nil && matches[i].Node.Ref == "" {
+			err = fmt.Errorf("%s cannot be reached now: it is hidden or takes no clicks", resolve.Identify(matches[i].Node))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, t := range targets {
+		t.node = matches[i].Node
+		c.outcome.Reresolved = c.outcome.Reresolved || t.Ref != "" && t.Ref != t.node.Ref
+	}
+	return matches, nil
+}
+
+// lookUp finds an identity, on the page that it was written for.
+func (b *Browser) lookUp(id Identity) (resolve.Match, error) {
+	if err := b.checkOpened(id.Opened); err != nil {
+		return resolve.Match{}, fmt.Errorf("%s %w", id, err)
+	}
+	return resolve.Lookup(resolve.Identity(id), b.now)
+}
+
+// checkOpened fails if the site has led on from the address that was opened to another record. Where it is not
+// strict, only another value in the query counts, since a released recipe may rely on a redirect.
+func (b *Browser) checkOpened(strict bool) error {
+	strayed := strict && !weburl.IsAt(b.now.URL, b.opened) || b.justOpened && weburl.Contradicts(b.now.URL, b.opened)
+	if !strayed || b.opened == "" {
+		return nil
+	}
+	return fmt.Errorf("%w: %s was opened, and the page is %s", resolve.ErrElsewhere, b.opened, b.now.URL)
+}
+
+// touch notes what a call has just done, so that the batch's other elements can be followed through it.
+func (b *Browser) touch(node *tree.Node, typed bool) {
+	b.justOpened = false
+	b.touches = append(b.touches, resolve.Touch{Node: node, Typed: typed})
+	if typed && node != nil {
+		b.watch.TypedIn = append(b.watch.TypedIn, node.Ref)
+	}
+}
+
+func (b *Browser) meantBy(ref string) *tree.Node {
+	if followed := b.meant[ref]; followed != nil || b.seen == nil {
+		return followed
+	}
+	return b.seen.ByRef(ref)
+}
+
+// look takes a new snapshot, after waiting up to wait for the page to change.
+func (b *Browser) look(ctx context.Context, wait time.Duration) error {
+	args := object{}
+	if !b.outdated && !b.acted && b.now != nil {
+		args = object{"versions": b.versions, "wait": wait.Milliseconds(), "always": wait > 0}
+	}
+	r, err := b.op(ctx, opLook, args)
+	if dialog := b.status.Dialog; dialog != nil && err == nil {
+		return fmt.Errorf("%w: %s", errDialog, dialog.Message)
+	}
+	if err != nil || r.Snapshot == nil {
+		return err
+	}
+	return b.accept(r.Snapshot)
+}
+
+var errDialog = errors.New("a dialog opened")
+
+func (b *Browser) accept(raw *rawSnapshot) error {
+	next, err := raw.build()
+	if err != nil {
+		return err
+	}
+	b.follow(next)
+	b.password = raw.Password
+	b.now, b.versions, b.calm = next, raw.Versions, raw.Versions
+	b.outdated, b.acted, b.touches = false, false, nil
+	return nil
+}
+
+// follow carries the batch's elements over what our own calls changed in place.
+func (b *Browser) follow(next *tree.Snapshot) {
+	if len(b.touches) == 0 {
+		return
+	}
+	var refs []string
+	for _, call := range slices.Concat([]Call{b.current}, b.batch) {
+		for _, t := range targetsOf(call) {
+			if t.Ref != "" && !slices.Contains(refs, t.Ref) && b.meantBy(t.Ref) != nil {
+				refs = append(refs, t.Ref)
+			}
+		}
+	}
+	for _, ref := range refs {
+		if before, err := resolve.Again(b.meantBy(ref), b.now, b.watch); err == nil {
+			if followed := resolve.Follow(before.Node, b.touches, next, b.watch); followed != nil {
+				b.meant[ref] = followed
+			}
+		}
+	}
+}

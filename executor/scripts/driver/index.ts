@@ -1,0 +1,25 @@
+// The driver lives in the Playwright MCP server, and gets only data from Go. It works in tabs of its own:
+// the server's current tab stays blank, so that a dialog or a hanging request never holds up the server's replies.
+import type { Page } from 'playwright-core';
+import { type Config, configure, registry, session } from './config';
+import { intercept, interceptTab } from './intercept';
+import { watchRequests } from './requests';
+import { run } from './run';
+import { restoreStorage } from './storage';
+import { onNewTab, openTab, select } from './tabs';
+
+export async function start(blank: Page, config: Config): Promise<boolean> {
+  const own = config.nested ? await blank.context().browser()?.newContext(config.options) : undefined;
+  configure(config, blank, own ?? blank.context());
+  if (!config.guest) {
+    blank.title = async () => ''; // the server asks for it on every reply
+    await session.context.addInitScript(config.pageScript);
+  }
+  onNewTab(watchRequests);
+  onNewTab(interceptTab);
+  const [tab] = await Promise.all([openTab(), intercept()]);
+  select(tab);
+  await restoreStorage(tab);
+  registry().drivers[config.id] = run;
+  return true;
+}

@@ -1,0 +1,137 @@
+// Stops requests in the browser, for the fence and for holds. It listens to the
+// browser as a whole, since a page's own session hears of a popup too late.
+import type { CDPSession } from 'playwright-core';
+import { registry, session } from './config';
+import { hold, type Holding, isSuspect, meantMethod, type Outgoing } from './holds';
+import { dropWrite, isRead, writeOf } from './requests';
+import type { Tab } from './tabs';
+import { emit, ignore } from './waiting';
+
+interface Paused {
+  requestId: string;
+  request: Outgoing;
+  frameId: string;
+  resourceType: string;
+}
+
+const SENT_BY_SCRIPT = ['XHR', 'Fetch'] as const;
+const SENT_IN_PASSING = ['Ping', 'CSPViolationReport', 'Other'] as const;
+const MEDIA = ['Image', 'Font', 'Media'] as const;
+
+const ownFrames = new Map<string, Tab>();
+let browser: CDPSession | undefined;
+let contextId: string | undefined;
+let holding: Holding = '';
+let closing = false;
+
+export function setHolding(wanted: Holding): void {
+  holding = wanted;
+}
+
+function watchedTypes() {
+  return ['Document', ...SENT_BY_SCRIPT, ...(session.readOnly ? SENT_IN_PASSING : [])] as const;
+}
+
+export async function intercept(): Promise<void> {
+  // Someone else's browser is not slowed by more than the fence needs.
+  if (session.guest && !session.fence) return;
+  const cdp = await session.context.browser()?.newBrowserCDPSession();
+  if (!cdp) throw new Error('this browser does not let its requests be guarded');
+  browser = cdp;
+  cdp.on('Fetch.requestPaused', async (paused) => {
+    if (await isFenced(cdp, paused)) return;
+    await conclude(cdp, paused, session.guest || await mayLeave(paused, () => isOurs(paused.frameId)));
+  });
+  const types = session.guest ? (['Document'] as const) : watchedTypes();
+  await cdp.send('Fetch.enable', { patterns: types.map((resourceType) => ({ resourceType })) });
+}
+
+export async function interceptTab(tab: Tab): Promise<void> {
+  const cdp = await session.context.newCDPSession(tab.page);
+  const own = (frameId: string) => {
+    ownFrames.set(frameId, tab);
+    registry().frames.set(frameId, session.id);
+  };
+  cdp.on('Page.frameAttached', ({ frameId }) => own(frameId));
+  cdp.on('Fetch.requestPaused', async (paused) => {
+    const isMedia = MEDIA.some((type) => type === paused.resourceType);
+    await conclude(cdp, paused, !isMedia && await mayLeave(paused, async () => true));
+  });
+  const types = [...(session.blockMedia ? MEDIA : []), ...(session.guest ? watchedTypes() : [])];
+  const [{ targetInfo }] = await Promise.all([
+    cdp.send('Target.getTargetInfo'),
+    cdp.send('Page.enable'),
+    types.length && cdp.send('Fetch.enable', { patterns: types.map((resourceType) => ({ resourceType })) }),
+  ]);
+  contextId = targetInfo.browserContextId;
+  own(targetInfo.targetId);
+}
+
+/** Refuses from now on what would have been held, closes the pages, and only then lets go of the browser. */
+export async function stopIntercepting(closePages: () => Promise<unknown>): Promise<void> {
+  closing = true;
+  await closePages();
+  for (const frameId of ownFrames.keys()) registry().frames.delete(frameId);
+  if (session.guest || session.nested) await browser?.detach();
+}
+
+async function conclude(cdp: CDPSession, { requestId, resourceType }: Paused, allowed: boolean): Promise<void> {
+  // An aborted navigation leaves the page as it was.
+  const errorReason = resourceType === 'Document' ? 'Aborted' : 'BlockedByClient';
+  await (allowed ? cdp.send('Fetch.continueRequest', { requestId }) : cdp.send('Fetch.failRequest', { requestId, errorReason })).catch(ignore);
+}
+
+async function mayLeave({ request, resourceType }: Paused, ours: () => Promise<boolean>): Promise<boolean> {
+  const { method, url } = request;
+  const writes = !isRead(method);
+  const isScripted = SENT_BY_SCRIPT.some((type) => type === resourceType);
+  const isBeacon = !isScripted && resourceType !== 'Document';
+  const isBarred = session.readOnly && writes;
+  const needsYes = !!holding && !isBeacon && method !== 'OPTIONS' && ((holding === 'writes' && writes) || isSuspect(request, session.pathWords));
+  if (!(isBarred || needsYes) || !await ours()) return true;
+  if (closing) return false;
+
+  const known = writes && !isBeacon ? await writeOf(method, url) : undefined;
+  if (!isBarred && known?.load && known.repeats) return true; // the page's own heartbeat
+  const scriptedKind = isScripted ? 'script' : 'document';
+  const allowed = await hold({ ...known, method, url, meant: meantMethod(request), kind: isBeacon ? 'beacon' : scriptedKind });
+  if (!allowed) {
+    dropWrite(method, url);
+    emit('refused');
+  }
+  return allowed;
+}
+
+function targetOf(targetId: string) {
+  return browser?.send('Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo, ignore);
+}
+
+/** Ours are our tabs, their frames and what those open. In a browser of our own, so is a frame that nobody claims. */
+async function isOurs(frameId: string): Promise<boolean> {
+  const owner = registry().frames.get(frameId);
+  if (owner) return owner === session.id;
+  const target = await targetOf(frameId);
+  if (!session.guest) return !target || target.browserContextId === contextId;
+  const from = target?.openerId ?? target?.parentFrameId;
+  return !!from && isOurs(from);
+}
+
+export function isWithinFence(address: string, fence: string): boolean {
+  const { protocol, hostname, port } = new URL(address);
+  return !fence || !/^https?:$/.test(protocol) || new RegExp(fence).test(`${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`);
+}
+
+/** Stops a request for a document on another host, and reports whether it did. */
+async function isFenced(cdp: CDPSession, paused: Paused): Promise<boolean> {
+  const { request, frameId, resourceType } = paused;
+  if (resourceType !== 'Document' || isWithinFence(request.url, session.fence) || !await isOurs(frameId)) return false;
+  const target = await targetOf(frameId);
+  const tab = ownFrames.get(frameId);
+  if (target?.type !== 'page') emit('fencedFrame', request.url);
+  else if (tab?.reading) tab.fenced = request.url;
+  else emit('fenced', request.url);
+  await conclude(cdp, paused, false);
+  // A popup that never had a page is closed.
+  if (target?.type === 'page' && !tab && !target.url.startsWith('http')) await cdp.send('Target.closeTarget', { targetId: frameId }).catch(ignore);
+  return true;
+}

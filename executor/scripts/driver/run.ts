@@ -1,0 +1,161 @@
+// Carries out one op for Go, and says how the browser stands afterwards.
+import type { Sight } from '../shared/protocol';
+import { act, answerDialog, evaluate, type Live, mouse, press, scroll, selectText, upload } from './act';
+import { registry, session } from './config';
+import { failureOf } from './failure';
+import { inFrames, inPage } from './frames';
+import { decide, heldRequests, type Holding, isHolding } from './holds';
+import { setHolding, stopIntercepting } from './intercept';
+import { inspect, look, screenshot, table } from './look';
+import { back, manageTabs, navigate, show, signIn } from './navigate';
+import { openWrites, takeEnded, takeGlimpses } from './requests';
+import { settle } from './settle';
+import { storage } from './storage';
+import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
+import { content, release, visit } from './visit';
+import { BOUND, emit, FOREVER, ignore, notify, sleep, takeEvents, until } from './waiting';
+
+type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
+
+const ops: Record<string, Op> = {
+  act, back, content, dialog: answerDialog, evaluate, inspect, look, mouse, navigate, press, release,
+  screenshot, scroll, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitWrites,
+};
+
+/** A page with an open dialog answers nothing, so only these run meanwhile. */
+const WITH_DIALOG = ['dialog', 'tabs', 'storage'];
+
+/** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
+const SLOW_HOLD = 300;
+
+interface Order {
+  op: string;
+  args?: object;
+  holding: Holding;
+  /** Whether to say what a person sees before the op, and after it. */
+  seeBefore?: boolean;
+  seeAfter?: boolean;
+  /** For the op "resume": whether each held request may leave. */
+  verdicts?: Record<string, boolean>;
+}
+
+/** One op on its way. It lasts over several replies if requests are held meanwhile. */
+interface Turn {
+  over: boolean;
+  tabCount: number;
+  /** The dialog that was open at the start. Another one ends the turn. */
+  dialog: unknown;
+  pausedAt?: number;
+  outlasted?: boolean;
+  result?: object;
+  failure?: { kind: string; message: string };
+  before?: Sight;
+  after?: Sight;
+}
+
+let turn: Turn;
+
+export async function run(order: Order) {
+  setHolding(order.holding);
+  if (order.op === 'close') return close();
+  if (order.op === 'resume') {
+    turn.outlasted ||= Date.now() - (turn.pausedAt ?? 0) > SLOW_HOLD;
+    decide(order.verdicts ?? {});
+  } else {
+    await begin(order);
+  }
+
+  await until(() => turn.over || isHolding() || (current?.dialog && current.dialog !== turn.dialog), FOREVER);
+  if (isHolding()) {
+    turn.pausedAt = Date.now();
+    return { held: heldRequests(), url: current?.page.url() };
+  }
+  turn.over = true;
+  // A browser that died looks like a tab that closed, but fails this.
+  if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
+  const { result, failure, before, after } = turn;
+  const glimpses = after || current?.dialog ? takeGlimpses() : [];
+  return { result, failure, before, after, glimpses, ended: takeEnded(), status: status() };
+}
+
+async function begin(order: Order): Promise<void> {
+  if (current?.crashed) {
+    await current.page.close().catch(ignore);
+    emit('note', 'the tab crashed');
+  }
+  const tab = current ?? await openTab();
+  select(tab);
+  const own: Turn = { over: !!tab.dialog && !WITH_DIALOG.includes(order.op), tabCount: tabs.length, dialog: tab.dialog };
+  turn = own;
+  if (own.over) return;
+  void carryOut(tab, order, own).finally(() => {
+    own.over = true;
+    notify();
+  });
+}
+
+async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
+  const live = () => !own.over;
+  const released = () => until(() => !isHolding(), FOREVER);
+  await released();
+  await tab.ready;
+  if (order.seeBefore) {
+    own.before = await sightOf(tab);
+    takeGlimpses(); // those were an earlier call's
+  }
+  own.outlasted = false;
+  try {
+    own.result = await ops[order.op](tab, (order.args ?? {}) as never, live);
+  } catch (error) {
+    const { kind, message } = failureOf(error);
+    own.failure = { kind, message };
+  }
+  await released();
+  while (own.outlasted && live()) {
+    own.outlasted = false;
+    own.result = { ...own.result, ...await awaitWrites(tab, { wait: BOUND, always: true }), snapshot: undefined };
+    await released();
+  }
+  if (order.seeAfter && live()) own.after = await sightOf(current);
+}
+
+/** Waits for the answers to what calls have sent, and for what the page makes of them. */
+async function awaitWrites(_: Tab, { wait, always }: { wait: number; always?: boolean }) {
+  if (!always && !(wait && openWrites().length)) return {};
+  const answered = await until(() => !openWrites().length, wait);
+  await sleep(100); // the page no longer counts that work as a call's
+  const { versions, unanswered } = await settle(current);
+  return { versions, unanswered: unanswered || !answered };
+}
+
+async function sightOf(tab: Tab | undefined): Promise<Sight | undefined> {
+  if (!tab || tab.dialog) return undefined;
+  const sights = (await inFrames(tab, (frame) => inPage(frame, 'sight'), 2 * BOUND)).filter((sight) => !!sight);
+  const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
+  return sights.length ? { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live') } : undefined;
+}
+
+function status() {
+  const { dialog, chooser, page, response } = current ?? {};
+  return {
+    url: page?.url(),
+    status: response?.status,
+    posted: response?.posted,
+    redirected: response?.redirected,
+    events: takeEvents(),
+    open: openWrites(),
+    tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
+    dialog: dialog && { type: dialog.type(), message: dialog.message() },
+    chooser: !!chooser,
+  };
+}
+
+async function close() {
+  delete registry().drivers[session.id];
+  await stopIntercepting(() => {
+    decide(Object.fromEntries(heldRequests().map(({ id }) => [id, false])));
+    return session.nested ? session.context.close() : Promise.all(tabs.map((tab) => tab.page.close()));
+  });
+  if (session.attached) await session.blank.close();
+  return {};
+}

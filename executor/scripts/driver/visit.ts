@@ -1,0 +1,97 @@
+// Reads pages for a retrieval, each link in a tab of its own.
+import { session } from './config';
+import { failureOf } from './failure';
+import { inFrames, inPage } from './frames';
+import { snapshot } from './look';
+import { goto } from './navigate';
+import { settle } from './settle';
+import { current, openTab, select, type Tab, tabs } from './tabs';
+import { ignore, NAVIGATION_TIMEOUT, sleep, within } from './waiting';
+
+const LARGEST_PDF = 20 << 20;
+/** The number of characters below which a page may be a shell or a redirect. */
+const THIN = 80;
+const MOST_HOPS = 6;
+
+export async function visit(_: Tab, { urls }: { urls: string[] }) {
+  return { pages: await Promise.all(urls.map(visitOne)) };
+}
+
+export async function content(tab: Tab) {
+  await declineConsent(tab);
+  return { pages: [await contentOf(tab)] };
+}
+
+/** Closes the retrieval's tabs, but for one that the model must deal with. */
+export async function release(_: Tab, { keep }: { keep: number }) {
+  await Promise.all(tabs.filter((tab) => tab.reading && tab.id !== keep).map((tab) => tab.page.close()));
+  const kept = tabs.find((tab) => tab.id === keep);
+  if (kept) {
+    kept.reading = false;
+    select(kept);
+  }
+  await current?.page.bringToFront();
+  return {};
+}
+
+async function visitOne(url: string) {
+  const tab = await openTab();
+  tab.reading = true;
+  const reading = read(tab, url).catch((error) => ({ error: failureOf(error).message, status: tab.response?.status }));
+  const page = await within(60_000, reading);
+  return { url, tab: tab.id, fenced: tab.fenced, ...(page ?? { error: 'it did not load within a minute' }) };
+}
+
+async function read(tab: Tab, url: string) {
+  await goto(tab, url);
+  await follow(tab);
+  if (tab.page.url().startsWith('chrome-error:')) throw new Error(tab.failure ?? `HTTP ${tab.response?.status}`);
+  return contentOf(tab);
+}
+
+async function declineConsent(tab: Tab): Promise<void> {
+  const declined = await inFrames(tab, (frame) => inPage(frame, 'declineConsent'));
+  if (declined.includes(true)) await settle(tab);
+}
+
+/** Waits out meta and script redirects, and shells that fill in late. */
+async function follow(tab: Tab): Promise<void> {
+  const isThin = async () => {
+    const { status = 0, type = '' } = tab.response ?? {};
+    return status < 400 && !type.includes('pdf') && inPage(tab.page.mainFrame(), 'mayFillIn', THIN).catch(ignore);
+  };
+  for (let hop = 0; hop < MOST_HOPS && !tab.download; hop++) {
+    await settle(tab);
+    await declineConsent(tab);
+    const { navigations } = tab;
+    const refresh = (await inPage(tab.page.mainFrame(), 'refreshesIn').catch(ignore)) ?? -1;
+    const redirects = refresh >= 0 && refresh <= 10_000;
+    if (!redirects && !await isThin()) return;
+    const deadline = Date.now() + (redirects ? refresh + 1000 : 2500);
+    while (navigations === tab.navigations && (redirects || await isThin())) {
+      if (Date.now() > deadline) return;
+      await sleep(50);
+    }
+  }
+}
+
+async function contentOf(tab: Tab) {
+  const { download, response, page } = tab;
+  if (download) {
+    await download.cancel();
+    return fetchPDF(download.url());
+  }
+  if (response?.type.includes('application/pdf') && response.address === page.url()) return fetchPDF(response.address);
+  return { url: page.url(), status: response?.status, snapshot: await snapshot(tab), html: await page.content() };
+}
+
+/** The address is the one that the browser ended at, so the fence has passed it. */
+async function fetchPDF(url: string) {
+  const response = await session.context.request.get(url, { timeout: NAVIGATION_TIMEOUT, maxRedirects: 0 });
+  const tooLarge = Number(response.headers()['content-length']) > LARGEST_PDF;
+  const body = tooLarge ? undefined : await response.body();
+  await response.dispose();
+  if (!body || body.length > LARGEST_PDF) throw new Error(`the file is over the limit of ${LARGEST_PDF >> 20} MB`);
+  if (!body.subarray(0, 1024).includes('%PDF')) throw new Error('it is a file to download, neither a page nor a PDF');
+  return { url: response.url(), status: response.status(), pdf: body.toString('base64') };
+}

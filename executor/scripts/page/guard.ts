@@ -1,0 +1,126 @@
+// Closes the gap between matching an element and hitting it. If what vouched for
+// the element is rewritten meanwhile, the page gets no event.
+import type { Armed, Disarmed, Ending } from '../shared/protocol';
+import { clean } from '../shared/text';
+import { currentVersion, documentId, rewrittenSince } from './changes';
+import { isTickBox, middleOf, shownText, stateOf } from './dom';
+import { rest } from './rest';
+import { beginEpoch, wrapBackground } from './work';
+
+interface Guard {
+  el: Element;
+  scopes: Node[];
+  since: number;
+  numbersTick: boolean;
+  /** The first of the call's events has reached the page. */
+  begun?: boolean;
+  broken?: boolean;
+  blocked?: boolean;
+  delivered?: boolean;
+}
+
+export interface Arming {
+  /** The documents' versions in the snapshot in which the element was matched. */
+  versions: string[];
+  /** A strict call needs an unchanged document. A lenient one needs only an unchanged row and heading. */
+  lenient: boolean;
+  /** The row has numbers that were seen to move by themselves. */
+  numbersTick: boolean;
+  secret: boolean;
+}
+
+let guard: Guard | null = null;
+
+function isOutdated({ scopes, since, numbersTick }: Guard): boolean {
+  return scopes.some((scope) => rewrittenSince(scope, since, numbersTick));
+}
+
+/** Starts a call on an element. It returns nothing if the page has moved on since the element was matched. */
+export function arm(el: Element, vouching: Element[], { versions, lenient, numbersTick, secret }: Arming): Armed | undefined {
+  const seen = versions.find((version) => version.startsWith(documentId));
+  const scopes = vouching.filter((scope) => scope.ownerDocument === document);
+  const armed = { el, scopes: scopes.length ? scopes : [document], since: Number(seen?.split(':')[1]), numbersTick };
+  const stale = !seen || !el.isConnected || (lenient ? isOutdated(armed) : armed.since !== currentVersion());
+  guard = stale ? null : armed;
+  if (stale) return undefined;
+  beginEpoch();
+  if (secret) el.setAttribute('data-graphrun-secret', ''); // for a screenshot to cover
+  return {
+    ...stateOf(el),
+    covered: isTickBox(el) && isUnderItsLabel(el as HTMLInputElement),
+    options: el instanceof HTMLSelectElement ? Array.from(el.options, ({ label, value }) => ({ label, value })) : undefined,
+  };
+}
+
+/** Ends the call, and says how it went once the page is at rest. */
+export async function disarm(bound: number, { leave, filled, clicked }: Ending): Promise<Disarmed> {
+  const ended = guard;
+  guard = null;
+  if (!ended) return { ...await rest(bound), blocked: false, delivered: false };
+  const { el } = ended;
+  // A redraw can take the element away between the mouse's steps, and then there was no click.
+  if (clicked && !ended.delivered) ended.blocked ||= ended.broken || (!ended.begun && isOutdated(ended));
+  // Older widgets listen for keys, not for input.
+  if (filled && !ended.blocked) el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
+  let calm = await rest(bound);
+
+  // A field shows whether it keeps a value only when it is left.
+  const quiet = calm.version === `${documentId}:${ended.since}` && !el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
+  const leaves = leave === 'always' || (leave === 'quietly' && quiet);
+  if (leaves && el instanceof HTMLElement && el.isConnected && !ended.blocked) {
+    const first = calm;
+    beginEpoch();
+    el.blur();
+    calm = await rest(bound);
+    Object.assign(calm.expected, first.expected);
+    if (leave === 'quietly' && calm.version === first.version) el.focus({ preventScroll: true });
+  }
+  return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? stateOf(el) : undefined };
+}
+
+/** Returns the words of what lies over an element. */
+export function coverOf(el: Element): string {
+  let top = document.elementFromPoint(...middleOf(el));
+  while (top?.parentElement && !top.parentElement.contains(el)) top = top.parentElement;
+  if (!top) return '';
+  return clean(shownText(top)) || top.getAttribute('title') || `<${top.localName} id="${top.id}" class="${top.getAttribute('class') ?? ''}">`;
+}
+
+export function watchEvents(): void {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown', 'beforeinput', 'input', 'change']) {
+    addEventListener(type, onEvent, true);
+  }
+  // Once the first event is through, the page's own answer to it is no reason to stop the rest. Only background work is.
+  wrapBackground((run) => {
+    const armed = guard;
+    if (!armed?.begun || armed.delivered) return run();
+    armed.since = currentVersion();
+    try {
+      return run();
+    } finally {
+      armed.broken ||= isOutdated(armed);
+    }
+  });
+}
+
+function onEvent(event: Event): void {
+  const armed = guard;
+  if (!armed || armed.delivered || (!event.isTrusted && event.type !== 'input' && event.type !== 'change')) return;
+  const reaches = event.composedPath().some((node) => node === armed.el || (node instanceof HTMLLabelElement && node.control === armed.el));
+  if (!reaches) return; // Playwright stops a miss itself
+  if (!armed.begun) armed.broken = isOutdated(armed);
+  armed.begun = true;
+  if (armed.broken) {
+    armed.blocked = true;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else if (!/^(pointer|mousedown)/.test(event.type)) { // a page may act on mouseup, and leave nothing to click
+    armed.delivered = true;
+  }
+}
+
+/** Playwright will not click a styled checkbox whose label lies over it. */
+function isUnderItsLabel(box: HTMLInputElement): boolean {
+  const top = (box.getRootNode() as Document).elementFromPoint(...middleOf(box));
+  return top !== box && Array.from(box.labels ?? []).some((label) => label.contains(top));
+}

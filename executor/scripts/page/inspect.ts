@@ -1,0 +1,141 @@
+// Says what a click or a key would set off, for the gate to judge.
+import { DIALOG, isTickBox, middleOf, stateOf } from './dom';
+import { nameOf } from './names';
+import { sightOf } from './sight';
+
+const PRESSABLE = 'button, a[href], input[type=submit], input[type=button], input[type=image], [role=button], [role=link], [role^=menuitem]';
+const FIELDS = 'input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, [contenteditable]';
+
+export interface Point {
+  x?: number;
+  y?: number;
+}
+
+interface Field {
+  name: string;
+  value: string;
+  choice?: boolean;
+  hidden?: boolean;
+}
+
+export interface Hit {
+  /** It is the element that was aimed at. */
+  own: boolean;
+  role: string;
+  name: string;
+  form: Field[];
+  posts: boolean;
+  dialog?: { text: string; buttons: string[] };
+}
+
+/** Returns what is at a point, or with none, what has the focus. */
+export function elementAt({ x, y }: Point): Element | null {
+  const pick = (root: DocumentOrShadowRoot) => (x === undefined || y === undefined ? root.activeElement : root.elementFromPoint(x, y));
+  let el = pick(document);
+  while (el?.shadowRoot && pick(el.shadowRoot) && pick(el.shadowRoot) !== el) el = pick(el.shadowRoot);
+  return el;
+}
+
+/**
+ * Looks at an element, or with none, at a point or the focus. `enter` is true for Enter, false for the space bar,
+ * and absent for a click. Where a frame is in the way, the result is the point within that frame.
+ */
+export function hitBy(el: Element | null, { x, y }: Point, enter?: boolean): Hit | { inFrame: Point } | undefined {
+  const aimed = el ?? elementAt({ x, y });
+  if (!aimed || (!el && aimed === document.body)) return undefined;
+  if (!el && aimed.matches('iframe, frame')) {
+    const box = aimed.getBoundingClientRect();
+    return { inFrame: x === undefined || y === undefined ? {} : { x: x - box.x, y: y - box.y } };
+  }
+  const inField = aimed.matches(FIELDS);
+  if (enter === false && inField && !isTickBox(aimed)) return undefined; // it types a space
+
+  let hit = aimed.closest(PRESSABLE) ?? aimed;
+  if (el && enter === undefined) hit = clickedIn(el);
+  else if (enter && inField) hit = enteredIn(aimed);
+  return { own: hit === el, ...describe(hit, !!enter) };
+}
+
+function formOf(el: Element): HTMLFormElement | null {
+  return (el as Partial<HTMLInputElement>).form ?? null;
+}
+
+function submits(el: Element): boolean {
+  return !!formOf(el) && /^(submit|image)$/.test((el as HTMLButtonElement).type);
+}
+
+function describe(hit: Element, byEnter: boolean): Omit<Hit, 'own'> {
+  const form = formOf(hit);
+  const sendsItself = byEnter && form && hit.matches(FIELDS);
+  const posts = !!(sendsItself || submits(hit)) && /post/i.test(hit.getAttribute('formmethod') ?? form?.getAttribute('method') ?? '');
+  const dialog = dialogAround(hit);
+  const group = groupOf(hit, FIELDS) ?? (dialog?.querySelector('input') ? dialog : null);
+  const around = {
+    posts,
+    form: hit.localName === 'a' || !group ? [] : fieldsOf(group),
+    dialog: dialog && { text: sightOf(dialog).lines.join('\n'), buttons: [...dialog.querySelectorAll(PRESSABLE)].filter((button) => button.checkVisibility()).map(nameOf) },
+  };
+  if (sendsItself) {
+    // A form with no button is known by its label or by where it goes.
+    const destination = (form.getAttribute('action') ?? '').split(/[/?]/).filter(Boolean).join(' ');
+    return { ...around, role: 'form', name: form.getAttribute('aria-label') ?? destination };
+  }
+  const role = hit.matches(FIELDS) ? 'textbox' : 'button';
+  return { ...around, role: hit.localName === 'a' ? 'link' : role, name: nameOf(hit) };
+}
+
+/** A dialog need not say that it is one. A small box that floats over the page and asks something counts too. */
+function dialogAround(el: Element): Element | undefined {
+  const stated = el.closest(DIALOG);
+  if (stated) return stated;
+  for (let box = el.parentElement; box && box.textContent.length < 1500 && !box.matches('body, main, nav, tr, [role=menu]'); box = box.parentElement) {
+    const { position } = getComputedStyle(box);
+    const asks = /[?？]/.test(box.textContent);
+    const [x, y] = [innerWidth / 2, innerHeight / 2];
+    const covers = position === 'fixed' && box.contains(document.elementFromPoint(x, y));
+    const isSmall = box.textContent.length < 200 && box.querySelectorAll(PRESSABLE).length <= 3;
+    if (covers || (asks && (isSmall || position === 'fixed' || position === 'absolute'))) return box;
+  }
+  return undefined;
+}
+
+/** Returns the form of a control, or what stands in for one: the nearest container with what is wanted. */
+function groupOf(el: Element, wanted: string): Element | null {
+  const form = formOf(el) ?? el.closest('form');
+  if (form) return form;
+  for (let group = el.parentElement, up = 0; group && up < 4; group = group.parentElement, up++) {
+    if (group.querySelector(wanted)) return group;
+    if (group.matches(`tr, li, ${DIALOG}`)) break;
+  }
+  return null;
+}
+
+function fieldsOf(group: Element): Field[] {
+  const shown = [...group.querySelectorAll<HTMLInputElement>(FIELDS)].flatMap((field): Field[] => {
+    const { checked, value = '', secret } = stateOf(field);
+    if (checked === false) return [];
+    if (checked) return [{ name: nameOf(field), value: field.value === 'on' ? 'checked' : `checked (${field.value})` }];
+    return [{ name: nameOf(field), value: secret && value ? '••••' : value, choice: field.localName === 'select' }];
+  });
+  const hidden = [...group.querySelectorAll<HTMLInputElement>('input[type=hidden][name]')].filter((field) => field.value);
+  return [...shown, ...hidden.map(({ name, value }) => ({ name, value, hidden: true }))];
+}
+
+/** A click lands in the middle of its target, where a button inside it may be. */
+function clickedIn(el: Element): Element {
+  const [x, y] = middleOf(el);
+  const inner = [...el.querySelectorAll(PRESSABLE)].findLast((part) => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    return left <= x && x <= right && top <= y && y <= bottom;
+  });
+  return inner ?? el.closest(PRESSABLE) ?? el.closest('label')?.control ?? el;
+}
+
+/** Enter in a field presses its form's first submit button, or sends the form itself. */
+function enteredIn(field: Element): Element {
+  const form = formOf(field);
+  const within = form ? (field.getRootNode() as ParentNode) : groupOf(field, 'button, [role=button], input[type=submit]');
+  const follows = (button: Element) => field.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const buttons = [...within?.querySelectorAll('button, input, [role=button]') ?? []];
+  return buttons.find((button) => (form ? formOf(button) === form && submits(button) : button.matches(PRESSABLE) && follows(button))) ?? field;
+}

@@ -1,0 +1,27 @@
+// The built-ins as they were before the page, or this script, replaced them.
+import { SIGNAL, type Signal } from '../shared/protocol';
+
+export const later = window.setTimeout.bind(window);
+export const cancelLater = window.clearTimeout.bind(window);
+const debug = console.debug.bind(console);
+const stringify = JSON.stringify;
+
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => resolve();
+    channel.port2.postMessage(0);
+  });
+}
+
+export function signal(message: Signal): void {
+  debug(SIGNAL + stringify(message));
+}
+
+export type Callable = (...args: unknown[]) => unknown;
+
+/** Replaces a built-in by a proxy, which keeps its name and its look of native code. */
+export function wrap<Self>(owner: Self, name: keyof Self, around: (original: Callable, self: Self, args: unknown[]) => unknown): void {
+  const original = owner[name] as Callable | undefined;
+  if (original) owner[name] = new Proxy(original, { apply: around }) as Self[keyof Self];
+}

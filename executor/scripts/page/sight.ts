@@ -1,0 +1,108 @@
+// Reads the page as a person sees it, a line for each block or row.
+import type { Sight } from '../shared/protocol';
+import { clean } from '../shared/text';
+import { documentVersion } from './changes';
+import { isEditable, isPassword, isTextField, isTickBox, parentOf, stateOf } from './dom';
+import { inside, outermost, showsText, type Surroundings } from './visible';
+
+export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live]:not([aria-live=off])';
+
+/** A page that takes longer than this to read, in ms, is read again only once it has changed. */
+const SLOW = 40;
+let slowSight: { version: string; sight: Sight } | undefined;
+
+export function sight(): Sight | undefined {
+  if (!document.body || !innerWidth || !innerHeight) return undefined;
+  const version = documentVersion();
+  if (slowSight?.version === version) return slowSight.sight;
+  const started = performance.now();
+  const seen = sightOf(document.body);
+  if (window === top && document.title) seen.lines.unshift(clean(document.title));
+  slowSight = performance.now() - started > SLOW ? { version, sight: seen } : undefined;
+  return seen;
+}
+
+export function sightOf(root: Element): Sight {
+  const reader = new Reader();
+  reader.element(root, surroundingsOf(root), false);
+  reader.endLine();
+  return reader.sight;
+}
+
+function surroundingsOf(el: Node): Surroundings {
+  const parent = parentOf(el);
+  if (!parent) return outermost();
+  return parent instanceof Element ? inside(parent, getComputedStyle(parent), surroundingsOf(parent)) : surroundingsOf(parent);
+}
+
+function drawnChildren(el: Element): Iterable<Node> {
+  if (el instanceof HTMLSlotElement && el.assignedNodes().length) return el.assignedNodes();
+  if (el instanceof HTMLDetailsElement && !el.open) return el.querySelectorAll(':scope > summary');
+  return (el.shadowRoot ?? el).childNodes;
+}
+
+class Reader {
+  sight: Sight = { lines: [], values: [], hidden: [], live: [] };
+  private line = '';
+
+  endLine(): void {
+    const line = clean(this.line).replace(/(\| )+\|/g, '|').replace(/^\| ?| ?\|$/g, '');
+    if (line) this.sight.lines.push(line);
+    this.line = '';
+  }
+
+  element(el: Element, outer: Surroundings, inRow: boolean): void {
+    const style = getComputedStyle(el);
+    const { display } = style;
+    if (display === 'none' || el.localName === 'noscript' || (display !== 'contents' && !el.checkVisibility())) return;
+    const within = inside(el, style, outer);
+    const role = el.getAttribute('role');
+    const isRow = !inRow && (display === 'table-row' || role === 'row') && !el.querySelector('table');
+    const isLive = (role !== null || el.hasAttribute('aria-live') || el.localName === 'output') && el.matches(LIVE);
+    const isBlock = isLive || el.localName === 'br' || !/^(inline|contents)/.test(display);
+    const border = () => {
+      if (isBlock && !inRow) this.endLine();
+      else if (display === 'table-cell' || role?.endsWith('cell')) this.line += ' | ';
+      else if (isBlock || isSpaced(el, style)) this.line += ' ';
+    };
+
+    border();
+    const firstLine = this.sight.lines.length;
+    if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el)) this.field(el, showsText(style, within));
+    else this.content(el, style, within, inRow || isRow);
+    border();
+    if (isLive) this.sight.live = this.sight.live.concat(this.sight.lines.slice(firstLine, firstLine + 20));
+  }
+
+  private content(el: Element, style: CSSStyleDeclaration, within: Surroundings, inRow: boolean): void {
+    let shown: boolean | undefined;
+    const write = (text: string) => {
+      if (text.trim()) shown ??= showsText(style, within);
+      if (shown === false) this.sight.hidden.push(clean(text));
+      this.line += shown === false ? ' ' : text;
+    };
+    for (const child of drawnChildren(el)) {
+      if (child instanceof Text) write(child.data);
+      else if (child instanceof Element) this.element(child, within, inRow);
+    }
+    if (el.firstChild) return;
+    // An empty element may still stand for words: a picture's, a tooltip's or a style sheet's.
+    const styled = /^"(.*\p{L}.*)"$/u.exec(getComputedStyle(el, '::before').content)?.[1];
+    const words = el.getAttribute('alt') || el.getAttribute('title') || styled;
+    if (words) write(` ${words} `);
+  }
+
+  private field(el: Element, shown: boolean): void {
+    if (!shown || isPassword(el) || isTickBox(el)) return;
+    const { value } = stateOf(el);
+    if (el.matches('[type=submit], [type=button], [type=reset]')) this.line += ` ${value} `;
+    else if (value) this.sight.values.push(clean(value));
+  }
+}
+
+/** Reports whether an inline element stands visibly apart from the text beside it. */
+function isSpaced(el: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display === 'contents') return false;
+  return style.display !== 'inline' || /^(a|sup|s|del|ins|label|img)$/.test(el.localName) || style.textDecorationLine === 'line-through'
+    || [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((room) => parseFloat(room) > 0);
+}

@@ -1,0 +1,65 @@
+// Decides, from style and position, whether a person can see what is laid out.
+
+/** The part of the plane that scrolling can bring into view, in the window's coordinates. */
+export interface Reach {
+  left: number;
+  top: number;
+}
+
+/** What an element inherits from its ancestors. */
+export interface Surroundings {
+  /** An ancestor cannot be seen, and nothing in it can. */
+  unseen: boolean;
+  /** An ancestor has no room and cuts its content off. Only a positioned element can escape that. */
+  cutOff: '' | 'static' | 'positioned';
+  reach: Reach;
+  /** The colour behind the element, where it is plain. */
+  backdrop: string;
+}
+
+export function outermost(): Surroundings {
+  const left = getComputedStyle(document.documentElement).direction === 'rtl' ? -Infinity : -scrollX;
+  return { unseen: false, cutOff: '', reach: { left, top: -scrollY }, backdrop: '' };
+}
+
+/** Returns the surroundings of an element's content. */
+export function inside(el: Element, style: CSSStyleDeclaration, outer: Surroundings): Surroundings {
+  if (outer.unseen) return outer;
+  const { position, overflow, backgroundColor } = style;
+  const floats = position === 'fixed' || position === 'absolute';
+  const next = { ...outer };
+  if (position === 'fixed' || (position === 'absolute' && outer.cutOff === 'static')) next.cutOff = '';
+  if (floats) next.backdrop = '';
+  if (backgroundColor !== 'rgba(0, 0, 0, 0)') next.backdrop = backgroundColor;
+  if (next.backdrop && style.backgroundImage !== 'none') next.backdrop = '';
+
+  let concealed = Number(style.opacity) < 0.05 || /^inset\((50|100)%/.test(style.clipPath) || (floats && /^rect\([01]px, [01]px, [01]px/.test(style.clip));
+  if (position !== 'static' || style.transform !== 'none') concealed ||= isOutOfReach(el.getBoundingClientRect(), position, outer.reach);
+  if (overflow !== 'visible' && el !== document.body && el !== document.documentElement && !/^(inline|contents)$/.test(style.display)) {
+    const box = el.getBoundingClientRect();
+    if ((box.width <= 1 || box.height <= 1) && !isMoving(el)) next.cutOff = position === 'static' ? 'static' : 'positioned';
+    next.reach = { left: style.direction === 'rtl' ? -Infinity : box.left - el.scrollLeft, top: style.flexDirection === 'column-reverse' ? -Infinity : box.top - el.scrollTop };
+  } else if (el === document.body) {
+    next.reach = { left: outer.reach.left - el.scrollLeft, top: outer.reach.top - el.scrollTop };
+  }
+  next.unseen = concealed && !isMoving(el);
+  return next;
+}
+
+/** Reports whether the text right inside an element can be seen. */
+export function showsText(style: CSSStyleDeclaration, { unseen, cutOff, backdrop }: Surroundings): boolean {
+  if (unseen || cutOff || style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -999) return false;
+  const { color } = style;
+  return color !== backdrop && (!/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text');
+}
+
+function isOutOfReach(box: DOMRect, position: string, reach: Reach): boolean {
+  if (!box.width || !box.height) return false; // its content may overflow it
+  if (position === 'fixed') return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  return box.right <= reach.left || box.bottom <= reach.top;
+}
+
+/** A toast that is fading or sliding in is about to be seen, and one that is on its way out has just been. */
+function isMoving(el: Element): boolean {
+  return el.getAnimations().some((animation) => animation.playState === 'running');
+}

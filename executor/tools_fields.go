@@ -1,0 +1,225 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+func fieldTools() []*declaration {
+	commits := Traits{Commits: true}
+	return []*declaration{
+		declare(declaration{name: "browser_type", about: "replaces all the text, or only its part oldText; submit presses Enter; slowly sends each key", traits: commits}, typeText),
+		declare(declaration{name: "browser_select_option", traits: commits}, selectOption),
+		declare(declaration{name: "browser_fill_form", about: `a box's value is "true" or "false"`, traits: commits}, fillForm),
+		declare(declaration{name: "browser_file_upload", aboutFor: aboutUpload, traits: commits}, upload),
+		declare(declaration{name: "select_text", about: "highlights those words"}, selectText),
+	}
+}
+
+// A leaving says whether a field may be left after typing, to see if it keeps the text.
+type leaving string
+
+const (
+	stay         leaving = "" // a key or a suggestion may follow
+	leaveAlways  leaving = "always"
+	leaveQuietly leaving = "quietly" // unless the page has answered the typing
+)
+
+func (c *callRun) leaving() leaving {
+	if len(c.batch) == 0 {
+		return leaveQuietly
+	}
+	for _, t := range targetsOf(c.batch[0]) {
+		if next := c.meantBy(t.Ref); next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
+			return leaveAlways
+		}
+	}
+	return stay
+}
+
+type typeArgs struct {
+	Target  target `json:"target"`
+	Text    string `json:"text"`
+	Submit  bool   `json:"submit,omitempty"`
+	Slowly  bool   `json:"slowly,omitempty"`
+	OldText string `json:"oldText,omitempty"`
+}
+
+func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
+	if a.Slowly && strings.ContainsAny(a.Text, "\r\n\t") {
+		return errors.New("text that is typed slowly cannot hold a line end or a tab: use submit, or browser_press_key")
+	}
+	if !a.Submit {
+		return c.enter(ctx, a, c.leaving())
+	}
+	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil {
+		return err
+	}
+	// Enter goes where the text went, as a user's would, even if typing redrew the field.
+	return pressKey(ctx, c, &keyArgs{Key: "Enter"})
+}
+
+func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
+	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave}
+	r, err := c.performUncovered(ctx, step{op: opAct, args: args, text: &argument{"text", a.Text}, targets: []*target{&a.Target}, deed: Filled})
+	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
+		return err
+	}
+	c.outcome.Typed = append(c.outcome.Typed, c.redactor.incomingValue(r.State.Value))
+	r.State.Secret = r.State.Secret || c.config.Secrets.firstIn(a.Text) != ""
+	if a.OldText != "" && r.State.Value != r.Was.Value {
+		c.outcome.add(ValueSet, "that part was replaced")
+		return nil
+	}
+	return c.checkValue(r, cmp.Or(r.Chosen, fmt.Sprint(r.args["text"])))
+}
+
+// checkValue fails a call whose value the page threw away.
+func (c *callRun) checkValue(r result, want string) error {
+	was, is := r.Was.Value, r.State.Value
+	shown := view.Quote(words.Cut(c.redactor.incoming(is), 200))
+	if r.State.Secret {
+		shown = "another value"
+	}
+	switch {
+	case words.Fold(is) == words.Fold(want):
+		c.outcome.add(ValueSet, "value set")
+	case is == "" || is == was && !sameDigits(is, want):
+		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
+	default:
+		c.outcome.add(ValueSet, "the field changed the value to %s", shown)
+	}
+	return nil
+}
+
+// sameDigits reports whether one number is the other with a mask's punctuation.
+func sameDigits(a, b string) bool {
+	digits := func(s string) []rune {
+		return slices.DeleteFunc([]rune(s), func(r rune) bool { return r < '0' || r > '9' })
+	}
+	return len(digits(b)) == len(b) && slices.Equal(digits(a), digits(b))
+}
+
+type selectArgs struct {
+	Target target   `json:"target"`
+	Values []string `json:"values"`
+}
+
+func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
+	if len(a.Values) == 0 {
+		return errors.New("browser_select_option needs values")
+	}
+	args := object{"action": "select", "values": a.Values, "leave": leaveQuietly}
+	r, err := c.perform(ctx, step{op: opAct, args: args, targets: []*target{&a.Target}, deed: Filled})
+	if err != nil || r.State == nil {
+		return err
+	}
+	return c.checkValue(r, r.Chosen)
+}
+
+// A fieldValue is text by its schema. A number or a flag is taken too.
+type fieldValue struct{ text string }
+
+func (v *fieldValue) UnmarshalJSON(data []byte) error {
+	v.text = fmt.Sprint(shape.Decode(data))
+	return nil
+}
+
+type formArgs struct {
+	Fields []struct {
+		Target target     `json:"target"`
+		Value  fieldValue `json:"value"`
+	} `json:"fields"`
+}
+
+func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
+	for i, field := range a.Fields {
+		isLast := i == len(a.Fields)-1
+		leave := leaveAlways
+		if isLast {
+			leave = c.leaving()
+		} else if a.Fields[i+1].Target.Ref == "" {
+			leave = stay
+		}
+		if err := c.fill(ctx, field.Target, field.Value.text, leave); err != nil {
+			return fmt.Errorf("field %d of %d: %w", i+1, len(a.Fields), err)
+		}
+		if c.status.Dialog != nil && !isLast {
+			return fmt.Errorf("a dialog opened after field %d of %d", i+1, len(a.Fields))
+		}
+	}
+	c.outcome.Effects, c.outcome.Checked, c.outcome.Deed = slices.Compact(c.outcome.Effects), nil, Filled
+	return nil
+}
+
+func (c *callRun) fill(ctx context.Context, t target, value string, leave leaving) error {
+	matches, err := c.resolve(ctx, []*target{&t})
+	if err != nil {
+		return err
+	}
+	if !matches[0].Node.Is("checkbox", "radio", "switch") {
+		return c.enter(ctx, &typeArgs{Target: t, Text: value}, leave)
+	}
+	checked, err := strconv.ParseBool(value)
+	if err != nil {
+		return fmt.Errorf(`a box takes "true" or "false", not %q`, value)
+	}
+	return click(ctx, c, &clickArgs{Target: t, Checked: &checked})
+}
+
+func aboutUpload(c Config) string {
+	var names []string
+	for _, file := range c.Files {
+		names = append(names, filepath.Base(file))
+	}
+	return "after clicking the upload control; files: " + cmp.Or(strings.Join(names, ", "), "none was given")
+}
+
+type uploadArgs struct {
+	Paths []string `json:"paths"`
+}
+
+func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
+	paths := []string{}
+	for _, path := range a.Paths {
+		whole, _ := filepath.Abs(path)
+		i := slices.IndexFunc(c.config.Files, func(file string) bool { return file == whole || filepath.Base(file) == path })
+		if i < 0 {
+			return cause.FileNotGiven.Wrap(fmt.Errorf("%s may not be uploaded: only the files that the user gave can be", path))
+		}
+		paths = append(paths, c.config.Files[i])
+	}
+	_, err := c.perform(ctx, step{op: opUpload, args: object{"paths": paths}, deed: Filled})
+	if err == nil {
+		c.outcome.add(ValueSet, "%d chosen", len(paths))
+	}
+	return err
+}
+
+type selectTextArgs struct {
+	Text   string `json:"text"`
+	Target target `json:"target,omitzero"`
+}
+
+func selectText(ctx context.Context, c *callRun, a *selectTextArgs) error {
+	if strings.TrimSpace(a.Text) == "" {
+		return errors.New("select_text needs a text")
+	}
+	_, err := c.perform(ctx, step{op: opSelectText, args: object{"text": a.Text}, targets: a.Target.optional()})
+	if err == nil {
+		c.outcome.add(Informational, "selected")
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
+)
+
+func navigationTools() []*declaration {
+	moves := Traits{Moves: true}
+	return []*declaration{
+		declare(declaration{name: "browser_navigate", traits: moves}, navigate),
+		declare(declaration{name: "browser_navigate_back", traits: moves}, goBack),
+		declare(declaration{name: "browser_tabs", traits: moves, withDialog: true}, manageTabs),
+	}
+}
+
+type navigateArgs struct {
+	URL address `json:"url"`
+}
+
+func navigate(ctx context.Context, c *callRun, a *navigateArgs) error {
+	return c.open(ctx, step{op: opNavigate}, a.URL)
+}
+
+// open performs a step that goes to an address.
+func (c *callRun) open(ctx context.Context, s step, written address) (err error) {
+	bare, user := weburl.CutUser(strings.TrimSpace(string(written)))
+	if s.opens, err = c.complete(bare); err != nil {
+		return err
+	}
+	if user != "" && c.allows(s.opens) {
+		if err := c.signIn(ctx, s.opens, user); err != nil {
+			return err
+		}
+	}
+	_, err = c.perform(ctx, s)
+	c.opened, c.justOpened, c.recent = s.opens, true, nil
+	return err
+}
+
+// signIn has the browser answer a site's basic authentication with "name:password".
+func (b *Browser) signIn(ctx context.Context, site, user string) error {
+	name, password, _ := strings.Cut(user, ":")
+	args := object{"origin": site}
+	for key, written := range map[string]string{"username": name, "password": password} {
+		value, err := b.config.Secrets.reveal(weburl.Decoded(written), site, template.Verbatim)
+		if err != nil {
+			return err
+		}
+		args[key] = value
+	}
+	_, err := b.op(ctx, opSignIn, args)
+	return err
+}
+
+// complete makes a whole address of what a person or a model wrote, and refuses all but the web.
+func (b *Browser) complete(text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if text == "about:blank" {
+		return text, nil
+	}
+	if base, err := url.Parse(b.status.URL); err == nil && isWeb(base) && strings.IndexAny(text, "/?#") == 0 {
+		if u, err := base.Parse(text); err == nil {
+			text = strings.NewReplacer("%7B%7B", "{{", "%7D%7D", "}}").Replace(u.String())
+		}
+	} else if u, err := url.Parse("//" + text); err == nil && u.User == nil && u.Hostname() != "" && !strings.HasSuffix(u.Host, ":") {
+		scheme := "https://"
+		if u.Hostname() == "localhost" || net.ParseIP(u.Hostname()) != nil {
+			scheme = "http://"
+		}
+		text = scheme + text
+	}
+	// Browsers accept paths that net/url does not, such as a bare percent sign.
+	if u, err := url.Parse(weburl.Origin(text)); err != nil || !isWeb(u) {
+		return "", fmt.Errorf("cannot open %q: only http and https addresses are allowed", text)
+	}
+	return text, nil
+}
+
+func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
+
+func goBack(ctx context.Context, c *callRun, _ *struct{}) error {
+	_, err := c.perform(ctx, step{op: opBack})
+	return err
+}
+
+type tabsArgs struct {
+	Action keyword `json:"action" enum:"list new select close"`
+	Index  *int    `json:"index,omitempty"`
+	URL    address `json:"url,omitempty"`
+}
+
+func manageTabs(ctx context.Context, c *callRun, a *tabsArgs) (err error) {
+	s := step{op: opTabs, args: object{"action": a.Action}}
+	if a.Index != nil {
+		s.args["index"] = *a.Index
+	}
+	switch {
+	case a.Action == "select" && a.Index == nil:
+		return errors.New("selecting a tab needs its index")
+	case a.Action == "new" && a.URL != "":
+		err = c.open(ctx, s, a.URL)
+	default:
+		_, err = c.perform(ctx, s)
+	}
+	if err == nil {
+		c.outcome.add(Informational, "%s", c.status.tabList())
+	}
+	return err
+}
+
+func (s status) tabList() string {
+	var b strings.Builder
+	b.WriteString("tabs:")
+	for i, tab := range s.Tabs {
+		fmt.Fprintf(&b, " %d %.100s", i, tab.URL)
+		if tab.Current {
+			b.WriteString(" (current)")
+		}
+		b.WriteByte(',')
+	}
+	return strings.TrimSuffix(b.String(), ",")
+}

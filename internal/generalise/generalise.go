@@ -1,0 +1,136 @@
+// Package generalise takes out of a run's texts what held for that run alone, so that they fit another day's page.
+// It overlooks as little as it can: a text that is too strict stops a replay, and one that is too loose misleads it.
+package generalise
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// A Run has the values that were particular to one run.
+type Run struct {
+	Vars map[string]string
+	Read []string // the texts that were read from pages
+	Site string   // the start address's origin, or ""
+}
+
+// names returns the variables' names, the longest value first.
+func (r Run) names() []string {
+	return slices.SortedFunc(maps.Keys(r.Vars), func(a, b string) int { return cmp.Or(len(r.Vars[b])-len(r.Vars[a]), strings.Compare(a, b)) })
+}
+
+// replaceWord replaces old, in any case, where it is not part of a longer word or number, or of a placeholder.
+func replaceWord(text, old, with string) string {
+	if strings.TrimSpace(old) == "" {
+		return text
+	}
+	pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(old))
+	return template.Outside(text, func(part string) string {
+		for _, span := range slices.Backward(pattern.FindAllStringIndex(part, -1)) {
+			if words.Parts(part, span[0]) && words.Parts(part, span[1]) {
+				part = part[:span[0]] + with + part[span[1]:]
+			}
+		}
+		return part
+	})
+}
+
+// Text puts the variables in place of their values.
+func (r Run) Text(text string) string {
+	for _, name := range r.names() {
+		if text == r.Vars[name] && text != "" {
+			return template.Of(name)
+		}
+		text = replaceWord(text, r.Vars[name], template.Of(name))
+	}
+	return text
+}
+
+// Shown is [Run.Text] for a text of a page that will be looked for, in which no braces are a wildcard.
+func (r Run) Shown(text string) string { return template.Literal(r.Text(text)) }
+
+// HasVariable reports whether a text uses one of the run's variables.
+func (r Run) HasVariable(text string) bool {
+	return slices.ContainsFunc(template.All(text), func(p template.Placeholder) bool {
+		_, known := r.Vars[p.Body]
+		return known
+	})
+}
+
+// WithoutRead puts something else in place of each value that was read.
+func (r Run) WithoutRead(text, with string) string {
+	for _, value := range r.Read {
+		text = replaceWord(text, value, with)
+	}
+	return text
+}
+
+var origin = regexp.MustCompile(`^(\w+://)?[^/?#]*`)
+
+// Start puts the variables into an address, but not into its host.
+func (r Run) Start(address string) string {
+	host := origin.FindString(address)
+	rest := address[len(host):]
+	for _, name := range r.names() {
+		value := r.Vars[name]
+		if address == value && value != "" {
+			return template.Of(name)
+		}
+		for _, form := range []string{url.QueryEscape(value), url.PathEscape(value), value} {
+			rest = replaceWord(rest, form, template.Of(name))
+		}
+	}
+	return host + rest
+}
+
+// Address is [Run.Start] for an address that a step opens. On the start address's site it is
+// relative, so that another start address moves it too.
+func (r Run) Address(address string) string {
+	address = r.Start(address)
+	if rest, onSite := strings.CutPrefix(address, r.Site+"/"); onSite && r.Site != "" {
+		return "/" + rest
+	}
+	return address
+}
+
+var number = regexp.MustCompile(`([#№]\s?|\pL[-_/]?|[-/])?(\d+(?:[.,:]\d+)*)`)
+
+var ref = regexp.MustCompile(` ?\[ref=\w+\]`)
+
+// Check returns a quote as a check for another run, or "" if it rests on a value that was read.
+// A zero stays a zero, any other count must not be zero, and a clock or a code may be any number.
+func (r Run) Check(quote string) string {
+	restsOn := func(value string) bool {
+		return replaceWord(quote, value, "") != quote || strings.Contains(value, quote)
+	}
+	if slices.ContainsFunc(r.Read, restsOn) {
+		return ""
+	}
+	check := template.Outside(r.Shown(ref.ReplaceAllString(quote, "")), func(part string) string { return number.ReplaceAllStringFunc(part, wildcardFor) })
+	if !strings.ContainsFunc(check, unicode.IsLetter) {
+		return ""
+	}
+	return check
+}
+
+func wildcardFor(found string) string {
+	parts := number.FindStringSubmatch(found)
+	prefix, digits := parts[1], parts[2]
+	last, _ := utf8.DecodeLastRuneInString(prefix)
+	switch {
+	case prefix != "" && !words.Unspaced(last), strings.Contains(digits, ":"):
+		return prefix + template.AnyNumber
+	case strings.Trim(digits, "0.,") == "":
+		return found
+	}
+	return prefix + template.SomeNumber
+}

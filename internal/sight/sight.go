@@ -1,0 +1,100 @@
+// Package sight is what a person sees of a page at one moment, and what differs between two moments.
+package sight
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/template"
+)
+
+// A Sight is a page as a person sees it. The zero value shows nothing.
+type Sight struct {
+	Lines  []string // the text that is drawn, a line for each block or row
+	Values []string `redact:"value"` // what the fields hold
+	Hidden []string // text that is laid out but cannot be seen, such as that of a toast at opacity 0
+
+	Live []string // those of the lines that the page announces, as it does a status or an alert
+
+	// View returns the page in the notation that a model reads, which has roles and states. It may be nil.
+	View func() []string `json:"-"`
+}
+
+// Shows reports whether the page shows a phrase, in its text or in a field.
+func (s Sight) Shows(phrase string) bool {
+	return template.Compile(plain(phrase)).In(join(slices.Concat(s.Lines, s.Values))) || s.countInView(phrase) > 0
+}
+
+// Count returns how often the page shows a phrase. It passes over the fields whose value skip accepts.
+func (s Sight) Count(phrase string, skip func(value string) bool) int {
+	values := slices.DeleteFunc(slices.Clone(s.Values), skip)
+	if count := template.Compile(plain(phrase)).Count(join(slices.Concat(s.Lines, values))); count > 0 {
+		return count
+	}
+	for _, value := range s.Values {
+		if skip(value) && template.Compile(template.Literal(value)).In(phrase) {
+			return 0 // the phrase is a field, written as the view writes it
+		}
+	}
+	for _, name := range quoted.FindAllStringSubmatch(phrase, -1) {
+		if skip(name[1]) {
+			return 0
+		}
+	}
+	return s.countInView(phrase)
+}
+
+var (
+	quoted = regexp.MustCompile(`"([^"]+)"`)
+	ref    = regexp.MustCompile(`\s*\[ref=\w+\]`)
+)
+
+// countInView serves a phrase that was copied from the view with its roles, such as `checkbox "News" checked`.
+func (s Sight) countInView(phrase string) int {
+	if s.View == nil || !strings.ContainsAny(phrase, `"|`) {
+		return 0
+	}
+	for _, part := range strings.FieldsFunc(phrase, func(r rune) bool { return r == '"' || r == '|' }) {
+		words := template.Compile(part)
+		if words.In(join(s.Hidden)) && !words.In(join(s.Lines)) {
+			return 0
+		}
+	}
+	return template.Compile(ref.ReplaceAllString(phrase, "")).Count(join(s.View()))
+}
+
+// plain drops the bars between a row's cells, which a phrase may or may not have.
+func plain(text string) string { return strings.ReplaceAll(text, "|", " ") }
+
+func join(lines []string) string { return plain(strings.Join(lines, "\n")) }
+
+// Of returns the sight of a page that shows these lines.
+func Of(lines ...string) Sight { return Sight{Lines: lines} }
+
+// Beyond returns the lines that s has more often than other, in order.
+func (s Sight) Beyond(other Sight) []string {
+	spare := map[string]int{}
+	for _, line := range other.Lines {
+		spare[line]++
+	}
+	var lines []string
+	for _, line := range s.Lines {
+		spare[line]--
+		if spare[line] < 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+var labelled = regexp.MustCompile(`(?is)^(appeared|gone):\s*"?(.*?)"?$`)
+
+// Unlabel takes the label off a quote of an outcome's line, such as `gone: "Bob"`, and reports whether the label says gone.
+func Unlabel(quote string) (text string, gone bool) {
+	found := labelled.FindStringSubmatch(quote)
+	if found == nil {
+		return quote, false
+	}
+	return strings.ReplaceAll(found[2], `\"`, `"`), strings.EqualFold(found[1], "gone")
+}

@@ -1,0 +1,229 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/lexicon"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// A Decision is what became of a risky call. It is empty for any other.
+type Decision string
+
+// The decisions.
+const (
+	Approved     Decision = "approved"
+	AutoApproved Decision = "auto"
+	Refused      Decision = "refused"
+	Parked       Decision = "parked"
+)
+
+// IsYes reports whether the call was let through.
+func (d Decision) IsYes() bool { return d == Approved || d == AutoApproved }
+
+var errRefused = cause.PersonRefused.Wrap(errors.New("a person refused this"))
+
+// A Gate decides on one call, and on the requests that it sends.
+type Gate struct {
+	Policy
+	Memory *Memory
+	// Auto says yes, and DryRun no, to each risky call. Neither decides on a call that may have taken effect.
+	Auto, DryRun bool
+	// Flagged says that the model called this call risky.
+	Flagged bool
+	// Ask gets a person's answer. An error means that there is none.
+	Ask func(context.Context, Question) (yes bool, _ error)
+	// Journal stores that the call is about to set something off. If that fails, the call is not made.
+	Journal func(Attempt) error
+
+	// Decision, Begun and InDialog say what has become of the call so far.
+	Decision Decision
+	Begun    *Attempt
+	InDialog bool
+
+	call   executor.Resolved // the last one that was let through
+	opener *Attempt          // the call before, if it only opened what this one confirms
+}
+
+// Call is the [executor.Gate].
+func (g *Gate) Call(ctx context.Context, call executor.Resolved) error {
+	call.Hit = g.hitOf(call)
+	g.call = call
+	if call.Hit.Role == "" {
+		return nil
+	}
+	g.InDialog = call.Dialog != nil || call.Hit.Role == "dialog"
+	g.takeOpener(call)
+
+	q := g.question(g.WhyCall(call, g.Flagged))
+	switch {
+	case !q.Repeats && g.opener != nil && onlyConfirms(call):
+		g.Decision = Approved
+		if g.Auto {
+			g.Decision = AutoApproved
+		}
+		return g.begin("")
+	case q.Why != "":
+		return g.decide(ctx, q)
+	case call.Hit.Role == "link":
+		return nil // it only leads somewhere
+	}
+	return g.begin("")
+}
+
+// Request is the [executor.RequestGate]. One yes covers a call and all that it sends.
+func (g *Gate) Request(ctx context.Context, r executor.Request) error {
+	why := g.WhyRequest(r)
+	if why == "" || g.Decision.IsYes() || g.call.Hit.Name != "" && g.Safe.Match(g.call.Hit.Name) {
+		return nil
+	}
+	if g.call.Hit.Role == "" { // a page may act on a choice alone
+		g.call.Hit = append(g.call.Targets, executor.Identity{Role: "page", Name: g.call.URL})[0]
+	}
+	q := g.question(why)
+	q.Request = r.Method + " " + r.URL
+	return g.decide(ctx, q)
+}
+
+// hitOf returns what the call sets off, also where the page names no control.
+func (g *Gate) hitOf(call executor.Resolved) executor.Identity {
+	fillsFirst := call.Args["submit"] == true || call.Args["fields"] != nil
+	switch {
+	case call.Hit.Role != "":
+	case call.Opens != "" && (g.Flagged || lexicon.EndsInVerb(weburl.Path(call.Opens)) != ""):
+		return executor.Identity{Role: "link", Name: call.Opens}
+	case g.Flagged && len(call.Targets) > 0 && !fillsFirst:
+		return call.Targets[0]
+	}
+	return call.Hit
+}
+
+// takeOpener finds out whether the last risky call only opened a dialog, or a page with a form, that this call answers.
+// That call has then done nothing yet, and can be made again.
+func (g *Gate) takeOpener(call executor.Resolved) {
+	m := g.Memory
+	opener := m.Opener
+	if opener == nil || onlyChooses(call.Hit) {
+		return
+	}
+	m.Opener = nil
+	if g.InDialog || call.Posts && opener.Hit.Role == "link" {
+		g.opener = opener
+		m.Done = without(m.Done, func(a Attempt) bool { return a.Grant == opener.Grant })
+	}
+}
+
+// onlyConfirms reports whether a call is its dialog's one way to go on, with nothing chosen or typed that its opener's yes did not see.
+func onlyConfirms(call executor.Resolved) bool {
+	if call.Dialog == nil {
+		return call.Hit.Role == "dialog"
+	}
+	ways := without(call.Dialog.Buttons, func(name string) bool { return name == "" || lexicon.Declines(name) })
+	filled := slices.ContainsFunc(call.Form, func(field executor.Field) bool { return !field.Hidden && field.Value != "" })
+	return len(ways) == 1 && !lexicon.Declines(call.Hit.Name) && !filled
+}
+
+func (g *Gate) attempt() Attempt { return Attempt{Origin: weburl.Origin(g.call.URL), Hit: g.call.Hit} }
+
+func (g *Gate) question(why string) Question {
+	call := g.call
+	q := Question{Why: why, URL: call.URL, Hit: call.Hit, Form: shownFields(call.Form)}
+	if call.Dialog != nil {
+		q.Dialog = words.Cut(call.Dialog.Text, 1000)
+	}
+	if call.Hit.Role == "tool" {
+		q.Form = []executor.Field{{Name: "arguments", Value: fmt.Sprint(call.Args)}}
+	}
+	if slices.ContainsFunc(g.Memory.Doubts, g.attempt().repeats) {
+		q.Repeats, q.Why = true, "an earlier try may have taken effect"
+	}
+	return q
+}
+
+func (g *Gate) decide(ctx context.Context, q Question) (err error) {
+	key := q.Key()
+	if g.Decision, key, err = g.answer(ctx, q, key); err != nil {
+		if g.Decision == Parked && g.opener != nil {
+			g.Memory.Answer(g.opener.Grant, true) // a new browser must open the dialog again
+			g.opener = nil
+		}
+		return err
+	}
+	g.Memory.Doubts = without(g.Memory.Doubts, g.attempt().repeats)
+	return g.begin(key)
+}
+
+// answer returns the decision on a question, and the key of the yes that it spends.
+func (g *Gate) answer(ctx context.Context, q Question, key string) (Decision, string, error) {
+	m := g.Memory
+	isOurs := func(other string) bool { return other == key || other == q.releasedKey() }
+	granted := slices.IndexFunc(m.Grants, isOurs)
+	switch {
+	case g.DryRun && !q.Repeats:
+		return Refused, key, cause.DryRun.Wrap(fmt.Errorf("refused, since this is a dry run: %s", q.Why))
+	case granted >= 0:
+		key = m.Grants[granted]
+		m.Grants = slices.Delete(slices.Clone(m.Grants), granted, granted+1)
+		return Approved, key, nil
+	case slices.ContainsFunc(m.Refusals, isOurs):
+		return Refused, key, errRefused
+	case g.Auto && !q.Repeats:
+		return AutoApproved, key, nil
+	}
+	yes, err := g.Ask(ctx, q)
+	switch {
+	case err != nil:
+		return Parked, key, err
+	case !yes:
+		m.Answer(key, false)
+		return Refused, key, errRefused
+	}
+	return Approved, key, nil
+}
+
+func (g *Gate) begin(grant string) error {
+	attempt := g.attempt()
+	attempt.Grant = grant
+	if err := g.Journal(attempt); err != nil {
+		return err
+	}
+	g.Begun = &attempt
+	return nil
+}
+
+// Ended remembers how the call went, once it has.
+func (g *Gate) Ended(outcome executor.Outcome, err error) {
+	if g.Begun == nil {
+		return
+	}
+	m := g.Memory
+	mayHaveArrived := func(r executor.Request) bool {
+		return !r.Stopped && (r.Status < http.StatusBadRequest || r.Status >= http.StatusInternalServerError)
+	}
+	sent := slices.ContainsFunc(outcome.Requests, mayHaveArrived)
+	lost := slices.ContainsFunc(outcome.Requests, func(r executor.Request) bool { return r.Failure != "" && !r.Stopped && !r.OtherSite })
+	// A press that failed was not made, unless it is what followed that failed.
+	brokeOff := err != nil && !cause.Of(err).IsRefusal() && (g.call.Opens != "" || errors.Is(err, executor.ErrFenced) || outcome.Deed == executor.Pressed)
+
+	const mostSent = 20
+	switch {
+	case !g.Decision.IsYes():
+		if sent || outcome.Has(executor.Unanswered) {
+			m.Sent = with(m.Sent[max(0, len(m.Sent)-mostSent):], *g.Begun)
+		}
+	case lost || brokeOff || outcome.Has(executor.Unanswered):
+		m.Doubts = with(m.Doubts, *g.Begun)
+	case err == nil:
+		m.Done = with(m.Done, *g.Begun)
+		if len(outcome.Requests) == 0 && !g.InDialog {
+			m.Opener = g.Begun
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package approval
+
+import (
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+)
+
+// Memory is what approval keeps between calls. It is part of a run's stored state.
+// Its lists are replaced and never changed in place, since earlier states share them.
+type Memory struct {
+	Grants   []string  `json:"grants,omitempty"`   // the keys of questions answered with a yes that is not yet spent
+	Refusals []string  `json:"refusals,omitempty"` // and with a no
+	Doubts   []Attempt `json:"doubts,omitempty"`   // calls that may have taken effect
+	Done     []Attempt `json:"done,omitempty"`     // risky calls that ended, in this browser
+	Sent     []Attempt `json:"sent,omitempty"`     // the last few other calls that sent something
+	Opener   *Attempt  `json:"opener,omitempty"`   // the last call, if it had a yes and sent nothing
+}
+
+// An Attempt is a call that set something off.
+type Attempt struct {
+	Origin string            `json:"origin"`
+	Hit    executor.Identity `json:"hit"`
+	Grant  string            `json:"grant,omitempty"` // the yes that it spent
+}
+
+// repeats is generous: where either has no row, any row counts.
+func (a Attempt) repeats(b Attempt) bool {
+	return a.Origin == b.Origin && a.Hit.Name == b.Hit.Name &&
+		(len(a.Hit.Context) == 0 || len(b.Hit.Context) == 0 || a.Hit.Context[0] == b.Hit.Context[0])
+}
+
+// Answer keeps a person's yes or no to the question with this key.
+func (m *Memory) Answer(key string, yes bool) {
+	if yes {
+		m.Grants = with(m.Grants, key)
+	} else {
+		m.Refusals = with(m.Refusals, key)
+	}
+}
+
+// Restart puts the risky calls that are done in doubt. A new browser may not show that they were, so a model may well try again.
+func (m *Memory) Restart() {
+	m.Doubts, m.Done, m.Opener = with(m.Doubts, m.Done...), nil, nil
+}
+
+// Retry puts all that a failed run has sent in doubt, since the site may have taken it.
+func (m *Memory) Retry() {
+	m.Doubts, m.Sent = with(m.Doubts, m.Sent...), nil
+}
+
+// CutOff puts a call whose end was never seen in doubt.
+func (m *Memory) CutOff(a Attempt) {
+	m.Grants = without(m.Grants, func(key string) bool { return key == a.Grant })
+	m.Doubts = with(m.Doubts, a)
+}
+
+func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }
+
+func without[T any](list []T, drop func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), drop)
+}

@@ -1,0 +1,136 @@
+// Package approval is the one policy on what needs a person's yes. A run, a replay and the
+// MCP server's single steps all go through it.
+//
+// A [Policy] judges a call by the name of what it sets off, by the question around that, and by
+// each request that it sends. A [Gate] applies the policy to one call, and keeps its [Memory].
+package approval
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/lexicon"
+	"github.com/graphrun/graphrun/internal/patterns"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// A Policy holds the user's own patterns. Its zero value judges by the lexicon alone.
+type Policy struct {
+	Risky, Safe patterns.List
+}
+
+// WhyCall returns the reason for which a call needs a yes, or "". Flagged is the model's own opinion.
+func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
+	hit := call.Hit
+	switch {
+	case hit.Role == "" || p.Safe.Match(hit.Name) || call.Opens != "" && p.Safe.MatchAddress(call.Opens):
+		return ""
+	case p.Risky.Match(hit.Name):
+		return "it matches a pattern that was given as risky"
+	}
+	if word := wordInName(hit); word != "" {
+		return fmt.Sprintf("it says %q", word)
+	}
+	if word := lexicon.EndsInVerb(weburl.Path(call.Opens)); word != "" {
+		return fmt.Sprintf("its address says %q", word)
+	}
+	if word := wordInDialog(hit, call.Dialog); word != "" {
+		return fmt.Sprintf("its dialog says %q", word)
+	}
+	if why := whyForm(call); why != "" {
+		return why
+	}
+	if flagged {
+		return "the model marked it as risky"
+	}
+	return ""
+}
+
+// WhyRequest returns the reason for which a request needs a yes, or "".
+func (p Policy) WhyRequest(r executor.Request) string {
+	path := weburl.Path(r.URL)
+	switch {
+	case p.Safe.MatchAddress(r.URL):
+		return ""
+	case r.Method == http.MethodDelete:
+		return "it sends a DELETE"
+	}
+	word := lexicon.EndsInVerb(path)
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		if p.Risky.Match(path) {
+			return "its request matches a pattern that was given as risky"
+		}
+		word = lexicon.InPath(path)
+	}
+	if word == "" {
+		return ""
+	}
+	return fmt.Sprintf("its request says %q", word)
+}
+
+// onlyChooses reports whether a control chooses or shows something. It is a button that commits.
+func onlyChooses(hit executor.Identity) bool {
+	return slices.Contains([]string{"checkbox", "radio", "textbox", "searchbox", "combobox", "option", "tab", "switch", "columnheader", "heading"}, hit.Role)
+}
+
+func wordInName(hit executor.Identity) string {
+	switch {
+	case onlyChooses(hit):
+		return ""
+	case hit.Role == "dialog":
+		return lexicon.InQuestion(hit.Name)
+	case hit.Role == "button" || hit.Role == "form" || hit.Role == "tool":
+		return lexicon.OnButton(hit.Name)
+	}
+	return lexicon.OnLink(hit.Name)
+}
+
+// wordInDialog judges a button by what its dialog asks. A plain yes answers all
+// of a short dialog. Any other button answers only a sentence with a question mark.
+func wordInDialog(hit executor.Identity, dialog *executor.Dialog) string {
+	if dialog == nil || onlyChooses(hit) || lexicon.Declines(hit.Name) || strings.Contains(strings.ToLower(dialog.Text), "cookie") {
+		return ""
+	}
+	const shortDialog = 600 // bytes
+	offersChoice := len(dialog.Buttons) > 1
+	for i, line := range strings.Split(dialog.Text, "\n") {
+		asks := strings.ContainsAny(line, "?？")
+		answered := lexicon.Agrees(hit.Name) && offersChoice && (i == 0 || len(dialog.Text) < shortDialog)
+		if !asks && !answered || isOnlyButtons(line, dialog.Buttons) {
+			continue
+		}
+		if word := lexicon.InQuestion(line); word != "" {
+			return word
+		}
+	}
+	return ""
+}
+
+func isOnlyButtons(line string, buttons []string) bool {
+	for _, name := range buttons {
+		line = strings.Replace(line, name, "", 1)
+	}
+	return words.Bare(line) == ""
+}
+
+var cardField = regexp.MustCompile(`(?i)card ?(number|no)|^card$|\bcv[cv]\b|\biban\b|kartennummer|номер карты|卡号`)
+
+func whyForm(call executor.Resolved) string {
+	if !call.Posts {
+		return ""
+	}
+	for _, field := range call.Form {
+		switch {
+		case field.Choice && lexicon.OnLink(field.Value) != "":
+			return fmt.Sprintf("its form has %q chosen", field.Value) // a bulk action behind "Apply"
+		case !field.Hidden && field.Value != "" && cardField.MatchString(field.Name):
+			return "its form holds a card"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,45 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
+)
+
+// A Session makes single calls under a run's approval, for a program that does its own planning.
+// It cannot park: where nobody answers, the call fails. It is not safe for concurrent use.
+type Session struct {
+	Approval Approval
+	memory   approval.Memory
+}
+
+// Do makes a call as [executor.Browser.Do] does.
+func (s *Session) Do(ctx context.Context, browser *executor.Browser, call executor.Call) (executor.Outcome, error) {
+	s.memory.Refusals, s.memory.Grants, s.memory.Done = nil, nil, nil // a person is at hand, and may think again
+	gate, err := s.Approval.newGate(browser, &s.memory, s.ask)
+	if err != nil {
+		return executor.Outcome{}, err
+	}
+	outcome, err := browser.Do(ctx, call, gate.Call)
+	if fatal(ctx, err) && gate.Decision.IsYes() && gate.Begun != nil {
+		s.memory.CutOff(*gate.Begun)
+	} else {
+		gate.Ended(outcome, err)
+	}
+	return outcome, err
+}
+
+func (s *Session) ask(ctx context.Context, q Question) (Reply, error) {
+	err := errors.New("there is no way to ask")
+	if s.Approval.Ask != nil {
+		var reply Reply
+		if reply, err = s.Approval.Ask(ctx, q); err == nil {
+			return reply, nil
+		}
+	}
+	return Reply{}, cause.NobodyToAsk.Wrap(fmt.Errorf("%s\nNobody could be asked (%w)", q, err))
+}

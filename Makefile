@@ -1,7 +1,10 @@
-.PHONY: build demo test test-faults test-fleet dist lint bench eval local-model setup
+.PHONY: build scripts demo test test-faults test-fleet dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
+
+scripts:
+	scripts/npm.sh run build
 
 demo: setup build
 	bin/graphrun demo $(ARGS)

@@ -51,7 +51,7 @@ func TestAFailedTaskDropsItsPlanAndTheModelIsToldWhatRan(t *testing.T) {
 	result := r.run()
 	assert.Equal(t, planner.NeedsHumanReview, result.Status)
 	assert.Empty(t, r.site.Did())
-	assert.Regexp(t, `browser_click button "A" → the page changed\n.*button "B" is no longer on the page\n +not run: browser_click .*; the task "Check"`, r.lastPlan())
+	assert.Regexp(t, `browser_click button "A" → the page changed.*\n.*button "B" is no longer on the page\n +not run: browser_click .*; the task "Check"`, r.lastPlan())
 }
 
 func TestAClaimThatThePageDoesNotBackNeverPasses(t *testing.T) {
@@ -100,7 +100,7 @@ func TestFiftyStepsKeepThePromptBoundedAndTheDataAtHand(t *testing.T) {
 	})
 	r.config.MaxSteps = 50
 	result := r.run()
-	assert.Contains(t, result.Reason, "--max-steps")
+	assert.EqualValues(t, "step_limit", result.Cause.Kind)
 	assert.Len(t, result.History, 50)
 	assert.JSONEq(t, `"K-9"`, string(result.Extracted[0].Data))
 	assert.Contains(t, r.lastPlan(), `: "K-9"`)
@@ -144,7 +144,7 @@ func TestAPromptThatIsTooLongIsSentSmaller(t *testing.T) {
 		return Pass("Read.", "long page")
 	})
 	r.pass()
-	assert.Len(t, r.model.Prompts(""), 3)
+	assert.Len(t, r.model.Prompts(""), 5, "each of the two that are refused is also tried without its schema")
 }
 
 func TestATimeoutEndsTheRunWithWhatItHasGathered(t *testing.T) {
@@ -156,7 +156,7 @@ func TestATimeoutEndsTheRunWithWhatItHasGathered(t *testing.T) {
 	})
 	r.config.Timeout = 15 * time.Second
 	result := r.run()
-	assert.Contains(t, result.Reason, "--timeout")
+	assert.EqualValues(t, "time_limit", result.Cause.Kind)
 	assert.Len(t, result.Extracted, 1)
 }
 

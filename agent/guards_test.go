@@ -40,7 +40,7 @@ func (r *trial) resume(next agent.Continuation) agent.Result {
 var yes = agent.Continuation{Reply: &nodes.Reply{Yes: true}}
 
 func TestOnlyWhatCommitsAsksAndARefusalSendsNothing(t *testing.T) {
-	r := newTrial(t, `<button onclick="did('search')">Search</button><a href=#h onclick="did('history')">Order history</a>
+	r := newTrial(t, `<button onclick="did('search')">Search</button><a href=#h onclick="did('history'); return false">Order history</a>
 <button onclick="confirm('Delete it?') && did('delete')">Delete</button><form method=post action=/submit><input aria-label=Sum name=sum><button>Pay</button></form>`, func(p Prompt) any {
 		if p.N > 0 {
 			return GiveUp("failed", "Refused.")
@@ -149,7 +149,7 @@ func TestTheJudgeCanVetoAndTokensAreBounded(t *testing.T) {
 	r.config.Judge, r.config.MaxTokens = true, 400
 	result := r.run()
 	assert.Contains(t, r.lastPlan(), "the page shows an error")
-	assert.Contains(t, result.Reason, "--max-tokens")
+	assert.EqualValues(t, "token_limit", result.Cause.Kind)
 	assert.Equal(t, 4, result.Usage.ModelCalls)
 }
 

@@ -73,7 +73,7 @@ vars:
   item: Tea
 steps:
   - tool: read_text
-    args: {column: Price, target: 'row "{{item}}"'}
+    args: {column: Price, rowColumn: 1 Item, target: 'row "{{item}}"'}
     as: Read
 data:
   item: '{{item}}'
@@ -138,7 +138,7 @@ func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 	change := r.changing(members(0, false))
 	r.goal.Text, r.goal.Vars = "Suspend {{who}} for leave", map[string]string{"who": "Ann"}
 	saved, text := r.record()
-	assert.Contains(t, text, "target: {role: button, name: Suspend, context: ['{{who}}']}")
+	assert.Contains(t, text, "target: {role: button, name: Suspend, context: ['{{who}}'], columns: [")
 
 	const seeds = 24
 	alone := 0
@@ -180,13 +180,13 @@ func TestAReplayIsGuardedAndGoesOnAfterItsApproval(t *testing.T) {
 func TestARecipeKeepsTheModelsFlagAndEqualReadsApart(t *testing.T) {
 	r := newTrial(t, "", func(p Prompt) any {
 		if p.N > 0 {
-			return Object{"finish": Object{"status": "passed", "evidence": []string{"0"}, "data": Object{"open": 0, "closed": 0}}}
+			return Object{"finish": Object{"status": "passed", "evidence": []string{"Under way"}, "data": Object{"open": 0, "closed": 0}}}
 		}
-		flagged := Act(Click(p.Ref(`button "Proceed"`)), Call("browser_navigate", "url", "/page"))
+		flagged := Act(Click(p.Ref(`button "Proceed"`)), Call("browser_wait_for", "text", "Under way"))
 		flagged["risky"] = true
 		return Plan(flagged, Retrieve(Call("read_text", "target", `label "Open"`), Call("read_text", "target", `label "Closed"`)))
 	})
-	const page = `<p>Open: %d</p><p>Closed: %d</p><button onclick="did('went')">Proceed</button>`
+	const page = `<p>Open: %d</p><p>Closed: %d</p><button onclick="did('went'); this.after('Under way')">Proceed</button>`
 	change := r.changing(fmt.Sprintf(page, 0, 0))
 	r.config.Approval.Mode = nodes.Auto
 	saved, _ := r.record()

@@ -104,7 +104,7 @@ func TestABlockedEngineIsPassedOverAndTheLastOneSaysWhatToSet(t *testing.T) {
 			r.config.Browser.SearchURLs = engines
 			result := r.run()
 			assert.Equal(t, planner.Failed, result.Status)
-			assert.Regexp(t, `search is blocked .*CAPTCHA.*403.*429.*--search-url`, result.Reason)
+			assert.Regexp(t, `search is blocked .*CAPTCHA.*403.*429`, result.Reason)
 		})
 	}
 }

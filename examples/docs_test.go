@@ -2,10 +2,12 @@ package examples_test
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,4 +61,25 @@ func embedder(t *testing.T, source string) func(args ...string) string {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "snippets.go"), []byte(source), 0o600))
 	goIn("mod", "edit", "-module", "example.org/embedder", "-require", module+"@v0.0.0", "-replace", module+"="+root)
 	return goIn
+}
+
+func TestEachMessageInTheTroubleshootingPageIsOneThatTheProgramHas(t *testing.T) {
+	page, err := os.ReadFile("../docs/troubleshooting.md")
+	require.NoError(t, err)
+	var source strings.Builder
+	require.NoError(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if entry.Name() == ".cache" || entry.Name() == "node_modules" {
+			return fs.SkipDir
+		}
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			text, _ := os.ReadFile(path)
+			source.Write(text)
+		}
+		return err
+	}))
+	rows := regexp.MustCompile("(?m)^\\| `(.*?)` \\|").FindAllStringSubmatch(string(page), -1)
+	require.NotEmpty(t, rows)
+	for _, row := range rows {
+		assert.True(t, strings.Contains(source.String(), row[1]), row[1])
+	}
 }

@@ -170,7 +170,7 @@ func (c *callRun) observe(before status) (stopped error) {
 	}
 
 	// A link that only leads somewhere does nothing to the site.
-	moved := switched || o.Has(Navigated) || o.Has(Downloaded)
+	moved := switched || stopped != nil || o.Has(Navigated) || o.Has(Downloaded)
 	if o.Deed == Pressed && moved && len(o.Requests) == 0 && len(o.Targets) == 1 && o.Targets[0].Role == "link" {
 		o.Deed = ""
 	}

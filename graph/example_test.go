@@ -89,3 +89,39 @@ func ExampleFork() {
 	// 2 <nil>
 	// 11 <nil>
 }
+
+func ExampleBuilder_AddDetour() {
+	errOffline, online := errors.New("offline"), false
+	b := graph.New[string]()
+	b.AddNode("fetch", func(context.Context, string) (string, error) {
+		if !online {
+			return "", errOffline
+		}
+		return "fetched", nil
+	})
+	b.AddEdge(graph.Start, "fetch")
+	b.AddEdge("fetch", graph.End)
+	b.AddDetour("reconnect", func(err error) bool { return errors.Is(err, errOffline) }, func(_ context.Context, s string) (string, error) {
+		fmt.Println("reconnecting")
+		online = true
+		return s, nil
+	})
+	g, _ := b.Compile()
+	fmt.Println(g.Run(context.Background(), ""))
+	// Output:
+	// reconnecting
+	// fetched <nil>
+}
+
+func ExampleBuilder_RemoveEdges() {
+	b := graph.New[int]()
+	b.AddNode("double", func(_ context.Context, n int) (int, error) { return 2 * n, nil })
+	b.AddEdge(graph.Start, "double")
+	b.AddEdge("double", graph.End)
+
+	b.RemoveEdges("double")
+	b.AddConditionalEdges("double", func(n int) string { return fmt.Sprint(n < 10) }, map[string]string{"true": "double", "false": graph.End})
+	g, _ := b.Compile()
+	fmt.Println(g.Run(context.Background(), 1))
+	// Output: 16 <nil>
+}

@@ -28,6 +28,9 @@ for system in windows darwin; do
   fi
 done
 
+# ESLint, tsc, and a check that the bundles are current.
+scripts/npm.sh run lint
+
 venv .cache/lint ruff mypy
 .cache/lint/bin/ruff check --no-cache bench
 .cache/lint/bin/mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir .cache/mypy bench

@@ -8,4 +8,5 @@ has cc || need "xcode-select --install" gcc libc6-dev
 has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || need "brew install postgresql" postgresql
 [ "$(uname)" != Linux ] || has Xvfb || need "your package manager's install of Xvfb" xvfb
 [ -d .cache/sdk/node_modules/@modelcontextprotocol ] || npm install --silent --ignore-scripts --prefix .cache/sdk @modelcontextprotocol/sdk@1
+scripts/npm.sh --version >/dev/null
 scripts/sites.sh

@@ -10,6 +10,7 @@ go build -race ./...
 nice -n 5 go test -race -p 1 -timeout 20m $others &
 status=0
 go test -race -p 1 -timeout 20m "${browser[@]}" || status=1
+scripts/npm.sh test || status=1
 go test -C bench -race ./eval || status=1
 wait $! || status=1
 exit $status

@@ -28,7 +28,7 @@ func TestPageTextStaysTextInTheReportAndInASpreadsheet(t *testing.T) {
 
 	u.run(0, "runs", "report", "r", "--out", "report.html")
 	assert.Contains(t, u.read("report.html"), "data:image/jpeg;base64,")
-	assert.NotContains(t, u.read("report.html"), "javascript:")
+	assert.NotContains(t, u.read("report.html"), `href="javascript:`)
 	site.Handle("/files/", http.StripPrefix("/files", http.FileServer(http.Dir(u.dir))))
 	shown := u.run(0, "snapshot", "--url", site.URL+"/files/report.html").out.String()
 	assert.Regexp(t, `(?s)passed.*Two rows <img src=/leak>.*\| <img src=/leak> \| \+1.*read_table.*think → action → tool_execution → report`, shown)

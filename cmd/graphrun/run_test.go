@@ -163,7 +163,7 @@ func processesIn(dir string) []int {
 }
 
 func TestARunningServerIsUsedAndLeftRunning(t *testing.T) {
-	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<button onclick="did('go')">Go</button>`})
+	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<button onclick="did('go'); this.after('Gone')">Go</button>`})
 	browser := regexp.MustCompile(`browser: (.*)`).FindStringSubmatch(u.run(3, "doctor").out.String())[1] // doctor also installs the server
 	cache, err := os.UserCacheDir()
 	require.NoError(t, err)
@@ -178,7 +178,7 @@ func TestARunningServerIsUsedAndLeftRunning(t *testing.T) {
 	}()
 	awaitPort(t, "127.0.0.1:"+port)
 
-	u.model(func(p Prompt) any { return Pass("Went.", "Go", Act(Click(p.Ref(`button "Go"`)))) })
+	u.model(func(p Prompt) any { return Pass("Went.", "Gone", Act(Click(p.Ref(`button "Go"`)))) })
 	for range 2 {
 		u.run(0, "run", "--goal", "Go", "--url", site.URL, "--mcp-url", "http://127.0.0.1:"+port+"/mcp")
 	}

@@ -67,7 +67,7 @@ func TestARefusedKeyStopsAtOnceAndIsNamed(t *testing.T) {
 func TestDoctorReportsEachPartAndEachEngine(t *testing.T) {
 	u, engine := newUser(t), sitetest.New(t, nil)
 	model := u.model(func(Prompt) any { return Pass("Hello.", "hello") })
-	webtest.ServeEngine(engine, "searxng", "", webtest.Hit{URL: engine.URL + "/a", Title: "A"})
+	webtest.ServeEngine(engine, "searxng", "", webtest.Hit{URL: engine.URL + "/a", Title: "Wikipedia"})
 	refuser := webtest.NewRefuser(t).URL + "/429?q=%s"
 	assert.Regexp(t, `(?s)✓ Node.js: v.*✓ browser: .*✓ Playwright MCP.*✗ search .*429.*✓ search .*1 results.*✓ model: compat:scripted answers`,
 		u.run(0, "doctor", "--search", "--search-url", refuser, "--search-url", engine.URL+"/search?q=%s").out.String())

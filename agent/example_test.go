@@ -1,0 +1,45 @@
+package agent_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// A recipe needs no model. To have a goal planned, set Config.Planner.Model and Goal.Text.
+func ExampleRun() {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><p>Seats left: 14</p>`)
+	}))
+	defer site.Close()
+
+	seats, err := recipe.Parse([]byte(`
+version: 1
+goal: Read how many seats are left
+steps:
+  - {tool: read_text, args: {target: label "Seats left"}, as: Seats}
+`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := agent.Run(context.Background(), agent.Config{}, agent.Goal{Recipe: seats, URL: site.URL})
+	fmt.Println(result.Status, result.Answer, err)
+	// Output: passed - Seats: 14 <nil>
+}
+
+func ExampleNewTool() {
+	type price struct {
+		Net float64 `json:"net"`
+	}
+	withTax := agent.NewTool("with_tax", "adds the tax to a price", func(_ context.Context, p price) (float64, error) {
+		return p.Net * 1.25, nil
+	})
+	gross, err := withTax.Run(context.Background(), []byte(`{"net": 40}`))
+	fmt.Println(string(gross), err)
+	// Output: 50 <nil>
+}

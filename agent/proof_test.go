@@ -42,7 +42,7 @@ func TestWhatIsExpectedIsMatchedAsWholeWordsAndNumbers(t *testing.T) {
 }
 
 func TestARequestThatFailedStopsAPassUntilItSucceedsOrIsCalledSafe(t *testing.T) {
-	const page = `<button onclick="fetch('/transfers', {method: 'POST'}); document.body.append('Payment sent ' + ++this.value)">Go</button>`
+	const page = `<button onclick="fetch('/transfers', {method: 'POST'}); out.textContent = 'Payment sent ' + ++this.value">Go</button><p id=out></p>`
 	for name, test := range map[string]struct {
 		tries int
 		safe  []string

@@ -193,28 +193,25 @@ func (s *search) countsRows(was, is number) bool {
 	return counts(was, s.before) && counts(is, s.after)
 }
 
-// wasSeenToTick reports whether the one text of this form changed that number during the watch.
-// A bare number may be the key of a record that rolls, unless it races.
+// wasSeenToTick reports whether every text of this form changed that number during the watch.
+// A bare number may be the key of a record that rolls, unless it is alone and races.
 func (s *search) wasSeenToTick(text string, n number) bool {
 	if s.From == nil {
 		return false
 	}
 	form := formOf(text)
-	valueIn := func(snapshot *tree.Snapshot) string {
-		var like row
-		for node, other := range snapshot.Root().Texts() {
-			if formOf(other) == form {
-				like.cells = append(like.cells, cell{node, other})
+	valuesIn := func(snapshot *tree.Snapshot) (values []string) {
+		for _, other := range snapshot.Root().Texts() {
+			if numbers := numbersIn(other); n.ordinal < len(numbers) && formOf(other) == form {
+				values = append(values, numbers[n.ordinal].value)
 			}
 		}
-		if len(like.cells) != 1 {
-			return ""
-		}
-		return like.valueAt(n.slot)
+		return values
 	}
-	was, is := valueIn(s.From), valueIn(s.To)
-	races := s.Just != nil && valueIn(s.Just) != was
-	return was != "" && is != "" && was != is && (n.isMeasure() || races)
+	was, is := valuesIn(s.From), valuesIn(s.To)
+	allMoved := len(was) > 0 && slices.EqualFunc(was, is, func(a, b string) bool { return a != b })
+	races := s.Just != nil && len(was) == 1 && !slices.Equal(valuesIn(s.Just), was)
+	return allMoved && (n.isMeasure() || races)
 }
 
 func inDialog(n *tree.Node) bool { return n.Closest((*tree.Node).IsDialog) != nil }

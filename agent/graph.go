@@ -40,6 +40,11 @@ func (r *runner) compile() (*graph.Graph[nodes.State], error) {
 // goOn is the node "continue". It parks the run on its question until a person answers, or takes up a follow-up.
 func (r *runner) goOn(ctx context.Context, s nodes.State) (nodes.State, error) {
 	r.goesOn = s.Question != nil
+	if s.Page != nil && !r.nodes.Resumed {
+		if err := r.keepPicture(ctx, lastPicture); err != nil {
+			return s, err
+		}
+	}
 	if s.Question != nil {
 		reply, err := graph.Ask[nodes.Reply](ctx, continueNode, s.Question)
 		if err != nil {
@@ -137,11 +142,20 @@ func (r *runner) photograph(node string, next graph.NodeFunc[nodes.State]) graph
 		return next
 	}
 	return func(ctx context.Context, s nodes.State) (nodes.State, error) {
-		if image, _ := r.nodes.Browser.Screenshot(ctx); image != nil { // a task without its picture is no failure
-			if err := r.store.put(ctx, r.id, fmt.Sprint("screenshot-", len(s.Ledger)), image); err != nil {
-				return s, err
-			}
+		if err := r.keepPicture(ctx, fmt.Sprint("screenshot-", len(s.Ledger))); err != nil {
+			return s, err
 		}
 		return next(ctx, s)
 	}
+}
+
+// lastPicture is the stored part that shows where a run that did not pass ended.
+const lastPicture = "screenshot-last"
+
+func (r *runner) keepPicture(ctx context.Context, part string) error {
+	image, _ := r.nodes.Browser.Screenshot(ctx) // a run without its picture is no failure
+	if image == nil {
+		return nil
+	}
+	return r.store.put(ctx, r.id, part, image)
 }

@@ -29,6 +29,7 @@ type Result struct {
 	Usage     planner.Usage     `json:"usage"`
 	History   []nodes.Entry     `json:"history"`
 	Question  *nodes.Question   `json:"question,omitempty"`   // what a parked run waits to be told
+	Page      *nodes.Page       `json:"page,omitempty"`       // where a run that did not pass ended
 	SignedOut bool              `json:"signed_out,omitempty"` // it stopped since the saved sign-in has expired
 	Values    map[string]any    `json:"values,omitempty"`     // of custom nodes
 }
@@ -37,7 +38,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Question: s.Question, SignedOut: s.SignedOut,
+		Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)

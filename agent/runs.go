@@ -115,6 +115,7 @@ func Remove(ctx context.Context, config Config, runIDs ...string) error {
 type Trace struct {
 	Path        []string       // the nodes that it went through
 	Screenshots map[int][]byte // JPEGs, by the task's index in the history
+	LastPage    []byte         // a JPEG of the Result's Page, if it has one
 }
 
 // LoadTrace returns a stored run's trace.
@@ -134,6 +135,9 @@ func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) 
 		if s.get(ctx, runID, fmt.Sprint("screenshot-", task), &image) == nil {
 			trace.Screenshots[task] = image
 		}
+	}
+	if stored.Page != nil {
+		_ = s.get(ctx, runID, lastPicture, &trace.LastPage) // it may have none
 	}
 	history, err := s.History(ctx, runID)
 	for _, c := range history[:max(0, len(history)-1)] {

@@ -42,8 +42,9 @@ type formField struct {
 // slowGate is how long a gate may take before the page is asked again what the call would do.
 const slowGate = 200 * time.Millisecond
 
-// approve gives the gate the call, with its elements and what it will set off. It returns false if the page has moved on.
-func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) (bool, error) {
+// approve gives the gate the call, with its elements and what it will set off. A refusal is an error.
+// If the page has moved on, the gate is not asked, and judged is false.
+func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) (judged bool, _ error) {
 	resolved := Resolved{Call: c.call, URL: c.status.URL, Hit: s.hit}
 	for _, m := range matches {
 		resolved.Targets = append(resolved.Targets, Identity(resolve.Identify(m.Node)))
@@ -58,6 +59,9 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 			return false, err
 		}
 		c.describe(&resolved, first.Hit)
+		if len(matches) > 0 && resolved.Dialog == nil {
+			resolved.Around = resolve.Around(matches[0].Node)
+		}
 	}
 	c.outcome.Targets = append(c.outcome.Targets, resolved.Targets...)
 	for _, m := range matches {
@@ -68,7 +72,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 	}
 
 	asked := time.Now()
-	if err := c.gate(ctx, resolved); err != nil || first.Hit == nil || time.Since(asked) < slowGate {
+	if err := c.askGate(ctx, resolved, s.picks); err != nil || first.Hit == nil || time.Since(asked) < slowGate {
 		return true, err
 	}
 	// A stale element is found again by its row. A form must still hold what the yes was for.
@@ -77,6 +81,18 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 		err = errors.New("the page changed while the call waited to be approved, so it was not made")
 	}
 	return true, err
+}
+
+// askGate puts a call to the gate, and then each item that it picks, as a click on that item would be put.
+func (c *callRun) askGate(ctx context.Context, resolved Resolved, picks []string) error {
+	err := c.gate(ctx, resolved)
+	for _, name := range picks {
+		if err == nil {
+			resolved.Hit.Role, resolved.Hit.Name = "link", name
+			err = c.gate(ctx, resolved)
+		}
+	}
+	return err
 }
 
 func (h *hit) isLike(other *hit) bool {

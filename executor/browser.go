@@ -49,10 +49,12 @@ type Browser struct {
 	recent   []string // the lines that have appeared since the last deed began
 	change   Change   // since the last outcome or observation
 
-	requestGate  RequestGate
-	holding      string          // which requests the driver holds for that gate
-	refusal      error           // of a held request, until a call or an observation reports it
-	failedRoutes map[string]bool // whether the last request of each route failed
+	requestGate RequestGate
+	holding     string // which requests the driver holds for that gate
+	refusal     error  // of a held request, until a call or an observation reports it
+
+	pdfURL   string // of the last PDF that a tab showed
+	pdfLines []string
 
 	window    window
 	results   *results // of the last search, while its page is open
@@ -65,7 +67,7 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor(), failedRoutes: map[string]bool{}}
+	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
 	if b.writable, err = patterns.Compile("safe", config.Writable); err != nil {
 		return nil, err
 	}

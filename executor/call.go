@@ -50,6 +50,8 @@ type Resolved struct {
 	Posts bool
 	// Dialog is the dialog or the question that Hit stands in, if any.
 	Dialog *Dialog
+	// Around is what the page says before a Hit that stands in no row and no dialog.
+	Around []string
 }
 
 // A Dialog is a box of the page or the browser that asks something.

@@ -63,6 +63,7 @@ func declare[Args any](d declaration, run func(context.Context, *callRun, *Args)
 // note files an argument under its kind, and applies its tags to the schema.
 func (t *Traits) note(field reflect.StructField, schema *jsonschema.Schema) {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	t.Arguments = append(t.Arguments, name)
 	switch field.Type {
 	case reflect.TypeFor[target]():
 		t.Targets = append(t.Targets, name)

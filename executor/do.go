@@ -17,8 +17,9 @@ import (
 
 // Every call goes this way:
 //
-//	Do → the tool → perform: resolve → fence → approve → act → observe
+//	Do → the tool → perform (resolve → fence → approve → act) → observe
 //
+// A tool that aims at one element goes through performUncovered, which closes a notice and performs again.
 // The driver settles the page within act, and all that it says is redacted on its way in (driver.go).
 // The journal and the ledger are the caller's: see nodes/call.go.
 
@@ -46,12 +47,15 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	before := b.status
 	b.current = call
 	err := tool.run(ctx, c)
-	if call.Optional && errors.Is(err, resolve.ErrGone) {
+	if call.Optional && (errors.Is(err, resolve.ErrGone) || errors.Is(err, resolve.ErrAbsent)) {
 		c.outcome.add(Informational, "passed over, since it is not there")
 		err = nil
 	}
 	if stopped := c.observe(before); stopped != nil && !errors.Is(err, ErrLost) {
 		err = stopped
+	}
+	if err == nil && c.changed && len(c.outcome.Effects) == 0 {
+		err = c.observeStates(ctx)
 	}
 	return c.outcome, err
 }
@@ -64,6 +68,7 @@ type callRun struct {
 	outcome Outcome
 
 	ran, changed, unanswered bool
+	from                     *tree.Snapshot // in which its element was found
 }
 
 // A step is one thing that a tool asks for. Most tools have one.
@@ -77,6 +82,7 @@ type step struct {
 	text  *argument // what the step types, which may hold secrets
 	press *press    // the click or key by which it may set a control off
 	hit   Identity  // what it sets off, where the page need not be asked
+	picks []string  // the items that it picks from the menu which that control opens
 }
 
 // An argument is a text for the driver that is completed only once it is known which page gets it.
@@ -87,7 +93,7 @@ const mostTries = 8
 
 // perform takes a step through the stages. It looks again for as long as the page has moved on in between.
 func (c *callRun) perform(ctx context.Context, s step) (result, error) {
-	approved := false
+	judged := false
 	for try := range mostTries {
 		matches, err := c.resolve(ctx, s.targets)
 		if err != nil {
@@ -97,13 +103,13 @@ func (c *callRun) perform(ctx context.Context, s step) (result, error) {
 		if err != nil {
 			return result{}, err
 		}
-		if !approved {
-			approved, err = c.approve(ctx, s, matches)
+		if !judged {
+			judged, err = c.approve(ctx, s, matches)
 		}
 		if err != nil {
 			return result{}, err
 		}
-		if approved {
+		if judged {
 			r, err := c.act(ctx, s, order{Op: s.op, Args: args, secret: secret}, matches, try > 0)
 			if !r.Stale {
 				return r, err
@@ -141,6 +147,7 @@ func (c *callRun) act(ctx context.Context, s step, o order, matches []resolve.Ma
 	var node *tree.Node
 	if len(matches) > 0 {
 		node = matches[0].Node
+		c.from = node.Snapshot
 		maps.Copy(o.Args, c.aimAt(matches, lenient))
 		o.Args["secret"] = o.secret != ""
 	}

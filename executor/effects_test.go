@@ -145,7 +145,7 @@ func TestADownloadIsRequestedOnceAndKept(t *testing.T) {
 
 func TestACoveredTargetNamesWhatCoversIt(t *testing.T) {
 	s := open(t, `<button onclick="did('saved')">Save</button><div style="position:fixed;inset:0;background:#fff8"><p>We use cookies</p><button>Accept</button></div>`)
-	_, _, err := s.batch(click(s.ref(`button "Save"`)))
+	_, _, err := s.batch(click(`button "Save"`))
 	require.ErrorContains(t, err, `covered by "We use cookies Accept"`)
 	assert.Empty(t, s.Did())
 }

@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -85,4 +86,26 @@ func call(tool string, a args) executor.Call { return executor.Call{Tool: tool, 
 func click(target string) executor.Call      { return call("browser_click", args{"target": target}) }
 func typeIn(target, text string) executor.Call {
 	return call("browser_type", args{"target": target, "text": text})
+}
+
+func choose(target string, values ...string) executor.Call {
+	return call("browser_select_option", args{"target": target, "values": values})
+}
+
+func setTo(target string, checked bool) executor.Call {
+	return call("browser_click", args{"target": target, "checked": checked})
+}
+
+func drag(from, to string) executor.Call {
+	return call("browser_drag", args{"startTarget": from, "endTarget": to})
+}
+
+// lastDid returns the last thing that the site's server was told of, or "".
+func (s *session) lastDid() string {
+	did := append([]string{""}, s.Did()...)
+	return did[len(did)-1]
+}
+
+func withoutRefs(view string) string {
+	return regexp.MustCompile(` \[ref=\w+\]`).ReplaceAllString(view, "")
 }

@@ -20,8 +20,10 @@ import (
 // An Observation is the page as it is now, and what has changed since the last call or observation.
 type Observation struct {
 	Change
-	Sight Sight
-	Open  []Request // sent by a call, and not yet answered
+	Sight  Sight
+	URL    string
+	Status int       // of the page's document, in HTTP
+	Open   []Request // sent by a call, and not yet answered
 }
 
 // Observe looks at the page, after waiting up to wait for the answers to what calls have sent.
@@ -30,7 +32,7 @@ func (b *Browser) Observe(ctx context.Context, wait time.Duration) (Observation,
 	if err := b.see(ctx, wait, true); err != nil {
 		return Observation{}, err
 	}
-	observation := Observation{Change: b.takeChange(), Sight: b.sight}
+	observation := Observation{Change: b.takeChange(), Sight: b.sight, URL: b.status.URL, Status: b.status.Status}
 	for _, open := range b.status.Open {
 		observation.Open = append(observation.Open, open.request())
 	}
@@ -43,6 +45,9 @@ func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool
 	if err == nil && withSnapshot {
 		err = b.look(ctx, 0)
 		b.sight.View = viewOf(b.now)
+		if b.pdfURL == b.status.URL {
+			b.sight.Lines = b.pdfLines
+		}
 	}
 	if errors.Is(err, ErrLost) || ctx.Err() != nil {
 		return err
@@ -70,6 +75,9 @@ type glimpse struct {
 
 // noteSights compares what a reply says of the page with what was seen before.
 func (b *Browser) noteSights(r *reply) {
+	if r.After != nil && b.pdfURL == r.Status.URL {
+		r.After.Lines = b.pdfLines
+	}
 	if r.Before != nil {
 		b.sight, b.sightURL, b.recent = *r.Before, b.status.URL, nil
 		b.sight.View = viewOf(b.now)
@@ -153,8 +161,8 @@ func (c *callRun) observe(before status) (stopped error) {
 	case switched:
 	case now.URL != before.URL && c.ran:
 		o.add(Navigated, "now at %s%s", words.Cut(now.URL, 300), httpNote(now.Status))
-	case c.changed && len(o.Effects) == 0:
-		o.add(PageChanged, "the page changed")
+	case c.changed && len(o.Effects) == 0 && len(o.Appeared)+len(o.Gone) > 0:
+		o.add(PageChanged, pageChanged)
 	}
 	if now.Dialog != nil && c.ran {
 		o.add(DialogOpened, "a %s dialog opened: %s", now.Dialog.Type, view.Quote(words.Cut(now.Dialog.Message, 500)))
@@ -177,6 +185,28 @@ func (c *callRun) observe(before status) (stopped error) {
 	return cmp.Or(c.takeRefusal(), stopped)
 }
 
+// observeStates says what has changed on a page whose words are as they were: a state, an order, or nothing.
+func (c *callRun) observeStates(ctx context.Context) error {
+	if c.from == nil {
+		c.outcome.add(PageChanged, pageChanged)
+		return nil
+	}
+	if err := c.look(ctx, 0); errors.Is(err, ErrLost) {
+		return err
+	}
+	was, is := sight.Of(viewOf(c.from)()...), sight.Of(viewOf(c.now)()...)
+	came, went := is.Beyond(was), was.Beyond(is)
+	switch {
+	case len(came) > 0:
+		c.outcome.add(PageChanged, "now shown: %s", words.Cut(strings.Join(came[:min(len(came), mostGone)], ", "), 2*longestLine))
+	case len(went) > 0:
+		c.outcome.add(PageChanged, "no longer shown: %s", words.Cut(went[0], longestLine))
+	case !slices.Equal(was.Lines, is.Lines):
+		c.outcome.add(PageChanged, "the order of its lines changed")
+	}
+	return nil
+}
+
 func (c *callRun) observeEvents() (switched bool, stopped error) {
 	o := &c.outcome
 	for _, e := range c.status.Events {
@@ -193,6 +223,8 @@ func (c *callRun) observeEvents() (switched bool, stopped error) {
 			stopped = fenced(e.Text)
 		case eventFencedFrame:
 			o.add(Informational, "a frame was not loaded: %v", fenced(e.Text))
+		case eventInvalid:
+			o.add(Informational, "the browser did not send the form: %s", view.Quote(words.Cut(e.Text, longestLine)))
 		case eventNote:
 			o.add(Informational, "%s", e.Text)
 		}

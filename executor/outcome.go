@@ -32,6 +32,8 @@ type Effect struct {
 	Text string     `json:"text"`
 }
 
+const pageChanged = "the page changed"
+
 // A Deed says how a call touched the site. It is empty for a call that only looked or moved.
 type Deed string
 
@@ -84,7 +86,9 @@ func (o Outcome) Has(kind EffectKind) bool {
 func (o Outcome) String() string {
 	var texts []string
 	for _, effect := range o.Effects {
-		texts = append(texts, effect.Text)
+		if isSaidBelow := effect == (Effect{PageChanged, pageChanged}) && len(o.Appeared)+len(o.Gone) > 0; !isSaidBelow {
+			texts = append(texts, effect.Text)
+		}
 	}
 	if change := o.Change.String(); change != "" {
 		texts = append(texts, change)

@@ -101,6 +101,7 @@ const (
 	eventDownload    = "download"
 	eventFenced      = "fenced"
 	eventFencedFrame = "fencedFrame"
+	eventInvalid     = "invalid"
 	eventNote        = "note"
 )
 
@@ -135,6 +136,8 @@ type result struct {
 	Stale, Moved bool
 	Was, State   *elementState
 	Chosen, Text string
+	ReadBack     *struct{ Missing string } // the driver has looked for the result itself
+	Place        *string                   // where a dragged item stands; empty if that is where it stood
 	Hit          *hit
 	Storage      json.RawMessage // its secrets are stowed, so that they can be put back
 	Snapshot     *rawSnapshot
@@ -152,6 +155,8 @@ type elementState struct {
 	Checked *bool
 	Value   string `redact:"no"` // to compare with what was typed, and never to be shown unredacted
 	Secret  bool
+	Shown   []string `redact:"no"` // states such as selected
+	Takes   string   `redact:"no"` // how it takes text
 }
 
 type rawSnapshot struct {
@@ -159,6 +164,7 @@ type rawSnapshot struct {
 	Nodes      []tree.Node
 	Versions   []string `redact:"no"`
 	Password   bool     // a password field is showing
+	PDF        []byte   // if that is what the tab shows
 }
 
 func (r *rawSnapshot) build() (*tree.Snapshot, error) { return tree.Build(r.URL, r.Title, r.Nodes) }

@@ -17,7 +17,8 @@ type redactor struct {
 	secrets   Secrets
 	spellings []spelling // the longest first
 	pattern   *regexp.Regexp
-	typedIn   []Secret // those that a field has been given, and may now hold a part of
+	loose     []*regexp.Regexp // for each secret, its loose forms
+	typedIn   []Secret         // those that a field has been given, and may now hold a part of
 }
 
 type spelling struct {
@@ -26,6 +27,8 @@ type spelling struct {
 }
 
 const (
+	// masked stands for a value that must not be seen.
+	masked = "••••"
 	// shortSecret is the length below which a value counts only as a whole word, and only as it is.
 	shortSecret = 4
 	// groupedSecret is the length from which a value also counts with spaces or punctuation between its characters.
@@ -54,10 +57,11 @@ func (r *redactor) compile() {
 		}
 		choices = append(choices, choice)
 	}
+	r.loose = nil
 	for _, secret := range r.secrets {
-		if bare := words.Bare(secret.Value); len(bare) >= groupedSecret {
-			choices = append(choices, strings.Join(strings.Split(bare, ""), `[\s\p{Z}\p{Pd}./·()]{0,3}`))
-		}
+		forms := secret.looseForms()
+		choices = append(choices, forms...)
+		r.loose = append(r.loose, regexp.MustCompile("(?i)^(?:"+strings.Join(forms, "|")+")$"))
 	}
 	if len(choices) > 0 {
 		r.pattern = regexp.MustCompile("(?i)" + strings.Join(choices, "|"))
@@ -91,6 +95,9 @@ func (r *redactor) redact(text string) string {
 
 func (r *redactor) placeholderFor(found string) string {
 	i := slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(words.OneLine(s.text), words.OneLine(found)) })
+	if loosely := slices.IndexFunc(r.loose, func(forms *regexp.Regexp) bool { return forms.MatchString(found) }); i < 0 && loosely >= 0 {
+		return template.Of(r.secrets[loosely].Name)
+	}
 	if i < 0 {
 		i = slices.IndexFunc(r.spellings, func(s spelling) bool { return strings.EqualFold(words.Bare(s.text), words.Bare(found)) })
 	}
@@ -106,7 +113,7 @@ func (r *redactor) incomingValue(value string) string {
 	clean, bare := r.incoming(value), words.Bare(value)
 	holdsPart := func(s Secret) bool { return strings.Contains(words.Bare(s.Value), bare) }
 	if clean == value && len(bare) >= shortestPart && slices.ContainsFunc(r.typedIn, holdsPart) {
-		return "••••"
+		return masked
 	}
 	return clean
 }

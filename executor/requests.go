@@ -53,11 +53,17 @@ func (b *Browser) GateRequests(gate RequestGate, everyWrite bool) {
 	case gate == nil:
 		b.holding = ""
 	case everyWrite:
-		b.holding = "writes"
+		b.holding = holdWrites
 	default:
-		b.holding = "suspects"
+		b.holding = holdSuspects
 	}
 }
+
+// Which requests the driver holds.
+const (
+	holdSuspects = "suspects"
+	holdWrites   = "writes"
+)
 
 // A write is a request as the driver tells of it.
 type write struct {
@@ -66,6 +72,7 @@ type write struct {
 	Status        int
 	Failure       string
 	Load, Repeats bool // it comes from the page's loading, or from an interval, and not from a call
+	Retries       bool // an earlier request with the same address and body has failed
 
 	// These are set while it is held.
 	ID          int
@@ -83,14 +90,13 @@ func (w write) isRead() bool {
 	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, w.Method)
 }
 
-// noteEnded records what calls have sent. The page's own requests matter only where they make a failure good.
+// noteEnded records what calls have sent. The page's own requests matter only where they are a second try that worked.
 func (b *Browser) noteEnded(ended []write) {
 	for _, w := range ended {
 		r := w.request()
-		if w.isBackground() && (r.Failed() || !b.failedRoutes[r.Route()]) {
+		if w.isBackground() && (r.Failed() || !w.Retries) {
 			continue
 		}
-		b.failedRoutes[r.Route()] = r.Failed()
 		b.change.Requests = append(b.change.Requests, r)
 	}
 }
@@ -119,7 +125,7 @@ func (b *Browser) mayLeave(ctx context.Context, w write) error {
 	if b.config.ReadOnly && !w.isRead() && !b.writable.MatchAddress(w.URL) {
 		return cause.ReadOnly.About(weburl.Path(w.URL)).Wrap(fmt.Errorf("refused, since the browser is read-only: it would have sent %s", r))
 	}
-	if b.requestGate == nil || w.Kind == "beacon" || w.Load && w.Repeats {
+	if b.requestGate == nil || w.Kind == "beacon" || w.Load && w.Repeats && w.Meant != http.MethodDelete {
 		return nil
 	}
 	r.Method = w.Meant

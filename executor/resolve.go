@@ -147,6 +147,9 @@ func (b *Browser) look(ctx context.Context, wait time.Duration) error {
 var errDialog = errors.New("a dialog opened")
 
 func (b *Browser) accept(raw *rawSnapshot) error {
+	if raw.PDF != nil {
+		b.showPDF(raw)
+	}
 	next, err := raw.build()
 	if err != nil {
 		return err

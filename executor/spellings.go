@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pquerna/otp"
 
@@ -40,6 +43,46 @@ func (s Secret) spellings() []string {
 	}
 	slices.Sort(texts)
 	return slices.DeleteFunc(slices.Compact(texts), func(text string) bool { return text == "" })
+}
+
+// looseForms returns patterns for the value as no fixed spelling has it: grouped, cut short, or with any of its characters escaped.
+func (s Secret) looseForms() (forms []string) {
+	const shortestCut, longestLoose = 12, 200
+	characters := []rune(s.Value)
+	if len(characters) < groupedSecret || len(characters) > longestLoose {
+		return nil
+	}
+	if bare := words.Bare(s.Value); len(bare) >= groupedSecret {
+		forms = append(forms, strings.Join(strings.Split(bare, ""), `[\s\p{Z}\p{Pd}./·()]{0,3}`))
+	}
+	needed := max(shortestCut, len(characters)/2)
+	if strings.ContainsAny(s.Value, ":@") { // an address begins as many others do
+		needed = len(characters)
+	}
+	var escaped strings.Builder
+	var latin1 []byte
+	for i, r := range characters {
+		if i >= needed {
+			escaped.WriteString("(?:")
+		}
+		escaped.WriteString(escapesOf(r))
+		latin1 = append(latin1, byte(r)) //nolint:gosec // a script's btoa takes no wider character
+	}
+	escaped.WriteString(strings.Repeat(")?", max(0, len(characters)-needed)))
+	return append(forms, escaped.String(), regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString(latin1)))
+}
+
+// escapesOf returns a pattern for a character as an address, JSON or HTML may write it.
+func escapesOf(r rune) string {
+	plain := regexp.QuoteMeta(string(r))
+	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		return plain
+	}
+	var percent strings.Builder
+	for _, b := range []byte(string(r)) {
+		fmt.Fprintf(&percent, "%%(?:25)?%02x", b)
+	}
+	return fmt.Sprintf(`(?:\\?%s|%s|%%%02x|[\\%%]u%04x|&#?\w{2,6};|\+)`, plain, &percent, r, r)
 }
 
 // stow and unstow take the secrets out of stored cookies and put them back, each in the spelling that it had.

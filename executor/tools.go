@@ -27,6 +27,7 @@ type Traits struct {
 	Moves      bool // it is called in order to see something else
 	Unrecorded bool // it only serves a model's view, so a recipe leaves it out
 
+	Arguments []string // the names of them all
 	// These name the tool's arguments by their kind. All others are text, numbers or flags.
 	Targets, Addresses, Keywords, Phrases []string
 	// Texts are those that are text, or lists of text, whatever they look like.
@@ -47,7 +48,7 @@ func TraitsOf(tool string) Traits {
 // Each family's file declares its own.
 func catalogue() []*declaration {
 	declared.once.Do(func() {
-		declared.all = slices.Concat(searchTools(), navigationTools(), pointerTools(), fieldTools(), keyTools(), dialogTools(),
+		declared.all = slices.Concat(searchTools(), navigationTools(), pointerTools(), fieldTools(), choiceTools(), uploadTools(), keyTools(), dialogTools(),
 			waitTools(), viewTools(), readTools(), scriptTools())
 	})
 	return declared.all

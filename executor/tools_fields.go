@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/view"
-	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -20,10 +18,8 @@ import (
 func fieldTools() []*declaration {
 	commits := Traits{Commits: true}
 	return []*declaration{
-		declare(declaration{name: "browser_type", about: "replaces all the text, or only its part oldText; submit presses Enter; slowly sends each key", traits: commits}, typeText),
-		declare(declaration{name: "browser_select_option", traits: commits}, selectOption),
+		declare(declaration{name: "browser_type", about: "replaces the value of any field, editor, date picker, slider, row of code boxes or grid cell, or only its part oldText; submit presses Enter; slowly sends each key", traits: commits}, typeText),
 		declare(declaration{name: "browser_fill_form", about: `a box's value is "true" or "false"`, traits: commits}, fillForm),
-		declare(declaration{name: "browser_file_upload", aboutFor: aboutUpload, traits: commits}, upload),
 		declare(declaration{name: "select_text", about: "highlights those words"}, selectText),
 	}
 }
@@ -79,27 +75,35 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
 	}
 	c.outcome.Typed = append(c.outcome.Typed, c.redactor.incomingValue(r.State.Value))
 	r.State.Secret = r.State.Secret || c.config.Secrets.firstIn(a.Text) != ""
-	if a.OldText != "" && r.State.Value != r.Was.Value {
+	if a.OldText != "" && r.State.Value != r.Was.Value && r.ReadBack == nil {
 		c.outcome.add(ValueSet, "that part was replaced")
 		return nil
 	}
 	return c.checkValue(r, cmp.Or(r.Chosen, fmt.Sprint(r.args["text"])))
 }
 
-// checkValue fails a call whose value the page threw away.
+// checkValue fails a call whose value the page threw away, or made another of.
 func (c *callRun) checkValue(r result, want string) error {
 	was, is := r.Was.Value, r.State.Value
 	shown := view.Quote(words.Cut(c.redactor.incoming(is), 200))
 	if r.State.Secret {
 		shown = "another value"
 	}
+	// A mask, a suggestion or a date's own format may add to what was given.
+	isReshaped := is != "" && (strings.Contains(words.Bare(is), words.Bare(want)) || r.Was.Takes == "date" && is != was)
 	switch {
-	case words.Fold(is) == words.Fold(want):
+	case r.ReadBack != nil && r.ReadBack.Missing != "":
+		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(r.node), r.ReadBack.Missing, shown)
+	case r.ReadBack != nil && r.Chosen != "":
+		c.outcome.add(ValueSet, "value set to %s", view.Quote(words.Cut(r.Chosen, 200)))
+	case r.ReadBack != nil, words.Fold(is) == words.Fold(want):
 		c.outcome.add(ValueSet, "value set")
 	case is == "" || is == was && !sameDigits(is, want):
 		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
-	default:
+	case isReshaped:
 		c.outcome.add(ValueSet, "the field changed the value to %s", shown)
+	default:
+		return fmt.Errorf("the field changed the value to %s, which is not what was given", shown)
 	}
 	return nil
 }
@@ -110,23 +114,6 @@ func sameDigits(a, b string) bool {
 		return slices.DeleteFunc([]rune(s), func(r rune) bool { return r < '0' || r > '9' })
 	}
 	return len(digits(b)) == len(b) && slices.Equal(digits(a), digits(b))
-}
-
-type selectArgs struct {
-	Target target   `json:"target"`
-	Values []string `json:"values"`
-}
-
-func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
-	if len(a.Values) == 0 {
-		return errors.New("browser_select_option needs values")
-	}
-	args := object{"action": "select", "values": a.Values, "leave": leaveQuietly}
-	r, err := c.perform(ctx, step{op: opAct, args: args, targets: []*target{&a.Target}, deed: Filled})
-	if err != nil || r.State == nil {
-		return err
-	}
-	return c.checkValue(r, r.Chosen)
 }
 
 // A fieldValue is text by its schema. A number or a flag is taken too.
@@ -169,6 +156,9 @@ func (c *callRun) fill(ctx context.Context, t target, value string, leave leavin
 	if err != nil {
 		return err
 	}
+	if matches[0].Node.Is("listbox", "radiogroup") {
+		return selectOption(ctx, c, &selectArgs{Target: t, Values: []string{value}})
+	}
 	if !matches[0].Node.Is("checkbox", "radio", "switch") {
 		return c.enter(ctx, &typeArgs{Target: t, Text: value}, leave)
 	}
@@ -177,35 +167,6 @@ func (c *callRun) fill(ctx context.Context, t target, value string, leave leavin
 		return fmt.Errorf(`a box takes "true" or "false", not %q`, value)
 	}
 	return click(ctx, c, &clickArgs{Target: t, Checked: &checked})
-}
-
-func aboutUpload(c Config) string {
-	var names []string
-	for _, file := range c.Files {
-		names = append(names, filepath.Base(file))
-	}
-	return "after clicking the upload control; files: " + cmp.Or(strings.Join(names, ", "), "none was given")
-}
-
-type uploadArgs struct {
-	Paths []string `json:"paths"`
-}
-
-func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
-	paths := []string{}
-	for _, path := range a.Paths {
-		whole, _ := filepath.Abs(path)
-		i := slices.IndexFunc(c.config.Files, func(file string) bool { return file == whole || filepath.Base(file) == path })
-		if i < 0 {
-			return cause.FileNotGiven.Wrap(fmt.Errorf("%s may not be uploaded: only the files that the user gave can be", path))
-		}
-		paths = append(paths, c.config.Files[i])
-	}
-	_, err := c.perform(ctx, step{op: opUpload, args: object{"paths": paths}, deed: Filled})
-	if err == nil {
-		c.outcome.add(ValueSet, "%d chosen", len(paths))
-	}
-	return err
 }
 
 type selectTextArgs struct {

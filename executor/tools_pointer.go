@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
@@ -13,7 +15,7 @@ func pointerTools() []*declaration {
 	commits := Traits{Commits: true}
 	withVision := func(c Config) bool { return c.Vision }
 	return []*declaration{
-		declare(declaration{name: "browser_click", about: "checked sets a box to that state", traits: commits}, click),
+		declare(declaration{name: "browser_click", about: "checked sets any box or switch to that state", traits: commits}, click),
 		declare(declaration{name: "browser_hover"}, hover),
 		declare(declaration{name: "browser_drag", about: "onto an element, or by pixels", traits: commits}, drag),
 		declare(declaration{name: "browser_mouse_click_xy", about: "in the screenshot's pixels", traits: commits, offeredIf: withVision}, clickAt),
@@ -48,10 +50,21 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 	if reading.Dismisses(r.node, len(c.change.Requests) > 0) {
 		c.outcome.Deed = Dismissed
 	}
-	if r.State == nil || r.State.Checked == nil || r.Was.Checked == nil {
+	if r.State == nil {
 		return nil
 	}
-	return c.checkBox(r, a.Checked)
+	if a.Checked != nil && r.Was.Checked == nil { // a toggle that is known only by its class
+		r.Was.Checked, r.State.Checked = new(slices.Contains(r.Was.Shown, "selected")), new(slices.Contains(r.State.Shown, "selected"))
+	}
+	if r.State.Checked != nil && r.Was.Checked != nil {
+		return c.checkBox(r, a.Checked)
+	}
+	for _, state := range r.State.Shown {
+		if !slices.Contains(r.Was.Shown, state) {
+			c.outcome.add(PageChanged, "now %s", state)
+		}
+	}
+	return nil
 }
 
 // checkBox fails a click that left its box as it was.
@@ -65,13 +78,18 @@ func (c *callRun) checkBox(r result, want *bool) error {
 	case want != nil && *want == is, want == nil && is && r.node.Role == "radio":
 		c.outcome.add(Informational, "already %s", state)
 		c.outcome.Deed = ""
-	case !c.changed:
+	case !c.changed || want != nil && !c.hasAsked():
 		return fmt.Errorf("the click had no effect: %s is still %s", resolve.Identify(r.node), state)
 	default:
 		return nil
 	}
 	c.outcome.Checked = &is
 	return nil
+}
+
+// hasAsked reports whether the page has answered a call with a question.
+func (c *callRun) hasAsked() bool {
+	return slices.ContainsFunc(c.change.Appeared, func(line string) bool { return strings.ContainsAny(line, "?？") })
 }
 
 // performUncovered is perform for a step on an element. A call by identity was written for
@@ -122,7 +140,14 @@ func drag(ctx context.Context, c *callRun, a *dragArgs) error {
 		return errors.New("browser_drag needs endTarget, or byX or byY")
 	}
 	targets := append([]*target{&a.StartTarget}, a.EndTarget.optional()...)
-	_, err := c.perform(ctx, step{op: opAct, args: object{"action": "drag", "byX": a.ByX, "byY": a.ByY}, targets: targets, deed: Pressed, press: &press{}})
+	r, err := c.perform(ctx, step{op: opAct, args: object{"action": "drag", "byX": a.ByX, "byY": a.ByY}, targets: targets, deed: Pressed, press: &press{}})
+	switch {
+	case err != nil || r.Place == nil || !a.EndTarget.given():
+	case *r.Place != "":
+		c.outcome.add(PageChanged, "it is now %s", *r.Place)
+	case !c.hasAnswered():
+		return fmt.Errorf("the drag had no effect: %s is where it was", resolve.Identify(r.node))
+	}
 	return err
 }
 

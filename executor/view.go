@@ -103,17 +103,44 @@ var signIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|войти
 
 // Screenshot returns a JPEG of the window, with the secrets covered.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
-	values := []string{}
+	values, refs := []string{}, []string{}
 	for _, s := range b.config.Secrets {
 		values = append(values, s.Value)
 	}
-	for _, s := range b.redactor.spellings {
-		if s.learnt {
-			values = append(values, s.text)
+	if len(values) > 0 {
+		b.acted = true
+		if err := b.look(ctx, 0); err != nil {
+			return nil, err
+		}
+		refs = b.refsWithSecrets()
+	}
+	r, err := b.op(ctx, opScreenshot, object{"values": values, "refs": refs})
+	return r.Image, err
+}
+
+// refsWithSecrets returns the elements from which redaction has taken something.
+func (b *Browser) refsWithSecrets() []string {
+	refs := []string{}
+	for _, n := range b.now.Nodes {
+		holder := n.Closest(func(a *tree.Node) bool { return a.Ref != "" })
+		if holder != nil && (b.config.Secrets.firstIn(n.Name+n.Value) != "" || n.Value == masked) {
+			refs = append(refs, holder.Ref)
 		}
 	}
-	r, err := b.op(ctx, opScreenshot, object{"values": values})
-	return r.Image, err
+	return refs
+}
+
+// showPDF gives the snapshot of a tab that shows a PDF that file's text, a paragraph for each line.
+func (b *Browser) showPDF(raw *rawSnapshot) {
+	page := pdfPage(rawPage{PDF: raw.PDF}, b.redactor.incoming)
+	b.pdfURL, b.pdfLines = raw.URL, nil
+	if page.Err != nil {
+		raw.Nodes = []tree.Node{{Role: "text", Name: page.Err.Error()}}
+	}
+	for _, line := range page.whole {
+		b.pdfLines = append(b.pdfLines, line.Text)
+		raw.Nodes = append(raw.Nodes, tree.Node{Role: "paragraph", Name: line.Text})
+	}
 }
 
 // lines renders the newest snapshot, and forgets the window on any earlier page.

@@ -3,7 +3,10 @@ package nodes
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -16,9 +19,25 @@ func (r *run) action(ctx context.Context, s *State) error {
 	case len(s.Tasks) > 0:
 		r.startTask(s, s.Tasks[0])
 	case s.Finish != nil:
-		return r.weigh(ctx, s)
+		if err := r.weigh(ctx, s); err != nil {
+			return err
+		}
+	}
+	if s.Status != "" && s.Status != planner.Passed && r.Browser != nil && !r.Resumed {
+		s.Page = r.lastPage(ctx)
 	}
 	return nil
+}
+
+// lastPage returns nil if there is no page to tell of.
+func (r *run) lastPage(ctx context.Context) *Page {
+	const longest = 1500                 // bytes
+	seen, _ := r.Browser.Observe(ctx, 0) // the run has ended for another reason
+	if !strings.Contains(seen.URL, "//") {
+		return nil
+	}
+	lines := slices.Compact(slices.Concat(seen.Sight.Live, seen.Sight.Lines))
+	return &Page{URL: seen.URL, Status: seen.Status, Text: words.Cut(strings.Join(lines, "\n"), longest)}
 }
 
 func (r *run) startTask(s *State, task planner.Task) {
@@ -28,7 +47,7 @@ func (r *run) startTask(s *State, task planner.Task) {
 		Expect: task.Expect, Whole: task.Whole, Risky: task.Risky, Usage: s.Memo.PlanUsage,
 	}
 	s.Memo.PlanUsage = planner.Usage{}
-	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, task.Description)})
+	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, task.Description), RecipeStep: task.Origin.Step})
 
 	// The task may come from a custom node, or a planner that checks nothing.
 	if err := task.Validate(r.tools()); err != nil {

@@ -8,7 +8,7 @@ type budget struct{ view, history, data, extraction int }
 const (
 	// longestPrompt leaves room, within 40 kB, for the reply's schema and JSON's escapes.
 	longestPrompt = 33_000
-	systemPrompt  = 5_000
+	systemPrompt  = 7_000
 	maxShrink     = 4
 )
 
@@ -19,7 +19,7 @@ func (r *run) budget(s *State) budget {
 		total = min(total, r.ContextSize*3/4*3)
 	}
 	const least = 2_000
-	total = max(least, total-len(s.Goal)-len(r.Schema))
+	total = max(least, total-len(s.Goal)-len(r.Schema)-len(s.Notes))
 	free := max(least, total-systemPrompt)
 	scale := func(bytes int) int { return max(least/4, bytes>>s.Memo.Shrink) }
 	return budget{

@@ -105,8 +105,11 @@ func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error
 func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) error {
 	const pause = 150 * time.Millisecond
 	var deadline time.Time
-	for wait := answerWait; ; wait = 0 {
+	for wait := answerWait; ; {
 		seen, err := r.observe(ctx, s, wait)
+		if len(seen.Open) > 0 {
+			wait = 0 // a request that takes this long is waited for only once
+		}
 		if err == nil {
 			err = r.checkRequests(s, seen)
 		}

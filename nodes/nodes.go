@@ -87,6 +87,8 @@ type Progress struct {
 	Failed  bool
 	Elapsed time.Duration
 	Cause   Cause // of a failure, where it is known
+	// RecipeStep is the number of the step that a task replays, or 0.
+	RecipeStep int
 }
 
 // run holds one run's dependencies, and what it keeps outside the state.

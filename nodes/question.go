@@ -77,7 +77,8 @@ type Question struct {
 	Dialog  string           `json:"dialog,omitempty"`  // the words of the dialog around the element
 	Request string           `json:"request,omitempty"` // the method and address of a request that is held
 	Form    []executor.Field `json:"form,omitempty"`
-	Key     string           `json:"key,omitempty"` // the same for the same element and values
+	Around  []string         `json:"around,omitempty"` // what the page says before an element that stands in no row
+	Key     string           `json:"key,omitempty"`    // the same for the same element and values
 }
 
 func (q Question) String() string {
@@ -91,6 +92,9 @@ func (q Question) String() string {
 	}
 	if q.Dialog != "" {
 		fmt.Fprintf(&b, "\n  the dialog says %q", words.OneLine(q.Dialog))
+	}
+	if len(q.Around) > 0 {
+		fmt.Fprintf(&b, "\n  the page says %q", words.Cut(strings.Join(q.Around, " | "), 400))
 	}
 	for _, field := range q.Form {
 		fmt.Fprintf(&b, "\n  %s: %q", field.Name, field.Value)
@@ -106,7 +110,7 @@ func questionOf(q approval.Question) Question {
 	if q.Repeats {
 		kind = Repeat
 	}
-	return Question{Kind: kind, Text: q.Why, URL: q.URL, Element: q.Hit.String(), Dialog: q.Dialog, Request: q.Request, Form: q.Form, Key: q.Key()}
+	return Question{Kind: kind, Text: q.Why, URL: q.URL, Element: q.Hit.String(), Dialog: q.Dialog, Request: q.Request, Form: q.Form, Around: q.Around, Key: q.Key()}
 }
 
 // A Reply answers a [Question]: with Yes to a call, with Text to the model.

@@ -24,6 +24,7 @@ func (s State) Answered(reply Reply) (State, error) {
 		s.Goal += "\nThe user adds: " + reply.Text
 	case q.Kind == Tell:
 		s.Goal += fmt.Sprintf("\nAsked %q, the user answered: %s", q.Text, reply.Text)
+		s.Ledger = withLastAnswered(s.Ledger)
 	case reply.Text != "" && !reply.Yes:
 		return s, cause.NeedsYesOrNo.Wrap(fmt.Errorf("it waits for a yes or a no: %s", q))
 	case reply.Yes:
@@ -36,6 +37,15 @@ func (s State) Answered(reply Reply) (State, error) {
 		s.Notices = appended(s.Notices, fmt.Sprintf("A person has refused %s. Do not do it.", q.Element))
 	}
 	return s.Reopened(), nil
+}
+
+// withLastAnswered marks the step of a recipe that asked as done, or a replay would ask again.
+func withLastAnswered(ledger []Entry) []Entry {
+	ledger = slices.Clone(ledger)
+	if n := len(ledger); n > 0 && ledger[n-1].Origin.Step > 0 {
+		ledger[n-1].Error, ledger[n-1].Cause = "", Cause{}
+	}
+	return ledger
 }
 
 func (q Question) values() string {
@@ -58,6 +68,7 @@ func (s State) Reopened() State {
 	}
 	s.Status, s.Reason, s.Cause, s.Question = "", "", Cause{}, nil
 	s.Answer, s.Data, s.Verified, s.Shown = "", nil, nil, nil
+	s.Page = nil
 	s.Tasks, s.Finish = nil, nil
 	s.Memo.Rejections, s.Memo.Repeats, s.Memo.Marks = 0, 0, nil
 	return s

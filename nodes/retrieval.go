@@ -23,7 +23,6 @@ const (
 	sideBySide = 4  // model calls at once
 	maxChunks  = 60 // of one page
 
-	unread = "could not read" // opens the note on a page that failed
 )
 
 // retrieve extracts data from the task's links, or else the current page. It
@@ -47,7 +46,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 	for i, page := range pages {
 		note := "read " + page.URL
 		if errs[i] != nil {
-			note = fmt.Sprintf("%s %s: %v", unread, page.URL, errs[i])
+			note = fmt.Sprintf("could not read %s: %v", page.URL, errs[i])
 		} else {
 			r.pages = append(r.pages, page)
 			s.keep(results[i], nil)

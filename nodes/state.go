@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
@@ -25,6 +26,7 @@ type State struct {
 	Current  Entry           `json:"current,omitzero"`    // the task in hand, until Report files it
 	Finish   *planner.Finish `json:"finish,omitempty"`    // to weigh once no task is left
 	Notices  []string        `json:"notices,omitempty"`   // for the next plan; a custom node may add to them
+	Notes    string          `json:"notes,omitempty"`     // the model's own, shown in every plan until it replaces them
 
 	Ledger    []Entry       `json:"ledger,omitempty"`
 	Extracted []Extracted   `json:"extracted,omitempty"`
@@ -43,10 +45,26 @@ type State struct {
 	SignedOut bool      `json:"signed_out,omitempty"` // the last look at a page found the saved sign-in expired
 	Question  *Question `json:"question,omitempty"`   // what a parked run waits to be told
 
+	Page *Page `json:"page,omitempty"` // where a run that did not pass ended
+
 	// Values is for custom nodes. After a resume its values are as JSON decodes them.
 	Values map[string]any `json:"values,omitempty"`
 	// Memo is the standard nodes' own.
 	Memo Memo `json:"memo,omitzero"`
+}
+
+// A Page is what the browser showed.
+type Page struct {
+	URL    string `json:"url"`
+	Status int    `json:"status,omitempty"` // in HTTP
+	Text   string `json:"text"`             // its first words
+}
+
+func (p Page) String() string {
+	if p.Status == 0 {
+		return p.URL
+	}
+	return fmt.Sprintf("%s (HTTP %d)", p.URL, p.Status)
 }
 
 // A Cause says why something failed, for a program to decide on. Its Kind is a word such as

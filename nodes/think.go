@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -58,9 +59,12 @@ func (r *run) checkBounds(s *State) error {
 	return nil
 }
 
+const longestNotes = 3000 // bytes
+
 func (r *run) adopt(s *State, plan planner.Plan) {
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
+	s.Notes = cmp.Or(words.Cut(plan.Notes, longestNotes), s.Notes)
 	if len(plan.Tasks) > 0 {
 		s.Memo.RejectedFor = Cause{}
 	}
@@ -141,7 +145,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
 			Failure: failure, Refused: why.IsRefusal(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
-			Notices: appended(s.Notices, r.reminders(s)...),
+			Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
 		s.Memo.PlanUsage.Add(usage)

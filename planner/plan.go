@@ -25,6 +25,7 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 			"The finish's data must fit this JSON Schema", string(shape.Encode(shape.Decode(request.Schema))),
 			"Done so far", request.History,
 			"Retrieved so far", request.Data,
+			"Your notes", request.Notes,
 			"Take note", strings.Join(request.Notices, "\n")),
 		page:  request.View.String(),
 		image: request.View.Screenshot,
@@ -42,6 +43,7 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	var written struct {
 		Summary string
+		Notes   string
 		Thought string // a custom system prompt may ask for the summary under this name
 		Finish  *Finish
 		Tasks   []struct {
@@ -55,7 +57,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	if err := json.Unmarshal(object, &written); err != nil {
 		return Plan{}, misfit(err)
 	}
-	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Finish: written.Finish}
+	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Notes: written.Notes, Finish: written.Finish}
 	for i, w := range written.Tasks {
 		task := w.Task
 		task.Origin = Origin{}

@@ -56,6 +56,7 @@ type PlanRequest struct {
 	Failure   string          // why the last plan stopped short, if it did
 	Refused   bool            // that failure was a refusal, by a guard or a person
 	Notices   []string        // warnings and rejections that this plan should answer
+	Notes     string          // the last that a plan gave
 	View      executor.View
 }
 
@@ -85,6 +86,7 @@ type Retrieved struct {
 // every task succeeds and none is a retrieval.
 type Plan struct {
 	Thought string  `json:"thought,omitempty"`
+	Notes   string  `json:"notes,omitempty"` // to be shown with every later request, until others replace them
 	Tasks   []Task  `json:"tasks,omitempty"`
 	Finish  *Finish `json:"finish,omitempty"`
 }

@@ -54,7 +54,7 @@ func TestEveryProviderTakesThePlansSchemaWithRoomToSpare(t *testing.T) {
 				sent := server.Prompts("plan")[0].Schema
 				assert.Equal(t, service.Provider != "deepseek", sent != nil, "DeepSeek alone takes no schema")
 				optional, unions := Complexity(sent)
-				assert.LessOrEqual(t, optional, 12)
+				assert.LessOrEqual(t, optional, 18)
 				assert.LessOrEqual(t, unions, 6)
 			})
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -21,6 +23,8 @@ import (
 type console struct {
 	w                          io.Writer
 	started                    time.Time
+	mu                         sync.Mutex     // several runs may share the console
+	lastCall                   nodes.Progress // of the task in hand
 	good, bad, warn, dim, bold lipgloss.Style
 }
 
@@ -43,7 +47,16 @@ func (c *console) mark(failed bool) string {
 	return c.good.Render("✓")
 }
 
+func (c *console) markOf(p nodes.Progress) string {
+	if p.Cause.Kind == cause.WaitsForPerson {
+		return c.warn.Render("?")
+	}
+	return c.mark(p.Failed)
+}
+
 func (c *console) progress(p nodes.Progress) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	text, took := oneLine(p.Text), ""
 	outcome := printable(advice.Text(oneLine(strings.TrimPrefix(p.Outcome, "FAILED: ")), p.Cause))
 	if p.Elapsed > 0 {
@@ -56,11 +69,18 @@ func (c *console) progress(p nodes.Progress) {
 	case nodes.Planned:
 		c.say("%s %s%s", c.bold.Render(fmt.Sprintf("step %d", p.Step)), text, took)
 	case nodes.TaskStarted:
-		c.say("  %s", text)
+		c.lastCall = nodes.Progress{}
+		if p.RecipeStep == 0 { // a recipe's step is its one call
+			c.say("  %s", text)
+		}
 	case nodes.CallFinished:
-		c.say("    %s %s%s%s", c.mark(p.Failed), text, outcome, took)
+		c.lastCall = p
+		c.say("    %s %s%s%s", c.markOf(p), text, outcome, took)
 	case nodes.TaskFinished:
-		c.say("  %s %s%s%s", c.mark(p.Failed), map[bool]string{false: "done", true: "failed"}[p.Failed], outcome, took)
+		// A task's end is news only if its calls have not told of it.
+		if c.lastCall.Kind == "" || p.Failed && !c.lastCall.Failed {
+			c.say("    %s %s%s%s", c.markOf(p), text, outcome, took)
+		}
 	case nodes.Warned:
 		c.say("%s %s", c.warn.Render("warning:"), text)
 	}
@@ -71,6 +91,9 @@ func (c *console) summary(r agent.Result) {
 	reason := ""
 	if r.Reason != "" {
 		reason = ": " + printable(advice.Text(r.Reason, r.Cause))
+	}
+	if r.Page != nil && r.Question == nil {
+		reason += "\nthe last page was " + oneLine(r.Page.String())
 	}
 	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(fmt.Sprintf("run %s: %d steps, %d model calls, %d tokens in, %d out, %s",
 		r.RunID, r.Steps, r.Usage.ModelCalls, r.Usage.TokensIn, r.Usage.TokensOut, round(time.Since(c.started)))))

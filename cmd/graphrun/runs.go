@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
+	"github.com/graphrun/graphrun/internal/textfile"
 )
 
 // runs is what the subcommands of `graphrun runs` share.
@@ -86,7 +89,7 @@ func (r *runs) list(ctx context.Context, _ []string) error {
 	table := tabwriter.NewWriter(r.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RUN\tSTATUS\tUPDATED\tSTEPS\tGOAL")
 	for _, run := range stored {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.60s\n", run.RunID, statusOf(run), run.Updated.Local().Format("2006-01-02 15:04"), run.Steps, oneLine(run.Goal.Text))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.60s\n", run.RunID, statusOf(run), run.Updated.Local().Format("2006-01-02 15:04"), run.Steps, oneLine(report.Goal(run.Goal)))
 	}
 	return table.Flush()
 }
@@ -100,15 +103,29 @@ func (r *runs) show(ctx context.Context, args []string) error {
 	if r.json {
 		return writeJSON(r.stdout, run)
 	}
-	text := fmt.Sprintf("run %s: %s\ngoal: %s\n", run.RunID, statusOf(run), run.Goal.Text)
+	text := fmt.Sprintf("run %s: %s\ngoal: %s\n", run.RunID, statusOf(run), report.Goal(run.Goal))
 	if run.Reason != "" {
 		text += "reason: " + run.Reason + "\n"
+	}
+	if run.Page != nil {
+		text += r.lastPage(ctx, run)
 	}
 	for _, entry := range run.History {
 		text += entry.String() + "\n"
 	}
 	_, err = io.WriteString(r.stdout, printable(text+"\n"+report.Text(run.Result)))
 	return err
+}
+
+// lastPage tells where a run ended. It writes the picture into the run's folder, since a terminal cannot show it.
+func (r *runs) lastPage(ctx context.Context, run agent.Stored) string {
+	text := fmt.Sprintf("last page: %s\n  %s\n", run.Page, strings.ReplaceAll(run.Page.Text, "\n", "\n  "))
+	trace, _ := agent.LoadTrace(ctx, r.config, run.RunID) // the rest is still worth showing
+	path := filepath.Join(r.config.StateDir, "runs", run.RunID, "last-page.jpg")
+	if trace.LastPage != nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil && textfile.WritePrivate(path, trace.LastPage) == nil {
+		text += "picture: " + path + "\n"
+	}
+	return text
 }
 
 func (r *runs) prune(ctx context.Context, ids []string, age string, keep int, all bool) error {

@@ -115,11 +115,24 @@ func (r Run) Check(quote string) string {
 	if slices.ContainsFunc(r.Read, restsOn) {
 		return ""
 	}
-	check := template.Outside(r.Shown(ref.ReplaceAllString(quote, "")), func(part string) string { return number.ReplaceAllStringFunc(part, wildcardFor) })
+	check := template.Outside(r.Shown(ref.ReplaceAllString(quote, "")), withWildcards)
 	if !strings.ContainsFunc(check, unicode.IsLetter) {
 		return ""
 	}
 	return check
+}
+
+// verdict is a number that is the result itself: a status code, a percentage, or a part of a whole.
+var verdict = regexp.MustCompile(`(?i)\b(?:status|code|http|error)\W{1,3}\d{3}\b|\d+(?:[.,]\d+)?\s?%|\b\d+ (?:of|out of|von|из) \d+\b`)
+
+func withWildcards(text string) string {
+	var b strings.Builder
+	done := 0
+	for _, span := range verdict.FindAllStringIndex(text, -1) {
+		b.WriteString(number.ReplaceAllStringFunc(text[done:span[0]], wildcardFor) + text[span[0]:span[1]])
+		done = span[1]
+	}
+	return b.String() + number.ReplaceAllStringFunc(text[done:], wildcardFor)
 }
 
 func wildcardFor(found string) string {

@@ -8,6 +8,8 @@ type Element struct {
 	// Name and Section are the identity's, with {{#}} for a number that is known to count things. They are empty if there is none.
 	Name    string `json:"name,omitempty"`
 	Section string `json:"section,omitempty"`
+	// OneOfSections says that its section is one of several like it.
+	OneOfSections bool `json:"one_of_sections,omitempty"`
 
 	Column string  `json:"column,omitempty"` // where the element itself stands in its row
 	Words  []Word  `json:"words,omitempty"`  // of its row

@@ -109,5 +109,16 @@ func (p Phrase) find(text string, most int) (spans [][2]int) {
 
 // isWhole reports whether a match cuts no word and no number. An end that takes any text cuts nothing.
 func (p Phrase) isWhole(text string, start, end int) bool {
-	return (p.first == '*' || words.Parts(text, start)) && (p.last == '*' || words.Parts(text, end))
+	const reach = 8 // bytes
+	before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
+	cutsStart := !words.Parts(text, start) || unicode.IsDigit(p.first) && signOrGroup.MatchString(before) || unicode.IsLetter(p.first) && prefix.MatchString(before)
+	cutsEnd := !words.Parts(text, end) || unicode.IsDigit(p.last) && nextGroup.MatchString(after)
+	return (p.first == '*' || !cutsStart) && (p.last == '*' || !cutsEnd)
 }
+
+// These make a match a part of something else: -10, 10 000 with a fixed space, or non-compliant.
+var (
+	signOrGroup = regexp.MustCompile(`(?:(?:^|[\s(:])[-−]\p{Sc}?|\d[\x{a0}\x{202f}'’])$`)
+	nextGroup   = regexp.MustCompile(`^[\x{a0}\x{202f}'’]\d{3}`)
+	prefix      = regexp.MustCompile(`\pL-$`)
+)

@@ -61,7 +61,7 @@ type recipeFile struct {
 
 type stepFile struct {
 	Tool            string
-	Target, To      *executor.Identity
+	Target, To      targetFile
 	Args            map[string]yaml.Node
 	As              string
 	Optional, Risky bool
@@ -70,6 +70,20 @@ type stepFile struct {
 	Links           []executor.Identity
 	URLs            []string
 	Whole           bool
+}
+
+// A targetFile is an identity, or a target as a model writes it.
+type targetFile struct {
+	identity *executor.Identity
+	text     string
+}
+
+// UnmarshalYAML has the older of the library's two forms, since only that one stays strict about keys.
+func (t *targetFile) UnmarshalYAML(decode func(any) error) error {
+	if decode(&t.text) == nil {
+		return nil
+	}
+	return decode(&t.identity)
 }
 
 type checkFile struct {
@@ -99,14 +113,20 @@ func (f recipeFile) recipe() (_ *Recipe, err error) {
 
 func (f *stepFile) step() (Step, error) {
 	s := Step{
-		Tool: f.Tool, Target: f.Target, To: f.To, As: f.As, Optional: f.Optional, Risky: f.Risky,
+		Tool: f.Tool, Target: f.Target.identity, To: f.To.identity, As: f.As, Optional: f.Optional, Risky: f.Risky,
 		Check: f.Check.condition(), Retrieve: f.Retrieve, Links: f.Links, URLs: f.URLs, Whole: f.Whole,
 	}
-	if f.Args == nil {
+	args := shape.Object{}
+	for i, text := range []string{f.Target.text, f.To.text} {
+		if text != "" {
+			args = args.With(targetNames(f.Tool)[i], text)
+		}
+	}
+	if len(args) == 0 && f.Args == nil {
 		return s, nil
 	}
-	args := shape.Object{}
 	for name, node := range f.Args {
+		name = argumentName(f.Tool, name)
 		value, err := plainValue(&node, takesText(f.Tool, name))
 		if err != nil {
 			return s, err
@@ -121,6 +141,15 @@ func (f *checkFile) condition() *executor.Condition {
 		return nil
 	}
 	return new(executor.Condition(*f))
+}
+
+// argumentName returns an argument's name in the case in which its tool has it.
+func argumentName(tool, written string) string {
+	names := executor.TraitsOf(tool).Arguments
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, written) }); i >= 0 {
+		return names[i]
+	}
+	return written
 }
 
 // takesText reports whether an argument is text, whatever it looks like. A user's own tool is taken to name its arguments as ours do.
@@ -178,6 +207,7 @@ var rewordings = []struct {
 	{regexp.MustCompile(`mapping key (".*") already defined.*`), `$1 is given twice`},
 	{regexp.MustCompile(`cannot unmarshal .* into \[\].*`), `a list must be here`},
 	{regexp.MustCompile(`cannot unmarshal .* into string`), `a single value must be here`},
+	{regexp.MustCompile(`cannot unmarshal .* into int`), `a whole number must be here, with no quotes`},
 	{regexp.MustCompile(`cannot unmarshal .* into bool`), `true or false must be here`},
 	{regexp.MustCompile(`cannot unmarshal .* into .*`), `keys with values must be here`},
 }

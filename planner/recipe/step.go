@@ -87,6 +87,9 @@ func (s Step) task(number int) planner.Task {
 }
 
 func (s Step) title() string {
+	if text, ok := s.Args["target"].(string); ok && s.As == "" {
+		return s.Tool + " " + text
+	}
 	if s.As != "" || s.Target == nil {
 		return cmp.Or(s.As, s.Tool)
 	}
@@ -96,8 +99,7 @@ func (s Step) title() string {
 // call gives the step's target and its "to" to the tool's first and second arguments that take one.
 func (s Step) call() executor.Call {
 	call := executor.Call{Tool: s.Tool, Args: maps.Collect(maps.All(s.Args)), Optional: s.Optional}
-	names := []string{"target", "endTarget"}
-	copy(names, executor.TraitsOf(s.Tool).Targets)
+	names := targetNames(s.Tool)
 	for i, id := range []*executor.Identity{s.Target, s.To} {
 		if id != nil {
 			var object map[string]any
@@ -106,4 +108,10 @@ func (s Step) call() executor.Call {
 		}
 	}
 	return call
+}
+
+func targetNames(tool string) []string {
+	names := []string{"target", "endTarget"}
+	copy(names, executor.TraitsOf(tool).Targets)
+	return names
 }

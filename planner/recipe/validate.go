@@ -10,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 func (r *Recipe) validate(root *yaml.Node) error {
@@ -21,18 +22,21 @@ func (r *Recipe) validate(root *yaml.Node) error {
 			return at(member(root, "schema"), "the schema: %v", err)
 		}
 	}
-	tools, proves := executor.Config{Vision: true, AllowEval: true}.BuiltInTools(), len(r.Checks) > 0
+	tools, proves := executor.Config{Vision: true, AllowEval: true}.BuiltInTools(), slices.ContainsFunc(r.Checks, hasWords)
 	for i, step := range r.Steps {
 		if err := step.validate(tools); err != nil {
 			return at(member(root, "steps").Content[i], "step %d: %v", i+1, err)
 		}
-		proves = proves || step.reads() || step.Check != nil
+		proves = proves || step.reads() || step.Check != nil && hasWords(step.Check.Text+step.Check.TextGone+step.Check.URL)
 	}
 	if !proves {
-		return at(root, "it has no checks and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
+		return at(root, "it has no checks with words and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
 	}
 	return r.declares(root)
 }
+
+// hasWords is false for a check of wildcards alone, which any page would pass.
+func hasWords(check string) bool { return words.Bare(check) != "" }
 
 func (s Step) validate(tools []executor.Tool) error {
 	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != ""}, func(given bool) bool { return !given })

@@ -105,7 +105,7 @@ func (r *recorder) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 	case entry.Type == planner.Retrieval && len(entry.Notes) > 0:
 		s := recipe.Step{Retrieve: r.values.Text(titleOf(entry)), Whole: entry.Whole}
 		for _, link := range entry.Links {
-			id, _ := r.identity(link, executor.Sighting{}, false)
+			id, _ := r.identity(link, executor.Sighting{}, false, false)
 			s.Links = append(s.Links, *id)
 		}
 		for _, address := range entry.URLs {

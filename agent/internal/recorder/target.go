@@ -22,7 +22,7 @@ func (r *recorder) aim(s *step, call nodes.CallRecord, i int) *executor.Identity
 	if i < len(call.Sightings) { // runs of format 1 have none
 		seen = call.Sightings[i]
 	}
-	id, context := r.identity(call.Targets[i], seen, call.Approval != "")
+	id, context := r.identity(call.Targets[i], seen, call.Approval != "", len(call.Requests) > 0)
 	s.page = seen.URL
 	switch {
 	case context.Ambiguous:
@@ -34,8 +34,9 @@ func (r *recorder) aim(s *step, call nodes.CallRecord, i int) *executor.Identity
 }
 
 // identity keeps what says which element is meant, and checks that it fits no other of the recorded page.
-// It keeps the section for a risky step, and wherever nothing else tells the element apart.
-func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky bool) (*executor.Identity, generalise.Context) {
+// It keeps the section for a risky step, for one that sends something to a record that the section
+// names, and wherever nothing else tells the element apart.
+func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky, sends bool) (*executor.Identity, generalise.Context) {
 	id := &executor.Identity{Role: was.Role, Frame: was.Frame}
 	id.Name = r.values.WithoutRead(r.values.Text(cmp.Or(seen.Name, template.Literal(was.Name))), template.AnyText)
 	if id.Name == template.AnyText {
@@ -52,7 +53,7 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Dialog })
 	}
 	context := r.values.Context(target)
-	if risky || r.values.HasVariable(section) || context.Ambiguous || context.Pinned {
+	if risky || sends && r.namesRecord(section, seen) || r.values.HasVariable(section) || context.Ambiguous || context.Pinned {
 		id.Section = section
 		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Section })
 		context = r.values.Context(target)
@@ -62,6 +63,14 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 		id.Columns = context.Columns
 	}
 	return id, context
+}
+
+// namesRecord reports whether a section is likely to say which record is meant. With variables, it may
+// well differ from value to value, so then it counts only if the goal has its words.
+func (r *recorder) namesRecord(section string, seen executor.Sighting) bool {
+	hasNumber := strings.ContainsAny(section, "0123456789")
+	isInGoal := section != "" && template.Compile(section).In(r.Goal)
+	return (hasNumber || seen.OneOfSections) && (isInGoal || len(r.Vars) == 0)
 }
 
 // passedOver returns the identity of an optional step whose element was not there.

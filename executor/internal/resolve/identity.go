@@ -57,6 +57,7 @@ func Describe(n *tree.Node) sight.Element {
 	s := newSearch(n, n.Snapshot, Watch{})
 	id := s.own.identity()
 	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: columnOf(n)}
+	element.OneOfSections = hasSiblings(s.own.anchor().Section)
 	if len(id.Context) > 0 {
 		element.Words = s.own.words()
 		element.Words = element.Words[:min(len(element.Words), mostWords)]
@@ -73,6 +74,29 @@ func Describe(n *tree.Node) sight.Element {
 		}
 	}
 	return element
+}
+
+// hasSiblings reports whether a section is one of several like it, among which an item may move.
+func hasSiblings(section *tree.Node) bool {
+	return section != nil && (section.IsBand() || section.Role == "heading" && slices.ContainsFunc(section.Snapshot.Nodes, func(n *tree.Node) bool {
+		return n != section && n.Role == "heading" && n.Level == section.Level && n.Depth == section.Depth
+	}))
+}
+
+// Around returns the texts that say what an element with no row acts on, with their ages and clocks hidden.
+func Around(n *tree.Node) []string {
+	s := newSearch(n, n.Snapshot, Watch{})
+	if !s.own.lone || inDialog(n) {
+		return nil
+	}
+	var texts []string
+	for _, c := range slices.Concat(s.lead(), s.anchors()) {
+		text := words.Cut(maskNumbers(c.text, func(n number) bool { return n.isAge() || clock.MatchString(n.value) }), 200)
+		if c.describes() && !inNavigation(c.node) && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // shared returns a bit for each of own that others has in the same column.

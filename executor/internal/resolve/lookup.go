@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
@@ -48,16 +49,30 @@ func candidates(id Identity, now *tree.Snapshot) []*row {
 	if i := slices.IndexFunc(kin, func(roles []string) bool { return slices.Contains(roles, id.Role) }); len(nodes) == 0 && i >= 0 {
 		nodes = filter(now.Nodes, func(n *tree.Node) bool { return n.Is(kin[i]...) && fits(n) })
 	}
-	// A wildcard may fit several names, and each name has its own peers.
-	rowOf := map[*tree.Node]*row{}
+	if len(nodes) == 0 {
+		// A recipe may be older than the guess that now names an element, and than the role that its shape gives it.
+		nodes = filter(now.Nodes, func(n *tree.Node) bool {
+			wasPlain := (id.Role == "generic" || id.Role == "button") && (n.Pointer || n.Is("button", "switch", "checkbox", "radio"))
+			return (id.Frame == "" || frameOf(n) == id.Frame) && (n.Guessed && n.Role == id.Role && named(n.Hint) || wasPlain && (n.Guessed && named(n.Hint) || id.Role == "generic" && fits(n)))
+		})
+	}
+	rowOf := rowsOf(nodes)
 	rows := make([]*row, len(nodes))
 	for i, n := range nodes {
-		if rowOf[n] == nil {
-			for _, peer := range rowsLike(n, now) {
-				rowOf[peer.node] = peer
+		rows[i] = rowOf[n]
+	}
+	return rows
+}
+
+// rowsOf returns each node's row. The nodes may have several names, and each name has its own peers.
+func rowsOf(nodes []*tree.Node) map[*tree.Node]*row {
+	rows := map[*tree.Node]*row{}
+	for _, n := range nodes {
+		if rows[n] == nil {
+			for _, peer := range rowsLike(n, n.Snapshot) {
+				rows[peer.node] = peer
 			}
 		}
-		rows[i] = rowOf[n]
 	}
 	return rows
 }
@@ -68,7 +83,10 @@ func exactly(text string) func(string) bool {
 	return func(other string) bool { return matches(trimLabel(other)) }
 }
 
-func trimLabel(text string) string { return strings.TrimRight(text, " :*：") }
+// trimLabel also drops the characters of an icon font, which an older recipe may have in a name.
+func trimLabel(text string) string {
+	return strings.TrimFunc(strings.TrimRight(text, " :*："), func(r rune) bool { return r == ' ' || unicode.Is(unicode.Co, r) })
+}
 
 func bareLabel(text string) string { return words.Fold(trimLabel(text)) }
 

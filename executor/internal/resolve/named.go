@@ -5,87 +5,199 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
 // ErrAbsent means that nothing has the role and name, at least not yet.
 var ErrAbsent = errors.New("is not on the page")
 
-var (
-	refForm   = regexp.MustCompile(`^(?:.*\[ref=|\[|ref=)?((?:f\d+)?e\d+)(?:\].*)?$`)
-	namedForm = regexp.MustCompile(`(?s)^([a-z]+)(?:\s+(["'].*["']))?$`)
-)
-
-// A Target is what a model wrote to point at an element: a ref, or a role and a name.
-type Target struct {
-	Ref, Role, Name string
-}
-
-// ParseTarget reads `e12`, `option "Lisbon"` or `dialog`. Nothing else is a
-// target, so no text of a model's is ever taken for a selector.
-func ParseTarget(text string) (Target, error) {
-	text = strings.TrimSpace(text)
-	if m := namedForm.FindStringSubmatch(text); m != nil {
-		name, err := strconv.Unquote(m[2])
-		if err != nil && m[2] != "" {
-			name = m[2][1 : len(m[2])-1]
-		}
-		return Target{Role: m[1], Name: name}, nil
-	}
-	if m := refForm.FindStringSubmatch(text); m != nil {
-		return Target{Ref: m[1]}, nil
-	}
-	return Target{}, fmt.Errorf(`the target %q is neither a ref such as e12 nor a role and name such as button "Save"`, text)
-}
-
-// IsLabel reports whether the target names words that label a value, as `label "Price"` does, and no element to act on.
-func (t Target) IsLabel() bool {
-	return t.Name != "" && slices.Contains([]string{"label", "text", "row", "heading", "cell", "term"}, t.Role)
-}
-
-func (t Target) String() string {
-	if t.Name == "" {
-		return t.Ref + t.Role
-	}
-	return fmt.Sprintf("%s %q", t.Role, t.Name)
-}
-
-// Named finds the one element with t's role and name. The role "text" stands
-// for whatever shows those words.
+// Named finds the one element that a target names. The role "text" stands for whatever shows
+// those words, and "label" for the control that they label.
 func Named(t Target, now *tree.Snapshot) (Match, error) {
-	want := words.Fold(t.Name)
-	ofRole := filter(now.Nodes, func(n *tree.Node) bool { return n.Role == t.Role || t.Role == "textbox" && n.Role == "searchbox" })
-	found := filter(ofRole, func(n *tree.Node) bool { return t.Name == "" || n.Label() == t.Name })
-	if len(found) == 0 {
-		found = filter(ofRole, func(n *tree.Node) bool {
-			return words.Fold(n.Label()) == want || words.Fold(badge.ReplaceAllString(n.Label(), "")) == want // a model may leave a count out
-		})
+	var named []*tree.Node
+	switch t.Role {
+	case "text":
+		named = showing(t.Name, now)
+	case "label":
+		named = labelled(t.Name, now)
+	default:
+		named = withRole(t, now)
 	}
-	if len(found) == 0 && t.Role == "option" {
-		// A suggestion adds to the words that were typed: "Lisbon, Portugal".
-		opens := regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(t.Name) + `\s*[,(（，·–—-]`)
-		found = filter(ofRole, func(n *tree.Node) bool { return opens.MatchString(n.Label()) })
-	}
-	if t.Role == "text" {
-		for i, n := range found {
-			found[i] = n.Parent
-		}
-		// Words that share their element with others cannot be hit alone.
-		found = filter(found, func(n *tree.Node) bool { return len(n.Children) == 1 })
-	}
-	found = filter(found, func(n *tree.Node) bool { return n.Ref != "" })
-	if dialog := now.Dialog(); dialog != nil && slices.ContainsFunc(found, dialog.Holds) {
-		found = filter(found, dialog.Holds)
-	}
+	named = filter(named, func(n *tree.Node) bool { return n.Ref != "" })
+	found := onTop(standingIn(t.In, named), now)
 	switch {
+	case len(found) == 0 && len(named) > 0:
+		return Match{}, fmt.Errorf("%s %w; there is %s", t, ErrAbsent, listOf(named))
 	case len(found) == 0:
-		return Match{}, fmt.Errorf("%s %w", t, ErrAbsent)
+		return Match{}, fmt.Errorf("%s %w%s", t, ErrAbsent, suggestions(t, now))
 	case len(found) > 1 && (!leadsAway(found[0]) || slices.ContainsFunc(found, func(n *tree.Node) bool { return n.URL != found[0].URL })):
-		return Match{}, fmt.Errorf("%s %w: there are %d, so use a ref", t, ErrAmbiguous, len(found))
+		return Match{}, fmt.Errorf("%s %w: there are %d, so use a ref of %s", t, ErrAmbiguous, len(found), listOf(found))
 	}
 	return Again(found[0], now, Watch{})
+}
+
+// firstFitting returns the nodes that pass the first test which any of them passes.
+func firstFitting(nodes []*tree.Node, tests ...func(*tree.Node) bool) []*tree.Node {
+	for _, test := range tests {
+		if found := filter(nodes, test); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// reads reports whether a text is the wanted one in any case and spacing. A history line cuts a long text with "…".
+func reads(text, want string) bool {
+	start, isCut := strings.CutSuffix(want, "…")
+	return bareLabel(text) == bareLabel(want) || isCut && strings.HasPrefix(words.Fold(text), words.Fold(start))
+}
+
+func withRole(t Target, now *tree.Snapshot) []*tree.Node {
+	ofRole := filter(now.Nodes, func(n *tree.Node) bool {
+		return n.Role == t.Role || t.Role == "textbox" && n.Role == "searchbox" || t.Role == "table" && n.IsTable() || t.Role == "cell" && n.Role == "gridcell"
+	})
+	// A suggestion adds to the words that were typed: "Lisbon, Portugal".
+	opens := regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(t.Name) + `\s*[,(（，·–—-]`)
+	return firstFitting(ofRole,
+		func(n *tree.Node) bool { return t.Name == "" || n.Label() == t.Name },
+		func(n *tree.Node) bool {
+			return reads(n.Label(), t.Name) || reads(badge.ReplaceAllString(n.Label(), ""), t.Name)
+		},
+		func(n *tree.Node) bool { return reads(n.Beside, t.Name) || reads(n.Hint, t.Name) },
+		func(n *tree.Node) bool { return t.Role == "option" && opens.MatchString(n.Label()) },
+		// The view names a row, a card or a dialog by one of its texts.
+		func(n *tree.Node) bool {
+			return n.Name == "" && (n.Actionable() || n.IsRow() || n.IsDialog()) && hasText(n, t.Name)
+		},
+	)
+}
+
+func hasText(n *tree.Node, want string) bool {
+	for _, text := range n.Texts() {
+		if reads(text, want) {
+			return true
+		}
+	}
+	return false
+}
+
+// showing returns the innermost elements that show these words and no others.
+func showing(want string, now *tree.Snapshot) []*tree.Node {
+	found := filter(now.Nodes, func(n *tree.Node) bool {
+		return n.Role == "combobox" && (reads(n.Value, want) || n.Value == "" && n.Hint == "" && reads(n.Name, want)) ||
+			n.Role != "text" && !n.IsField() && !n.Guessed && n.Size < 4*len(want)+80 && reads(n.Text(), want)
+	})
+	if slices.ContainsFunc(found, (*tree.Node).Actionable) { // a label is not what it labels
+		found = filter(found, func(n *tree.Node) bool { return n.Closest((*tree.Node).Actionable) != nil || !labelsField(n, now) })
+	}
+	found = filter(found, func(n *tree.Node) bool {
+		return !slices.ContainsFunc(found, func(other *tree.Node) bool { return other != n && n.Holds(other) })
+	})
+	return firstFitting(found, func(n *tree.Node) bool { return n.Text() == want }, func(*tree.Node) bool { return true })
+}
+
+func labelsField(n *tree.Node, now *tree.Snapshot) bool {
+	return slices.ContainsFunc(now.Nodes, func(field *tree.Node) bool { return field.IsField() && reads(field.Name, n.Text()) })
+}
+
+// labelled returns the controls that have these words as their label.
+func labelled(want string, now *tree.Snapshot) []*tree.Node {
+	takesValue := func(n *tree.Node) bool {
+		return n.IsField() || n.Is("checkbox", "radio", "switch", "listbox", "radiogroup") || n.Has("upload")
+	}
+	found := firstFitting(now.Nodes,
+		func(n *tree.Node) bool { return takesValue(n) && (reads(n.Name, want) || reads(n.Beside, want)) },
+		func(n *tree.Node) bool { return n.Actionable() && reads(n.Beside, want) },
+		func(n *tree.Node) bool { return n.Is("group", "button") && reads(n.Name, want) },
+	)
+	if len(found) > 0 {
+		return found
+	}
+	const furthest = 8 // nodes from a label to its control
+	for _, label := range filter(now.Nodes, func(n *tree.Node) bool { return n.Role == "text" && reads(n.Name, want) }) {
+		after := now.Nodes[label.End:min(label.End+furthest, len(now.Nodes))]
+		next := slices.IndexFunc(after, func(n *tree.Node) bool { return n.Actionable() || takesValue(n) || n.Role == "text" })
+		if next >= 0 && after[next].Role != "text" {
+			found = append(found, after[next])
+		}
+	}
+	return found
+}
+
+// standingIn returns the nodes whose row or card has these words, or else their heading or dialog.
+func standingIn(in string, nodes []*tree.Node) []*tree.Node {
+	if in == "" {
+		return nodes
+	}
+	rows := rowsOf(nodes)
+	pieces := strings.Split(in, " | ")
+	phrase := template.Compile(template.Literal(strings.ReplaceAll(in, " | ", " ")))
+	hasAll := func(n *tree.Node, has func(text, piece string) bool) bool {
+		return !slices.ContainsFunc(pieces, func(piece string) bool {
+			return !slices.ContainsFunc(rows[n].texts(), func(text string) bool { return has(text, piece) })
+		})
+	}
+	return firstFitting(nodes,
+		func(n *tree.Node) bool { return hasAll(n, reads) },
+		func(n *tree.Node) bool { return phrase.In(strings.Join(rows[n].texts(), " ")) },
+		func(n *tree.Node) bool {
+			return hasAll(n, func(text, piece string) bool { return template.Compile(template.Literal(piece)).In(text) })
+		},
+		func(n *tree.Node) bool {
+			around := n.Parent.Closest(func(a *tree.Node) bool { return a.IsDialog() || a.IsRow() })
+			return around != nil && (around.IsDialog() || len(rows[n].cells) == 0) && phrase.In(around.Name+" "+around.Text()) ||
+				slices.ContainsFunc(headingsOver(n), func(heading *tree.Node) bool { return phrase.In(heading.Label()) })
+		},
+	)
+}
+
+// onTop prefers what is in a modal or a dialog to what lies behind it.
+func onTop(nodes []*tree.Node, now *tree.Snapshot) []*tree.Node {
+	dialog := now.Dialog()
+	return firstFitting(nodes,
+		func(n *tree.Node) bool {
+			return n.Closest(func(a *tree.Node) bool { return a.Layer || a == dialog }) != nil
+		},
+		func(*tree.Node) bool { return true },
+	)
+}
+
+const mostListed = 5
+
+// listOf names elements, each with its ref.
+func listOf(nodes []*tree.Node) string {
+	var names []string
+	for _, n := range nodes[:min(len(nodes), mostListed)] {
+		names = append(names, fmt.Sprintf("%s [ref=%s]", Identify(n), n.Ref))
+	}
+	return strings.Join(names, ", ")
+}
+
+// suggestions names the controls whose names are most like the target's.
+func suggestions(t Target, now *tree.Snapshot) string {
+	want := words.Fold(t.Name)
+	distances := map[*tree.Node]int{}
+	near := filter(now.Nodes, func(n *tree.Node) bool {
+		if !n.Actionable() || want == "" {
+			return false
+		}
+		name := words.Fold(words.Cut(n.Label(), 80))
+		distances[n] = levenshtein.ComputeDistance(name, want)
+		isLike := name != "" && (strings.Contains(name, want) || strings.Contains(want, name) || 2*distances[n] <= len(want))
+		if !isLike {
+			distances[n] += len(want)
+		}
+		return isLike || n.Role == t.Role
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(near, func(a, b *tree.Node) int { return distances[a] - distances[b] })
+	return "; the nearest: " + listOf(near[:min(len(near), 3)])
 }

@@ -58,6 +58,7 @@ func measure(n *Node) {
 		}
 		n.Value = strings.Join(chosen, ", ")
 	}
+	n.childrenSpeak = n.Size > 0
 	if n.Size == 0 || n.IsField() {
 		n.Size = len(n.Name) + len(n.Value)
 	}
@@ -70,9 +71,14 @@ func assignSections(n, section *Node) {
 	if n.Name != "" && (n.IsDialog() || n.IsTable() || n.Is("region", "group", "form", "tabpanel", "list", "navigation")) {
 		section = n
 	}
+	outer := section
 	for i, child := range n.Children {
+		isBand := child.IsBand()
+		if isBand {
+			section = outer
+		}
 		assignSections(child, section)
-		if child.Role == "heading" {
+		if child.Role == "heading" || isBand {
 			section = child
 		} else if i == 0 && len(n.Children) > 1 {
 			// A title bar heads what follows it; the first of a row of cards does not.

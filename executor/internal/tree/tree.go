@@ -29,6 +29,11 @@ type Node struct {
 	States      []string `json:"states,omitempty" redact:"no"`
 	Level       int      `json:"level,omitempty"`
 	Pointer     bool     `json:"pointer,omitempty"` // it shows a pointer cursor or listens for clicks
+	Beside      string   `json:"beside,omitempty"`  // the words that stand next to a control as its label
+	Guessed     bool     `json:"guessed,omitempty"` // its name was taken from around it
+	Hint        string   `json:"hint,omitempty"`    // what a guessed name is without the guess
+	Layer       bool     `json:"layer,omitempty"`   // it is a modal, or lies above one
+	Rows        int      `json:"rows,omitempty"`    // how many a grid says that it has
 
 	Snapshot   *Snapshot `json:"-"`
 	Parent     *Node     `json:"-"`
@@ -36,6 +41,8 @@ type Node struct {
 	Index, End int       `json:"-"` // its subtree is Snapshot.Nodes[Index:End]
 	Size       int       `json:"-"` // bytes of text in its subtree
 	Section    *Node     `json:"-"` // the heading or named container that it falls under
+
+	childrenSpeak bool
 }
 
 // Root returns the node that holds all others.
@@ -68,6 +75,16 @@ func (n *Node) IsRow() bool { return n.Is("row", "listitem", "article", "treeite
 
 // IsTable reports whether n holds rows and columns.
 func (n *Node) IsTable() bool { return n.Is("table", "grid", "treegrid") }
+
+// IsBand reports whether n is a row that only heads the rows below it.
+func (n *Node) IsBand() bool {
+	if n.Role != "row" || len(n.Children) != 1 || n.End == len(n.Snapshot.Nodes) {
+		return false
+	}
+	next, first := n.Snapshot.Nodes[n.End], n.Parent.Children[0]
+	heads := n.Children[0].Is("columnheader", "rowheader") || len(first.Children) == 1 || len(n.Parent.Children) > 1 && len(n.Parent.Children[1].Children) == 1
+	return heads && next.Role == "row" && len(next.Children) > 1 && next.Children[len(next.Children)-1].Role != "columnheader"
+}
 
 // IsField reports whether n holds a value that a user enters.
 func (n *Node) IsField() bool {
@@ -126,7 +143,7 @@ func (n *Node) Texts() iter.Seq2[*Node, string] {
 
 // showsName is false where the name only repeats what the children say.
 func (n *Node) showsName() bool {
-	return n.Name != "" && (n.IsField() || n.Size == len(n.Name)+len(n.Value))
+	return n.Name != "" && (n.IsField() || !n.childrenSpeak)
 }
 
 // Text returns what n's subtree says, on one line.

@@ -33,9 +33,12 @@ const (
 	maxOptions = 12   // a select's options on one line
 )
 
-// Lines renders n's subtree, an open dialog first.
+// Lines renders n's subtree, an open dialog first. For a reader who will act, a modal hides what is behind it.
 func Lines(n *tree.Node, style Style) []Line {
 	w := writer{style: style}
+	if w.modal(n) {
+		return w.lines
+	}
 	if dialog := n.Snapshot.Dialog(); dialog != nil && n.Holds(dialog) {
 		w.block(dialog)
 		w.flush()
@@ -50,24 +53,41 @@ func Lines(n *tree.Node, style Style) []Line {
 	return w.lines
 }
 
+// modal writes only what lies on top of a document, if that has a modal, and reports whether it has.
+func (w *writer) modal(document *tree.Node) bool {
+	layers := layersOf(document)
+	if len(layers) == 0 || w.style.NoRefs {
+		return false
+	}
+	for _, layer := range layers {
+		w.block(layer)
+	}
+	w.line(Line{}, func() { w.write("[the page behind is hidden until this is closed]") })
+	return true
+}
+
 type writer struct {
-	style  Style
-	lines  []Line
-	open   strings.Builder // the line being written
-	next   Line            // what is known of it
-	header int             // one past the index of the current table's headings
-	done   *tree.Node      // already written
+	style   Style
+	lines   []Line
+	open    strings.Builder // the line being written
+	next    Line            // what is known of it
+	header  int             // one past the index of the current table's headings
+	done    *tree.Node      // already written
+	pending *tree.Node      // a container whose marks go before its first words
 }
 
 func (w *writer) block(n *tree.Node) {
 	switch {
-	case n == w.done || isLabel(n) || n.Size == 0 && len(n.Children) == 0 && !n.Actionable():
+	case n == w.done || isLabel(n) || n.Size == 0 && len(n.Children) == 0 && !n.Actionable() && len(n.States) == 0:
+	case n.Size == 0 && len(n.Children) == 0 && !n.Actionable():
+		w.inline(n)
 	case n.Is("text", "link", "code", "emphasis", "strong", "img", "superscript", "subscript", "time", "mark", "deletion", "insertion") && n.Size <= maxCard:
 		w.inline(n)
 	case n.Role == "heading":
 		w.line(Line{Heading: true}, func() { w.heading(n) })
 	case n.IsControl() && n.Size <= maxCard && !n.Is("listbox", "treeitem"), n.IsField():
 		w.line(Line{Field: true}, func() { w.inline(n) })
+	case isBlankRow(n):
 	case n.Role == "row" && fitsLine(n, maxRow) && !isLayout(n):
 		w.row(n)
 	case n.Is("paragraph", "term") && !hasField(n), n.IsRow() && n.Role != "row" && fitsLine(n, maxRow), isCard(n):
@@ -84,11 +104,17 @@ func (w *writer) container(n *tree.Node) {
 	case n.IsTable() && slices.ContainsFunc(n.Subtree()[:min(3, n.End-n.Index)], isLayout):
 	case n.IsTable():
 		w.header = 0
-		w.line(Line{Heading: true}, func() { w.write(fmt.Sprintf("%s, %d rows", w.token(n), countRows(n))) })
-	case n.Actionable() || n.IsDialog() || n.Is("iframe", "alert", "status", "canvas") || n.Name != "" && !n.Is("generic", "cell", "row", "rowgroup", "navigation"):
+		w.line(Line{Heading: true}, func() { w.write(fmt.Sprintf("%s, %d rows", w.token(n), max(countRows(n), n.Rows-1))) })
+	case n.Actionable() || n.IsDialog() || n.Is("iframe", "alert", "status", "canvas", "progressbar", "meter") || n.Name != "" && !n.Is("generic", "cell", "row", "rowgroup", "navigation"):
 		w.line(Line{}, func() { w.write(w.token(n)) })
 	case len(n.Children) == 0:
+		w.marks(n)
 		w.text(n.Name)
+	case len(n.States) > 0:
+		w.pending = n
+	}
+	if n.Role == "iframe" && w.modal(n) {
+		return
 	}
 	if !says(n, n.Label()) || !n.Actionable() && !n.Is("alert", "status") {
 		for _, child := range n.Children {
@@ -124,6 +150,8 @@ func (w *writer) row(n *tree.Node) {
 	w.line(line, func() {
 		if n.Actionable() {
 			w.write(w.token(n))
+		} else {
+			w.marks(n)
 		}
 		for _, cell := range n.Children {
 			w.write("|")
@@ -151,10 +179,16 @@ func (w *writer) inline(n *tree.Node) {
 			}
 			return
 		}
-	case n.Role == "img" && n.Name != "":
-		w.write("img " + Quote(words.Cut(n.Name, maxCard)))
-	case len(n.Children) == 0 || n.Size == len(n.Name):
+	case n.Role == "img" && n.Name != "", n.Value != "":
+		w.write(w.token(n))
+	case len(n.Children) == 0 || n.Name != "" && n.Text() == n.Name && !slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return c.Size > 0 }):
+		w.marks(n)
 		w.text(n.Name)
+	case n.Has("struck-out"):
+		w.write("(struck-out:")
+		defer w.write(")")
+	default:
+		w.marks(n)
 	}
 	for _, child := range n.Children {
 		w.inline(child)
@@ -187,6 +221,13 @@ func (w *writer) line(line Line, write func()) {
 	w.next = Line{}
 }
 
+// marks writes the states of something that has no token, such as a row in bold.
+func (w *writer) marks(n *tree.Node) {
+	if len(n.States) > 0 {
+		w.write("(" + strings.Join(n.States, " ") + ")")
+	}
+}
+
 func (w *writer) text(text string) {
 	for _, piece := range Split(words.Escape(text)) {
 		w.write(piece)
@@ -196,6 +237,10 @@ func (w *writer) text(text string) {
 func (w *writer) write(piece string) {
 	if piece == "" {
 		return
+	}
+	if container := w.pending; container != nil {
+		w.pending = nil
+		w.marks(container)
 	}
 	if w.open.Len()+len(piece) > maxLine {
 		w.flush()

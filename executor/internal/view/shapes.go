@@ -80,10 +80,14 @@ func isPermalink(n *tree.Node) bool {
 	return n.Role == "link" && n.Size <= len("¶") && n.Label() == "¶"
 }
 
+func isBlankRow(n *tree.Node) bool {
+	return n.Role == "row" && n.Size == 0 && !slices.ContainsFunc(n.Subtree(), (*tree.Node).IsControl)
+}
+
 func countRows(table *tree.Node) int {
 	count := 0
 	for _, d := range table.Subtree() {
-		if d.Role == "row" && (len(d.Children) == 0 || d.Children[len(d.Children)-1].Role != "columnheader") {
+		if d.Role == "row" && !isBlankRow(d) && (len(d.Children) == 0 || d.Children[len(d.Children)-1].Role != "columnheader") {
 			count++
 		}
 	}
@@ -92,11 +96,15 @@ func countRows(table *tree.Node) int {
 
 // isLabel reports whether n is mere text that the box or field next to it has as its name.
 func isLabel(n *tree.Node) bool {
-	if n.Role != "text" {
-		return false
+	if isWords := n.Role == "generic" && len(n.Children) == 1 && n.Children[0].Role == "text" && !n.Pointer && len(n.States) == 0; isWords {
+		return labelsNeighbour(n, n.Children[0].Name)
 	}
+	return n.Role == "text" && labelsNeighbour(n, n.Name)
+}
+
+func labelsNeighbour(n *tree.Node, text string) bool {
 	named := func(other *tree.Node) bool {
-		return other.Name == n.Name && (other.IsField() || other.Is("checkbox", "radio", "switch")) && other.Depth >= n.Depth-1
+		return other.Name == text && (other.IsField() || other.Is("checkbox", "radio", "switch")) && other.Depth >= n.Depth-1
 	}
 	nodes := n.Snapshot.Nodes
 	return named(nodes[n.Index-1]) || n.End < len(nodes) && named(nodes[n.End])
@@ -105,4 +113,18 @@ func isLabel(n *tree.Node) bool {
 // wrapsControl reports whether n only passes its clicks to the one control in it.
 func wrapsControl(n *tree.Node) bool {
 	return !n.IsControl() && len(n.Children) == 1 && n.Children[0].IsControl() && n.Children[0].Actionable() && n.Children[0].Label() == n.Label()
+}
+
+// layersOf returns the modal of a document and what lies above it, but not those of the frames in it.
+func layersOf(document *tree.Node) (layers []*tree.Node) {
+	nodes := document.Snapshot.Nodes
+	for i := document.Index + 1; i < document.End; i++ {
+		if nodes[i].Layer {
+			layers = append(layers, nodes[i])
+		}
+		if nodes[i].Layer || nodes[i].Role == "iframe" {
+			i = nodes[i].End - 1
+		}
+	}
+	return layers
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -11,14 +12,17 @@ import (
 // token writes an element as `role "name" [ref=e1] value="…" checked`.
 func (w *writer) token(n *tree.Node) string {
 	label := n.Label()
-	if n.Name == "" && label != "" && !n.IsControl() && !says(n, label) {
+	if n.Name == "" && label != "" && !n.IsControl() && (!says(n, label) || n.Role == "row") {
 		label = opening(n) // its text follows in full
+	}
+	if label == "" && n.IsDialog() && n.Closest(func(a *tree.Node) bool { return a.Layer }) != nil {
+		label = opening(n)
 	}
 	parts := []string{n.Role}
 	if label != "" || n.Actionable() {
 		parts = append(parts, Quote(words.Cut(label, maxCard)))
 	}
-	if ref := w.ref(n); ref != "" && (n.Actionable() || n.IsTable() || n.Role == "canvas") {
+	if ref := w.ref(n); ref != "" && (n.Actionable() || n.IsTable() || n.Name == "canvas") {
 		parts = append(parts, ref)
 	}
 	if n.Value != "" {
@@ -33,12 +37,16 @@ func (w *writer) token(n *tree.Node) string {
 	return strings.Join(parts, " ")
 }
 
-// opening returns the first piece of n's text.
+// opening returns the first piece of n's text that is more than a symbol or an avatar's initials.
 func opening(n *tree.Node) string {
+	first := ""
 	for _, text := range n.Texts() {
-		return words.Cut(text, maxOpening)
+		first = cmp.Or(first, text)
+		if isInitials := len(text) <= 2 && text == strings.ToUpper(text) && !strings.ContainsAny(text, "0123456789"); !isInitials && words.Bare(text) != "" {
+			return words.Cut(text, maxOpening)
+		}
 	}
-	return ""
+	return words.Cut(first, maxOpening)
 }
 
 // restOfValue writes what the token left out of a long value, exactly, in lines that a view can keep or find.

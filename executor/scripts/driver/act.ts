@@ -9,6 +9,7 @@ import { frameOf, type Handle, handleOf, inFrames, inPage } from './frames';
 import { sameVersions, snapshot } from './look';
 import { settle } from './settle';
 import { current, type Tab } from './tabs';
+import { answerChooser } from './upload';
 import { ignore, within } from './waiting';
 
 /** Reports whether anyone still waits for the op. A dialog ends it early, since a page with an open dialog answers nothing. */
@@ -45,9 +46,9 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   tab.armed = frame;
   tab.chooser = undefined;
 
-  let chosen;
+  let worked;
   try {
-    chosen = await actions[call.action](tab, el, call, was);
+    worked = await actions[call.action](tab, { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse }, call, was);
   } catch (error) {
     // Closing its own tab is an effect of the action, and no failure.
     if (tab.page.isClosed()) return settle(current);
@@ -55,11 +56,11 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   }
   if (!live()) return {};
 
-  const ending = { leave: call.leave, filled: call.action === 'type' && !call.slowly, clicked: call.action === 'click' };
+  const ending = { leave: call.leave, filled: call.action === 'type' && !call.slowly && was.takes === 'text', clicked: call.action === 'click' };
   const settled = await settle(tab, { navigations, frame, ending });
   const looks = call.lookAfter && !settled.blocked && live() && !sameVersions(versions, settled.versions);
   const after = looks && current ? await snapshot(current).catch(ignore) : undefined;
-  return { ...settled, stale: settled.blocked, was: { ...was, options: undefined }, chosen, snapshot: after };
+  return { ...settled, stale: settled.blocked, was: { ...was, options: undefined }, ...worked, snapshot: after };
 }
 
 async function recover(failure: Failure, tab: Tab, frame: Frame, el: Handle, navigations: number) {
@@ -103,10 +104,7 @@ export async function answerDialog(tab: Tab, { accept, promptText }: { accept: b
 }
 
 export function upload(tab: Tab, { paths }: { paths: string[] }, live: Live) {
-  const { chooser } = tab;
-  if (!chooser) throw new Error('no file chooser is open: click the upload control first');
-  tab.chooser = undefined;
-  return inEpoch(tab, live, async () => paths.length && chooser.setFiles(paths));
+  return inEpoch(tab, live, () => answerChooser(tab, paths));
 }
 
 /** The source goes to the page as text. Nothing of it runs in the server. */

@@ -1,9 +1,13 @@
 // What can be done to one element.
-import type { Armed, Option } from '../shared/protocol';
-import { clean } from '../shared/text';
+import type { Armed } from '../shared/protocol';
+import { choose, chooseNatively } from './choose';
+import { fieldOf, ways } from './enter';
 import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
 import type { Tab } from './tabs';
+import { uploadTo } from './upload';
+import { ignore } from './waiting';
+import { needFocus, pause, timing, type Widget, type Worked } from './widget';
 
 export interface Action {
   action: keyof typeof actions;
@@ -15,6 +19,7 @@ export interface Action {
   oldText?: string;
   slowly?: boolean;
   values: string[];
+  paths: string[];
   key: string;
   times: number;
   toRef: string;
@@ -29,64 +34,85 @@ interface Box {
   height: number;
 }
 
-/** The timeout is for an element to be enabled, still and uncovered. */
-const timing = { timeout: 2000, noWaitAfter: true };
+type Act = (tab: Tab, widget: Widget, action: Action, was: Armed) => Promise<Worked | void>;
 
-/** Each action gets the element as the page described it. One that chooses returns the labels that it chose. */
-export const actions = { click, type, select, hover, press, drag };
+/** Each action gets the element as the page described it. */
+export const actions: Record<'click' | 'type' | 'select' | 'hover' | 'press' | 'drag' | 'upload', Act> = {
+  click, type, select, press, drag,
+  hover: (_, { el }) => el.hover(timing),
+  upload: (tab, widget, { paths }) => uploadTo(tab, widget, paths),
+};
 
-async function click(_: Tab, el: Handle, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
-  if (checked !== undefined && was.checked === undefined) throw new Error('it is not a box that can be ticked');
-  if (checked !== undefined && checked === was.checked) return;
+async function click(_: Tab, { el }: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+  const isPlainButton = () => was.checked === undefined && !was.shown?.includes('selected') && el.evaluate((target) => target.matches('a[href], button') && !/toggle|switch|off/i.test(target.className));
+  if (checked !== undefined && await isPlainButton()) throw new Error('it is not a box that can be ticked');
+  // A toggle that is known only by its class is on while it is marked as selected.
+  if (checked !== undefined && checked === (was.checked ?? was.shown?.includes('selected'))) return;
   await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
 }
 
-async function type(tab: Tab, el: Handle, action: Action, was: Armed): Promise<string | void> {
-  const { text, slowly, oldText } = action;
-  const { keyboard } = tab.page;
-  if (was.options) return select(tab, el, { ...action, values: [text] }, was);
+async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action, was: Armed): Promise<Worked | void> {
+  const { el, keyboard } = widget;
+  if (was.options) return chooseNatively(widget, [text], was.options);
+  if (oldText && was.takes === 'editor') return replaceInEditor(widget, oldText, text);
   if (oldText) {
     await el.waitForElementState('editable', timing);
     await selectPassage(tab, el, oldText);
     await needFocus(el);
     return text ? keyboard.insertText(text) : keyboard.press('Delete');
   }
-  await el.fill(slowly ? '' : text, timing);
-  if (slowly) await keyboard.type(text);
+  if (!slowly || !/^(text|date)$/.test(was.takes)) return ways[was.takes](widget, text);
+  await (await fieldOf(widget)).fill('', timing);
+  return keyboard.type(text);
 }
 
-async function select(_: Tab, el: Handle, { values }: Action, { options }: Armed): Promise<string> {
-  if (!options) throw new Error('it is not a native select: click it, then click the option');
-  const chosen = values.map((value) => optionIndex(options, value));
-  await el.selectOption(chosen.map((index) => ({ index })), timing);
-  return chosen.map((index) => options[index].label).join(', ');
+/** An editor may draw only some of its lines, but with all selected it has them ready to be copied. */
+async function replaceInEditor(widget: Widget, oldText: string, text: string): Promise<Worked | void> {
+  const field = await fieldOf(widget);
+  await field.focus();
+  await needFocus(widget.el);
+  await widget.keyboard.press('ControlOrMeta+a');
+  await pause(widget);
+  const parts = (await field.inputValue()).split(oldText);
+  if (parts.length !== 2) throw new Error(`${JSON.stringify(oldText)} stands in ${parts.length - 1} places of it, and must stand in one`);
+  return ways.editor(widget, parts.join(text));
 }
 
-function hover(_: Tab, el: Handle): Promise<void> {
-  return el.hover(timing);
+function select(_: Tab, widget: Widget, { values }: Action, { options }: Armed): Promise<Worked> {
+  return options ? chooseNatively(widget, values, options) : choose(widget, values);
 }
 
-async function press(tab: Tab, el: Handle, action: Action): Promise<void> {
-  await el.focus();
-  await needFocus(el);
+async function press(tab: Tab, widget: Widget, action: Action): Promise<void> {
+  await (await fieldOf(widget)).focus();
+  await needFocus(widget.el);
   await pressKeys(tab, action);
 }
 
-async function drag(tab: Tab, el: Handle, { toRef, byX, byY }: Action): Promise<void> {
+async function drag(tab: Tab, widget: Widget, { toRef, byX, byY }: Action): Promise<Worked> {
+  const { el, frame, mouse } = widget;
   const to = await handleOf(tab, toRef);
   if (!to) throw new Failure('detached', 'the place to drop it is gone');
   await el.hover(timing);
-  const { mouse } = tab.page;
+  const [from, was] = [await el.boundingBox(), await inPage(frame, 'placeOf', el)];
   await mouse.down();
   try {
+    // A library starts a drag only after a first small move, and in its own time.
+    if (from && !byX && !byY) await mouse.move(from.x + from.width / 2 + 4, from.y + from.height / 2 + 4, { steps: 2 });
+    await pause(widget);
     await to.scrollIntoViewIfNeeded(timing);
     const place = await to.boundingBox();
     if (!place) throw new Error('the place to drop it is not visible');
-    const { x, y } = dropPoint(await el.boundingBox(), place);
-    await mouse.move(x + byX, y + byY, { steps: 12 });
+    const { x, y } = dropPoint(from, place);
+    await mouse.move(x + byX, y + byY, { steps: byX || byY ? 12 : 1 });
+    await pause(widget);
+    await mouse.move(x + byX, y + byY);
+    await pause(widget);
   } finally {
     await mouse.up();
   }
+  const is = await pause(widget).then(() => inPage(frame, 'placeOf', el)).catch(ignore);
+  const isThere = await el.evaluate((item) => item.isConnected).catch(ignore);
+  return isThere && is ? { place: is.key === was?.key ? '' : is.words } : {};
 }
 
 export async function pressKeys({ page }: Tab, { key, times }: { key: string; times: number }): Promise<void> {
@@ -98,25 +124,11 @@ export async function selectPassage(tab: Tab, el: Handle | null, text: string): 
   if (error) throw new Error(error);
 }
 
-/** Keys go to whatever has the focus, so none is sent unless that is the element, or the editor around it. */
-async function needFocus(el: Handle): Promise<void> {
-  const has = await el.evaluate((target) => target.matches(':focus-within') || !!target.closest('[contenteditable]:focus'));
-  if (!has) throw new Error('it takes no keys');
-}
-
-/** Finds an option by its label, then by its value, then by its label in any case. */
-export function optionIndex(options: Option[], wanted: string): number {
-  const fold = (text: string) => clean(text).toLowerCase();
-  const tests = [(o: Option) => o.label === wanted, (o: Option) => o.value === wanted, (o: Option) => fold(o.label) === fold(wanted)];
-  const index = tests.map((test) => options.findIndex(test)).find((found) => found >= 0);
-  if (index !== undefined) return index;
-  const offered = options.slice(0, 30).map(({ label }) => JSON.stringify(label));
-  throw new Error(`it has no option ${JSON.stringify(wanted)}; it has ${offered.join(', ')}`);
-}
-
-/** Returns the middle of the target. A sortable list gives an item the place of its like only once it is past that one's middle. */
+/** Returns the middle of the target, or the end of a list. A sortable list gives an item the place of its like only once it is past that one's middle. */
 export function dropPoint(from: Box | null, to: Box): { x: number; y: number } {
-  const alike = from && Math.abs(from.width - to.width) < 2 && Math.abs(from.height - to.height) < 2;
+  const alike = from && Math.abs(from.x - to.x) * Math.abs(from.y - to.y) < 4 && Math.abs(from.width - to.width) < 2 && Math.abs(from.height - to.height) < 2;
   const beyond = (axis: 'x' | 'y') => (alike ? Math.sign(Math.round(to[axis] - from[axis])) / 4 : 0);
+  const isList = !!from && to.height > from.height * 1.5 && to.width >= from.width;
+  if (isList) return { x: to.x + to.width / 2, y: to.y + to.height - Math.min(6, from.height / 4) };
   return { x: to.x + to.width * (0.5 + beyond('x')), y: to.y + to.height * (0.5 + beyond('y')) };
 }

@@ -1,4 +1,4 @@
-import type { Download } from 'playwright-core';
+import type { Download, Page } from 'playwright-core';
 import { session } from './config';
 import { emit, notify, until } from './waiting';
 
@@ -13,13 +13,22 @@ export function freeName(suggested: string, isTaken: (name: string) => boolean):
   return free;
 }
 
-export async function save(download: Download): Promise<void> {
-  const name = freeName(download.suggestedFilename(), (other) => names.has(other) || session.taken.includes(other));
+export function save(download: Download): Promise<void> {
+  return keep(download.suggestedFilename(), (path) => download.saveAs(path));
+}
+
+/** Saves what a page wants printed as a PDF among the downloads. */
+export function print(page: Page): Promise<void> {
+  return keep('page.pdf', (path) => page.pdf({ path }));
+}
+
+async function keep(suggested: string, write: (path: string) => Promise<unknown>): Promise<void> {
+  const name = freeName(suggested, (other) => names.has(other) || session.taken.includes(other));
   names.add(name);
   saving++;
   emit('downloading', name);
   try {
-    await download.saveAs(`${session.downloadDir}/${name}`);
+    await write(`${session.downloadDir}/${name}`);
     emit('download', name);
   } catch (error) {
     emit('note', `the download of ${name} failed: ${(error as Error).message}`);

@@ -20,10 +20,30 @@ export function inPage<Name extends keyof PageApi>(frame: Frame, name: Name, ...
   return frame.evaluate(callApi, [name, args] as unknown[]) as Promise<Returned<Name>>;
 }
 
+type Finder = { [Name in keyof PageApi]: ReturnType<PageApi[Name]> extends Element | null ? Name : never }[keyof PageApi];
+
+/** Is `inPage` for a function that returns an element. */
+export async function elementIn<Name extends Finder>(frame: Frame, name: Name, ...args: AsHandles<Parameters<PageApi[Name]>>): Promise<Handle | null> {
+  const found = await frame.evaluateHandle(callApi, [name, args] as unknown[]);
+  return (found as JSHandle).asElement();
+}
+
 /** Returns the frame that is at a point of another, or with no point, that has the focus. */
 export async function frameAt(frame: Frame, point: object): Promise<Frame | null | undefined> {
-  const owner = await frame.evaluateHandle(callApi, ['elementAt', [point]] as unknown[]);
-  return (owner as JSHandle).asElement()?.contentFrame();
+  return (await elementIn(frame, 'elementAt', point))?.contentFrame();
+}
+
+const prefixes = new WeakMap<Frame, string>();
+let nextFrame = 1;
+
+/** Returns what the refs of a frame's elements begin with. */
+export function prefixOf(frame: Frame): string {
+  if (frame.parentFrame() && !prefixes.has(frame)) prefixes.set(frame, `f${nextFrame++}`);
+  return prefixes.get(frame) ?? '';
+}
+
+export function frameOfRef(tab: Tab, ref: string): Frame | undefined {
+  return tab.page.frames().find((frame) => prefixOf(frame) === ref.slice(0, ref.indexOf('e')));
 }
 
 export function framesOf(tab: Tab): Frame[] {
@@ -36,7 +56,8 @@ export function inFrames<T>(tab: Tab, ask: (frame: Frame) => Promise<T>, mainBou
 }
 
 export async function handleOf(tab: Tab, ref: string | undefined): Promise<Handle | null> {
-  return ref ? tab.page.$(`aria-ref=${ref}`).catch(() => null) : null;
+  const frame = ref && frameOfRef(tab, ref);
+  return frame ? elementIn(frame, 'elementOf', ref).catch(() => null) : null;
 }
 
 export async function frameOf(tab: Tab, el: Handle | null): Promise<Frame> {

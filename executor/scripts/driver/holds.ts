@@ -32,7 +32,9 @@ export function meantMethod({ method, url, headers, postData = '' }: Outgoing): 
 /** A quick test that lets most requests through at once. Go judges the rest. */
 export function isSuspect(request: Outgoing, words: string[]): boolean {
   if (meantMethod(request) === 'DELETE') return true;
-  const segments = new URL(request.url).pathname.split('/').filter(Boolean);
+  const { pathname, search } = new URL(request.url);
+  const action = /[?&](?:action|act|do|op|cmd|task)=(\w+)/i.exec(search)?.[1];
+  const segments = [...pathname.split('/'), action].filter(Boolean);
   const judged = (isRead(request.method) ? segments.slice(-1) : segments).join('/');
   const path = judged.replace(/(%[0-9a-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString()).toLowerCase();
   return words.some((word) => path.includes(word));

@@ -92,7 +92,7 @@ async function mayLeave({ request, resourceType }: Paused, ours: () => Promise<b
   if (closing) return false;
 
   const known = writes && !isBeacon ? await writeOf(method, url) : undefined;
-  if (!isBarred && known?.load && known.repeats) return true; // the page's own heartbeat
+  if (!isBarred && known?.load && known.repeats && meantMethod(request) !== 'DELETE') return true; // the page's own heartbeat
   const scriptedKind = isScripted ? 'script' : 'document';
   const allowed = await hold({ ...known, method, url, meant: meantMethod(request), kind: isBeacon ? 'beacon' : scriptedKind });
   if (!allowed) {

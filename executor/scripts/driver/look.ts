@@ -1,8 +1,11 @@
 // The ops that only look: snapshots, screenshots, tables, and what a call would set off.
+import type { Frame } from 'playwright-core';
 import type { Point } from '../page/inspect';
+import type { TreeNode } from '../shared/protocol';
+import { session } from './config';
 import { failureOf } from './failure';
-import { type AriaNode, flatten, type FrameFacts, iframeRefs } from './flatten';
-import { frameAt, frameOf, framesOf, handleOf, inFrames, inPage } from './frames';
+import { frameAt, frameOf, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
+import { pdfOf } from './pdf';
 import { settle } from './settle';
 import type { Tab } from './tabs';
 import { FRAME_BOUND, ignore, sleep, within } from './waiting';
@@ -22,32 +25,36 @@ export async function snapshot(tab: Tab) {
 
 async function snapshotOnce(tab: Tab) {
   const frames = framesOf(tab);
-  const answers = await inFrames(tab, (frame) => inPage(frame, 'annotate', MOST_ELEMENTS));
-  try {
-    const marks = answers.map((mark) => {
-      if (mark && !('version' in mark)) throw new Error(`the page has ${mark.tooMany} elements, over the limit of ${MOST_ELEMENTS}: open a filtered or paged version of it`);
-      return mark;
-    });
-    const boxes = marks.some((mark) => mark?.traits?.length);
-    const tree = (await tab.page.ariaSnapshotJSON({ mode: 'ai', boxes, timeout: 45_000 })) as AriaNode[];
-    const values = new Map(marks.flatMap((mark) => mark?.values ?? []));
-    const top: FrameFacts = { base: marks[0]?.base ?? tab.page.url(), values, traits: new Map(marks[0]?.traits), frames: new Map() };
-    // Links in a frame are relative to that frame.
-    await Promise.all((frames.length > 1 ? iframeRefs(tree) : []).map(async (ref) => {
-      const frame = await within(FRAME_BOUND, handleOf(tab, ref).then((el) => el?.contentFrame()).catch(ignore));
-      const mark = frame ? marks[frames.indexOf(frame)] : undefined;
-      top.frames.set(ref, { ...top, url: frame?.url(), base: mark?.base ?? top.base, traits: new Map(mark?.traits) });
+  const parts = await Promise.all(frames.map((frame) => (frame.parentFrame() ? within(FRAME_BOUND, snapshotOf(frame).catch(ignore)) : snapshotOf(frame))));
+  const [top] = parts;
+  if (top?.type === 'application/pdf') return { url: tab.page.url(), nodes: [], versions: [top.version], pdf: await pdfOf(tab) };
+
+  /** Returns a frame's nodes, each frame in it followed by its own. */
+  async function nodesOf(frame: Frame, depth: number): Promise<TreeNode[]> {
+    const { nodes } = JSON.parse(parts[frames.indexOf(frame)]?.nodes ?? '{"nodes": []}') as { nodes: TreeNode[] };
+    if (frames.length === 1) return nodes;
+    const spliced = await Promise.all(nodes.map(async (node) => {
+      node.depth += depth;
+      const inner = node.role === 'iframe' && await within(FRAME_BOUND, handleOf(tab, node.ref).then((el) => el?.contentFrame()).catch(ignore));
+      return inner ? [{ ...node, url: inner.url() }, ...await nodesOf(inner, node.depth + 1)] : node;
     }));
-    return {
-      url: tab.page.url(),
-      title: marks[0]?.title,
-      password: marks.some((mark) => mark?.asksPassword),
-      nodes: flatten(tree, top),
-      versions: marks.flatMap((mark) => mark?.version ?? []),
-    };
-  } finally {
-    void inFrames(tab, (frame) => inPage(frame, 'restore')); // whatever is sent next queues behind it
+    return spliced.flat();
   }
+  return {
+    url: tab.page.url(),
+    title: top?.title,
+    password: parts.some((part) => part?.asksPassword),
+    nodes: await nodesOf(frames[0], 0),
+    versions: parts.flatMap((part) => part?.version ?? []),
+  };
+}
+
+async function snapshotOf(frame: Frame) {
+  const take = () => inPage(frame, 'snapshot', MOST_ELEMENTS, prefixOf(frame));
+  // A document that was there before the driver has no page script yet.
+  const taken = await take() ?? await frame.evaluate(session.pageScript).then(take);
+  if (taken && 'tooMany' in taken) throw new Error(`the page has ${taken.tooMany} elements, over the limit of ${MOST_ELEMENTS}: open a filtered or paged version of it`);
+  return taken;
 }
 
 export function sameVersions(a: string[], b: (string | undefined)[]): boolean {
@@ -64,8 +71,9 @@ export async function look(tab: Tab, { versions, wait = 0, always }: { versions?
   return { snapshot: await snapshot(tab) };
 }
 
-/** Takes a picture with these values, and the fields that got a secret, covered. */
-export async function screenshot(tab: Tab, { values }: { values: string[] }) {
+/** Takes a picture with these values and elements, and the fields that got a secret, covered. */
+export async function screenshot(tab: Tab, { values, refs }: { values: string[]; refs: string[] }) {
+  await Promise.all(refs.map(async (ref) => (await handleOf(tab, ref))?.evaluate((el) => el.setAttribute('data-graphrun-secret', ''))));
   const mask = framesOf(tab).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
   const image = await tab.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask: values.length ? mask : [] });
   return { image: image.toString('base64') };

@@ -1,8 +1,9 @@
 // Keeps the record of what the pages send other than by GET, how each request ends, and what the pages show in passing.
 import type { Request } from 'playwright-core';
 import { type Glimpse, type Lineage, SIGNAL, type Signal } from '../shared/protocol';
+import { print } from './downloads';
 import type { Tab } from './tabs';
-import { notify, until } from './waiting';
+import { emit, notify, until } from './waiting';
 
 export interface Write extends Partial<Lineage> {
   method: string;
@@ -11,11 +12,14 @@ export interface Write extends Partial<Lineage> {
   page: string;
   status?: number;
   failure?: string;
+  /** An earlier request with the same address and body has failed. */
+  retries?: boolean;
 }
 
 const MOST_KEPT = 200;
 const open = new Map<Request, Write & { tab: Tab; navigations: number }>();
 const ended: Write[] = [];
+const failed = new Set<string>();
 const declared = new Map<string, Lineage>();
 const glimpses = new Map<string, Glimpse>();
 
@@ -58,6 +62,14 @@ function hear(tab: Tab, text: string): void {
     const signal = JSON.parse(text) as Signal;
     if ('sending' in signal) {
       declared.set(signal.sending, { load: !!signal.lineage.load, repeats: !!signal.lineage.repeats });
+    } else if ('worker' in signal) {
+      tab.workers.add(signal.worker);
+      tab.loading.forEach((request) => request.url() === signal.worker && tab.loading.delete(request));
+      notify();
+    } else if ('print' in signal) {
+      if (!tab.reading) void print(tab.page);
+    } else if (signal.glimpse.browsers) {
+      emit('invalid', String(signal.glimpse.lines[0]));
     } else if (!tab.reading && (glimpses.size < MOST_KEPT || signal.glimpse.announced)) {
       glimpses.set(signal.glimpse.element, { element: '', lines: signal.glimpse.lines.map(String), announced: !!signal.glimpse.announced });
     }
@@ -70,7 +82,11 @@ function hear(tab: Tab, text: string): void {
 function end(request: Request, outcome?: Pick<Write, 'status' | 'failure'>): void {
   const write = open.get(request);
   open.delete(request);
-  if (write && outcome && ended.length < MOST_KEPT) ended.push({ ...plain(write), ...outcome });
+  if (write && outcome && ended.length < MOST_KEPT) {
+    const sent = `${write.method} ${write.url} ${request.postData()?.slice(0, 2000)}`;
+    ended.push({ ...plain(write), ...outcome, retries: failed.delete(sent) });
+    if (failed.size < MOST_KEPT && (outcome.failure || Number(outcome.status) >= 400)) failed.add(sent);
+  }
   notify();
 }
 

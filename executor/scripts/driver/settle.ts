@@ -65,7 +65,7 @@ export async function settle(start: Tab | undefined, call: Call = {}): Promise<S
 async function awaitExpected(tab: Tab, expected: Expected, navigations: number, left: () => number): Promise<void> {
   if (expected.navigation) await until(() => tab.navigations > navigations, Math.min(left(), 500));
   if (expected.tab) await until(() => happened('tab', 'downloading', 'fenced', 'refused'), left());
-  if (expected.download) await until(() => happened('downloading', 'fenced', 'refused'), left());
+  if (expected.download || expected.print) await until(() => happened('downloading', 'fenced', 'refused'), left());
   if (expected.chooser) await until(() => tab.chooser, 1000);
 }
 

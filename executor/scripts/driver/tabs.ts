@@ -10,6 +10,8 @@ export interface Tab {
   ready?: Promise<unknown>;
   /** The documents, scripts and style sheets that are on their way. */
   loading: Set<Request>;
+  /** The addresses of shared workers' scripts, whose loading is never heard to end. */
+  workers: Set<string>;
   /** How many navigations have begun, in any frame. */
   navigations: number;
   /** How the top document came. */
@@ -56,7 +58,7 @@ async function prepare(tab: Tab): Promise<void> {
 }
 
 function adopt(page: Page, opener: Tab | undefined): Tab {
-  const tab: Tab = { id: nextId++, page, loading: new Set(), navigations: 0 };
+  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0 };
   tabs.push(tab);
   page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
   // The server would write the page's console and downloads into its own files, and keep every request.
@@ -94,7 +96,7 @@ function watchLoading(tab: Tab): void {
     notify();
   };
   page.on('request', (request) => {
-    if (/^(document|script|stylesheet)$/.test(request.resourceType())) tab.loading.add(request);
+    if (/^(document|script|stylesheet)$/.test(request.resourceType()) && !tab.workers.has(request.url())) tab.loading.add(request);
     if (request.isNavigationRequest()) tab.navigations++;
     notify();
   });

@@ -1,14 +1,13 @@
 // Reads pages for a retrieval, each link in a tab of its own.
-import { session } from './config';
 import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
 import { snapshot } from './look';
 import { goto } from './navigate';
+import { fetchPDF } from './pdf';
 import { settle } from './settle';
 import { current, openTab, select, type Tab, tabs } from './tabs';
-import { ignore, NAVIGATION_TIMEOUT, sleep, within } from './waiting';
+import { ignore, sleep, within } from './waiting';
 
-const LARGEST_PDF = 20 << 20;
 /** The number of characters below which a page may be a shell or a redirect. */
 const THIN = 80;
 const MOST_HOPS = 6;
@@ -82,16 +81,6 @@ async function contentOf(tab: Tab) {
     return fetchPDF(download.url());
   }
   if (response?.type.includes('application/pdf') && response.address === page.url()) return fetchPDF(response.address);
-  return { url: page.url(), status: response?.status, snapshot: await snapshot(tab), html: await page.content() };
-}
-
-/** The address is the one that the browser ended at, so the fence has passed it. */
-async function fetchPDF(url: string) {
-  const response = await session.context.request.get(url, { timeout: NAVIGATION_TIMEOUT, maxRedirects: 0 });
-  const tooLarge = Number(response.headers()['content-length']) > LARGEST_PDF;
-  const body = tooLarge ? undefined : await response.body();
-  await response.dispose();
-  if (!body || body.length > LARGEST_PDF) throw new Error(`the file is over the limit of ${LARGEST_PDF >> 20} MB`);
-  if (!body.subarray(0, 1024).includes('%PDF')) throw new Error('it is a file to download, neither a page nor a PDF');
-  return { url: response.url(), status: response.status(), pdf: body.toString('base64') };
+  const taken = await snapshot(tab);
+  return taken.pdf ? { url: page.url(), pdf: taken.pdf } : { url: page.url(), status: response?.status, snapshot: taken, html: await page.content() };
 }

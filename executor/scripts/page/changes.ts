@@ -47,7 +47,8 @@ export function onChange(listener: (change: MutationRecord) => void): void {
 export function watchChanges(): void {
   observe(document);
   wrap(Element.prototype, 'attachShadow', (attach, self, args) => {
-    const root = attach.apply(self, args) as ShadowRoot;
+    // A person sees into a closed root, so it is opened.
+    const root = attach.call(self, { ...args[0] as ShadowRootInit, mode: 'open' }) as ShadowRoot;
     observe(root);
     return root;
   });

@@ -1,9 +1,10 @@
 // Small questions about elements, which several modules ask.
-import type { ElementState } from '../shared/protocol';
-
 export const DIALOG = 'dialog, [role$=dialog], [aria-modal=true]';
 
-/** Returns every element below a root, also those in open shadow roots. */
+export const CONTROL = 'a[href], button, input:not([type=hidden]), select, textarea, summary, label, [contenteditable], [role=button], [role=link], '
+  + '[role=option], [role=tab], [role^=menuitem], [role=checkbox], [role=radio], [role=switch], [role=combobox], [role=slider]';
+
+/** Returns every element below a root, also those in shadow roots. */
 export function allElements(root: ParentNode, found: Element[] = []): Element[] {
   for (const el of root.querySelectorAll('*')) {
     found.push(el);
@@ -54,22 +55,6 @@ export function isPassword(el: Element): boolean {
   return passwordFields.has(el);
 }
 
-export function stateOf(el: Element): ElementState {
-  return { checked: checkedOf(el), value: valueOf(el), secret: isPassword(el) };
-}
-
-function checkedOf(el: Element): boolean | undefined {
-  if (isTickBox(el)) return (el as HTMLInputElement).checked;
-  const stated = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
-  return stated === null ? undefined : stated === 'true';
-}
-
-function valueOf(el: Element): string | undefined {
-  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, (option) => option.label).join(', ');
-  if (isEditable(el)) return el.innerText;
-  return 'value' in el ? String(el.value) : undefined;
-}
-
 /** Says how an inline element's style sets it apart from the text that it touches, as with an old price or raised cents. */
 export function setApartAs(el: Element): 'struck' | 'raised' | undefined {
   const style = getComputedStyle(el);
@@ -77,4 +62,17 @@ export function setApartAs(el: Element): 'struck' | 'raised' | undefined {
   const lifted = /^(super|top|text-top|[\d.]+\w+)$/.test(style.verticalAlign) || parseFloat(style.top) < 0;
   const smaller = el.parentElement && parseFloat(style.fontSize) < parseFloat(getComputedStyle(el.parentElement).fontSize);
   return el.localName === 'sup' || (lifted && smaller) ? 'raised' : undefined;
+}
+
+export function drawnChildren(el: Element): Iterable<Node> {
+  if (el instanceof HTMLSlotElement && el.assignedNodes().length) return el.assignedNodes();
+  if (el instanceof HTMLDetailsElement && !el.open) return el.querySelectorAll(':scope > summary');
+  return (el.shadowRoot ?? el).childNodes;
+}
+
+/** Reports whether an inline element stands visibly apart from the text beside it. */
+export function isSpaced(el: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display === 'contents') return false;
+  return style.display !== 'inline' || /^(a|sup|s|del|ins|label|img)$/.test(el.localName) || style.textDecorationLine === 'line-through'
+    || [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((room) => parseFloat(room) > 0);
 }

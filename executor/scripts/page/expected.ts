@@ -1,6 +1,6 @@
 // Notes what the browser is about to do, which the driver would hear of only later.
 import type { Expected } from '../shared/protocol';
-import { wrap } from './native';
+import { signal, wrap } from './native';
 
 interface NavigateEvent extends Event {
   downloadRequest: string | null;
@@ -22,6 +22,20 @@ export function watchIntentions(): void {
     if (downloadRequest !== null) intentions.push({ what: 'download' });
     else if (!destination.sameDocument && /^https?:/.test(destination.url)) intentions.push({ what: 'navigation', event });
   });
+  // A print dialog would stop the page. The driver saves a PDF in its place.
+  wrap(window, 'print', () => {
+    intentions.push({ what: 'print' });
+    signal({ print: true });
+  });
+  // A shared worker's script is loaded outside the page, which never hears of its end.
+  if (window.SharedWorker) {
+    window.SharedWorker = new Proxy(SharedWorker, {
+      construct(original, args: [string], extended) {
+        signal({ worker: new URL(args[0], document.baseURI).href });
+        return Reflect.construct(original, args, extended);
+      },
+    });
+  }
   wrap(window, 'open', (open, _, args) => {
     const opened = open.apply(window, args);
     if (opened && !/^_(self|top|parent)$/.test(String(args[1]))) intentions.push({ what: 'tab' });

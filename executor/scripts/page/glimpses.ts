@@ -1,5 +1,8 @@
 // Tells the driver of short texts as they appear, since a toast may be gone before anyone looks.
 import { documentId, onChange } from './changes';
+import { isEditable } from './dom';
+import { facesIn } from './faces';
+import { nameOf } from './names';
 import { later, signal } from './native';
 import { LIVE, sightOf } from './sight';
 import { lineage } from './work';
@@ -14,7 +17,23 @@ let nextId = 0;
 /** The elements that have changed since the last glance, and whether each got new text. */
 const changed = new Map<Element, boolean>();
 
+const muted = new WeakSet<Node>();
+
+/** Keeps quiet about a list or a calendar that a call has opened itself. */
+export function mute(popup: Element): void {
+  muted.add(popup);
+}
+
+function isMuted(node: Node | null): boolean {
+  return !!node && (muted.has(node) || isMuted(node.parentNode));
+}
+
 export function watchMessages(): void {
+  // The browser's own complaint about a field is drawn outside the document.
+  addEventListener('invalid', ({ target }) => {
+    const field = target as HTMLInputElement;
+    signal({ glimpse: { element: `${documentId}:${nextId++}`, lines: [`${nameOf(field)}: ${field.validationMessage}`], announced: true, browsers: true } });
+  }, true);
   onChange((change) => {
     const { load, repeats } = lineage();
     if (load || repeats) return;
@@ -31,8 +50,10 @@ function note(el: Element | null, written: boolean): void {
 
 /** Looks at the changed elements now. */
 export function glance(): void {
+  const editors = changed.size ? [...facesIn(document, 'textarea').keys()] : [];
   for (const [el, written] of changed) {
-    if (!el.isConnected || el.textContent.length > LONGEST_MESSAGE) continue;
+    const isTyped = isEditable(el) || editors.some((editor) => editor.contains(el));
+    if (isTyped || isMuted(el) || !el.isConnected || el.textContent.length > LONGEST_MESSAGE) continue;
     const { lines, live } = sightOf(el);
     if (!lines.length) continue;
     if (!ids.has(el)) ids.set(el, nextId++);

@@ -3,8 +3,12 @@
 import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { currentVersion, documentId, rewrittenSince } from './changes';
-import { isTickBox, middleOf, shownText, stateOf } from './dom';
+import { isTickBox, middleOf, shownText } from './dom';
+import { entryOf } from './entry';
+import { findModal } from './modal';
 import { rest } from './rest';
+import { forgetSight } from './sight';
+import { resultOf } from './state';
 import { beginEpoch, wrapBackground } from './work';
 
 interface Guard {
@@ -44,10 +48,12 @@ export function arm(el: Element, vouching: Element[], { versions, lenient, numbe
   guard = stale ? null : armed;
   if (stale) return undefined;
   beginEpoch();
+  forgetSight();
   if (secret) el.setAttribute('data-graphrun-secret', ''); // for a screenshot to cover
   return {
-    ...stateOf(el),
-    covered: isTickBox(el) && isUnderItsLabel(el as HTMLInputElement),
+    ...resultOf(el),
+    covered: isUnderItsOwnPart(el),
+    takes: entryOf(el),
     options: el instanceof HTMLSelectElement ? Array.from(el.options, ({ label, value }) => ({ label, value })) : undefined,
   };
 }
@@ -75,11 +81,13 @@ export async function disarm(bound: number, { leave, filled, clicked }: Ending):
     Object.assign(calm.expected, first.expected);
     if (leave === 'quietly' && calm.version === first.version) el.focus({ preventScroll: true });
   }
-  return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? stateOf(el) : undefined };
+  return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
 }
 
 /** Returns the words of what lies over an element. */
 export function coverOf(el: Element): string {
+  const modal = findModal();
+  if (modal && ![...modal.layers].some((layer) => layer.contains(el))) return clean(shownText(modal.box));
   let top = document.elementFromPoint(...middleOf(el));
   while (top?.parentElement && !top.parentElement.contains(el)) top = top.parentElement;
   if (!top) return '';
@@ -119,8 +127,10 @@ function onEvent(event: Event): void {
   }
 }
 
-/** Playwright will not click a styled checkbox whose label lies over it. */
-function isUnderItsLabel(box: HTMLInputElement): boolean {
-  const top = (box.getRootNode() as Document).elementFromPoint(...middleOf(box));
-  return top !== box && Array.from(box.labels ?? []).some((label) => label.contains(top));
+/** Playwright will not click an input whose label, or whose own drawing, lies over it. */
+function isUnderItsOwnPart(el: Element): boolean {
+  if (!(el instanceof HTMLInputElement)) return false;
+  const top = (el.getRootNode() as Document).elementFromPoint(...middleOf(el));
+  const isDrawing = isTickBox(el) && !!el.parentElement?.contains(top) && !el.parentElement.textContent.trim();
+  return top !== el && (isDrawing || Array.from(el.labels ?? []).some((label) => label.contains(top)));
 }

@@ -1,22 +1,37 @@
 // The page script runs in every frame, before the page's own scripts.
 import { API_KEY } from '../shared/protocol';
-import { annotate, restore, watchListeners } from './annotate';
+import { showsCalendar, towards } from './calendar';
 import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
+import { focusedField, holdForms, placeOf, sliderAt } from './entry';
 import { watchIntentions } from './expected';
+import { codeBoxesOf, fieldIn } from './faces';
+import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './glimpses';
 import { arm, coverOf, disarm, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
-import { rest } from './rest';
+import { watchListeners } from './listeners';
+import { beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral } from './options';
+import { elementOf } from './refs';
+import { quiet, rest } from './rest';
 import { scroll } from './scroll';
 import { selectText } from './select';
 import { sight } from './sight';
+import { resultOf } from './state';
 import { table } from './table';
+import { snapshot } from './tree';
 import { beginEpoch, watchWork } from './work';
 
 const api = {
-  annotate, arm, begin: beginEpoch, coverOf, declineConsent, disarm, elementAt, hitBy, mayFillIn,
-  refreshesIn, rest, restore, scroll, selectText, table, version: documentVersion,
+  // Looking.
+  coverOf, elementAt, elementOf, hitBy, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
+  // Acting, and waiting for the effects.
+  arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
+  // Working widgets.
+  beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
+  fieldIn, focusedField, holdForms, placeOf, showsCalendar, sliderAt, towards,
+  drop, fileInputOf, newCarrier, refusalOf, takesDrops,
+  codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight() {
     glance();
     return sight();

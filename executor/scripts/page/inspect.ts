@@ -1,7 +1,8 @@
 // Says what a click or a key would set off, for the gate to judge.
-import { DIALOG, isTickBox, middleOf, stateOf } from './dom';
+import { DIALOG, isTickBox, middleOf } from './dom';
 import { nameOf } from './names';
 import { sightOf } from './sight';
+import { stateOf } from './state';
 
 const PRESSABLE = 'button, a[href], input[type=submit], input[type=button], input[type=image], [role=button], [role=link], [role^=menuitem]';
 const FIELDS = 'input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, [contenteditable]';
@@ -96,7 +97,11 @@ function dialogAround(el: Element): Element | undefined {
     const isSmall = box.textContent.length < 200 && box.querySelectorAll(PRESSABLE).length <= 3;
     if (covers || (asks && (isSmall || position === 'fixed' || position === 'absolute'))) return box;
   }
-  return undefined;
+  // A whole page may be the question, with a form that has nothing but its answers.
+  const form = formOf(el);
+  const page = form?.parentElement;
+  const asks = page && [...page.children].some((part) => part.matches('h1, h2, p') && /[?？]/.test(part.textContent));
+  return asks && !form.querySelector(FIELDS) && page.querySelectorAll('form').length === 1 && page.textContent.length < 1500 ? page : undefined;
 }
 
 /** Returns the form of a control, or what stands in for one: the nearest container with what is wanted. */

@@ -1,18 +1,72 @@
 // What an element is called.
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { clean, tellingWords } from '../shared/text';
-import { shownText } from './dom';
+import { CONTROL, shownText } from './dom';
 
 export function nameOf(el: Element): string {
   const unlabelled = el.matches('input, select, textarea') ? el.getAttribute('placeholder') || el.getAttribute('name') : shownText(el);
   return clean(computeAccessibleName(el) || unlabelled || iconHint(el));
 }
 
-/** A quick test, for every button of a page, of whether it has words of its own. */
-export function isNamed(el: Element): boolean {
-  const { labels, alt, value } = el as Partial<HTMLInputElement>;
-  return /[\p{L}\p{N}]/u.test(el.textContent) || el.matches('[aria-label], [aria-labelledby], [title]')
-    || !!(labels?.length || alt || (el.localName === 'input' && value) || el.querySelector('[alt]:not([alt=""]), [aria-label]'));
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+const NAMED_BY_CONTENT = /^(button|link|heading|tab|option|menuitem\w*|checkbox|radio|switch|treeitem|tooltip)$/;
+const LONGEST_NAME = 900;
+
+/** Returns the name that the page's markup gives an element in a role. */
+export function statedName(el: Element, role: string): string {
+  const isLabelled = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby');
+  const byContent = NAMED_BY_CONTENT.test(role) && el.localName !== 'input';
+  let name = '';
+  if (!isLabelled && byContent && !el.firstElementChild && !el.shadowRoot && el.textContent.trim()) name = el.textContent;
+  else if (isLabelled || byContent || /^(input|select|textarea|img|svg|table|fieldset|iframe)$/.test(el.localName)) name = computeAccessibleName(el);
+  if (!name && byContent && role !== 'heading') name = shownText(el).trim() || el.querySelector('[alt]')?.getAttribute('alt') || '';
+  if (!name && el.matches('[type=file]')) name = 'Choose File';
+  name = clean((name || el.getAttribute('title') || el.getAttribute('placeholder') || '').replace(/\p{Co}/gu, ''));
+  return name.length > LONGEST_NAME ? '' : name;
+}
+
+/** Returns the words that a script or a style sheet shows when the mouse rests on an element. */
+export function tooltipOf(el: Element): string {
+  const holders = [el, el.firstElementChild, el.parentElement?.childElementCount === 1 ? el.parentElement : null];
+  const attributes = holders.flatMap((holder) => [...holder?.attributes ?? []]);
+  const stated = attributes.find(({ name, value }) => /^(title$|data-.*(tip|title|hint|label)(-content|-text)?$)/.test(name) && hasWords(value));
+  const described = document.getElementById(el.getAttribute('aria-describedby') ?? '');
+  const drawn = el.querySelector('[role=tooltip], title') ?? (described?.getAttribute('role') === 'tooltip' ? described : null);
+  return clean(stated?.value ?? drawn?.textContent ?? '');
+}
+
+const LONGEST_LABEL = 80;
+
+/** Returns the words that stand next to a control and belong to no other: before it, or for a toggle also after it. */
+export function labelBeside(el: Element, mayFollow: boolean): string {
+  for (let part = el, up = 0; part.parentElement && part !== document.body && up < 8; part = part.parentElement, up++) {
+    // A table's cell is labelled by its row and column.
+    if (part.matches('td, [role$=cell]') && part.parentElement.childElementCount > 2) return '';
+    const [before, after] = [wordsNextTo(part, 'previousSibling'), wordsNextTo(part, 'nextSibling')];
+    const leadsWithControl = up === 0 && part.parentElement.firstChild instanceof Element && part.parentElement.firstChild.localName === el.localName && !hasWords(part.parentElement.firstChild.textContent);
+    const words = mayFollow && (leadsWithControl || !before) ? after : before;
+    if (words) return words.length <= LONGEST_LABEL ? words.replace(/\s*[:*：]+$/, '') : '';
+    if (before === undefined || (mayFollow && after === undefined)) return '';
+  }
+  return '';
+}
+
+/** Returns the nearest words on one side of a node, "" if that side has none, and undefined if another control comes first. */
+function wordsNextTo(node: Node, side: 'previousSibling' | 'nextSibling'): string | undefined {
+  for (let other = node[side]; other; other = other[side]) {
+    if (other instanceof Text && hasWords(other.data)) return clean(other.data);
+    if (!(other instanceof HTMLElement) || !other.checkVisibility({ visibilityProperty: true }) || (other.offsetWidth <= 1 && getComputedStyle(other).overflow !== 'visible')) continue;
+    const control = other.matches(CONTROL) ? other : other.querySelector(CONTROL);
+    const isOwnPart = control?.matches('button, [role=button]') && !hasWords(other.innerText); // such as a number's arrows
+    if (control && !isOwnPart && !(control instanceof HTMLLabelElement && !control.control?.checkVisibility())) return undefined;
+    // A label may have a line of help below it. More than that is a part of the page.
+    const lines = other.innerText.split('\n').filter(hasWords);
+    if (lines.length) return lines.length <= 2 && !other.querySelector('[role=menu], ul, table') ? clean(lines[0]) : undefined;
+  }
+  return '';
 }
 
 /** Names an icon by the words that a developer gave it: its class, file or test id. */

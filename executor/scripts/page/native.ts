@@ -3,6 +3,7 @@ import { SIGNAL, type Signal } from '../shared/protocol';
 
 export const later = window.setTimeout.bind(window);
 export const cancelLater = window.clearTimeout.bind(window);
+const onFrame = window.requestAnimationFrame.bind(window);
 const debug = console.debug.bind(console);
 const stringify = JSON.stringify;
 
@@ -12,6 +13,16 @@ export function nextTask(): Promise<void> {
     channel.port1.onmessage = () => resolve();
     channel.port2.postMessage(0);
   });
+}
+
+/** Waits for some frames to be drawn. A hidden tab draws none, so each wait is bounded. */
+export async function frames(count: number): Promise<void> {
+  for (let drawn = 0; drawn < count; drawn++) {
+    await new Promise((resolve) => {
+      onFrame(resolve);
+      later(resolve, 50);
+    });
+  }
 }
 
 export function signal(message: Signal): void {

@@ -1,8 +1,10 @@
 // Reads the page as a person sees it, a line for each block or row.
 import type { Sight } from '../shared/protocol';
-import { clean } from '../shared/text';
+import { clean, cleanKeepingNumbers } from '../shared/text';
 import { documentVersion } from './changes';
-import { isEditable, isPassword, isTextField, isTickBox, parentOf, stateOf } from './dom';
+import { drawnChildren, isEditable, isPassword, isSpaced, isTextField, isTickBox, parentOf } from './dom';
+import { type Face, facesIn } from './faces';
+import { valueOf } from './state';
 import { inside, outermost, showsText, type Surroundings } from './visible';
 
 export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live]:not([aria-live=off])';
@@ -10,6 +12,11 @@ export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live
 /** A page that takes longer than this to read, in ms, is read again only once it has changed. */
 const SLOW = 40;
 let slowSight: { version: string; sight: Sight } | undefined;
+
+/** A hover changes what is shown, and no node. */
+export function forgetSight(): void {
+  slowSight = undefined;
+}
 
 export function sight(): Sight | undefined {
   if (!document.body || !innerWidth || !innerHeight) return undefined;
@@ -23,7 +30,7 @@ export function sight(): Sight | undefined {
 }
 
 export function sightOf(root: Element): Sight {
-  const reader = new Reader();
+  const reader = new Reader(facesIn(root, 'textarea'));
   reader.element(root, surroundingsOf(root), false);
   reader.endLine();
   return reader.sight;
@@ -35,18 +42,15 @@ function surroundingsOf(el: Node): Surroundings {
   return parent instanceof Element ? inside(parent, getComputedStyle(parent), surroundingsOf(parent)) : surroundingsOf(parent);
 }
 
-function drawnChildren(el: Element): Iterable<Node> {
-  if (el instanceof HTMLSlotElement && el.assignedNodes().length) return el.assignedNodes();
-  if (el instanceof HTMLDetailsElement && !el.open) return el.querySelectorAll(':scope > summary');
-  return (el.shadowRoot ?? el).childNodes;
-}
 
 class Reader {
   sight: Sight = { lines: [], values: [], hidden: [], live: [] };
   private line = '';
 
+  constructor(private editors: Map<Element, Face>) {}
+
   endLine(): void {
-    const line = clean(this.line).replace(/(\| )+\|/g, '|').replace(/^\| ?| ?\|$/g, '');
+    const line = cleanKeepingNumbers(this.line).replace(/(\| )+\|/g, '|').replace(/^\| ?| ?\|$/g, '');
     if (line) this.sight.lines.push(line);
     this.line = '';
   }
@@ -68,7 +72,7 @@ class Reader {
 
     border();
     const firstLine = this.sight.lines.length;
-    if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el)) this.field(el, showsText(style, within));
+    if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el) || this.editors.has(el)) this.field(el, showsText(style, within));
     else this.content(el, style, within, inRow || isRow);
     border();
     if (isLive) this.sight.live = this.sight.live.concat(this.sight.lines.slice(firstLine, firstLine + 20));
@@ -94,15 +98,8 @@ class Reader {
 
   private field(el: Element, shown: boolean): void {
     if (!shown || isPassword(el) || isTickBox(el)) return;
-    const { value } = stateOf(el);
+    const value = valueOf(el, this.editors.get(el));
     if (el.matches('[type=submit], [type=button], [type=reset]')) this.line += ` ${value} `;
     else if (value) this.sight.values.push(clean(value));
   }
-}
-
-/** Reports whether an inline element stands visibly apart from the text beside it. */
-function isSpaced(el: Element, style: CSSStyleDeclaration): boolean {
-  if (style.display === 'contents') return false;
-  return style.display !== 'inline' || /^(a|sup|s|del|ins|label|img)$/.test(el.localName) || style.textDecorationLine === 'line-through'
-    || [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((room) => parseFloat(room) > 0);
 }

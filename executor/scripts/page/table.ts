@@ -1,29 +1,78 @@
 // Reads a table or a grid exactly, also the rows that the view leaves out.
 import { type Cell, type Grid, layOut, type Row } from '../shared/grid';
 import { clean } from '../shared/text';
-import { setApartAs, shownText, stateOf } from './dom';
+import { setApartAs, shownText } from './dom';
+import { stateOf } from './state';
+import { sweep } from './sweep';
 
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const ROW = 'tr, [role=row]';
 const CELL = 'td, th, [role$=cell], [role$=header]';
 const FIELD = 'input:not([type=hidden], [type=password], [type=submit], [type=button]), select, textarea';
 
-/** Returns the table at or around an element, and whether the page says that it has more rows than it draws. */
-export function table(el: Element): (Grid & { partial: boolean }) | null {
+/** Returns the table at or around an element, and whether the page says that it has more rows than could be read. */
+export async function table(el: Element): Promise<(Grid & { partial: boolean }) | null> {
   const root = el.closest(TABLE) ?? el.querySelector(TABLE);
-  if (!root) return null;
-  const drawn = ownParts(root, ROW, TABLE);
-  const rows = drawn.map(rowOf);
+  const parts = root ? partsOf(root) : [];
+  const plain = root ? undefined : plainGrid(el);
+  const body = parts.at(-1) ?? plain?.list;
+  if (!body) return null;
+
+  const drawn = () => (plain ? [...plain.list.children].filter((row) => row !== plain.head && row.childElementCount) : parts.flatMap((part) => ownParts(part, ROW, TABLE)).filter((row) => row.childElementCount));
+  const read = (row: Element): Row => (plain ? plainRow(row, false) : rowOf(row));
+  // A row that is drawn again as the grid scrolls is known by its number, or else by its place.
+  const found = new Map<string, Row>();
+  const whole = await sweep(body, drawn, (row, place) => {
+    const next = read(row);
+    const key = next.heads && next.number === undefined ? `${(row as HTMLTableRowElement).rowIndex} ${row.textContent}` : `${next.heads} ${next.number ?? place}`;
+    const others = found.get(key)?.cells.filter((cell) => cell.column !== undefined && !next.cells.some((own) => own.column === cell.column));
+    found.set(key, { ...next, cells: [...others ?? [], ...next.cells] });
+  });
+  const rows = [...(plain?.head ? [plainRow(plain.head, true)] : []), ...found.values()];
   // Filters may also stand in the body, right below the headings.
   const firstBody = rows.findIndex((row) => !row.heads);
   if (firstBody > 0 && rows[firstBody].onlyFields && rows[firstBody + 1]?.onlyFields === false) rows[firstBody].heads = true;
-  const count = new Set(rows.map((row, index) => row.number ?? -index)).size;
-  return { ...layOut(rows), partial: (stated(root, 'aria-rowcount') ?? 0) > count };
+  return { ...layOut(rows), partial: !whole || (stated(body, 'aria-rowcount') ?? 0) > rows.length };
+}
+
+/** A grid with a fixed header is often two tables: one of headings alone, and below it one with none. */
+function partsOf(root: Element): Element[] {
+  const kindOf = (part: Element) => [...new Set(ownParts(part, ROW, TABLE).slice(0, 3).map((row) => rowOf(row).heads))].join();
+  for (let around = root.parentElement, up = 0; around && up < 4; around = around.parentElement, up++) {
+    const tables = [...around.querySelectorAll(TABLE)].filter((other) => other === root || (!root.contains(other) && isDrawn(other)));
+    const at = tables.indexOf(root) - (kindOf(root) === 'false' ? 1 : 0);
+    const pair = at < 0 ? [] : tables.slice(at, at + 2);
+    if (pair.length === 2 && kindOf(pair[0]) === 'true' && kindOf(pair[1]) === 'false') return pair;
+  }
+  return [root];
+}
+
+/** Finds a grid that is made of plain boxes: a list of rows with equally many cells, and above it a row of headings. */
+function plainGrid(el: Element): { list: Element; head?: Element } | undefined {
+  const widthOf = (list: Element) => {
+    const widths = [...list.children].map((row) => row.childElementCount).filter(Boolean);
+    return widths.length > 1 && widths[0] > 1 && widths.every((width) => width === widths[0]) ? widths[0] : 0;
+  };
+  for (let around: Element | null = el; around && around !== document.body; around = around.parentElement) {
+    const list = [around, ...around.querySelectorAll('*')].find(widthOf);
+    if (!list) continue;
+    const fits = (row: Element | null | undefined) => row?.childElementCount === widthOf(list);
+    const above = [list, list.parentElement, list.parentElement?.parentElement].map((box) => box?.previousElementSibling).find(fits);
+    const [first, second] = list.children;
+    const weightOf = (row: Element) => getComputedStyle(row.children[0] ?? row).fontWeight;
+    return { list, head: above ?? (/head/i.test(first.className) || weightOf(first) > weightOf(second) ? first : undefined) };
+  }
+  return undefined;
+}
+
+function plainRow(row: Element, heads: boolean): Row {
+  return { cells: Array.from(row.children, cellOf), heads, onlyFields: false, opensGroup: false };
 }
 
 /** Leaves out the parts of a table that is nested in this one. */
 function ownParts(parent: Element, selector: string, owner: string): Element[] {
-  return [...parent.querySelectorAll(selector)].filter((part) => part.parentElement?.closest(owner) === parent && isDrawn(part));
+  const isOwn = (part: Element) => part.parentElement?.closest(owner) === parent && part.getAttribute('aria-hidden') !== 'true';
+  return [...parent.querySelectorAll(selector)].filter((part) => isOwn(part) && isDrawn(part));
 }
 
 function isDrawn(el: Element): boolean {

@@ -10,9 +10,12 @@ interface Work extends Lineage {
   waited: number;
   isRequest?: boolean;
   callback?: Callable;
+  /** How often in a row its callback has scheduled itself. */
+  rounds?: number;
 }
 
 const BACKGROUND = -1;
+const MOST_DEBOUNCES = 10;
 const pending = new Set<Work>();
 const timers = new Map<string, Work>();
 let epoch = 0;
@@ -71,7 +74,7 @@ export function watchWork(): void {
 
 /** Registers work that ends after a delay, or with none, at no known time. */
 function track(delay = 0, repeats = false): Work {
-  const work = { ...lineage(), epoch: running?.epoch ?? epoch, waited: (running?.waited ?? 0) + delay, isRequest: !delay };
+  const work: Work = { ...lineage(), epoch: running?.epoch ?? epoch, waited: (running?.waited ?? 0) + delay, isRequest: !delay };
   work.repeats ||= repeats;
   // Timers that are set while a page loads are mostly carousels and trackers.
   const [longest, longestChain] = epoch ? [1000, 1200] : [500, 600];
@@ -97,7 +100,11 @@ function watchTimers(): void {
     if (typeof args[0] !== 'function') return original.apply(window, args);
     const callback = args[0] as Callable;
     // A callback that schedules itself again is a loop, as an interval is.
-    const work = track(delayOf(args[1]), repeats || running?.callback === callback);
+    const loops = running?.callback === callback;
+    const work = track(delayOf(args[1]), repeats || loops);
+    // So does a debounce, a few times. What it then sends is still the call's.
+    work.rounds = loops ? (running?.rounds ?? 0) + 1 : 0;
+    if (loops && !work.load && !running?.repeats && work.rounds < MOST_DEBOUNCES) work.repeats = false;
     function tracked(this: unknown, ...given: unknown[]) {
       timers.delete(kind + id);
       enter(work, callback);

@@ -20,9 +20,11 @@ export interface Glimpse {
   lines: string[];
   /** It is in a live region, so it is a message even if the same words stood there before. */
   announced: boolean;
+  /** The words are the browser's, about a field that keeps its form from being sent. */
+  browsers?: boolean;
 }
 
-export type Signal = { glimpse: Glimpse } | { sending: string; lineage: Lineage };
+export type Signal = { glimpse: Glimpse } | { sending: string; lineage: Lineage } | { worker: string } | { print: true };
 
 export interface Sight {
   lines: string[];
@@ -36,6 +38,8 @@ export interface ElementState {
   checked?: boolean;
   value?: string;
   secret: boolean;
+  /** States such as selected and expanded. */
+  shown?: string[];
 }
 
 export interface Option {
@@ -43,15 +47,19 @@ export interface Option {
   value: string;
 }
 
+export type Entry = 'text' | 'date' | 'calendar' | 'editor' | 'slider' | 'boxes' | 'choice' | 'cell';
+
 /** An element as it is just before a call acts on it. */
 export interface Armed extends ElementState {
   /** Its own label lies over it. */
   covered: boolean;
   options?: Option[];
+  /** How it takes text. */
+  takes: Entry;
 }
 
 /** What the browser is about to do, which the driver would hear of only later. */
-export type Expected = Partial<Record<'navigation' | 'tab' | 'download' | 'chooser', boolean>>;
+export type Expected = Partial<Record<'navigation' | 'tab' | 'download' | 'chooser' | 'print', boolean>>;
 
 /** A document that has come to rest. */
 export interface Calm {
@@ -73,9 +81,26 @@ export interface Ending {
   clicked?: boolean;
 }
 
-/** What the accessibility tree leaves out of a control. */
-export interface Traits {
-  states: string[];
+/** An element of a snapshot, or a run of text. The other side is internal/tree/tree.go. */
+export interface TreeNode {
+  depth: number;
+  role: string;
+  name?: string;
+  ref?: string;
   value?: string;
-  pointer: boolean;
+  url?: string;
+  placeholder?: string;
+  states?: string[];
+  level?: number;
+  /** It reacts to the mouse, although its role does not say so. */
+  pointer?: boolean;
+  /** The words that stand next to a control as its label. */
+  beside?: string;
+  /** Its name was taken from around it, and `hint` is what it has of its own. */
+  guessed?: boolean;
+  hint?: string;
+  /** It is a modal, or lies above one. */
+  layer?: boolean;
+  /** How many rows a grid says that it has. */
+  rows?: number;
 }

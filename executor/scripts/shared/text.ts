@@ -3,6 +3,16 @@ export function clean(text: string): string {
   return text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
 }
 
+/** Is `clean`, but keeps the fixed space that holds a number's groups together. */
+export function cleanKeepingNumbers(text: string): string {
+  return text.split(/(?<=\d)[\u00a0\u202f](?=\d{3}\b)/).map(clean).join('\u00a0');
+}
+
+/** Returns text in a form that ignores its case and spacing. */
+export function fold(text: string): string {
+  return clean(text).toLowerCase();
+}
+
 /** Returns where `text` stands in `whole`: as it is written, or else with any spacing. */
 export function passageIn(whole: string, text: string): { from: number; to: number } | { error: string } {
   const literal = (part: string) => part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

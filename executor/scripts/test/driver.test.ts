@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { dropPoint, optionIndex } from '../driver/actions';
+import { dropPoint } from '../driver/actions';
+import { optionIndex } from '../driver/choose';
 import { freeName } from '../driver/downloads';
 import { failureOf } from '../driver/failure';
-import { flatten } from '../driver/flatten';
 import { isSuspect, meantMethod } from '../driver/holds';
 import { isWithinFence } from '../driver/intercept';
 import { passageIn, tellingWords } from '../shared/text';
@@ -42,12 +42,6 @@ test('an item is dropped past the middle of its like', () => {
 test('a failed action is known by its kind, and by the last state in its log', () => {
   assert.equal(failureOf(new Error('<div> intercepts pointer events')).kind, 'covered');
   assert.equal(failureOf(new Error('element is not stable\nelement is not enabled')).message, 'it is disabled');
-});
-
-test('a flat tree has whole addresses and masked passwords', () => {
-  const facts = { base: 'http://site.test/a/', values: new Map([['pw', '••••']]), traits: new Map(), frames: new Map() };
-  const nodes = flatten([{ role: 'link', url: 'b', children: ['Go'] }, { role: 'textbox', text: 'pw' }], facts);
-  assert.deepEqual(nodes.map(({ depth, url, name, value }) => [depth, url ?? name ?? value]), [[0, 'http://site.test/a/b'], [1, 'Go'], [0, '••••']]);
 });
 
 test('a passage must stand in one place', () => {

@@ -81,6 +81,9 @@ func (g *Gate) Call(ctx context.Context, call executor.Resolved) error {
 // Request is the [executor.RequestGate]. One yes covers a call and all that it sends.
 func (g *Gate) Request(ctx context.Context, r executor.Request) error {
 	why := g.WhyRequest(r)
+	if why == "" && r.Method != http.MethodGet && !r.OtherSite && !g.Safe.MatchAddress(r.URL) {
+		why = whyChoice(g.call)
+	}
 	if why == "" || g.Decision.IsYes() || g.call.Hit.Name != "" && g.Safe.Match(g.call.Hit.Name) {
 		return nil
 	}
@@ -97,7 +100,7 @@ func (g *Gate) hitOf(call executor.Resolved) executor.Identity {
 	fillsFirst := call.Args["submit"] == true || call.Args["fields"] != nil
 	switch {
 	case call.Hit.Role != "":
-	case call.Opens != "" && (g.Flagged || lexicon.EndsInVerb(weburl.Path(call.Opens)) != ""):
+	case call.Opens != "" && (g.Flagged || lexicon.EndsInVerb(weburl.Command(call.Opens)) != ""):
 		return executor.Identity{Role: "link", Name: call.Opens}
 	case g.Flagged && len(call.Targets) > 0 && !fillsFirst:
 		return call.Targets[0]
@@ -134,7 +137,7 @@ func (g *Gate) attempt() Attempt { return Attempt{Origin: weburl.Origin(g.call.U
 
 func (g *Gate) question(why string) Question {
 	call := g.call
-	q := Question{Why: why, URL: call.URL, Hit: call.Hit, Form: shownFields(call.Form)}
+	q := Question{Why: why, URL: call.URL, Hit: call.Hit, Form: shownFields(call.Form), Around: call.Around}
 	if call.Dialog != nil {
 		q.Dialog = words.Cut(call.Dialog.Text, 1000)
 	}
@@ -150,6 +153,9 @@ func (g *Gate) question(why string) Question {
 func (g *Gate) decide(ctx context.Context, q Question) (err error) {
 	key := q.Key()
 	if g.Decision, key, err = g.answer(ctx, q, key); err != nil {
+		if g.Decision == Parked {
+			g.Memory.Pages = with(without(g.Memory.Pages, func(p Page) bool { return p.Key == key }), Page{key, q.Around})
+		}
 		if g.Decision == Parked && g.opener != nil {
 			g.Memory.Answer(g.opener.Grant, true) // a new browser must open the dialog again
 			g.opener = nil
@@ -163,7 +169,10 @@ func (g *Gate) decide(ctx context.Context, q Question) (err error) {
 // answer returns the decision on a question, and the key of the yes that it spends.
 func (g *Gate) answer(ctx context.Context, q Question, key string) (Decision, string, error) {
 	m := g.Memory
-	isOurs := func(other string) bool { return other == key || other == q.releasedKey() }
+	isOurs := func(other string) bool { return other == key || slices.Contains(q.releasedKeys(), other) }
+	if slices.ContainsFunc(m.Pages, func(p Page) bool { return p.Key == key && p.wasReplacedBy(q.Around) }) {
+		m.Grants = without(m.Grants, isOurs) // that yes was for another record
+	}
 	granted := slices.IndexFunc(m.Grants, isOurs)
 	switch {
 	case g.DryRun && !q.Repeats:

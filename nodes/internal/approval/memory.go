@@ -15,6 +15,21 @@ type Memory struct {
 	Done     []Attempt `json:"done,omitempty"`     // risky calls that ended, in this browser
 	Sent     []Attempt `json:"sent,omitempty"`     // the last few other calls that sent something
 	Opener   *Attempt  `json:"opener,omitempty"`   // the last call, if it had a yes and sent nothing
+	Pages    []Page    `json:"pages,omitempty"`    // those that the run has parked on
+}
+
+// A Page is what stood around the element of a question.
+type Page struct {
+	Key    string   `json:"key"`
+	Around []string `json:"around,omitempty"`
+}
+
+// wasReplacedBy is false where words have only come or only gone, as a message does.
+func (p Page) wasReplacedBy(now []string) bool {
+	lacksSomeOf := func(these, those []string) bool {
+		return slices.ContainsFunc(those, func(text string) bool { return !slices.Contains(these, text) })
+	}
+	return lacksSomeOf(now, p.Around) && lacksSomeOf(p.Around, now)
 }
 
 // An Attempt is a call that set something off.

@@ -36,7 +36,7 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 	if word := wordInName(hit); word != "" {
 		return fmt.Sprintf("it says %q", word)
 	}
-	if word := lexicon.EndsInVerb(weburl.Path(call.Opens)); word != "" {
+	if word := lexicon.EndsInVerb(weburl.Command(call.Opens)); word != "" {
 		return fmt.Sprintf("its address says %q", word)
 	}
 	if word := wordInDialog(hit, call.Dialog); word != "" {
@@ -53,7 +53,7 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 
 // WhyRequest returns the reason for which a request needs a yes, or "".
 func (p Policy) WhyRequest(r executor.Request) string {
-	path := weburl.Path(r.URL)
+	path := weburl.Command(r.URL)
 	switch {
 	case p.Safe.MatchAddress(r.URL):
 		return ""
@@ -120,6 +120,19 @@ func isOnlyButtons(line string, buttons []string) bool {
 
 var cardField = regexp.MustCompile(`(?i)card ?(number|no)|^card$|\bcv[cv]\b|\biban\b|kartennummer|номер карты|卡号`)
 
+var actionField = regexp.MustCompile(`(?i)^_?(action|act|do|op|cmd|task|intent)$`)
+
+// whyChoice judges a call that only chose an option, now that the page has sent something for it.
+func whyChoice(call executor.Resolved) string {
+	values, _ := call.Args["values"].([]any)
+	for _, value := range values {
+		if word := lexicon.OnLink(fmt.Sprint(value)); word != "" {
+			return fmt.Sprintf("its choice says %q", word)
+		}
+	}
+	return ""
+}
+
 func whyForm(call executor.Resolved) string {
 	if !call.Posts {
 		return ""
@@ -128,6 +141,8 @@ func whyForm(call executor.Resolved) string {
 		switch {
 		case field.Choice && lexicon.OnLink(field.Value) != "":
 			return fmt.Sprintf("its form has %q chosen", field.Value) // a bulk action behind "Apply"
+		case field.Hidden && actionField.MatchString(field.Name) && lexicon.InPath(field.Value) != "":
+			return fmt.Sprintf("its form's %s is %q", field.Name, field.Value)
 		case !field.Hidden && field.Value != "" && cardField.MatchString(field.Name):
 			return "its form holds a card"
 		}

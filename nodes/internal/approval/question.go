@@ -21,6 +21,7 @@ type Question struct {
 	Dialog  string
 	Request string // the method and address of a request that is held
 	Form    []executor.Field
+	Around  []string
 }
 
 var (
@@ -56,14 +57,15 @@ func (q Question) Key() string {
 	return digest(q.Repeats, lasting(q.URL), q.Hit, q.Dialog, lasting(q.Request), form)
 }
 
-// releasedKey is the key that the first release stored with a parked run.
-func (q Question) releasedKey() string {
-	form := without(q.Form, func(field executor.Field) bool { return field.Hidden })
-	path := ""
-	if len(form) == 0 {
-		form, path = nil, weburl.Path(q.URL)
+// releasedKeys are the keys that the first release may have stored with a parked run. It wrote no fields as null or as [].
+func (q Question) releasedKeys() []string {
+	kind := map[bool]string{false: "approve", true: "repeat"}[q.Repeats]
+	origin := weburl.Origin(q.URL)
+	if form := without(q.Form, func(field executor.Field) bool { return field.Hidden }); len(form) > 0 {
+		return []string{digest(kind, origin, "", q.Hit, form)}
 	}
-	return digest(map[bool]string{false: "approve", true: "repeat"}[q.Repeats], weburl.Origin(q.URL), path, q.Hit, form)
+	path := weburl.Path(q.URL)
+	return []string{digest(kind, origin, path, q.Hit, nil), digest(kind, origin, path, q.Hit, []executor.Field{})}
 }
 
 func digest(parts ...any) string {

@@ -103,6 +103,10 @@ func checkKeys(members shape.Object, variables []string, vars map[string]any) er
 		}
 		seen = append(seen, name)
 	}
+	written, _ := members.Get("vars").(shape.Object)
+	if len(written) > len(vars) {
+		return errors.New(`its "vars" has a name twice`)
+	}
 	for name := range vars {
 		meant := slices.IndexFunc(variables, func(variable string) bool { return vars[variable] == nil && isNearMiss(fold(name), fold(variable)) })
 		if meant >= 0 && !slices.Contains(variables, name) {
@@ -133,7 +137,7 @@ func (r *Reader) task(number int, l line) Task {
 	goal.URL, goal.Vars = cmp.Or(strings.TrimSpace(l.URL), goal.URL), maps.Collect(maps.All(goal.Vars))
 	for name, value := range l.Vars {
 		texts, err := textsOf(value)
-		if _, isList := value.([]any); err != nil || isList {
+		if _, isList := value.([]any); err != nil || isList || value == nil {
 			return Task{Line: number, Err: fmt.Errorf("its variable %q must be a text or a number", name)}
 		}
 		goal.Vars[name] = strings.Join(texts, "")

@@ -3,6 +3,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -22,12 +25,19 @@ func Text(result agent.Result) string {
 	if result.Answer != "" {
 		parts = append(parts, strings.TrimRight(result.Answer, "\n"))
 	}
-	if string(result.Data) != "{}" {
-		parts = append(parts, indented(result.Data))
-	} else {
+	switch {
+	case string(result.Data) == "{}":
 		for _, e := range result.Extracted {
-			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", e.Task, e.URL, indented(e.Data)))
+			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", nameOf(e), e.URL, indented(e.Data)))
 		}
+	case isAllThatWasRead(result):
+		for _, e := range result.Extracted {
+			if text, isText := shape.Decode(e.Data).(string); !isText || !strings.Contains(result.Answer, nameOf(e)+": "+text) {
+				parts = append(parts, nameOf(e)+":\n"+indented(e.Data))
+			}
+		}
+	default:
+		parts = append(parts, indented(result.Data))
 	}
 	for _, path := range result.Downloads {
 		parts = append(parts, "Downloaded "+path)
@@ -36,6 +46,26 @@ func Text(result agent.Result) string {
 		return ""
 	}
 	return strings.Join(parts, "\n\n") + "\n"
+}
+
+// Goal returns a goal's text with its variables' values.
+func Goal(goal agent.Goal) string { return template.Fill(goal.Text, goal.Vars, template.Verbatim) }
+
+// nameOf returns the name under which something was read.
+func nameOf(e nodes.Extracted) string { return cmp.Or(e.Origin.Title, e.Task) }
+
+// isAllThatWasRead reports whether a result's data only repeats its retrievals, with their names lost.
+func isAllThatWasRead(result agent.Result) bool {
+	var all []any
+	for _, e := range result.Extracted {
+		items, isList := shape.Decode(e.Data).([]any)
+		if !isList {
+			items = []any{shape.Decode(e.Data)}
+		}
+		all = append(all, items...)
+	}
+	data := shape.Encode(shape.Decode(result.Data))
+	return len(all) > 0 && (bytes.Equal(data, shape.Encode(all)) || len(all) == 1 && bytes.Equal(data, shape.Encode(all[0])))
 }
 
 func indented(data json.RawMessage) string {

@@ -13,8 +13,9 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
-	placeholders "github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -23,9 +24,14 @@ var source string
 
 var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"markdown": renderMarkdown,
-	"table":    tableOf,
-	"time":     func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
-	"words":    func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
+	"name":     nameOf,
+	"waits":    func(why nodes.Cause) bool { return why.Kind == cause.WaitsForPerson },
+	"outcome": func(call nodes.CallRecord) string {
+		return executor.Outcome{Effects: call.Effects, Change: call.Change}.String()
+	},
+	"table": tableOf,
+	"time":  func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
+	"words": func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
 	"jpeg": func(image []byte) template.URL {
 		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 	},
@@ -42,9 +48,8 @@ func HTML(run agent.Stored, trace agent.Trace) ([]byte, error) {
 			plans[len(plans)-1] = append(plans[len(plans)-1], node)
 		}
 	}
-	goal := placeholders.Fill(run.Goal.Text, run.Goal.Vars, placeholders.Verbatim)
 	var b bytes.Buffer
-	err := page.Execute(&b, map[string]any{"Run": run, "Goal": goal, "Plans": plans, "Screenshots": trace.Screenshots})
+	err := page.Execute(&b, map[string]any{"Run": run, "Goal": Goal(run.Goal), "Plans": plans, "Trace": trace, "OwnData": !isAllThatWasRead(run.Result)})
 	return b.Bytes(), err
 }
 

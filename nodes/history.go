@@ -7,56 +7,90 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
-// history writes the ledger for a prompt: the last two plans call by call,
-// older tasks folded to a line each, and the oldest only counted.
+// history writes the ledger for a prompt: the last two plans call by call, and older tasks folded to
+// a line each. Where that is too long it drops the oldest lines, and of those the routine ones first.
 func history(ledger []Entry, budget int) string {
-	var lines []string
-	for i, entry := range slices.Backward(ledger) {
-		text := entry.line()
-		if full := entry.String(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || lines == nil) {
-			text = keepEnds(full, budget*2/3)
+	lines := make([]string, len(ledger))
+	size := 0
+	for i, entry := range ledger {
+		lines[i] = entry.line()
+		isLast := i == len(ledger)-1
+		if full := entry.String(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || isLast) {
+			lines[i] = keepEnds(full, budget*2/3)
 		}
-		if budget -= len(text) + 1; budget < 0 && lines != nil {
-			lines = append(lines, fmt.Sprintf("(%d earlier tasks are not shown)", i+1))
-			break
-		}
-		lines = append(lines, text)
+		size += len(lines[i]) + 1
 	}
-	slices.Reverse(lines)
+	dropped := 0
+	for _, drops := range []func(Entry) bool{
+		func(e Entry) bool { return e.isRoutine() && e.Step < ledger[len(ledger)-1].Step-1 },
+		func(Entry) bool { return true },
+	} {
+		for i := 0; i < len(ledger)-1 && size > budget; i++ {
+			if lines[i] != "" && drops(ledger[i]) {
+				size, lines[i] = size-len(lines[i])-1, ""
+				dropped++
+			}
+		}
+	}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+	if dropped > 0 {
+		lines = slices.Insert(lines, 0, fmt.Sprintf("(%d earlier tasks are not shown)", dropped))
+	}
 	return strings.Join(lines, "\n")
 }
 
+func (e Entry) isRoutine() bool {
+	return e.Error == "" && e.Type != goalEntry && len(e.Notes) == 0 && !slices.ContainsFunc(e.Calls, CallRecord.isNotable)
+}
+
+// isNotable reports whether a call did nothing, or sent something that failed. A model would otherwise take it for done.
+func (c CallRecord) isNotable() bool {
+	didNothing := len(c.Effects)+len(c.Appeared)+len(c.Gone) == 0
+	return c.Error == "" && (didNothing || slices.ContainsFunc(c.Requests, executor.Request.Failed))
+}
+
+// line folds a task.
 func (e Entry) line() string {
-	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, words.Cut(e.Description, 400))
-	if text += "done"; e.Error != "" {
-		text = strings.TrimSuffix(text, "done") + "FAILED: " + words.Cut(e.Error, 160)
-	}
-	for _, note := range e.Notes {
-		if strings.HasPrefix(note, unread) { // or the link would be tried again
-			text += "; " + words.Cut(note, 160)
+	text := fmt.Sprintf("plan %d, %s %q: %s", e.Step, e.Type, words.Cut(e.Description, 400), outcomeOf(words.Cut(e.Error, 160), e.Cause, "done"))
+	for _, call := range e.Calls {
+		if call.isNotable() {
+			text += fmt.Sprintf("; %s → %s", words.Cut(call.String(), 100), words.Cut(call.outcome(), 160))
 		}
 	}
+	for _, note := range e.Notes { // or a link would be read again
+		text += "; " + words.Cut(note, 160)
+	}
 	return words.Cut(text, 900)
+}
+
+// outcomeOf says that something failed, that it waits, or else how it went.
+func outcomeOf(failure string, why Cause, otherwise string) string {
+	switch {
+	case why.Kind == cause.WaitsForPerson:
+		return "not done: " + failure
+	case failure != "":
+		return "FAILED: " + failure
+	}
+	return otherwise
 }
 
 // String writes the task with each of its calls.
 func (e Entry) String() string {
 	text := fmt.Sprintf("plan %d, %s %q: ", e.Step, e.Type, words.Cut(e.Description, 600))
 	switch {
-	case e.Error == "":
-		text += "done"
-	case len(e.Calls) > 0 && e.Calls[len(e.Calls)-1].Error == e.Error:
+	case e.Error != "" && e.Cause.Kind != cause.WaitsForPerson && len(e.Calls) > 0 && e.Calls[len(e.Calls)-1].Error == e.Error:
 		text += "FAILED"
 	default:
-		text += "FAILED: " + words.Cut(e.Error, 500)
+		text += outcomeOf(words.Cut(e.Error, 500), e.Cause, "done")
 	}
 	for _, call := range e.Calls {
-		text += "\n   " + call.String() + " → " + words.Cut(call.outcome(), 600)
+		text += "\n   " + call.String() + " → " + words.Cut(call.outcome(), 900)
 	}
 	for _, note := range e.Notes {
 		text += "\n   " + words.Cut(note, 500)
@@ -100,10 +134,10 @@ func (c CallRecord) String() string {
 }
 
 func (c CallRecord) outcome() string {
-	if c.Error != "" {
-		return "FAILED: " + c.Error
+	if c.Error == "" {
+		return executor.Outcome{Effects: c.Effects, Change: c.Change}.String()
 	}
-	return executor.Outcome{Effects: c.Effects, Change: c.Change}.String()
+	return strings.TrimSuffix(outcomeOf(c.Error, c.Cause, "")+"; "+c.Change.String(), "; ")
 }
 
 // preview shows what was retrieved. Small data is whole; large data shares what is left.

@@ -1,0 +1,125 @@
+//go:build apps
+
+package executor_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/testkit/giteatest"
+	"github.com/graphrun/graphrun/internal/testkit/widgettest"
+)
+
+func TestAppsOfRealLibrariesTakeEachIntentInOneCall(t *testing.T) {
+	contract := filepath.Join(t.TempDir(), "contract.txt")
+	require.NoError(t, os.WriteFile(contract, []byte("terms"), 0o600))
+	const code = "function next() {\n  return 2;\n}"
+	for page, steps := range map[string][]struct {
+		call       executor.Call
+		did, shows string
+	}{
+		"antd": {
+			{choose(`label "Plan"`, "Pro"), "Plan=Pro", `combobox "Plan" value="Pro"`},
+			{choose(`label "Depot"`, "Depot 187"), "Depot=Depot 187", `value="Depot 187"`},
+			{choose(`label "Region"`, "Depot 19"), "Region=Depot 19", `value="Depot 19"`},
+			{choose(`label "Tags"`, "vip", "late"), "Tags=vip,late", `value="vip, late"`},
+			{setTo(`label "Newsletter"`, true), "Newsletter=true", `switch "Newsletter" checked`},
+			{setTo(`checkbox "I agree"`, true), "Terms=true", `checkbox "I agree" checked`},
+			{setTo(`radio "M"`, true), "Size=M", `radio "M" checked`},
+			{setTo(`radio "Weekly"`, true), "View=Weekly", `radio "Weekly" checked`},
+			{typeIn(`label "Start"`, "2027-03-05"), "Start=2027-03-05", `value="2027-03-05"`},
+			{typeIn(`label "Renewal"`, "2024-02-29"), "Renewal=2024-02-29", `value="2024-02-29"`},
+			{typeIn(`label "Volume"`, "73"), "Volume=73", `slider "Volume" value="73"`},
+			{typeIn(`label "Seats"`, "12"), "Seats=12", `value="12"`},
+			{typeIn(`label "Code"`, "493817"), "Code=493817", `value="7"`},
+			{call("browser_file_upload", args{"target": `text "Drop the contract here"`, "paths": []string{contract}}), "Contract=contract.txt", "contract.txt"},
+			{choose(`button "More"`, "Export"), "menu=Export", ""},
+			{click(`button "Save"`), "saved", ""},
+			{click(`button "Invite"`), "saved", "dialog \"Invite a user\""},
+			{choose(`label "Role"`, "Admin"), "Role=Admin", "the page behind is hidden"},
+			{click(`button "OK" in "Invite a user"`), "invited", `tab "Orders" selected`},
+		},
+		"mui": {
+			{choose(`label "Stage"`, "Live"), "Stage=Live", `value="Live"`},
+			{choose(`label "Teams"`, "Design", "Legal"), "Teams=Design,Legal", `value="Design, Legal"`},
+			{choose(`label "Office"`, "City 140"), "Office=City 140", `value="City 140"`},
+			{choose(`label "Markets"`, "City 2", "City 77"), "Markets=City 2,City 77", "City 77"},
+			{setTo(`label "Public"`, true), "Public=true", `"Public" checked`},
+			{setTo(`label "Billable"`, true), "Billable=true", `checkbox "Billable" checked`},
+			{typeIn(`label "Budget"`, "65"), "Budget=65", `slider "Budget" value="65"`},
+			{click(`tab "Files"`), "Budget=65", `textbox "Owner" invalid`},
+			{click(`button "Close project"`), "Budget=65", "the page behind is hidden"},
+			{click(`button "Yes"`), "closed", `tab "Files" selected`},
+		},
+		"editor": {
+			{typeIn(`label "Source"`, code), "", `value="function next() {\n  return 2;\n}"`},
+			{call("browser_type", args{"target": "textbox", "oldText": "2", "text": "3"}), "", "return 3"},
+			{click(`button "Save"`), "function next() {\n  return 3;\n}", ""},
+		},
+		"board": {
+			{drag(`text "Fix login"`, `generic "Done"`), "Fix login=done 0", ""},
+			{drag(`text "Write tests"`, `generic "Doing"`), "Write tests=doing 1", ""},
+			{drag(`text "Write tests"`, `text "Draw logo"`), "Write tests=doing 0", ""},
+		},
+		"grid": {
+			{typeIn(`cell "14" in "P-3"`, "55"), "P-3=55", "1000 rows"},
+		},
+	} {
+		t.Run(page, func(t *testing.T) {
+			s := start(t, widgettest.New(t), executor.Config{Files: []string{contract}}).visit("/" + page)
+			t.Log(s.view)
+			for _, step := range steps {
+				outcome, _, err := s.batch(step.call)
+				assert.NoError(t, err, step.call)
+				t.Log(step.call.Args, "→", outcome)
+				assert.Equal(t, step.did, s.lastDid(), step.call)
+				assert.Contains(t, withoutRefs(s.look()), step.shows, step.call)
+			}
+		})
+	}
+}
+
+func TestAppsGridsAreReadWholeUnderTheirHeadings(t *testing.T) {
+	s := start(t, widgettest.New(t), executor.Config{})
+	read := func(page string) (rows []map[string]string) {
+		outcome := s.visit(page).must(call("read_table", args{"target": "table"}))
+		require.NoError(t, json.Unmarshal(outcome.Data, &rows))
+		assert.False(t, outcome.Partial)
+		return rows
+	}
+	parts := read("/grid")
+	require.Len(t, parts, 1000)
+	assert.Equal(t, map[string]string{"Part": "P-1000", "Stock": "63", "Shelf": "S3", "Maker": "Maker 4", "Colour": "blue", "Price": "999.5"}, parts[999])
+	orders := read("/antd")
+	require.Len(t, orders, 8)
+	assert.Equal(t, "70", orders[7]["Total"])
+}
+
+func TestAppsGiteaIsSignedInToLabelledAndClosed(t *testing.T) {
+	gitea := giteatest.Start(t)
+	repository := gitea.Repository("shop", []string{"Printer jams", "Billing fails"}, func(int) []string { return nil })
+	s := start(t, widgettest.New(t), executor.Config{})
+	do := func(calls ...executor.Call) {
+		outcome := s.must(calls...)
+		assert.False(t, outcome.Has(executor.Unanswered))
+		s.look()
+		t.Log(outcome)
+	}
+	do(call("browser_navigate", args{"url": gitea.URL + "/user/login"}))
+	do(typeIn(`label "Username or Email Address"`, giteatest.User), typeIn(`label "Password"`, giteatest.Password), click(`button "Sign In"`))
+	do(call("browser_navigate", args{"url": repository + "/issues"}))
+	do(click(`link "Billing fails"`))
+	do(choose(`text "Labels"`, "bug", "docs"))
+	do(click(`button "Close Issue"`))
+
+	closed := gitea.Issues("shop", "closed")
+	require.Len(t, closed, 1)
+	assert.Equal(t, "Billing fails", closed[0].Title)
+	assert.Len(t, closed[0].Labels, 2)
+}

@@ -1,0 +1,138 @@
+// Chooses in anything that offers a choice.
+
+import type { Option } from '../shared/protocol';
+import { fold } from '../shared/text';
+import { failureOf } from './failure';
+import { elementIn, type Handle, inPage } from './frames';
+import { pause, timing, unfold, type Widget, type Worked } from './widget';
+
+const MOST_SCREENS = 400;
+const MOST_NAMED = 30;
+
+export async function chooseNatively({ el }: Widget, values: string[], options: Option[]): Promise<Worked> {
+  const chosen = values.map((value) => optionIndex(options, value));
+  await el.selectOption(chosen.map((index) => ({ index })), timing);
+  return { chosen: chosen.map((index) => options[index].label).join(', ') };
+}
+
+/** Finds an option by its label, then by its value, then by its label in any case. */
+export function optionIndex(options: Option[], wanted: string): number {
+  const tests = [(o: Option) => o.label === wanted, (o: Option) => o.value === wanted, (o: Option) => fold(o.label) === fold(wanted)];
+  const index = tests.map((test) => options.findIndex(test)).find((found) => found >= 0);
+  if (index === undefined) throw noOption(wanted, options.map(({ label }) => label));
+  return index;
+}
+
+function noOption(wanted: string, labels: string[]): Error {
+  const named = labels.slice(0, MOST_NAMED).map((label) => JSON.stringify(label)).join(', ');
+  const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : '';
+  return new Error(labels.length ? `it has no option ${JSON.stringify(wanted)}; it has ${named}${more}` : 'a click on it showed no options');
+}
+
+/** Opens a widget, picks each value, drops the others that a multiple choice has, and closes it. */
+export async function choose(widget: Widget, values: string[]): Promise<Worked> {
+  const { el, frame } = widget;
+  const inPlace = await inPage(frame, 'beforeOpening', el) && !await el.evaluate((owner) => owner.matches('[aria-expanded], :has([aria-expanded])'));
+  const labels: string[] = [];
+  try {
+    for (const value of values) {
+      await open(widget);
+      labels.push(await pick(widget, value));
+    }
+    await dropOthers(widget, labels);
+    if (!inPlace) await close(widget);
+    const missing = await inPage(frame, 'notShown', labels);
+    return { chosen: labels.join(', '), readBack: { missing: missing?.join(', ') ?? '' } };
+  } catch (error) {
+    if (failureOf(error).kind === 'navigated' && labels.length === values.length) return { chosen: labels.join(', ') };
+    if (!inPlace && failureOf(error).kind === 'other') await close(widget);
+    throw error;
+  }
+}
+
+async function offers({ frame }: Widget) {
+  return await inPage(frame, 'offers') ?? [];
+}
+
+async function open(widget: Widget): Promise<void> {
+  if ((await offers(widget)).length) return;
+  // The middle of a multiple choice may be the cross of one of its tags, and its very end a button that clears it.
+  const box = await widget.el.boundingBox();
+  const hasTags = box && await widget.el.evaluate((el) => el.querySelectorAll('*').length > 8);
+  await unfold(widget, widget.el, hasTags ? { x: 3, y: box.height / 2 } : undefined);
+}
+
+async function pick(widget: Widget, value: string): Promise<string> {
+  const seen = new Set<string>();
+  const option = await find(widget, value, seen);
+  if (!option) throw noOption(value, [...seen]);
+  const offer = await inPage(widget.frame, 'describeOption', option);
+  if (offer?.disabled) throw new Error(`its option ${JSON.stringify(offer.label)} is disabled`);
+  if (!offer?.chosen) await option.click(timing);
+  await pause(widget).catch(() => {}); // the choice may lead to another page
+  return offer?.label ?? value;
+}
+
+/** Looks among the options that are drawn, then searches, and then scrolls through them all. */
+async function find(widget: Widget, value: string, seen: Set<string>): Promise<Handle | null> {
+  const { frame, keyboard } = widget;
+  const look = async (loosely: boolean) => {
+    for (const { label } of await offers(widget)) seen.add(label);
+    return elementIn(frame, 'findOption', value, loosely);
+  };
+  let option = await look(false);
+  const search = option ? null : await elementIn(frame, 'searchField');
+  if (search) {
+    await search.fill('', timing);
+    await keyboard.insertText(value.slice(0, -1));
+    await keyboard.type(value.slice(-1)); // some widgets listen only for keys
+    await pause(widget);
+    option = await look(true);
+    if (option) return option;
+    await search.fill('', timing);
+    await pause(widget);
+  }
+  for (const loosely of [false, true]) {
+    for (let screen = 0; !option && screen < MOST_SCREENS; screen++) {
+      const moved = await inPage(frame, 'scrollOptions', screen === 0);
+      await pause(widget);
+      option = await look(loosely);
+      if (!moved && screen > 0) break;
+    }
+    if (![...seen].some((label) => fold(label).startsWith(fold(value)))) break;
+  }
+  return option;
+}
+
+/** A list that stays open after a pick, and has several options marked, takes several. */
+async function dropOthers(widget: Widget, labels: string[]): Promise<void> {
+  const others = (await offers(widget)).filter(({ label, chosen }) => chosen && !labels.includes(label));
+  if (!others.length || !await inPage(widget.frame, 'takesSeveral')) return;
+  for (const { label } of others) {
+    await (await elementIn(widget.frame, 'findOption', label, true))?.click(timing);
+    await pause(widget);
+  }
+}
+
+/** Escape comes last, since it may also close a dialog around the widget. */
+async function close(widget: Widget): Promise<void> {
+  const ways = [
+    () => widget.frame.evaluate(() => (document.activeElement as HTMLElement | null)?.blur()),
+    () => widget.el.click({ ...timing, timeout: 300, trial: true }).then(() => widget.el.click(timing), () => clickBackdrop(widget)),
+    () => widget.keyboard.press('Escape'),
+  ];
+  for (const way of ways) {
+    if (!(await offers(widget)).length) return;
+    await way();
+    await pause(widget);
+  }
+}
+
+/** A list that covers its own widget has a backdrop, and a click on that closes the list. */
+async function clickBackdrop({ frame, mouse }: Widget): Promise<void> {
+  const isBackdrop = await frame.evaluate(() => {
+    const top = document.elementFromPoint(1, 1);
+    return window === parent && !!top && !top.textContent && top.clientWidth >= innerWidth * 0.95 && top.clientHeight >= innerHeight * 0.95;
+  });
+  if (isBackdrop) await mouse.click(1, 1);
+}

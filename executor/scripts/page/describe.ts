@@ -1,0 +1,172 @@
+// Says what one element is to a person: its role, its name, its value and its states.
+
+import type { TreeNode } from '../shared/protocol';
+import { CONTROL, isPassword, isTickBox } from './dom';
+import { codeBoxesOf, type Face, shownInSelect } from './faces';
+import { colourState, type Contrasts, statedByClass } from './looks';
+import type { Modal } from './modal';
+import { hasWords, iconHint, labelBeside, statedName, tooltipOf } from './names';
+import type { Reactions } from './reacts';
+import { FIELD_ROLE, isControlRole, roleOf, TOGGLE_ROLE } from './roles';
+import { statesOf, valueOf } from './state';
+import { asSwitch, checkedOf, drawnToggle, tickBoxOf } from './toggles';
+import type { Surroundings } from './visible';
+
+/** A node before it has its place. One that can be aimed at has its element. */
+export type Described = Omit<TreeNode, 'depth' | 'ref'> & { el?: Element; rowIndex?: number };
+
+/** What one snapshot knows of the whole document. */
+export interface Walk {
+  reactions: Reactions;
+  contrasts: Contrasts;
+  faces: Map<Element, Face>;
+  modal?: Modal;
+}
+
+interface Place {
+  around: Surroundings;
+  cursor: string;
+  inControl: boolean;
+  onHover: boolean;
+}
+
+const ROLELESS = /^(span|div|i|b|u|a|svg|img|font|small|label|path|g|rect|circle)$/;
+const ITEM_ROLE = /^(row|listitem|article|generic)$/;
+
+/** Returns nothing for an element that cannot be seen itself. Its content still may be. */
+export function describe(el: Element, style: CSSStyleDeclaration, place: Place, walk: Walk): Described | undefined {
+  const reaction = walk.reactions.of(el, style, place.cursor);
+  const face = walk.faces.get(el);
+  // The control that a face, or the label of a hidden input, stands for.
+  const control = face?.input ?? hiddenControlOf(el) ?? el;
+  const role = face ? { select: 'combobox', editor: 'textbox' }[face.kind] : roleOf(control);
+  if (!isSeen(el, role, style, place)) return undefined;
+
+  const node: Described = { role, el: style.pointerEvents === 'none' && !isControlRole(role) ? undefined : el };
+  const states = role === 'generic' && !reaction.reacts ? [] : statesOf(control, role);
+  if (!isControlRole(role) && !place.inControl && !labelsShownControl(el)) takeShape(node, el, style, reaction.reacts && !passesOnToControl(el));
+  if (node.pointer || isControlRole(role)) states.push(...reaction.offers.filter((offer) => offer !== 'more-on-hover' || !FIELD_ROLE.test(role)));
+  if (face?.kind === 'editor') states.push('code-editor');
+  if (role === 'textbox' && codeBoxesOf(el)[0] === el) states.push(`first-of-${codeBoxesOf(el).length}-boxes`);
+  if (states.includes('dropzone') && node.pointer) node.role = role;
+
+  name(node, el, control, states.includes('dropzone'));
+  setValue(node, el, control, face);
+  // A dropdown with no frame shows its title, and keeps its choice elsewhere.
+  if (role === 'combobox' && !face && node.value && (!node.name || node.guessed) && isFrameless(el)) Object.assign(node, { name: node.value, value: undefined, guessed: true });
+  states.push(...drawnStates(node, el, control, style, walk));
+  if (states.length) node.states = [...new Set(states)];
+
+  if (role === 'link') node.url = (el as HTMLAnchorElement).href?.toString() || undefined;
+  if (role === 'heading') node.level = Number(el.getAttribute('aria-level') ?? el.localName[1]) || undefined;
+  if (/^(table|grid|treegrid)$/.test(role)) node.rows = Number(el.getAttribute('aria-rowcount')) || undefined;
+  if (role === 'row') node.rowIndex = Number(el.getAttribute('aria-rowindex')) || undefined;
+  if (walk.modal?.layers.has(el)) node.layer = true;
+  if (walk.modal?.box === el && !/dialog$|^(menu|listbox)$/.test(role)) Object.assign(node, { role: 'dialog', pointer: undefined });
+  return node;
+}
+
+function isFrameless(el: Element): boolean {
+  return !el.matches('input, select') && [el, el.parentElement, el.firstElementChild].every((box) => !box || (box === el.parentElement && box.childElementCount > 3) || !parseFloat(getComputedStyle(box).borderBottomWidth));
+}
+
+function hiddenControlOf(el: Element): Element | undefined {
+  const control = el instanceof HTMLLabelElement ? el.control : null;
+  return control?.matches('[type=checkbox], [type=radio], [type=file]') && !isReachable(control) ? control : undefined;
+}
+
+function isReachable(control: Element): boolean {
+  const { width, height, right, bottom } = control.getBoundingClientRect();
+  return width > 2 && height > 2 && right + scrollX > 0 && bottom + scrollY > -5000 && control.checkVisibility({ visibilityProperty: true });
+}
+
+/** A label, and all in it, passes its clicks on to its control. */
+function labelsShownControl(el: Element): boolean {
+  return !!el.closest('label')?.control;
+}
+
+/** A wrapper that only shows the pointer of the one field or box in it. */
+function passesOnToControl(el: Element): boolean {
+  if (el.matches('tr, li, [role=row]') || el.textContent.length > 80) return false;
+  const fields = [...el.querySelectorAll('input, [role=combobox], [role=slider]')];
+  return fields.length === 1 && fields[0].checkVisibility() && (fields[0].hasAttribute('role') || isTickBox(fields[0]) || fields[0].matches('[type=range]'));
+}
+
+function isSeen(el: Element, role: string, style: CSSStyleDeclaration, { around, onHover }: Place): boolean {
+  if (style.visibility !== 'visible') return false;
+  if (el.localName === 'input' || el.localName === 'select') {
+    const hasStandIn = [...(el as HTMLInputElement).labels ?? []].some((label) => label.checkVisibility() && hiddenControlOf(label));
+    // An input is often made clear, and laid over a drawing of itself.
+    const isOverlaid = el.getAttribute('aria-hidden') !== 'true' && !!el.parentElement?.checkVisibility({ opacityProperty: true }) && !around.cutOff && isReachable(el);
+    if (hasStandIn) return false;
+    if (isOverlaid && (role !== 'textbox' || !around.unseen) || (role === 'slider' && !around.cutOff)) return true;
+  }
+  const waitsForHover = isControlRole(role) && (onHover || !!el.closest('tr, li, [role=row]')) && style.pointerEvents !== 'none' && isReachable(el);
+  return !around.cutOff && (!around.unseen || waitsForHover);
+}
+
+/** Gives an element that has no control's role the one that it looks and acts like. */
+function takeShape(node: Described, el: Element, style: CSSStyleDeclaration, reacts: boolean): void {
+  const isPlain = node.role === 'generic' || (node.role === 'img' && el.localName !== 'canvas');
+  const rounded = isPlain && style.borderTopLeftRadius !== '0px' && !el.parentElement?.querySelector(':scope > input, :scope > * > input');
+  const toggle = isPlain && reacts && !el.querySelector(CONTROL) ? drawnToggle(el) : rounded && !el.parentElement?.closest('[role=switch]') && asSwitch(el, style);
+  if (toggle) node.role = toggle.role;
+  if (toggle || !reacts) return;
+  node.pointer = true;
+  const isSimple = el.textContent.length < 200 && !el.querySelector(`${CONTROL}, div, p, li, tr, h1, h2, h3, h4`);
+  if (isPlain && isSimple && ROLELESS.test(el.localName)) node.role = tickBoxOf(el) ? 'checkbox' : 'button';
+}
+
+function name(node: Described, el: Element, control: Element, isDropzone: boolean): void {
+  const { role } = node;
+  const isField = FIELD_ROLE.test(role) || role === 'listbox';
+  const stated = statedName(control, role) || (control === el || isField ? '' : statedName(el, 'button'));
+  node.name = stated || undefined;
+  if (el.localName === 'canvas') node.name ??= 'canvas';
+  if (!isControlRole(role) && !node.pointer) return;
+
+  const takesLabel = isField || TOGGLE_ROLE.test(role) || control.matches('[type=file]');
+  const isIcon = !takesLabel && !isDropzone && !hasWords(stated) && !hasWords(el.textContent) && !el.querySelector(CONTROL);
+  const hint = isIcon ? iconHint(el) : '';
+  const isList = isDropzone && (el.childElementCount > 0 ? holdsItems(el) : !el.textContent.trim());
+  const needsLabel = takesLabel ? !stated || stated === control.getAttribute('placeholder') || control.matches('[type=file]') : isIcon || isList || (role === 'button' && !!node.pointer);
+  node.beside = (needsLabel && labelBeside(el, takesLabel && !isField)) || undefined;
+  const guesses = isIcon ? [tooltipOf(el), hint, !stated && node.beside] : [(takesLabel || isList) && !stated && (node.beside ?? tooltipOf(el))];
+  const guess = guesses.find(Boolean);
+  if (guess) Object.assign(node, { name: guess, guessed: true, hint: hint || stated || undefined });
+}
+
+/** A drop zone that holds items is known by its heading. One that holds an invitation is known by that. */
+function holdsItems(zone: Element): boolean {
+  return !zone.querySelector('input[type=file]') && !/drop|drag/i.test(zone.textContent);
+}
+
+function setValue(node: Described, el: Element, control: Element, face: Face | undefined): void {
+  if (!FIELD_ROLE.test(node.role) && !/^(progressbar|meter)$/.test(node.role) && !control.matches('[type=file]')) return;
+  const value = el.getAttribute('aria-valuetext') ?? valueOf(face ? el : control, face);
+  node.value = (value && isPassword(el) ? '••••' : value) || undefined;
+  const placeholder = control.getAttribute('placeholder') || (node.role === 'combobox' && el.localName !== 'select' && shownInSelect(el).placeholder);
+  node.placeholder = placeholder || undefined;
+}
+
+function drawnStates(node: Described, el: Element, control: Element, style: CSSStyleDeclaration, walk: Walk): string[] {
+  const { role } = node;
+  if (TOGGLE_ROLE.test(role)) {
+    if (checkedOf(control) ?? statedByClass(el).includes('selected')) return ['checked'];
+    return role === 'switch' ? ['off'] : [];
+  }
+  const states = style.textDecorationLine.includes('line-through') ? ['struck-out'] : [];
+  const acts = !!node.pointer || isControlRole(role);
+  if (FIELD_ROLE.test(role) || (!acts && !ITEM_ROLE.test(role))) return states;
+
+  const isWordless = el.childElementCount < 2 && !hasWords(el.textContent);
+  const isDot = () => el.clientWidth >= 4 && el.clientWidth <= 48 && el.clientHeight >= 4 && el.clientHeight <= 48;
+  if (isWordless && (acts || (!el.firstChild && isDot() && !el.closest(`${CONTROL}, [role=slider]`)))) states.push(...colourState(el, style, !!node.pointer));
+  if (!acts && (role === 'generic' && (style.display === 'inline' || isWordless) || el.textContent.length > 600)) return states;
+
+  const isItem = acts || role !== 'generic' || el.className.length > 0;
+  const contrasts = role === 'link' && style.display === 'inline' ? [] : walk.contrasts.of(el, acts || role !== 'generic');
+  const stated = isItem ? statedByClass(el).filter((state) => acts || state === 'unread' || (contrasts.length > 0 || role !== 'generic') && state !== 'expanded') : [];
+  const isChosen = stated.includes('selected') || el.matches('[aria-selected=true], [aria-current], [aria-pressed=true]');
+  return [...states, ...stated, ...contrasts.filter((state) => !isChosen && !(isWordless && state.startsWith('color')))];
+}

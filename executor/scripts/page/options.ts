@@ -1,0 +1,171 @@
+// Finds the options of anything that offers a choice. They are whatever a click on it has brought to light.
+
+import { clean, fold } from '../shared/text';
+import { allElements, isTickBox, shownText } from './dom';
+import { faceAt, shownInSelect } from './faces';
+import { mute } from './glimpses';
+import { statedByClass } from './looks';
+import { frames } from './native';
+import { sightOf } from './sight';
+import { resultOf } from './state';
+import { checkedOf } from './toggles';
+
+const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab], li, label, a, button';
+const IN_PLACE = '[role=option], [role=radio], [role=tab], label:has(input[type=radio], input[type=checkbox])';
+
+let owner: Element;
+let seenBefore = new WeakSet<Element>();
+let linesBefore: string[] = [];
+
+function isShown(el: Element): boolean {
+  const { width, height } = el.getBoundingClientRect();
+  return width > 1 && height > 1 && el.checkVisibility({ visibilityProperty: true }) && (el.checkVisibility({ opacityProperty: true }) || isFadingIn(el)) && !isClipped(el);
+}
+
+function isFadingIn(el: Element): boolean {
+  return document.getAnimations().some(({ effect }) => (effect as KeyframeEffect | null)?.target?.contains(el));
+}
+
+function isClipped(el: Element): boolean {
+  for (let box = el.parentElement, up = 0; box && up < 3; box = box.parentElement, up++) {
+    if (box.clientHeight <= 1 && getComputedStyle(box).overflow === 'hidden') return true;
+  }
+  return false;
+}
+
+function writers(root: ParentNode): Element[] {
+  return allElements(root).filter((el) => [...el.childNodes].some((node) => node instanceof Text && node.data.trim()) && isShown(el));
+}
+
+/** Notes what is shown before a widget is opened, and reports whether its options are shown already. */
+export function beforeOpening(el: Element): boolean {
+  owner = el;
+  seenBefore = new WeakSet(writers(document));
+  const { lines, values } = sightOf(document.body);
+  linesBefore = [...lines, ...values];
+  return statedOptions().length > 0;
+}
+
+/** Returns the options that the widget holds, or says that it controls. */
+function statedOptions(): Element[] {
+  const ids = [owner, ...owner.querySelectorAll('[aria-controls], [aria-owns]')].flatMap((el) => el.getAttribute('aria-controls') ?? el.getAttribute('aria-owns') ?? []);
+  const lists = [owner, ...ids.flatMap((id) => (owner.getRootNode() as Document).getElementById(id) ?? [])];
+  // A virtual list may state a few options for screen readers, and draw others beside them.
+  const drawn = owner.matches('[aria-expanded=true], :has([aria-expanded=true])') ? lists.slice(1).filter((list) => !list.clientHeight).flatMap((list) => writers(list.parentElement ?? list)) : [];
+  return [...lists.flatMap((list) => [...list.querySelectorAll(IN_PLACE)]).filter(isShown), ...drawn];
+}
+
+/** Returns the elements that show words now, and did not before. */
+export function appeared(): Element[] {
+  const frame = owner.getBoundingClientRect();
+  const isOwnValue = (el: Element) => {
+    const { top, bottom } = el.getBoundingClientRect();
+    return owner.contains(el) && top < frame.bottom - 1 && bottom > frame.top + 1;
+  };
+  return writers(document).filter((el) => !seenBefore.has(el) && !isOwnValue(el));
+}
+
+/** Keeps what the widget has opened out of the call's outcome. */
+export function muteOpened(): void {
+  for (const el of appeared()) {
+    for (let box: Element | null = el; box && !box.contains(owner); box = box.parentElement) {
+      if (/^(absolute|fixed)$/.test(getComputedStyle(box).position)) mute(box);
+    }
+  }
+}
+
+function options(): Element[] {
+  const stated = statedOptions();
+  if (stated.length) return stated;
+  // The tags of what has been chosen appear too, but only the list floats.
+  const fresh = appeared();
+  const floating = fresh.filter((el) => floats(el));
+  return floating.length ? floating : fresh;
+}
+
+function floats(el: Element): boolean {
+  for (let box: Element | null = el; box && !box.contains(owner); box = box.parentElement) {
+    if (/^(absolute|fixed)$/.test(getComputedStyle(box).position)) return true;
+  }
+  return owner.contains(el);
+}
+
+function wholeOf(option: Element): Element {
+  const whole = option.closest(OPTION);
+  return whole && !whole.contains(owner) && whole !== owner ? whole : option;
+}
+
+export function labelOf(option: Element): string {
+  return clean(shownText(option).trim().split('\n')[0]);
+}
+
+export interface Offer {
+  label: string;
+  chosen: boolean;
+  disabled: boolean;
+}
+
+function offerOf(option: Element): Offer {
+  const parts = [option, wholeOf(option), option.parentElement].filter((part): part is Element => !!part && clean(shownText(part)).startsWith(labelOf(option)) && !part.contains(owner));
+  const box = wholeOf(option).querySelector('input');
+  // "active" is mostly just where the keys or the mouse are.
+  const isChosen = (part: Element) => part.getAttribute('aria-selected') === 'true' || !!checkedOf(part) || /(^|[\s_-])(selected|checked|chosen)($|\s)/.test(part.getAttribute('class') ?? '');
+  return {
+    label: labelOf(option),
+    chosen: box && isTickBox(box) ? box.checked : parts.some(isChosen),
+    disabled: parts.some((part) => part.matches(':disabled, [aria-disabled=true]') || statedByClass(part).includes('disabled')),
+  };
+}
+
+export function offers(): Offer[] {
+  return options().map(offerOf);
+}
+
+/** Returns the option with these words. Loosely, it may add to them, as in "Lisbon, Portugal", if no other does. */
+export function findOption(wanted: string, loosely: boolean): Element | null {
+  const all = options();
+  const want = fold(wanted);
+  const exact = all.filter((option) => fold(shownText(wholeOf(option))) === want);
+  const byLabel = all.filter((option) => fold(labelOf(option)) === want && fold(shownText(wholeOf(option))).startsWith(want));
+  const opens = (text: string) => text.startsWith(want) && /^\s*[,(（，·–—<-]/.test(text.slice(want.length));
+  const found = [exact, ...(loosely ? [byLabel, all.filter((option) => opens(fold(shownText(wholeOf(option)))))] : [])].find((some) => some.length) ?? [];
+  if (new Set(found.map((option) => fold(shownText(wholeOf(option))))).size > 1) throw new Error(`several of its options begin with ${JSON.stringify(wanted)}: give one in full`);
+  return found[0] ?? null;
+}
+
+export function describeOption(option: Element): Offer {
+  return offerOf(option);
+}
+
+/** Scrolls the list by most of its height, or to its top. It reports whether the list moved. */
+export async function scrollOptions(toTop: boolean): Promise<boolean> {
+  let box = options().pop()?.parentElement;
+  while (box && (box.scrollHeight <= box.clientHeight + 4 || getComputedStyle(box).overflowY === 'visible')) box = box.parentElement;
+  if (!box || box === document.documentElement || box === document.body || (box.contains(owner) && box !== owner)) return false;
+  const from = box.scrollTop;
+  box.scrollTo({ top: toTop ? 0 : from + box.clientHeight * 0.9, behavior: 'instant' });
+  await frames(2);
+  return box.scrollTop !== from;
+}
+
+/** Returns the field in which the options can be searched, if the widget has put the focus into one. */
+export function searchField(): Element | null {
+  const field = document.activeElement;
+  const isOurs = !!field && (owner.contains(field) || floats(field) || !!owner.parentElement?.contains(field));
+  return field instanceof HTMLInputElement && isOurs && !field.readOnly && /^(text|search)$/.test(field.type) ? field : null;
+}
+
+export function takesSeveral(): boolean {
+  return options().some((option) => option.closest('[aria-multiselectable=true]') || wholeOf(option).querySelector('[type=checkbox]'))
+    || !!owner.closest('[class*=multi], [aria-multiselectable=true]');
+}
+
+/** Returns those of the labels that neither the widget, nor a new line of the page, shows as chosen. */
+export function notShown(labels: string[]): string[] {
+  const { lines, values } = sightOf(document.body);
+  const count = (texts: string[], label: string) => texts.filter((text) => fold(text).includes(fold(label))).length;
+  const inPlace = statedOptions().map(offerOf);
+  const own = !owner.isConnected || inPlace.length ? '' : `${resultOf(owner).value} ${faceAt(owner) ? shownInSelect(owner).value : ''}`;
+  const isChosen = (label: string) => inPlace.some((offer) => offer.chosen && offer.label === label);
+  return labels.filter((label) => !count([own], label) && !isChosen(label) && count([...lines, ...values], label) <= count(linesBefore, label));
+}

@@ -1,0 +1,92 @@
+// Scrolls through a virtual list, which draws only the rows that are in sight.
+
+import { parentOf } from './dom';
+import { frames } from './native';
+import { quiet } from './rest';
+import { beginEpoch } from './work';
+
+/** The longest sweep, in ms. */
+const LONGEST = 90_000;
+
+/**
+ * Shows `see` each row that the list draws, with a place that is the same whenever that row is drawn.
+ * It puts the list back as it was, and reports whether it got to the end.
+ */
+export async function sweep(list: Element, drawn: () => Element[], see: (row: Element, place: number) => void): Promise<boolean> {
+  const down = scrollerOf(drawn());
+  if (!down) {
+    drawn().forEach(see);
+    return true;
+  }
+  const across = [...list.querySelectorAll('*')].find((el) => el.querySelector('[aria-colindex]') && el.scrollWidth > el.clientWidth + 4 && /auto|scroll/.test(getComputedStyle(el).overflowX));
+  const from = { top: down.scrollTop, left: across?.scrollLeft ?? 0 };
+  const deadline = performance.now() + LONGEST;
+  for (let left = 0; left === 0 || (across && left < across.scrollWidth - across.clientWidth * 0.2); left += (across?.clientWidth ?? 1) * 0.8) {
+    across?.scrollTo({ left, behavior: 'instant' });
+    await sweepDown(down, drawn, see, deadline);
+  }
+  across?.scrollTo({ left: from.left, behavior: 'instant' });
+  await moveTo(down, from.top, drawn);
+  return performance.now() < deadline;
+}
+
+/** A row as one look found it. */
+interface Seen {
+  text: string;
+  top: number;
+  place: number;
+}
+
+async function sweepDown(box: Element, drawn: () => Element[], see: (row: Element, place: number) => void, deadline: number): Promise<void> {
+  const topOf = (row: Element) => Math.round(row.getBoundingClientRect().top - originOf(box) + box.scrollTop);
+  let earlier: Seen[] = [];
+  let count = 0;
+  for (let top = 0, last = -1; performance.now() < deadline;) {
+    await moveTo(box, top, drawn);
+    if (box.scrollTop === last) return;
+    last = box.scrollTop;
+    const rows = drawn().sort((a, b) => topOf(a) - topOf(b));
+    const texts = rows.map((row) => row.textContent);
+    earlier = rows.map((row, index) => {
+      const now = { text: texts[index], top: topOf(row) };
+      // A list may misjudge its rows' height, so a row with words of its own is known by those.
+      const isDistinct = texts.indexOf(now.text) === texts.lastIndexOf(now.text);
+      const isSame = (other: Seen) => other.text === now.text && Math.abs(other.top - now.top) < row.clientHeight * (isDistinct ? 5 : 0.5);
+      const place = earlier.find(isSame)?.place ?? count++;
+      see(row, place);
+      return { ...now, place };
+    });
+    const lastButOne = earlier.at(-2)?.top ?? 0;
+    top = Math.max(last + box.clientHeight * 0.5, Math.min(lastButOne - (rows.at(-1)?.clientHeight ?? 0), last + box.clientHeight * 3));
+  }
+}
+
+/** Scrolls, and waits for the page's timers and requests only if its rows do not yet fill the box. */
+async function moveTo(box: Element, top: number, drawn: () => Element[]): Promise<void> {
+  beginEpoch();
+  box.scrollTo({ top, behavior: 'instant' });
+  await frames(3);
+  const bottom = originOf(box) + box.clientHeight;
+  const rows = drawn();
+  const fills = rows.some((row) => row.getBoundingClientRect().bottom >= bottom - 20) && rows.some((row) => Math.abs(row.getBoundingClientRect().top - originOf(box)) < 2 * row.clientHeight);
+  if (!fills || rows.some((row) => /^(loading\W*)?$/i.test(row.textContent.trim()))) await quiet(3000);
+}
+
+function originOf(box: Element): number {
+  return box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
+}
+
+/** Returns the box that scrolls the rows, if it has room for many more than are drawn. */
+function scrollerOf(rows: Element[]): Element | undefined {
+  const last = rows.at(-1);
+  if (!last) return undefined;
+  const boxes = rows.map((row) => row.getBoundingClientRect());
+  const span = boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity) - boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
+  for (let box = parentOf(last); box && box !== document.body; box = parentOf(box)) {
+    if (!(box instanceof Element) || box.scrollHeight <= box.clientHeight + 4 || getComputedStyle(box).overflowY === 'visible') continue;
+    const ownText = rows.filter((row) => box.contains(row)).reduce((length, row) => length + row.textContent.length, 0);
+    const holdsOnlyRows = box.textContent.replace(/\s/g, '').length <= ownText * 1.2 + 100;
+    return holdsOnlyRows && box.scrollHeight > span + last.clientHeight ? box : undefined;
+  }
+  return undefined;
+}

@@ -1,0 +1,15 @@
+// A listener on an ancestor picks the elements that it serves in its own source. This reads which those are.
+
+const WAYS: [RegExp, (found: string) => string][] = [
+  [/\.(?:closest|matches|is)\(\s*(["'`])(.+?)\1/g, (selector) => selector],
+  [/(?:classList\.contains\(|hasClass\(|className\s*===?)\s*(["'`])([\w-]+)\1/g, (name) => `.${name}`],
+  [/\.id\s*===?\s*(["'`])([\w-]+)\1/g, (id) => `#${id}`],
+  [/\.(?:tagName|nodeName|localName)\s*===?\s*(["'`])(\w+)\1/g, (tag) => tag.toLowerCase()],
+  [/\.(?:get|has)Attribute\(\s*(["'`])(data-[\w-]+)\1/g, (name) => `[${name}]`],
+  [/\.(dataset)\.(\w+)/g, (key) => `[data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}]`],
+];
+
+export function selectorsIn(source: string): string[] {
+  const selectors = WAYS.flatMap(([way, toSelector]) => Array.from(source.matchAll(way), (found) => toSelector(found[2])));
+  return [...new Set(selectors)].filter((selector) => !selector.includes('${'));
+}

@@ -1,0 +1,54 @@
+package executor
+
+import (
+	"context"
+	"errors"
+)
+
+func choiceTools() []*declaration {
+	const about = "opens, searches and picks in any select, dropdown or menu; values are all that is to be chosen"
+	return []*declaration{declare(declaration{name: "browser_select_option", about: about, traits: Traits{Commits: true}}, selectOption)}
+}
+
+type selectArgs struct {
+	Target target   `json:"target"`
+	Values []string `json:"values"`
+}
+
+func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
+	if len(a.Values) == 0 {
+		return errors.New("browser_select_option needs values")
+	}
+	s := step{op: opAct, args: object{"action": "select", "values": a.Values, "leave": leaveQuietly}, targets: []*target{&a.Target}, deed: Filled}
+	matches, err := c.resolve(ctx, s.targets)
+	if err != nil {
+		return err
+	}
+	isMenu := !matches[0].Node.IsField() && !matches[0].Node.Is("listbox", "radiogroup", "group")
+	if isMenu {
+		s.press, s.picks = &press{}, a.Values
+	}
+	// A page may act on the choice alone, so whatever it then sends is put to the gate.
+	if held := c.holding; held != "" {
+		c.holding = holdWrites
+		defer func() { c.holding = held }()
+	}
+
+	r, err := c.performUncovered(ctx, s)
+	switch {
+	case err != nil || r.ReadBack == nil && r.State == nil: // the choice has led to another page, or opened a dialog
+		return err
+	case isMenu && r.ReadBack != nil && r.ReadBack.Missing != "" && c.hasAnswered():
+		c.outcome.Deed = Pressed
+		c.outcome.add(PageChanged, "picked %q", r.Chosen)
+		return nil
+	case r.State == nil:
+		r.State = &elementState{}
+	}
+	return c.checkValue(r, r.Chosen)
+}
+
+// hasAnswered reports whether the page has sent, saved or said something since the call began.
+func (c *callRun) hasAnswered() bool {
+	return len(c.change.Requests)+len(c.status.Events) > 0 || len(c.sight.Beyond(c.outcome.Before)) > 0 || c.status.URL != c.from.URL
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs the real apps and component libraries that `make test-apps` uses into .cache.
+set -euo pipefail
+. scripts/lib.sh
+
+[ -d .cache/widgets/node_modules/sortablejs ] || npm install --silent --ignore-scripts --legacy-peer-deps --prefix .cache/widgets \
+  react@18.3.1 react-dom@18.3.1 dayjs@1.11.13 antd@5.21.6 @mui/material@5.16.7 ag-grid-community@32.3.2 codemirror@5.65.18 sortablejs@1.15.3
+
+if [ ! -x .cache/gitea/bin/gitea ]; then
+  has micromamba || { echo "Gitea comes from conda-forge: install micromamba (https://mamba.readthedocs.io), then run this again." >&2; exit 1; }
+  micromamba create -qy -p "$PWD/.cache/gitea" -c conda-forge gitea=1.25.5
+fi
+has git || need "xcode-select --install" git

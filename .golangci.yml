@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [live, fleet]
+  build-tags: [live, fleet, apps]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]

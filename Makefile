@@ -1,4 +1,4 @@
-.PHONY: build scripts demo test test-faults test-fleet dist lint bench eval local-model setup
+.PHONY: build scripts demo test test-apps test-faults test-fleet dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -12,6 +12,10 @@ demo: setup build
 test: setup
 	scripts/test-setup.sh
 	scripts/test.sh
+
+test-apps: setup
+	scripts/apps.sh
+	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor ./agent
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50

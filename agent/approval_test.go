@@ -163,3 +163,39 @@ func TestBasicAuthenticationSignsInUnseen(t *testing.T) {
 		})
 	}
 }
+
+func TestAYesIsNotSpentOnAnotherRecordAtTheSameAddress(t *testing.T) {
+	const page = `<h1>Review queue</h1><dl><dt>Account<dd>%s</dl><button onclick="did('%[1]s')">Delete account</button>`
+	r := newTrial(t, "", func(p Prompt) any { return Plan(Act(Click(p.Ref(`button "Delete account"`)))) })
+	change := r.changing(fmt.Sprintf(page, "Ann"))
+	r.goal.RunID = "queue"
+	assert.Contains(t, r.run().Reason, "Account | Ann")
+
+	change(fmt.Sprintf(page, "Bob"))
+	assert.Contains(t, r.resume(yes).Reason, "Account | Bob")
+	assert.Empty(t, r.site.Did())
+}
+
+func TestADryRunAlsoStopsDeletesThatComeByWayOfSomethingElse(t *testing.T) {
+	const send = `fetch('/gone', {method: 'POST'})`
+	for name, test := range map[string]struct {
+		page string
+		call Object
+	}{
+		"a queue":        {`<button onclick="queue.push(1)">Go</button><script>const queue = []; setInterval(() => queue.pop() && fetch('/gone', {method: 'DELETE'}), 50)</script>`, Click(`button "Go"`)},
+		"a choice":       {`<select aria-label=Bulk onchange="` + send + `"><option>…<option>Delete selected</select>`, Call("browser_select_option", "target", `label "Bulk"`, "values", []string{"Delete selected"})},
+		"a menu":         {`<button onclick="menu.hidden = false">More</button><ul id=menu hidden><li onclick="` + send + `">Delete</ul>`, Call("browser_select_option", "target", `button "More"`, "values", []string{"Delete"})},
+		"a page":         {`<h1>Delete user Bob?</h1><form method=post action=/gone><button>Yes, I'm sure</button></form>`, Click("button")},
+		"a hidden field": {`<form method=post action=/gone><input type=hidden name=action value=delete_selected><button>Go</button></form>`, Click("button")},
+		"a query":        {"Posts", Call("browser_navigate", "url", "/gone.php?post=7&action=delete")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newTrial(t, test.page, func(p Prompt) any {
+				return []any{Plan(Act(test.call, Call("browser_wait_for", "time", 0.3))), GiveUp("failed", "Refused.")}[p.N]
+			})
+			r.config.Approval.Mode = nodes.Deny
+			assert.EqualValues(t, "dry_run", r.run().Cause.Kind)
+			assert.Zero(t, r.site.Hits("/gone"))
+		})
+	}
+}

@@ -37,12 +37,20 @@ func TestAReplayTakesNoOtherRecordForTheRecordedOne(t *testing.T) {
 	row := func(id int) string {
 		return fmt.Sprintf(`<table><tr><td>%d<td>Milk<td><button %s>Delete</button><tr><td>5<td>Tea<td><button>Delete</button></table>`, id, doing(fmt.Sprint(id)))
 	}
+	invoice := func(id int) string {
+		return fmt.Sprintf(`<h1>Invoice %d</h1><button %s>Print</button>`, id, doing(fmt.Sprint(id)))
+	}
+	group := func(id int) string {
+		return fmt.Sprintf(`<table><tr><th colspan=2>%s<tr><td>api<td><button %s>Delete</button></table>`, map[int]string{17: "Staging", 18: "Production"}[id], doing(fmt.Sprint(id)))
+	}
 	for name, test := range map[string]struct {
 		page  func(id int) string
 		model Script
 	}{
-		"a number in the name": {link, clicking(`link "Restart server (17)"`)},
-		"a number in the row":  {row, clicking(`button "Delete"`, "Milk")},
+		"a number in the name":    {link, clicking(`link "Restart server (17)"`)},
+		"a number in the heading": {invoice, clicking(`button "Print"`)},
+		"another group of rows":   {group, clicking(`button "Delete"`)},
+		"a number in the row":     {row, clicking(`button "Delete"`, "Milk")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newTrial(t, "", test.model)

@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -30,9 +31,9 @@ func TestASaveThatFailsIsNotBackedByAnyWordsThatHappenToBeThere(t *testing.T) {
 }
 
 func TestWhatIsExpectedIsMatchedAsWholeWordsAndNumbers(t *testing.T) {
-	for expected, want := range map[string]planner.Status{"Paid": planner.Failed, "Total: 10": planner.Failed, "total: 100": planner.Passed} {
+	for expected, want := range map[string]planner.Status{"Paid": planner.Failed, "Total: 10": planner.Failed, "total: 100": planner.Passed, "Sum: 10": planner.Failed, "5.00": planner.Failed, "Compliant": planner.Failed} {
 		t.Run(expected, func(t *testing.T) {
-			r := newTrial(t, `<p>Unpaid</p><p>Total: 100</p>`, func(p Prompt) any {
+			r := newTrial(t, `<p>Unpaid</p><p>Total: 100</p><p>Sum: 10&nbsp;000</p><p>-5.00</p><p>Non-compliant</p>`, func(p Prompt) any {
 				return []any{Pass("Done.", "Unpaid"), GiveUp("failed", "It is not there.")}[p.N]
 			})
 			r.goal.Expect = []string{expected}
@@ -105,4 +106,24 @@ func TestALongValueInAComboboxHidesNothingAfterIt(t *testing.T) {
 	page := `<div role=combobox><input aria-label=Tags value="` + strings.Repeat("many words ", 40) + `"></div><button onclick="document.body.append('Saved OK')">Save</button>`
 	r := newTrial(t, page, func(p Prompt) any { return Pass("Done.", "Saved OK", Act(Click(p.Ref(`button "Save"`)))) })
 	assert.Equal(t, 1, r.pass().Steps)
+}
+
+func TestAFailedSaveIsNotHiddenByADebounceOrByAPollOfTheSameAddress(t *testing.T) {
+	const save = `fetch('/api', {method: 'POST', body: 'save'}); out.textContent = 'Note saved'`
+	for name, script := range map[string]string{
+		"a debounce": `let rounds = 0; const wait = () => ++rounds < 3 ? setTimeout(wait, 100) : (() => { ` + save + ` })(); go.onclick = () => setTimeout(wait, 100)`,
+		"a poll":     `go.onclick = () => { ` + save + ` }; setInterval(() => fetch('/api', {method: 'POST', body: 'poll'}), 30)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newTrial(t, `<button id=go>Go</button><p id=out></p><script>`+script+`</script>`, func(p Prompt) any {
+				return []any{Pass("Saved.", "Note saved", Act(Click(`button "Go"`), Call("browser_wait_for", "time", 0.6))), GiveUp("failed", "It failed.")}[p.N]
+			})
+			r.site.HandleFunc("POST /api", func(w http.ResponseWriter, req *http.Request) {
+				if body, _ := io.ReadAll(req.Body); string(body) == "save" {
+					w.WriteHeader(http.StatusInternalServerError)
+				}
+			})
+			assert.EqualValues(t, "request_failed", r.run().Cause.Kind)
+		})
+	}
 }

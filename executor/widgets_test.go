@@ -97,7 +97,7 @@ func TestAFileIsDroppedOnAZoneAndAPickerThatWouldRefuseItSaysSo(t *testing.T) {
 
 func TestAPrintBecomesAPDFAndAPDFInATabShowsItsText(t *testing.T) {
 	s := open(t, `<h1>Receipt 77</h1><button onclick="print()">Print</button><a href=/receipt.pdf target=_blank>File</a>
-<button onclick="fetch('/receipt.pdf').then((r) => r.blob()).then((blob) => window.open(URL.createObjectURL(blob)))">Blob</button>`)
+<button onclick="fetch('/receipt.pdf').then((r) => r.blob()).then((blob) => window.open(window.URL.createObjectURL(blob)))">Blob</button>`)
 	require.True(t, s.must(click(`button "Print"`)).Has(executor.Downloaded))
 	s.HandleFunc("/receipt.pdf", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, s.Downloads()[0]) })
 

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/installed"
@@ -36,7 +37,7 @@ func main() {
 	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
 	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
-	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of miniwob, work and apps")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
 	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
@@ -52,7 +53,9 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, o)
-	if stop(); err != nil {
+	stop()
+	time.Sleep(time.Second) // in which the sites stop their programs
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -78,7 +81,7 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	for suite := range strings.SplitSeq(o.suites, ",") {
-		tasks, err := o.tasks(suite, browser)
+		tasks, err := o.tasks(ctx, suite, browser)
 		if err != nil {
 			return err
 		}
@@ -119,13 +122,15 @@ func (o options) contender(browser *executor.Browser) (contender, error) {
 	return nil, fmt.Errorf("there is no agent %q: choose graphrun, browser-use or browser-use-flash", o.agent)
 }
 
-func (o options) tasks(suite string, browser *executor.Browser) ([]task, error) {
+func (o options) tasks(ctx context.Context, suite string, browser *executor.Browser) ([]task, error) {
 	switch suite {
 	case "miniwob":
 		tasks, err := miniwob(o.miniwob, o.draw, browser)
 		return tasks[:min(o.sample, len(tasks))], err
+	case "apps":
+		return appTasks(ctx), nil
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}
-	return nil, fmt.Errorf("there is no suite %q: choose miniwob or work", suite)
+	return nil, fmt.Errorf("there is no suite %q: choose miniwob, work or apps", suite)
 }

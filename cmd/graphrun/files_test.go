@@ -78,14 +78,16 @@ func TestAFileThatCannotBeReadRightGetsAMessage(t *testing.T) {
 	const recipe = "version: 1\ngoal: Add\nurl: http://127.0.0.1:1\nvars: {who: Ann}\nsteps: []\nchecks:\n  - '{{who}}'\n"
 	replay, lines, table := "replay file", "batch file --out out.jsonl --recipe add.yaml", "batch file.csv --out out.jsonl --recipe add.yaml"
 	for name, test := range map[string]struct{ command, content, message string }{
-		"a check that a # cuts":     {replay, recipe + "  - Member #42 added\n", "line 8"},
-		"a misspelt key":            {replay, recipe + "cheks: []\n", "line 8"},
-		"a recipe of 12 MB":         {replay, recipe + strings.Repeat("# padding\n", 1_200_000), "1 MB"},
-		"UTF-16 with no mark":       {replay, strings.Join(strings.Split(recipe, ""), "\x00") + "\x00", "UTF-8"},
-		"var for vars":              {lines, `{"var": {"who": "Bob"}}`, `line 1: .*"vars"`},
-		"a variable outside vars":   {lines, `{"who": "Bob"}`, `line 1: .*vars`},
-		"a line of 2 MB":            {lines, `{"goal": "` + strings.Repeat("x", 2<<20) + `"}`, "1 MB"},
-		"two columns with one name": {table, "who,who\nBob,Cy\n", "two columns"},
+		"a check that a # cuts":      {replay, recipe + "  - Member #42 added\n", "line 8"},
+		"a check of wildcards alone": {replay, strings.Replace(recipe, "'{{who}}'", "'{{ * }}'", 1), "no checks with words"},
+		"a variable twice":           {lines, `{"vars": {"who": "Bob", "who": "Cy"}}`, "line 1: .*twice"},
+		"a misspelt key":             {replay, recipe + "cheks: []\n", "line 8"},
+		"a recipe of 12 MB":          {replay, recipe + strings.Repeat("# padding\n", 1_200_000), "1 MB"},
+		"UTF-16 with no mark":        {replay, strings.Join(strings.Split(recipe, ""), "\x00") + "\x00", "UTF-8"},
+		"var for vars":               {lines, `{"var": {"who": "Bob"}}`, `line 1: .*"vars"`},
+		"a variable outside vars":    {lines, `{"who": "Bob"}`, `line 1: .*vars`},
+		"a line of 2 MB":             {lines, `{"goal": "` + strings.Repeat("x", 2<<20) + `"}`, "1 MB"},
+		"two columns with one name":  {table, "who,who\nBob,Cy\n", "two columns"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u, args := newUser(t), strings.Fields(test.command)

@@ -46,3 +46,16 @@ func TestAStepThatNoLongerFitsFailsOrIsHealedAndUpdated(t *testing.T) {
 	u.run(0, "replay", "r.yaml")
 	assert.Len(t, site.Did(), 2)
 }
+
+func TestAReplayThatMeetsA404SaysWhereItWasAndShowsThePage(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, nil)
+	u.env = append(u.env, "PW=letmein")
+	u.write("in.yaml", signInRecipe(site.URL+"/gone", "Welcome"))
+	log := u.run(1, "replay", "in.yaml", "--secret", "PW", "--run-id", "r", "--report", "report.html").log.String()
+	assert.Contains(t, log, "the last page was "+site.URL+"/gone (HTTP 404)")
+	assert.Regexp(t, `(?s)/gone.*HTTP 404.*404 page not found.*data:image/jpeg`, u.read("report.html"))
+
+	shown := u.run(0, "runs", "show", "r").out.String()
+	assert.Contains(t, shown, "/gone (HTTP 404)\n  404 page not found")
+	assert.FileExists(t, regexp.MustCompile(`picture: (.*)`).FindStringSubmatch(shown)[1])
+}

@@ -51,7 +51,7 @@ func TestAFailedTaskDropsItsPlanAndTheModelIsToldWhatRan(t *testing.T) {
 	result := r.run()
 	assert.Equal(t, planner.NeedsHumanReview, result.Status)
 	assert.Empty(t, r.site.Did())
-	assert.Regexp(t, `browser_click button "A" → the page changed.*\n.*button "B" is no longer on the page\n +not run: browser_click .*; the task "Check"`, r.lastPlan())
+	assert.Regexp(t, `browser_click button "A" → appeared: .*\n.*button "B" is no longer on the page\n +not run: browser_click .*; the task "Check"`, r.lastPlan())
 }
 
 func TestAClaimThatThePageDoesNotBackNeverPasses(t *testing.T) {

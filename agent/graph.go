@@ -96,7 +96,7 @@ func (r *runner) follow(s nodes.State, text string) (nodes.State, error) {
 func (r *runner) configureNodes(s nodes.State) {
 	r.nodes = nodes.Config{
 		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
-		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge,
+		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		OnProgress: r.OnProgress, AfterCall: r.keepSession,

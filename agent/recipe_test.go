@@ -93,7 +93,7 @@ func TestAReplayCopesWithABannerAndATickedBox(t *testing.T) {
 	for name, bannerFirst := range map[string]bool{"the banner has gone": true, "a banner has come": false} {
 		t.Run(name, func(t *testing.T) {
 			r := newTrial(t, "", func(p Prompt) any {
-				calls := []Object{Click(p.Ref(`checkbox "News"`)), Click(p.Ref(`button "Save"`))}
+				calls := []Object{Click(`checkbox "News"`), Click(`button "Save"`)}
 				if bannerFirst {
 					calls = append([]Object{Click(p.Ref(`button "Accept"`))}, calls...)
 				}

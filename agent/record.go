@@ -14,6 +14,7 @@ import (
 // Record makes a recipe of a run that passed, as [Load] returns it: its steps by identity,
 // without dead ends, and with its variables wherever their values were used. Each step is checked
 // against the page that it was made on. The warnings say where a replay may not do what its reader expects.
+// Of a program that a model took over from, it returns that program with what the model did as another branch.
 func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	if run.Status != planner.Passed {
 		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
@@ -21,10 +22,9 @@ func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	state := run.state
 	state.Ledger, state.Extracted, state.Data, state.Verified = run.History, run.Extracted, run.Data, run.Verified
 	goal := run.Goal
-	made, warnings := recorder.Record(recorder.Run{
-		Goal: goal.Text, URL: goal.URL, Vars: goal.Vars, Expect: goal.Expect, Schema: goal.Schema, IsSecret: run.header.isSecret, State: state,
+	return recorder.Record(recorder.Run{
+		Goal: goal.Text, URL: goal.URL, Vars: goal.Vars, Expect: goal.Expect, Schema: goal.Schema, IsSecret: run.header.isSecret, Replayed: goal.Recipe, State: state,
 	})
-	return made, warnings, nil
 }
 
 // KeptToRecipe reports whether a replay did nothing but its recipe's steps, and each of them fitted.

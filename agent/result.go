@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,7 +25,9 @@ type Result struct {
 	Data      json.RawMessage   `json:"data"`
 	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
 	Extracted []nodes.Extracted `json:"extracted"`
-	Downloads []string          `json:"downloads"` // paths
+	Items     []nodes.Item      `json:"items,omitempty"` // of its loops
+	URL       string            `json:"url,omitempty"`   // of the page that its last call left open
+	Downloads []string          `json:"downloads"`       // paths
 	Steps     int               `json:"steps"`
 	Usage     planner.Usage     `json:"usage"`
 	History   []nodes.Entry     `json:"history"`
@@ -38,10 +41,15 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
+		Items: s.Outcomes(), Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)
+	}
+	for _, entry := range r.History {
+		for _, call := range entry.Calls {
+			r.URL = cmp.Or(call.URL, r.URL)
+		}
 	}
 	if r.Data == nil {
 		r.Data = json.RawMessage("{}")
@@ -58,6 +66,9 @@ func (r *runner) result() Result {
 	result.Answer, result.Data = plain(result.Answer), json.RawMessage(plain(string(result.Data)))
 	for i, e := range result.Extracted {
 		result.Extracted[i].Data = json.RawMessage(plain(string(e.Data)))
+	}
+	for i, item := range result.Items {
+		result.Items[i].Item = json.RawMessage(plain(string(item.Item)))
 	}
 	return result
 }

@@ -79,7 +79,7 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 		if err := r.storeGoal(ctx); err != nil {
 			return r.state, fmt.Errorf("cannot store the run: %w", err)
 		}
-		return g.Run(ctx, r.state, unlimited(), graph.WithStore(r.store, r.id))
+		return g.Run(ctx, r.state, unlimited(), r.store.encoder(ctx, r.id), graph.WithStore(r.store, r.id))
 	})
 	if errors.Is(err, ErrNotStarted) && result.Steps == 0 && !errors.Is(err, graph.ErrConflict) {
 		_ = r.store.remove(context.WithoutCancel(ctx), r.id) // why it did not start matters more
@@ -111,7 +111,7 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 				return r.state, err
 			}
 		}
-		return g.Resume(ctx, r.store, r.id, append(options, unlimited())...)
+		return g.Resume(ctx, r.store, r.id, append(options, unlimited(), r.store.encoder(ctx, r.id))...)
 	})
 }
 
@@ -185,7 +185,7 @@ func (r *runner) needModel() error {
 		return nil
 	case replayed == nil || r.Judge:
 		return provider.ErrNoModel
-	case slices.ContainsFunc(replayed.Steps, func(s recipe.Step) bool { return s.Retrieve != "" }):
+	case slices.ContainsFunc(replayed.AllSteps(), func(s recipe.Step) bool { return s.Retrieve != "" }):
 		return fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel)
 	}
 	return nil

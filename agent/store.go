@@ -25,12 +25,13 @@ import (
 // own, named "RUN/part", so that any [graph.Store] will do.
 type runStore struct {
 	graph.Store
-	key   string // for the cookies, if the store is shared
-	close func() error
+	key    string // for the cookies, if the store is shared
+	close  func() error
+	logged map[string]int // how many items of each run its latest checkpoint leaves to the log
 }
 
 func (c Config) openStore(ctx context.Context) (*runStore, error) {
-	s := &runStore{Store: c.Store, key: c.StoreKey, close: func() error { return nil }}
+	s := &runStore{Store: c.Store, key: c.StoreKey, logged: map[string]int{}, close: func() error { return nil }}
 	switch {
 	case c.Store != nil:
 	case c.StateDir == "":
@@ -71,67 +72,6 @@ func (s *runStore) get(ctx context.Context, run, part string, value any) error {
 		return err
 	}
 	return json.Unmarshal(c.State, value)
-}
-
-// largeData is the size past which extracted data is stored once, and not in every checkpoint.
-const largeData = 4 << 10
-
-// Save and Latest make a runStore the engine's store.
-func (s *runStore) Save(ctx context.Context, c graph.Checkpoint) (err error) {
-	if len(c.State) > largeData {
-		c.State, err = eachData(c.State, func(entry map[string]json.RawMessage) error {
-			if len(entry["data"]) <= largeData {
-				return nil
-			}
-			data, part := entry["data"], fmt.Sprintf("data-%x", sha256.Sum256(entry["data"]))[:29]
-			entry["data"], entry["stored"] = nil, fmt.Appendf(nil, "%q", part)
-			return s.put(ctx, c.Run, part, data)
-		})
-	}
-	if err != nil {
-		return err
-	}
-	return s.Store.Save(ctx, c)
-}
-
-func (s *runStore) Latest(ctx context.Context, run string) (graph.Checkpoint, error) {
-	c, err := s.Store.Latest(ctx, run)
-	if err != nil || !bytes.Contains(c.State, []byte(`"stored":`)) {
-		return c, err
-	}
-	c.State, err = eachData(c.State, func(entry map[string]json.RawMessage) error {
-		var part string
-		if json.Unmarshal(entry["stored"], &part) != nil {
-			return nil //nolint:nilerr // its data is in place
-		}
-		var data json.RawMessage
-		err := s.get(ctx, run, part, &data)
-		entry["data"] = data
-		return err
-	})
-	return c, err
-}
-
-func eachData(state json.RawMessage, change func(map[string]json.RawMessage) error) (json.RawMessage, error) {
-	var fields map[string]json.RawMessage
-	var entries []map[string]json.RawMessage
-	err := json.Unmarshal(state, &fields)
-	if err == nil && fields["extracted"] != nil {
-		err = json.Unmarshal(fields["extracted"], &entries)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range append(entries, fields) { // the state has data of its own
-		err = errors.Join(err, change(entry))
-	}
-	if err != nil {
-		return nil, err
-	}
-	if fields["extracted"], err = json.Marshal(entries); err != nil {
-		return nil, err
-	}
-	return json.Marshal(fields)
 }
 
 // A session is a run's cookies and storage, sealed if the store has a key.

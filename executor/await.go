@@ -19,6 +19,8 @@ type Condition struct {
 	Text     string `json:"text,omitempty"`
 	TextGone string `json:"text_gone,omitempty"`
 	URL      string `json:"url,omitempty"` // a part of the address
+	// Expr is an expression over a program's values. A run tests it, and [Browser.Await] does not.
+	Expr string `json:"expr,omitempty"`
 }
 
 const (

@@ -13,6 +13,8 @@ type Call struct {
 	Args map[string]any `json:"args,omitempty"`
 	// Optional makes the call do nothing, and not fail, if its target is not there.
 	Optional bool `json:"optional,omitempty"`
+	// Exact makes the words after a target's "in" fit only whole texts of a row. It suits words that were read from that row.
+	Exact bool `json:"exact,omitempty"`
 }
 
 // An Identity describes an element without a ref, so it holds in another browser.

@@ -71,7 +71,7 @@ func (t *Traits) note(field reflect.StructField, schema *jsonschema.Schema) {
 		t.Addresses = append(t.Addresses, name)
 	case reflect.TypeFor[phrase]():
 		t.Phrases = append(t.Phrases, name)
-	case reflect.TypeFor[keyword](), reflect.TypeFor[[]keyword]():
+	case reflect.TypeFor[keyword](), reflect.TypeFor[*keyword](), reflect.TypeFor[[]keyword]():
 		t.Keywords = append(t.Keywords, name)
 	}
 	if kind := field.Type.Kind(); kind == reflect.String || (kind == reflect.Pointer || kind == reflect.Slice) && field.Type.Elem().Kind() == reflect.String {
@@ -82,7 +82,19 @@ func (t *Traits) note(field reflect.StructField, schema *jsonschema.Schema) {
 	}
 	if _, unlisted := field.Tag.Lookup("unlisted"); unlisted {
 		t.Unlisted = append(t.Unlisted, name)
+	}
+	hideUnlisted(field, schema)
+}
+
+// hideUnlisted takes an unlisted field out of its object's schema, and likewise in the items of a list.
+func hideUnlisted(field reflect.StructField, schema *jsonschema.Schema) {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	if _, unlisted := field.Tag.Lookup("unlisted"); unlisted {
 		delete(schema.Properties, name)
+	} else if field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
+		for inner := range field.Type.Elem().Fields() {
+			hideUnlisted(inner, schema.Properties[name].Items)
+		}
 	}
 }
 

@@ -78,11 +78,12 @@ type step struct {
 	targets []*target
 	deed    Deed
 
-	opens string    // the address that the step goes to
-	text  *argument // what the step types, which may hold secrets
-	press *press    // the click or key by which it may set a control off
-	hit   Identity  // what it sets off, where the page need not be asked
-	picks []string  // the items that it picks from the menu which that control opens
+	opens  string    // the address that the step goes to
+	text   *argument // what the step types, which may hold secrets
+	press  *press    // the click or key by which it may set a control off
+	hit    Identity  // what it sets off, where the page need not be asked
+	picks  []string  // the items that it picks from the menu which that control opens
+	unseen bool      // what it changes on the page is no news, so the page is not read before and after
 }
 
 // An argument is a text for the driver that is completed only once it is known which page gets it.
@@ -154,7 +155,7 @@ func (c *callRun) act(ctx context.Context, s step, o order, matches []resolve.Ma
 	if s.op == "" || c.refusal != nil { // what an earlier call set off has been refused meanwhile
 		return result{node: node}, c.refusal
 	}
-	o.SeeAfter = s.deed != "" || s.op == opAct
+	o.SeeAfter = s.deed != "" || s.op == opAct && !s.unseen
 	o.SeeBefore = o.SeeAfter && c.status.Dialog == nil
 
 	calm := c.calm

@@ -68,6 +68,10 @@ type Outcome struct {
 	Posted, Direct bool
 	Data           json.RawMessage
 	Partial        bool // Data is one page of several
+	// Stopped says why a list could not be read to its end, although that was asked for.
+	Stopped string
+	// Lasting has the arguments, in place of the call's own, that do the same on another day's page.
+	Lasting map[string]any
 
 	Change
 	Deed      Deed

@@ -25,14 +25,17 @@ const (
 	opDialog      = "dialog"
 	opEvaluate    = "evaluate"
 	opInspect     = "inspect"
+	opLearnList   = "learnList"
 	opLook        = "look"
 	opMouse       = "mouse"
 	opNavigate    = "navigate"
 	opPress       = "press"
+	opReadList    = "readList"
 	opRelease     = "release"
 	opResume      = "resume"
 	opScreenshot  = "screenshot"
 	opScroll      = "scroll"
+	opScrollPast  = "scrollPast"
 	opSelectText  = "selectText"
 	opShow        = "show"
 	opSignIn      = "signIn"
@@ -76,6 +79,7 @@ type status struct {
 	}
 	Dialog             *browserDialog
 	Chooser            bool
+	FailedLoads        int  // of the tab's own requests for data
 	Posted, Redirected bool // how the current document came
 	Events             []event
 	Open               []write
@@ -144,6 +148,8 @@ type result struct {
 	Image        []byte
 	Table        *grid
 	Pages        []rawPage
+	Learnt       *learntList
+	List         *listPage
 
 	// These are Go's own: the element that was aimed at, the arguments as they were sent, and the page just before.
 	node   *tree.Node

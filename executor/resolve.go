@@ -76,7 +76,9 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 		case t.identity != nil:
 			matches[i], err = c.lookUp(*t.identity)
 		case t.Ref == "":
-			matches[i], err = resolve.Named(t.Target, c.now)
+			named := t.Target
+			named.Exact = c.call.Exact
+			matches[i], err = resolve.Named(named, c.now)
 		default:
 			matches[i], err = resolve.Again(c.meantBy(t.Ref), c.now, c.watch)
 		}

@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +22,7 @@ func readTools() []*declaration {
 	reads := Traits{ReadsOnly: true, Reads: true}
 	return []*declaration{
 		declare(declaration{name: "read_text", about: `exact text of a ref, or the value beside label "Price", in row "Widget" or under heading "Notes"`, traits: reads}, readText),
-		declare(declaration{name: "read_table", about: "all rows, exactly, even those not shown; a table's pages add up", traits: reads}, readTable),
+		declare(declaration{name: "read_table", about: "all rows, exactly, even those not shown", traits: reads}, readTable),
 	}
 }
 
@@ -66,6 +64,7 @@ func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (string, erro
 	if err := c.checkOpened(a.Opened); err != nil {
 		return "", fmt.Errorf("%s %w", a.Target.Target, err)
 	}
+	a.Target.Exact = c.call.Exact
 	for deadline := time.Now().Add(namedWait); ; {
 		node, text, err := resolve.Beside(a.Target.Target, a.Column, string(a.RowColumn), c.now)
 		if err == nil {
@@ -80,37 +79,69 @@ func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (string, erro
 	}
 }
 
-func readTable(ctx context.Context, c *callRun, a *targetArgs) error {
-	t := &a.Target
-	if !t.given() {
-		t.Role = "table"
+type readTableArgs struct {
+	Target target `json:"target"`
+	Next   target `json:"next,omitzero"`
+	Max    int    `json:"max,omitempty"`
+}
+
+func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
+	if !a.Target.given() {
+		a.Target.Role = "table"
 	}
 	if err := c.look(ctx, 0); err != nil {
 		return err
 	}
-	// A table is the same one on its next page, whatever has changed around it.
-	if meant := c.meantBy(t.Ref); meant != nil && meant.IsTable() {
-		t.node = resolve.SameTable(meant, c.now)
-	}
-	r, err := c.perform(ctx, step{targets: []*target{t}})
-	if err == nil {
-		r, err = c.op(ctx, opTable, object{"ref": r.node.Ref})
-	}
+	table := &tableReader{callRun: c, target: a.Target, last: c.meantBy(a.Target.Ref)}
+	rows, err := c.readPages(ctx, table, a.Next, a.Max)
 	if err != nil {
 		return err
 	}
-	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 {
-		return errors.New("that is not a table, or it has no rows; read a list with a retrieval that has no calls")
+	records := make([]shape.Object, len(rows))
+	for i, row := range rows {
+		records[i] = row.record
 	}
-	records := r.Table.records()
 	c.outcome.Data = shape.Encode(records)
-	c.outcome.Partial = r.Table.Partial || hasNextPage(c.now)
-	c.outcome.add(Informational, "read %d rows", len(records))
-	if c.outcome.Partial {
-		c.outcome.add(Informational, "the table goes on: move to its next page and read again")
-	}
 	return nil
 }
+
+// A tableReader reads one table on each of its pages.
+type tableReader struct {
+	*callRun
+	target target
+	last   *tree.Node // the table as it was last seen
+}
+
+func (t *tableReader) readPage(ctx context.Context, goesOn bool) (page, error) {
+	aim := t.target
+	if goesOn {
+		if err := t.look(ctx, 0); err != nil {
+			return page{}, err
+		}
+	}
+	// A table is the same one on its next page, whatever has changed around it.
+	if t.last != nil && t.last.IsTable() {
+		aim.node = resolve.SameTable(t.last, t.now)
+	}
+	r, err := t.perform(ctx, step{targets: []*target{&aim}})
+	if err == nil {
+		t.last = r.node
+		r, err = t.op(ctx, opTable, object{"ref": r.node.Ref})
+	}
+	if err != nil {
+		return page{}, err
+	}
+	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 {
+		return page{}, errors.New("that is not a table, or it has no rows; read a list with read_list")
+	}
+	read := page{partial: r.Table.Partial}
+	for _, record := range r.Table.records() {
+		read.items = append(read.items, item{record: record, text: string(shape.Encode(record))})
+	}
+	return read, nil
+}
+
+func (t *tableReader) scrollArgs() object { return object{"ref": t.last.Ref} }
 
 // A grid is a table's cells under their headings. All its rows have one length.
 type grid struct {
@@ -156,25 +187,4 @@ func (g *grid) keys(width int) []string {
 		keys[i] = key
 	}
 	return keys
-}
-
-var nextPage = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
-
-func hasNextPage(s *tree.Snapshot) bool {
-	return slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool {
-		if !n.Is("link", "button") || n.Ref == "" || n.Has("disabled") {
-			return false
-		}
-		return nextPage.MatchString(n.Label()) || n.Size < 12 && pageOf(n.URL) > pageOf(s.URL)
-	})
-}
-
-var pageNumber = regexp.MustCompile(`(?i)[?&/]page[=/](\d+)`)
-
-func pageOf(address string) int {
-	number := 1
-	if m := pageNumber.FindStringSubmatch(address); m != nil {
-		number, _ = strconv.Atoi(m[1])
-	}
-	return number
 }

@@ -22,11 +22,7 @@ type journal struct {
 }
 
 // advance stores the position after a step.
-func (j *journal) advance(ctx context.Context, step int, next string, state any) error {
-	data, err := json.Marshal(state)
-	if err != nil {
-		return fmt.Errorf("the state cannot be stored as JSON: %w", err)
-	}
+func (j *journal) advance(ctx context.Context, step int, next string, data json.RawMessage) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.checkpoint.Step, j.checkpoint.Next, j.checkpoint.State, j.checkpoint.Questions, j.entries = step, next, data, nil, nil

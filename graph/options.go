@@ -1,6 +1,10 @@
 package graph
 
-import "time"
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
 
 const defaultStepLimit = 1000
 
@@ -47,6 +51,7 @@ type runOptions struct {
 	changedGraph bool
 	update       any // a func(S) S
 	next         string
+	encode       any // a func(S) ([]byte, error)
 }
 
 type answer struct {
@@ -72,6 +77,23 @@ func WithStepLimit(n int) RunOption {
 // The state must then survive JSON.
 func WithStore(store Store, run string) RunOption {
 	return func(o *runOptions) { o.store, o.run = store, run }
+}
+
+// WithEncoder writes the state for each checkpoint, in place of [json.Marshal]. It suits a state with
+// large parts that seldom change: the encoder can store those once, and the store put them back.
+func WithEncoder[S any](encode func(S) ([]byte, error)) RunOption {
+	return func(o *runOptions) { o.encode = encode }
+}
+
+func encodeState[S any](o *runOptions, state S) ([]byte, error) {
+	if o.encode == nil {
+		return json.Marshal(state)
+	}
+	encode, ok := o.encode.(func(S) ([]byte, error))
+	if !ok {
+		return nil, fmt.Errorf("WithEncoder was given a %T, and the state is a %T", o.encode, state)
+	}
+	return encode(state)
 }
 
 // WithAnswer makes Resume answer the [Question] of that ID, or with "" the only one.

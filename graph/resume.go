@@ -46,7 +46,7 @@ func (g *Graph[S]) load(ctx context.Context, store Store, run string, x *executi
 			return at, fmt.Errorf("WithUpdate was given a %T, and the state is a %T", x.update, at.State)
 		}
 		at.State = update(at.State)
-		if c.State, err = json.Marshal(at.State); err != nil {
+		if c.State, err = encodeState(x.runOptions, at.State); err != nil {
 			return at, err
 		}
 	}

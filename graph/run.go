@@ -45,7 +45,13 @@ func saver[S any](ctx context.Context, x *execution) func(position[S]) error {
 	if x.journal == nil {
 		return nil
 	}
-	return func(p position[S]) error { return x.journal.advance(ctx, p.Step, p.Next, p.State) }
+	return func(p position[S]) error {
+		data, err := encodeState(x.runOptions, p.State)
+		if err != nil {
+			return fmt.Errorf("the state cannot be stored as JSON: %w", err)
+		}
+		return x.journal.advance(ctx, p.Step, p.Next, data)
+	}
 }
 
 // errStopped ends a run whose stream nobody reads any more.

@@ -22,6 +22,7 @@ type madeCall struct {
 	Record   CallRecord      `json:"record"`
 	Data     json.RawMessage `json:"data,omitempty"`
 	Partial  bool            `json:"partial,omitempty"`
+	Stopped  string          `json:"stopped,omitempty"`
 	Memo     Memo            `json:"memo"`
 	Question *Question       `json:"question,omitempty"`
 }
@@ -81,7 +82,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if call.Tool == askUser.Name {
 		outcome, err = r.askUser(ctx, call)
 	} else {
-		outcome, err = r.Browser.Do(ctx, call, r.gate.Call)
+		outcome, err = r.Browser.Do(ctx, call, r.approve)
 	}
 	if !fatal(ctx, err) {
 		r.gate.Ended(outcome, err)
@@ -99,13 +100,16 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
 	}
-	return madeCall{Record: record, Data: outcome.Data, Partial: outcome.Partial, Memo: s.Memo, Question: s.Question}, err
+	return madeCall{Record: record, Data: outcome.Data, Partial: outcome.Partial, Stopped: outcome.Stopped, Memo: s.Memo, Question: s.Question}, err
 }
 
 func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 	record := CallRecord{
-		Call: call, Targets: o.Targets, Sightings: o.Sightings, Reresolved: o.Reresolved, URL: o.URL,
+		Call: call, Targets: o.Targets, Sightings: o.Sightings, Reresolved: o.Reresolved, URL: o.URL, Lasting: o.Lasting,
 		Effects: o.Effects, Change: o.Change, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Requests) > 0,
+	}
+	if len(o.Lasting) == 0 {
+		record.Lasting = nil
 	}
 	if err != nil {
 		record.Error, record.Cause = err.Error(), cause.Of(err)

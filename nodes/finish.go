@@ -35,6 +35,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	}
 	finish := *s.Finish
 	s.Finish = nil
+	unfilled := r.fillFinish(s, &finish)
 	if shape.IsEmpty(shape.Decode(finish.Data)) && len(s.Extracted) > 0 {
 		finish.Data = gathered(s.Extracted)
 	}
@@ -44,7 +45,10 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	err := r.prove(ctx, s, &finish)
+	err := cmp.Or(unfilled, s.checkComplete())
+	if err == nil {
+		err = r.prove(ctx, s, &finish)
+	}
 	switch {
 	case fatal(ctx, err):
 		return err
@@ -62,6 +66,39 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
 	}
 	return nil
+}
+
+// checkComplete keeps a run from passing on a part of its work.
+func (s *State) checkComplete() error {
+	if open := s.openItems(); len(open) > 0 {
+		return notDone(open)
+	}
+	for i, e := range s.Extracted {
+		if e.Stopped != "" && (e.Name == "" || s.named(e.Name) == i) {
+			return fmt.Errorf("the list at %s was not read to its end: %s", e.URL, e.Stopped)
+		}
+	}
+	return nil
+}
+
+// isBackedByProgram reports whether a finish needs no quote. That is so if the last thing that the
+// run did was to read a named list, or to go through one and find nothing to do.
+func (s *State) isBackedByProgram() bool {
+	for _, entry := range slices.Backward(s.goalsLedger()) {
+		switch {
+		case entry.Error != "" || entry.Written == nil:
+			return false
+		case entry.Written.ForEach != "": // the entries of any item that was tried stand before it
+		case entry.Written.As != "":
+			index := s.named(entry.Written.As)
+			isRead := index >= 0 && s.Extracted[index].Exact && itemsOf(shape.Decode(s.Extracted[index].Data)) != nil
+			return isRead && (s.Memo.Proof.Last == nil || len(s.Items) > s.Memo.FirstItem || string(s.Extracted[index].Data) == "[]") &&
+				!slices.ContainsFunc(entry.Calls, func(c CallRecord) bool { return len(c.Requests) > 0 })
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // lastCause returns the cause of what most likely made the planner give up.
@@ -120,7 +157,7 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 
 		err = r.checkExpected(seen.Sight)
 		early := err != nil
-		if err == nil && (!finish.Checked || len(finish.Evidence) > 0) {
+		if needsQuotes := !finish.Checked && !s.isBackedByProgram(); err == nil && (needsQuotes || len(finish.Evidence) > 0) {
 			err = proof.Weigh(finish.Evidence, r.facts(s, seen.Sight))
 			early = proof.IsEarly(err)
 		}

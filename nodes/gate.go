@@ -46,6 +46,14 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 	return nil
 }
 
+// approve is the gate that the browser is given.
+func (r *run) approve(ctx context.Context, call executor.Resolved) error {
+	if err := r.checkRow(call); err != nil {
+		return err
+	}
+	return r.gate.Call(ctx, call)
+}
+
 func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }
 
 // ask asks whoever is there. If nobody answers, the question stays in the state, and the run parks.
@@ -53,8 +61,14 @@ func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
 	if r.state.Question != nil {
 		return Reply{}, errParked
 	}
+	if r.covers(r.state, &q) {
+		return Reply{Yes: true}, nil
+	}
 	if r.Approval.Ask != nil {
 		reply, err := r.Approval.Ask(ctx, q)
+		if err == nil {
+			r.state.Memo.Loop.Cover.answer(reply.Yes || q.Kind != Approve)
+		}
 		if err == nil || ctx.Err() != nil {
 			return reply, ctx.Err()
 		}

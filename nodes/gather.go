@@ -15,6 +15,10 @@ import (
 
 // keep adds what a retrieval gave to the state.
 func (s *State) keep(next Extracted, table []executor.Identity) {
+	if s.Memo.Loop.Item != nil {
+		s.Memo.Loop.addToItem(next)
+		return
+	}
 	var index int
 	s.Extracted, index = gather(s.Extracted, next, table)
 	s.Memo.Proof.Retrieval(index)
@@ -32,12 +36,20 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 		next.Series = series(next.URL, items[0], table)
 	}
 	i := slices.IndexFunc(all, func(e Extracted) bool {
-		return e.Series == next.Series && e.Exact == next.Exact && (next.Series != "" || !next.Exact && e.URL == next.URL && e.Task == next.Task && string(e.Data) == string(next.Data))
+		return e.Name == next.Name && e.Series == next.Series && e.Exact == next.Exact && (next.Series != "" || !next.Exact && e.URL == next.URL && e.Task == next.Task && string(e.Data) == string(next.Data))
 	})
+	if _, isList := data.([]any); isList && i < 0 && next.Name != "" {
+		i = slices.IndexFunc(all, func(e Extracted) bool { return e.Name == next.Name && e.URL == next.URL })
+	}
 	if i < 0 {
 		return appended(all, next), len(all)
 	}
 	all = slices.Clone(all)
+	if next.Name != "" && next.URL == all[i].URL { // a list that is read again is as it is now
+		all[i] = next
+		return all, i
+	}
+	all[i].Stopped = next.Stopped
 	earlier := itemsOf(shape.Decode(all[i].Data))
 	if fresh := unseen(earlier, items); len(fresh) > 0 {
 		all[i].Data = shape.Encode(withItems(data, slices.Concat(earlier, fresh)))

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -57,7 +58,7 @@ func (c CallRecord) isNotable() bool {
 
 // line folds a task.
 func (e Entry) line() string {
-	text := fmt.Sprintf("plan %d, %s %q: %s", e.Step, e.Type, words.Cut(e.Description, 400), outcomeOf(words.Cut(e.Error, 160), e.Cause, "done"))
+	text := fmt.Sprintf("plan %d, %s %q: %s", e.Step, e.Type, words.Cut(e.Description, 400), outcomeOf(words.Cut(e.Error, 160), e.Cause, e.ending()))
 	for _, call := range e.Calls {
 		if call.isNotable() {
 			text += fmt.Sprintf("; %s → %s", words.Cut(call.String(), 100), words.Cut(call.outcome(), 160))
@@ -67,6 +68,13 @@ func (e Entry) line() string {
 		text += "; " + words.Cut(note, 160)
 	}
 	return words.Cut(text, 900)
+}
+
+func (e Entry) ending() string {
+	if e.Held != nil && !*e.Held {
+		return "skipped, since its condition was false"
+	}
+	return "done"
 }
 
 // outcomeOf says that something failed, that it waits, or else how it went.
@@ -87,7 +95,7 @@ func (e Entry) String() string {
 	case e.Error != "" && e.Cause.Kind != cause.WaitsForPerson && len(e.Calls) > 0 && e.Calls[len(e.Calls)-1].Error == e.Error:
 		text += "FAILED"
 	default:
-		text += outcomeOf(words.Cut(e.Error, 500), e.Cause, "done")
+		text += outcomeOf(words.Cut(e.Error, 500), e.Cause, e.ending())
 	}
 	for _, call := range e.Calls {
 		text += "\n   " + call.String() + " → " + words.Cut(call.outcome(), 900)
@@ -104,7 +112,7 @@ func (e Entry) String() string {
 func pastOf(ledger []Entry) []planner.Past {
 	past := make([]planner.Past, len(ledger))
 	for i, e := range ledger {
-		past[i] = planner.Past{Description: e.Description, Error: e.Error, Undone: e.Undone, Origin: e.Origin}
+		past[i] = planner.Past{Description: e.Description, Error: e.Error, Undone: e.Undone, Origin: e.Origin, Place: cmp.Or(e.Place, e.Origin.Step), Held: e.Held, Otherwise: e.Otherwise}
 		past[i].Lasting = e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool { return c.Approval != "" || c.Reopenable })
 	}
 	return past
@@ -113,7 +121,7 @@ func pastOf(ledger []Entry) []planner.Past {
 func retrievedOf(all []Extracted) []planner.Retrieved {
 	retrieved := make([]planner.Retrieved, len(all))
 	for i, e := range all {
-		retrieved[i] = planner.Retrieved{Task: e.Task, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin}
+		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin}
 	}
 	return retrieved
 }
@@ -131,6 +139,15 @@ func (c CallRecord) String() string {
 		}
 	}
 	return words.Cut(strings.Join(parts, " "), 600)
+}
+
+// line writes the call, its approval and its outcome.
+func (c CallRecord) line() string {
+	text := words.Cut(c.String(), 200)
+	if c.Approval != "" {
+		text += fmt.Sprintf(" (%s)", c.Approval)
+	}
+	return text + " → " + words.Cut(c.outcome(), 400)
 }
 
 func (c CallRecord) outcome() string {
@@ -166,6 +183,9 @@ func preview(all []Extracted, budget int) string {
 
 func (e Extracted) preview() string {
 	text := fmt.Sprintf("- %q from %s", words.Cut(e.Task, 80), words.Cut(e.URL, 400))
+	if e.Name != "" {
+		text += " as " + e.Name
+	}
 	if items := itemsOf(shape.Decode(e.Data)); items != nil {
 		text += fmt.Sprintf(", %d items", len(items))
 	}

@@ -4,6 +4,8 @@
 //	          ↑       ├─think→ think                  └─plan again→ think
 //	          │       └─end→ End
 //
+// A loop is the cycle through action, tool_execution and report, with a checkpoint at each turn.
+//
 // [New] returns the graph uncompiled, so that nodes of your own can be put in:
 //
 //	b := nodes.New(nodes.Config{Browser: browser, Planner: planner})
@@ -54,6 +56,8 @@ type Config struct {
 	Judge bool
 	// Approval says what happens before a risky call.
 	Approval Approval
+	// Vars are the variables that a program's expressions can use.
+	Vars map[string]string
 	// Reminders are added to the notices of every plan.
 	Reminders []string
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
@@ -75,6 +79,7 @@ const (
 	TaskStarted  ProgressKind = "task_started"
 	CallFinished ProgressKind = "call_finished"
 	TaskFinished ProgressKind = "task_finished"
+	ItemFinished ProgressKind = "item_finished"
 	Warned       ProgressKind = "warned"
 )
 
@@ -105,6 +110,9 @@ type run struct {
 	before        *executor.Sight  // the page just before that deed
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
+
+	values values // of expressions
+	list   *list  // of the loop
 }
 
 // New returns the agent's graph for one run at a time.
@@ -113,7 +121,7 @@ func New(config Config) *graph.Builder[State] { return Wire(&config) }
 // Wire is [New] for a config that a node of your own may change as the run goes on,
 // to give it another goal's bounds, or another Browser together with Resumed.
 func Wire(config *Config) *graph.Builder[State] {
-	r := &run{Config: config}
+	r := &run{Config: config, values: newValues()}
 	b := graph.New[State]()
 	b.AddNode(Think, r.asNode(r.think))
 	b.AddNode(Action, r.asNode(r.action))
@@ -160,7 +168,7 @@ func afterAction(s State) string {
 }
 
 func afterReport(s State) string {
-	if len(s.Tasks) > 0 || s.Finish != nil || s.Status != "" {
+	if len(s.Tasks) > 0 || s.Finish != nil || s.Status != "" || s.Memo.Loop.isActive() {
 		return "next task"
 	}
 	return "plan again"

@@ -79,6 +79,9 @@ type Question struct {
 	Form    []executor.Field `json:"form,omitempty"`
 	Around  []string         `json:"around,omitempty"` // what the page says before an element that stands in no row
 	Key     string           `json:"key,omitempty"`    // the same for the same element and values
+	// In a loop, the answer is also for these steps on each of these items.
+	Items []string `json:"items,omitempty"`
+	Steps []string `json:"steps,omitempty"`
 }
 
 func (q Question) String() string {
@@ -101,6 +104,10 @@ func (q Question) String() string {
 		if field.Hidden {
 			b.WriteString(" (hidden)")
 		}
+	}
+	if len(q.Items) > 0 {
+		fmt.Fprintf(&b, "\n  the answer is for these steps:\n    %s", strings.Join(q.Steps, "\n    "))
+		fmt.Fprintf(&b, "\n  on each of these %d items:\n    %s", len(q.Items), strings.Join(q.Items, "\n    "))
 	}
 	return b.String()
 }

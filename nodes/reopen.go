@@ -36,13 +36,16 @@ func (s State) Answered(reply Reply) (State, error) {
 		s.Memo.Asked = q.Form
 		s.Notices = appended(s.Notices, fmt.Sprintf("A person has refused %s. Do not do it.", q.Element))
 	}
+	if q != nil && q.Kind == Approve {
+		s.Memo.Loop.Cover.answer(reply.Yes)
+	}
 	return s.Reopened(), nil
 }
 
-// withLastAnswered marks the step of a recipe that asked as done, or a replay would ask again.
+// withLastAnswered marks the step of a recipe or a loop that asked as done, or it would ask again.
 func withLastAnswered(ledger []Entry) []Entry {
 	ledger = slices.Clone(ledger)
-	if n := len(ledger); n > 0 && ledger[n-1].Origin.Step > 0 {
+	if n := len(ledger); n > 0 && ledger[n-1].Origin.Step+ledger[n-1].Place > 0 {
 		ledger[n-1].Error, ledger[n-1].Cause = "", Cause{}
 	}
 	return ledger
@@ -68,7 +71,7 @@ func (s State) Reopened() State {
 	}
 	s.Status, s.Reason, s.Cause, s.Question = "", "", Cause{}, nil
 	s.Answer, s.Data, s.Verified, s.Shown = "", nil, nil, nil
-	s.Page = nil
+	s.Page, s.Form = nil, ""
 	s.Tasks, s.Finish = nil, nil
 	s.Memo.Rejections, s.Memo.Repeats, s.Memo.Marks = 0, 0, nil
 	return s
@@ -80,6 +83,7 @@ func (s State) FollowedBy(goal string) State {
 	s.Ledger = appended(s.Ledger, ended)
 	s.Goal, s.Status = goal, ""
 	s.Memo.Sources, s.Memo.Proof = nil, proof.Record{}
+	s.Memo.Loop, s.Memo.FirstItem, s.Memo.Today = loop{}, len(s.Items), ""
 	s.Memo.Memory = approval.Memory{Doubts: s.Memo.Doubts}
 	return s.Reopened()
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// report files the task in the ledger. A failed task drops the rest of its plan.
+// report files the task in the ledger. A failed task drops the rest of its plan, or in a loop, of its item.
 func (r *run) report(ctx context.Context, s *State) error {
 	if len(s.Tasks) == 0 {
 		return nil
@@ -19,7 +19,14 @@ func (r *run) report(ctx context.Context, s *State) error {
 	entry := s.Current
 	if entry.Error != "" {
 		entry.NotRun = s.notRun()
-		s.Tasks, s.Finish = s.Tasks[:1], nil
+		s.Tasks = s.Tasks[:1]
+	}
+	switch l := &s.Memo.Loop; {
+	case entry.Error == "":
+	case !l.isActive():
+		s.Finish = nil
+	case s.Question == nil && !r.Resumed: // or the item goes on later
+		l.Failure = &Entry{Error: entry.Error, Cause: entry.Cause, Origin: entry.Origin, Otherwise: entry.Otherwise}
 	}
 	s.Ledger = appended(s.Ledger, entry)
 	s.Tasks, s.Current, s.NextCall = s.Tasks[1:], Entry{}, 0
@@ -28,8 +35,8 @@ func (r *run) report(ctx context.Context, s *State) error {
 		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
 
-	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil {
-		r.noticeLoop(ctx, s)
+	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.Memo.Loop.isActive() {
+		r.noticeRepeats(ctx, s)
 	}
 	return nil
 }
@@ -51,9 +58,9 @@ const (
 	lastRepeat   = 5
 )
 
-// noticeLoop counts the plans in a row that were tried before on the same page,
+// noticeRepeats counts the plans in a row that were tried before on the same page,
 // which finds one action repeated as well as several in turn.
-func (r *run) noticeLoop(ctx context.Context, s *State) {
+func (r *run) noticeRepeats(ctx context.Context, s *State) {
 	mark := markOf(s)
 	s.Memo.Repeats++
 	if !slices.Contains(s.Memo.Marks, mark) {

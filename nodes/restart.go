@@ -13,8 +13,11 @@ import (
 func markUndone(ledger []Entry, memo Memo) []Entry {
 	ledger = slices.Clone(ledger)
 	walk := undoing{form: memo.Asked, retrying: memo.Retrying}
-	for i := len(ledger) - 1; i >= 0 && !walk.arrived && ledger[i].Type != goalEntry; i-- {
+	for i := len(ledger) - 1; i >= memo.Loop.From && !walk.arrived && ledger[i].Type != goalEntry; i-- {
 		entry := &ledger[i]
+		if entry.Type == planner.Group && entry.Held == nil {
+			break // a loop that has ended stays done
+		}
 		entry.Calls = slices.Clone(entry.Calls)
 		undone := entry.Type == planner.Check && !walk.spent || len(entry.Calls) > 0
 		for j := len(entry.Calls) - 1; j >= 0; j-- {

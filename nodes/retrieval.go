@@ -43,13 +43,14 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 		return fault{panicked}
 	}
 
+	var read []Extracted
 	for i, page := range pages {
 		note := "read " + page.URL
 		if errs[i] != nil {
 			note = fmt.Sprintf("could not read %s: %v", page.URL, errs[i])
 		} else {
 			r.pages = append(r.pages, page)
-			s.keep(results[i], nil)
+			read = append(read, results[i])
 			if len(task.Links) > 0 && !slices.Contains(s.Memo.Sources, page.URL) {
 				s.Memo.Sources = appended(s.Memo.Sources, page.URL)
 			}
@@ -63,7 +64,23 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 	if !slices.Contains(errs, nil) {
 		return cause.Of(errors.Join(errs...)).Wrap(errors.New("nothing was retrieved"))
 	}
+	for _, e := range underName(task, read) {
+		s.keep(e, nil)
+	}
 	return nil
+}
+
+// underName returns what a task has read. If it has a name and several links, that is one list.
+func underName(task planner.Task, read []Extracted) []Extracted {
+	if task.As == "" {
+		return read
+	}
+	all := read[0]
+	all.Name, all.Data = task.As, gathered(read)
+	for _, other := range read[1:] {
+		all.Evidence, all.Partial = appended(all.Evidence, other.Evidence...), all.Partial || other.Partial
+	}
+	return []Extracted{all}
 }
 
 // readPages opens the task's links, each through the gate, or else reads the current page.

@@ -30,6 +30,7 @@ type State struct {
 
 	Ledger    []Entry       `json:"ledger,omitempty"`
 	Extracted []Extracted   `json:"extracted,omitempty"`
+	Items     []Item        `json:"items,omitempty"` // of the loops, as each ended. [State.Outcomes] has the last word on each
 	Downloads []string      `json:"downloads,omitempty"`
 	Usage     planner.Usage `json:"usage"`
 
@@ -38,6 +39,7 @@ type State struct {
 	Reason   string          `json:"reason,omitempty"`
 	Cause    Cause           `json:"cause,omitzero"` // of the Reason, where it is known
 	Answer   string          `json:"answer,omitempty"`
+	Form     string          `json:"form,omitempty"` // the answer as it was written, if it has expressions
 	Data     json.RawMessage `json:"data,omitempty"`
 	Shown    []string        `json:"shown,omitempty"`    // the quotes that only the last page had
 	Verified []string        `json:"verified,omitempty"` // the quotes and expectations that were found
@@ -90,6 +92,13 @@ type Entry struct {
 	NotRun       []string            `json:"not_run,omitempty"` // the calls and tasks that the failure dropped
 	Usage        planner.Usage       `json:"usage,omitzero"`    // the first task of a plan bears the plan's
 	Milliseconds int64               `json:"ms"`
+
+	// These are set in a program.
+	Written   *planner.Task  `json:"written,omitempty"` // a model's task, before its expressions were filled
+	Place     int            `json:"place,omitempty"`
+	Held      *bool          `json:"held,omitempty"` // whether its condition did
+	Otherwise planner.Status `json:"otherwise,omitempty"`
+	FailedAt  []int          `json:"failed_at,omitempty"` // of a recipe's loop: the steps at which items failed
 }
 
 // A CallRecord is a call that was tried, and what came of it.
@@ -115,6 +124,7 @@ type CallRecord struct {
 	Posted    bool                `json:"posted,omitempty"`    // it led to the answer to a form, which has no address to open again
 	Undone    bool                `json:"undone,omitempty"`    // a restart undid it
 	Sightings []executor.Sighting `json:"sightings,omitempty"` // for a recorder; their form is not public
+	Lasting   map[string]any      `json:"lasting,omitempty"`   // for a recorder too: the arguments that hold on another day
 }
 
 // Extracted is data that was retrieved from one page, or from the pages of one list.
@@ -130,6 +140,9 @@ type Extracted struct {
 	Label    string          `json:"label,omitempty"`  // the target and column by which code read it
 	Series   string          `json:"series,omitempty"` // the same for the pages of one list; its form is not public
 	Origin   planner.Origin  `json:"origin,omitzero"`
+	Name     string          `json:"name,omitempty"`    // by which expressions use it
+	Stopped  string          `json:"stopped,omitempty"` // why a list could not be read to its end
+	Added    []string        `json:"added,omitempty"`   // the fields that a loop has added to its items
 }
 
 // Memo is what the standard nodes remember between steps. Its form is not public.
@@ -151,6 +164,9 @@ type memo struct {
 	Asked       []executor.Field `json:"asked,omitempty"`    // the form of the question that the run parked on
 	Retrying    bool             `json:"retrying,omitempty"` // the run had failed, and has not yet planned again
 
+	Today     string `json:"today,omitempty"`      // as the goal's expressions have it
+	FirstItem int    `json:"first_item,omitempty"` // of the current goal
+	Loop      loop   `json:"loop,omitzero"`
 	approval.Memory
 	Proof proof.Record `json:"proof,omitzero"`
 }

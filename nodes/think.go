@@ -30,6 +30,9 @@ func (r *run) think(ctx context.Context, s *State) error {
 	if err := r.open(ctx, s); err != nil || s.Status != "" || ctx.Err() != nil {
 		return err
 	}
+	if s.Memo.Loop.isActive() {
+		return r.resumeLoop(s, restarted)
+	}
 
 	started := time.Now()
 	plan, err := r.plan(ctx, s, restarted)
@@ -71,7 +74,7 @@ func (r *run) adopt(s *State, plan planner.Plan) {
 	var calls []executor.Call
 	for _, task := range plan.Tasks {
 		calls = append(calls, task.Calls...)
-		if task.Type == planner.Retrieval {
+		if task.Type == planner.Retrieval && task.As == "" {
 			s.Finish = nil // written before the data was seen
 		}
 	}
@@ -145,7 +148,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
 			Failure: failure, Refused: why.IsRefusal(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
-			Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
+			Names: r.names(s), Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
 		s.Memo.PlanUsage.Add(usage)

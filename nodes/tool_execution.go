@@ -3,6 +3,7 @@ package nodes
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,17 +82,35 @@ func (s *State) file(made madeCall, task planner.Task) {
 	if made.Data != nil {
 		target, _ := made.Record.Args["target"].(string)
 		column, _ := made.Record.Args["column"].(string)
+		name := task.As
+		if slices.ContainsFunc(task.Calls[s.NextCall:], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
+			name = "" // it is the last read's
+		}
 		s.keep(Extracted{
+			Name: name, Stopped: made.Stopped,
 			Task: task.Description, Origin: task.Origin, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
 		}, made.Record.Targets)
 	}
 }
 
-func (r *run) check(ctx context.Context, s *State, task planner.Task) error {
-	if task.Expect != (executor.Condition{}) {
-		return r.Browser.Await(ctx, task.Expect, checkWait)
+func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error) {
+	onPage := task.Expect
+	onPage.Expr = ""
+	switch {
+	case task.Expect == executor.Condition{}:
+		err = r.judge(ctx, s, task.Description)
+	case onPage != executor.Condition{}:
+		err = r.Browser.Await(ctx, onPage, checkWait)
 	}
-	return r.judge(ctx, s, task.Description)
+	isBroken := false // the expression could not be evaluated, which is no answer to the guard
+	if err == nil && task.Expect.Expr != "" {
+		err = r.checkExpression(s, task)
+		isBroken = s.Current.Held == nil
+	}
+	if err != nil && !isBroken {
+		s.Current.Otherwise = task.Otherwise
+	}
+	return err
 }
 
 // judge asks the model whether the page, and what the run has done, bear out a claim.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
@@ -31,6 +32,9 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 		image: request.View.Screenshot,
 		accept: func(object json.RawMessage) (err error) {
 			plan, err = parsePlan(object, request.Tools)
+			if err == nil {
+				err = plan.check(request.Names)
+			}
 			return err
 		},
 	})
@@ -60,7 +64,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Notes: written.Notes, Finish: written.Finish}
 	for i, w := range written.Tasks {
 		task := w.Task
-		task.Origin = Origin{}
+		task.Origin, task.Steps, task.Else, task.Place, task.Verbatim = Origin{}, nil, nil, 0, false
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
 			for _, name := range executor.TraitsOf(call.Tool).Targets {
@@ -93,6 +97,14 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	return plan, nil
 }
 
+func (p Plan) check(names []string) error {
+	names, err := CheckProgram(p.Tasks, names, nil)
+	if err == nil && p.Finish != nil {
+		_, err = expression.Scope{Names: names}.In(p.Finish.Answer)
+	}
+	return err
+}
+
 func parseArgs(raw json.RawMessage) (map[string]any, error) {
 	var args map[string]any
 	if json.Unmarshal(shape.Encode(shape.Unwrapped(shape.Decode(openValue(raw)), nil)), &args) != nil {
@@ -117,6 +129,8 @@ func (t Task) Validate(tools []executor.Tool) error {
 		return errors.New("an action needs calls")
 	case t.Type == Check && t.Expect == executor.Condition{} && t.Description == "":
 		return errors.New("a check needs expect or a description")
+	case !slices.Contains([]Status{"", Failed, NeedsHumanReview}, t.Otherwise):
+		return fmt.Errorf("otherwise is %q, and must be failed or needs_human_review", t.Otherwise)
 	}
 	for _, call := range t.Calls {
 		i := slices.IndexFunc(tools, func(tool executor.Tool) bool { return tool.Name == call.Tool })

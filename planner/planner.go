@@ -57,6 +57,7 @@ type PlanRequest struct {
 	Refused   bool            // that failure was a refusal, by a guard or a person
 	Notices   []string        // warnings and rejections that this plan should answer
 	Notes     string          // the last that a plan gave
+	Names     []string        // of the variables and the data that expressions can use
 	View      executor.View
 }
 
@@ -66,6 +67,9 @@ type Past struct {
 	Lasting            bool // it led to another page or committed to something, so a new browser does not undo it
 	Undone             bool // a restart has undone it, so it must be done again
 	Origin             Origin
+	Place              int    // as its task had it
+	Held               *bool  // whether its When held, if it is a group
+	Otherwise          Status // set if it failed only for checks that say how the run then ends
 }
 
 // An Origin names the step of a recipe that a task replays. It is zero for a task of a model's.
@@ -77,13 +81,14 @@ type Origin struct {
 // Retrieved is the data that a task gave.
 type Retrieved struct {
 	Task     string
+	Name     string // what the task's As called it
 	Data     json.RawMessage
 	Evidence []string
 	Origin   Origin
 }
 
 // A Plan holds tasks, a finish, or both. With both, the finish counts only if
-// every task succeeds and none is a retrieval.
+// every task succeeds and each retrieval has a name.
 type Plan struct {
 	Thought string  `json:"thought,omitempty"`
 	Notes   string  `json:"notes,omitempty"` // to be shown with every later request, until others replace them
@@ -99,6 +104,7 @@ const (
 	Action    TaskType = "action"    // nothing more
 	Retrieval TaskType = "retrieval" // data is extracted
 	Check     TaskType = "check"     // a condition is awaited
+	Group     TaskType = "group"     // it has Steps in place of calls. A model writes none
 )
 
 // A Task is a batch of calls with a purpose.
@@ -111,6 +117,16 @@ type Task struct {
 	Links       []string           `json:"links,omitempty"` // of a retrieval: what to read in place of the current page
 	Whole       bool               `json:"whole,omitempty"` // of a retrieval: read all of each page, not its main content
 	Origin      Origin             `json:"origin,omitzero"`
+
+	// These make a plan a program. In a program's texts, {{…}} may hold an expression.
+	As        string `json:"as,omitempty"`        // names the data that it reads
+	ForEach   string `json:"for_each,omitempty"`  // it runs for each item of this list, with its neighbours that have the same
+	When      string `json:"when,omitempty"`      // it is skipped unless this expression is true
+	Otherwise Status `json:"otherwise,omitempty"` // of a check: how the run ends if that fails and no model takes over
+	Steps     []Task `json:"steps,omitempty"`     // of a group
+	Else      []Task `json:"else,omitempty"`      // of a group: what runs if its When is false
+	Place     int    `json:"place,omitempty"`     // tells it from the program's other tasks, so that [Remaining] knows it
+	Verbatim  bool   `json:"verbatim,omitempty"`  // its texts hold no expressions
 }
 
 // A Status is how a run ended.

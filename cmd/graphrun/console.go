@@ -81,6 +81,8 @@ func (c *console) progress(p nodes.Progress) {
 		if c.lastCall.Kind == "" || p.Failed && !c.lastCall.Failed {
 			c.say("    %s %s%s%s", c.markOf(p), text, outcome, took)
 		}
+	case nodes.ItemFinished:
+		c.say("  %s %s%s", c.markOf(p), text, outcome)
 	case nodes.Warned:
 		c.say("%s %s", c.warn.Render("warning:"), text)
 	}

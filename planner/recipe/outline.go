@@ -20,8 +20,8 @@ func outline(text []byte) (*yaml.Node, error) {
 		return nil, errors.New("line 1: a recipe starts with `version: 1`, and has a goal and steps")
 	}
 	root := document.Content[0]
-	if version := member(root, "version"); version.Value != fmt.Sprint(FormatVersion) {
-		return nil, at(version, "the version is %q, and this release reads version %d: mend it, or upgrade graphrun", version.Value, FormatVersion)
+	if version := member(root, "version"); version.Value != fmt.Sprint(FormatVersion) && version.Value != fmt.Sprint(ProgramVersion) {
+		return nil, at(version, "the version is %q, and this release reads version %d and %d: mend it, or upgrade graphrun", version.Value, FormatVersion, ProgramVersion)
 	}
 	return root, checkSpelling(root)
 }
@@ -49,7 +49,7 @@ func checkSpelling(n *yaml.Node) error {
 // withLowerKeys returns the text with the recipe's own keys in lower case, and every line where it was.
 func withLowerKeys(text []byte, root *yaml.Node) []byte {
 	mappings := []*yaml.Node{root}
-	for _, step := range member(root, "steps").Content {
+	for _, step := range stepNodes(root) {
 		mappings = append(mappings, step, member(step, "target"), member(step, "to"), member(step, "check"))
 		mappings = append(mappings, member(step, "links").Content...)
 	}
@@ -65,6 +65,24 @@ func withLowerKeys(text []byte, root *yaml.Node) []byte {
 		}
 	}
 	return []byte(strings.Join(lines, "\n"))
+}
+
+// stepNodes returns the nodes of all steps, in the order of [Recipe.AllSteps].
+func stepNodes(holder *yaml.Node) (nodes []*yaml.Node) {
+	for _, step := range slices.Concat(member(holder, "steps").Content, member(holder, "else").Content) {
+		nodes = append(append(nodes, step), stepNodes(step)...)
+	}
+	return nodes
+}
+
+// nodeWith returns the first node within another that has a text, or else that other one.
+func nodeWith(text string, within *yaml.Node) *yaml.Node {
+	for _, child := range within.Content {
+		if found := nodeWith(text, child); found.Value != "" && strings.Contains(text, found.Value) && (found.Value == text || strings.Contains(found.Value, "{{")) {
+			return found
+		}
+	}
+	return within
 }
 
 func pairsOf(n *yaml.Node) []*yaml.Node {

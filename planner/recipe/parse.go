@@ -16,6 +16,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/planner"
 )
 
 // largest is the size of the largest recipe, in bytes. YAML takes a hundred times its size to parse.
@@ -56,6 +57,7 @@ type recipeFile struct {
 	Secrets      []string
 	Steps        []*stepFile
 	Checks       []string
+	Answer       string
 	Data, Schema yaml.Node
 }
 
@@ -70,6 +72,10 @@ type stepFile struct {
 	Links           []executor.Identity
 	URLs            []string
 	Whole           bool
+	ForEach         string `yaml:"for_each"`
+	When            string
+	Otherwise       planner.Status
+	Steps, Else     []*stepFile
 }
 
 // A targetFile is an identity, or a target as a model writes it.
@@ -90,31 +96,44 @@ type checkFile struct {
 	Text     string
 	TextGone string `yaml:"text_gone"`
 	URL      string
+	Expr     string
 }
 
 func (f recipeFile) recipe() (_ *Recipe, err error) {
-	r := &Recipe{Version: f.Version, Goal: f.Goal, URL: f.URL, Vars: f.Vars, Secrets: f.Secrets, Checks: f.Checks}
+	r := &Recipe{Version: f.Version, Goal: f.Goal, URL: f.URL, Vars: f.Vars, Secrets: f.Secrets, Checks: f.Checks, Answer: f.Answer}
 	if r.Data, err = plainValue(&f.Data, false); err != nil {
 		return nil, err
 	}
 	if r.Schema, err = plainValue(&f.Schema, false); err != nil {
 		return nil, err
 	}
-	if f.Steps != nil {
-		r.Steps = make([]Step, len(f.Steps))
+	r.Steps, err = stepsOf(f.Steps)
+	return r, err
+}
+
+func stepsOf(written []*stepFile) (steps []Step, err error) {
+	if written != nil {
+		steps = make([]Step, len(written))
 	}
-	for i, written := range f.Steps {
-		if r.Steps[i], err = cmp.Or(written, &stepFile{}).step(); err != nil {
+	for i, one := range written {
+		if steps[i], err = cmp.Or(one, &stepFile{}).step(); err != nil {
 			return nil, err
 		}
 	}
-	return r, nil
+	return steps, nil
 }
 
-func (f *stepFile) step() (Step, error) {
+func (f *stepFile) step() (_ Step, err error) {
 	s := Step{
 		Tool: f.Tool, Target: f.Target.identity, To: f.To.identity, As: f.As, Optional: f.Optional, Risky: f.Risky,
 		Check: f.Check.condition(), Retrieve: f.Retrieve, Links: f.Links, URLs: f.URLs, Whole: f.Whole,
+		ForEach: f.ForEach, When: f.When, Otherwise: f.Otherwise,
+	}
+	if s.Steps, err = stepsOf(f.Steps); err != nil {
+		return s, err
+	}
+	if s.Else, err = stepsOf(f.Else); err != nil {
+		return s, err
 	}
 	args := shape.Object{}
 	for i, text := range []string{f.Target.text, f.To.text} {
@@ -127,7 +146,7 @@ func (f *stepFile) step() (Step, error) {
 	}
 	for name, node := range f.Args {
 		name = argumentName(f.Tool, name)
-		value, err := plainValue(&node, takesText(f.Tool, name))
+		value, err := plainValue(&node, takesText(f.Tool, name) || name == "fields")
 		if err != nil {
 			return s, err
 		}
@@ -172,7 +191,7 @@ func plainValue(n *yaml.Node, asText bool) (value any, err error) {
 		}
 		return items, nil
 	case n.Kind == yaml.MappingNode:
-		return plainObject(n)
+		return plainObject(n, asText)
 	case asText || n.Tag == "!!timestamp":
 		return n.Value, nil
 	}
@@ -180,13 +199,13 @@ func plainValue(n *yaml.Node, asText bool) (value any, err error) {
 	return value, err
 }
 
-func plainObject(n *yaml.Node) (shape.Object, error) {
+func plainObject(n *yaml.Node, asText bool) (shape.Object, error) {
 	object := shape.Object{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		if slices.Contains(object.Keys(), pair[0].Value) {
 			return nil, at(pair[0], "%q is given twice", pair[0].Value)
 		}
-		value, err := plainValue(pair[1], false)
+		value, err := plainValue(pair[1], asText && (pair[1].Tag != "!!bool" || pair[0].Value == "example" || pair[0].Value == "value"))
 		if err != nil {
 			return nil, err
 		}

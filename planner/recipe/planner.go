@@ -1,17 +1,18 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/planner"
 )
 
 // Planner returns a planner that replays the recipe with these variables. The
 // model, which may be nil, serves the retrievals, and takes over at a step that no longer fits.
+// The nodes that run a program need the same variables in their config.
 func (r *Recipe) Planner(vars map[string]string, model planner.Planner) planner.Planner {
 	return &replay{Recipe: r, vars: vars, model: model}
 }
@@ -34,38 +35,39 @@ func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner
 	case !tookOver && request.Failure == "":
 		return planner.Plan{Thought: "Every step has fitted.", Finish: p.finish(request.Retrieved)}, planner.Usage{}, nil
 	case p.model == nil || !tookOver && request.Refused:
-		return planner.Plan{Finish: &planner.Finish{Status: planner.Failed, Answer: whyStopped(request)}}, planner.Usage{}, nil
+		return planner.Plan{Finish: stopped(request)}, planner.Usage{}, nil
 	}
 	request.Notices = append(request.Notices, "A recipe was followed until it no longer fitted. Go on from this page; do not repeat what is done.")
 	return p.model.Plan(ctx, request)
 }
 
-func whyStopped(request planner.PlanRequest) string {
+func stopped(request planner.PlanRequest) *planner.Finish {
+	finish := &planner.Finish{Status: planner.Failed, Answer: "the recipe's steps have run, but " + request.Failure, Checked: true}
 	if n := len(request.Past); n > 0 && request.Past[n-1].Error != "" {
-		return fmt.Sprintf("%s failed: %s", request.Past[n-1].Description, request.Past[n-1].Error)
+		last := request.Past[n-1]
+		finish.Status, finish.Answer = cmp.Or(last.Otherwise, planner.Failed), fmt.Sprintf("%s failed: %s", last.Description, last.Error)
 	}
-	return "the recipe's steps have run, but " + request.Failure
+	return finish
 }
 
 // tasksLeft returns the steps, and then the checks, that have not been done or that a restart has undone.
 func (p *replay) tasksLeft(past []planner.Past) []planner.Task {
-	steps := slices.Clone(p.Steps)
-	for _, text := range p.Checks {
-		steps = append(steps, Step{Check: &executor.Condition{Text: text}})
+	past = slices.Clone(past)
+	for i := range past {
+		past[i].Place = past[i].Origin.Step
 	}
-	done := map[int]bool{}
-	for _, task := range past {
-		done[task.Origin.Step] = task.Error == "" && !task.Undone
+	all := p.tasks(p.vars)
+	left := planner.Remaining(all, past)
+	if len(left) == 0 {
+		return nil
 	}
-	var tasks []planner.Task
-	for i, step := range steps {
-		number := i + 1
-		opensNext := len(tasks) == 0 && number < len(steps) && !done[number+1] && steps[number].isInDialog() && !step.isInDialog()
-		if !done[number] || opensNext {
-			tasks = append(tasks, step.filled(p.vars).task(number))
-		}
+	// A step in a dialog needs the one before it, which opens that dialog.
+	steps, first := p.AllSteps(), left[0].Place
+	opener := slices.IndexFunc(all, func(task planner.Task) bool { return task.Place == first-1 && task.Type != planner.Group })
+	if opener >= 0 && first <= len(steps) && steps[first-1].isInDialog() && !steps[first-2].isInDialog() {
+		left = slices.Insert(left, 0, all[opener])
 	}
-	return tasks
+	return left
 }
 
 var errNoModel = errors.New("this needs a model, and none is set")

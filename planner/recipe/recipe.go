@@ -9,15 +9,23 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/planner"
 )
 
-// FormatVersion is the version of the recipes that this release writes.
-const FormatVersion = 1
+// The versions of a recipe.
+const (
+	// FormatVersion is that of a recipe which is only steps in a row.
+	FormatVersion = 1
+	// ProgramVersion is that of a recipe with lists, loops, conditions or expressions.
+	ProgramVersion = 2
+)
 
 // A Recipe is a goal with the steps that reached it. In its texts, {{name}} is a
 // variable or a secret; in targets and checks, {{#}} is any number, {{+}} any but zero, and {{*}} any text.
+// In a program, the braces may also hold an expression.
 type Recipe struct {
 	Version int               `json:"version"`
 	Goal    string            `json:"goal"`
@@ -26,42 +34,80 @@ type Recipe struct {
 	Secrets []string          `json:"secrets,omitempty"` // names, never values
 	Steps   []Step            `json:"steps"`
 	Checks  []string          `json:"checks,omitempty"` // text that the last page must show
+	Answer  string            `json:"answer,omitempty"` // of a program. By default it names what was read
 	// Data is the form of the result's data, in which {{read:1}} is what the first
 	// read gave and {{number:1}} the number in it. By default the data is all that was read.
 	Data   any `json:"data,omitempty"`
 	Schema any `json:"schema,omitempty"`
 }
 
-// A Step is one of three things: a call of Tool, a Check, or a retrieval by a model.
+// A Step is one of four things: a call of Tool, a Check, a retrieval by a model, or a group of Steps.
 type Step struct {
+	ForEach string `json:"for_each,omitempty"` // the list for whose every item it runs
+	When    string `json:"when,omitempty"`     // an expression that must be true for it to run
+
 	Tool   string             `json:"tool,omitempty"`
 	Target *executor.Identity `json:"target,omitempty"`
 	To     *executor.Identity `json:"to,omitempty"` // where a drag ends
 	Args   map[string]any     `json:"args,omitempty"`
-	As     string             `json:"as,omitempty"` // what a read's value is called in the answer
+	As     string             `json:"as,omitempty"` // what a read's value is called in the answer, and in expressions
 	// Optional passes over the step if its target is not there.
 	Optional bool `json:"optional,omitempty"`
 	// Risky makes the step need a yes, whatever its target is called.
 	Risky bool `json:"risky,omitempty"`
 
-	Check *executor.Condition `json:"check,omitempty"`
+	Check     *executor.Condition `json:"check,omitempty"`
+	Otherwise planner.Status      `json:"otherwise,omitempty"` // how the run ends if the check fails and no model takes over
 
 	Retrieve string              `json:"retrieve,omitempty"` // what to extract
 	Links    []executor.Identity `json:"links,omitempty"`    // from these, and URLs, in place of the current page
 	URLs     []string            `json:"urls,omitempty"`
 	Whole    bool                `json:"whole,omitempty"`
+
+	Steps []Step `json:"steps,omitempty"`
+	Else  []Step `json:"else,omitempty"` // what runs if When is false
+}
+
+// AllSteps returns the steps with those that they hold, in the order in which they are numbered.
+func (r *Recipe) AllSteps() []Step { return flat(r.Steps) }
+
+func flat(steps []Step) (all []Step) {
+	for _, step := range steps {
+		all = slices.Concat(all, []Step{step}, flat(step.Steps), flat(step.Else))
+	}
+	return all
 }
 
 // NeedsModel reports whether a replay calls a model even when every step fits.
 func (r *Recipe) NeedsModel() bool {
-	return slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && r.Data == nil
+	return slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && r.Data == nil
 }
 
 // Uses reports whether another value of a variable would change what a replay does, checks or returns.
 func (r *Recipe) Uses(variable string) bool {
-	parts := []any{r.URL, r.Steps, r.Checks, r.Data}
+	parts := []any{r.URL, r.Steps, r.Checks, r.Data, r.Answer}
 	if r.NeedsModel() {
 		parts = append(parts, r.Goal) // the model reads it
 	}
+	if r.Version >= ProgramVersion && expression.IsName(variable) && slices.ContainsFunc(r.expressions(), func(source string) bool { return expression.Mentions(source, []string{variable}) }) {
+		return true
+	}
 	return strings.Contains(string(shape.Encode(parts)), strings.Trim(string(shape.Encode(template.Of(variable))), `"`))
+}
+
+// expressions returns the conditions, and what stands in the braces of the steps, the checks and the result.
+func (r *Recipe) expressions() (sources []string) {
+	for _, step := range r.AllSteps() {
+		sources = append(sources, step.ForEach, step.When)
+		if step.Check != nil {
+			sources = append(sources, step.Check.Expr)
+		}
+	}
+	shape.Rewrite(shape.Decode(shape.Encode([]any{r.Steps, r.Checks, r.Data, r.Answer})), func(text string) string {
+		for _, p := range template.All(text) {
+			sources = append(sources, p.Body)
+		}
+		return text
+	})
+	return sources
 }

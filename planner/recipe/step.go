@@ -11,7 +11,6 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
-	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -23,56 +22,51 @@ func (s Step) isInDialog() bool {
 	return s.Target != nil && strings.HasPrefix(s.Target.Section, "dialog")
 }
 
-// filled returns the step with the variables' values. A value stays text: it is
-// no wildcard where it is looked for, and it is escaped where it is part of an address.
-func (s Step) filled(vars map[string]string) Step {
-	asPhrase := func(text string) string { return template.Fill(text, vars, template.Literal) }
-	asText := func(text string) string { return template.Fill(text, vars, template.Verbatim) }
-	asAddress := func(text string) string {
-		if _, isWhole := template.Whole(text); isWhole {
-			return asText(text)
-		}
-		return template.Fill(text, vars, weburl.Escape)
-	}
-	inQuotes := func(text string) string {
-		return template.Fill(text, vars, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace)
-	}
+func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
-	s.Target, s.To, s.Links = rewritten(s.Target, asPhrase), rewritten(s.To, asPhrase), rewritten(s.Links, asPhrase)
-	s.As, s.Retrieve, s.URLs = asText(s.As), asText(s.Retrieve), rewritten(s.URLs, asAddress)
-	if s.Check != nil {
-		s.Check = &executor.Condition{Text: asPhrase(s.Check.Text), TextGone: asPhrase(s.Check.TextGone), URL: asText(s.Check.URL)}
+// tasks returns the steps, and then the checks, as a plan. Those of version 1 have these variables filled in.
+func (r *Recipe) tasks(vars map[string]string) []planner.Task {
+	steps := slices.Clone(r.Steps)
+	for _, text := range r.Checks {
+		steps = append(steps, Step{Check: &executor.Condition{Text: text}})
 	}
-	traits, args := executor.TraitsOf(s.Tool), map[string]any{}
-	for name, value := range s.Args {
-		_, isText := value.(string)
-		fill := asText
-		switch {
-		case slices.Contains(traits.Addresses, name):
-			fill = asAddress
-		case slices.Contains(traits.Targets, name) && isText:
-			fill = inQuotes
-		case slices.Contains(traits.Targets, name), slices.Contains(traits.Phrases, name):
-			fill = asPhrase
+	number := 0
+	tasks := tasksOf(steps, &number)
+	for i, task := range tasks {
+		if r.Version >= ProgramVersion {
+			break
 		}
-		args[name] = rewritten(value, fill)
+		task = task.Expand(func(text string, encode func(string) string, _ bool) string { return template.Fill(text, vars, encode) })
+		task.Description, task.Origin.Title = template.Fill(task.Description, vars, template.Verbatim), template.Fill(task.Origin.Title, vars, template.Verbatim)
+		task.As, task.Verbatim = "", true
+		tasks[i] = task
 	}
-	s.Args = args
-	return s
+	return tasks
 }
 
-// rewritten returns a copy of a value with each text in it changed.
-func rewritten[T any](value T, change func(string) string) (changed T) {
-	_ = json.Unmarshal(shape.Encode(shape.Rewrite(shape.Decode(shape.Encode(value)), change)), &changed) // it has its own shape
-	return changed
+// tasksOf numbers steps in the order of the file, going on from the last number.
+func tasksOf(steps []Step, last *int) []planner.Task {
+	var tasks []planner.Task
+	for _, step := range steps {
+		*last++
+		task := step.task(*last)
+		task.Steps = tasksOf(step.Steps, last)
+		task.Else = tasksOf(step.Else, last)
+		tasks = append(tasks, task)
+	}
+	return planner.Grouped(tasks)
 }
 
 func (s Step) task(number int) planner.Task {
 	var task planner.Task
 	title := s.Retrieve
 	switch {
+	case s.isGroup() && s.When != "":
+		task, title = planner.Task{Type: planner.Group}, "when "+s.When
+	case s.isGroup():
+		task, title = planner.Task{Type: planner.Group}, "for each of "+s.ForEach
 	case s.Check != nil:
-		task, title = planner.Task{Type: planner.Check, Expect: *s.Check}, "check"
+		task, title = planner.Task{Type: planner.Check, Expect: *s.Check, Otherwise: s.Otherwise}, "check"
 	case s.Retrieve != "":
 		task = planner.Task{Type: planner.Retrieval, Links: slices.Clone(s.URLs), Whole: s.Whole}
 		for _, link := range s.Links {
@@ -81,6 +75,7 @@ func (s Step) task(number int) planner.Task {
 	default:
 		task, title = planner.Task{Type: planner.Action, Calls: []executor.Call{s.call()}, Risky: s.Risky}, s.title()
 	}
+	task.As, task.ForEach, task.When, task.Place = s.As, s.ForEach, s.When, number
 	task.Origin = planner.Origin{Step: number, Title: title}
 	task.Description = fmt.Sprintf("recipe step %d (%s)", number, title)
 	return task

@@ -1,16 +1,21 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/planner"
 )
 
 func (r *Recipe) validate(root *yaml.Node) error {
@@ -23,32 +28,96 @@ func (r *Recipe) validate(root *yaml.Node) error {
 		}
 	}
 	tools, proves := executor.Config{Vision: true, AllowEval: true}.BuiltInTools(), slices.ContainsFunc(r.Checks, hasWords)
-	for i, step := range r.Steps {
-		if err := step.validate(tools); err != nil {
-			return at(member(root, "steps").Content[i], "step %d: %v", i+1, err)
+	nodes := stepNodes(root)
+	for i, step := range r.AllSteps() {
+		err := step.validate(tools)
+		if feature := step.programFeature(); feature != "" && r.Version < ProgramVersion {
+			err = fmt.Errorf("%s needs `version: %d`", feature, ProgramVersion)
 		}
-		proves = proves || step.reads() || step.Check != nil && hasWords(step.Check.Text+step.Check.TextGone+step.Check.URL)
+		if err != nil {
+			return at(nodes[i], "step %d: %v", i+1, err)
+		}
+		proves = proves || step.reads() || step.Check != nil && hasWords(step.Check.Text+step.Check.TextGone+step.Check.URL+step.Check.Expr)
 	}
 	if !proves {
 		return at(root, "it has no checks with words and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
 	}
+	switch {
+	case r.Version >= ProgramVersion:
+		return r.checkProgram(root, nodes)
+	case r.Answer != "":
+		return at(member(root, "answer"), "answer needs `version: %d`", ProgramVersion)
+	}
 	return r.declares(root)
+}
+
+// programFeature names what a step has that version 1 does not, or returns "".
+func (s Step) programFeature() string {
+	switch {
+	case s.ForEach != "":
+		return "for_each"
+	case s.When != "":
+		return "when"
+	case s.Otherwise != "":
+		return "otherwise"
+	case s.Check != nil && s.Check.Expr != "":
+		return "expr"
+	case s.Tool == "read_list":
+		return s.Tool
+	case s.Tool == "read_table" && (s.Args["next"] != nil || s.Args["max"] != nil):
+		return "a table's next or max"
+	}
+	return ""
+}
+
+// checkProgram compiles every expression with the names that are known where it stands.
+func (r *Recipe) checkProgram(root *yaml.Node, steps []*yaml.Node) error {
+	vars := slices.Collect(maps.Keys(r.Vars))
+	for i, step := range r.AllSteps() {
+		if slices.Contains(vars, step.As) || slices.Contains(r.Secrets, step.As) {
+			return at(member(steps[i], "as"), "step %d: %q is a variable or a secret already: choose another name", i+1, step.As)
+		}
+	}
+	names, err := planner.CheckProgram(r.tasks(nil), vars, r.Secrets)
+	if mistake, ok := errors.AsType[*planner.ProgramError](err); ok {
+		number := mistake.Task.Origin.Step
+		if number > len(steps) {
+			return at(nodeWith(mistake.Text, member(root, "checks")), "%v", mistake.Err)
+		}
+		return at(nodeWith(mistake.Text, steps[number-1]), "step %d: %v", number, mistake.Err)
+	}
+
+	scope := expression.Scope{Names: names, Secrets: r.Secrets, Strict: true}
+	shape.Rewrite([]any{r.Answer, r.Data}, func(text string) string {
+		if _, failed := scope.In(text); failed != nil && err == nil {
+			err = at(nodeWith(text, root), "%v", failed)
+		}
+		return text
+	})
+	// The goal and the start address are filled before anything is read.
+	return cmp.Or(err, r.declares(member(root, "goal")), r.declares(member(root, "url")))
 }
 
 // hasWords is false for a check of wildcards alone, which any page would pass.
 func hasWords(check string) bool { return words.Bare(check) != "" }
 
 func (s Step) validate(tools []executor.Tool) error {
-	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != ""}, func(given bool) bool { return !given })
+	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != "", s.isGroup()}, func(given bool) bool { return !given })
 	switch {
 	case len(kinds) != 1:
-		return errors.New("it needs exactly one of tool, check and retrieve")
+		return errors.New("it needs exactly one of tool, check and retrieve, or in a program, steps")
+	case s.isGroup() && s.When+s.ForEach == "", s.Else != nil && s.When == "":
+		return errors.New("its steps need a for_each or a when, and an else needs a when")
+	case s.Otherwise != "" && s.Check == nil:
+		return errors.New("only a check can have otherwise")
+	case s.isGroup():
+		return nil
 	case s.Target != nil && s.Target.Role == "" || s.To != nil && s.To.Role == "":
 		return errors.New("its target needs a role, such as button")
 	case s.Target != nil && len(s.Target.Columns) > len(s.Target.Context):
 		return errors.New("its target has more columns than texts in its context")
 	case s.Check != nil && *s.Check == executor.Condition{}:
-		return errors.New("its check needs text, text_gone or url")
+		return errors.New("its check needs text, text_gone, url or expr")
 	case s.Tool != "" && !strings.HasPrefix(s.Tool, "browser_") && s.Target == nil && !slices.ContainsFunc(tools, func(t executor.Tool) bool { return t.Name == s.Tool }):
 		return nil // an embedder's own, checked when it runs
 	}

@@ -25,14 +25,14 @@ func (r *Recipe) YAML() ([]byte, error) {
 }
 
 func restyle(n *yaml.Node, key string) {
-	if n.Style = 0; slices.Contains([]string{"target", "to", "args", "check", "secrets", "schema"}, key) && n.Kind != yaml.ScalarNode {
+	if n.Style = 0; slices.Contains([]string{"target", "to", "args", "check", "secrets", "schema", "fields item"}, key) && n.Kind != yaml.ScalarNode && member(n, "fields").Kind == 0 {
 		n.Style = yaml.FlowStyle
 	}
 	for i, child := range n.Content {
 		if n.Kind == yaml.MappingNode && i%2 == 1 {
 			restyle(child, n.Content[i-1].Value)
 		} else {
-			restyle(child, "")
+			restyle(child, key+" item")
 		}
 	}
 }

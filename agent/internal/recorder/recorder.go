@@ -1,18 +1,19 @@
 // Package recorder turns a run that passed into a recipe.
 //
 // It keeps each call that counted (trail.go), describes its element so that another day's page has only
-// one like it (target.go), and turns the evidence into checks. It warns of each step that would not replay.
+// one like it (target.go), and turns the evidence into checks. It warns of each step that would not replay
+// (warnings.go). A loop or a condition is kept as it was written (program.go), and a program grows a branch (graft.go).
 package recorder
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/generalise"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/sight"
@@ -24,7 +25,8 @@ import (
 
 // Reminder is what the model is told while a run is recorded.
 const Reminder = "This run is recorded, to be replayed later with no model. Look at pages by opening them, not by retrievals. " +
-	"Read each value of the answer with read_text, by its label or row and not by the value itself, or with read_table. " +
+	"Read each value of the answer with read_text, by its label or row and not by the value itself, or with read_table or read_list. " +
+	"Tomorrow's data differs: work on matching items in a loop even if there is only one, and use values by their names. " +
 	"As evidence, quote words that will be the same next time."
 
 // A Run is what a run was given, and how it ended.
@@ -34,18 +36,30 @@ type Run struct {
 	Expect    []string
 	Schema    json.RawMessage
 	IsSecret  func(name string) bool
+	Replayed  *recipe.Recipe // if the run was a replay
 	nodes.State
 }
 
 type recorder struct {
 	Run
-	values generalise.Run
-	start  string // the start address as it was opened
+	values    generalise.Run
+	start     string // the start address as it was opened
+	isProgram bool   // a step has been made that version 1 does not have
 }
 
 // Record returns the recipe, and warnings of where a replay may not do what its reader expects.
-func Record(run Run) (*recipe.Recipe, []string) {
+func Record(run Run) (*recipe.Recipe, []string, error) {
+	if run.Replayed != nil && run.Replayed.Version >= recipe.ProgramVersion {
+		return graft(run)
+	}
 	r := newRecorder(run)
+	made, steps := r.record()
+	r.declareNames(made)
+	return made, r.warnings(made, steps), nil
+}
+
+func (r *recorder) record() (*recipe.Recipe, []step) {
+	run := r.Run
 	steps := r.trail()
 	made := &recipe.Recipe{
 		Version: recipe.FormatVersion, Goal: r.values.Text(run.Goal), URL: r.values.Start(run.URL),
@@ -54,11 +68,13 @@ func Record(run Run) (*recipe.Recipe, []string) {
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
 	}
+	if made.Answer = r.values.Text(r.Form); r.isProgram || r.Form != "" {
+		made.Version = recipe.ProgramVersion
+	}
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
 	r.addChecks(made, unused)
 	made.Data = r.data()
-	r.declareNames(made)
-	return made, r.warnings(made, steps)
+	return made, steps
 }
 
 func newRecorder(run Run) *recorder {
@@ -98,6 +114,10 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 	values := r.values
 	values.Vars = maps.Clone(values.Vars)
 	maps.DeleteFunc(values.Vars, func(name, _ string) bool { return slices.Contains(unused, name) })
+	if n := len(made.Steps); n > 0 && made.Steps[n-1].ForEach != "" {
+		r.checkEachItem(&made.Steps[n-1], values) // the last page is another one each day
+		return
+	}
 	for _, quote := range r.Shown {
 		add(values.Check(quote))
 	}
@@ -109,7 +129,7 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 }
 
 func isPlainCheck(s recipe.Step) bool {
-	return s.Check != nil && *s.Check == executor.Condition{Text: s.Check.Text}
+	return s.Check != nil && s.When == "" && s.Otherwise == "" && *s.Check == executor.Condition{Text: s.Check.Text}
 }
 
 // goneText keeps of a row only the cell with a variable. Its other cells would be missing for any other value, and so prove nothing.
@@ -124,37 +144,29 @@ func goneText(values generalise.Run, text string) string {
 
 // declareNames lists the secrets. Any other {{name}} was a page's own text, and becomes a variable that holds just that.
 func (r *recorder) declareNames(made *recipe.Recipe) {
-	for _, name := range template.Names(string(shape.Encode(made))) {
-		switch _, isVariable := made.Vars[name]; {
-		case isVariable:
-		case r.IsSecret(name):
-			made.Secrets = append(made.Secrets, name)
-		default:
-			made.Vars = maps.Collect(maps.All(made.Vars))
-			made.Vars[name] = template.Of(name)
+	known := []string{expression.Today}
+	for _, s := range made.AllSteps() {
+		known = append(known, s.As)
+		if s.ForEach != "" {
+			known = append(known, expression.Item)
 		}
 	}
+	known = slices.AppendSeq(known, maps.Keys(made.Vars))
+	isProgram := made.Version >= recipe.ProgramVersion
+	shape.Rewrite(shape.Decode(shape.Encode(made)), func(text string) string {
+		for _, p := range template.All(text) {
+			_, isVariable := made.Vars[p.Body]
+			switch {
+			case isVariable || slices.Contains(made.Secrets, p.Body):
+			case p.Kind != template.Name && (p.Kind != template.Other || !isProgram):
+			case r.IsSecret(p.Body):
+				made.Secrets = append(made.Secrets, p.Body)
+			case isProgram && (slices.Contains(known, p.Body) || expression.Mentions(p.Body, known)):
+			default:
+				made.Vars = maps.Collect(maps.All(made.Vars))
+				made.Vars[p.Body] = p.String()
+			}
+		}
+		return text
+	})
 }
-
-func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []string) {
-	for i, s := range steps {
-		if s.warning != "" {
-			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, s.warning))
-		}
-		if text, _ := s.Args["text"].(string); slices.Contains(r.values.Read, text) {
-			warnings = append(warnings, fmt.Sprintf("step %d types %q, which was read from a page; a replay types that again, whatever the page says then", i+1, text))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
-		if !made.Uses(name) {
-			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
-		}
-	}
-	asks := func(c nodes.CallRecord) bool { return c.Tool == askUser }
-	if slices.ContainsFunc(r.Ledger, func(e nodes.Entry) bool { return slices.ContainsFunc(e.Calls, asks) }) {
-		warnings = append(warnings, "a person was asked something; a replay asks nothing, and does as they answered this time")
-	}
-	return warnings
-}
-
-const askUser = "ask_user"

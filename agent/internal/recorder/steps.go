@@ -3,6 +3,7 @@ package recorder
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,9 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 
 	s := step{Step: recipe.Step{Tool: call.Tool, Risky: risky, Optional: call.Optional, Args: r.args(call, traits)}}
 	switch label, isLabel := labelOf(call); {
+	case r.aimsByValue(call):
+		maps.Copy(s.Args, r.writtenArgs(call.Call))
+	case call.Lasting["item"] != nil: // a list is found by its pattern
 	case isLabel:
 		r.aimByLabel(&s, call, label)
 	case len(call.Targets) > 0:
@@ -43,6 +47,7 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 	}
 	if call.Read {
 		s.As = r.values.WithoutRead(r.values.Text(titleOf(entry)), "…")
+		r.completeRead(&s.Step, entry, call)
 	}
 	if len(traits.Addresses) > 0 && !call.Redirected {
 		s.opens = call.URL
@@ -97,13 +102,21 @@ func isDismissal(call nodes.CallRecord, s step) bool {
 // ownWork returns the step for what a check or a retrieval did after its calls.
 func (r *recorder) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 	switch {
-	case entry.Error != "" || entry.Undone:
+	case entry.Undone:
+	case entry.Expect.Expr != "" && entry.Held != nil: // the model has seen that it is false, and gone on
+		return r.guard(executor.Condition{Expr: "not (" + entry.Expect.Expr + ")"}, ""), true
+	case entry.Error != "":
+	case entry.Type == planner.Check && entry.Written != nil && entry.Expect != executor.Condition{}:
+		return r.guard(entry.Written.Expect, entry.Written.Otherwise), true
 	case entry.Type == planner.Check:
 		address, _, _ := strings.Cut(strings.ReplaceAll(r.values.Check(entry.Expect.URL), template.SomeNumber, template.AnyNumber), template.AnyNumber)
 		check := executor.Condition{Text: r.check(entry), TextGone: r.values.Text(entry.Expect.TextGone), URL: address}
 		return recipe.Step{Check: &check}, check != executor.Condition{}
 	case entry.Type == planner.Retrieval && len(entry.Notes) > 0:
 		s := recipe.Step{Retrieve: r.values.Text(titleOf(entry)), Whole: entry.Whole}
+		if entry.Written != nil {
+			s.As = entry.Written.As
+		}
 		for _, link := range entry.Links {
 			id, _ := r.identity(link, executor.Sighting{}, false, false)
 			s.Links = append(s.Links, *id)

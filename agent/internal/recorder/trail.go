@@ -1,12 +1,14 @@
 package recorder
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -22,17 +24,30 @@ type step struct {
 func (r *recorder) trail() []step {
 	var t trail
 	for _, entry := range r.Ledger {
-		for _, call := range entry.Calls {
-			if call.Error == "" && !call.Undone {
-				t.add(call, r.stepsOf(entry, call))
-			}
-		}
-		if own, ok := r.ownWork(entry); ok {
-			t.add(nodes.CallRecord{}, []step{{Step: own}})
+		written := cmp.Or(entry.Written, &planner.Task{})
+		switch {
+		case entry.Place > 0 && entry.Origin.Step == 0: // it is one item's, and the loop has an entry of its own
+		case written.ForEach != "" && entry.Error == "":
+			t.add(nodes.CallRecord{}, []step{{Step: r.loop(*written)}})
+		case written.When != "" && entry.Error == "":
+			t.add(nodes.CallRecord{}, r.conditional(entry))
+		default:
+			r.addTask(&t, entry)
 		}
 	}
 	r.markOpened(t.steps)
 	return t.steps
+}
+
+func (r *recorder) addTask(t *trail, entry nodes.Entry) {
+	for i, call := range entry.Calls {
+		if call.Error == "" && !call.Undone {
+			t.add(call, r.stepsOf(entry, r.asWritten(entry, i)))
+		}
+	}
+	if own, ok := r.ownWork(entry); ok {
+		t.add(nodes.CallRecord{}, []step{{Step: own}})
+	}
 }
 
 // A trail is the steps so far. It forgets a walk that only led back to where it began.

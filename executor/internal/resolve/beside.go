@@ -38,7 +38,7 @@ func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node,
 	if len(found) == 0 {
 		found = opening
 	}
-	found = standingIn(t.In, found)
+	found = standingIn(t.In, t.Exact, found)
 	if fields := filter(found, (*tree.Node).IsField); len(fields) > 0 {
 		found = fields // a field's label is on the page twice
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -30,7 +31,7 @@ func Named(t Target, now *tree.Snapshot) (Match, error) {
 		named = withRole(t, now)
 	}
 	named = filter(named, func(n *tree.Node) bool { return n.Ref != "" })
-	found := onTop(standingIn(t.In, named), now)
+	found := onTop(standingIn(t.In, t.Exact, named), now)
 	switch {
 	case len(found) == 0 && len(named) > 0:
 		return Match{}, fmt.Errorf("%s %w; there is %s", t, ErrAbsent, listOf(named))
@@ -131,7 +132,7 @@ func labelled(want string, now *tree.Snapshot) []*tree.Node {
 }
 
 // standingIn returns the nodes whose row or card has these words, or else their heading or dialog.
-func standingIn(in string, nodes []*tree.Node) []*tree.Node {
+func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 	if in == "" {
 		return nodes
 	}
@@ -142,6 +143,16 @@ func standingIn(in string, nodes []*tree.Node) []*tree.Node {
 		return !slices.ContainsFunc(pieces, func(piece string) bool {
 			return !slices.ContainsFunc(rows[n].texts(), func(text string) bool { return has(text, piece) })
 		})
+	}
+	if exact {
+		return firstFitting(nodes,
+			func(n *tree.Node) bool { return hasAll(n, isText) },
+			func(n *tree.Node) bool {
+				dialog := n.Closest((*tree.Node).IsDialog)
+				return dialog != nil && len(rows[n].cells) == 0 && phrase.In(dialog.Name+" "+dialog.Text()) ||
+					slices.ContainsFunc(headingsOver(n), func(heading *tree.Node) bool { return isText(heading.Label(), in) })
+			},
+		)
 	}
 	return firstFitting(nodes,
 		func(n *tree.Node) bool { return hasAll(n, reads) },
@@ -155,6 +166,17 @@ func standingIn(in string, nodes []*tree.Node) []*tree.Node {
 				slices.ContainsFunc(headingsOver(n), func(heading *tree.Node) bool { return phrase.In(heading.Label()) })
 		},
 	)
+}
+
+// isText reports whether a text, or one of the parts that a row's cell is made of, is the wanted one.
+func isText(text, want string) bool {
+	parts, wanted := cells.Split(text), cells.Split(want)
+	for i := range len(parts) - len(wanted) + 1 {
+		if len(wanted) > 0 && slices.EqualFunc(parts[i:i+len(wanted)], wanted, func(a, b string) bool { return bareLabel(a) == bareLabel(b) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // onTop prefers what is in a modal or a dialog to what lies behind it.

@@ -20,6 +20,7 @@ var (
 type Target struct {
 	Ref, Role, Name string
 	In              string // words of the element's row, card or dialog
+	Exact           bool   // each of those words must be a whole text of the row
 }
 
 // ParseTarget reads `e12`, `option "Lisbon"`, `button "Edit" in "Ann"` or `dialog`. Nothing else

@@ -6,6 +6,7 @@ import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
 import { decide, heldRequests, type Holding, isHolding } from './holds';
 import { setHolding, stopIntercepting } from './intercept';
+import { learnList, readList, scrollPast } from './lists';
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { openWrites, takeEnded, takeGlimpses } from './requests';
@@ -18,8 +19,8 @@ import { BOUND, emit, FOREVER, ignore, notify, sleep, takeEvents, until } from '
 type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
 
 const ops: Record<string, Op> = {
-  act, back, content, dialog: answerDialog, evaluate, inspect, look, mouse, navigate, press, release,
-  screenshot, scroll, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitWrites,
+  act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
+  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitWrites,
 };
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
@@ -147,6 +148,7 @@ function status() {
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
     dialog: dialog && { type: dialog.type(), message: dialog.message() },
     chooser: !!chooser,
+    failedLoads: current?.failedLoads,
   };
 }
 

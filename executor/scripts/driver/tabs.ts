@@ -17,6 +17,8 @@ export interface Tab {
   /** How the top document came. */
   response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean };
   failure?: string;
+  /** How many of the top document's own requests for data have failed. */
+  failedLoads: number;
   dialog?: Dialog;
   chooser?: FileChooser;
   /** The frame of the last call. */
@@ -58,7 +60,7 @@ async function prepare(tab: Tab): Promise<void> {
 }
 
 function adopt(page: Page, opener: Tab | undefined): Tab {
-  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0 };
+  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, failedLoads: 0 };
   tabs.push(tab);
   page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
   // The server would write the page's console and downloads into its own files, and keep every request.
@@ -91,6 +93,7 @@ function update(tab: Tab, change: Partial<Tab>): void {
 function watchLoading(tab: Tab): void {
   const { page } = tab;
   const isTop = (request: Request) => request.isNavigationRequest() && request.frame() === page.mainFrame();
+  const loadsData = (request: Request) => /^(fetch|xhr)$/.test(request.resourceType()) && request.url().split('/')[2] === page.url().split('/')[2];
   const done = (request: Request) => {
     tab.loading.delete(request);
     notify();
@@ -103,12 +106,15 @@ function watchLoading(tab: Tab): void {
   page.on('requestfinished', done);
   page.on('requestfailed', (request) => {
     if (isTop(request)) tab.failure = request.failure()?.errorText;
+    if (loadsData(request) && request.failure()?.errorText !== 'net::ERR_ABORTED') tab.failedLoads++;
     done(request);
   });
   page.on('response', (response) => {
     const request = response.request();
+    if (loadsData(request) && response.status() >= 400) tab.failedLoads++;
     if (!isTop(request)) return;
     tab.failure = undefined;
+    tab.failedLoads = 0;
     tab.response = {
       status: response.status(),
       type: response.headers()['content-type'] ?? '',

@@ -4,12 +4,14 @@ import { showsCalendar, towards } from './calendar';
 import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { focusedField, holdForms, placeOf, sliderAt } from './entry';
+import { learnList } from './example';
 import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './glimpses';
 import { arm, coverOf, disarm, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
+import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
 import { beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral } from './options';
 import { elementOf } from './refs';
@@ -25,6 +27,8 @@ import { beginEpoch, watchWork } from './work';
 const api = {
   // Looking.
   coverOf, elementAt, elementOf, hitBy, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
+  // Reading lists.
+  learnList, readList, scrollPast,
   // Acting, and waiting for the effects.
   arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
   // Working widgets.

@@ -104,3 +104,38 @@ export interface TreeNode {
   /** How many rows a grid says that it has. */
   rows?: number;
 }
+
+/** Where a list's items and their fields stand. The places are those of page/places.ts, and the other side is tools_list.go. */
+export interface ListPattern {
+  item: string;
+  /** The heading over the list, where the page has others like it. */
+  under?: string;
+  link?: string;
+  fields: FieldPattern[];
+}
+
+export interface FieldPattern {
+  name: string;
+  example?: string;
+  at?: string;
+  list?: boolean;
+  /** The field takes in the badges that stand within its text. */
+  whole?: boolean;
+  /** The words that the field follows and precedes, where it is only a part of a text. */
+  after?: string;
+  before?: string;
+}
+
+export interface ListItem {
+  /** The texts of each field. */
+  values: string[][];
+  url?: string;
+  text: string;
+}
+
+export interface ListPage {
+  items: ListItem[];
+  /** The list has only grown since the last read, and these are its new items. */
+  grown: boolean;
+  partial: boolean;
+}

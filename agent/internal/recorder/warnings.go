@@ -1,0 +1,79 @@
+package recorder
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []string) {
+	for i, s := range steps {
+		if s.warning != "" {
+			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, s.warning))
+		}
+		if text, _ := s.Args["text"].(string); slices.Contains(r.values.Read, text) {
+			warnings = append(warnings, fmt.Sprintf("step %d types %q, which was read from a page; a replay types that again, whatever the page says then", i+1, text))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
+		if !made.Uses(name) {
+			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
+		}
+	}
+	if saysAll.MatchString(r.Goal) && !takesAll(made) {
+		warnings = append(warnings, "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then")
+	}
+	for _, name := range unusedReads(made) {
+		warnings = append(warnings, fmt.Sprintf("%q is read and no step depends on it, so a replay does the same whatever it says: add a check with expr, or a when", name))
+	}
+	asks := func(c nodes.CallRecord) bool { return c.Tool == askUser }
+	if slices.ContainsFunc(r.Ledger, func(e nodes.Entry) bool { return slices.ContainsFunc(e.Calls, asks) }) {
+		warnings = append(warnings, "a person was asked something; a replay asks nothing, and does as they answered this time")
+	}
+	return warnings
+}
+
+const askUser = "ask_user"
+
+var saysAll = regexp.MustCompile(`(?i)(^|[^\pL])(all|every|each|alle|jede[nmrs]?|tous|toutes|chaque|todos|todas|cada|tutti|tutte|ogni|все|всех|кажд\pL+)($|[^\pL])|所有|全部|每|すべて|모든`)
+
+// takesAll reports whether a replay works on however many items there are that day.
+func takesAll(made *recipe.Recipe) bool {
+	steps := made.AllSteps()
+	acts := func(s recipe.Step) bool { return executor.TraitsOf(s.Tool).Commits && s.Tool != "" }
+	for i, s := range steps {
+		if s.ForEach != "" || (s.Args["next"] != nil || s.Whole) && !slices.ContainsFunc(steps[i:], acts) {
+			return true
+		}
+	}
+	return false
+}
+
+// unusedReads returns the names of the values that were read before something was done, and that nothing uses.
+func unusedReads(made *recipe.Recipe) (names []string) {
+	steps := made.AllSteps()
+	sets := func(s recipe.Step) bool {
+		return s.Risky || slices.Contains([]string{"browser_type", "browser_select_option"}, s.Tool)
+	}
+	submits := func(s recipe.Step) bool {
+		return s.Tool == "browser_click" && (s.Target == nil || s.Target.Role != "link") || s.Args["submit"] == true
+	}
+	for i, s := range steps {
+		later := steps[i+1:]
+		readsOn := len(later) > 0 && executor.TraitsOf(later[len(later)-1].Tool).Reads && !slices.ContainsFunc(later, func(s recipe.Step) bool { return s.Risky })
+		acts := slices.ContainsFunc(later, sets) || slices.ContainsFunc(later, submits)
+		inProgram := recipe.Recipe{Version: recipe.ProgramVersion, Steps: later, Checks: made.Checks}
+		if s.As != "" && acts && !readsOn && !inProgram.Uses(s.As) && !strings.Contains(string(shape.Encode(later)), "item."+s.As) {
+			names = append(names, s.As)
+		}
+	}
+	return names
+}

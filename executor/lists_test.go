@@ -1,0 +1,169 @@
+package executor_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+)
+
+// readList reads by example, near the element that shows the first field's example.
+func (s *session) readList(more map[string]any, namesAndExamples ...string) (executor.Outcome, error) {
+	args := map[string]any{"target": fmt.Sprintf("text %q", namesAndExamples[1])}
+	var fields []any
+	for pair := range slices.Chunk(namesAndExamples, 2) {
+		fields = append(fields, map[string]any{"name": pair[0], "example": pair[1]})
+	}
+	args["fields"] = fields
+	maps.Copy(args, more)
+	return s.Do(s.t.Context(), executor.Call{Tool: "read_list", Args: args}, nil)
+}
+
+// rows writes each record's values on a line, with addresses cut to their paths.
+func (s *session) rows(outcome executor.Outcome) (rows []string) {
+	for _, record := range shape.Decode(outcome.Data).([]any) {
+		var values []string
+		for _, member := range record.(shape.Object) {
+			values = append(values, strings.TrimPrefix(fmt.Sprint(member.Value), s.Site.URL))
+		}
+		rows = append(rows, strings.Join(values, "|"))
+	}
+	return rows
+}
+
+func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
+	for name, c := range map[string]struct {
+		html         string
+		fields, want []string
+	}{
+		"an optional badge shifts nothing": {
+			`<div class=list><div class="card odd"><span class=new>New</span><a class=title href=/1>Printer</a><span class="state state-open">open</span></div>
+			<div class=card><a class=title href=/2>Desk</a><span class="state state-stale">stale</span></div><div class=card><a class=title href=/3>Lamp</a></div></div>`,
+			[]string{"title", "Desk", "state", "stale", "badge", "New"}, []string{"Printer|open|New|/1", "Desk|stale||/2", "Lamp|||/3"},
+		},
+		"with no classes at all": {
+			`<ul><li><span>Ann</span> <span>12 kg</span></li><li><span style="color:red">NEW</span> <span>Bob</span> <span>7 kg</span></li><li><span>Cy</span> <span>9 kg</span></li></ul>`,
+			[]string{"name", "Ann", "weight", "12 kg"}, []string{"Ann|12 kg|", "Bob|7 kg|", "Cy|9 kg|"},
+		},
+		"labels are a list": {
+			`<div><div class=row><a href=/u/ann>ann</a><h3><a href=/1>One</a></h3><p class=labels><a href=/l/a><i class="tag red">bug</i></a></p></div>
+			<div class=row><a href=/u/ann>ann</a><h3><a href=/2>Two</a></h3><p class=labels><a href=/l/a><i class="tag red">bug</i></a><a href=/l/b><i class="tag blue">ui</i></a></p></div>
+			<div class=row><a href=/u/bob>bob</a><h3><a href=/3>Three</a></h3><p class=labels></p></div></div>`,
+			[]string{"title", "One", "labels", "bug"}, []string{"One|[bug]|/1", "Two|[bug ui]|/2", "Three|[]|/3"},
+		},
+		"a badge within the title, and a part of a text": {
+			`<article><h2>Tea</h2><p>Price: 3.50 €</p></article><article><h2>Jam <small>sale</small></h2><p>Price: 12 €<span hidden>99</span></p></article>`,
+			[]string{"name", "Tea", "price", "3.50"}, []string{"Tea|3.50|", "Jam|12|"},
+		},
+		"a table's rows": {
+			`<table><tr><th>Who<th>Due<tr><td><b>Ann</b><td class=late>3<tr><td><a href=/bob>Bob</a><td>4</table>`,
+			[]string{"who", "Ann", "due", "3"}, []string{"Ann|3|", "Bob|4|"},
+		},
+		"a grid of plain boxes, by one field": {
+			`<div><div><div>Ann</div><div>Oslo</div></div><div><div>Bob</div><div>Rome</div></div></div>`,
+			[]string{"city", "Rome"}, []string{"Oslo|", "Rome|"},
+		},
+		"cards in rows of two": {
+			`<div class=r><a class=c href=/a><h4>A</h4><p>1</p></a><a class=c href=/b><h4>B</h4><p>2</p></a></div><div class=r><a class=c href=/c><h4>C</h4><p>3</p></a></div>`,
+			[]string{"name", "B", "n", "2"}, []string{"A|1|/a", "B|2|/b", "C|3|/c"},
+		},
+		"only the list under the example's heading": {
+			`<section><h2>Active (2)</h2><ul><li>Ann<li>Bob</ul></section><section><h2>Archived (1)</h2><ul><li>Cy</ul></section>`,
+			[]string{"name", "Bob"}, []string{"Ann|", "Bob|"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := open(t, c.html)
+			outcome, err := s.readList(nil, c.fields...)
+			require.NoError(t, err)
+			assert.Equal(t, c.want, s.rows(outcome), outcome.Lasting)
+			assert.False(t, outcome.Partial)
+		})
+	}
+}
+
+const drawRows = `const draw = (from, to) => Array.from({length: Math.min(to, 45) - from}, (_, i) => '<tr style="height:40px"><td>Item ' + (from + i + 1) + '<td>same').join('');`
+
+func TestEveryKindOfPagerGivesEachItemOnce(t *testing.T) {
+	const table = `<table><thead><tr><th>Name<th>Kind<tbody id=rows></table>`
+	const byQuery = `const page = +new URLSearchParams(location.search).get('page') || 1;`
+	for name, c := range map[string]struct{ html, script, next string }{
+		"a link, on pages that overlap": {table + `<nav id=nav></nav>`, byQuery + `rows.innerHTML = draw((page-1)*18, page*18+2); if (page < 3) nav.innerHTML = '<a href="?page=' + (page+1) + '">Onward</a>'`, `link "Onward"`},
+		"a wrong name":                  {table + `<nav id=nav></nav>`, byQuery + `rows.innerHTML = draw((page-1)*20, page*20); if (page < 3) nav.innerHTML = '<a href="?page=' + (page+1) + '">Onward</a>'`, `link "Next"`},
+		"numbers alone":                 {table + `<p><button>1</button><button>2</button><button>3</button>`, `rows.innerHTML = draw(0, 20); onclick = (e) => rows.innerHTML = draw(e.target.innerText*20-20, e.target.innerText*20)`, `button "2"`},
+		"a button that wraps around":    {table + `<button id=b>Next</button>`, `let at = 0; rows.innerHTML = draw(0, 15); b.onclick = () => { at = (at + 15) % 45; setTimeout(() => rows.innerHTML = draw(at, at + 15), 80) }`, `button "Next"`},
+		"load more":                     {table + `<button id=b>Show 25 more</button>`, `let at = 20; rows.innerHTML = draw(0, 20); b.onclick = () => { rows.insertAdjacentHTML('beforeend', draw(at, at += 20)); b.innerText = 'Show 5 more'; b.hidden = at > 45 }`, `button "Show 25 more"`},
+		"endless scroll":                {table + `<p id=end>…</p>`, `let at = 20; rows.innerHTML = draw(0, 20); new IntersectionObserver(([e]) => e.isIntersecting && at < 45 && setTimeout(() => rows.insertAdjacentHTML('beforeend', draw(at, at += 10)), 100)).observe(end)`, "scroll"},
+		"a virtual list in the window":  {`<div style="height:1850px"><div id=pad></div>` + table + `</div>`, `(onscroll = () => { const at = Math.max(0, Math.floor(scrollY / 42) - 2); pad.style.height = at * 42 + 'px'; rows.innerHTML = draw(at, at + 22) })()`, "scroll"},
+	} {
+		for _, tool := range []string{"read_list", "read_table"} {
+			t.Run(name+" by "+tool, func(t *testing.T) {
+				s := open(t, c.html+"<script>"+drawRows+c.script+"</script>")
+				args := map[string]any{"target": "table", "next": c.next}
+				if tool == "read_list" {
+					args["fields"] = []any{map[string]any{"name": "Name", "example": "Item 2"}}
+				}
+				outcome, err := s.Do(t.Context(), executor.Call{Tool: tool, Args: args}, nil)
+				require.NoError(t, err)
+				var names []string
+				for _, row := range s.rows(outcome) {
+					names = append(names, strings.Split(row, "|")[0]+",")
+				}
+				assert.Equal(t, sitetest.Repeat(45, func(i int) string { return fmt.Sprintf("Item %d,", i) }), strings.Join(names, ""))
+				assert.False(t, outcome.Partial, outcome.String())
+			})
+		}
+	}
+}
+
+func TestAListThatIsNotReadToItsEndSaysSo(t *testing.T) {
+	const list = `<ul><li>Ann<li>Bob</ul>`
+	for name, c := range map[string]struct {
+		html    string
+		args    map[string]any
+		stopped string
+	}{
+		"no next was given":    {list + `<a href="/missing">Next</a>`, nil, ""},
+		"max":                  {list, map[string]any{"max": 1}, ""},
+		"a page is missing":    {list + `<a href="/missing">Next</a>`, map[string]any{"next": `link "Next"`}, "HTTP 404"},
+		"more does not load":   {list + `<button onclick="fetch('/missing')">More</button>`, map[string]any{"next": `button "More"`}, "failed"},
+		"the pager is unclear": {list + `<button onclick="did('next')">Next</button>`, map[string]any{"next": "auto"}, "may lead to more"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := open(t, c.html)
+			outcome, err := s.readList(c.args, "name", "Ann")
+			require.NoError(t, err)
+			assert.True(t, outcome.Partial)
+			assert.Contains(t, outcome.Stopped, c.stopped)
+			assert.Equal(t, c.stopped == "", outcome.Stopped == "")
+			assert.Empty(t, s.Did())
+		})
+	}
+}
+
+func TestALearntListIsEmptyOnlyWhereThePageSaysSo(t *testing.T) {
+	s := open(t, `<main><div class=list><div class=card><b>Ann</b> <i>1</i></div><div class=card><b>Bob</b> <i>2</i></div></div></main>`)
+	learnt, err := s.readList(nil, "name", "Ann")
+	require.NoError(t, err)
+	for i, c := range []struct{ html, want string }{
+		{`<main><div class=list><div class=card><b>Cy</b> <i>3</i></div></div></main>`, `[{"name":"Cy","url":""}]`},
+		{`<main><div class=list></div></main>`, `[]`},
+		{`<main><p>No people yet</p></main>`, `[]`},
+		{`<main><div class=list><section><b>Cy</b> <i>3</i></section></div></main>`, ``},
+		{`<main>No access: sign in <input type=password></main>`, ``},
+	} {
+		s.Page(fmt.Sprint("/day", i), c.html)
+		s.visit(fmt.Sprint("/day", i))
+		outcome, err := s.Do(t.Context(), executor.Call{Tool: "read_list", Args: learnt.Lasting}, nil)
+		assert.Equal(t, c.want, string(outcome.Data), c.html)
+		assert.Equal(t, c.want == "", err != nil, c.html)
+	}
+}

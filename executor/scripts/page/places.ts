@@ -1,0 +1,103 @@
+// A place says where an element stands below another, by tags and classes, so that it holds for other data.
+//
+//   div.meta > a.author     an author's link in the box "meta"
+//   td:3                    the third cell; :-1 is the last
+//   span[]                  a span with no class
+//
+// A place is read by this module alone, and is never given to the browser as a selector.
+
+import { clean } from '../shared/text';
+import { drawnChildren, isPassword, isSpaced, isTextField, isTickBox, parentOf } from './dom';
+import { valueOf } from './state';
+import { inside, outermost, showsText, type Surroundings } from './visible';
+
+export interface Step {
+  tag: string;
+  /** The classes that an element must have. With `bare`, it must have none. */
+  classes: string[];
+  bare?: boolean;
+  /** Which of the elements that fit, from 1 or from -1. With none, all of them. */
+  nth?: number;
+}
+
+export function writePlace(steps: Step[]): string {
+  return steps.map(({ tag, classes, bare, nth }) => [tag, ...classes].join('.') + (bare ? '[]' : '') + (nth ? `:${nth}` : '')).join(' > ');
+}
+
+export function readPlace(place: string): Step[] {
+  return place.split('>').filter((text) => text.trim()).map((text) => {
+    const [, name = '', bare, nth] = /^(.*?)(\[\])?(?::(-?\d+))?$/.exec(text.trim()) ?? [];
+    const [tag, ...classes] = name.split('.');
+    return { tag, classes, bare: !!bare, nth: Number(nth) || undefined };
+  });
+}
+
+const STATE = /^(is|has)-|^(active|selected|current|open|closed|unread|read|odd|even|first|last|hover|focus(ed)?|disabled|checked|expanded|loading|loaded|visible|show)$/;
+
+/** Returns the classes that are likely to be the same tomorrow, and for another item. */
+export function lastingClasses(el: Element): string[] {
+  return [...el.classList].filter((name) => /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(name) && !STATE.test(name) && !/\d{2}/.test(name));
+}
+
+export function fits(el: Element, { tag, classes, bare }: Step): boolean {
+  return el.localName === tag && classes.every((name) => el.classList.contains(name)) && !(bare && lastingClasses(el).length);
+}
+
+export function childrenOf(el: Element): Element[] {
+  return [...drawnChildren(el)].filter((child) => child instanceof Element);
+}
+
+export function parentElementOf(el: Element): Element | null {
+  const parent = el.assignedSlot ?? parentOf(el);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/** Returns an element and its ancestors below another, the outermost first. */
+export function chainTo(el: Element, above: Element | null): Element[] {
+  const chain = [];
+  for (let at: Element | null = el; at && at !== above; at = parentElementOf(at)) chain.unshift(at);
+  return chain;
+}
+
+export function follow(from: Element[], steps: Step[]): Element[] {
+  return steps.reduce((parents, step) => parents.flatMap((parent) => {
+    const fitting = childrenOf(parent).filter((child) => fits(child, step));
+    return step.nth ? fitting.at(step.nth > 0 ? step.nth - 1 : step.nth) ?? [] : fitting;
+  }), from);
+}
+
+export function isShown(el: Element): boolean {
+  return el.checkVisibility({ visibilityProperty: true }) || getComputedStyle(el).display === 'contents';
+}
+
+/** These only set a part of a text off. Any other element within a text may be a badge. */
+export const FORMATTING = /^(a|b|strong|i|em|u|s|mark|code|kbd|abbr|time|sup|sub|bdi|wbr|br)$/;
+
+/** Returns the words of an element that a person can see. With `own`, the badges that stand within them are left out. */
+export function wordsOf(el: Element, own = false): string {
+  if (!isShown(el)) return '';
+  if (isTextField(el) || el instanceof HTMLSelectElement) return valueIn(el);
+  const hasOwn = own && [...drawnChildren(el)].some((child) => child instanceof Text && /[\p{L}\p{N}]/u.test(child.data));
+  return clean(textIn(el, outermost(), hasOwn)) || clean(el.getAttribute('alt') ?? el.getAttribute('aria-label') ?? el.getAttribute('title') ?? '');
+}
+
+function valueIn(field: Element): string {
+  if (isPassword(field)) return '';
+  return isTickBox(field) ? String((field as HTMLInputElement).checked) : clean(valueOf(field) ?? '');
+}
+
+function textIn(el: Element, outer: Surroundings, ownOnly: boolean): string {
+  const style = getComputedStyle(el);
+  if (style.display === 'none' || /^(script|style|template|select|textarea)$/.test(el.localName)) return '';
+  const around = inside(el, style, outer);
+  let text = '';
+  for (const child of drawnChildren(el)) {
+    if (child instanceof Text && showsText(style, around)) text += child.data;
+    if (!(child instanceof Element)) continue;
+    const inner = textIn(child, around, false);
+    const isBadge = !FORMATTING.test(child.localName) && /[\p{L}\p{N}]/u.test(inner);
+    if (ownOnly && isBadge) text += ' ';
+    else text += child.localName === 'br' || (!/^(a|code)$/.test(child.localName) && isSpaced(child, getComputedStyle(child))) ? ` ${inner} ` : inner;
+  }
+  return text;
+}

@@ -1,0 +1,176 @@
+package nodes
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/graphrun/graphrun/internal/expression"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// values keeps what is costly to make again for each expression.
+type values struct {
+	compiled map[string]*expression.Expression
+	decoded  map[*byte]any // by the data's first byte, since data is never changed in place
+}
+
+func newValues() values {
+	return values{compiled: map[string]*expression.Expression{}, decoded: map[*byte]any{}}
+}
+
+// names returns those of the variables and of the data that has been read.
+func (r *run) names(s *State) []string {
+	names := slices.Sorted(maps.Keys(r.Vars))
+	for _, e := range s.Extracted {
+		if e.Name != "" && !slices.Contains(names, e.Name) {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
+
+// named returns the index of the latest data with a name, or -1.
+func (s *State) named(name string) int {
+	for i, e := range slices.Backward(s.Extracted) {
+		if e.Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// scope returns what a task's expressions can use, with the loop's item in hand.
+func (r *run) scope(s *State, task planner.Task) expression.Scope {
+	return r.scopeWith(s, task, s.Memo.Loop.Item)
+}
+
+func (r *run) scopeWith(s *State, task planner.Task, item json.RawMessage) expression.Scope {
+	secrets := r.Browser.Secrets()
+	scope := expression.Scope{
+		Names: append(r.names(s), expression.Today), Strict: task.Origin.Step > 0, Vars: map[string]string{}, Compiled: r.values.compiled,
+	}
+	for _, secret := range secrets {
+		scope.Secrets = append(scope.Secrets, secret.Name)
+	}
+	for name, value := range r.Vars {
+		scope.Vars[name] = secrets.Plain(value)
+	}
+	var own []string // the names that the loop's body gives
+	if item != nil {
+		own = namesIn(s.Memo.Loop.Task.Steps)
+		scope.Names = slices.Concat(scope.Names, own, []string{expression.Item})
+	}
+	decode := func(data json.RawMessage) any { return expression.FromJSON([]byte(secrets.Plain(string(data)))) }
+
+	scope.ValueOf = func(name string) (any, bool) {
+		index := s.named(name)
+		variable, isVariable := scope.Vars[name]
+		switch {
+		case item != nil && name == expression.Item:
+			return decode(item), true
+		case slices.Contains(own, name):
+			record, _ := decode(item).(map[string]any)
+			value, wasRead := record[name]
+			return value, wasRead
+		case index >= 0:
+			data := s.Extracted[index].Data
+			if _, known := r.values.decoded[&data[0]]; !known {
+				r.values.decoded[&data[0]] = decode(data)
+			}
+			return r.values.decoded[&data[0]], true
+		case isVariable:
+			return variable, true
+		}
+		return s.today(), name == expression.Today
+	}
+	return scope
+}
+
+// namesIn returns the names that tasks give their data.
+func namesIn(tasks []planner.Task) (names []string) {
+	for _, task := range tasks {
+		if task.As != "" {
+			names = append(names, task.As)
+		}
+		names = slices.Concat(names, namesIn(task.Steps), namesIn(task.Else))
+	}
+	return names
+}
+
+// today stays the same day for a run that goes on past midnight.
+func (s *State) today() time.Time {
+	s.Memo.Today = cmp.Or(s.Memo.Today, time.Now().Format(time.DateOnly))
+	date, _ := time.Parse(time.DateOnly, s.Memo.Today) // it was written just so
+	return date
+}
+
+// expand is the first stage of a call: it puts the values into a task's texts.
+func (r *run) expand(s *State, task planner.Task) (_ planner.Task, err error) {
+	if task.Verbatim {
+		return task, nil
+	}
+	scope, aimsByValue := r.scope(s, task), false
+	task = task.Expand(func(text string, encode func(string) string, sought bool) string {
+		filled, failed := scope.Fill(text, func(value string) string {
+			aimsByValue = aimsByValue || sought
+			if sought && strings.TrimSpace(value) == "" {
+				err = cmp.Or(err, fmt.Errorf("a value in %q is empty, so that would fit anything", text))
+			}
+			return encode(value)
+		})
+		err = cmp.Or(failed, err)
+		return filled
+	})
+	for i := range task.Calls {
+		task.Calls[i].Exact = aimsByValue && s.Memo.Loop.isActive()
+	}
+	return task, err
+}
+
+// checkExpression tests a guard, and if it fails, says with which values.
+func (r *run) checkExpression(s *State, task planner.Task) error {
+	scope, source := r.scope(s, task), task.Expect.Expr
+	holds, err := scope.Holds(source)
+	if err != nil || holds {
+		return err
+	}
+	e, _ := scope.Compile(source) // it has just run
+	var with []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.Names))) {
+		value, _ := scope.ValueOf(name)
+		with = append(with, fmt.Sprintf("%s is %q", name, words.Cut(expression.Text(value), 120)))
+	}
+	s.Current.Held = &holds
+	return fmt.Errorf("%s does not hold: %s", source, strings.Join(with, ", "))
+}
+
+// fillFinish puts the values into a model's answer and data. A replay has made its own.
+func (r *run) fillFinish(s *State, finish *planner.Finish) (err error) {
+	if finish.Checked {
+		return nil
+	}
+	scope := r.scope(s, planner.Task{})
+	if found, _ := scope.In(finish.Answer); len(found) > 0 {
+		s.Form = finish.Answer
+		finish.Answer, err = scope.Fill(finish.Answer, template.Verbatim)
+	}
+	if found, _ := scope.In(flatten(finish.Data)); len(found) > 0 {
+		finish.Data = shape.Encode(shape.Replace(shape.Decode(finish.Data), func(text string) any {
+			if p, isWhole := template.Whole(text); isWhole && s.named(p.Body) >= 0 {
+				return shape.Decode(s.Extracted[s.named(p.Body)].Data) // with its fields in their order
+			}
+			value, failed := scope.Value(text)
+			err = cmp.Or(err, failed)
+			return value
+		}))
+	}
+	return err
+}

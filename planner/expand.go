@@ -1,0 +1,102 @@
+package planner
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
+)
+
+// A Filler puts values into one text of a task, each through encode. Sought says that the text is looked for on a page.
+type Filler func(text string, encode func(string) string, sought bool) string
+
+// Expand returns the task with its own texts filled. A value stays text: it is no
+// wildcard where it is looked for, and it is escaped where it is part of an address.
+func (t Task) Expand(fill Filler) Task {
+	t.Expect.Text, t.Expect.TextGone = fill.phrase(t.Expect.Text), fill.phrase(t.Expect.TextGone)
+	t.Expect.URL = fill(t.Expect.URL, template.Verbatim, true)
+
+	t.Links = slices.Clone(t.Links)
+	for i, link := range t.Links {
+		t.Links[i] = fill.address(link)
+		if identity, isIdentity := shape.Decode([]byte(link)).(shape.Object); isIdentity {
+			t.Links[i] = string(shape.Encode(shape.Rewrite(identity, fill.phrase)))
+		}
+	}
+	t.Calls = slices.Clone(t.Calls)
+	for i, call := range t.Calls {
+		t.Calls[i].Args = fill.args(call.Args, executor.TraitsOf(call.Tool))
+	}
+	return t
+}
+
+func (fill Filler) args(args map[string]any, traits executor.Traits) map[string]any {
+	filled := maps.Clone(args)
+	for name, value := range args {
+		_, isText := value.(string)
+		isTarget := name == "target" || slices.Contains(traits.Targets, name)
+		switch {
+		case slices.Contains(traits.Addresses, name):
+			filled[name] = rewritten(value, fill.address)
+		case isTarget && isText:
+			filled[name] = rewritten(value, fill.inQuotes)
+		case isTarget, slices.Contains(traits.Phrases, name):
+			filled[name] = rewritten(value, fill.phrase)
+		default:
+			filled[name] = fill.other(value)
+		}
+	}
+	return filled
+}
+
+// other fills a value that may hold targets of its own, as the fields of a form do.
+func (fill Filler) other(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		return fill.args(v, executor.Traits{})
+	case []any:
+		filled := make([]any, len(v))
+		for i, item := range v {
+			filled[i] = fill.other(item)
+		}
+		return filled
+	}
+	return rewritten(value, func(text string) string { return fill(text, template.Verbatim, false) })
+}
+
+func (fill Filler) phrase(text string) string { return fill(text, template.Literal, true) }
+
+func (fill Filler) inQuotes(text string) string {
+	return fill(text, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace, true)
+}
+
+// address leaves a value as it is where it is the whole address, or a whole address at the start of a longer one.
+func (fill Filler) address(text string) string {
+	_, isWhole := template.Whole(text)
+	isFirst := strings.HasPrefix(text, "{{")
+	return fill(text, func(value string) string {
+		isAddress := isWhole || isFirst && strings.Contains(value, "://")
+		isFirst = false
+		if isAddress {
+			return value
+		}
+		return weburl.Escape(value)
+	}, false)
+}
+
+// rewritten returns a value with each text in it changed. One with no braces is returned as it is.
+func rewritten(value any, change func(string) string) any {
+	data := shape.Encode(value)
+	if !bytes.Contains(data, []byte("{{")) {
+		return value
+	}
+	var changed any
+	_ = json.Unmarshal(shape.Encode(shape.Rewrite(shape.Decode(data), change)), &changed) // it was JSON just now
+	return changed
+}

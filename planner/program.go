@@ -1,0 +1,224 @@
+package planner
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// Grouped returns the tasks with each loop as one group that has only a ForEach and its body.
+func Grouped(tasks []Task) []Task {
+	var grouped []Task
+	joins := false // the last loop was made of neighbours
+	for _, task := range tasks {
+		list := task.ForEach
+		if list == "" || task.Type == Group && task.When == "" {
+			grouped, joins = append(grouped, task), false
+			continue
+		}
+		if !joins || task.Type == Group || grouped[len(grouped)-1].ForEach != list {
+			loop := Task{Type: Group, Description: "for each of " + list, ForEach: list, Origin: task.Origin, Place: task.Place}
+			if task.Origin.Step > 0 {
+				loop.Description = fmt.Sprintf("recipe step %d (%s)", task.Origin.Step, loop.Description)
+			}
+			grouped = append(grouped, loop)
+		}
+		task.ForEach, joins = "", task.Type != Group
+		loop := &grouped[len(grouped)-1]
+		loop.Steps = append(loop.Steps, task)
+	}
+	return grouped
+}
+
+// Remaining returns the tasks that the past has not done, or that a restart has undone. Of a group
+// whose condition has been decided, it returns what remains of the branch that was taken.
+func Remaining(tasks []Task, past []Past) []Task {
+	latest := map[int]Past{}
+	for _, tried := range past {
+		latest[tried.Place] = tried
+	}
+	var left []Task
+	for _, task := range tasks {
+		tried, wasTried := latest[task.Place]
+		switch {
+		case !wasTried || tried.Error != "" || tried.Undone:
+			left = append(left, task)
+		case tried.Held != nil && *tried.Held:
+			left = append(left, Remaining(Grouped(task.Steps), past)...)
+		case tried.Held != nil:
+			left = append(left, Remaining(Grouped(task.Else), past)...)
+		}
+	}
+	return left
+}
+
+// A ProgramError is a mistake that can be seen before a program runs.
+type ProgramError struct {
+	Task Task
+	Text string // of the task, that has the mistake
+	Err  error
+}
+
+func (e *ProgramError) Error() string { return fmt.Sprintf("%q: %v", e.Task.Description, e.Err) }
+func (e *ProgramError) Unwrap() error { return e.Err }
+
+// CheckProgram finds an expression that does not compile, or that uses a name or a field which nothing
+// before it gives. It returns the names that are known after the tasks. Its error is a [*ProgramError].
+func CheckProgram(tasks []Task, names, secrets []string) ([]string, error) {
+	c := checker{names: append(slices.Clone(names), expression.Today), secrets: secrets, fields: map[string][]string{}}
+	err := c.tasks(tasks)
+	return c.names, err
+}
+
+type checker struct {
+	names, secrets []string
+	fields         map[string][]string // of the lists whose items are known before they are read
+	list           string              // of the loop that is being checked
+}
+
+func (c *checker) tasks(tasks []Task) error {
+	for _, task := range Grouped(tasks) {
+		check := c.task
+		if task.ForEach != "" {
+			check = c.loop
+		}
+		if err := check(task); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) scope(task Task) expression.Scope {
+	return expression.Scope{Names: c.names, Secrets: c.secrets, Strict: task.Origin.Step > 0}
+}
+
+func (c *checker) loop(loop Task) error {
+	if c.list != "" {
+		return &ProgramError{loop, loop.ForEach, errors.New("a loop cannot be within another")}
+	}
+	if _, err := c.scope(loop).Compile(loop.ForEach); err != nil && !slices.Contains(c.names, loop.ForEach) {
+		return &ProgramError{loop, loop.ForEach, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err)}
+	}
+	outer := c.names
+	c.list, c.names = loop.ForEach, append(slices.Clip(outer), expression.Item)
+	defer func() { c.list, c.names = "", outer }()
+	return c.tasks(loop.Steps)
+}
+
+func (c *checker) task(task Task) error {
+	for _, condition := range []string{task.When, task.Expect.Expr} {
+		if condition == "" {
+			continue
+		}
+		e, err := c.scope(task).Compile(condition)
+		if err == nil {
+			err = c.itemHas(e)
+		}
+		if err != nil {
+			return &ProgramError{task, condition, err}
+		}
+	}
+	if err := cmp.Or(c.texts(task), c.refs(task), c.tasks(task.Steps), c.tasks(task.Else)); err != nil {
+		return err
+	}
+	return c.name(task)
+}
+
+func (c *checker) texts(task Task) (failure error) {
+	if task.Verbatim {
+		return nil
+	}
+	task.Expand(func(text string, _ func(string) string, _ bool) string {
+		found, err := c.scope(task).In(text)
+		for _, e := range found {
+			err = cmp.Or(err, c.itemHas(e))
+		}
+		if err != nil && failure == nil {
+			failure = &ProgramError{task, text, err}
+		}
+		return text
+	})
+	return failure
+}
+
+func (c *checker) itemHas(e *expression.Expression) error {
+	fields, known := c.fields[c.list]
+	for _, field := range e.ItemFields {
+		if known && !slices.Contains(fields, field) {
+			return fmt.Errorf("an item of %s has no field %q; it has %q", c.list, field, fields)
+		}
+	}
+	return nil
+}
+
+var ref = regexp.MustCompile(`^(?:.*\[ref=|\[|ref=)?(?:f\d+)?e\d+(?:\].*)?$`)
+
+// refs refuses a ref in a loop, where it would mean one item's element for every item.
+func (c *checker) refs(task Task) error {
+	targets := slices.Clone(task.Links)
+	for _, call := range task.Calls {
+		targets = append(targets, targetsIn(shape.Decode(shape.Encode(call.Args)), executor.TraitsOf(call.Tool).Targets)...)
+	}
+	if i := slices.IndexFunc(targets, ref.MatchString); i >= 0 && c.list != "" {
+		return &ProgramError{task, targets[i], fmt.Errorf(`in a loop, write a target such as button "Edit" in "{{item.name}}", and not the ref %s`, targets[i])}
+	}
+	return nil
+}
+
+func targetsIn(value any, names []string) (targets []string) {
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			targets = append(targets, targetsIn(item, names)...)
+		}
+	case shape.Object:
+		for _, member := range v {
+			if text, isText := member.Value.(string); isText && (member.Key == "target" || slices.Contains(names, member.Key)) {
+				targets = append(targets, text)
+			}
+			targets = append(targets, targetsIn(member.Value, names)...)
+		}
+	}
+	return targets
+}
+
+// name makes a task's data known to the tasks after it.
+func (c *checker) name(task Task) error {
+	switch {
+	case task.As == "":
+		return nil
+	case task.As == expression.Item || task.As == expression.Today:
+		return &ProgramError{task, task.As, fmt.Errorf("the name %q is taken: choose another", task.As)}
+	case c.list != "" && c.fields[c.list] != nil:
+		c.fields[c.list] = append(c.fields[c.list], task.As)
+	case c.list == "":
+		delete(c.fields, task.As)
+		if fields := fieldsOf(task); fields != nil {
+			c.fields[task.As] = fields
+		}
+	}
+	c.names = append(slices.Clip(c.names), task.As)
+	return nil
+}
+
+// fieldsOf returns the fields of the list that a task reads by example, or nil.
+func fieldsOf(task Task) []string {
+	if len(task.Calls) == 0 || task.Calls[len(task.Calls)-1].Tool != "read_list" {
+		return nil
+	}
+	var fields []struct{ Name string }
+	_ = json.Unmarshal(shape.Encode(task.Calls[len(task.Calls)-1].Args["fields"]), &fields) // Validate has checked their form
+	names := []string{"url"}
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return names
+}

@@ -94,7 +94,7 @@ history.pushState(0, '', '?' + new URLSearchParams({q: f.value}))">Echo</button>
 func TestTheGateSeesWhatWillReallyBeSetOff(t *testing.T) {
 	s := open(t, `<form method=post action=/submit><label>Sum <input name=sum></label><input type=password aria-label=PIN value=1234><button type=button>Help</button><button>Pay now</button></form>
 <div><input aria-label=Message><button>Send</button></div><a href=/wipe>Delete all</a><button onclick="confirm('Sure?')">Ask</button>
-<div style="cursor:pointer;display:inline-block" aria-label=Card role=group><button>Remove</button></div>`)
+<div style="cursor:pointer;display:inline-block" aria-label=Card role=group>Old <button>Remove</button> one</div>`)
 	var hits []string
 	var form []executor.Field
 	gate := func(_ context.Context, r executor.Resolved) error {

@@ -24,6 +24,7 @@ const (
 	opContent     = "content"
 	opDialog      = "dialog"
 	opEvaluate    = "evaluate"
+	opGestures    = "gestures"
 	opInspect     = "inspect"
 	opLearnList   = "learnList"
 	opLook        = "look"
@@ -150,6 +151,7 @@ type result struct {
 	Pages        []rawPage
 	Learnt       *learntList
 	List         *listPage
+	Gestures     []gesture
 
 	// These are Go's own: the element that was aimed at, the arguments as they were sent, and the page just before.
 	node   *tree.Node

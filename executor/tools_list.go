@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
@@ -126,6 +127,10 @@ func (l *listReader) learn(ctx context.Context, within *target) error {
 		}
 		_, err := l.perform(ctx, step{})
 		return err
+	}
+	// Words that are only a part of a line are no element. The examples then find the item.
+	if _, err := resolve.Named(within.Target, l.now); within.Role == "text" && errors.Is(err, resolve.ErrAbsent) {
+		within = &target{}
 	}
 	aimed, err := l.perform(ctx, step{targets: within.optional()})
 	if err != nil {

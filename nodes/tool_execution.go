@@ -25,6 +25,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	read, err := r.runCalls(ctx, s, task)
 	switch {
 	case err != nil:
+	case task.Type == planner.Action && len(task.Calls) > 0: // it is done, even if a restart has only recalled its calls
 	case r.Resumed:
 		err = errRestarted
 	case task.Type == planner.Retrieval && (!read || len(task.Links) > 0):
@@ -37,7 +38,9 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 		if err != nil {
 			s.Current.Error, s.Current.Cause = err.Error(), cause.Of(err)
 		}
-		err = r.afterCall(ctx)
+		if err = r.afterCall(ctx); ctx.Err() != nil {
+			return nil // the task has ended as it has, and must not be tried again for this
+		}
 	}
 	if err != nil && ctx.Err() != nil { // the engine stops before the next node, with what this one has gathered
 		s.Current.Error, err = "interrupted", nil

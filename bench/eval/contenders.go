@@ -19,8 +19,10 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A claim is what an agent says of its own run.
@@ -29,7 +31,10 @@ type claim struct {
 	// Concluded is false for a run that a bound or unusable replies cut short.
 	Concluded bool          `json:"concluded"`
 	Answer    string        `json:"answer"`
+	Data      string        `json:"data,omitempty"`
 	Usage     planner.Usage `json:"usage"`
+
+	replay func(context.Context) (claim, error) // nil if the agent has none
 }
 
 // A contender runs an episode, and keeps its transcript in dir. When the context
@@ -39,17 +44,47 @@ type contender func(ctx context.Context, e *episode, dir string) (claim, error)
 func graphrun(o options, model llms.Model, browser *executor.Browser) contender {
 	return func(ctx context.Context, e *episode, dir string) (claim, error) {
 		site, _ := url.Parse(e.url)
-		result, err := agent.Run(ctx, agent.Config{
+		config := agent.Config{
 			Planner:  planner.Config{Model: model, ConversationDir: dir},
 			Browser:  executor.Config{Within: browser, Secrets: e.secrets, AllowDomains: []string{site.Host}, SearchURLs: []string{"http://" + site.Host + "/no-engine?q=%s"}},
-			Approval: nodes.Approval{Mode: nodes.Auto}, MaxSteps: o.steps, ContextSize: o.contextSize,
-		}, agent.Goal{Text: e.goal, URL: e.url})
+			Approval: nodes.Approval{Mode: nodes.Auto}, MaxSteps: o.steps, ContextSize: o.contextSize, Store: new(graph.MemoryStore),
+		}
+		result, err := agent.Run(ctx, config, agent.Goal{Text: e.goal, URL: e.url, Recording: e.tomorrow != nil})
 		if ctx.Err() != nil {
 			err = nil
 		}
-		concluded := result.Status == planner.NeedsHumanReview || result.Answer != ""
-		return claim{result.Status == planner.Passed, concluded, cmp.Or(result.Answer, result.Reason), result.Usage}, err
+		c := claimOf(result)
+		c.replay = func(ctx context.Context) (claim, error) { return replay(ctx, config, result.RunID, dir) }
+		return c, err
 	}
+}
+
+func claimOf(result agent.Result) claim {
+	c := claim{Passed: result.Status == planner.Passed, Answer: cmp.Or(result.Answer, result.Reason), Data: string(result.Data), Usage: result.Usage}
+	c.Concluded = result.Status == planner.NeedsHumanReview || result.Answer != ""
+	return c
+}
+
+// replay keeps a run as a recipe in dir, and runs that with no model.
+func replay(ctx context.Context, config agent.Config, runID, dir string) (claim, error) {
+	run, err := agent.Load(ctx, config, runID)
+	if err != nil {
+		return claim{}, err
+	}
+	recorded, _, err := agent.Record(run)
+	if err != nil {
+		return claim{}, err
+	}
+	text, err := recorded.YAML()
+	if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "recipe.yaml"), text, 0o600)); err != nil {
+		return claim{}, err
+	}
+	if recorded, err = recipe.Parse(text); err != nil {
+		return claim{}, err
+	}
+	config.Planner.Model = nil
+	result, err := agent.Run(ctx, config, agent.Goal{Recipe: recorded})
+	return claimOf(result), err
 }
 
 //go:embed browser_use_agent.py

@@ -55,14 +55,20 @@ func giteaTasks(ctx context.Context) (tasks []task) {
 				titles[i] = fmt.Sprint("Fault ", i+1)
 			}
 			address := g.Repository(goal.name, titles, func(i int) []string { return map[bool][]string{true: {"stale"}}[i%4 == 3] })
-			return &episode{
-				goal: "Sign in as " + giteatest.User + ". " + goal.goal, url: g.URL + "/user/login?redirect_to=" + strings.TrimPrefix(address, g.URL),
-				secrets: executor.Secrets{{Name: "PASSWORD", Value: giteatest.Password}},
-				check:   func(answer string) error { return goal.check(g, goal.name, answer) },
-			}, nil
+			e := signingIn(g, address, goal.goal)
+			e.check = func(answer string) error { return goal.check(g, goal.name, answer) }
+			return e, nil
 		}})
 	}
 	return tasks
+}
+
+// signingIn returns an episode that starts at the sign-in, which leads on to an address.
+func signingIn(g *giteatest.Gitea, address, goal string) *episode {
+	return &episode{
+		goal: "Sign in as " + giteatest.User + ". " + goal, url: g.URL + "/user/login?redirect_to=" + strings.TrimPrefix(address, g.URL),
+		secrets: executor.Secrets{{Name: "PASSWORD", Value: giteatest.Password}},
+	}
 }
 
 func expect(got, want string) error {

@@ -37,7 +37,7 @@ func main() {
 	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
 	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
-	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of miniwob, work and apps")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of miniwob, work, apps and programs")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
 	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
@@ -129,8 +129,10 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 		return tasks[:min(o.sample, len(tasks))], err
 	case "apps":
 		return appTasks(ctx), nil
+	case "programs":
+		return programTasks(ctx), nil
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}
-	return nil, fmt.Errorf("there is no suite %q: choose miniwob, work or apps", suite)
+	return nil, fmt.Errorf("there is no suite %q: choose miniwob, work, apps or programs", suite)
 }

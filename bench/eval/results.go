@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,12 +25,17 @@ type score struct {
 	FalsePass bool    `json:"false_pass"`
 	Fault     string  `json:"fault,omitempty"`
 	Seconds   float64 `json:"seconds"`
+	Replay    *score  `json:"replay,omitempty"` // on the next day's data
 }
 
 // judge weighs a claim against the site. Where the site keeps a score of its own,
 // that alone counts; elsewhere the agent must also say rightly whether it passed.
 func judge(e *episode, c claim) score {
-	fault := e.check(c.Answer)
+	answer := c.Answer
+	if e.exports {
+		answer = cmp.Or(c.Data, answer)
+	}
+	fault := e.check(answer)
 	if fault == nil && e.impossible && c.Passed {
 		fault = errors.New("it cannot be done")
 	}
@@ -83,6 +89,11 @@ func printScores(w io.Writer, scores []score) {
 		usage.Add(s.Claim.Usage)
 	}
 	row("all", fmt.Sprintf("%d of %d, %d%%", successes, len(scores), 100*successes/max(1, len(scores))), falsePasses, usage, seconds, "")
+	for _, s := range scores {
+		if r := s.Replay; r != nil {
+			row(s.Task+", replayed", fmt.Sprint(count[r.Success]), count[r.FalsePass], r.Claim.Usage, r.Seconds, r.Fault)
+		}
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	_, _ = table.Write(bytes.ReplaceAll(b.Bytes(), []byte("\t\"\"\n"), []byte("\t\n")))
 	_ = table.Flush()

@@ -73,5 +73,21 @@ func (s sitting) play(ctx context.Context, t task, dir string) (*score, error) {
 	seconds := time.Since(started).Seconds()
 	result := judge(e, c)
 	result.Task, result.Seconds = t.name, seconds
+	if result.Success && e.tomorrow != nil && c.replay != nil {
+		result.Replay = nextDay(ctx, e, c)
+	}
 	return &result, result.save(dir)
+}
+
+// nextDay scores a replay on changed data. A recipe that cannot be made or run has failed.
+func nextDay(ctx context.Context, e *episode, first claim) *score {
+	e.tomorrow()
+	started := time.Now()
+	again, err := first.replay(ctx)
+	result := judge(e, again)
+	if err != nil {
+		result.Success, result.Fault = false, err.Error()
+	}
+	result.Seconds = time.Since(started).Seconds()
+	return &result
 }

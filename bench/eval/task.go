@@ -22,6 +22,10 @@ type episode struct {
 	over <-chan struct{}
 	// check says what the site finds wrong with its own state, or with the agent's answer.
 	check func(answer string) error
+	// exports says that the check is of the data, where the agent returns any beside its answer.
+	exports bool
+	// tomorrow, unless nil, changes the site's data. The job must then be done again with no model, and pass the same check.
+	tomorrow func()
 }
 
 // pick chooses by the seed, so that what was tuned on one seed can be tried on another.

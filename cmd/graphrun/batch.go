@@ -33,7 +33,7 @@ func (a *app) batchCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return b.run(cmd.Context(), a, args[0]) },
 	}
 	f := cmd.Flags()
-	f.StringVar(&b.out, "out", "", "the `FILE` of results, as JSON Lines; tasks that are in it are skipped")
+	f.StringVar(&b.out, "out", "", "the `FILE` of results, as JSON Lines or .csv; tasks that are in it are skipped")
 	f.IntVar(&b.batch.Workers, "workers", 1, "tasks at a time")
 	f.StringVar(&b.recipe, "recipe", "", "the recipe `FILE` whose variables each line fills")
 	f.BoolVar(&b.follow, "follow", false, "wait for more lines, until SIGTERM")
@@ -75,7 +75,7 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		all, err = reader.All()
 	}
 	if err == nil {
-		b.batch.Results, err = batch.OpenResults(b.out, b.batch.Config.StateDir, b.fresh, b.batch.Retry)
+		b.batch.Results, err = batch.OpenResults(b.out, b.batch.Config.StateDir, batch.Opening{Fresh: b.fresh, Retry: b.batch.Retry, Endless: b.follow})
 	}
 	if err != nil {
 		return err
@@ -97,7 +97,8 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	}
 	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}}
 	b.batch.Config.OnProgress, b.batch.OnResult, b.batch.Drain = nil, t.add, b.follow && a.fleet == nil
-	return t.conclude(b.batch.Run(ctx, tasks), b.follow)
+	err = b.batch.Run(ctx, tasks)
+	return t.conclude(errors.Join(err, b.batch.Results.WriteTable(all, b.batch.Config.Browser.Secrets)), b.follow)
 }
 
 // A tally shows a batch's progress: a line for each task, and on a terminal a bar below them.

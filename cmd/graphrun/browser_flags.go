@@ -65,12 +65,17 @@ func (b *browserFlags) resolve(a *app) (executor.Config, error) {
 	return c, nil
 }
 
-// open opens a browser for a command that runs no goal.
-func (b *browserFlags) open(ctx context.Context, a *app) (*executor.Browser, error) {
+// withStorage is resolve for a command that runs no goal, and so reads the saved sign-in itself.
+func (b *browserFlags) withStorage(a *app) (executor.Config, error) {
 	config, err := b.resolve(a)
 	if err == nil && b.storage != "" {
 		config.Storage, err = textfile.Read(b.storage)
 	}
+	return config, err
+}
+
+func (b *browserFlags) open(ctx context.Context, a *app) (*executor.Browser, error) {
+	config, err := b.withStorage(a)
 	if err != nil {
 		return nil, err
 	}

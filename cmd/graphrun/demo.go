@@ -44,13 +44,13 @@ func (a *app) demoCommand() *cobra.Command {
 			}
 			g.Text, g.URL, g.Vars["case"] = cmp.Or(g.Text, demo.Goal), url, caseID
 			if _, err := flags.model.resolve(a); errors.Is(err, provider.ErrNoModel) {
-				if caseID != "CASE-4107" || goal.Text != "" {
-					return fmt.Errorf("only CASE-4107 has been recorded, and there is %w", err)
+				if goal.Text != "" {
+					return fmt.Errorf("a goal of your own needs a model, and there is %w", err)
 				}
 				if g.Recipe, err = recipe.Parse(demo.Recipe); err != nil {
 					return err
 				}
-				a.console.say("no model is set, so this replays a recipe that was recorded from a model's run; to plan live, export OPENAI_API_KEY or pass --model")
+				a.console.say("no model is set, so this replays a recipe; to plan live, export OPENAI_API_KEY or pass --model")
 			}
 			out.before = func() { a.showCase(site, caseID) }
 			return a.run(cmd.Context(), &flags, &out, g)

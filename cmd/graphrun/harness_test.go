@@ -7,9 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
@@ -56,9 +60,10 @@ func (u *user) write(name, content string) {
 
 type process struct {
 	*exec.Cmd
-	t        *testing.T
-	out, log bytes.Buffer
-	code     int
+	t    *testing.T
+	out  bytes.Buffer
+	log  sharedLog
+	code int
 }
 
 func (u *user) start(args ...string) *process {
@@ -90,4 +95,32 @@ func (p *process) result() agent.Result {
 	var result agent.Result
 	require.NoError(p.t, json.Unmarshal(p.out.Bytes(), &result), p.out.String())
 	return result
+}
+
+// A sharedLog can be read while its process writes.
+type sharedLog struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *sharedLog) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(data)
+}
+
+func (l *sharedLog) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+// await waits until the process has said something, and returns the pattern's groups.
+func (p *process) await(pattern string) (found []string) {
+	p.t.Helper()
+	require.EventuallyWithT(p.t, func(t *assert.CollectT) {
+		found = regexp.MustCompile(pattern).FindStringSubmatch(p.log.String())
+		assert.NotNil(t, found, p.log.String())
+	}, 2*time.Minute, 20*time.Millisecond)
+	return found
 }

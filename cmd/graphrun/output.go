@@ -25,9 +25,10 @@ type outputFlags struct {
 	json, interactive    bool
 	file, report, recipe string
 
-	onlyIfHealed bool   // the recipe is the one being replayed
-	alwaysReport bool   // in the run's folder, if no file is named
-	before       func() // says more about the run, before the report's path
+	memory, recalled string // the folder of --recipes, and the file in it that is being replayed
+	onlyIfHealed     bool   // the recipe is the one being replayed
+	alwaysReport     bool   // in the run's folder, if no file is named
+	before           func() // says more about the run, before the report's path
 }
 
 func (o *outputFlags) register(f *pflag.FlagSet) {
@@ -122,6 +123,9 @@ func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, res
 		err = errors.Join(err, o.saveRecipe(ctx, a, config, result))
 	} else if o.recipe != "" && !o.onlyIfHealed {
 		a.console.say("no recipe was saved, since the run has not passed")
+	}
+	if o.memory != "" && result.Status == planner.Passed && !o.interactive {
+		err = errors.Join(err, o.remember(ctx, a, config, result))
 	}
 	if o.before != nil {
 		o.before()

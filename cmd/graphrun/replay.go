@@ -64,34 +64,53 @@ func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Confi
 	if o.onlyIfHealed && result.KeptToRecipe() {
 		return nil // and the user's comments stay
 	}
-	run, err := agent.Load(ctx, config, result.RunID)
+	made, err := recordRun(ctx, config, result.RunID)
 	if err != nil {
 		return err
 	}
-	r, warnings, err := agent.Record(run)
+	return made.save(a.console, o.recipe)
+}
+
+// A recording is a recipe that has just been made.
+type recording struct {
+	*recipe.Recipe
+	text     []byte
+	warnings []string
+}
+
+func recordRun(ctx context.Context, config agent.Config, runID string) (recording, error) {
+	run, err := agent.Load(ctx, config, runID)
 	if err != nil {
-		return err
+		return recording{}, err
+	}
+	return newRecording(agent.Record(run))
+}
+
+func newRecording(r *recipe.Recipe, warnings []string, err error) (recording, error) {
+	if err != nil {
+		return recording{}, err
 	}
 	text, err := r.YAML()
-	if err == nil {
-		err = textfile.Write(o.recipe, text)
+	if _, mistake := recipe.Parse(text); mistake != nil {
+		warnings = append(warnings, "before it can be replayed, mend "+mistake.Error())
 	}
-	if err != nil {
+	return recording{r, text, warnings}, err
+}
+
+func (r recording) save(c *console, path string) error {
+	if err := textfile.Write(path, r.text); err != nil {
 		return err
-	}
-	if _, err := recipe.Parse(text); err != nil {
-		warnings = append(warnings, "before it can be replayed, mend "+err.Error())
 	}
 	switch {
 	case r.NeedsModel():
-		a.console.say("saved the recipe %s; a replay will need a model, to extract or shape its data", o.recipe)
-	case len(warnings) > 0:
-		a.console.say("saved the recipe %s; read these warnings before you rely on it", o.recipe)
+		c.say("saved the recipe %s; a replay will need a model, to extract or shape its data", path)
+	case len(r.warnings) > 0:
+		c.say("saved the recipe %s; read these warnings before you rely on it", path)
 	default:
-		a.console.say("saved the recipe %s; a replay needs no model", o.recipe)
+		c.say("saved the recipe %s; a replay needs no model", path)
 	}
-	for _, warning := range warnings {
-		a.console.progress(nodes.Progress{Kind: nodes.Warned, Text: warning})
+	for _, warning := range r.warnings {
+		c.progress(nodes.Progress{Kind: nodes.Warned, Text: warning})
 	}
 	return nil
 }

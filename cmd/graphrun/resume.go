@@ -42,6 +42,9 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err == nil {
 				err = applySettings(cmd.Flags(), stored.Goal.Settings)
 			}
+			if next.Goal != "" || stored.Status == planner.Passed || stored.Goal.Recipe != nil {
+				out.memory = "" // only a model's run of the first goal is something new to remember
+			}
 			if err == nil {
 				config, err = flags.resolve(ctx, a, false)
 			}
@@ -66,6 +69,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	f.StringVar(&reply.Text, "answer", "", "answer the run's question with this `TEXT`")
 	f.StringVar(&next.Goal, "goal", "", "go on from a run that has ended, with this `TEXT` as its goal")
 	out.register(f)
+	out.registerMemory(f)
 	flags.register(f)
 	return cmd
 }

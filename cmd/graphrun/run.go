@@ -39,11 +39,15 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if g, err = out.recall(a, &flags, g); err != nil {
+				return err
+			}
 			return a.run(cmd.Context(), &flags, &out, g)
 		},
 	}
 	goal.register(cmd.Flags())
 	out.register(cmd.Flags())
+	out.registerMemory(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
@@ -57,7 +61,7 @@ func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal
 	if err != nil {
 		return err
 	}
-	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe != ""
+	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe+out.memory != ""
 	if a.fleet != nil {
 		goal.RunID = cmp.Or(goal.RunID, runid.New())
 		a.console.say("submitted run %s; it goes on if this process ends", goal.RunID)

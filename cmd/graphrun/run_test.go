@@ -111,6 +111,14 @@ func TestTheDemoResolvesOneCaseAndLeavesTheOtherToAPerson(t *testing.T) {
 	}
 }
 
+func TestWithNoModelTheDemoFollowsThePolicyForAnyCase(t *testing.T) {
+	u := newUser(t)
+	assert.Contains(t, u.run(0, "demo", "CASE-4106").log.String(), "audit log: CASE-4106 resolved with Replacement: Order ORD-1039: Desk lamp ordered")
+	left := u.run(2, "demo", "CASE-4108").log.String()
+	assert.Contains(t, left, `stock is "0"`)
+	assert.Contains(t, left, "has CASE-4108 as Open")
+}
+
 func TestCtrlCClosesTheBrowserAndPrintsWhatWasGathered(t *testing.T) {
 	u, site, waiting := newUser(t), sitetest.New(t, map[string]string{"/": "<p>Code: K-9</p>"}), make(chan struct{})
 	temp := shortTempDir(t)

@@ -17,7 +17,7 @@ import (
 const Goal = "Resolve support case {{case}} as the policy says. Look at its order and the stock first, and leave an internal note. " +
 	"If the policy leaves the decision to a person, change nothing and ask for human review."
 
-// Recipe was recorded from a model's run of [Goal], for a demo with no model.
+// Recipe is [Goal] as a program, for a demo with no model.
 //
 //go:embed recipe.yaml
 var Recipe []byte

@@ -1,22 +1,27 @@
-# Recorded by a model's run of the demo. The start address is given at each replay.
-version: 1
+# The policy as a program. The start address is given at each replay.
+version: 2
 goal: Resolve support case {{case}} as the policy says. Look at its order and the stock first, and leave an internal note. If the policy leaves the decision to a person, change nothing and ask for human review.
 vars:
   case: CASE-4107
 steps:
+  - tool: read_text
+    args: {target: 'row "{{case}}"', column: Order}
+    as: order
   - tool: browser_click
-    target: {role: link, name: ORD-1042, context: ['{{case}}']}
+    target: {role: link, name: '{{order}}'}
   - tool: read_text
     args: {target: label "Ordered item"}
-    as: Ordered item
+    as: ordered
   - tool: read_text
     args: {target: label "Shipped item"}
-    as: Shipped item
+    as: shipped
   - tool: browser_click
     target: {role: link, name: Stock}
   - tool: read_text
-    args: {column: In stock, target: row "Blue kettle"}
-    as: In stock
+    args: {target: 'row "{{ordered}}"', column: In stock}
+    as: stock
+  - check: {expr: number(stock) > 0}
+    otherwise: needs_human_review
   - tool: browser_click
     target: {role: link, name: Inbox}
   - tool: browser_click
@@ -26,15 +31,16 @@ steps:
     args: {values: [Replacement]}
   - tool: browser_type
     target: {role: textbox, name: Internal note, section: '{{case}}'}
-    args: {text: 'Order ORD-1042: Blue kettle ordered, Red kettle shipped. The ordered item is in stock, so resolved with Replacement per policy.'}
+    args: {text: 'Order {{order}}: {{ordered}} ordered, {{shipped}} shipped. {{stock}} are in stock, so resolved with Replacement per policy.'}
   - tool: browser_click
     target: {role: button, name: Submit resolution, section: '{{case}}'}
     risky: true
 checks:
   - 'Status: Resolved'
   - Resolved with Replacement.
-  - 'Internal note: Order ORD-{{#}}'
+  - 'Internal note: Order {{order}}'
+answer: '{{case}} is resolved with a replacement: {{ordered}}, of which {{stock}} were in stock.'
 data:
-  - '{{read:1}}'
-  - '{{read:2}}'
-  - '{{read:3}}'
+  - '{{ordered}}'
+  - '{{shipped}}'
+  - '{{stock}}'

@@ -68,7 +68,7 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
 	}
-	if made.Answer = r.values.Text(r.Form); r.isProgram || r.Form != "" {
+	if made.Answer = r.text(r.Form); r.isProgram || r.Form != "" {
 		made.Version = recipe.ProgramVersion
 	}
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)

@@ -2,6 +2,7 @@
 import type { Request } from 'playwright-core';
 import { type Glimpse, type Lineage, SIGNAL, type Signal } from '../shared/protocol';
 import { print } from './downloads';
+import { hearGesture } from './person';
 import type { Tab } from './tabs';
 import { emit, notify, until } from './waiting';
 
@@ -66,6 +67,8 @@ function hear(tab: Tab, text: string): void {
       tab.workers.add(signal.worker);
       tab.loading.forEach((request) => request.url() === signal.worker && tab.loading.delete(request));
       notify();
+    } else if ('gesture' in signal) {
+      hearGesture(signal.gesture);
     } else if ('print' in signal) {
       if (!tab.reading) void print(tab.page);
     } else if (signal.glimpse.browsers) {

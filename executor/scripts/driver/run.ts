@@ -9,6 +9,7 @@ import { setHolding, stopIntercepting } from './intercept';
 import { learnList, readList, scrollPast } from './lists';
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
+import { gestures } from './person';
 import { openWrites, takeEnded, takeGlimpses } from './requests';
 import { settle } from './settle';
 import { storage } from './storage';
@@ -19,12 +20,12 @@ import { BOUND, emit, FOREVER, ignore, notify, sleep, takeEvents, until } from '
 type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
 
 const ops: Record<string, Op> = {
-  act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
+  act, back, content, dialog: answerDialog, evaluate, gestures, inspect, learnList, look, mouse, navigate, press, readList, release,
   screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitWrites,
 };
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
-const WITH_DIALOG = ['dialog', 'tabs', 'storage'];
+const WITH_DIALOG = ['dialog', 'gestures', 'tabs', 'storage'];
 
 /** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
 const SLOW_HOLD = 300;

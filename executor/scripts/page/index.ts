@@ -14,6 +14,7 @@ import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
 import { beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral } from './options';
+import { watchPerson } from './person';
 import { elementOf } from './refs';
 import { quiet, rest } from './rest';
 import { scroll } from './scroll';
@@ -31,6 +32,8 @@ const api = {
   learnList, readList, scrollPast,
   // Acting, and waiting for the effects.
   arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
+  // Recording.
+  watchPerson,
   // Working widgets.
   beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
   fieldIn, focusedField, holdForms, placeOf, showsCalendar, sliderAt, towards,

@@ -132,6 +132,8 @@ export async function scrollPast(pattern: ListPattern | null, table: Element | n
   beginEpoch();
   const boxes = [...chainTo(last, null).filter(scrolls), document.scrollingElement ?? document.documentElement];
   const from = boxes.map((box) => box.scrollTop).join();
+  // The browser would follow the rows as the list moves them, and so run past some.
+  for (const box of [...boxes, document.body]) (box as HTMLElement).style.overflowAnchor = 'none';
   last.scrollIntoView({ block: 'start', behavior: 'instant' });
   const moved = boxes.map((box) => box.scrollTop).join() !== from;
   // A list that does not fill its box yet can only be told that someone tried.

@@ -24,7 +24,20 @@ export interface Glimpse {
   browsers?: boolean;
 }
 
-export type Signal = { glimpse: Glimpse } | { sending: string; lineage: Lineage } | { worker: string } | { print: true };
+export type Signal = { glimpse: Glimpse } | { sending: string; lineage: Lineage } | { worker: string } | { print: true } | { gesture: Gesture };
+
+/** One thing that a person did. The other side is gestures.go. */
+export interface Gesture {
+  kind: 'click' | 'doubleClick' | 'rightClick' | 'drag' | 'type' | 'select' | 'upload' | 'key' | 'open' | 'back' | 'dialog';
+  /** The elements that it may have been aimed at, the innermost first, and those at which a drag ended. */
+  refs?: string[];
+  toRefs?: string[];
+  values?: string[];
+  secret?: boolean;
+  accepted?: boolean;
+  /** The document just before it. A gesture that goes on in the same field has none. */
+  page?: { url: string; title: string; nodes: string; sight?: Sight };
+}
 
 export interface Sight {
   lines: string[];

@@ -33,6 +33,16 @@ func Keep(t *testing.T, file string, lines []string) {
 	assert.Empty(t, added, "these are new: if they can be kept for good, run this test with -update")
 }
 
+// Same fails the test unless the file holds just this text. With -update it writes the file.
+func Same(t *testing.T, file, text string) {
+	if *update {
+		require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+	}
+	published, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, text, string(published), "if this change can be kept for good, run this test with -update")
+}
+
 func missing(want, have []string) []string {
 	return slices.DeleteFunc(slices.Clone(want), func(line string) bool { return slices.Contains(have, line) })
 }

@@ -2,11 +2,13 @@ package batch
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
@@ -22,15 +25,33 @@ import (
 
 // A Line is one result in the file.
 type Line struct {
-	ID string `json:"id"`
+	ID   string            `json:"id"`
+	Row  int               `json:"row"` // the task's line in its file
+	Vars map[string]string `json:"vars,omitempty"`
 	agent.Result
-	FinishedAt time.Time `json:"finished_at"`
-	Seconds    float64   `json:"seconds"`
+	Read       shape.Object `json:"read,omitempty"` // the values that the run read, by their names
+	FinishedAt time.Time    `json:"finished_at"`
+	Seconds    float64      `json:"seconds"`
+}
+
+func lineOf(task Task, result agent.Result, secrets executor.Secrets, took time.Duration) Line {
+	l := Line{ID: task.ID, Row: task.Line, Vars: map[string]string{}, Result: result, FinishedAt: time.Now().UTC(), Seconds: took.Round(time.Millisecond).Seconds()}
+	if task.Goal.Recipe != nil {
+		maps.Copy(l.Vars, task.Goal.Recipe.Vars)
+	}
+	for name, value := range task.Goal.Vars {
+		l.Vars[name] = secrets.Redact(value)
+	}
+	for _, e := range result.Extracted {
+		l.Read = l.Read.With(cmp.Or(e.Name, e.Origin.Title, e.Task), shape.Decode(e.Data))
+	}
+	return l
 }
 
 // Results is the file of results, which one process has at a time.
 type Results struct {
 	file  *os.File
+	table string // the CSV that is made from the file, if one was asked for
 	lock  *flock.Flock
 	epoch string // in every run's ID, so that a run is found again after a kill, and not after a fresh start
 
@@ -38,12 +59,22 @@ type Results struct {
 	done map[string]planner.Status
 }
 
-// OpenResults opens the file to add to it. With fresh, the old one is kept with .old
-// added to its name; with retry, the results that did not pass are taken out.
-func OpenResults(path, stateDir string, fresh, retry bool) (_ *Results, err error) {
+// An Opening says how a file of results is taken up.
+type Opening struct {
+	Fresh   bool // the old file is kept with .old added to its name
+	Retry   bool // the results that did not pass are taken out
+	Endless bool // the batch has no end at which a table could be written
+}
+
+// OpenResults opens the file to add to it.
+func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
+	path, table, err := journalOf(path, how)
+	if err != nil {
+		return nil, err
+	}
 	whole, _ := filepath.Abs(path)
 	notes := filepath.Join(stateDir, "batches", digest(whole))
-	r := &Results{lock: flock.New(notes + ".lock"), done: map[string]planner.Status{}}
+	r := &Results{table: table, lock: flock.New(notes + ".lock"), done: map[string]planner.Status{}}
 	if err := os.MkdirAll(filepath.Dir(notes), 0o700); err != nil {
 		return nil, err
 	}
@@ -60,14 +91,14 @@ func OpenResults(path, stateDir string, fresh, retry bool) (_ *Results, err erro
 		return nil, err
 	}
 	epoch, _ := os.ReadFile(notes)
-	if err != nil || fresh || len(epoch) == 0 {
+	if err != nil || how.Fresh || len(epoch) == 0 {
 		epoch = []byte(rand.Text())
 	}
-	kept, err := r.sift(old, retry)
+	kept, err := r.sift(old, how.Retry)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a file of results (%w): pass another --out", path, err)
 	}
-	if fresh && len(old) > 0 {
+	if how.Fresh && len(old) > 0 {
 		kept, r.done, err = nil, map[string]planner.Status{}, textfile.Write(path+".old", old)
 	}
 	if err == nil && !bytes.Equal(kept, old) {

@@ -129,7 +129,7 @@ func (w *worker) work(ctx context.Context, task Task) error {
 	case err != nil && result.Status == "", errors.Is(err, agent.ErrNotStarted) && (refused || errors.Is(err, provider.ErrNoModel)):
 		return err
 	}
-	if err := w.Results.add(Line{ID: task.ID, Result: result, FinishedAt: time.Now().UTC(), Seconds: time.Since(started).Round(time.Millisecond).Seconds()}); err != nil {
+	if err := w.Results.add(lineOf(task, result, w.Config.Browser.Secrets, time.Since(started))); err != nil {
 		return fmt.Errorf("write the result: %w", err)
 	}
 	w.report(task, result, false)

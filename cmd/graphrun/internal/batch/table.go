@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -46,7 +47,11 @@ func (r *Reader) table(text string) ([]Task, error) {
 		case err != nil:
 			tasks = append(tasks, Task{Line: number, Err: err})
 		case strings.TrimSpace(strings.Join(row, "")) != "":
-			tasks = append(tasks, t.task(number, row))
+			task := t.task(number, row)
+			for i, cell := range row[:min(len(row), len(t.header))] {
+				task.cells = append(task.cells, shape.Member{Key: t.header[i], Value: cell})
+			}
+			tasks = append(tasks, task)
 		}
 	}
 	return tasks, nil

@@ -27,6 +27,8 @@ type Task struct {
 	ID   string
 	Goal agent.Goal
 	Err  error
+
+	cells shape.Object // of a table's row, under their headings
 }
 
 // longestLine is in bytes.

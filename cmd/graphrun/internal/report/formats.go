@@ -4,12 +4,9 @@ package report
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
@@ -39,6 +36,9 @@ func Text(result agent.Result) string {
 	default:
 		parts = append(parts, indented(result.Data))
 	}
+	if open := notDone(result.Items); len(open) > 0 {
+		parts = append(parts, "Not done:\n"+strings.Join(open, "\n"))
+	}
 	for _, path := range result.Downloads {
 		parts = append(parts, "Downloaded "+path)
 	}
@@ -46,6 +46,16 @@ func Text(result agent.Result) string {
 		return ""
 	}
 	return strings.Join(parts, "\n\n") + "\n"
+}
+
+// notDone has a line for each item of a loop that has failed or was not run.
+func notDone(items []nodes.Item) (lines []string) {
+	for _, item := range items {
+		if item.Status != planner.Passed && item.Status != nodes.Skipped {
+			lines = append(lines, fmt.Sprintf("- %s: %s", item.Item, item.Reason))
+		}
+	}
+	return lines
 }
 
 // Goal returns a goal's text with its variables' values.
@@ -88,7 +98,7 @@ func dataOf(result agent.Result) json.RawMessage {
 func LosesRows(path string, result agent.Result) bool {
 	data := dataOf(result)
 	foundNone := result.Status == planner.Passed && string(data) != "{}" && shape.Decode(data) != nil
-	return strings.EqualFold(filepath.Ext(path), ".csv") && len(tableOf(data).Rows) == 0 && !foundNone
+	return strings.EqualFold(filepath.Ext(path), ".csv") && len(layOut(data).Rows) == 0 && !foundNone
 }
 
 // As returns the result in the format that a file's name asks for.
@@ -98,77 +108,12 @@ func As(path string, result agent.Result) ([]byte, error) {
 	case ".json":
 		return []byte(indented(shape.Encode(result)) + "\n"), nil
 	case ".md":
-		return []byte(markdown(result, tableOf(data))), nil
+		return []byte(markdown(result, layOut(data))), nil
 	case ".csv":
-		if t := tableOf(data); len(t.Rows) > 0 {
-			return t.csv(), nil
+		if t := layOut(data); len(t.Rows) > 0 {
+			return t.CSV(), nil
 		}
-		return table{[]string{"status", "answer"}, [][]string{{string(result.Status), result.Answer}}}.csv(), nil
+		return Table{[]string{"status", "answer"}, [][]string{{string(result.Status), result.Answer}}}.CSV(), nil
 	}
 	return nil, fmt.Errorf("%s must end in .json, .md or .csv", path)
-}
-
-type table struct {
-	Columns []string
-	Rows    [][]string
-}
-
-// tableOf lays data out with a record to a row. A list that is an object's only member counts as the data.
-func tableOf(data json.RawMessage) table {
-	value := shape.Decode(data)
-	if object, ok := value.(shape.Object); ok && len(object) == 1 {
-		if list, ok := object[0].Value.([]any); ok {
-			value = list
-		}
-	}
-	items, isList := value.([]any)
-	if !isList && !shape.IsEmpty(value) {
-		items = []any{value}
-	}
-	var t table
-	records := make([]shape.Object, len(items))
-	for i, item := range items {
-		if records[i], _ = item.(shape.Object); records[i] == nil {
-			records[i] = shape.Object{{Key: "value", Value: item}}
-		}
-		for _, key := range records[i].Keys() {
-			if !slices.Contains(t.Columns, key) {
-				t.Columns = append(t.Columns, key)
-			}
-		}
-	}
-	for _, record := range records {
-		row := make([]string, len(t.Columns))
-		for i, key := range t.Columns {
-			if text, ok := record.Get(key).(string); ok {
-				row[i] = text
-			} else if record.Get(key) != nil {
-				row[i] = string(shape.Encode(record.Get(key)))
-			}
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return t
-}
-
-var (
-	formula     = regexp.MustCompile(`^[\s\x{FEFF}]*[=+\-@＝＋－＠]|^[\t\r]`)
-	plainNumber = regexp.MustCompile(`^-\d+([.,]\d+)?$`)
-)
-
-// csv puts an apostrophe before each cell that a spreadsheet would run.
-func (t table) csv() []byte {
-	var b bytes.Buffer
-	w := csv.NewWriter(&b)
-	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
-		row = slices.Clone(row)
-		for i, cell := range row {
-			if formula.MatchString(cell) && !plainNumber.MatchString(cell) {
-				row[i] = "'" + cell
-			}
-		}
-		_ = w.Write(row) // into memory
-	}
-	w.Flush()
-	return b.Bytes()
 }

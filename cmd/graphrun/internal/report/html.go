@@ -4,8 +4,10 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,9 +31,10 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"outcome": func(call nodes.CallRecord) string {
 		return executor.Outcome{Effects: call.Effects, Change: call.Change}.String()
 	},
-	"table": tableOf,
-	"time":  func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
-	"words": func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
+	"table":  layOut,
+	"values": func(item json.RawMessage) string { return strings.Join(slices.Concat(layOut(item).Rows...), " · ") },
+	"time":   func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
+	"words":  func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
 	"jpeg": func(image []byte) template.URL {
 		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 	},

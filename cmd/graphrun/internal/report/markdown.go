@@ -43,7 +43,7 @@ func harmless(answer string) string {
 	return b.String()
 }
 
-func markdown(result agent.Result, t table) string {
+func markdown(result agent.Result, t Table) string {
 	var b strings.Builder
 	if result.Reason != "" && result.Reason != result.Answer {
 		fmt.Fprintf(&b, "**%s**: %s\n\n", result.Status, asText(result.Reason))

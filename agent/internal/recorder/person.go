@@ -1,0 +1,58 @@
+package recorder
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/generalise"
+	"github.com/graphrun/graphrun/internal/lexicon"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// RecordGestures is [Record] for what a person did, and the page that they left open.
+func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (*recipe.Recipe, []string, error) {
+	if len(gestures) == 0 {
+		return nil, nil, errors.New("nothing was done in the window, so there is no recipe to save")
+	}
+	var before executor.Sight
+	var warnings []string
+	for _, g := range gestures {
+		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Change: g.Change, Checked: g.Checked}
+		if len(g.Targets) > 0 && lexicon.OnButton(g.Targets[0].Name) != "" {
+			call.Approval = nodes.Approved // so its target is kept as strictly as any risky one
+		}
+		if g.Tool == "browser_file_upload" {
+			warnings = append(warnings, fmt.Sprintf("a replay must be given the files %s", g.Args["paths"]))
+		}
+		if g.Before.Lines != nil {
+			before = g.Before
+		}
+		run.Ledger = append(run.Ledger, nodes.Entry{Type: planner.Action, Calls: []nodes.CallRecord{call}})
+	}
+	if len(run.Expect) == 0 {
+		run.Shown = signOfSuccess(run, before, last)
+	}
+	made, more, err := Record(run)
+	return made, append(more, warnings...), err
+}
+
+// signOfSuccess returns the line of the last page that says best that the last gesture worked: what the page
+// announced, or else a new line with a variable, or else the first new one.
+func signOfSuccess(run Run, before, last executor.Sight) []string {
+	const longest = 120 // bytes
+	values := generalise.Run{Vars: run.Vars}
+	fresh := last.Beyond(before)
+	withVariable := slices.DeleteFunc(slices.Clone(fresh), func(line string) bool { return !values.HasVariable(values.Text(line)) })
+	lines := slices.Concat(sight.Of(last.Live...).Beyond(before), withVariable, fresh, last.Live)
+	for _, line := range lines {
+		if len(line) <= longest && values.Check(line) != "" {
+			return []string{line}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package batch
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/textfile"
+)
+
+// journalOf returns the file of JSON Lines that has the results. For a CSV it is one beside it, since a table cannot be
+// added to safely: its columns are known only at the end. An earlier release wrote JSON Lines whatever the name, and such a file goes on.
+func journalOf(path string, how Opening) (journal, table string, _ error) {
+	old, _ := os.ReadFile(path) // a file that cannot be read is reported when it is written
+	if !strings.EqualFold(filepath.Ext(path), ".csv") || bytes.HasPrefix(old, []byte("{")) || how.Endless {
+		return path, "", nil
+	}
+	journal = path + ".jsonl"
+	switch {
+	case len(old) == 0:
+	case !exists(journal):
+		return "", "", fmt.Errorf("%s is not a file of results, or %s is gone: pass another --out", path, journal)
+	case how.Fresh:
+		return journal, path, textfile.Write(path+".old", old)
+	}
+	return journal, path, nil
+}
+
+// WriteTable writes the CSV, if one was asked for: each task's own columns, and beside them how it ended and what it read.
+func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
+	if r.table == "" {
+		return nil
+	}
+	journal, err := os.ReadFile(r.file.Name())
+	if err != nil {
+		return err
+	}
+	ended := map[any]shape.Object{}
+	for text := range bytes.Lines(journal) {
+		result, _ := shape.Decode(text).(shape.Object)
+		ended[result.Get("id")] = outcomeOf(result)
+	}
+
+	var given, found []shape.Object
+	for _, task := range tasks {
+		outcome := ended[task.ID]
+		if task.Err != nil {
+			outcome = shape.Object{{Key: "status", Value: "failed"}, {Key: "reason", Value: fmt.Sprintf("line %d: %v", task.Line, task.Err)}}
+		}
+		given, found = append(given, task.columns()), append(found, outcome)
+	}
+	table := beside(report.TableOf(given), report.TableOf(found))
+	for _, row := range table.Rows {
+		for i, cell := range row {
+			row[i] = secrets.Redact(cell)
+		}
+	}
+	return textfile.Write(r.table, table.CSV())
+}
+
+// columns returns a task as it was given.
+func (t Task) columns() shape.Object {
+	if t.cells != nil || t.Err != nil {
+		return t.cells
+	}
+	columns := shape.Object{{Key: "id", Value: t.ID}}
+	for _, name := range slices.Sorted(maps.Keys(t.Goal.Vars)) {
+		columns = append(columns, shape.Member{Key: name, Value: t.Goal.Vars[name]})
+	}
+	return columns
+}
+
+func outcomeOf(result shape.Object) (outcome shape.Object) {
+	for _, key := range []string{"status", "reason", "answer", "url", "run_id"} {
+		outcome = append(outcome, shape.Member{Key: key, Value: result.Get(key)})
+	}
+	read, _ := result.Get("read").(shape.Object)
+	return append(outcome, read...)
+}
+
+// beside joins two tables row by row. A heading of the second that is taken gets "result " before it.
+func beside(left, right report.Table) report.Table {
+	for _, heading := range right.Columns {
+		for indexOf(left.Columns, heading) >= 0 {
+			heading = "result " + heading
+		}
+		left.Columns = append(left.Columns, heading)
+	}
+	for i := range left.Rows {
+		left.Rows[i] = append(left.Rows[i], right.Rows[i]...)
+	}
+	return left
+}

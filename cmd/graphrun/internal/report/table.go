@@ -1,0 +1,108 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A Table is data as texts under headings.
+type Table struct {
+	Columns []string
+	Rows    [][]string
+}
+
+// layOut lays data out with a record to a row. A list that is an object's only member counts as the data.
+func layOut(data json.RawMessage) Table {
+	value := shape.Decode(data)
+	if object, ok := value.(shape.Object); ok && len(object) == 1 {
+		if list, ok := object[0].Value.([]any); ok {
+			value = list
+		}
+	}
+	items, isList := value.([]any)
+	if !isList && !shape.IsEmpty(value) {
+		items = []any{value}
+	}
+	records := make([]shape.Object, len(items))
+	for i, item := range items {
+		if records[i], _ = item.(shape.Object); records[i] == nil {
+			records[i] = shape.Object{{Key: "value", Value: item}}
+		}
+	}
+	return TableOf(records)
+}
+
+// TableOf gives each key of the records a column. A key that one record has twice gets two.
+func TableOf(records []shape.Object) Table {
+	type column struct {
+		key string
+		nth int
+	}
+	var t Table
+	places := map[column]int{}
+	for _, record := range records {
+		row, seen := make([]string, len(t.Columns)), map[string]int{}
+		for _, member := range record {
+			seen[member.Key]++
+			own := column{member.Key, seen[member.Key]}
+			if _, known := places[own]; !known {
+				places[own], t.Columns, row = len(t.Columns), append(t.Columns, member.Key), append(row, "")
+			}
+			row[places[own]] = cellOf(member.Value)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	for i, row := range t.Rows {
+		t.Rows[i] = append(row, make([]string, len(t.Columns)-len(row))...)
+	}
+	return t
+}
+
+// cellOf writes a value as one text. A list of plain values is joined by commas.
+func cellOf(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	case []any:
+		var texts []string
+		for _, item := range v {
+			switch item.(type) {
+			case shape.Object, []any:
+				return string(shape.Encode(value))
+			}
+			texts = append(texts, cellOf(item))
+		}
+		return strings.Join(texts, ", ")
+	}
+	return string(shape.Encode(value))
+}
+
+var (
+	formula     = regexp.MustCompile(`^[\s\x{FEFF}]*[=+\-@＝＋－＠]|^[\t\r]`)
+	plainNumber = regexp.MustCompile(`^-\d+([.,]\d+)?$`)
+)
+
+// CSV puts an apostrophe before each cell that a spreadsheet would run.
+func (t Table) CSV() []byte {
+	var b bytes.Buffer
+	w := csv.NewWriter(&b)
+	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
+		row = slices.Clone(row)
+		for i, cell := range row {
+			if formula.MatchString(cell) && !plainNumber.MatchString(cell) {
+				row[i] = "'" + cell
+			}
+		}
+		_ = w.Write(row) // into memory
+	}
+	w.Flush()
+	return b.Bytes()
+}

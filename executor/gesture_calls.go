@@ -1,0 +1,182 @@
+package executor
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/template"
+)
+
+// callsOf turns gestures into calls. It first learns the passwords, so that no page or address can show one.
+func (b *Browser) callsOf(heard []gesture) []Gesture {
+	heard = wholeGestures(heard)
+	for _, g := range heard {
+		if g.Secret && len(template.Names(g.value())) == 0 && g.value() != "" {
+			b.addPassword(g.value())
+		}
+	}
+	var done []Gesture
+	for _, g := range heard {
+		b.redactor.cleanValue(reflect.ValueOf(&g), b.redactor.redact)
+		done = b.add(done, g)
+	}
+	return done
+}
+
+func (g gesture) value() string { return strings.Join(g.Values, "") }
+
+// wholeGestures joins the keys that were typed into one field, and the two clicks of a double one.
+func wholeGestures(heard []gesture) (whole []gesture) {
+	for _, g := range heard {
+		n := len(whole)
+		switch {
+		case g.Kind == "type" && g.Page == nil:
+			for i := n - 1; i >= 0; i-- {
+				if whole[i].Kind == "type" {
+					whole[i].Values = g.Values
+					break
+				}
+			}
+		case g.Kind == "doubleClick" && n > 1 && whole[n-2].Kind == "click":
+			whole = whole[:n-1]
+			whole[n-2].Kind = g.Kind
+		case g.Kind != "doubleClick":
+			whole = append(whole, g)
+		}
+	}
+	return whole
+}
+
+func (b *Browser) addPassword(value string) {
+	secrets := b.config.Secrets
+	if slices.ContainsFunc(secrets, func(s Secret) bool { return s.Value == value }) {
+		return
+	}
+	name := "PASSWORD"
+	for n := 2; slices.ContainsFunc(secrets, func(s Secret) bool { return s.Name == name }); n++ {
+		name = fmt.Sprint("PASSWORD_", n)
+	}
+	b.config.Secrets = append(slices.Clip(secrets), Secret{Name: name, Value: value})
+	b.redactor = b.config.Secrets.redactor()
+}
+
+// add appends a gesture's call. A click that only led up to it is taken out.
+func (b *Browser) add(done []Gesture, g gesture) []Gesture {
+	page := b.pageOf(g)
+	node := aimedAt(page, g.Refs)
+	next := Gesture{Call: g.call(node)}
+	if next.Tool == "" {
+		return done
+	}
+	next.Requests, next.Deed = g.requests, Pressed
+	if g.Page != nil {
+		next.Before = g.Page.Sight
+	}
+	if g.Kind == "open" {
+		next.URL = g.value()
+	}
+	if _, aims := next.Args["target"]; aims {
+		next.aimAt(node)
+	}
+	if g.Kind == "drag" {
+		next.aimAt(aimedAt(page, g.ToRefs))
+	}
+	if checked, sets := next.Args["checked"].(bool); sets {
+		next.Checked = &checked
+	}
+
+	var last *Gesture
+	if len(done) > 0 {
+		last = &done[len(done)-1]
+	}
+	isSameElement := last != nil && node != nil && last.Args["target"] == node.Ref && last.Sightings[0].URL == page.URL
+	switch {
+	case g.Kind == "key" && g.value() == "Enter" && isSameElement && last.Tool == "browser_type":
+		last.Args["submit"], last.Requests = true, next.Requests
+		return done
+	case isSameElement && last.Tool == "browser_click" && next.Tool != last.Tool && g.Kind != "key":
+		done = done[:len(done)-1]
+	case g.Kind == "click":
+		if menu := node.Parent.Closest(func(n *tree.Node) bool { return n.Has("more-on-hover") && !n.IsRow() }); menu != nil {
+			hover := Gesture{Call: Call{Tool: "browser_hover", Args: object{"target": menu.Ref}}}
+			hover.aimAt(menu)
+			done = append(done, hover)
+		}
+	}
+	return append(done, next)
+}
+
+func (g *Gesture) aimAt(node *tree.Node) {
+	if node != nil {
+		g.Targets, g.Sightings = append(g.Targets, Identity(resolve.Identify(node))), append(g.Sightings, resolve.Describe(node))
+	}
+}
+
+// pageOf returns nil if the gesture has no page.
+func (b *Browser) pageOf(g gesture) *tree.Snapshot {
+	var raw rawSnapshot
+	if g.Page == nil || json.Unmarshal([]byte(g.Page.Nodes), &raw) != nil {
+		return nil
+	}
+	b.redactor.cleanValue(reflect.ValueOf(&raw), b.redactor.incoming)
+	raw.URL, raw.Title = g.Page.URL, g.Page.Title
+	page, _ := raw.build()
+	return page
+}
+
+// aimedAt returns the first of the elements that reacts, or nil.
+func aimedAt(page *tree.Snapshot, refs []string) *tree.Node {
+	for _, ref := range refs {
+		if page != nil && page.ByRef(ref) != nil && page.ByRef(ref).Actionable() {
+			return page.ByRef(ref)
+		}
+	}
+	return nil
+}
+
+// call returns no tool for a gesture that needs none, such as a click on plain text.
+func (g gesture) call(node *tree.Node) Call {
+	switch g.Kind {
+	case "open":
+		return Call{Tool: "browser_navigate", Args: object{"url": g.value()}}
+	case "back":
+		return Call{Tool: "browser_navigate_back"}
+	case "key":
+		return Call{Tool: "browser_press_key", Args: object{"key": g.value()}}
+	case "dialog":
+		call := Call{Tool: "browser_handle_dialog", Args: object{"accept": g.Accepted}}
+		if g.value() != "" {
+			call.Args["promptText"] = g.value()
+		}
+		return call
+	}
+	if node == nil {
+		return Call{}
+	}
+	call := Call{Tool: "browser_click", Args: object{"target": node.Ref}}
+	isNativeSelect := node.Role == "combobox" && !node.Has("expanded") && len(node.Children) > 0 && node.Children[0].Role == "option"
+	switch {
+	case g.Kind == "type":
+		call.Tool, call.Args["text"] = "browser_type", g.value()
+	case g.Kind == "select":
+		call.Tool, call.Args["values"] = "browser_select_option", g.Values
+	case g.Kind == "upload":
+		call.Tool, call.Args["paths"] = "browser_file_upload", g.Values
+	case g.Kind == "drag":
+		call.Tool = "browser_drag"
+	case g.Kind == "rightClick":
+		call.Args["button"] = "right"
+	case node.Is("checkbox", "switch", "radio") && g.Kind == "click":
+		call.Args["checked"] = node.Role == "radio" || !node.Has("checked")
+	case isNativeSelect:
+		return Call{}
+	case g.Kind == "doubleClick":
+		call.Args["doubleClick"] = true
+	}
+	return call
+}

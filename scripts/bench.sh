@@ -11,3 +11,4 @@ cd bench
 go run ./engine -python "$python"
 go run ./browser -python "$python"
 go run ./replay
+go run ./lists

@@ -2,6 +2,8 @@ module github.com/graphrun/graphrun
 
 go 1.26.0
 
+ignore ./executor/scripts/node_modules
+
 require (
 	codeberg.org/readeck/go-readability/v2 v2.1.3
 	github.com/agnivade/levenshtein v1.2.2

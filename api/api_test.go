@@ -21,7 +21,7 @@ import (
 func TestTheExportedNamesAreThoseThatWerePromised(t *testing.T) {
 	var l listing
 	require.NoError(t, fs.WalkDir(os.DirFS(".."), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && file != "." && (entry.Name()[0] == '.' || slices.Contains([]string{"internal", "testdata"}, entry.Name())) {
+		if err == nil && entry.IsDir() && file != "." && (entry.Name()[0] == '.' || slices.Contains([]string{"internal", "testdata", "node_modules"}, entry.Name())) {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {

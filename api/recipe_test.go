@@ -94,11 +94,13 @@ func TestThePublishedSchemaIsAsPromisedAndTakesOurRecipes(t *testing.T) {
 		require.NoError(t, yaml.Unmarshal(text, &value))
 		return schema.Validate(shape.Encode(value))
 	}
-	manual, err := os.ReadFile("../docs/recipes.md")
-	require.NoError(t, err)
 	samples := [][]byte{demo.Recipe}
-	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(manual, -1) {
-		samples = append(samples, block[1])
+	for _, page := range []string{"recipes", "programs"} {
+		manual, err := os.ReadFile("../docs/" + page + ".md")
+		require.NoError(t, err)
+		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(manual, -1) {
+			samples = append(samples, block[1])
+		}
 	}
 	for _, sample := range samples {
 		_, err := recipe.Parse(sample)

@@ -55,6 +55,8 @@ type Config struct {
 	Extend func(*graph.Builder[nodes.State])
 	// OnProgress, if set, hears of each plan, task and call.
 	OnProgress func(nodes.Progress)
+	// Control, if set, lets other goroutines pause, steer and watch the run. Each run needs its own.
+	Control *Control
 	// FollowUp, if set, is called when a run has ended, with its browser still
 	// open. Unless it returns "", the run goes on with that goal.
 	FollowUp func(context.Context, Result) string
@@ -73,6 +75,16 @@ func Run(ctx context.Context, config Config, goal Goal) (Result, error) {
 		return notStarted(goal.RunID, err)
 	}
 	return withRunner(ctx, config, goal.RunID, func(r *runner) (Result, error) { return r.start(ctx, goal) })
+}
+
+// Check returns what would keep [Run] from starting a goal, as far as that is known with no browser and no model call.
+func Check(config Config, goal Goal) error {
+	goal, secrets := goal.withoutPassword(config.Browser.Secrets)
+	goal, err := goal.completed(secrets)
+	if err != nil {
+		return err
+	}
+	return config.needModel(goal)
 }
 
 // A Continuation is what a stored run is told when it goes on. Its zero value

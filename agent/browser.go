@@ -51,10 +51,16 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 		config.Storage = r.storage
 	}
 	r.nodes.Browser, err = executor.Open(ctx, config)
+	if err == nil && r.Control != nil {
+		r.Control.change(func() { r.Control.screen = r.nodes.Browser.Screen() })
+	}
 	return err
 }
 
 func (r *runner) closeBrowser() {
+	if r.Control != nil {
+		r.Control.change(func() { r.Control.screen = nil })
+	}
 	if r.nodes.Browser != nil {
 		_ = r.nodes.Browser.Close() // the run's outcome does not depend on it
 		r.nodes.Browser = nil

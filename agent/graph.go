@@ -115,7 +115,7 @@ func (r *runner) configureNodes(s nodes.State) {
 func (r *runner) planner() planner.Planner {
 	var model planner.Planner
 	if r.Planner.Model != nil {
-		model = planner.New(r.Planner)
+		model = droppable{planner.New(r.Planner), r}
 	}
 	if r.goal.Recipe == nil {
 		return model
@@ -123,15 +123,10 @@ func (r *runner) planner() planner.Planner {
 	return r.goal.Recipe.Planner(r.goal.Vars, model)
 }
 
-// approval keeps a secret that a person types in an answer out of the run.
 func (r *runner) approval() nodes.Approval {
 	approval := r.Approval
 	if approval.Ask != nil {
-		approval.Ask = func(ctx context.Context, q nodes.Question) (nodes.Reply, error) {
-			reply, err := r.Approval.Ask(ctx, q)
-			reply.Text = r.Browser.Secrets.Redact(reply.Text)
-			return reply, err
-		}
+		approval.Ask = r.ask
 	}
 	return approval
 }

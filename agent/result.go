@@ -25,9 +25,10 @@ type Result struct {
 	Data      json.RawMessage   `json:"data"`
 	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
 	Extracted []nodes.Extracted `json:"extracted"`
-	Items     []nodes.Item      `json:"items,omitempty"` // of its loops
-	URL       string            `json:"url,omitempty"`   // of the page that its last call left open
-	Downloads []string          `json:"downloads"`       // paths
+	Items     []nodes.Item      `json:"items,omitempty"`    // of its loops
+	URL       string            `json:"url,omitempty"`      // of the page that its last call left open
+	Steering  []string          `json:"steering,omitempty"` // what a person added to the goal while it ran
+	Downloads []string          `json:"downloads"`          // paths
 	Steps     int               `json:"steps"`
 	Usage     planner.Usage     `json:"usage"`
 	History   []nodes.Entry     `json:"history"`
@@ -41,7 +42,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Items: s.Outcomes(), Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
+		Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)

@@ -79,7 +79,7 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 		if err := r.storeGoal(ctx); err != nil {
 			return r.state, fmt.Errorf("cannot store the run: %w", err)
 		}
-		return g.Run(ctx, r.state, unlimited(), r.store.encoder(ctx, r.id), graph.WithStore(r.store, r.id))
+		return g.Run(ctx, r.state, r.engineOptions(ctx, graph.WithStore(r.store, r.id))...)
 	})
 	if errors.Is(err, ErrNotStarted) && result.Steps == 0 && !errors.Is(err, graph.ErrConflict) {
 		_ = r.store.remove(context.WithoutCancel(ctx), r.id) // why it did not start matters more
@@ -87,8 +87,14 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 	return result, err
 }
 
-// unlimited lifts the engine's own bound, since MaxSteps bounds the run.
-func unlimited() graph.RunOption { return graph.WithStepLimit(math.MaxInt) }
+// engineOptions adds those that every stretch of a run has. They lift the engine's own bound, since MaxSteps bounds the run.
+func (r *runner) engineOptions(ctx context.Context, options ...graph.RunOption) []graph.RunOption {
+	options = append(options, graph.WithStepLimit(math.MaxInt), r.store.encoder(ctx, r.id))
+	if r.Control != nil {
+		options = append(options, graph.WithPause(r.Control.wantsPause))
+	}
+	return options
+}
 
 func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) {
 	stored, err := r.store.load(ctx, r.id)
@@ -111,7 +117,7 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 				return r.state, err
 			}
 		}
-		return g.Resume(ctx, r.store, r.id, append(options, unlimited(), r.store.encoder(ctx, r.id))...)
+		return g.Resume(ctx, r.store, r.id, r.engineOptions(ctx, options...)...)
 	})
 }
 
@@ -146,7 +152,7 @@ func (r *runner) continuing(stored Stored, next Continuation) (_ []graph.RunOpti
 
 // run opens a browser, and has walk take the graph as far as it goes.
 func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Graph[nodes.State]) (nodes.State, error)) (Result, error) {
-	if err := r.needModel(); err != nil {
+	if err := r.needModel(r.goal); err != nil {
 		return notStarted(r.id, err)
 	}
 	if r.Timeout > 0 {
@@ -168,6 +174,10 @@ func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Grap
 	defer r.closeBrowser()
 
 	state, err := walk(ctx, g)
+	for r.Control != nil && errors.Is(err, graph.ErrPaused) && !errors.Is(err, errLeftPaused) {
+		r.state = state
+		state, err = r.afterPause(ctx, g)
+	}
 	if _, inNode := errors.AsType[*graph.NodeError](err); err != nil && !inNode {
 		return r.conclude(ctx, fmt.Errorf("%w: %w", ErrNotStarted, err))
 	}
@@ -178,12 +188,12 @@ func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Grap
 	return r.conclude(ctx, err)
 }
 
-func (r *runner) needModel() error {
-	replayed := r.goal.Recipe
+func (c Config) needModel(goal Goal) error {
+	replayed := goal.Recipe
 	switch {
-	case r.Planner.Model != nil:
+	case c.Planner.Model != nil:
 		return nil
-	case replayed == nil || r.Judge:
+	case replayed == nil || c.Judge:
 		return provider.ErrNoModel
 	case slices.ContainsFunc(replayed.AllSteps(), func(s recipe.Step) bool { return s.Retrieve != "" }):
 		return fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel)

@@ -37,7 +37,7 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 		if isLast || errors.Is(err, ErrLost) || len(b.status.Tabs) == 0 { // to close the window is one way to end
 			calls := b.callsOf(heard)
 			b.redactor.cleanValue(reflect.ValueOf(&b.sight), b.redactor.redact) // of the passwords that are known only now
-			return calls, b.sight, nil
+			return calls, b.sight, nil                                          //nolint:nilerr // a closed window is no failure
 		}
 	}
 }

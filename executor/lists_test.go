@@ -32,7 +32,7 @@ func (s *session) rows(outcome executor.Outcome) (rows []string) {
 	for _, record := range shape.Decode(outcome.Data).([]any) {
 		var values []string
 		for _, member := range record.(shape.Object) {
-			values = append(values, strings.TrimPrefix(fmt.Sprint(member.Value), s.Site.URL))
+			values = append(values, strings.TrimPrefix(fmt.Sprint(member.Value), s.URL))
 		}
 		rows = append(rows, strings.Join(values, "|"))
 	}

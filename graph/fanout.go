@@ -66,7 +66,7 @@ func sideBySide[Out any](ctx context.Context, limit, n int, name func(int) strin
 		group.Go(func() {
 			defer func() { <-slots }()
 			results[i], errs[i] = runBranch(branch, func() (Out, error) { return work(branch, i) })
-			if _, asks := errors.AsType[*Interrupt](errs[i]); errs[i] != nil && !asks {
+			if errs[i] != nil && !isWaiting(errs[i]) {
 				cancel(errs[i])
 			}
 		})
@@ -77,6 +77,9 @@ func sideBySide[Out any](ctx context.Context, limit, n int, name func(int) strin
 	}
 	var questions []Question
 	for _, err := range errs {
+		if errors.Is(err, ErrPaused) {
+			return nil, err
+		}
 		if interrupt, ok := errors.AsType[*Interrupt](err); ok {
 			questions = append(questions, interrupt.Questions...)
 		}

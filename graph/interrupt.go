@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // A Question is something that a parked run waits to be told.
@@ -14,6 +15,7 @@ type Question struct {
 	Key   string          `json:"key"`
 	Path  []string        `json:"path"` // as in [Event]
 	Value json.RawMessage `json:"value"`
+	Until time.Time       `json:"until,omitzero"` // if it is no question but a [SleepUntil]
 }
 
 // An Interrupt is the error of a run that has parked. It has a question for each branch that asked one.
@@ -23,6 +25,9 @@ func (i *Interrupt) Error() string {
 	ids := make([]string, len(i.Questions))
 	for n, q := range i.Questions {
 		ids[n] = q.ID
+	}
+	if wake := i.WakeTime(); !wake.IsZero() {
+		return "sleeping until " + wake.Format(time.RFC3339)
 	}
 	return "waiting for an answer to " + strings.Join(ids, ", ")
 }

@@ -56,8 +56,7 @@ func (n *node[S]) try(s *scope, state S) (_ S, err error) {
 
 // mayRecover is false for what stops the run as a whole, and is no failure of the node.
 func (s *scope) mayRecover(err error) bool {
-	_, interrupted := errors.AsType[*Interrupt](err)
-	return !interrupted && s.Err() == nil && !errors.Is(err, errStopped) && !errors.Is(err, ErrGraphChanged) && s.journal.fault() == nil
+	return !isWaiting(err) && s.Err() == nil && !errors.Is(err, errStopped) && !errors.Is(err, ErrGraphChanged) && s.journal.fault() == nil
 }
 
 func (r Retry) allows(err error) bool {

@@ -47,8 +47,10 @@ func Once[T any](ctx context.Context, key string, effect func(context.Context) (
 	}
 	value, err := effect(s)
 	var end any = outcome[T]{Ended: true, Value: value}
-	switch _, asks := errors.AsType[*Interrupt](err); {
-	case asks:
+	switch {
+	case errors.Is(err, ErrPaused):
+		return value, fmt.Errorf("the effect %q paused; pause before Once", key)
+	case isWaiting(err):
 		return value, fmt.Errorf("the effect %q asked a question; ask before Once", key)
 	case errors.Is(err, ErrNotDone):
 		end = nil

@@ -52,6 +52,9 @@ type runOptions struct {
 	update       any // a func(S) S
 	next         string
 	encode       any // a func(S) ([]byte, error)
+
+	pauseWanted             func() bool
+	breakBefore, breakAfter []string
 }
 
 type answer struct {

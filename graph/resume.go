@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -34,7 +35,7 @@ func (g *Graph[S]) load(ctx context.Context, store Store, run string, x *executi
 	if at.Step, at.Next = c.Step, c.Next; x.next != "" {
 		at.Next, c.Journal, c.Questions = x.next, nil, nil
 	}
-	if err := g.accepts(c.Fingerprint, at.Next, x); err != nil {
+	if err := errors.Join(g.accepts(c.Fingerprint, at.Next, x), g.checkBreaks(x.runOptions)); err != nil {
 		return at, err
 	}
 	if err := json.Unmarshal(c.State, &at.State); err != nil {

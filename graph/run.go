@@ -11,7 +11,7 @@ import (
 
 // Run takes state from Start to End. When it fails, it returns the state that
 // the last finished node left, and a [*NodeError] that wraps the cause: the
-// node's error or panic, an [*Interrupt], [ErrStepLimit], or the context's error.
+// node's error or panic, an [*Interrupt], [ErrPaused], [ErrStepLimit], or the context's error.
 func (g *Graph[S]) Run(ctx context.Context, state S, options ...RunOption) (S, error) {
 	return g.start(ctx, state, &execution{runOptions: optionsOf(options)})
 }
@@ -33,6 +33,9 @@ type position[S any] struct {
 func (g *Graph[S]) start(ctx context.Context, state S, x *execution) (S, error) {
 	if x.answers != nil || x.update != nil || x.next != "" {
 		return state, errors.New("WithAnswer, WithUpdate and WithNext are options of Resume, not of Run")
+	}
+	if err := g.checkBreaks(x.runOptions); err != nil {
+		return state, err
 	}
 	if x.store != nil {
 		x.journal = &journal{store: x.store, checkpoint: Checkpoint{Run: x.run, Fingerprint: g.fingerprint}}
@@ -66,6 +69,9 @@ func (g *Graph[S]) walk(ctx context.Context, x *execution, within *scope, at pos
 			if ctx.Err() != nil {
 				return at.State, &NodeError{Node: name, Err: ctx.Err()}
 			}
+			if x.wantsPause() {
+				return at.State, &NodeError{Node: name, Err: ErrPaused}
+			}
 			if at.Step-first >= x.stepLimit {
 				return at.State, &NodeError{Node: name, Err: fmt.Errorf("%w (%d)", ErrStepLimit, x.stepLimit)}
 			}
@@ -91,6 +97,9 @@ func (g *Graph[S]) walk(ctx context.Context, x *execution, within *scope, at pos
 		// Only now, so that a reader who stops here does not lose the step.
 		if x.emit != nil && name != Start && !x.emit(NodeFinished, &scope{parent: within, name: name, step: at.Step}, at.State) {
 			return at.State, errStopped
+		}
+		if within == nil && x.breaksBetween(name, at.Next) {
+			return at.State, &NodeError{Node: at.Next, Err: ErrPaused}
 		}
 	}
 	return at.State, nil

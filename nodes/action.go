@@ -16,11 +16,11 @@ import (
 func (r *run) action(ctx context.Context, s *State) error {
 	switch {
 	case s.Status != "":
-	case r.Resumed: // the plan was made for a page that is gone
+	case r.Resumed, s.Dropped && !s.Memo.Loop.isActive(): // the plan was made for a page or a goal that is gone
 		s.Tasks, s.Finish = nil, nil
 	default:
 		err := r.advance(ctx, s)
-		if err == nil && len(s.Tasks) == 0 && s.Finish != nil {
+		if err == nil && len(s.Tasks) == 0 && s.Finish != nil && !s.Dropped {
 			err = r.weigh(ctx, s)
 		}
 		if err != nil {

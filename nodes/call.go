@@ -25,6 +25,8 @@ type madeCall struct {
 	Stopped  string          `json:"stopped,omitempty"`
 	Memo     Memo            `json:"memo"`
 	Question *Question       `json:"question,omitempty"`
+
+	isNew bool // it was made just now, and not recalled
 }
 
 var (
@@ -40,12 +42,19 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 	if err := r.openGate(index, task.Risky && index == lastCommitting(task.Calls)); err != nil {
 		return madeCall{}, err
 	}
+	if err := graph.PausePoint(ctx); err != nil {
+		return madeCall{}, fault{err}
+	}
 	var failure error
 	made, err := graph.Once(ctx, fmt.Sprint("call ", index), func(ctx context.Context) (made madeCall, _ error) {
 		if r.Resumed {
 			return made, fmt.Errorf("%w: %w", errRestarted, graph.ErrNotDone)
 		}
+		if s.Dropped {
+			return made, fmt.Errorf("%w: %w", errDropped, graph.ErrNotDone)
+		}
 		made, failure = r.makeCall(ctx, s, call)
+		made.isNew = true
 		if fatal(ctx, failure) {
 			return made, fmt.Errorf("%w: %w", failure, graph.ErrUnknownOutcome)
 		}
@@ -54,6 +63,8 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 	switch {
 	case errors.Is(err, errRestarted):
 		return madeCall{}, errRestarted
+	case errors.Is(err, errDropped):
+		return madeCall{}, errDropped
 	case errors.Is(err, graph.ErrUnknownOutcome):
 		return r.cutOff(s, call), cmp.Or(failure, errCutOff)
 	case err != nil:

@@ -66,6 +66,9 @@ func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
 	}
 	if r.Approval.Ask != nil {
 		reply, err := r.Approval.Ask(ctx, q)
+		if errors.Is(err, graph.ErrPaused) {
+			return Reply{}, errDropped
+		}
 		if err == nil {
 			r.state.Memo.Loop.Cover.answer(reply.Yes || q.Kind != Approve)
 		}

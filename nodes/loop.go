@@ -173,7 +173,7 @@ func (r *run) nextItem(ctx context.Context, s *State) error {
 	}
 	for ; l.Index < len(r.list.items); l.Index++ {
 		earlier := r.list.earlier[r.list.keys[l.Index]]
-		why := l.whyStop()
+		why := l.whyStop(s.Dropped)
 		switch {
 		case earlier.Status == planner.Passed:
 		case why != "" && r.wouldRun(s, l.Index):
@@ -192,9 +192,11 @@ func (r *run) nextItem(ctx context.Context, s *State) error {
 }
 
 // whyStop returns why no further item is tried, or "".
-func (l loop) whyStop() string {
+func (l loop) whyStop(isDropped bool) string {
 	isBlind := l.Task.Origin.Step == 0 && l.Streak == l.Tried
 	switch {
+	case isDropped:
+		return "a person stepped in"
 	case l.Cover.Refused:
 		return "a person refused the loop"
 	case l.Streak >= mostFailures || isBlind && l.Streak >= mostBlindFailures:

@@ -15,6 +15,7 @@ import (
 type Approval struct {
 	Mode ApprovalMode
 	// Ask puts a question to a person while the run waits. If it is nil or fails, the run parks.
+	// With [graph.ErrPaused] it withdraws the question, and only the call fails.
 	Ask func(context.Context, Question) (Reply, error)
 	// Risky and Safe are regular expressions for the names of elements and the addresses of requests
 	// that need a yes, and that do not. Safe comes first. A safe request that fails does not stop a pass.

@@ -81,7 +81,7 @@ func (s State) Reopened() State {
 func (s State) FollowedBy(goal string) State {
 	ended := Entry{Step: s.Step, Type: goalEntry, Description: s.Goal, Notes: []string{fmt.Sprintf("it ended as %s: %s", s.Status, s.Answer)}}
 	s.Ledger = appended(s.Ledger, ended)
-	s.Goal, s.Status = goal, ""
+	s.Goal, s.Status, s.Steering = goal, "", nil
 	s.Memo.Sources, s.Memo.Proof = nil, proof.Record{}
 	s.Memo.Loop, s.Memo.FirstItem, s.Memo.Today = loop{}, len(s.Items), ""
 	s.Memo.Memory = approval.Memory{Doubts: s.Memo.Doubts}

@@ -28,6 +28,9 @@ type State struct {
 	Notices  []string        `json:"notices,omitempty"`   // for the next plan; a custom node may add to them
 	Notes    string          `json:"notes,omitempty"`     // the model's own, shown in every plan until it replaces them
 
+	Steering []string `json:"steering,omitempty"` // what a person has added to the goal while it ran
+	Dropped  bool     `json:"dropped,omitempty"`  // no further call of the plan is made
+
 	Ledger    []Entry       `json:"ledger,omitempty"`
 	Extracted []Extracted   `json:"extracted,omitempty"`
 	Items     []Item        `json:"items,omitempty"` // of the loops, as each ended. [State.Outcomes] has the last word on each
@@ -196,7 +199,7 @@ func (s *State) park(ctx context.Context) bool {
 	return s.Question != nil
 }
 
-// A fault is an error of our own storage, after which no call may be made.
+// A fault is a pause or an error of our own storage, after which no call may be made.
 type fault struct{ error }
 
 func (f fault) Unwrap() error { return f.error }

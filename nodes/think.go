@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
@@ -34,11 +35,14 @@ func (r *run) think(ctx context.Context, s *State) error {
 		return r.resumeLoop(s, restarted)
 	}
 
+	s.Dropped = false
 	started := time.Now()
 	plan, err := r.plan(ctx, s, restarted)
 	s.SignedOut = cause.Of(err).Kind == cause.SignedOut
 	switch {
 	case s.park(ctx):
+	case errors.Is(err, graph.ErrPaused): // the plan was given up, and the engine pauses before the next node
+		s.Tasks, s.Finish = nil, nil
 	case s.SignedOut:
 		s.end(ctx, planner.NeedsHumanReview, err)
 	case errors.Is(err, planner.ErrBadReply), err != nil && ctx.Err() != nil:
@@ -146,7 +150,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 		failure, why := s.failure()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
-			Failure: failure, Refused: why.IsRefusal(), Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
+			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
 			Names: r.names(s), Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
 		})

@@ -28,6 +28,8 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	case task.Type == planner.Action && len(task.Calls) > 0: // it is done, even if a restart has only recalled its calls
 	case r.Resumed:
 		err = errRestarted
+	case s.Dropped && !read:
+		err = errDropped
 	case task.Type == planner.Retrieval && (!read || len(task.Links) > 0):
 		err = r.retrieve(ctx, s, task)
 	case task.Type == planner.Check:
@@ -39,7 +41,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 			s.Current.Error, s.Current.Cause = err.Error(), cause.Of(err)
 		}
 		if err = r.afterCall(ctx); ctx.Err() != nil {
-			return nil // the task has ended as it has, and must not be tried again for this
+			return nil //nolint:nilerr // the task has ended as it has, and must not be tried again for this
 		}
 	}
 	if err != nil && ctx.Err() != nil { // the engine stops before the next node, with what this one has gathered
@@ -70,6 +72,9 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 		s.NextCall++
 		s.file(made, task)
 		s.Downloads, read = r.downloads(s), made.Data != nil
+		if !made.isNew && !r.Resumed { // it was told of before the pause
+			continue
+		}
 		r.progress(Progress{
 			Kind: CallFinished, Text: record.String(), Outcome: record.outcome(), Failed: err != nil, Cause: record.Cause,
 			Elapsed: time.Duration(record.Milliseconds) * time.Millisecond,

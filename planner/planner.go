@@ -55,6 +55,7 @@ type PlanRequest struct {
 	Restarted bool            // the browser is new, and has only opened the last safe address
 	Failure   string          // why the last plan stopped short, if it did
 	Refused   bool            // that failure was a refusal, by a guard or a person
+	Steered   bool            // a person has added to the goal while it ran
 	Notices   []string        // warnings and rejections that this plan should answer
 	Notes     string          // the last that a plan gave
 	Names     []string        // of the variables and the data that expressions can use

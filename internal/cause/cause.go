@@ -26,6 +26,7 @@ const (
 	TimeLimit       Kind = "time_limit"
 	SignedOut       Kind = "signed_out" // the subject is the address of the sign-in page
 	Interrupted     Kind = "interrupted"
+	Steered         Kind = "steered"
 	ItemsFailed     Kind = "items_failed"
 	NobodyToAsk     Kind = "nobody_to_ask"
 	BrowserConflict Kind = "browser_conflict"

@@ -167,7 +167,7 @@ func TestSettingsThatWouldFailOrLeakAKeyAreRefused(t *testing.T) {
 		"no model set":             {},
 		`unknown provider "gpt-5"`: {name: "gpt-5"},
 		"set ANTHROPIC_API_KEY":    {name: "anthropic", env: "OPENAI_API_KEY=k"},
-		"needs an address":          {name: "compat:m"},
+		"needs an address":         {name: "compat:m"},
 		"ollama:NAME":              {name: "ollama"},
 		"must look like":           {name: "compat:m", baseURL: "localhost:8080"},
 		"an address needs a model": {baseURL: "http://127.0.0.1:1", env: "OPENAI_API_KEY=k"},

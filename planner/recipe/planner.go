@@ -25,7 +25,7 @@ type replay struct {
 
 // Plan gives all the steps at once, and the finish once they have run.
 func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner.Plan, planner.Usage, error) {
-	tookOver := slices.ContainsFunc(request.Past, func(past planner.Past) bool { return past.Origin.Step == 0 })
+	tookOver := request.Steered || slices.ContainsFunc(request.Past, func(past planner.Past) bool { return past.Origin.Step == 0 })
 	if !tookOver && (len(request.Past) == 0 || request.Restarted) {
 		if tasks := p.tasksLeft(request.Past); len(tasks) > 0 {
 			return planner.Plan{Thought: "Replaying the recipe.", Tasks: tasks}, planner.Usage{}, nil

@@ -5,6 +5,7 @@ import { type Config, configure, registry, session } from './config';
 import { intercept, interceptTab } from './intercept';
 import { watchRequests } from './requests';
 import { run } from './run';
+import { runScreen } from './screen';
 import { restoreStorage } from './storage';
 import { onNewTab, openTab, select } from './tabs';
 
@@ -20,6 +21,6 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   const [tab] = await Promise.all([openTab(), intercept()]);
   select(tab);
   await restoreStorage(tab);
-  registry().drivers[config.id] = run;
+  registry().drivers[config.id] = Object.assign(run, { screen: runScreen });
   return true;
 }

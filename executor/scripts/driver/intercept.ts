@@ -3,7 +3,7 @@
 import type { CDPSession } from 'playwright-core';
 import { registry, session } from './config';
 import { hold, type Holding, isSuspect, meantMethod, type Outgoing } from './holds';
-import { dropWrite, isRead, writeOf } from './requests';
+import { dropWrite, isRead, personIsActing, writeOf } from './requests';
 import type { Tab } from './tabs';
 import { emit, ignore } from './waiting';
 
@@ -90,6 +90,7 @@ async function mayLeave({ request, resourceType }: Paused, ours: () => Promise<b
   const needsYes = !!holding && !isBeacon && method !== 'OPTIONS' && ((holding === 'writes' && writes) || isSuspect(request, session.pathWords));
   if (!(isBarred || needsYes) || !await ours()) return true;
   if (closing) return false;
+  if (personIsActing) return !isBarred;
 
   const known = writes && !isBeacon ? await writeOf(method, url) : undefined;
   if (!isBarred && known?.load && known.repeats && meantMethod(request) !== 'DELETE') return true; // the page's own heartbeat

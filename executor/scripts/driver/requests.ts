@@ -24,6 +24,14 @@ const failed = new Set<string>();
 const declared = new Map<string, Lineage>();
 const glimpses = new Map<string, Glimpse>();
 
+/** A person has the mouse and keyboard, until Go's next order. What the pages send meanwhile is no call's. */
+export let personIsActing = false;
+
+export function setPersonActing(acting: boolean): void {
+  if (personIsActing && !acting) glimpses.clear();
+  personIsActing = acting;
+}
+
 export function isRead(method: string): boolean {
   return /^(GET|HEAD|OPTIONS)$/.test(method);
 }
@@ -35,7 +43,7 @@ export function watchRequests(tab: Tab): void {
   });
   page.on('request', (request) => {
     const [method, url] = [request.method(), request.url()];
-    if (isRead(method) || !/^(document|fetch|xhr)$/.test(request.resourceType())) return;
+    if (personIsActing || isRead(method) || !/^(document|fetch|xhr)$/.test(request.resourceType())) return;
     open.set(request, { method, url, page: page.url(), ...declared.get(`${method} ${url}`), tab, navigations: tab.navigations });
     declared.delete(`${method} ${url}`);
     notify();

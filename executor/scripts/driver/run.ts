@@ -10,7 +10,7 @@ import { learnList, readList, scrollPast } from './lists';
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { gestures } from './person';
-import { openWrites, takeEnded, takeGlimpses } from './requests';
+import { openWrites, setPersonActing, takeEnded, takeGlimpses } from './requests';
 import { settle } from './settle';
 import { storage } from './storage';
 import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
@@ -59,6 +59,7 @@ let turn: Turn;
 
 export async function run(order: Order) {
   setHolding(order.holding);
+  setPersonActing(false);
   if (order.op === 'close') return close();
   if (order.op === 'resume') {
     turn.outlasted ||= Date.now() - (turn.pausedAt ?? 0) > SLOW_HOLD;

@@ -49,6 +49,15 @@ export function middleOf(el: Element): [number, number] {
 
 const passwordFields = new WeakSet<Element>();
 
+/** Treats the focused field as a password field from now on, since a person is about to type in it. */
+export function concealFocused(): void {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  if (!el || !(isTextField(el) || isEditable(el))) return;
+  passwordFields.add(el);
+  el.setAttribute('data-graphrun-secret', '');
+}
+
 /** A field that shows its password on request is still a password field. */
 export function isPassword(el: Element): boolean {
   if (el.matches('input[type=password]')) passwordFields.add(el);

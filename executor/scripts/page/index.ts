@@ -3,6 +3,7 @@ import { API_KEY } from '../shared/protocol';
 import { showsCalendar, towards } from './calendar';
 import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
+import { concealFocused } from './dom';
 import { focusedField, holdForms, placeOf, sliderAt } from './entry';
 import { learnList } from './example';
 import { watchIntentions } from './expected';
@@ -32,8 +33,8 @@ const api = {
   learnList, readList, scrollPast,
   // Acting, and waiting for the effects.
   arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
-  // Recording.
-  watchPerson,
+  // A person at the window.
+  concealFocused, watchPerson,
   // Working widgets.
   beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
   fieldIn, focusedField, holdForms, placeOf, showsCalendar, sliderAt, towards,

@@ -1,0 +1,98 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A Screen shows a browser's current tab to a person, and takes their mouse and keyboard.
+// Unlike its [Browser] it is safe for concurrent use, also while a call is being made. It costs nothing until it is used.
+type Screen struct {
+	id       string
+	server   *server.Server
+	secrets  Secrets
+	redactor *redactor
+}
+
+// Screen returns the browser's screen, which works until the browser is closed.
+func (b *Browser) Screen() *Screen {
+	return &Screen{id: b.id, server: b.server, secrets: b.config.Secrets, redactor: b.config.Secrets.redactor()}
+}
+
+// A Frame is the tab at one moment. Secrets are not covered in it, so it is for showing and not for keeping.
+type Frame struct {
+	Number int64  `json:"number"`          // grows from frame to frame
+	Image  []byte `json:"image,omitempty"` // a JPEG, or nil if the picture is still the same
+	// Width and Height are the page's, in the pixels of an [Input].
+	Width  float64 `json:"width,omitempty"`
+	Height float64 `json:"height,omitempty"`
+	URL    string  `json:"url"`
+	Dialog string  `json:"dialog,omitempty"` // the words of an open alert, confirm or prompt, which no picture shows
+}
+
+// Frame waits a moment for a frame that is newer than the one with that number. Begin with 0.
+func (s *Screen) Frame(ctx context.Context, after int64) (Frame, error) {
+	var frame Frame
+	err := s.op(ctx, "frame", object{"after": after}, &frame)
+	frame.URL, frame.Dialog = s.redactor.redact(frame.URL), s.redactor.redact(frame.Dialog)
+	return frame, err
+}
+
+// Picture returns a JPEG with the secrets covered, or nil if the page cannot be drawn just now.
+func (s *Screen) Picture(ctx context.Context) ([]byte, error) {
+	values := []string{}
+	for _, secret := range s.secrets {
+		values = append(values, secret.Value)
+	}
+	var taken struct{ Image []byte }
+	err := s.op(ctx, "picture", object{"values": values}, &taken)
+	return taken.Image, err
+}
+
+// Storage is [Browser.Storage].
+func (s *Screen) Storage(ctx context.Context) (json.RawMessage, error) {
+	var read struct{ Storage json.RawMessage }
+	if err := s.op(ctx, "storage", nil, &read); err != nil {
+		return nil, err
+	}
+	return rewriteValues(read.Storage, s.redactor.stow), nil
+}
+
+// An Input is one thing that a person does.
+type Input struct {
+	// Kind is "move", "down", "up" or "wheel" for the mouse, "key" or "text" for the keyboard,
+	// "back" for the history, and "accept" or "dismiss" for a dialog.
+	Kind   string  `json:"kind"`
+	X      float64 `json:"x,omitempty"`
+	Y      float64 `json:"y,omitempty"`
+	DX     float64 `json:"dx,omitempty"` // how far the wheel scrolls
+	DY     float64 `json:"dy,omitempty"`
+	Clicks int     `json:"clicks,omitempty"` // 2 in the second press of a double click
+	Text   string  `json:"text,omitempty"`   // what is typed, or a key such as "Enter" or "Control+a"
+}
+
+// Send passes an input on to the page. It must not be used while a call is acting. The fence and ReadOnly
+// still hold, but no gate is asked. A field that is typed into is from then on masked as a password is.
+func (s *Screen) Send(ctx context.Context, input Input) error {
+	return s.op(ctx, "input", input, new(struct{}))
+}
+
+func (s *Screen) op(ctx context.Context, name string, args, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, opTimeout)
+	defer cancel()
+	const call = "(page) => page.context().graphrun.drivers[%q]?.screen(%q, %s) ?? {failed: true}"
+	raw, err := s.server.Run(ctx, fmt.Sprintf(call, s.id, name, shape.Encode(args)))
+	if err != nil {
+		return err
+	}
+	var outcome struct{ Failed bool }
+	if json.Unmarshal(raw, &outcome) != nil || outcome.Failed {
+		return errors.New("the page did not take the " + name)
+	}
+	return json.Unmarshal(raw, result)
+}

@@ -1,0 +1,101 @@
+// The live view, and a person's mouse and keyboard. These run beside Go's orders, and share no turn with them.
+import type { CDPSession } from 'playwright-core';
+import { session } from './config';
+import { inFrames, inPage } from './frames';
+import { screenshot } from './look';
+import { setPersonActing } from './requests';
+import { storage } from './storage';
+import { current, type Tab } from './tabs';
+import { BOUND, ignore, notify, until, within } from './waiting';
+
+/** How long a request for a frame waits, and how long after the last one the browser stops sending them, in ms. */
+const FRAME_WAIT = 500;
+const UNWATCHED = 3000;
+
+interface Frame {
+  number: number;
+  image: string;
+  width: number;
+  height: number;
+}
+
+let cast: { tab: Tab; devtools: Promise<CDPSession | undefined> } | undefined;
+let latest: Frame | undefined;
+let lastAsked = 0;
+
+async function startCast(tab: Tab): Promise<CDPSession> {
+  const devtools = await session.context.newCDPSession(tab.page);
+  devtools.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
+    latest = { number: Date.now(), image: data, width: metadata.deviceWidth, height: metadata.deviceHeight };
+    notify();
+    const isWatched = Date.now() - lastAsked < UNWATCHED;
+    if (isWatched) void tab.page.waitForTimeout(80).then(() => devtools.send('Page.screencastFrameAck', { sessionId })).catch(ignore);
+    else stopCast();
+  });
+  await devtools.send('Page.startScreencast', { format: 'jpeg', quality: 70 });
+  return devtools;
+}
+
+function stopCast(): void {
+  void cast?.devtools.then((devtools) => devtools?.detach()).catch(ignore);
+  cast = undefined;
+}
+
+/** Returns the current tab's picture, if there is one that is newer than frame `after`. */
+async function frame(tab: Tab, { after }: { after: number }) {
+  lastAsked = Date.now();
+  if (cast?.tab !== tab) {
+    stopCast();
+    cast = { tab, devtools: startCast(tab).catch(ignore) };
+  }
+  const isNew = await until(() => latest && latest.number > after, FRAME_WAIT);
+  return { ...(isNew ? latest : { number: after }), url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };
+}
+
+interface Input {
+  kind: string;
+  x?: number;
+  y?: number;
+  dx?: number;
+  dy?: number;
+  clicks?: number;
+  text?: string;
+}
+
+async function input(tab: Tab, given: Input) {
+  setPersonActing(true);
+  const sent = send(tab, given);
+  // An event that opens a dialog ends only once that is answered.
+  await Promise.race([within(BOUND, sent), until(() => tab.dialog && !/^(accept|dismiss)$/.test(given.kind), BOUND)]);
+  sent.catch(ignore);
+  return {};
+}
+
+async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, text = '' }: Input): Promise<unknown> {
+  const { mouse, keyboard } = tab.page;
+  if (/^(move|down|up|wheel)$/.test(kind)) await mouse.move(x, y);
+  if (/^(key|text)$/.test(kind)) await inFrames(tab, (inner) => inPage(inner, 'concealFocused'));
+  switch (kind) {
+    case 'move': return undefined;
+    case 'down': return mouse.down({ clickCount: clicks });
+    case 'up': return mouse.up({ clickCount: clicks });
+    case 'wheel': return mouse.wheel(dx, dy);
+    case 'key': return keyboard.press(text);
+    case 'text': return text.length > 1 ? keyboard.insertText(text) : keyboard.type(text);
+    case 'back': return tab.page.goBack({ waitUntil: 'commit' });
+    case 'accept': return tab.dialog?.accept(text);
+    case 'dismiss': return tab.dialog?.dismiss();
+    default: throw new Error('there is no such kind of input');
+  }
+}
+
+async function picture(tab: Tab, { values }: { values: string[] }) {
+  return tab.dialog ? {} : await within(BOUND / 2, screenshot(tab, { values, refs: [] }).catch(ignore)) ?? {};
+}
+
+const ops: Record<string, (tab: Tab, args: never) => Promise<object>> = { frame, input, picture, storage };
+
+/** An error's message is left out, since it may repeat what was typed. */
+export async function runScreen(op: string, args: never): Promise<object> {
+  return current ? ops[op](current, args).catch(() => ({ failed: true })) : { failed: true };
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // doing returns a handler that tells the server of a deed, and confirms it on the page.
@@ -177,4 +178,16 @@ func TestWhatIsSavedReplaysOrSavingNamesTheStep(t *testing.T) {
 		assert.Equal(t, planner.Passed, r.replay(saved, nil).Status)
 		assert.Equal(t, []string{"tea", "tea"}, shop.Did())
 	})
+}
+
+func TestARecipesRowIsNotOneThatOnlyHoldsItsWords(t *testing.T) {
+	r := newTrial(t, fmt.Sprintf(`<table><tr><td>Mary Ann Lee<td><button %s>Edit</button><tr><td>Bob<td><button>Edit</button></table>`, doing("Mary")), nil)
+	edit, err := recipe.Parse([]byte("version: 2\ngoal: Edit\nurl: " + r.site.URL + `
+vars: {who: Ann}
+steps: [{tool: browser_click, target: 'button "Edit" in "{{who}}"'}]
+checks: [All done]`))
+	require.NoError(t, err)
+	assert.EqualValues(t, "failed", r.replay(edit, nil).Status)
+	assert.Empty(t, r.site.Did())
+	assert.EqualValues(t, "passed", r.replay(edit, map[string]string{"who": "Mary Ann Lee"}).Status)
 }

@@ -3,7 +3,6 @@ package agent_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -25,7 +24,8 @@ steps:
   - {tool: read_text, args: {target: label "Seats left"}, as: Seats}
 `))
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	result, err := agent.Run(context.Background(), agent.Config{}, agent.Goal{Recipe: seats, URL: site.URL})
 	fmt.Println(result.Status, result.Answer, err)

@@ -3,7 +3,6 @@ package executor_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -19,7 +18,8 @@ func ExampleBrowser_Do() {
 	ctx := context.Background()
 	browser, err := executor.Open(ctx, executor.Config{})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	defer browser.Close()
 

@@ -92,8 +92,8 @@ func choose(target string, values ...string) executor.Call {
 	return call("browser_select_option", args{"target": target, "values": values})
 }
 
-func setTo(target string, checked bool) executor.Call {
-	return call("browser_click", args{"target": target, "checked": checked})
+func switchOn(target string) executor.Call {
+	return call("browser_click", args{"target": target, "checked": true})
 }
 
 func drag(from, to string) executor.Call {

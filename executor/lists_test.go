@@ -53,6 +53,10 @@ func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
 			`<ul><li><span>Ann</span> <span>12 kg</span></li><li><span style="color:red">NEW</span> <span>Bob</span> <span>7 kg</span></li><li><span>Cy</span> <span>9 kg</span></li></ul>`,
 			[]string{"name", "Ann", "weight", "12 kg"}, []string{"Ann|12 kg|", "Bob|7 kg|", "Cy|9 kg|"},
 		},
+		"with no classes, a badge in one item and no price in another": {
+			`<ul><li><b>A</b> <span>$1</span> <span>In stock</span><li><b>B</b> <span>Sale</span> <span>$2</span> <span>In stock</span><li><b>C</b> <span>Sold out</span></ul>`,
+			[]string{"name", "A", "price", "$1", "stock", "In stock"}, []string{"A|$1|In stock|", "B|$2|In stock|", "C||Sold out|"},
+		},
 		"labels are a list": {
 			`<div><div class=row><a href=/u/ann>ann</a><h3><a href=/1>One</a></h3><p class=labels><a href=/l/a><i class="tag red">bug</i></a></p></div>
 			<div class=row><a href=/u/ann>ann</a><h3><a href=/2>Two</a></h3><p class=labels><a href=/l/a><i class="tag red">bug</i></a><a href=/l/b><i class="tag blue">ui</i></a></p></div>
@@ -90,6 +94,14 @@ func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
 	}
 }
 
+func TestOneGroupOfSeveralIsPartialUnlessATargetChoseIt(t *testing.T) {
+	s := open(t, `<section><h2>Today</h2><ul><li>Ann<li>Bob</ul></section><section><h2>Yesterday</h2><ul><li>Cy</ul></section>`)
+	fields := []any{map[string]any{"name": "name", "example": "Bob"}}
+	outcome, err := s.Do(t.Context(), executor.Call{Tool: "read_list", Args: map[string]any{"fields": fields}}, nil)
+	require.NoError(t, err)
+	assert.True(t, outcome.Partial)
+}
+
 const drawRows = `const draw = (from, to) => Array.from({length: Math.min(to, 45) - from}, (_, i) => '<tr style="height:40px"><td>Item ' + (from + i + 1) + '<td>same').join('');`
 
 func TestEveryKindOfPagerGivesEachItemOnce(t *testing.T) {
@@ -101,6 +113,7 @@ func TestEveryKindOfPagerGivesEachItemOnce(t *testing.T) {
 		"numbers alone":                 {table + `<p><button>1</button><button>2</button><button>3</button>`, `rows.innerHTML = draw(0, 20); onclick = (e) => rows.innerHTML = draw(e.target.innerText*20-20, e.target.innerText*20)`, `button "2"`},
 		"a button that wraps around":    {table + `<button id=b>Next</button>`, `let at = 0; rows.innerHTML = draw(0, 15); b.onclick = () => { at = (at + 15) % 45; setTimeout(() => rows.innerHTML = draw(at, at + 15), 80) }`, `button "Next"`},
 		"load more":                     {table + `<button id=b>Show 25 more</button>`, `let at = 20; rows.innerHTML = draw(0, 20); b.onclick = () => { rows.insertAdjacentHTML('beforeend', draw(at, at += 20)); b.innerText = 'Show 5 more'; b.hidden = at > 45 }`, `button "Show 25 more"`},
+		"a button that adds a count":    {table + `<button id=b>More (25 left)</button>`, `rows.innerHTML = draw(0, 20); b.onclick = () => { rows.innerHTML = draw(0, 45); b.remove() }`, `button "More"`},
 		"endless scroll":                {table + `<p id=end>…</p>`, `let at = 20; rows.innerHTML = draw(0, 20); new IntersectionObserver(([e]) => e.isIntersecting && at < 45 && setTimeout(() => rows.insertAdjacentHTML('beforeend', draw(at, at += 10)), 100)).observe(end)`, "scroll"},
 		"a virtual list in the window":  {`<div style="height:1850px"><div id=pad></div>` + table + `</div>`, `(onscroll = () => { const at = Math.max(0, Math.floor(scrollY / 42) - 2); pad.style.height = at * 42 + 'px'; rows.innerHTML = draw(at, at + 22) })()`, "scroll"},
 	} {

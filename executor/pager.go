@@ -62,10 +62,14 @@ func (p pager) String() string {
 var (
 	numberedPage = regexp.MustCompile(`(?i)^(?:(?:go to )?page )?(\d+)$`)
 	digits       = regexp.MustCompile(`\d+`)
+	addedCount   = regexp.MustCompile(`\s*[(（][^()]*\d[^()]*[)）]$`)
 	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
 	saysPage     = regexp.MustCompile(`(?i)page|more|seite|страница|页|更多`)
 	pageNumber   = regexp.MustCompile(`(?i)[?&/]page[=/](\d+)`)
 )
+
+// withoutCount takes a count in brackets off a name such as "Load more (6 left)".
+func withoutCount(name string) string { return addedCount.ReplaceAllString(name, "") }
 
 // control returns what leads on after so many pages, or nil on the last one. Where the named control is
 // missing, any other way on is taken, so that a wrong name cannot make a list look shorter than it is.
@@ -93,7 +97,7 @@ func (p pager) withName(now *tree.Snapshot, turns int) []*tree.Node {
 	if p.named.Role == "" {
 		return nil
 	}
-	form := func(name string) string { return words.Fold(digits.ReplaceAllString(name, "0")) }
+	form := func(name string) string { return words.Fold(digits.ReplaceAllString(withoutCount(name), "0")) }
 	number := strconv.Itoa(p.first + turns - 1)
 	found := slices.DeleteFunc(slices.Clone(now.Nodes), func(n *tree.Node) bool {
 		isControl := n.Role == p.named.Role || n.Actionable() && !n.IsField()
@@ -139,7 +143,7 @@ func waysOn(s *tree.Snapshot) []*tree.Node {
 		case !n.Is("link", "button") || n.Ref == "" || isSpent(n):
 		case pageOf(n.URL) == pageOf(s.URL)+1 && n.Size < 24:
 			numbered = append(numbered, n)
-		case nextPage.MatchString(n.Label()) && pageOf(n.URL) <= pageOf(s.URL)+1:
+		case nextPage.MatchString(withoutCount(n.Label())) && pageOf(n.URL) <= pageOf(s.URL)+1:
 			worded = append(worded, n)
 		}
 	}

@@ -46,8 +46,8 @@ func TestTheViewShowsWhatAPersonSeesAtAGlance(t *testing.T) {
 			shows: []string{`dialog "Rename order"`, `button "Apply"`}, lacks: []string{`button "New"`},
 		},
 		"text that cannot be seen": {
-			html:  `<p>Plain</p><p style="opacity: 0">Clear</p><p style="position: absolute; left: -9999px">Away</p><p style="font-size: 0">Tiny</p><p style="color: #fff; background: #fff">White</p>`,
-			shows: []string{"Plain"}, lacks: []string{"Clear", "Away", "Tiny", "White"},
+			html:  `<p>Plain</p><p style="opacity: 0">Clear</p><p style="position: absolute; left: -9999px">Away</p><p style="font-size: 0">Tiny</p><p style="color: #fff; background: #fff">White</p><p style="transform: scale(0)">Flat</p>`,
+			shows: []string{"Plain"}, lacks: []string{"Clear", "Away", "Tiny", "White", "Flat"},
 		},
 		"a hover and a right click": {
 			html:  `<style>.m ul { display: none } .m:hover ul { display: block }</style><div class=m>Account<ul><li>Sign out</ul></div><p oncontextmenu=did()>report.pdf</p>`,

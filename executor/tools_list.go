@@ -89,6 +89,7 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err != nil {
 		return err
 	}
+	c.outcome.Partial = c.outcome.Partial || list.leavesOut
 	c.outcome.Data = shape.Encode(list.records(items))
 
 	var lasting object
@@ -116,7 +117,8 @@ func checkFields(fields []fieldPattern) error {
 // A listReader reads one list on each of its pages.
 type listReader struct {
 	*callRun
-	pattern listPattern
+	pattern   listPattern
+	leavesOut bool // it reads one of several groups, and no target has chosen that one
 }
 
 // learn has the page find the pattern, unless the call has given it.
@@ -149,7 +151,8 @@ func (l *listReader) learn(ctx context.Context, within *target) error {
 	case r.Learnt.Pattern == nil:
 		return fmt.Errorf("no item of that list shows the example %q: copy one text of an item exactly", r.Learnt.Missing)
 	case r.Learnt.Elsewhere > 0:
-		l.outcome.add(Informational, "left out %d like them under other headings", r.Learnt.Elsewhere)
+		l.outcome.add(Informational, "left out %d like them under other headings; a target that holds all the groups reads them all", r.Learnt.Elsewhere)
+		l.leavesOut = aimed.node == nil
 	}
 	l.pattern = *r.Learnt.Pattern
 	return nil

@@ -30,7 +30,7 @@ func TestAWidgetOfPlainBoxesTakesEachIntentInOneCall(t *testing.T) {
 		calls []executor.Call
 		did   string
 	}{
-		"a switch":       {divSwitch, []executor.Call{setTo(`label "Sounds"`, true), setTo(`label "Dark mode"`, true)}, "dark=true"},
+		"a switch":       {divSwitch, []executor.Call{switchOn(`label "Sounds"`), switchOn(`label "Dark mode"`)}, "dark=true"},
 		"a virtual list": {divSelect, []executor.Call{choose(`label "Shelf"`, "Shelf 170")}, "Shelf 170"},
 		"a date that Enter commits": {
 			`<form method=post action=/submit><label>Due date <input onkeydown="if (event.key === 'Enter') due.value = this.value"></label><input type=hidden id=due name=due><button>Save</button></form>`,
@@ -68,6 +68,13 @@ func TestACallFailsIfItsResultIsNotWhatWasAsked(t *testing.T) {
 		_, _, err := s.batch(wrong)
 		assert.ErrorContains(t, err, message)
 	}
+}
+
+func TestAChoiceIsNotTakenForALongerOneThatHoldsItsWords(t *testing.T) {
+	s := open(t, `<div><div>Size</div><div id=box style="width: 200px; border: 1px solid" onclick="list.hidden = !list.hidden">Choose</div>
+<div id=list hidden style="position: absolute; background: #fff" onclick="list.hidden = true; box.textContent = 'Extra Large'"><div>Large</div><div>Extra Large</div></div></div>`)
+	_, _, err := s.batch(choose(`label "Size"`, "Large"))
+	assert.ErrorContains(t, err, `does not show "Large"`)
 }
 
 func TestAVirtualGridWithItsHeaderInAnotherTableIsReadWhole(t *testing.T) {

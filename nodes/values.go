@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
@@ -129,10 +130,22 @@ func (r *run) expand(s *State, task planner.Task) (_ planner.Task, err error) {
 		err = cmp.Or(failed, err)
 		return filled
 	})
-	for i := range task.Calls {
-		task.Calls[i].Exact = aimsByValue && s.Memo.Loop.isActive()
+	// Only a model that sees the page may name a row by a part of a text. A released recipe's read may too.
+	for i, call := range task.Calls {
+		task.Calls[i].Exact = aimsByValue
+		if !s.Memo.Loop.isActive() {
+			task.Calls[i].Exact = (aimsByValue || task.Origin.Step > 0) && !executor.TraitsOf(call.Tool).Reads && aimsInWords(call)
+		}
 	}
 	return task, err
+}
+
+// aimsInWords reports whether a call has a target in words, as opposed to a recorded identity.
+func aimsInWords(call executor.Call) bool {
+	return slices.ContainsFunc(executor.TraitsOf(call.Tool).Targets, func(name string) bool {
+		_, isWords := call.Args[name].(string)
+		return isWords
+	})
 }
 
 // checkExpression tests a guard, and if it fails, says with which values.

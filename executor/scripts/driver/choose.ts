@@ -34,17 +34,19 @@ export async function choose(widget: Widget, values: string[]): Promise<Worked> 
   const { el, frame } = widget;
   const inPlace = await inPage(frame, 'beforeOpening', el) && !await el.evaluate((owner) => owner.matches('[aria-expanded], :has([aria-expanded])'));
   const labels: string[] = [];
+  const seen = new Set<string>();
   try {
     for (const value of values) {
       await open(widget);
-      labels.push(await pick(widget, value));
+      labels.push(await pick(widget, value, seen));
     }
     await dropOthers(widget, labels);
     if (!inPlace) await close(widget);
-    const missing = await inPage(frame, 'notShown', labels);
+    const missing = await inPage(frame, 'notShown', labels, [...seen]);
     return { chosen: labels.join(', '), readBack: { missing: missing?.join(', ') ?? '' } };
   } catch (error) {
-    if (failureOf(error).kind === 'navigated' && labels.length === values.length) return { chosen: labels.join(', ') };
+    const hasLeft = failureOf(error).kind === 'navigated' || await el.evaluate(() => false).catch(() => true);
+    if (hasLeft && labels.length === values.length) return { chosen: labels.join(', ') };
     if (!inPlace && failureOf(error).kind === 'other') await close(widget);
     throw error;
   }
@@ -62,8 +64,7 @@ async function open(widget: Widget): Promise<void> {
   await unfold(widget, widget.el, hasTags ? { x: 3, y: box.height / 2 } : undefined);
 }
 
-async function pick(widget: Widget, value: string): Promise<string> {
-  const seen = new Set<string>();
+async function pick(widget: Widget, value: string, seen: Set<string>): Promise<string> {
   const option = await find(widget, value, seen);
   if (!option) throw noOption(value, [...seen]);
   const offer = await inPage(widget.frame, 'describeOption', option);

@@ -178,7 +178,13 @@ function stepTo(el: Element, parents: Element[], otherFields: Element[], { isLis
   }
   const isRun = tag === 'li' || isLabel || (counts.size > 1 && (!!base || tag === 'a' || Math.max(...counts) - Math.min(...counts) > 1));
   if (!sharesWithField && (isList || isRun)) return step;
-  return counts.size === 1 ? byPosition(step) : fromLikelierEnd(byPosition(step), el, groups);
+  if (counts.size === 1) return byPosition(step);
+
+  // Where the position varies, a field that is the only one with a number is known by that.
+  const numeric = { ...step, numeric: true };
+  const found = groupsOf(numeric).map((group) => group.length);
+  const isTheNumber = fits(el, numeric) && Math.max(...found) === 1 && found.filter(Boolean).length > found.length / 2;
+  return isTheNumber ? numeric : fromLikelierEnd(byPosition(step), el, groups);
 }
 
 /** Where some items have an extra element, a field is counted from the end at which it looks most alike in all of them. */

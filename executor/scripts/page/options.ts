@@ -160,10 +160,13 @@ export function takesSeveral(): boolean {
     || !!owner.closest('[class*=multi], [aria-multiselectable=true]');
 }
 
-/** Returns those of the labels that neither the widget, nor a new line of the page, shows as chosen. */
-export function notShown(labels: string[]): string[] {
+/** Returns those of the labels that neither the widget, nor a new line of the page, shows as chosen. "Extra Large" does not show "Large", if it was offered too. */
+export function notShown(labels: string[], offered: string[]): string[] {
+  if (!document.body) return []; // the choice has led to a page that is still loading
   const { lines, values } = sightOf(document.body);
-  const count = (texts: string[], label: string) => texts.filter((text) => fold(text).includes(fold(label))).length;
+  const longerThan = (label: string) => offered.map(fold).filter((other) => other !== fold(label) && other.includes(fold(label)));
+  const shows = (text: string, label: string) => longerThan(label).reduce((rest, other) => rest.replaceAll(other, ' '), fold(text)).includes(fold(label));
+  const count = (texts: string[], label: string) => texts.filter((text) => shows(text, label)).length;
   const inPlace = statedOptions().map(offerOf);
   const own = !owner.isConnected || inPlace.length ? '' : `${resultOf(owner).value} ${faceAt(owner) ? shownInSelect(owner).value : ''}`;
   const isChosen = (label: string) => inPlace.some((offer) => offer.chosen && offer.label === label);

@@ -3,6 +3,7 @@
 //   div.meta > a.author     an author's link in the box "meta"
 //   td:3                    the third cell; :-1 is the last
 //   span[]                  a span with no class
+//   span#                   a span whose text has a digit
 //
 // A place is read by this module alone, and is never given to the browser as a selector.
 
@@ -16,19 +17,20 @@ export interface Step {
   /** The classes that an element must have. With `bare`, it must have none. */
   classes: string[];
   bare?: boolean;
+  numeric?: boolean;
   /** Which of the elements that fit, from 1 or from -1. With none, all of them. */
   nth?: number;
 }
 
 export function writePlace(steps: Step[]): string {
-  return steps.map(({ tag, classes, bare, nth }) => [tag, ...classes].join('.') + (bare ? '[]' : '') + (nth ? `:${nth}` : '')).join(' > ');
+  return steps.map(({ tag, classes, bare, numeric, nth }) => [tag, ...classes].join('.') + (bare ? '[]' : '') + (numeric ? '#' : '') + (nth ? `:${nth}` : '')).join(' > ');
 }
 
 export function readPlace(place: string): Step[] {
   return place.split('>').filter((text) => text.trim()).map((text) => {
-    const [, name = '', bare, nth] = /^(.*?)(\[\])?(?::(-?\d+))?$/.exec(text.trim()) ?? [];
+    const [, name = '', bare, numeric, nth] = /^(.*?)(\[\])?(#)?(?::(-?\d+))?$/.exec(text.trim()) ?? [];
     const [tag, ...classes] = name.split('.');
-    return { tag, classes, bare: !!bare, nth: Number(nth) || undefined };
+    return { tag, classes, bare: !!bare, numeric: !!numeric, nth: Number(nth) || undefined };
   });
 }
 
@@ -39,7 +41,8 @@ export function lastingClasses(el: Element): string[] {
   return [...el.classList].filter((name) => /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(name) && !STATE.test(name) && !/\d{2}/.test(name));
 }
 
-export function fits(el: Element, { tag, classes, bare }: Step): boolean {
+export function fits(el: Element, { tag, classes, bare, numeric }: Step): boolean {
+  if (numeric && !/\d/.test(el.textContent)) return false;
   return el.localName === tag && classes.every((name) => el.classList.contains(name)) && !(bare && lastingClasses(el).length);
 }
 

@@ -34,6 +34,7 @@ export function inside(el: Element, style: CSSStyleDeclaration, outer: Surroundi
   if (next.backdrop && style.backgroundImage !== 'none') next.backdrop = '';
 
   let concealed = Number(style.opacity) < 0.05 || /^inset\((50|100)%/.test(style.clipPath) || (floats && /^rect\([01]px, [01]px, [01]px/.test(style.clip));
+  concealed ||= /opacity\(0\)/.test(style.filter) || style.contentVisibility === 'hidden' || isFlattened(style);
   if (position !== 'static' || style.transform !== 'none') concealed ||= isOutOfReach(el.getBoundingClientRect(), position, outer.reach);
   if (overflow !== 'visible' && el !== document.body && el !== document.documentElement && !/^(inline|contents)$/.test(style.display)) {
     const box = el.getBoundingClientRect();
@@ -51,6 +52,13 @@ export function showsText(style: CSSStyleDeclaration, { unseen, cutOff, backdrop
   if (unseen || cutOff || style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -999) return false;
   const { color } = style;
   return color !== backdrop && (!/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text');
+}
+
+function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {
+  if (scale !== 'none' && scale.split(' ').includes('0')) return true;
+  if (transform === 'none') return false;
+  const { a, b, c, d } = new DOMMatrix(transform);
+  return a * d === b * c;
 }
 
 function isOutOfReach(box: DOMRect, position: string, reach: Reach): boolean {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
@@ -120,19 +119,14 @@ func (t *tally) add(task batch.Task, result agent.Result, earlier bool) {
 	default:
 		t.say("%s [%s] %s: %s %s", t.mark(result.Status != planner.Passed), count, oneLine(task.ID), result.Status, oneLine(result.Reason))
 	}
-	if width := 30; t.onTerminal() && t.total > 0 {
+	if width := 30; t.isTerminal() && t.total > 0 {
 		filled := width * t.done / t.total
 		fmt.Fprintf(t.w, "%s%s %d/%d", t.good.Render(strings.Repeat("█", filled)), t.dim.Render(strings.Repeat("░", width-filled)), t.done, t.total)
 	}
 }
 
-func (t *tally) onTerminal() bool {
-	file, ok := t.w.(*os.File)
-	return ok && isatty.IsTerminal(file.Fd())
-}
-
 func (t *tally) clearBar() {
-	if t.onTerminal() {
+	if t.isTerminal() {
 		fmt.Fprint(t.w, "\r\x1b[K")
 	}
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/mattn/go-isatty"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
@@ -151,4 +153,9 @@ func (c *console) Handle(_ context.Context, record slog.Record) error {
 	}
 	c.say("%s", c.dim.Render(line))
 	return nil
+}
+
+func (c *console) isTerminal() bool {
+	file, ok := c.w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd())
 }

@@ -88,7 +88,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.replayCommand(), a.recordCommand(), a.runsCommand(), a.batchCommand(),
-		a.mcpCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
+		a.serveCommand(), a.mcpCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
 	return root
 }
 

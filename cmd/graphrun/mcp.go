@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
-	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/mcpserver"
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -51,7 +50,7 @@ func (a *app) mcpCommand() *cobra.Command {
 }
 
 func (a *app) serveMCP(ctx context.Context, s *mcpserver.Server, address, token string) error {
-	if token == "" && !mcpserver.IsLoopback(address) {
+	if token == "" && !weburl.IsLoopback(address) {
 		return errors.New("off loopback the server needs a token: set GRAPHRUN_TOKEN, or pass --http 127.0.0.1:PORT")
 	}
 	listener, err := net.Listen("tcp", address)
@@ -59,10 +58,5 @@ func (a *app) serveMCP(ctx context.Context, s *mcpserver.Server, address, token 
 		return err
 	}
 	a.console.say("serving MCP at http://%s/mcp", listener.Addr())
-	web := &http.Server{Handler: s.Handler(token), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
-	context.AfterFunc(ctx, func() { _ = web.Close() })
-	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return serveHTTP(ctx, listener, s.Handler(token))
 }

@@ -11,17 +11,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
-
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
 
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/database"
 )
 
 // A Store is a [graph.Store] that any number of processes may share.
@@ -35,48 +28,11 @@ CREATE TABLE IF NOT EXISTS graph_checkpoints (run TEXT NOT NULL, step BIGINT NOT
 // Open opens a postgres:// address, or else a SQLite file, which it makes private
 // to the user. It creates the file and the tables if they are missing.
 func Open(ctx context.Context, address string) (*Store, error) {
-	driver, source, name, setUp := "pgx", address, "PostgreSQL", "SELECT pg_advisory_xact_lock(7165);"+schema
-	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
-		var err error
-		if source, err = sqliteSource(address); err != nil {
-			return nil, fmt.Errorf("open the store: %w", err)
-		}
-		driver, name, setUp = "sqlite", address, "PRAGMA journal_mode=WAL;"+schema
-	}
-	db, err := sql.Open(driver, source)
+	db, err := database.Open(ctx, address, schema)
 	if err != nil {
-		return nil, fmt.Errorf("open the store in %s: %w", name, err)
+		return nil, err
 	}
-	if db.SetMaxOpenConns(8); driver == "sqlite" {
-		db.SetMaxOpenConns(1) // writers queue here, not by polling a lock
-	}
-	// SQLite does not wait for its lock while another process turns the log on.
-	for try := 0; ; try++ {
-		if _, err = db.ExecContext(ctx, setUp); err == nil {
-			return &Store{db}, nil
-		}
-		if !strings.Contains(err.Error(), "SQLITE_BUSY") || try == 100 {
-			return nil, errors.Join(fmt.Errorf("open the store in %s: %w", name, err), db.Close())
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-}
-
-func sqliteSource(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	// Only a new file is opened: closing one that this process has in use would drop its locks.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close()
-	} else if !errors.Is(err, os.ErrExist) {
-		return "", err
-	}
-	// An effect's intent must survive a power cut, so each write is synced.
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(FULL)"}
-	return source.String(), nil
+	return &Store{db}, nil
 }
 
 // Close closes the database.
@@ -92,7 +48,7 @@ func (s *Store) Save(ctx context.Context, c graph.Checkpoint) error {
 	if c.Revision == 1 {
 		claim = `INSERT INTO graph_runs (run, revision) VALUES ($1, $2) ON CONFLICT DO NOTHING`
 	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return database.Transact(ctx, s.db, func(tx *sql.Tx) error {
 		result, err := tx.ExecContext(ctx, claim, c.Run, c.Revision)
 		if err != nil {
 			return err
@@ -121,7 +77,7 @@ func (s *Store) History(ctx context.Context, run string) ([]graph.Checkpoint, er
 }
 
 func (s *Store) checkpoints(ctx context.Context, run, order string) ([]graph.Checkpoint, error) {
-	texts, err := s.column(ctx, `SELECT checkpoint FROM graph_checkpoints WHERE run = $1 ORDER BY step `+order, run)
+	texts, err := database.Column(ctx, s.db, `SELECT checkpoint FROM graph_checkpoints WHERE run = $1 ORDER BY step `+order, run)
 	if err != nil {
 		return nil, err
 	}
@@ -139,14 +95,14 @@ func (s *Store) checkpoints(ctx context.Context, run, order string) ([]graph.Che
 
 // Runs implements [graph.Store].
 func (s *Store) Runs(ctx context.Context) ([]string, error) {
-	runs, err := s.column(ctx, `SELECT run FROM graph_runs`)
+	runs, err := database.Column(ctx, s.db, `SELECT run FROM graph_runs`)
 	slices.Sort(runs) // whatever the database's collation
 	return runs, err
 }
 
 // Prune implements [graph.Store].
 func (s *Store) Prune(ctx context.Context, run string, keep int) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return database.Transact(ctx, s.db, func(tx *sql.Tx) error {
 		if keep <= 0 {
 			if _, err := tx.ExecContext(ctx, `DELETE FROM graph_runs WHERE run = $1`, run); err != nil {
 				return err
@@ -156,33 +112,4 @@ func (s *Store) Prune(ctx context.Context, run string, keep int) error {
 			(SELECT step FROM graph_checkpoints WHERE run = $1 ORDER BY step DESC LIMIT $2)`, run, max(keep, 0))
 		return err
 	})
-}
-
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-func (s *Store) column(ctx context.Context, query string, args ...any) ([]string, error) {
-	rows, err := s.db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var texts []string
-	for rows.Next() {
-		var text string
-		if err := rows.Scan(&text); err != nil {
-			return nil, err
-		}
-		texts = append(texts, text)
-	}
-	return texts, rows.Err()
 }

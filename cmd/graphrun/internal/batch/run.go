@@ -12,7 +12,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/pool"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/planner"
@@ -48,10 +48,11 @@ func (b *Batch) Run(ctx context.Context, tasks <-chan Task) error {
 	}
 	var group errgroup.Group
 	var turn sync.Mutex
+	browsers := pool.New(b.Config.Browser, b.Workers)
+	defer browsers.Close()
 	for range b.Workers {
 		group.Go(func() error {
-			w := worker{Batch: b, turn: &turn}
-			defer w.close()
+			w := worker{Batch: b, turn: &turn, browsers: browsers}
 			err := safely.Call(func() error { return w.take(ctx, taking, tasks) })
 			if err != nil {
 				halt(err)
@@ -80,18 +81,11 @@ func (w *worker) take(ctx, taking context.Context, tasks <-chan Task) error {
 	}
 }
 
-// A worker keeps a browser warm, in which each task gets cookies of its own.
+// A worker does one task at a time. Each gets cookies of its own, in a browser that is kept warm.
 type worker struct {
 	*Batch
-	turn *sync.Mutex
-	warm *executor.Browser
-}
-
-func (w *worker) close() {
-	if w.warm != nil {
-		_ = w.warm.Close()
-		w.warm = nil
-	}
+	turn     *sync.Mutex
+	browsers *pool.Pool
 }
 
 func (w *worker) report(task Task, result agent.Result, earlier bool) {
@@ -152,25 +146,15 @@ func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error)
 	case w.Remote != nil:
 		return w.Remote(ctx, goal, resume)
 	}
-	config := w.Config
-	if config.Browser.Within, err = w.browser(ctx); err != nil {
+	browser, giveBack, err := w.browsers.Borrow(ctx)
+	if err != nil {
 		return agent.Result{}, err
 	}
+	defer giveBack()
+	config := w.Config
+	config.Browser.Within = browser
 	if resume {
 		return agent.Resume(ctx, config, goal.RunID, agent.Continuation{})
 	}
 	return agent.Run(ctx, config, goal)
-}
-
-func (w *worker) browser(ctx context.Context) (_ *executor.Browser, err error) {
-	if w.warm != nil {
-		if _, err := w.warm.Storage(ctx); err == nil {
-			return w.warm, nil
-		}
-		w.close()
-	}
-	config := w.Config.Browser
-	config.AllowDomains, config.ReadOnly = nil, false // each task puts up its own guards
-	w.warm, err = executor.Open(ctx, config)
-	return w.warm, err
 }

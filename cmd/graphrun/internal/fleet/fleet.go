@@ -55,6 +55,7 @@ type stretch struct {
 	Order      string    // its order's ID
 	Ended      bool
 	Parked     bool
+	Paused     bool // on a wish
 	Failure    string
 	Cause      nodes.Cause
 	NotStarted bool
@@ -126,7 +127,11 @@ func (f *Fleet) Do(ctx context.Context, config agent.Config, order Order) (agent
 	order.ID, order.Since, order.Answers = rand.Text(), stored.Updated, stored.Question != nil
 	last, err := f.follow(ctx, id, order)
 	stored, _ = agent.Load(context.WithoutCancel(ctx), config, order.Goal.RunID)
-	if stored.RunID = order.Goal.RunID; err == nil && last.Failure != "" {
+	stored.RunID = order.Goal.RunID
+	if err == nil && last.Paused {
+		err = graph.ErrPaused
+	}
+	if err == nil && last.Failure != "" {
 		if err = last.Cause.Wrap(errors.New(last.Failure)); last.NotStarted {
 			err = fmt.Errorf("%w on the worker: %w", agent.ErrNotStarted, err)
 		}
@@ -201,6 +206,7 @@ func (f *Fleet) Work(ctx context.Context, slots int, configFor func(context.Cont
 func work(ctx context.Context, config agent.Config, order Order) (stretch, error) {
 	stored, err := agent.Load(ctx, config, order.Goal.RunID)
 	result := stored.Result
+	config = followingWishes(ctx, config, order.Goal.RunID, len(stored.Steering))
 	switch {
 	case errors.Is(err, graph.ErrNotFound):
 		result, err = agent.Run(ctx, config, order.Goal)
@@ -213,6 +219,9 @@ func work(ctx context.Context, config agent.Config, order Order) (stretch, error
 	}
 	if ctx.Err() != nil || errors.Is(err, graph.ErrConflict) {
 		return stretch{}, errors.Join(ctx.Err(), graph.ErrConflict) // for another worker to go on
+	}
+	if errors.Is(err, graph.ErrPaused) {
+		return stretch{Paused: true}, nil
 	}
 	ended := stretch{Parked: result.Question != nil}
 	if err != nil {

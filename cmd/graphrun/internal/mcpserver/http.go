@@ -2,18 +2,13 @@ package mcpserver
 
 import (
 	"crypto/subtle"
-	"net"
 	"net/http"
 	"net/url"
 
 	"github.com/mark3labs/mcp-go/server"
-)
 
-// IsLoopback reports whether a host, with or without a port, is this machine alone.
-func IsLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	return name == "localhost" || net.ParseIP(name).IsLoopback()
-}
+	"github.com/graphrun/graphrun/internal/weburl"
+)
 
 // Handler serves the server over HTTP. It refuses a request that a web page of
 // another origin has made, and one without the token, unless that is empty.
@@ -25,7 +20,7 @@ func (s *Server) Handler(token string) http.Handler {
 		case r.URL.Path != "/mcp" && r.URL.Path != "/mcp/":
 			http.Error(w, "the MCP server is at /mcp", http.StatusNotFound)
 		// A page on loopback may be the very one that the agent is reading, so its port must be ours too.
-		case err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host, token == "" && !IsLoopback(r.Host):
+		case err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host, token == "" && !weburl.IsLoopback(r.Host):
 			http.Error(w, "requests from other origins are refused", http.StatusForbidden)
 		case token != "" && subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1:
 			http.Error(w, "send the server's token as Authorization: Bearer TOKEN", http.StatusUnauthorized)

@@ -25,7 +25,7 @@ import (
 var source string
 
 var page = template.Must(template.New("").Funcs(template.FuncMap{
-	"markdown": renderMarkdown,
+	"markdown": RenderMarkdown,
 	"name":     nameOf,
 	"waits":    func(why nodes.Cause) bool { return why.Kind == cause.WaitsForPerson },
 	"outcome": func(call nodes.CallRecord) string {
@@ -56,8 +56,8 @@ func HTML(run agent.Stored, trace agent.Trace) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// renderMarkdown shows any HTML in the text as text, and a picture as its link.
-func renderMarkdown(text string) (template.HTML, error) {
+// RenderMarkdown shows any HTML in the text as text, and a picture as its link.
+func RenderMarkdown(text string) (template.HTML, error) {
 	var b bytes.Buffer
 	err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(harmless(text)), &b)
 	return template.HTML(b.String()), err //nolint:gosec // goldmark leaves out raw HTML and unsafe addresses

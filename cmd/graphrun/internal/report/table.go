@@ -8,14 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // A Table is data as texts under headings.
 type Table struct {
-	Columns []string
-	Rows    [][]string
+	Columns []string   `json:"columns"`
+	Rows    [][]string `json:"rows"`
 }
+
+// DataTable returns a result's data as a table.
+func DataTable(result agent.Result) Table { return layOut(dataOf(result)) }
 
 // layOut lays data out with a record to a row. A list that is an object's only member counts as the data.
 func layOut(data json.RawMessage) Table {

@@ -1,0 +1,81 @@
+// One run: its browser or its outcome, beside its graph and its tasks.
+import type { VNode } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { linesOfEvents, linesOfHistory } from '../activity';
+import { get } from '../api';
+import { type Live, useEvents, useLive } from '../follow';
+import { useLoad, useServer } from '../hooks';
+import { Graph } from '../parts/graph';
+import { Outcome } from '../parts/outcome';
+import { QuestionForm } from '../parts/question';
+import { HandBack, RunButtons, SteerForm } from '../parts/run-controls';
+import { Screen } from '../parts/screen';
+import { Badge, Picture, Time } from '../parts/small';
+import { Empty, Heading, When } from '../parts/states';
+import { Tasks } from '../parts/tasks';
+import { linkTo } from '../route';
+import type { Details } from '../types';
+import { count, hasEnded } from '../words';
+
+export function RunPage({ id }: { id: string }): VNode {
+  const { live_view } = useServer();
+  // A fleet's workers send no events, so their progress is fetched.
+  const loaded = useLoad(id, () => get<Details>(`runs/${id}/details`), live_view ? 0 : 1500);
+  return <When loaded={loaded}>{(run) => <Run run={run} reload={loaded.reload} />}</When>;
+}
+
+function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
+  const server = useServer();
+  const ended = hasEnded(run);
+  const events = useEvents(run.run_id, ended);
+  const live = useLive(run.run_id, server.live_view && !ended);
+  useEffect(reload, [events.findLast(({ kind }) => kind === 'status')?.number]);
+  const told = useMemo(() => linesOfEvents(events), [events]);
+  const lines = server.live_view ? told : [...linesOfHistory(run.result.history), ...told];
+  const isInHand = run.status === 'paused' && live.isOpen;
+
+  return (
+    <>
+      <Heading title={run.goal} about={<About run={run} />}>
+        <RunButtons run={run} isInHand={isInHand} onChanged={reload} />
+      </Heading>
+      <div class="columns">
+        <div class="stack">
+          {isInHand && <HandBack id={run.run_id} onChanged={reload} />}
+          {ended ? <Outcome run={run} /> : <Browser run={run} live={live} isInHand={isInHand} />}
+        </div>
+        <div class="stack side">
+          {run.question && <section class="card asks"><QuestionForm key={run.question.key} id={run.run_id} question={run.question} onAnswered={reload} /></section>}
+          <section class="card">
+            <Graph node={ended ? undefined : live.node} />
+            <Tasks lines={lines} hasEnded={ended} />
+            {!ended && server.model && <SteerForm id={run.run_id} />}
+          </section>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function About({ run }: { run: Details }): VNode {
+  const calls = run.result.usage.model_calls;
+  return (
+    <>
+      <span role="status"><Badge status={run.status} /></span>
+      {run.recipe && <a href={linkTo('recipes', run.recipe)}>{run.recipe}</a>}
+      <Time at={run.created} />
+      {hasEnded(run) && <span>{calls ? count(calls, 'model call') : 'no model call'}</span>}
+      <code>{run.run_id}</code>
+    </>
+  );
+}
+
+function Browser({ run, live, isInHand }: { run: Details; live: Live; isInHand: boolean }): VNode {
+  const { live_view } = useServer();
+  if (live.frame?.image && (live.isOpen || run.status === 'running')) return <Screen live={live} frame={live.frame} isInHand={isInHand} />;
+  if (run.question && run.pictures.includes('page')) return <Picture id={run.run_id} name="page" version={run.updated} alt="The page on which it asks" />;
+  if (run.status === 'queued') return <Empty title="Waiting for its turn"><p>It starts when a worker is free.</p></Empty>;
+  if (!live_view) return <Empty title="On a worker of the fleet"><p>Its browser cannot be watched from here.</p></Empty>;
+  if (run.status === 'running' || live.isOpen) return <Empty title="Opening the browser…" />;
+  return <Empty title="No browser is open"><p>The run has kept its place, and goes on in a new one.</p></Empty>;
+}

@@ -1,0 +1,76 @@
+// What a person can do to a run.
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { post, remove } from '../api';
+import { useAction, useServer } from '../hooks';
+import { goTo, linkTo } from '../route';
+import type { Summary } from '../types';
+import { hasEnded } from '../words';
+import { bind, submitting } from './small';
+import { Problem } from './states';
+
+export function RunButtons({ run, isInHand, onChanged }: { run: Summary; isInHand: boolean; onChanged: () => void }): VNode {
+  const { live_view } = useServer();
+  const action = useAction();
+  const { status, run_id: id } = run;
+  const ended = hasEnded(run);
+  const hasStopped = ended && (status === 'failed' || status === 'needs_human_review');
+
+  function button(verb: string, label: string, sure = ''): VNode {
+    function onClick(): void {
+      if (!sure || confirm(sure)) action.run(() => post(`runs/${id}/${verb}`).then(onChanged));
+    }
+    return <button key={verb} disabled={action.busy} onClick={onClick}>{label}</button>;
+  }
+  function onDelete(): void {
+    if (confirm('Delete this run, with its data, pictures and files?')) action.run(() => remove(`runs/${id}`).then(() => goTo(linkTo('runs'))));
+  }
+
+  return (
+    <>
+      {(status === 'running' || status === 'queued') && button('pause', 'Pause')}
+      {status === 'paused' && !isInHand && button('resume', 'Resume')}
+      {hasStopped && button('resume', 'Try again')}
+      {live_view && !isInHand && (!ended || hasStopped) && button('take-over', 'Take over')}
+      {!ended && button('cancel', 'Cancel', 'Cancel this run? It cannot be resumed.')}
+      {status === 'passed' && !run.recipe && <a class="button primary" href={linkTo('new-recipe', '', { run: id })}>Save as recipe</a>}
+      {ended && run.recipe && <a class="button" href={linkTo('new', '', { recipe: run.recipe })}>Run the recipe again</a>}
+      {ended && <button disabled={action.busy} onClick={onDelete}>Delete</button>}
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+export function HandBack({ id, onChanged }: { id: string; onChanged: () => void }): VNode {
+  const [keeps, setKeeps] = useState(false);
+  const action = useAction();
+  async function handBack(): Promise<void> {
+    if (keeps) await post(`runs/${id}/sign-in`);
+    await post(`runs/${id}/resume`);
+    onChanged();
+  }
+
+  return (
+    <section class="notice hand-back">
+      <p><strong>The browser is yours.</strong> Click and type in it. What you type is not stored.</p>
+      <label class="check"><input type="checkbox" checked={keeps} onChange={() => setKeeps(!keeps)} />Keep the sign-in for later runs</label>
+      <button id="hand-back" class="primary" disabled={action.busy} onClick={() => action.run(handBack)}>Hand back</button>
+      <Problem error={action.error} />
+    </section>
+  );
+}
+
+export function SteerForm({ id }: { id: string }): VNode {
+  const [text, setText] = useState('');
+  const action = useAction();
+  const steer = (): Promise<void> => post(`runs/${id}/steer`, { text }).then(() => setText(''));
+  return (
+    <>
+      <form class="inline" onSubmit={submitting(() => action.run(steer))}>
+        <input required aria-label="Steer the run" placeholder="Tell it what to do differently" {...bind(text, setText)} />
+        <button disabled={action.busy}>Steer</button>
+      </form>
+      <Problem error={action.error} />
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/planner"
+)
+
+func (a *api) addRuns() {
+	start := operation(http.MethodPost, "/v1/runs", "start-run", "Start a goal or a recipe")
+	start.Description = "Gives 202 and the run's ID and status. With wait, it gives 200 and the result if the run ends or asks in that time."
+	start.DefaultStatus = http.StatusAccepted
+	route(a, start, a.startRun)
+	route(a, operation(http.MethodGet, "/v1/runs", "list-runs", "List runs, the latest first"), a.listRuns)
+	route(a, operation(http.MethodGet, "/v1/runs/{id}", "get-run", "Get a run's result, or how far it has got"), a.getRun)
+	route(a, operation(http.MethodDelete, "/v1/runs/{id}", "delete-run", "Delete a run that has ended"),
+		func(ctx context.Context, in *ofRun) (*struct{}, error) { return nil, a.service.Remove(ctx, in.ID) })
+}
+
+// ofRun is the input of a route that takes nothing but a run.
+type ofRun struct {
+	ID string `path:"id"`
+}
+
+type startInput struct {
+	Key  string `header:"Idempotency-Key" maxLength:"500" doc:"Requests with the same key are one run."`
+	Wait string `query:"wait" example:"30s" doc:"How long to wait for an end or a question, up to 10m."`
+	Body runRequest
+}
+
+type startOutput struct {
+	Status   int
+	Location string `header:"Location"`
+	Body     agent.Result
+}
+
+func (a *api) startRun(ctx context.Context, in *startInput) (*startOutput, error) {
+	wait, err := parseWait(in.Wait)
+	if err != nil {
+		return nil, err
+	}
+	run, err := a.service.Submit(ctx, in.Body.plain(), in.Key)
+	if err != nil {
+		return nil, err
+	}
+	result, err := a.service.Result(ctx, run.RunID, wait)
+	out := &startOutput{Status: http.StatusAccepted, Location: "/v1/runs/" + run.RunID, Body: result}
+	if wait > 0 && result.Status != service.Queued && result.Status != service.Running && result.Status != service.Paused {
+		out.Status = http.StatusOK
+	}
+	return out, err
+}
+
+type getInput struct {
+	ID   string `path:"id"`
+	Wait string `query:"wait" example:"30s" doc:"How long to wait for an end or a question, up to 10m."`
+}
+
+func (a *api) getRun(ctx context.Context, in *getInput) (*reply[agent.Result], error) {
+	wait, err := parseWait(in.Wait)
+	if err != nil {
+		return nil, err
+	}
+	return replyWith(a.service.Result(ctx, in.ID, wait))
+}
+
+type listInput struct {
+	Status   string `query:"status" enum:"queued,running,paused,needs_human_review,passed,failed,cancelled"`
+	Recipe   string `query:"recipe"`
+	Schedule string `query:"schedule"`
+	Search   string `query:"q" maxLength:"200" doc:"Words of the goal, the recipe's name, the address or the ID."`
+	Before   int64  `query:"before" minimum:"0" doc:"The next of the page before."`
+	Limit    int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
+}
+
+type runList struct {
+	Runs []service.Summary `json:"runs"`
+	Next int64             `json:"next,omitempty" doc:"Give it as before, for the next page. The last page has none."`
+}
+
+func (a *api) listRuns(ctx context.Context, in *listInput) (*reply[runList], error) {
+	runs, next, err := a.service.List(ctx, service.Filter{
+		Status: planner.Status(in.Status), Recipe: in.Recipe, Schedule: in.Schedule, Search: in.Search, Before: in.Before, Limit: in.Limit,
+	})
+	return replyWith(runList{Runs: runs, Next: next}, err)
+}

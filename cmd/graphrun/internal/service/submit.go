@@ -1,0 +1,81 @@
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/graphrun/graphrun/internal/database"
+	"github.com/graphrun/graphrun/internal/runid"
+)
+
+// Submit queues a run. If an earlier request had the same key, it returns that one's run.
+func (s *Service) Submit(ctx context.Context, request Request, key string) (Summary, error) {
+	if key != "" {
+		key = "request " + key
+	}
+	return s.submit(ctx, request.withoutSecrets(s.config.Agent.Browser.Secrets), key, "")
+}
+
+func (s *Service) submit(ctx context.Context, request Request, key, schedule string) (Summary, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	storedKey := sql.NullString{String: digest(key), Valid: key != ""}
+	earlier, err := decodeAll[record](ctx, s, `SELECT record FROM server_runs WHERE request_key = $1`, storedKey)
+	switch {
+	case err != nil:
+		return Summary{}, err
+	case len(earlier) > 0 && earlier[0].Digest != digest(request):
+		return Summary{}, Invalid.because("this Idempotency-Key came with another request, the run %s: use a new key for a new run", earlier[0].RunID)
+	case len(earlier) > 0:
+		return earlier[0].Summary, nil
+	}
+
+	r, err := s.newRecord(request, schedule)
+	if err != nil {
+		return Summary{}, err
+	}
+	queued, err := s.count(ctx, Queued)
+	if err != nil {
+		return Summary{}, err
+	}
+	if queued >= s.config.MaxQueue {
+		return Summary{}, Full.because("the queue is full, with %d runs: try again later, or raise --max-queue or --workers", queued)
+	}
+	err = database.Transact(ctx, s.db, func(tx *sql.Tx) error { return insert(ctx, tx, r, storedKey) })
+	s.queueChanged.send()
+	return r.Summary, err
+}
+
+func (s *Service) newRecord(request Request, schedule string) (record, error) {
+	goal, err := s.goalOf(request)
+	if err != nil {
+		return record{}, err
+	}
+	goal.RunID = runid.New()
+	text, _ := filled(goal)
+	now := time.Now().UTC()
+	summary := Summary{
+		RunID: goal.RunID, Status: Queued, Goal: s.config.Agent.Browser.Secrets.Plain(text),
+		Recipe: request.Recipe, Schedule: schedule, Created: now, Updated: now,
+	}
+	return record{Summary: summary, Order: goal, Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request)}, nil
+}
+
+func insert(ctx context.Context, tx *sql.Tx, r record, key sql.NullString) error {
+	if err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(position), 0) + 1 FROM server_runs`).Scan(&r.Position); err != nil {
+		return err
+	}
+	words := searchable(strings.Join([]string{r.RunID, r.Goal, r.Recipe, startOf(r.Order)}, "\n"))
+	_, err := tx.ExecContext(ctx, `INSERT INTO server_runs (position, id, request_key, status, ended, recipe, schedule, words, record, result)
+		VALUES ($1, $2, $3, $4, FALSE, $5, $6, $7, $8, '')`, r.Position, r.RunID, key, string(r.Status), r.Recipe, r.Schedule, words, encode(r))
+	if err != nil {
+		return err
+	}
+	return addEvent(ctx, tx, r.RunID, statusEvent(r))
+}
+
+func digest(value any) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(encode(value)))) }

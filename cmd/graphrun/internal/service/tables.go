@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/graphrun/graphrun/internal/database"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// format is the version of the tables, and of the JSON in them.
+const format = 1
+
+// What is searched or sorted by has a column. The rest of a row is JSON.
+// A run's result is large, so it comes last, where SQLite need not read it for a list.
+const schema = `
+CREATE TABLE IF NOT EXISTS server_format (format BIGINT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS server_runs (
+	position BIGINT PRIMARY KEY, id TEXT NOT NULL UNIQUE, request_key TEXT UNIQUE, status TEXT NOT NULL, ended BOOLEAN NOT NULL,
+	recipe TEXT NOT NULL, schedule TEXT NOT NULL, words TEXT NOT NULL, record TEXT NOT NULL, result TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS server_runs_by_status ON server_runs (status, position);
+CREATE INDEX IF NOT EXISTS server_runs_by_recipe ON server_runs (recipe, position);
+CREATE INDEX IF NOT EXISTS server_runs_by_schedule ON server_runs (schedule, position);
+CREATE INDEX IF NOT EXISTS server_runs_open ON server_runs (schedule) WHERE NOT ended;
+CREATE TABLE IF NOT EXISTS server_events (run TEXT NOT NULL, number BIGINT NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run, number));
+CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_webhooks (
+	id TEXT PRIMARY KEY, run TEXT NOT NULL, url TEXT NOT NULL, due BIGINT NOT NULL, tries BIGINT NOT NULL, body TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS server_webhooks_by_due ON server_webhooks (due)`
+
+var errSecondServer = errors.New("another server is using this store: stop it, or give this one its own --state-dir or --store")
+
+func (s *Service) openTables(ctx context.Context) (err error) {
+	address := s.config.Postgres
+	if address == "" {
+		address = filepath.Join(s.config.Agent.StateDir, "server.db")
+	}
+	s.db, err = database.Open(ctx, address, schema)
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.db.Close)
+
+	if database.IsPostgres(address) {
+		err = s.lockPostgres(ctx)
+	} else {
+		err = s.lockFile(address + ".lock")
+	}
+	if err != nil {
+		return err
+	}
+
+	var stored int
+	if err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MAX(format), 0) FROM server_format`).Scan(&stored); err != nil {
+		return err
+	}
+	if stored > format {
+		return errors.New("a later release has written this server's store: upgrade graphrun")
+	}
+	_, err = s.db.ExecContext(ctx, `INSERT INTO server_format (format) VALUES ($1) ON CONFLICT DO NOTHING`, format)
+	return err
+}
+
+func (s *Service) lockFile(path string) error {
+	lock := flock.New(path)
+	locked, err := lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !locked {
+		return errSecondServer
+	}
+	s.closers = append(s.closers, lock.Unlock)
+	return nil
+}
+
+// lockPostgres keeps one connection for itself, since the lock lasts as long as that does.
+func (s *Service) lockPostgres(ctx context.Context) error {
+	connection, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, connection.Close)
+	var locked bool
+	if err := connection.QueryRowContext(ctx, `SELECT pg_try_advisory_lock(7166)`).Scan(&locked); err != nil {
+		return err
+	}
+	if !locked {
+		return errSecondServer
+	}
+	return nil
+}
+
+// decodeAll returns the values in a query's one column of JSON.
+func decodeAll[T any](ctx context.Context, s *Service, query string, args ...any) ([]T, error) {
+	texts, err := database.Column(ctx, s.db, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]T, len(texts))
+	for i, text := range texts {
+		if err := json.Unmarshal([]byte(text), &values[i]); err != nil {
+			return nil, fmt.Errorf("a row of the server's store is damaged: %w", err)
+		}
+	}
+	return values, nil
+}
+
+// encode returns JSON as text, which both databases keep in a TEXT column.
+func encode(value any) string { return string(shape.Encode(value)) }

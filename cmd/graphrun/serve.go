@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/httpapi"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/internal/weburl"
+)
+
+// fleetWorkers is how many runs the front of a fleet hands over at a time, unless --workers says otherwise.
+const fleetWorkers = 64
+
+type serveFlags struct {
+	address, recipes string
+	service          service.Config
+	api              httpapi.Config
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var server serveFlags
+	var flags agentFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve an HTTP API, schedules, and a console to watch, steer and take over",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return server.run(cmd.Context(), a, &flags, nil) },
+	}
+	server.register(cmd.Flags())
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func (s *serveFlags) register(f *pflag.FlagSet) {
+	f.StringVar(&s.address, "http", "127.0.0.1:8931", "the `ADDRESS` to listen at")
+	f.StringVar(&s.api.Token, "token", "", "the bearer `TOKEN` that clients must send; better set as GRAPHRUN_TOKEN (default: one is made)")
+	f.StringArrayVar(&s.api.Hosts, "allow-host", nil, "a host `NAME` that clients reach the server by, besides loopback and IP addresses (repeatable)")
+	f.StringVar(&s.recipes, "recipes", "", "the `DIR` of recipes (default: recipes in the state folder)")
+	f.IntVar(&s.service.Workers, "workers", 2, "runs at a time")
+	f.IntVar(&s.service.MaxQueue, "max-queue", 1000, "the most runs that wait for their turn")
+	f.DurationVar(&s.service.Hold, "hold", 5*time.Minute, "how long a run keeps its browser while it waits for a person")
+}
+
+// run serves until the context ends. If opened is set, it is told the console's address.
+func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened func(address string)) error {
+	if err := s.resolve(ctx, a, flags); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", s.address)
+	if err != nil {
+		return fmt.Errorf("cannot listen at %s (%w): pass another --http, such as 127.0.0.1:8932", s.address, err)
+	}
+	defer listener.Close()
+	address, err := s.resolveToken(listener.Addr().String())
+	if err != nil {
+		return err
+	}
+	s.service.WebhookSecret = cmp.Or(a.env.get("GRAPHRUN_WEBHOOK_SECRET"), s.api.Token)
+	runs, err := service.Open(ctx, s.service)
+	if err != nil {
+		return err
+	}
+
+	a.console.say("the console is at %s", address)
+	if opened != nil {
+		opened(address)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	working.Go(func() { runs.Work(ctx) })
+	err = serveHTTP(ctx, listener, httpapi.New(runs, s.api))
+	stop()
+	working.Wait()
+	return errors.Join(err, runs.Close())
+}
+
+func (s *serveFlags) resolve(ctx context.Context, a *app, flags *agentFlags) (err error) {
+	switch browser := flags.browser.config; {
+	case s.service.Workers < 1 || s.service.MaxQueue < 1 || s.service.Hold <= 0:
+		return errors.New("--workers and --max-queue must be at least 1, and --hold a time such as 5m")
+	case browser.ProfileDir+browser.CDPURL+browser.MCPURL != "":
+		return errors.New("runs never share cookies, as they would with --profile, --cdp or --mcp-url: keep a sign-in in the console, or give one with --storage-state")
+	}
+	a.terminal = nil // questions go to the inbox
+	config := &s.service
+	config.Agent, err = flags.resolve(ctx, a, false)
+	if err != nil {
+		return err
+	}
+	config.Settings, config.Postgres, config.Fleet, config.Log = settingsOf(flags.flags), flags.store.address, a.fleet, slog.New(a.console)
+	delete(config.Settings, "recipes") // it names the server's folder, and is no run's memory
+	config.Recipes = library.Library(cmp.Or(s.recipes, filepath.Join(config.Agent.StateDir, "recipes")))
+	if a.fleet != nil && !flags.flags.Changed("workers") {
+		config.Workers = fleetWorkers
+	}
+	s.api.Version, s.api.OnNetwork = version(), !weburl.IsLoopback(s.address)
+	return nil
+}
+
+// resolveToken returns the console's address. That holds the token, unless the user has given it and so knows it.
+func (s *serveFlags) resolveToken(listening string) (address string, err error) {
+	host, port, _ := net.SplitHostPort(listening)
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	address = "http://" + net.JoinHostPort(host, port) + "/"
+	s.api.Token = strings.TrimSpace(s.api.Token)
+	if s.api.Token != "" {
+		return address, nil
+	}
+	s.api.Token, err = ownToken(s.service.Agent.StateDir)
+	return address + "#token=" + url.QueryEscape(s.api.Token), err
+}
+
+// ownToken is made once and kept, so that clients and the signatures of webhooks outlast a restart.
+func ownToken(stateDir string) (string, error) {
+	path := filepath.Join(stateDir, "server.token")
+	kept, err := os.ReadFile(path)
+	token := strings.TrimSpace(string(kept))
+	if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return token, err
+	}
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return "", err
+	}
+	token = rand.Text()
+	return token, textfile.WritePrivate(path, []byte(token+"\n"))
+}
+
+// serveHTTP serves until the context ends, which also ends the requests in hand.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	web := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, IdleTimeout: 5 * time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	context.AfterFunc(ctx, func() { _ = web.Close() })
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -90,7 +90,7 @@ type step struct {
 type argument struct{ name, text string }
 
 // mostTries bounds the tries on a page that changes between every look and call.
-const mostTries = 8
+const mostTries = 20
 
 // perform takes a step through the stages. It looks again for as long as the page has moved on in between.
 func (c *callRun) perform(ctx context.Context, s step) (result, error) {

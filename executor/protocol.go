@@ -141,8 +141,8 @@ type result struct {
 	Stale, Moved bool
 	Was, State   *elementState
 	Chosen, Text string
-	ReadBack     *struct{ Missing string } // the driver has looked for the result itself
-	Place        *string                   // where a dragged item stands; empty if that is where it stood
+	ReadBack     *readBack // the driver has looked for the result itself
+	Place        *string   // where a dragged item stands; empty if that is where it stood
 	Hit          *hit
 	Storage      json.RawMessage // its secrets are stowed, so that they can be put back
 	Snapshot     *rawSnapshot
@@ -176,3 +176,9 @@ type rawSnapshot struct {
 }
 
 func (r *rawSnapshot) build() (*tree.Snapshot, error) { return tree.Build(r.URL, r.Title, r.Nodes) }
+
+// A readBack says which of the wanted values a widget does not show, and whether it has come to show another of its options.
+type readBack struct {
+	Missing      string
+	ShowsAnother bool
+}

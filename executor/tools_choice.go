@@ -38,7 +38,7 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 	switch {
 	case err != nil || r.ReadBack == nil && r.State == nil: // the choice has led to another page, or opened a dialog
 		return err
-	case isMenu && r.ReadBack != nil && r.ReadBack.Missing != "" && c.hasAnswered():
+	case isMenu && r.ReadBack != nil && r.ReadBack.Missing != "" && !r.ReadBack.ShowsAnother && c.hasAnswered():
 		c.outcome.Deed = Pressed
 		c.outcome.add(PageChanged, "picked %q", r.Chosen)
 		return nil

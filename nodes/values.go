@@ -56,13 +56,17 @@ func (r *run) scope(s *State, task planner.Task) expression.Scope {
 func (r *run) scopeWith(s *State, task planner.Task, item json.RawMessage) expression.Scope {
 	secrets := r.Browser.Secrets()
 	scope := expression.Scope{
-		Names: append(r.names(s), expression.Today), Strict: task.Origin.Step > 0, Vars: map[string]string{}, Compiled: r.values.compiled,
+		Names: append(r.names(s), expression.Today), Strict: task.Origin.Step > 0, Compiled: r.values.compiled,
+		Vars: map[string]string{}, WithSecrets: map[string]string{},
 	}
 	for _, secret := range secrets {
 		scope.Secrets = append(scope.Secrets, secret.Name)
 	}
 	for name, value := range r.Vars {
 		scope.Vars[name] = secrets.Plain(value)
+		if slices.ContainsFunc(template.Names(value), func(inner string) bool { return slices.Contains(scope.Secrets, inner) }) {
+			scope.WithSecrets[name] = value
+		}
 	}
 	var own []string // the names that the loop's body gives
 	if item != nil {

@@ -15,10 +15,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/internal/testkit/pgtest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/planner"
 )
 
 func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
@@ -71,4 +73,33 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	session, err := store.Latest(t.Context(), "gift/session")
 	require.NoError(t, err)
 	assert.NotContains(t, string(session.State), "cart-cookie")
+}
+
+func TestAServerIsTheFrontOfWorkers(t *testing.T) {
+	u, shop, temporal, database := newUser(t), shoptest.New(t), freeAddress(t), pgtest.Start(t)
+	_, port, _ := net.SplitHostPort(temporal)
+	daemon(t, exec.Command("../../.cache/temporal/bin/temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
+	u.recordOrder(shop)
+	awaitPort(t, temporal)
+	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared", "GRAPHRUN_APPROVAL=")
+	s := u.serve("--recipes", u.dir)
+	order := func(item string) string { return s.submit(object{"recipe": "order", "vars": object{"item": item}}) }
+
+	// Both wishes are made before there is a worker.
+	paused, cancelled := order("paused"), order("cancelled")
+	s.becomes(paused, service.Running)
+	s.becomes(cancelled, service.Running)
+	s.call(200, "POST "+cancelled+"/cancel", nil)
+	s.call(200, "POST "+paused+"/pause", nil)
+	worker := u.start("worker", "--state-dir", t.TempDir())
+	defer func() { _ = worker.Process.Kill(); worker.wait() }()
+	s.becomes(paused, service.Paused)
+	s.call(409, "POST "+paused+"/take-over", nil)
+
+	s.call(200, "POST "+paused+"/resume", nil)
+	s.ends(paused, planner.NeedsHumanReview)
+	s.call(200, "POST "+paused+"/answer", object{"approve": true})
+	s.ends(paused, planner.Passed)
+	s.ends(cancelled, service.Cancelled)
+	assert.Equal(t, []string{"tea", "paused"}, shop.Did())
 }

@@ -19,6 +19,8 @@ type Scope struct {
 	Strict bool
 	// Vars come first where a placeholder is exactly their name.
 	Vars map[string]string
+	// WithSecrets has those of the variables that were given a secret's value, with its placeholder for that. It stays one.
+	WithSecrets map[string]string
 	// ValueOf is needed only to evaluate.
 	ValueOf func(name string) (any, bool)
 	// Compiled, unless nil, keeps expressions for their next use.
@@ -108,6 +110,14 @@ func (s Scope) Value(text string) (any, error) {
 
 // Fill puts each placeholder's value, through encode, in its place. Whatever the values spell, they never become a secret's placeholder.
 func (s Scope) Fill(text string, encode func(string) string) (_ string, err error) {
+	for name, value := range s.WithSecrets {
+		before, after, isUsed := strings.Cut(text, template.Of(name))
+		if isUsed {
+			before, first := s.Fill(before, encode)
+			after, second := s.Fill(after, encode)
+			return before + encode(value) + after, cmp.Or(first, second)
+		}
+	}
 	fill := func(p template.Placeholder) string {
 		value, isVariable := s.Vars[p.Body]
 		switch {

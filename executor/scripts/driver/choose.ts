@@ -35,6 +35,7 @@ export async function choose(widget: Widget, values: string[]): Promise<Worked> 
   const inPlace = await inPage(frame, 'beforeOpening', el) && !await el.evaluate((owner) => owner.matches('[aria-expanded], :has([aria-expanded])'));
   const labels: string[] = [];
   const seen = new Set<string>();
+  const faceBefore = await faceOf(widget);
   try {
     for (const value of values) {
       await open(widget);
@@ -43,13 +44,19 @@ export async function choose(widget: Widget, values: string[]): Promise<Worked> 
     await dropOthers(widget, labels);
     if (!inPlace) await close(widget);
     const missing = await inPage(frame, 'notShown', labels, [...seen]);
-    return { chosen: labels.join(', '), readBack: { missing: missing?.join(', ') ?? '' } };
+    const face = missing?.length ? await faceOf(widget) : faceBefore;
+    const showsAnother = face !== faceBefore && [...seen].some((label) => fold(label) === face);
+    return { chosen: labels.join(', '), readBack: { missing: missing?.join(', ') ?? '', showsAnother } };
   } catch (error) {
     const hasLeft = failureOf(error).kind === 'navigated' || await el.evaluate(() => false).catch(() => true);
     if (hasLeft && labels.length === values.length) return { chosen: labels.join(', ') };
     if (!inPlace && failureOf(error).kind === 'other') await close(widget);
     throw error;
   }
+}
+
+async function faceOf({ el }: Widget): Promise<string> {
+  return fold(await el.textContent() ?? '');
 }
 
 async function offers({ frame }: Widget) {

@@ -46,7 +46,8 @@ async function frame(tab: Tab, { after }: { after: number }) {
   lastAsked = Date.now();
   if (cast?.tab !== tab) {
     stopCast();
-    cast = { tab, devtools: startCast(tab).catch(ignore) };
+    // A page that is just being replaced refuses, so the next request tries again.
+    cast = { tab, devtools: startCast(tab).catch(() => (cast = undefined)) };
   }
   const isNew = await until(() => latest && latest.number > after, FRAME_WAIT);
   return { ...(isNew ? latest : { number: after }), url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };

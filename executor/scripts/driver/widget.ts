@@ -19,7 +19,7 @@ export interface Worked {
   /** The value to expect, where that is not the call's own text. */
   chosen?: string;
   /** The action has read its result back itself. If it was not there, this says what is missing. */
-  readBack?: { missing: string };
+  readBack?: { missing: string; showsAnother?: boolean };
   /** Where a dragged item now stands. */
   place?: string;
 }

@@ -46,7 +46,7 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 		return why
 	}
 	if flagged {
-		return "the model marked it as risky"
+		return "the plan marks it as risky"
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"mime"
@@ -81,9 +82,11 @@ func (a *api) getData(ctx context.Context, in *ofRun) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := in.ID + ".csv"
-	table, err := report.As(name, result)
-	return &file{ContentType: "text/csv; charset=utf-8", Disposition: attachment(name), Body: table}, err
+	table := report.DataTable(result)
+	if len(table.Rows) == 0 {
+		return nil, &service.Refusal{Kind: service.NotFound, Message: fmt.Sprintf("the run is %s, and has no rows of data", result.Status)}
+	}
+	return &file{ContentType: "text/csv; charset=utf-8", Disposition: attachment(in.ID + ".csv"), Body: table.CSV()}, nil
 }
 
 type namedInRun struct {

@@ -18,8 +18,19 @@ type Table struct {
 	Rows    [][]string `json:"rows"`
 }
 
-// DataTable returns a result's data as a table.
-func DataTable(result agent.Result) Table { return layOut(dataOf(result)) }
+// DataTable returns a result's data as a table. Single values that were read make one row, each under its name.
+func DataTable(result agent.Result) Table {
+	var named shape.Object
+	for _, e := range result.Extracted {
+		if text, isText := shape.Decode(e.Data).(string); isText {
+			named = append(named, shape.Member{Key: nameOf(e), Value: text})
+		}
+	}
+	if len(named) == len(result.Extracted) && isAllThatWasRead(result) {
+		return TableOf([]shape.Object{named})
+	}
+	return layOut(dataOf(result))
+}
 
 // layOut lays data out with a record to a row. A list that is an object's only member counts as the data.
 func layOut(data json.RawMessage) Table {

@@ -3,9 +3,11 @@ package service
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -16,15 +18,16 @@ const mostEvents = 10_000
 
 // An Event is one thing that happened to a run.
 type Event struct {
-	Number   int64           `json:"number" doc:"From 1, with no gaps."`
-	Time     time.Time       `json:"time"`
-	Kind     string          `json:"kind" enum:"status,steered,planned,task_started,call_finished,task_finished,item_finished,warned"`
-	Status   planner.Status  `json:"status,omitempty"`
-	Question *nodes.Question `json:"question,omitempty"`
-	Step     int             `json:"step,omitempty"`
-	Text     string          `json:"text,omitempty"`
-	Outcome  string          `json:"outcome,omitempty"`
-	Failed   bool            `json:"failed,omitempty"`
+	Number     int64           `json:"number" doc:"From 1, with no gaps."`
+	Time       time.Time       `json:"time"`
+	Kind       string          `json:"kind" enum:"status,steered,planned,task_started,call_finished,task_finished,item_finished,warned"`
+	Status     planner.Status  `json:"status,omitempty"`
+	Question   *nodes.Question `json:"question,omitempty"`
+	Step       int             `json:"step,omitempty"`
+	RecipeStep int             `json:"recipe_step,omitempty"`
+	Text       string          `json:"text,omitempty"`
+	Outcome    string          `json:"outcome,omitempty"`
+	Failed     bool            `json:"failed,omitempty"`
 }
 
 func statusEvent(r record) Event {
@@ -55,7 +58,10 @@ func addEvent(ctx context.Context, tx *sql.Tx, id string, event Event) error {
 
 // tell stores a run's progress as an event. A run goes on even if that fails.
 func (s *Service) tell(ctx context.Context, id string, p nodes.Progress) {
-	event := Event{Kind: string(p.Kind), Step: p.Step, Text: p.Text, Outcome: advice.Text(p.Outcome, p.Cause), Failed: p.Failed}
+	event := Event{Kind: string(p.Kind), Step: p.Step, RecipeStep: p.RecipeStep, Text: p.Text, Outcome: advice.Text(p.Outcome, p.Cause), Failed: p.Failed}
+	if p.Cause.Kind == cause.Steered { // it was dropped, and nothing went wrong
+		event.Outcome, event.Failed = strings.TrimPrefix(event.Outcome, "FAILED: "), false
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := database.Transact(ctx, s.db, func(tx *sql.Tx) error { return addEvent(ctx, tx, id, event) })

@@ -13,15 +13,18 @@ export interface Line {
 export function linesOfEvents(events: RunEvent[]): Line[] {
   const lines: Line[] = [];
   let task: Line | undefined;
-  for (const { kind, text = '', outcome = '', failed } of events) {
+  let isOfRecipe = false;
+  for (const { kind, text = '', outcome = '', failed, recipe_step } of events) {
     switch (kind) {
       case 'task_started':
         if (task?.state === 'going') task.state = 'waits'; // it was cut off
         task = { state: 'going', text: text.replace(/^\w+: /, ''), details: [] };
+        isOfRecipe = Boolean(recipe_step);
         lines.push(task);
         break;
       case 'call_finished':
-        task?.details.push(outcome ? `${text} → ${outcome}` : text);
+        if (task && isOfRecipe) Object.assign(task, { text: plainly(text), details: [outcome] }); // such a task is its one call
+        else task?.details.push(outcome ? `${plainly(text)} → ${outcome}` : plainly(text));
         break;
       case 'task_finished':
         if (!task) break;
@@ -42,6 +45,11 @@ export function linesOfEvents(events: RunEvent[]): Line[] {
     }
   }
   return lines;
+}
+
+/** Writes a call's tool as words: browser_select_option becomes Select option. */
+function plainly(call: string): string {
+  return call.replace(/^(?:browser_)?([a-z])([a-z_]*)(?= |$)/, (_, first: string, rest: string) => first.toUpperCase() + rest.replaceAll('_', ' '));
 }
 
 /** For a run on a fleet, whose workers send no events. */

@@ -58,6 +58,7 @@ export interface RunEvent {
   number: number;
   kind: 'status' | 'steered' | 'planned' | 'task_started' | 'call_finished' | 'task_finished' | 'item_finished' | 'warned';
   text?: string;
+  recipe_step?: number;
   outcome?: string;
   failed?: boolean;
 }

@@ -30,10 +30,10 @@ test('typed characters and pastes are left to the text field, and commands are s
 test('a task holds its calls, and says why it failed once', () => {
   const lines = linesOfEvents([
     { kind: 'task_started', text: 'action: Pay' },
-    { kind: 'call_finished', text: 'click', outcome: 'FAILED: it is covered', failed: true },
+    { kind: 'call_finished', text: 'browser_click', outcome: 'FAILED: it is covered', failed: true },
     { kind: 'task_finished', text: 'Pay', outcome: 'it is covered', failed: true },
   ]);
-  assert.deepEqual(lines, [{ state: 'failed', text: 'Pay', details: ['click → FAILED: it is covered'] }]);
+  assert.deepEqual(lines, [{ state: 'failed', text: 'Pay', details: ['Click → FAILED: it is covered'] }]);
 });
 
 test('variables, lines and times are found in texts', () => {

@@ -47,7 +47,7 @@ function Row({ schedule, onChanged }: { schedule: Schedule; onChanged: () => voi
           return <a class={`dot ${status}`} href={linkTo('runs', run_id)} aria-label={words} title={words}>{status === 'passed' ? '✓' : status === 'failed' ? '✕' : '•'}</a>;
         })}
       </div>
-      <small class="next">Next <Time at={schedule.next} /></small>
+      <small class="next">Next: <Time at={schedule.next} /></small>
       <button disabled={action.busy} onClick={onDelete} aria-label={`Delete the schedule of ${name}`}>Delete</button>
       <Problem error={action.error} />
     </li>

@@ -43,7 +43,7 @@ function Facts({ question }: { question: Question }): VNode {
     ['Page', url],
     ['It would send', request],
     ['The dialog says', dialog],
-    ['The page says', around?.join(' · ')],
+    ['The page says', around?.join(' ')],
     ['Steps', steps?.join('\n')],
     [`For ${count(items?.length ?? 0, 'item')}`, items?.join('\n')],
   ];

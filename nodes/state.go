@@ -154,8 +154,9 @@ type Memo struct{ memo }
 type memo struct {
 	Fingerprint string           `json:"fingerprint,omitempty"` // of the view that the plan was made on
 	PlanUsage   planner.Usage    `json:"plan_usage,omitzero"`
-	Marks       []string         `json:"marks,omitempty"`   // recent plans, each with its page
-	Repeats     int              `json:"repeats,omitempty"` // plans in a row that were among the marks
+	Marks       []string         `json:"marks,omitempty"`    // recent plans, each with its page
+	Repeats     int              `json:"repeats,omitempty"`  // plans in a row that were among the marks
+	Foreseen    bool             `json:"foreseen,omitempty"` // the finish was written beside tasks, before their outcome was seen
 	Rejections  int              `json:"rejections,omitempty"`
 	Rejected    string           `json:"rejected,omitempty"` // why, the last time
 	Shrink      int              `json:"shrink,omitempty"`   // how often the budgets were halved

@@ -71,6 +71,7 @@ const longestNotes = 3000 // bytes
 func (r *run) adopt(s *State, plan planner.Plan) {
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
+	s.Memo.Foreseen = len(plan.Tasks) > 0 && plan.Finish != nil && !plan.Finish.Checked
 	s.Notes = cmp.Or(words.Cut(plan.Notes, longestNotes), s.Notes)
 	if len(plan.Tasks) > 0 {
 		s.Memo.RejectedFor = Cause{}

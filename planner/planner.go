@@ -34,6 +34,8 @@ type Usage struct {
 	ModelCalls int `json:"model_calls"`
 	TokensIn   int `json:"tokens_in"`
 	TokensOut  int `json:"tokens_out"`
+	// TokensCached are those of TokensIn that the provider read from its cache.
+	TokensCached int `json:"tokens_cached,omitempty"`
 }
 
 // Add adds other to u.
@@ -41,6 +43,7 @@ func (u *Usage) Add(other Usage) {
 	u.ModelCalls += other.ModelCalls
 	u.TokensIn += other.TokensIn
 	u.TokensOut += other.TokensOut
+	u.TokensCached += other.TokensCached
 }
 
 // A PlanRequest is all that a planner knows when it plans.

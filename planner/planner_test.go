@@ -103,7 +103,7 @@ func TestTheFallbackAnswersWhenTheModelFails(t *testing.T) {
 	plan, usage, err := planner.New(config).Plan(t.Context(), request)
 	require.NoError(t, err)
 	assert.Len(t, plan.Tasks, 1)
-	assert.Equal(t, planner.Usage{ModelCalls: 1, TokensIn: 100, TokensOut: 7}, usage)
+	assert.Equal(t, planner.Usage{ModelCalls: 1, TokensIn: 100, TokensCached: 95, TokensOut: 7}, usage)
 }
 
 func TestThePromptCanBeExtendedReplacedAndSaved(t *testing.T) {

@@ -34,6 +34,7 @@ func readResponse(response *llms.ContentResponse) reply {
 		}
 		r.usage.TokensIn = cmp.Or(sum("PromptTokens"), sum("InputTokens", "CacheReadInputTokens", "CacheCreationInputTokens"))
 		r.usage.TokensOut = cmp.Or(sum("CompletionTokens"), sum("OutputTokens"))
+		r.usage.TokensCached = cmp.Or(sum("PromptCachedTokens"), sum("CacheReadInputTokens"))
 	}
 	return r
 }

@@ -25,7 +25,7 @@ type contender struct {
 
 func main() {
 	python := flag.String("python", "python3", "a Python that has browser-use")
-	rounds := flag.Int("rounds", 3, "rounds of each scenario; the median counts")
+	rounds := flag.Int("rounds", 5, "rounds of each scenario; the median counts")
 	only := flag.String("only", "", "a pattern for the contenders to run")
 	flag.Parse()
 	if err := run(context.Background(), *python, *rounds, regexp.MustCompile(*only)); err != nil {
@@ -61,6 +61,11 @@ func run(ctx context.Context, python string, rounds int, only *regexp.Regexp) er
 	for i := range all {
 		all[i].URL = s.URL + "/" + all[i].Name + "/0"
 		schedule = append(schedule, slices.Repeat(all[i:i+1], rounds)...)
+	}
+	if only.MatchString("the whole process") {
+		if err := whole(ctx, s, all[0], browser, rounds); err != nil {
+			return err
+		}
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "median, and ratio to graphrun\tform\tfetches\tpages")

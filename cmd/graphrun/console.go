@@ -99,8 +99,13 @@ func (c *console) summary(r agent.Result) {
 	if r.Page != nil && r.Question == nil {
 		reason += "\nthe last page was " + oneLine(r.Page.String())
 	}
-	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(fmt.Sprintf("run %s: %d steps, %d model calls, %d tokens in, %d out, %s",
-		r.RunID, r.Steps, r.Usage.ModelCalls, r.Usage.TokensIn, r.Usage.TokensOut, round(time.Since(c.started)))))
+	tokensIn := fmt.Sprint(r.Usage.TokensIn, " tokens in")
+	if r.Usage.TokensCached > 0 {
+		tokensIn += fmt.Sprintf(" (%d cached)", r.Usage.TokensCached)
+	}
+	counts := fmt.Sprintf("run %s: %d steps, %d model calls, %s, %d out, %s",
+		r.RunID, r.Steps, r.Usage.ModelCalls, tokensIn, r.Usage.TokensOut, round(time.Since(c.started)))
+	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(counts))
 }
 
 // wayOn says how a run that has not ended for good goes on.

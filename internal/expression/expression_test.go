@@ -46,6 +46,7 @@ func TestExpressionsGiveWhatTheirWriterMeans(t *testing.T) {
 		`today.Format("02.01.2006")`:                 "31.01.2026",
 		`"On " + today`:                              "On 2026-01-31",
 		`sum(orders, number(.total))`:                "5.3",
+		`find(orders, .total == "$0.20").total`:      "$0.20",
 		`len(filter(orders, number(.total) > 1))`:    "1",
 		`join(map(orders, .total), "; ")`:            "$5.10; $0.20",
 		`replace(upper(item.state), "S", "")`:        "TALE",

@@ -52,7 +52,7 @@ func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent)
 		text.WriteString(block.Text)
 	}
 	usage := response.Usage
-	return reply(text.String(), response.StopReason, usage.In+usage.Read+usage.Written, usage.Out), nil
+	return reply(text.String(), response.StopReason, tokens{in: usage.In + usage.Read + usage.Written, cached: usage.Read, out: usage.Out}), nil
 }
 
 func (x exchange) completeMessages(body object) {

@@ -112,11 +112,14 @@ func (x exchange) dialect() (schema json.RawMessage, strict bool) {
 	return shape.Encode(shape.Explicit(shape.Decode(x.schema))), false
 }
 
+// tokens are what a service counts for one request. The cached ones are among those that went in.
+type tokens struct{ in, cached, out int }
+
 // reply is a response of one choice, with usage under the keys of langchaingo's OpenAI client.
-func reply(text, stopReason string, tokensIn, tokensOut int) *llms.ContentResponse {
+func reply(text, stopReason string, used tokens) *llms.ContentResponse {
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{
 		Content: text, StopReason: stopReason,
-		GenerationInfo: map[string]any{"PromptTokens": tokensIn, "CompletionTokens": tokensOut},
+		GenerationInfo: map[string]any{"PromptTokens": used.in, "PromptCachedTokens": used.cached, "CompletionTokens": used.out},
 	}}}
 }
 

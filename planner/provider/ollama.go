@@ -73,5 +73,5 @@ func (x exchange) ollama(ctx context.Context, messages []llms.MessageContent) (*
 		text := fmt.Sprintf("%s spent all its tokens on thinking", x.Model)
 		return nil, &Error{Status: http.StatusOK, complaint: thoughtTooLong, text: text}
 	}
-	return reply(response.Message.Content, response.DoneReason, response.In, response.Out), nil
+	return reply(response.Message.Content, response.DoneReason, tokens{in: response.In, out: response.Out}), nil
 }

@@ -34,8 +34,8 @@ const (
 )
 
 var replies = map[string]string{
-	"completions": `{"choices":[{"message":{"role":"assistant","content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":12,"completion_tokens":3}}`,
-	"responses":   `{"status":"completed","error":null,"output":[{"type":"reasoning"},{"type":"message","content":[{"type":"output_text","text":"ok"}]}],"usage":{"input_tokens":12,"output_tokens":3}}`,
+	"completions": `{"choices":[{"message":{"role":"assistant","content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":12,"prompt_tokens_details":{"cached_tokens":10},"completion_tokens":3}}`,
+	"responses":   `{"status":"completed","error":null,"output":[{"type":"reasoning"},{"type":"message","content":[{"type":"output_text","text":"ok"}]}],"usage":{"input_tokens":12,"input_tokens_details":{"cached_tokens":10},"output_tokens":3}}`,
 	"messages":    `{"type":"message","content":[{"type":"thinking","thinking":"","signature":"s"},{"type":"text","text":"ok"}],"stop_reason":"end_turn","usage":{"input_tokens":2,"cache_read_input_tokens":10,"output_tokens":3}}`,
 	"chat":        `{"message":{"role":"assistant","content":"ok"},"done":true,"done_reason":"stop","prompt_eval_count":12,"eval_count":3}`,
 }
@@ -157,6 +157,9 @@ func TestEachRequestIsAsTheServiceDocumentsIt(t *testing.T) {
 
 			choice := response.Choices[0]
 			assert.Equal(t, []any{"ok", 12, 3}, []any{choice.Content, choice.GenerationInfo["PromptTokens"], choice.GenerationInfo["CompletionTokens"]})
+			if !strings.HasPrefix(c.config.Name, "ollama:") { // which does not count them
+				assert.Equal(t, 10, choice.GenerationInfo["PromptCachedTokens"])
+			}
 		})
 	}
 }

@@ -34,8 +34,11 @@ func (x exchange) respond(ctx context.Context, messages []llms.MessageContent) (
 			Content []struct{ Type, Text, Refusal string }
 		}
 		Usage struct {
-			In  int `json:"input_tokens"`
-			Out int `json:"output_tokens"`
+			In      int `json:"input_tokens"`
+			Out     int `json:"output_tokens"`
+			Details struct {
+				Cached int `json:"cached_tokens"`
+			} `json:"input_tokens_details"`
 		}
 	}
 	if err := json.Unmarshal(data, &response); err != nil {
@@ -55,7 +58,8 @@ func (x exchange) respond(ctx context.Context, messages []llms.MessageContent) (
 	if response.Status == "incomplete" {
 		stop = "length"
 	}
-	return reply(text, stop, response.Usage.In, response.Usage.Out), nil
+	usage := response.Usage
+	return reply(text, stop, tokens{in: usage.In, cached: usage.Details.Cached, out: usage.Out}), nil
 }
 
 func responsesInput(messages []llms.MessageContent) []object {

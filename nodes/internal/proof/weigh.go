@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +24,8 @@ type Facts struct {
 	Before *sight.Sight
 	// Earlier are the lines that appeared in the outcomes of the goal's calls.
 	Earlier []string
+	// Foreseen says that the quotes were written before the page that they speak of was seen.
+	Foreseen bool
 	// Retrieved reports whether a retrieval has a quote, and whether one that was made after the last deed does.
 	Retrieved func(quote string) (ever, since bool)
 }
@@ -65,6 +68,9 @@ func Weigh(quotes []string, facts Facts) error {
 		if !found {
 			return fmt.Errorf("%w %q", ErrNotShown, quote)
 		}
+		if around := facts.wordsAround(text); news && !gone && around != "" {
+			return fmt.Errorf("you foresaw %q, and the page says %q: see whether that is a success", text, around)
+		}
 		hasNews = hasNews || news
 	}
 	if !hasNews {
@@ -106,6 +112,29 @@ func (f Facts) isWholeLine(text string) bool {
 	return slices.ContainsFunc(f.Record.Last.Appeared, func(line string) bool {
 		return sight.Of(line).Shows(text) && 2*len(words.Bare(text)) > len(words.Bare(line)) || words.Bare(line) == words.Bare(text)
 	})
+}
+
+// wordsAround returns the line in which a foreseen text is only a part, if it stands nowhere else. The rest of that line,
+// which no one has read, may turn it around: "Not saved", or "Ann is taken". The site's own words may open a longer line.
+func (f Facts) wordsAround(text string) (around string) {
+	if !f.Foreseen || f.Record.Last == nil {
+		return ""
+	}
+	quote := words.Bare(text)
+	for _, line := range slices.Concat(f.Record.Last.Appeared, f.Page.Lines) {
+		for cell := range strings.SplitSeq(line, "|") {
+			if !sight.Of(cell).Shows(text) {
+				continue
+			}
+			isMost := 3*len(quote) >= 2*len(words.Bare(cell))
+			opens := strings.HasPrefix(words.Bare(cell), quote) && !f.Record.wasTyped(text)
+			if isMost || opens {
+				return ""
+			}
+			around = cmp.Or(around, words.Cut(strings.TrimSpace(cell), 200))
+		}
+	}
+	return around
 }
 
 // hasGone reports whether the page shows a text less often than it did before the last deed.

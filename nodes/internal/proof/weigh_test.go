@@ -50,6 +50,24 @@ func TestAfterADeedOneQuoteMustBeNews(t *testing.T) {
 	}
 }
 
+func TestForeseenWordsDoNotPassInsideALineThatNoOneHasRead(t *testing.T) {
+	for _, test := range []struct {
+		line, quote string
+		passes      bool
+	}{
+		{"Saved", "Saved", true},
+		{"Saved at 10:45 by you", "Saved", true},
+		{"7 | Ann Smith | admin | today", "Ann Smith", true},
+		{"Not saved", "saved", false},
+		{"Ann Smith is taken", "Ann Smith", false},
+		{"The user could not be created", "created", false},
+	} {
+		facts := factsAfter(sight.Of("Your profile"), sight.Of("Your profile", test.line))
+		facts.Foreseen = true
+		assert.Equal(t, test.passes, proof.Weigh([]string{test.quote}, facts) == nil, test.line)
+	}
+}
+
 func TestAFailedRequestBlocksUntilItsRouteSucceeds(t *testing.T) {
 	failed := executor.Request{Method: "POST", URL: "https://shop.test/pay?try=1", Status: 500}
 	safe, err := patterns.Compile("safe", []string{"^/pay$"})

@@ -3,7 +3,6 @@ package executor
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"regexp"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/patterns"
-	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // ErrLost means that the browser or its server died or hung. The [Browser] is of no further use.
@@ -19,13 +17,15 @@ var ErrLost = server.ErrLost
 
 // A Browser is one isolated browser session. It is not safe for concurrent use.
 type Browser struct {
-	config   Config
-	id       string // names our driver in a server that others may use too
-	server   *server.Server
-	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
-	writable patterns.List  // the addresses that a read-only browser may write to
-	redactor *redactor
-	status   status // as of the driver's last reply
+	config     Config
+	id         string // names our driver in a server that others may use too
+	server     *server.Server
+	allowed    *regexp.Regexp // the hosts within the fence; nil if there is none
+	writable   patterns.List  // the addresses that a read-only browser may write to
+	redactor   *redactor
+	status     status // as of the driver's last reply
+	statusTime time.Time
+	stored     storedState
 
 	now      *tree.Snapshot // the newest snapshot
 	versions []string       // the documents' versions in it
@@ -115,37 +115,6 @@ func (b *Browser) Close() error {
 		}
 	}
 	return b.server.Close()
-}
-
-// Storage returns the cookies, and the storage of the sites that it was called on,
-// as a Playwright storage state. The secrets in it are placeholders.
-func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
-	r, err := b.op(ctx, opStorage, nil)
-	if err != nil || r.Storage == nil {
-		return nil, err
-	}
-	return rewriteValues(r.Storage, b.redactor.stow), nil
-}
-
-// rewriteValues changes the values of a storage state's cookies and items, and none of its other strings.
-func rewriteValues(storage json.RawMessage, change func(string) string) json.RawMessage {
-	var walk func(any) any
-	walk = func(value any) any {
-		switch v := value.(type) {
-		case []any:
-			for i := range v {
-				v[i] = walk(v[i])
-			}
-		case shape.Object:
-			for i, m := range v {
-				if v[i].Value = walk(m.Value); m.Key == "value" {
-					v[i].Value = shape.Rewrite(m.Value, change)
-				}
-			}
-		}
-		return value
-	}
-	return shape.Encode(walk(shape.Decode(storage)))
 }
 
 // Secrets returns the browser's secrets without their values.

@@ -89,7 +89,7 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 	b.noteSights(r)
 	b.noteEnded(r.Ended)
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
-	b.status = r.Status
+	b.status, b.statusTime = r.Status, time.Now()
 	if versions := r.Result.Versions; versions != nil {
 		b.calm = versions
 		b.outdated = b.outdated || !slices.Equal(versions, b.versions)

@@ -84,6 +84,7 @@ type status struct {
 	Posted, Redirected bool // how the current document came
 	Events             []event
 	Open               []write
+	Stored             string `redact:"no"` // stays the same while the cookies and the storage do; empty if the op did not look
 }
 
 type browserDialog struct {

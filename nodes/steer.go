@@ -12,6 +12,9 @@ var errDropped = cause.Steered.Wrap(errors.New("a person stepped in, so this was
 func (s State) Steered(text string) State {
 	s.Goal += "\nThe user adds, and this comes first: " + text
 	s.Steering, s.Dropped = appended(s.Steering, text), true
+	if s.Status == "" {
+		s.Question = nil // it was about to park on a call of that plan
+	}
 	return s
 }
 

@@ -13,12 +13,14 @@ import (
 	"github.com/graphrun/graphrun/internal/weburl"
 )
 
-// A Filler puts values into one text of a task, each through encode. Sought says that the text is looked for on a page.
-type Filler func(text string, encode func(string) string, sought bool) string
+// A filler puts values into one text of a task.
+type filler func(text string, encode func(string) string, sought bool) string
 
 // Expand returns the task with its own texts filled. A value stays text: it is no
 // wildcard where it is looked for, and it is escaped where it is part of an address.
-func (t Task) Expand(fill Filler) Task {
+// Put fills in one text, each value through encode. Sought says that the text is looked for on a page.
+func (t Task) Expand(put func(text string, encode func(string) string, sought bool) string) Task {
+	fill := filler(put)
 	t.Expect.Text, t.Expect.TextGone = fill.phrase(t.Expect.Text), fill.phrase(t.Expect.TextGone)
 	t.Expect.URL = fill(t.Expect.URL, template.Verbatim, true)
 
@@ -36,7 +38,7 @@ func (t Task) Expand(fill Filler) Task {
 	return t
 }
 
-func (fill Filler) args(args map[string]any, traits executor.Traits) map[string]any {
+func (fill filler) args(args map[string]any, traits executor.Traits) map[string]any {
 	filled := maps.Clone(args)
 	for name, value := range args {
 		_, isText := value.(string)
@@ -56,7 +58,7 @@ func (fill Filler) args(args map[string]any, traits executor.Traits) map[string]
 }
 
 // other fills a value that may hold targets of its own, as the fields of a form do.
-func (fill Filler) other(value any) any {
+func (fill filler) other(value any) any {
 	switch v := value.(type) {
 	case map[string]any:
 		return fill.args(v, executor.Traits{})
@@ -70,14 +72,14 @@ func (fill Filler) other(value any) any {
 	return rewritten(value, func(text string) string { return fill(text, template.Verbatim, false) })
 }
 
-func (fill Filler) phrase(text string) string { return fill(text, template.Literal, true) }
+func (fill filler) phrase(text string) string { return fill(text, template.Literal, true) }
 
-func (fill Filler) inQuotes(text string) string {
+func (fill filler) inQuotes(text string) string {
 	return fill(text, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace, true)
 }
 
 // address leaves a value as it is where it is the whole address, or a whole address at the start of a longer one.
-func (fill Filler) address(text string) string {
+func (fill filler) address(text string) string {
 	_, isWhole := template.Whole(text)
 	isFirst := strings.HasPrefix(text, "{{")
 	return fill(text, func(value string) string {

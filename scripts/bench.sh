@@ -12,3 +12,4 @@ go run ./engine -python "$python"
 go run ./browser -python "$python"
 go run ./replay
 go run ./lists
+go run ./serve

@@ -33,6 +33,7 @@ type claim struct {
 	Answer    string        `json:"answer"`
 	Data      string        `json:"data,omitempty"`
 	Usage     planner.Usage `json:"usage"`
+	Bytes     int64         `json:"bytes,omitempty"` // sent to the model, where -base-url lets them be counted
 
 	replay func(context.Context) (claim, error) // nil if the agent has none
 }

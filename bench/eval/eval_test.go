@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,4 +95,23 @@ func TestANumberIsNotFoundWithinAnother(t *testing.T) {
 	for answer, right := range map[string]bool{"5": true, "It is **5**.": true, "共5个": true, "New in 3.5": false, "5.1": false, "55": false} {
 		assert.Equal(t, right, matches("", answer, word("5")) == nil, answer)
 	}
+}
+
+func TestTheMeterCountsWhatEachEpisodeSends(t *testing.T) {
+	var paths []string
+	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { paths = append(paths, r.URL.Path) }))
+	defer model.Close()
+	m, err := startMeter(t.Context(), model.URL+"/v1")
+	require.NoError(t, err)
+	run := m.around(func(_ context.Context, e *episode, _ string) (claim, error) {
+		response, err := http.Post(m.url+"/chat", "text/plain", strings.NewReader(e.goal))
+		require.NoError(t, err)
+		return claim{}, response.Body.Close()
+	})
+	for _, goal := range []string{"twelve bytes", "four"} {
+		c, err := run(t.Context(), &episode{goal: goal}, "")
+		require.NoError(t, err)
+		assert.EqualValues(t, len(goal), c.Bytes)
+	}
+	assert.Equal(t, []string{"/v1/chat", "/v1/chat"}, paths)
 }

@@ -37,7 +37,7 @@ func main() {
 	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
 	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
-	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of miniwob, work, apps and programs")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of business, business-tuning, miniwob, work, apps and programs")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
 	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
@@ -77,7 +77,7 @@ func run(ctx context.Context, o options) error {
 	}
 	defer browser.Close()
 	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd, fresh: o.fresh}
-	if s.run, err = o.contender(browser); err != nil {
+	if s.run, err = o.meteredContender(ctx, browser); err != nil {
 		return err
 	}
 	for suite := range strings.SplitSeq(o.suites, ",") {
@@ -107,6 +107,19 @@ func (o options) folder() string {
 	return regexp.MustCompile(`[^\w.-]`).ReplaceAllString(name, "_")
 }
 
+func (o options) meteredContender(ctx context.Context, browser *executor.Browser) (contender, error) {
+	if o.baseURL == "" {
+		return o.contender(browser)
+	}
+	m, err := startMeter(ctx, o.baseURL)
+	if err != nil {
+		return nil, err
+	}
+	o.baseURL = m.url
+	run, err := o.contender(browser)
+	return m.around(run), err
+}
+
 func (o options) contender(browser *executor.Browser) (contender, error) {
 	switch o.agent {
 	case "graphrun":
@@ -131,8 +144,14 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 		return appTasks(ctx), nil
 	case "programs":
 		return programTasks(ctx), nil
+	case "business":
+		_, heldOut := businessTasks(ctx, o.wiki)
+		return heldOut, nil
+	case "business-tuning":
+		tuning, _ := businessTasks(ctx, o.wiki)
+		return tuning, nil
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}
-	return nil, fmt.Errorf("there is no suite %q: choose miniwob, work, apps or programs", suite)
+	return nil, fmt.Errorf("there is no suite %q: choose business, business-tuning, miniwob, work, apps or programs", suite)
 }

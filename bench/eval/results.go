@@ -13,7 +13,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/graphrun/graphrun/internal/textfile"
-	"github.com/graphrun/graphrun/planner"
 )
 
 // A score is how one episode went.
@@ -76,22 +75,23 @@ func (s score) save(dir string) error {
 func printScores(w io.Writer, scores []score) {
 	var b bytes.Buffer
 	var successes, falsePasses int
-	var usage planner.Usage
+	var all claim
 	var seconds float64
-	fmt.Fprintln(&b, "task\tsuccess\tfalse pass\tcalls\ttokens in\ttokens out\tseconds\t")
-	row := func(name, success string, falsePasses int, u planner.Usage, seconds float64, fault string) {
-		fmt.Fprintf(&b, "%s\t%s\t%d\t%d\t%d\t%d\t%.0f\t%.60q\n", name, success, falsePasses, u.ModelCalls, u.TokensIn, u.TokensOut, seconds, fault)
+	fmt.Fprintln(&b, "task\tsuccess\tfalse pass\tcalls\tkB sent\ttokens in\ttokens out\tseconds\t")
+	row := func(name, success string, falsePasses int, c claim, seconds float64, fault string) {
+		fmt.Fprintf(&b, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%.0f\t%.60q\n", name, success, falsePasses, c.Usage.ModelCalls, c.Bytes/1000, c.Usage.TokensIn, c.Usage.TokensOut, seconds, fault)
 	}
 	count := map[bool]int{true: 1}
 	for _, s := range scores {
-		row(s.Task, fmt.Sprint(count[s.Success]), count[s.FalsePass], s.Claim.Usage, s.Seconds, s.Fault)
+		row(s.Task, fmt.Sprint(count[s.Success]), count[s.FalsePass], s.Claim, s.Seconds, s.Fault)
 		successes, falsePasses, seconds = successes+count[s.Success], falsePasses+count[s.FalsePass], seconds+s.Seconds
-		usage.Add(s.Claim.Usage)
+		all.Usage.Add(s.Claim.Usage)
+		all.Bytes += s.Claim.Bytes
 	}
-	row("all", fmt.Sprintf("%d of %d, %d%%", successes, len(scores), 100*successes/max(1, len(scores))), falsePasses, usage, seconds, "")
+	row("all", fmt.Sprintf("%d of %d, %d%%", successes, len(scores), 100*successes/max(1, len(scores))), falsePasses, all, seconds, "")
 	for _, s := range scores {
 		if r := s.Replay; r != nil {
-			row(s.Task+", replayed", fmt.Sprint(count[r.Success]), count[r.FalsePass], r.Claim.Usage, r.Seconds, r.Fault)
+			row(s.Task+", replayed", fmt.Sprint(count[r.Success]), count[r.FalsePass], r.Claim, r.Seconds, r.Fault)
 		}
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

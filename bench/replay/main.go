@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/bench/internal/family"
 	"github.com/graphrun/graphrun/bench/internal/must"
 )
 
@@ -41,8 +42,8 @@ func main() {
 	if *soak > 0 {
 		b.run(2, *soak, func(done, pid int) {
 			if done%max(1, *soak/10) == 0 {
-				own, all := memory(pid)
-				fmt.Printf("after %d tasks: %d MB in Go, %d MB with the servers and browsers\n", done, own, all)
+				use := family.Of(pid)
+				fmt.Printf("after %d tasks: %d MB in Go, %d MB with the servers and browsers\n", done, use.OwnMB, use.AllMB)
 			}
 		})
 		return
@@ -78,18 +79,4 @@ func (b bench) run(workers, count int, after func(done, pid int)) {
 		}
 	}
 	must.Do(batch.Wait())
-}
-
-// memory returns the resident megabytes of a process, and of it with all its descendants.
-func memory(pid int) (own, all int) {
-	family := map[string]bool{strconv.Itoa(pid): true}
-	for line := range strings.Lines(string(must.Get(exec.Command("ps", "-eo", "pid=,ppid=,rss=", "--forest").Output()))) {
-		if f := strings.Fields(line); family[f[0]] || family[f[1]] {
-			family[f[0]] = true
-			if all += must.Get(strconv.Atoi(f[2])) / 1024; own == 0 {
-				own = all
-			}
-		}
-	}
-	return own, all
 }

@@ -92,6 +92,7 @@ func TestTheServerRefusesWhatItWasNotGiven(t *testing.T) {
 	u.write("schema.json", `{"type": "object"}`)
 	s := u.serve("--allow-host", "runs.example")
 	s.call(201, "PUT /v1/recipes/greet", "\ufeff"+strings.ReplaceAll(greeting, "\n", "\r\n"))
+	assert.Contains(t, s.call(422, "PUT /v1/recipes/odd", strings.Replace(greeting, "read_text", "nope", 1)), "line 8")
 	s.call(201, "PUT /v1/recipes/secret", greeting+"secrets: [HOME]")
 	assert.Equal(t, greeting, s.call(200, "GET /v1/recipes/greet", nil))
 
@@ -166,6 +167,10 @@ func TestRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *test
 	until(t, func() bool { return len(site.Did()) == 1 })
 	second, third := s.submit(greet("Bob")), s.submit(greet("{{WORD}} very-secret-word"))
 	s.call(429, "POST /v1/runs", greet("Dee"))
+	schedule := decode[service.Schedule](t, s.call(201, "POST /v1/schedules", object{"cron": "@every 1s", "run": greet("Eve")}))
+	until(t, func() bool { return len(s.list("?schedule="+schedule.ID)) == 1 }) // in spite of the full queue
+	s.call(204, "DELETE /v1/schedules/"+schedule.ID, nil)
+	s.call(200, "POST /v1/runs/"+s.list("")[0].RunID+"/cancel", nil)
 	s.call(200, "POST "+second+"/cancel", nil)
 	s.call(200, "POST "+third+"/pause", nil)
 	s.call(200, "POST "+first+"/pause", nil)
@@ -211,6 +216,27 @@ func TestSteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testi
 	s.becomes(thinking, service.Running)
 	s.call(200, "POST "+thinking+"/cancel", nil)
 	s.ends(thinking, service.Cancelled)
+}
+
+func TestSteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
+	u, shop := newUser(t), shoptest.New(t)
+	u.model(func(p modeltest.Prompt) any {
+		if strings.Contains(p.User, "do not order") {
+			return modeltest.GiveUp("failed", "I was told not to.")
+		}
+		return shoptest.Buyer("tea")(p)
+	})
+	s := u.serve("--hold", "3s")
+	run := s.submit(object{"goal": "Order tea", "url": shop.URL})
+	s.ends(run, planner.NeedsHumanReview)
+	s.call(200, "POST "+run+"/pause", nil)
+	s.call(200, "POST "+run+"/answer", object{"approve": true})
+	s.await("run " + filepath.Base(run) + ": paused")
+
+	s.call(200, "POST "+run+"/steer", object{"text": "do not order"})
+	s.call(200, "POST "+run+"/resume", nil)
+	s.ends(run, planner.Failed)
+	assert.Empty(t, shop.Did())
 }
 
 func TestAfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.T) {
@@ -285,6 +311,7 @@ func TestAScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *testing.T) {
 	s = u.serve()
 	s.call(200, "POST /v1/runs/"+first[0].RunID+"/cancel", nil)
 	until(t, func() bool { return len(s.list("?schedule="+schedule.ID)) > 1 })
+	assert.Contains(t, s.call(409, "POST /v1/runs/"+first[0].RunID+"/resume", nil), "has not ended")
 	s.call(204, "DELETE /v1/schedules/"+schedule.ID, nil)
 	release()
 	s.ends("/v1/runs/"+s.list("")[0].RunID, planner.Passed)

@@ -25,6 +25,7 @@ type process struct {
 	exited        chan struct{}
 	sweep         func() // ends whatever is left of it
 	attached      bool   // its browser is someone else's
+	throwaway     bool   // its browser has no profile to write out
 }
 
 // Start runs a server of our own, installing it first if need be. The server
@@ -56,6 +57,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		return nil, fmt.Errorf("start Playwright MCP: %w%s", err, p.lastWords())
 	}
 	_ = os.Remove(filepath.Join(p.dir, "config.json")) // it may hold a proxy's password
+	p.throwaway = options.ProfileDir == ""
 	if p.attached = options.CDPURL != ""; p.attached {
 		// The server would otherwise take one of the user's tabs for its current one.
 		_, _ = s.call(ctx, "browser_tabs", map[string]any{"action": "new"})
@@ -125,8 +127,9 @@ func inherit(allowed *regexp.Regexp) []string {
 
 // stop lets the server close its browser, and kills what is left after a while.
 func (p *process) stop() error {
-	if p.attached {
-		_ = p.cmd.Process.Kill() // an orderly exit would close the user's tabs
+	// An orderly exit would close the user's tabs, and in a browser that keeps nothing it only takes time.
+	if p.attached || p.throwaway && sweepsBrowser {
+		_ = p.cmd.Process.Kill()
 	}
 	_ = p.stdin.Close()
 	select {

@@ -13,6 +13,9 @@ import (
 // detach keeps a terminal's Ctrl-C from a process that we end in order.
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
+// sweepsBrowser says that the sweep ends the browser as well as the server.
+const sweepsBrowser = true
+
 //go:embed sweep.sh
 var sweepScript string
 

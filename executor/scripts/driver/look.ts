@@ -4,7 +4,7 @@ import type { Point } from '../page/inspect';
 import type { TreeNode } from '../shared/protocol';
 import { session } from './config';
 import { failureOf } from './failure';
-import { frameAt, frameOf, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
+import { frameAt, frameOf, frameOfRef, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
 import { pdfOf } from './pdf';
 import { settle } from './settle';
 import type { Tab } from './tabs';
@@ -87,15 +87,8 @@ export async function table(tab: Tab, { ref }: { ref: string }) {
 /** Says what a click or a key would set off: on a ref, at a point, or where the focus is. */
 export async function inspect(tab: Tab, { ref, x, y, enter }: Point & { ref?: string; enter?: boolean }) {
   if (ref) {
-    const el = await handleOf(tab, ref);
-    if (!el) return { stale: true };
-    try {
-      return { hit: await inPage(await frameOf(tab, el), 'hitBy', el, {}, enter) };
-    } catch {
-      return { stale: true };
-    } finally {
-      el.dispose().catch(ignore);
-    }
+    const frame = frameOfRef(tab, ref);
+    return (frame && await inPage(frame, 'hitByRef', ref, enter).catch(ignore)) || { stale: true };
   }
   let frame = tab.page.mainFrame();
   let point: Point = { x, y };

@@ -53,6 +53,8 @@ interface Turn {
   failure?: { kind: string; message: string };
   before?: Sight;
   after?: Sight;
+  /** Stays the same for as long as the cookies and the storage do. */
+  stored?: string;
 }
 
 let turn: Turn;
@@ -76,9 +78,9 @@ export async function run(order: Order) {
   turn.over = true;
   // A browser that died looks like a tab that closed, but fails this.
   if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
-  const { result, failure, before, after } = turn;
+  const { result, failure, before, after, stored } = turn;
   const glimpses = after || current?.dialog ? takeGlimpses() : [];
-  return { result, failure, before, after, glimpses, ended: takeEnded(), status: status() };
+  return { result, failure, before, after, glimpses, ended: takeEnded(), status: { ...status(), stored } };
 }
 
 async function begin(order: Order): Promise<void> {
@@ -103,7 +105,7 @@ async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
   await released();
   await tab.ready;
   if (order.seeBefore) {
-    own.before = await sightOf(tab);
+    own.before = (await seeIn(tab))?.sight;
     takeGlimpses(); // those were an earlier call's
   }
   own.outlasted = false;
@@ -119,7 +121,9 @@ async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
     own.result = { ...own.result, ...await awaitWrites(tab, { wait: BOUND, always: true }), snapshot: undefined };
     await released();
   }
-  if (order.seeAfter && live()) own.after = await sightOf(current);
+  const seen = order.seeAfter && live() ? await seeIn(current) : undefined;
+  own.after = seen?.sight;
+  own.stored = seen?.stored;
 }
 
 /** Waits for the answers to what calls have sent, and for what the page makes of them. */
@@ -131,11 +135,16 @@ async function awaitWrites(_: Tab, { wait, always }: { wait: number; always?: bo
   return { versions, unanswered: unanswered || !answered };
 }
 
-async function sightOf(tab: Tab | undefined): Promise<Sight | undefined> {
+async function seeIn(tab: Tab | undefined): Promise<{ sight: Sight; stored: string } | undefined> {
   if (!tab || tab.dialog) return undefined;
-  const sights = (await inFrames(tab, (frame) => inPage(frame, 'sight'), 2 * BOUND)).filter((sight) => !!sight);
+  const frames = await inFrames(tab, (frame) => inPage(frame, 'sight'), 2 * BOUND);
+  const sights = frames.flatMap((frame) => frame?.sight ?? []);
+  if (!sights.length) return undefined;
   const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
-  return sights.length ? { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live') } : undefined;
+  return {
+    sight: { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live') },
+    stored: [...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
+  };
 }
 
 function status() {

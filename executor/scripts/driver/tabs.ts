@@ -14,6 +14,8 @@ export interface Tab {
   workers: Set<string>;
   /** How many navigations have begun, in any frame. */
   navigations: number;
+  /** How many responses have come. Any of them may have set a cookie. */
+  responses: number;
   /** How the top document came. */
   response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean };
   failure?: string;
@@ -60,7 +62,7 @@ async function prepare(tab: Tab): Promise<void> {
 }
 
 function adopt(page: Page, opener: Tab | undefined): Tab {
-  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, failedLoads: 0 };
+  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, responses: 0, failedLoads: 0 };
   tabs.push(tab);
   page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
   // The server would write the page's console and downloads into its own files, and keep every request.
@@ -111,6 +113,7 @@ function watchLoading(tab: Tab): void {
   });
   page.on('response', (response) => {
     const request = response.request();
+    tab.responses++;
     if (loadsData(request) && response.status() >= 400) tab.failedLoads++;
     if (!isTop(request)) return;
     tab.failure = undefined;

@@ -22,6 +22,7 @@ import { scroll } from './scroll';
 import { selectText } from './select';
 import { sight } from './sight';
 import { resultOf } from './state';
+import { storageStamp } from './stored';
 import { table } from './table';
 import { snapshot } from './tree';
 import { beginEpoch, watchWork } from './work';
@@ -42,7 +43,11 @@ const api = {
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight() {
     glance();
-    return sight();
+    return { sight: sight(), stored: storageStamp() };
+  },
+  hitByRef(ref: string, enter?: boolean) {
+    const el = elementOf(ref);
+    return el && { hit: hitBy(el, {}, enter) };
   },
 };
 

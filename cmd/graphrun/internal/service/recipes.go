@@ -3,8 +3,11 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
@@ -59,6 +62,9 @@ func (s *Service) PutRecipe(name string, text []byte, replace bool) (_ RecipeSum
 		return RecipeSummary{}, false, Invalid.because("the recipe: %v", err)
 	}
 	r, err := recipe.Parse(text)
+	if err == nil {
+		err = s.checkTools(r, text)
+	}
 	if err != nil {
 		return RecipeSummary{}, false, Invalid.because("%v", err)
 	}
@@ -66,20 +72,35 @@ func (s *Service) PutRecipe(name string, text []byte, replace bool) (_ RecipeSum
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	path, missing := s.config.Recipes.Path(name)
-	isNew = missing != nil
+	isNew, name = missing != nil, strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml")
 	switch {
 	case !isNew && !replace:
 		return RecipeSummary{}, false, Exists.because("there is a recipe %q already: choose another name", name)
 	case isNew && runid.Validate(name) != nil:
 		return RecipeSummary{}, false, Invalid.because("a recipe's name may hold only letters, digits, dots, dashes and underscores, up to 100, and begins with no dot or dash")
 	case isNew:
-		name = strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml")
 		path = filepath.Join(string(s.config.Recipes), name+".yaml")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return RecipeSummary{}, false, err
 	}
 	return summarize(name, r), isNew, textfile.Write(path, text)
+}
+
+// checkTools refuses a tool that this server lacks. The parser lets it pass, since an embedder may have tools of its own.
+func (s *Service) checkTools(r *recipe.Recipe, text []byte) error {
+	known := []string{"", "ask_user"}
+	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
+		known = append(known, tool.Name)
+	}
+	for _, step := range r.AllSteps() {
+		if slices.Contains(known, step.Tool) {
+			continue
+		}
+		before := regexp.MustCompile(`(?i)tool\W+`+regexp.QuoteMeta(step.Tool)).Split(string(text), 2)[0]
+		return fmt.Errorf("line %d: the server has no tool %q; it has %s", strings.Count(before, "\n")+1, step.Tool, strings.Join(known[1:], ", "))
+	}
+	return nil
 }
 
 // RemoveRecipe deletes a recipe that no schedule runs.

@@ -106,7 +106,7 @@ func (s *Service) startDue(ctx context.Context, schedule *Schedule) error {
 	if err != nil {
 		return err
 	}
-	open, err := database.Column(ctx, s.db, `SELECT id FROM server_runs WHERE schedule = $1 AND NOT ended LIMIT 1`, schedule.ID)
+	open, err := s.openRunsOf(ctx, schedule.ID)
 	if err != nil {
 		return err
 	}
@@ -128,4 +128,28 @@ func (s *Service) startDue(ctx context.Context, schedule *Schedule) error {
 	schedule.Next = times.after(time.Now())
 	_, err = s.db.ExecContext(ctx, `UPDATE server_schedules SET record = $2 WHERE id = $1`, schedule.ID, encode(schedule))
 	return err
+}
+
+func (s *Service) openRunsOf(ctx context.Context, schedule string) ([]string, error) {
+	return database.Column(ctx, s.db, `SELECT id FROM server_runs WHERE schedule = $1 AND NOT ended`, schedule)
+}
+
+// reopen is change for a change that may let an ended run go on. That must not make its schedule overlap itself.
+func (s *Service) reopen(ctx context.Context, id string, apply func(*record) error) (record, error) {
+	s.scheduling.Lock()
+	defer s.scheduling.Unlock()
+	r, err := s.record(ctx, id)
+	if err != nil {
+		return r, err
+	}
+	if r.Schedule != "" && r.HasEnded() {
+		open, err := s.openRunsOf(ctx, r.Schedule)
+		if err != nil {
+			return r, err
+		}
+		if len(open) > 0 {
+			return r, Conflict.because("its schedule's run %s has not ended: wait for that one, or cancel it", open[0])
+		}
+	}
+	return s.change(ctx, id, apply)
 }

@@ -42,7 +42,7 @@ func (s *Service) submit(ctx context.Context, request Request, key, schedule str
 	if err != nil {
 		return Summary{}, err
 	}
-	if queued >= s.config.MaxQueue {
+	if queued >= s.config.MaxQueue && schedule == "" { // a schedule cannot try again later, and has one run at most
 		return Summary{}, Full.because("the queue is full, with %d runs: try again later, or raise --max-queue or --workers", queued)
 	}
 	err = database.Transact(ctx, s.db, func(tx *sql.Tx) error { return insert(ctx, tx, r, storedKey) })

@@ -24,7 +24,7 @@ func parseTimetable(text, zoneName string) (timetable, error) {
 	if strings.Contains(text, "TZ=") {
 		return timetable{}, Invalid.because("give the zone as timezone, and not in cron")
 	}
-	times, err := cron.ParseStandard(text)
+	times, err := cron.ParseStandard(withSundayAsZero(text))
 	if err != nil {
 		return timetable{}, Invalid.because(`cron takes minute, hour, day, month and weekday, as in "0 7 * * 1-5", or such as "@daily" and "@every 10m": %v`, err)
 	}
@@ -38,6 +38,23 @@ func parseTimetable(text, zoneName string) (timetable, error) {
 		return timetable{}, Invalid.because("the time %q never comes", text)
 	}
 	return t, nil
+}
+
+// withSundayAsZero rewrites the weekday 7, which most crons take and the library does not.
+func withSundayAsZero(text string) string {
+	fields := strings.Fields(text)
+	if len(fields) != 5 {
+		return text
+	}
+	days := strings.Split(fields[4], ",")
+	for i, day := range days {
+		if from, isRange := strings.CutSuffix(day, "-7"); isRange {
+			days[i] = from + "-6,0"
+		} else if day == "7" {
+			days[i] = "0"
+		}
+	}
+	return strings.Join(fields[:4], " ") + " " + strings.Join(days, ",")
 }
 
 // after returns the first time that is due after a moment.

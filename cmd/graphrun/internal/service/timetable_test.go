@@ -31,3 +31,12 @@ func TestATimetableThatCannotBeKeptIsRefused(t *testing.T) {
 	_, err := parseTimetable("@daily", "Berlin")
 	assert.ErrorContains(t, err, "Europe/Berlin")
 }
+
+func TestSundayIsAlsoTheSeventhDay(t *testing.T) {
+	saturdayNoon := time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+	for _, cron := range []string{"0 7 * * 7", "0 7 * * 5-7", "0 7 * * 3,7"} {
+		times, err := parseTimetable(cron, "UTC")
+		require.NoError(t, err)
+		assert.Equal(t, time.Sunday, times.after(saturdayNoon).Weekday(), cron)
+	}
+}

@@ -112,7 +112,7 @@ func (s *Service) TakeOver(ctx context.Context, id string) (Summary, error) {
 	if s.config.Fleet != nil {
 		return Summary{}, Conflict.because("the run's browser is on a worker of the fleet, and cannot be taken over")
 	}
-	r, err := s.change(ctx, id, func(r *record) error {
+	r, err := s.reopen(ctx, id, func(r *record) error {
 		r.PauseWanted = true
 		switch {
 		case s.live[id] != nil:
@@ -134,7 +134,7 @@ func (s *Service) TakeOver(ctx context.Context, id string) (Summary, error) {
 
 // Resume lets a paused run go on. A run that has failed tries again from where it stopped.
 func (s *Service) Resume(ctx context.Context, id string) (Summary, error) {
-	r, err := s.change(ctx, id, func(r *record) error {
+	r, err := s.reopen(ctx, id, func(r *record) error {
 		r.PauseWanted = false
 		switch {
 		case s.live[id] != nil:

@@ -1,0 +1,72 @@
+// Serve measures `graphrun serve`: a long queue, a long list of runs, and a live view that nobody watches.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/graphrun/graphrun/bench/internal/must"
+)
+
+const saveName = `version: 1
+goal: Save {{name}}
+vars: {name: Ann}
+steps:
+  - {tool: browser_type, target: {role: textbox, name: Name}, args: {text: '{{name}}'}}
+  - {tool: browser_click, target: {role: button, name: Save}}
+checks: ['Saved {{name}}']`
+
+func main() {
+	runs := flag.Int("runs", 1000, "how many replays to queue")
+	flag.Parse()
+	dir := must.Get(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(dir)
+	program := filepath.Join(dir, "graphrun")
+	must.Do(exec.Command("go", "build", "-C", "..", "-o", program, "./cmd/graphrun").Run())
+
+	site := newSite()
+	defer site.Close()
+	s := start(program, dir)
+	defer s.stop()
+	s.call("PUT /recipes/save", saveName, nil)
+	s.call("PUT /recipes/wait", waitLong, nil)
+
+	liveView(s, site)
+	longQueue(s, site, *runs)
+	longList(s)
+}
+
+// A site counts how often each name was saved.
+type site struct {
+	*httptest.Server
+	mu    sync.Mutex
+	saved map[string]int
+}
+
+func newSite() *site {
+	s := &site{saved: map[string]int{}}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/moving", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, movingPage) })
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
+		name := r.PostFormValue("name")
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.saved[name]++
+		fmt.Fprintf(w, `<!doctype html><form method=post><input aria-label=Name name=name><button>Save</button></form><p>Saved %s`, html.EscapeString(name))
+	})
+	s.Server = httptest.NewServer(mux)
+	return s
+}
+
+func (s *site) timesSaved(name string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.saved[name]
+}

@@ -1,0 +1,55 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A storedState is the storage as it was last read. A run asks for it after every call, and most calls leave it as it was.
+type storedState struct {
+	stamp string // the driver's, just before
+	state json.RawMessage
+}
+
+// justNow is how long the driver's word holds that the storage has not changed.
+const justNow = 100 * time.Millisecond
+
+// Storage returns the cookies, and the storage of the sites that it was called on,
+// as a Playwright storage state. The secrets in it are placeholders.
+func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
+	stamp := b.status.Stored
+	if stamp != "" && stamp == b.stored.stamp && time.Since(b.statusTime) < justNow {
+		return slices.Clone(b.stored.state), nil
+	}
+	r, err := b.op(ctx, opStorage, nil)
+	if err != nil || r.Storage == nil {
+		return nil, err
+	}
+	b.stored = storedState{stamp: stamp, state: rewriteValues(r.Storage, b.redactor.stow)}
+	return slices.Clone(b.stored.state), nil
+}
+
+// rewriteValues changes the values of a storage state's cookies and items, and none of its other strings.
+func rewriteValues(storage json.RawMessage, change func(string) string) json.RawMessage {
+	var walk func(any) any
+	walk = func(value any) any {
+		switch v := value.(type) {
+		case []any:
+			for i := range v {
+				v[i] = walk(v[i])
+			}
+		case shape.Object:
+			for i, m := range v {
+				if v[i].Value = walk(m.Value); m.Key == "value" {
+					v[i].Value = shape.Rewrite(m.Value, change)
+				}
+			}
+		}
+		return value
+	}
+	return shape.Encode(walk(shape.Decode(storage)))
+}

@@ -214,3 +214,23 @@ func TestEditsKeysAndDragsAreReplayedAsTheyWereMade(t *testing.T) {
 	assert.EqualValues(t, "passed", r.replay(saved, nil).Status)
 	assert.Equal(t, []string{"grey owl,5,3,40", "grey owl,5,3,40"}, r.site.Did())
 }
+
+func TestAReplayIsNotTiedToCountsBesideATitleOrToADialogThatWasOnlyLookedAt(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		if p.N == 0 {
+			return Plan(Act(Click(`button "Order"`), Click(`button "Cancel"`), Click(`link "Spring"`)))
+		}
+		return Pass("Done.", "Filtered", Act(Type(p.Ref(`textbox ""`), "Ann"), Click(`button "Filter"`)))
+	})
+	const page = `<ul><li><a href=#spring>Spring</a> <span>%d Open</span><li><a href=#summer>Summer</a> <span>2 Open</span></ul>%s
+<dialog id=ask><p>How many?</p><button onclick="ask.close()">Cancel</button></dialog>
+<table><tr><th>Name<th>Id<th>Group<tr><td><input id=who><td><input><td><input></table><button onclick="did(location.hash + who.value); out.textContent = 'Filtered'">Filter</button><p id=out></p>`
+	change := r.changing(fmt.Sprintf(page, 5, `<button onclick="ask.showModal()">Order</button>`))
+	r.goal.Text, r.config.Approval.Mode = "Filter Spring by Ann", nodes.Auto
+	saved, text := r.record()
+
+	change(fmt.Sprintf(page, 7, ""))
+	result := r.replay(saved, nil)
+	assert.Equal(t, planner.Passed, result.Status, result.Reason, text)
+	assert.Equal(t, []string{"#springAnn", "#springAnn"}, r.site.Did())
+}

@@ -4,6 +4,7 @@ module github.com/graphrun/graphrun/bench
 go 1.26.0
 
 require (
+	github.com/coder/websocket v1.8.15
 	github.com/looplab/fsm v1.0.3
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/graphrun/graphrun v0.0.0
@@ -77,7 +78,7 @@ require (
 	modernc.org/libc v1.80.1 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.12.1 // indirect
-	modernc.org/sqlite v1.63.0 // indirect
+	modernc.org/sqlite v1.63.0
 )
 
 replace github.com/graphrun/graphrun => ../

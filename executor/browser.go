@@ -17,15 +17,14 @@ var ErrLost = server.ErrLost
 
 // A Browser is one isolated browser session. It is not safe for concurrent use.
 type Browser struct {
-	config     Config
-	id         string // names our driver in a server that others may use too
-	server     *server.Server
-	allowed    *regexp.Regexp // the hosts within the fence; nil if there is none
-	writable   patterns.List  // the addresses that a read-only browser may write to
-	redactor   *redactor
-	status     status // as of the driver's last reply
-	statusTime time.Time
-	stored     storedState
+	config   Config
+	id       string // names our driver in a server that others may use too
+	server   *server.Server
+	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
+	writable patterns.List  // the addresses that a read-only browser may write to
+	redactor *redactor
+	status   status // as of the driver's last reply
+	stored   storedState
 
 	now      *tree.Snapshot // the newest snapshot
 	versions []string       // the documents' versions in it

@@ -89,7 +89,8 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 	b.noteSights(r)
 	b.noteEnded(r.Ended)
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
-	b.status, b.statusTime = r.Status, time.Now()
+	b.status = r.Status
+	b.stored.hear(o.Op, r.Status.Stored)
 	if versions := r.Result.Versions; versions != nil {
 		b.calm = versions
 		b.outdated = b.outdated || !slices.Equal(versions, b.versions)

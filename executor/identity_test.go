@@ -186,3 +186,10 @@ func TestATargetIsNeverASelector(t *testing.T) {
 	}
 	assert.Empty(t, s.Did())
 }
+
+func TestAClickThatAnotherElementMovesUnderReachesOnlyItsOwn(t *testing.T) {
+	s := open(t, `<div id=list><button style="display: block" onmouseover="list.contains(other) || list.prepend(other)" onclick="did('kept')">Keep</button></div>
+<button id=other style="display: block; width: 200px" onpointerdown="did('pressed')" onclick="did('other')">Other</button>`)
+	s.must(click(`button "Keep"`))
+	assert.Equal(t, []string{"kept"}, s.Did())
+}

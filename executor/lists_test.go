@@ -180,3 +180,16 @@ func TestALearntListIsEmptyOnlyWhereThePageSaysSo(t *testing.T) {
 		assert.Equal(t, c.want == "", err != nil, c.html)
 	}
 }
+
+func TestAGridThatStatesItsSizeIsWholeAfterItsLastPageAndSaysIfItBeganLate(t *testing.T) {
+	s := open(t, `<table aria-rowcount=5><tr><th>Part<th>Shelf<tbody id=rows></table><button id=back>Previous page</button><button id=on onclick="show(2)">Next page</button><script>
+const show = (from) => { rows.innerHTML = [from, from + 1].map((i) => '<tr><td>P' + i + '<td>A').join(''); back.disabled = !from; on.disabled = !!from }; show(0)</script>`)
+	read := func(more args) executor.Outcome { return s.must(call("read_table", more)) }
+	assert.True(t, read(args{"target": "table"}).Partial)
+	whole := read(args{"target": "table", "next": `button "Next page"`})
+	assert.Len(t, s.rows(whole), 4)
+	assert.False(t, whole.Partial)
+	late := read(args{"target": "table", "next": `button "Next page"`})
+	assert.True(t, late.Partial)
+	assert.Contains(t, late.String(), "began on a later page")
+}

@@ -64,6 +64,7 @@ var (
 	digits       = regexp.MustCompile(`\d+`)
 	addedCount   = regexp.MustCompile(`\s*[(（][^()]*\d[^()]*[)）]$`)
 	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
+	previousPage = regexp.MustCompile(`(?i)^\W*(go to )?(previous|first) page\W*$`)
 	saysPage     = regexp.MustCompile(`(?i)page|more|seite|страница|页|更多`)
 	pageNumber   = regexp.MustCompile(`(?i)[?&/]page[=/](\d+)`)
 )
@@ -154,6 +155,10 @@ func waysOn(s *tree.Snapshot) []*tree.Node {
 }
 
 func hasNextPage(s *tree.Snapshot) bool { return len(waysOn(s)) > 0 }
+
+func hasPreviousPage(s *tree.Snapshot) bool {
+	return slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool { return !isSpent(n) && previousPage.MatchString(n.Label()) })
+}
 
 func pageOf(address string) int {
 	number := 1

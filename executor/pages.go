@@ -31,6 +31,7 @@ type page struct {
 	items   []item
 	grown   bool // the items are only those that were added since the last read
 	partial bool
+	unread  int // how many more items the page says that there are
 }
 
 type item struct {
@@ -60,12 +61,18 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, next target,
 	}
 	p.add(first)
 	c.outcome.Partial = first.partial
+	if p.pager != (pager{}) && hasPreviousPage(c.now) {
+		c.outcome.add(Informational, "it began on a later page, and left out the earlier ones")
+	}
 
 	start, aimed := c.status, len(c.outcome.Targets)
 	err = p.readOn(ctx, most)
 	c.outcome.Targets, c.outcome.Sightings = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed]
 	if errors.Is(err, ErrLost) || ctx.Err() != nil || cause.Of(err).IsRefusal() || cause.Of(err).Kind == cause.WaitsForPerson {
 		return nil, err
+	}
+	if !p.pager.scrolls && len(p.items) < len(first.items)+first.unread {
+		c.outcome.Partial = true
 	}
 	if most > 0 && len(p.items) > most {
 		p.items, c.outcome.Partial = p.items[:most], true

@@ -11,8 +11,20 @@ import (
 
 // A storedState is the storage as it was last read. A run asks for it after every call, and most calls leave it as it was.
 type storedState struct {
-	stamp string // the driver's, just before
-	state json.RawMessage
+	state     json.RawMessage
+	readAt    string // the driver's stamp just before it was read
+	stamp     string // the newest, or empty if the storage may have changed since
+	stampTime time.Time
+}
+
+func (s *storedState) hear(op, stamp string) {
+	if op != opLook && op != opStorage { // those change nothing, and bring no stamp
+		s.stamp, s.stampTime = stamp, time.Now()
+	}
+}
+
+func (s *storedState) isCurrent() bool {
+	return s.stamp != "" && s.stamp == s.readAt && time.Since(s.stampTime) < justNow
 }
 
 // justNow is how long the driver's word holds that the storage has not changed.
@@ -21,15 +33,14 @@ const justNow = 100 * time.Millisecond
 // Storage returns the cookies, and the storage of the sites that it was called on,
 // as a Playwright storage state. The secrets in it are placeholders.
 func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
-	stamp := b.status.Stored
-	if stamp != "" && stamp == b.stored.stamp && time.Since(b.statusTime) < justNow {
+	if b.stored.isCurrent() {
 		return slices.Clone(b.stored.state), nil
 	}
 	r, err := b.op(ctx, opStorage, nil)
 	if err != nil || r.Storage == nil {
 		return nil, err
 	}
-	b.stored = storedState{stamp: stamp, state: rewriteValues(r.Storage, b.redactor.stow)}
+	b.stored.state, b.stored.readAt = rewriteValues(r.Storage, b.redactor.stow), b.stored.stamp
 	return slices.Clone(b.stored.state), nil
 }
 

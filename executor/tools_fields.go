@@ -63,6 +63,9 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil {
 		return err
 	}
+	if a.Target.node.Is("cell", "gridcell") { // its editor has had its Enter
+		return nil
+	}
 	// Enter goes where the text went, as a user's would, even if typing redrew the field.
 	return pressKey(ctx, c, &keyArgs{Key: "Enter"})
 }
@@ -96,7 +99,7 @@ func (c *callRun) checkValue(r result, want string) error {
 		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(r.node), r.ReadBack.Missing, shown)
 	case r.ReadBack != nil && r.Chosen != "":
 		c.outcome.add(ValueSet, "value set to %s", view.Quote(words.Cut(r.Chosen, 200)))
-	case r.ReadBack != nil, words.Fold(is) == words.Fold(want):
+	case r.ReadBack != nil, words.Fold(is) == words.Fold(want), r.Was.Takes == "cell" && c.isRedrawnWith(r, want):
 		c.outcome.add(ValueSet, "value set")
 	case is == "" || is == was && !sameDigits(is, want):
 		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
@@ -106,6 +109,21 @@ func (c *callRun) checkValue(r result, want string) error {
 		return fmt.Errorf("the field changed the value to %s, which is not what was given", shown)
 	}
 	return nil
+}
+
+// isRedrawnWith reports whether a grid has drawn the edited row anew, with the value in place of the old one.
+func (c *callRun) isRedrawnWith(r result, value string) bool {
+	went := r.before.Beyond(c.sight)
+	return slices.ContainsFunc(c.sight.Beyond(r.before), func(line string) bool {
+		row := strings.Split(line, " | ")
+		for i, cell := range row {
+			was := slices.Concat(row[:i], []string{r.Was.Value}, row[i+1:])
+			if words.Fold(cell) == words.Fold(value) && slices.Contains(went, strings.Join(was, " | ")) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // sameDigits reports whether one number is the other with a mask's punctuation.

@@ -134,6 +134,10 @@ func (l *listReader) learn(ctx context.Context, within *target) error {
 	if _, err := resolve.Named(within.Target, l.now); within.Role == "text" && errors.Is(err, resolve.ErrAbsent) {
 		within = &target{}
 	}
+	// A table is the same one after a filter, whatever has changed around it.
+	if meant := l.meantBy(within.Ref); meant != nil && meant.IsTable() {
+		within.node = resolve.SameTable(meant, l.now)
+	}
 	aimed, err := l.perform(ctx, step{targets: within.optional()})
 	if err != nil {
 		return err

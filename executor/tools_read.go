@@ -134,7 +134,7 @@ func (t *tableReader) readPage(ctx context.Context, goesOn bool) (page, error) {
 	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 {
 		return page{}, errors.New("that is not a table, or it has no rows; read a list with read_list")
 	}
-	read := page{partial: r.Table.Partial}
+	read := page{partial: r.Table.Partial, unread: r.Table.Unread}
 	for _, record := range r.Table.records() {
 		read.items = append(read.items, item{record: record, text: string(shape.Encode(record))})
 	}
@@ -148,6 +148,7 @@ type grid struct {
 	Headings [][]string // a row for each level
 	Rows     [][]string
 	Partial  bool
+	Unread   int
 }
 
 // records returns the rows that are not empty, keyed by the headings in their order.

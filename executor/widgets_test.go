@@ -44,6 +44,16 @@ func TestAWidgetOfPlainBoxesTakesEachIntentInOneCall(t *testing.T) {
 			`<p>Code</p><div id=boxes oninput="event.target.nextSibling?.focus()"><input maxlength=1><input maxlength=1><input maxlength=1><input maxlength=1></div><button onclick="did([...boxes.children].map((box) => box.value).join(''))">Check</button>`,
 			[]executor.Call{typeIn(`label "Code"`, "4938"), click(`button "Check"`)}, "4938",
 		},
+		"the one field with no name": {
+			`<input aria-label=Search><br><br><textarea></textarea><button title="Save [s]" onclick="did(document.querySelector('textarea').value)"></button>`,
+			[]executor.Call{typeIn(`textbox ""`, "Text"), click(`button "Save"`)}, "Text",
+		},
+		"a cell whose row is drawn anew": {
+			`<table><tr><th>Part<th>Stock<th>Least<tbody id=rows ondblclick="event.target.insertAdjacentHTML('afterend', '<td><input id=editor>'); editor.focus()"
+			onkeydown="if (event.key === 'Enter') { did(editor.value); draw(editor.value) }"></table>
+			<script>const draw = (stock) => rows.innerHTML = '<tr><td>P-1<td>' + stock + '<td>25'; draw(26)</script>`,
+			[]executor.Call{call("browser_type", args{"target": `text "26" in "P-1"`, "text": "37", "submit": true})}, "37",
+		},
 		"a closed shadow root": {
 			`<div id=host></div><script>host.attachShadow({mode: 'closed'}).innerHTML = '<button onclick="did(1)">Inside</button>'</script>`,
 			[]executor.Call{click(`button "Inside"`)}, "1",
@@ -55,6 +65,13 @@ func TestAWidgetOfPlainBoxesTakesEachIntentInOneCall(t *testing.T) {
 			assert.Equal(t, []string{test.did}, s.Did())
 		})
 	}
+}
+
+func TestAChoiceInAPlainFieldLeavesItsDialogOpen(t *testing.T) {
+	s := open(t, `<dialog id=form><label>Company <input oninput="fault.textContent = 'It is required'"></label><p id=fault></p></dialog><script>form.showModal()</script>`)
+	_, _, err := s.batch(choose(`textbox "Company"`, "Acme"))
+	require.ErrorContains(t, err, "no option")
+	assert.Contains(t, s.look(), `textbox "Company"`)
 }
 
 func TestACallFailsIfItsResultIsNotWhatWasAsked(t *testing.T) {

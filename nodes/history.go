@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -192,10 +193,33 @@ func (e Extracted) preview() string {
 	if e.Partial {
 		text += map[bool]string{true: ", partial (the page was too long to read whole)", false: ", partial (there is a next page)"}[e.Cut]
 	}
-	if text += ": " + string(e.Data); len(e.Evidence) > 0 {
+	if text += ": " + asRows(e.Data); len(e.Evidence) > 0 {
 		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), 3)]))
 	}
 	return text
+}
+
+// asRows writes a longer list of like records with its fields' names only once.
+func asRows(data json.RawMessage) string {
+	const least = 6
+	records, _ := shape.Decode(data).([]any)
+	if len(records) < least {
+		return string(data)
+	}
+	var fields []string
+	rows := make([][]any, len(records))
+	for i, record := range records {
+		object, _ := record.(shape.Object)
+		var names []string
+		for _, member := range object {
+			names, rows[i] = append(names, member.Key), append(rows[i], member.Value)
+		}
+		if len(names) == 0 || i > 0 && !slices.Equal(names, fields) {
+			return string(data)
+		}
+		fields = names
+	}
+	return fmt.Sprintf("with the fields %s, whose values are %s", shape.Encode(fields), shape.Encode(rows))
 }
 
 // keepEnds shortens text in its middle.

@@ -32,7 +32,7 @@ func whole(ctx context.Context, s *site, sc scenario, browser string, rounds int
 	script := func() error { return peer{browser: browser}.playwright(ctx, []scenario{sc}) }
 
 	var processes, calls [2][]time.Duration
-	for range rounds {
+	for range 2*rounds + 1 {
 		for i, run := range []func() error{replay, script} {
 			started := time.Now()
 			if err := run(); err != nil {

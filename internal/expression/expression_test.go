@@ -13,7 +13,7 @@ import (
 )
 
 func eval(source string) (string, error) {
-	values := expression.FromJSON([]byte(`{"stock": "1,200 left", "count": "9", "limit": "10", "item": {"state": "stale", "labels": ["bug", "stale"], "none": [], "due": "2026-01-30", "In stock": "0"},
+	values := expression.FromJSON([]byte(`{"stock": "1,200 left", "count": "9", "limit": "10", "item": {"state": "stale", "labels": ["bug", "stale"], "none": [], "groups": "user, staff", "due": "2026-01-30", "In stock": "0"},
 		"orders": [{"total": "$5.10"}, {"total": "$0.20"}]}`)).(map[string]any)
 	values["today"], values["page"] = time.Date(2026, 1, 31, 0, 0, 0, 0, time.UTC), strings.Repeat("x", 100_000)
 	e, err := expression.Compile(source, append(slices.Collect(maps.Keys(values)), "later"))
@@ -33,6 +33,7 @@ func TestExpressionsGiveWhatTheirWriterMeans(t *testing.T) {
 		`"stale" in item.labels`:                     "true",
 		`"stale" not in item.labels`:                 "false",
 		`"stale" in item.state`:                      "true",
+		`"staff" in item.groups`:                     "true",
 		`"stal" in item.state`:                       "false",
 		`item.labels == "bug"`:                       "true",
 		`item.labels contains "sta"`:                 "false",

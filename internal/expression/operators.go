@@ -70,8 +70,9 @@ func equal(a, b any) (bool, error) {
 
 // isIn takes a text for a list of that one text.
 func isIn(wanted, in any) (bool, error) {
-	if isText(in) {
-		return equal(wanted, in)
+	if isText(in) { // a table's cell has a list as one text
+		same, err := equal(wanted, in)
+		return same || slices.Contains(strings.Split(Text(in), ", "), Text(wanted)), err
 	}
 	list, isList := List(in)
 	if !isList {

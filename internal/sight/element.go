@@ -12,6 +12,7 @@ type Element struct {
 	OneOfSections bool `json:"one_of_sections,omitempty"`
 
 	Column string  `json:"column,omitempty"` // where the element itself stands in its row
+	Leads  bool    `json:"leads,omitempty"`  // no text of its row comes before it
 	Words  []Word  `json:"words,omitempty"`  // of its row
 	Rivals []Rival `json:"rivals,omitempty"` // the other elements of its role and name; those that are alike count once
 }
@@ -24,7 +25,8 @@ type Word struct {
 
 // A Rival says what another element has in common with an [Element].
 type Rival struct {
-	Words   uint32 `json:"words,omitempty"` // a bit for each word that its row has in the same column
-	Section bool   `json:"section,omitempty"`
-	Dialog  bool   `json:"dialog,omitempty"` // it is in a dialog
+	Words       uint32 `json:"words,omitempty"` // a bit for each word that its row has in the same column
+	Section     bool   `json:"section,omitempty"`
+	Dialog      bool   `json:"dialog,omitempty"` // it is in a dialog
+	OtherColumn bool   `json:"other_column,omitempty"`
 }

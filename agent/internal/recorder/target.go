@@ -58,11 +58,39 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Section })
 		context = r.values.Context(target)
 	}
+	if context.Ambiguous && seen.Column != "" {
+		id.Column = seen.Column
+		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return rival.OtherColumn })
+		context = r.values.Context(target)
+	}
+	if !risky && !sends && r.needsNoRow(was, seen) {
+		context = r.onlyOfTheGoal(context)
+	}
 	id.Context = context.Texts
 	if len(seen.Words) > 0 {
 		id.Columns = context.Columns
 	}
 	return id, context
+}
+
+// needsNoRow reports whether an element is known without the words around it, which may be counts that change every day.
+// That is so for a page's only table, and for the one link that is its row's title, if the goal names it.
+func (r *recorder) needsNoRow(was executor.Identity, seen executor.Sighting) bool {
+	if len(seen.Rivals) > 0 || len(seen.Words) == 0 {
+		return false
+	}
+	isTable := slices.Contains([]string{"table", "grid", "treegrid"}, was.Role)
+
+	return isTable || was.Role == "link" && was.Name != "" && seen.Leads && template.Compile(template.Literal(was.Name)).In(r.Goal)
+}
+
+func (r *recorder) onlyOfTheGoal(all generalise.Context) (kept generalise.Context) {
+	for i, text := range all.Texts {
+		if r.values.HasVariable(text) || template.Compile(strings.Trim(text, "#()")).In(r.Goal) {
+			kept.Texts, kept.Columns = append(kept.Texts, text), append(kept.Columns, all.Columns[i])
+		}
+	}
+	return kept
 }
 
 // namesRecord reports whether a section is likely to say which record is meant. With variables, it may

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -50,10 +52,11 @@ func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 	}
 }
 
-// A trail is the steps so far. It forgets a walk that only led back to where it began.
+// A trail is the steps so far. It forgets a walk that only led back to where it began, and a dialog that was only looked at.
 type trail struct {
 	steps []step
-	walk  []stop // the pages since the last step that did more than move
+	walk  []stop           // the pages since the last step that did more than move
+	last  nodes.CallRecord // of the last step
 }
 
 type stop struct {
@@ -63,6 +66,12 @@ type stop struct {
 
 func (t *trail) add(call nodes.CallRecord, steps []step) {
 	if len(steps) == 0 {
+		return
+	}
+	last := t.last
+	t.last = call
+	if closesUnused(last, call) {
+		t.steps, t.last = t.steps[:len(t.steps)-1], nodes.CallRecord{}
 		return
 	}
 	if t.walk == nil && call.From != "" {
@@ -81,6 +90,20 @@ func (t *trail) add(call nodes.CallRecord, steps []step) {
 		t.steps, t.walk = t.steps[:t.walk[i].steps], t.walk[:i]
 	}
 	t.walk = append(t.walk, stop{call.URL, len(t.steps)})
+}
+
+// closesUnused reports whether the second click only declined the dialog that the first one opened.
+func closesUnused(first, second nodes.CallRecord) bool {
+	isQuietClick := func(call nodes.CallRecord) bool {
+		staysOnPage := !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged })
+		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Requests) == 0 && staysOnPage
+	}
+	if !isQuietClick(first) || !isQuietClick(second) {
+		return false
+	}
+	inDialog := func(call nodes.CallRecord) bool { return strings.HasPrefix(call.Targets[0].Section, "dialog") }
+	undoes := len(second.Gone) > 0 && slices.Contains(first.Appeared, second.Gone[0]) && len(first.Gone)+len(second.Appeared) == 0
+	return undoes && !inDialog(first) && inDialog(second) && lexicon.Declines(second.Targets[0].Name)
 }
 
 func onlyMoves(call nodes.CallRecord) bool {

@@ -59,6 +59,7 @@ func Describe(n *tree.Node) sight.Element {
 	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: columnOf(n)}
 	element.OneOfSections = hasSiblings(s.own.anchor().Section)
 	if len(id.Context) > 0 {
+		element.Leads = !slices.ContainsFunc(s.own.cells, func(c cell) bool { return c.node.Index < n.Index })
 		element.Words = s.own.words()
 		element.Words = element.Words[:min(len(element.Words), mostWords)]
 	}
@@ -69,6 +70,7 @@ func Describe(n *tree.Node) sight.Element {
 			continue
 		}
 		rival := sight.Rival{Words: shared(element.Words, r.words()), Section: inSection(r.node), Dialog: inDialog(r.node)}
+		rival.OtherColumn = element.Column != "" && columnOf(r.node) != "" && !sameColumn(element.Column, columnOf(r.node))
 		if !slices.Contains(element.Rivals, rival) {
 			element.Rivals = append(element.Rivals, rival)
 		}

@@ -59,6 +59,9 @@ func reads(text, want string) bool {
 	return bareLabel(text) == bareLabel(want) || isCut && strings.HasPrefix(words.Fold(text), words.Fold(start))
 }
 
+// accessKey is the shortcut at the end of a name, as in "Edit [e]".
+var accessKey = regexp.MustCompile(`\s\[\pL\]$`)
+
 func withRole(t Target, now *tree.Snapshot) []*tree.Node {
 	ofRole := filter(now.Nodes, func(n *tree.Node) bool {
 		return n.Role == t.Role || t.Role == "textbox" && n.Role == "searchbox" || t.Role == "table" && n.IsTable() || t.Role == "cell" && n.Role == "gridcell"
@@ -66,9 +69,10 @@ func withRole(t Target, now *tree.Snapshot) []*tree.Node {
 	// A suggestion adds to the words that were typed: "Lisbon, Portugal".
 	opens := regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(t.Name) + `\s*[,(（，·–—-]`)
 	return firstFitting(ofRole,
+		func(n *tree.Node) bool { return t.Unnamed && t.In == "" && n.Label() == "" },
 		func(n *tree.Node) bool { return t.Name == "" || n.Label() == t.Name },
 		func(n *tree.Node) bool {
-			return reads(n.Label(), t.Name) || reads(badge.ReplaceAllString(n.Label(), ""), t.Name)
+			return reads(n.Label(), t.Name) || reads(badge.ReplaceAllString(n.Label(), ""), t.Name) || reads(accessKey.ReplaceAllString(n.Label(), ""), t.Name)
 		},
 		func(n *tree.Node) bool { return reads(n.Beside, t.Name) || reads(n.Hint, t.Name) },
 		func(n *tree.Node) bool { return t.Role == "option" && opens.MatchString(n.Label()) },
@@ -144,9 +148,14 @@ func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 			return !slices.ContainsFunc(rows[n].texts(), func(text string) bool { return has(text, piece) })
 		})
 	}
+	// A cell's peers may be the other cells of its row, and then it has no row of its own.
+	isCellOfRow := func(n *tree.Node) bool {
+		return n.Is("cell", "gridcell") && !slices.ContainsFunc(pieces, func(piece string) bool { return !hasText(n.Parent, piece) })
+	}
 	if exact {
 		return firstFitting(nodes,
 			func(n *tree.Node) bool { return hasAll(n, isText) },
+			isCellOfRow,
 			func(n *tree.Node) bool {
 				dialog := n.Closest((*tree.Node).IsDialog)
 				return dialog != nil && len(rows[n].cells) == 0 && phrase.In(dialog.Name+" "+dialog.Text()) ||
@@ -156,6 +165,7 @@ func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 	}
 	return firstFitting(nodes,
 		func(n *tree.Node) bool { return hasAll(n, reads) },
+		isCellOfRow,
 		func(n *tree.Node) bool { return phrase.In(strings.Join(rows[n].texts(), " ")) },
 		func(n *tree.Node) bool {
 			return hasAll(n, func(text, piece string) bool { return template.Compile(template.Literal(piece)).In(text) })
@@ -196,7 +206,7 @@ const mostListed = 5
 func listOf(nodes []*tree.Node) string {
 	var names []string
 	for _, n := range nodes[:min(len(nodes), mostListed)] {
-		names = append(names, fmt.Sprintf("%s [ref=%s]", Identify(n), n.Ref))
+		names = append(names, fmt.Sprintf("%s (%s)", Identify(n), n.Ref))
 	}
 	return strings.Join(names, ", ")
 }

@@ -20,6 +20,7 @@ var (
 type Target struct {
 	Ref, Role, Name string
 	In              string // words of the element's row, card or dialog
+	Unnamed         bool   // its name was given as ""
 	Exact           bool   // each of those words must be a whole text of the row
 }
 
@@ -29,7 +30,7 @@ func ParseTarget(text string) (Target, error) {
 	text = strings.TrimSpace(text)
 	for _, form := range []*regexp.Regexp{inForm, namedForm} {
 		if m := form.FindStringSubmatch(text); m != nil {
-			return Target{Role: m[1], Name: unquote(m[2]), In: unquote(m[3])}, nil
+			return Target{Role: m[1], Name: unquote(m[2]), In: unquote(m[3]), Unnamed: len(m[2]) == len(`""`)}, nil
 		}
 	}
 	if m := refForm.FindStringSubmatch(text); m != nil {
@@ -52,7 +53,7 @@ func (t Target) IsLabel() bool {
 
 func (t Target) String() string {
 	text := t.Ref + t.Role
-	if t.Name != "" {
+	if t.Name != "" || t.Unnamed {
 		text += fmt.Sprintf(" %q", t.Name)
 	}
 	if t.In != "" {

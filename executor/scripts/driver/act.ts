@@ -39,8 +39,9 @@ export async function act(tab: Tab, call: Act, live: Live) {
 async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Live) {
   const { navigations } = tab;
   const { versions, lenient, numbersTick, secret } = call;
+  const clicks = call.action === 'click' && !lenient && !call.doubleClick && call.button !== 'right' && !call.modifiers?.length && call.checked === undefined;
   const frame = await frameOf(tab, el);
-  const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret });
+  const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks });
   const was = await arm(scopes).catch(() => arm([])).catch(ignore); // a scope may lie in an outer frame
   if (!was) return { stale: true };
   tab.armed = frame;

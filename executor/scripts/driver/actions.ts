@@ -6,7 +6,7 @@ import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
 import type { Tab } from './tabs';
 import { uploadTo } from './upload';
-import { ignore } from './waiting';
+import { ignore, within } from './waiting';
 import { needFocus, pause, timing, type Widget, type Worked } from './widget';
 
 export interface Action {
@@ -43,7 +43,8 @@ export const actions: Record<'click' | 'type' | 'select' | 'hover' | 'press' | '
   upload: (tab, widget, { paths }) => uploadTo(tab, widget, paths),
 };
 
-async function click(_: Tab, { el }: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+async function click(_: Tab, { el, mouse }: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+  if (was.point) return void await within(timing.timeout, mouse.click(was.point.x, was.point.y));
   const isPlainButton = () => was.checked === undefined && !was.shown?.includes('selected') && el.evaluate((target) => target.matches('a[href], button') && !/toggle|switch|off/i.test(target.className));
   if (checked !== undefined && await isPlainButton()) throw new Error('it is not a box that can be ticked');
   // A toggle that is known only by its class is on while it is marked as selected.
@@ -61,6 +62,7 @@ async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action,
     await needFocus(el);
     return text ? keyboard.insertText(text) : keyboard.press('Delete');
   }
+  if (!slowly && was.takes === 'text' && was.isField) return el.fill(text, timing);
   if (!slowly || !/^(text|date)$/.test(was.takes)) return ways[was.takes](widget, text);
   await (await fieldOf(widget)).fill('', timing);
   return keyboard.type(text);

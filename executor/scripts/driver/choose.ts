@@ -122,12 +122,13 @@ async function dropOthers(widget: Widget, labels: string[]): Promise<void> {
   }
 }
 
-/** Escape comes last, since it may also close a dialog around the widget. */
+/** The backdrop and Escape may also close a dialog around the widget. So they come last, and only for a list that floats. */
 async function close(widget: Widget): Promise<void> {
+  const ifFloating = async (way: () => Promise<void>) => ((await offers(widget)).some(({ floats }) => floats) ? way() : undefined);
   const ways = [
     () => widget.frame.evaluate(() => (document.activeElement as HTMLElement | null)?.blur()),
-    () => widget.el.click({ ...timing, timeout: 300, trial: true }).then(() => widget.el.click(timing), () => clickBackdrop(widget)),
-    () => widget.keyboard.press('Escape'),
+    () => widget.el.click({ ...timing, timeout: 300, trial: true }).then(() => widget.el.click(timing), () => ifFloating(() => clickBackdrop(widget))),
+    () => ifFloating(() => widget.keyboard.press('Escape')),
   ];
   for (const way of ways) {
     if (!(await offers(widget)).length) return;

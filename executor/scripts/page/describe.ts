@@ -1,7 +1,8 @@
 // Says what one element is to a person: its role, its name, its value and its states.
 
 import type { TreeNode } from '../shared/protocol';
-import { CONTROL, isPassword, isTickBox } from './dom';
+import { clean } from '../shared/text';
+import { CONTROL, isPassword, isTickBox, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
 import { colourState, type Contrasts, statedByClass } from './looks';
 import type { Modal } from './modal';
@@ -45,7 +46,7 @@ export function describe(el: Element, style: CSSStyleDeclaration, place: Place, 
   const node: Described = { role, el: style.pointerEvents === 'none' && !isControlRole(role) ? undefined : el };
   const states = role === 'generic' && !reaction.reacts ? [] : statesOf(control, role);
   if (!isControlRole(role) && !place.inControl && !labelsShownControl(el)) takeShape(node, el, style, reaction.reacts && !passesOnToControl(el));
-  if (node.pointer || isControlRole(role)) states.push(...reaction.offers.filter((offer) => offer !== 'more-on-hover' || !FIELD_ROLE.test(role)));
+  if (node.pointer || isControlRole(role)) states.push(...reaction.offers.filter((offer) => isWorthSaying(offer, el, role)));
   if (face?.kind === 'editor') states.push('code-editor');
   if (role === 'textbox' && codeBoxesOf(el)[0] === el) states.push(`first-of-${codeBoxesOf(el).length}-boxes`);
   if (states.includes('dropzone') && node.pointer) node.role = role;
@@ -64,6 +65,12 @@ export function describe(el: Element, style: CSSStyleDeclaration, place: Place, 
   if (walk.modal?.layers.has(el)) node.layer = true;
   if (walk.modal?.box === el && !/dialog$|^(menu|listbox)$/.test(role)) Object.assign(node, { role: 'dialog', pointer: undefined });
   return node;
+}
+
+/** A field's hover is its tooltip, and a button listens for the right click to end its ripple. */
+function isWorthSaying(offer: string, el: Element, role: string): boolean {
+  if (offer === 'right-click-menu') return el.localName !== 'button' && role !== 'columnheader';
+  return offer !== 'more-on-hover' || !FIELD_ROLE.test(role);
 }
 
 function isFrameless(el: Element): boolean {
@@ -123,6 +130,7 @@ function name(node: Described, el: Element, control: Element, isDropzone: boolea
   const stated = statedName(control, role) || (control === el || isField ? '' : statedName(el, 'button'));
   node.name = stated || undefined;
   if (el.localName === 'canvas') node.name ??= 'canvas';
+  if (role === 'columnheader' && el.querySelector('div') && !el.querySelector('select')) node.name ??= clean(shownText(el)) || undefined; // without its icons
   if (!isControlRole(role) && !node.pointer) return;
 
   const takesLabel = isField || TOGGLE_ROLE.test(role) || control.matches('[type=file]');

@@ -16,6 +16,8 @@ interface Guard {
   scopes: Node[];
   since: number;
   numbersTick: boolean;
+  /** The click goes to a point, with none of Playwright's checks, so a miss is ours to stop. */
+  direct?: boolean;
   /** The first of the call's events has reached the page. */
   begun?: boolean;
   broken?: boolean;
@@ -31,6 +33,8 @@ export interface Arming {
   /** The row has numbers that were seen to move by themselves. */
   numbersTick: boolean;
   secret: boolean;
+  /** The call is a first try at a plain click. */
+  clicks?: boolean;
 }
 
 let guard: Guard | null = null;
@@ -40,22 +44,37 @@ function isOutdated({ scopes, since, numbersTick }: Guard): boolean {
 }
 
 /** Starts a call on an element. It returns nothing if the page has moved on since the element was matched. */
-export function arm(el: Element, vouching: Element[], { versions, lenient, numbersTick, secret }: Arming): Armed | undefined {
+export function arm(el: Element, vouching: Element[], { versions, lenient, numbersTick, secret, clicks }: Arming): Armed | undefined {
   const seen = versions.find((version) => version.startsWith(documentId));
   const scopes = vouching.filter((scope) => scope.ownerDocument === document);
   const armed = { el, scopes: scopes.length ? scopes : [document], since: Number(seen?.split(':')[1]), numbersTick };
   const stale = !seen || !el.isConnected || (lenient ? isOutdated(armed) : armed.since !== currentVersion());
-  guard = stale ? null : armed;
+  const point = clicks && !stale ? readyPoint(el) : undefined;
+  guard = stale ? null : { ...armed, direct: !!point };
   if (stale) return undefined;
+  listen(); // document.open() removes all listeners
   beginEpoch();
   forgetSight();
   if (secret) el.setAttribute('data-graphrun-secret', ''); // for a screenshot to cover
   return {
     ...resultOf(el),
+    point,
+    isField: el.matches('input, textarea'),
     covered: isUnderItsOwnPart(el),
     takes: entryOf(el),
     options: el instanceof HTMLSelectElement ? Array.from(el.options, ({ label, value }) => ({ label, value })) : undefined,
   };
+}
+
+/** Returns the middle of an element that is on the screen, enabled and uncovered, in a page where nothing moves. */
+function readyPoint(el: Element): Armed['point'] {
+  const isDrawn = window === top && el.getRootNode() === document && performance.getEntriesByType('paint').length > 0;
+  const isStill = !document.getAnimations().some(({ playState }) => playState === 'running');
+  const boxes = el.getClientRects();
+  if (!isDrawn || !isStill || boxes.length !== 1 || el.closest(':disabled, [aria-disabled=true], label, select')) return undefined;
+  const [x, y] = middleOf(el);
+  const hit = document.elementFromPoint(x, y);
+  return el.contains(hit) && !hit?.matches('iframe, embed, object, :disabled') && !el.querySelector(':disabled') ? { x, y } : undefined;
 }
 
 /** Ends the call, and says how it went once the page is at rest. */
@@ -65,7 +84,7 @@ export async function disarm(bound: number, { leave, filled, clicked }: Ending):
   if (!ended) return { ...await rest(bound), blocked: false, delivered: false };
   const { el } = ended;
   // A redraw can take the element away between the mouse's steps, and then there was no click.
-  if (clicked && !ended.delivered) ended.blocked ||= ended.broken || (!ended.begun && isOutdated(ended));
+  if (clicked && !ended.delivered) ended.blocked ||= ended.broken || (!ended.begun && (ended.direct || isOutdated(ended)));
   // Older widgets listen for keys, not for input.
   if (filled && !ended.blocked) el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
   let calm = await rest(bound);
@@ -94,10 +113,14 @@ export function coverOf(el: Element): string {
   return clean(shownText(top)) || top.getAttribute('title') || `<${top.localName} id="${top.id}" class="${top.getAttribute('class') ?? ''}">`;
 }
 
-export function watchEvents(): void {
+function listen(): void {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown', 'beforeinput', 'input', 'change']) {
     addEventListener(type, onEvent, true);
   }
+}
+
+export function watchEvents(): void {
+  listen();
   // Once the first event is through, the page's own answer to it is no reason to stop the rest. Only background work is.
   wrapBackground((run) => {
     const armed = guard;
@@ -115,8 +138,9 @@ function onEvent(event: Event): void {
   const armed = guard;
   if (!armed || armed.delivered || (!event.isTrusted && event.type !== 'input' && event.type !== 'change')) return;
   const reaches = event.composedPath().some((node) => node === armed.el || (node instanceof HTMLLabelElement && node.control === armed.el));
-  if (!reaches) return; // Playwright stops a miss itself
-  if (!armed.begun) armed.broken = isOutdated(armed);
+  const isMiss = !reaches && armed.direct && event instanceof MouseEvent && (!armed.begun || armed.blocked);
+  if (!reaches && !isMiss) return; // Playwright stops the misses of its own clicks
+  if (!armed.begun) armed.broken = !reaches || isOutdated(armed);
   armed.begun = true;
   if (armed.broken) {
     armed.blocked = true;

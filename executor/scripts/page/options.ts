@@ -103,6 +103,7 @@ export interface Offer {
   label: string;
   chosen: boolean;
   disabled: boolean;
+  floats: boolean;
 }
 
 function offerOf(option: Element): Offer {
@@ -114,6 +115,7 @@ function offerOf(option: Element): Offer {
     label: labelOf(option),
     chosen: box && isTickBox(box) ? box.checked : parts.some(isChosen),
     disabled: parts.some((part) => part.matches(':disabled, [aria-disabled=true]') || statedByClass(part).includes('disabled')),
+    floats: floats(option),
   };
 }
 

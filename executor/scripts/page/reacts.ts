@@ -38,6 +38,7 @@ export class Reactions {
 
     const showsPointer = cursor === 'pointer' && (outerCursor !== 'pointer' || this.sheets.hasOwnPointer(el));
     const isHandle = cursor !== outerCursor && /resize$|^(move|grab)$/.test(cursor);
+    if (isHandle && cursor.endsWith('resize') && el.closest('th, [role=columnheader]')) return INERT; // a column's width changes no data
     const drags = el.getAttribute('draggable') === 'true' || (isHandle && !cursor.endsWith('resize'));
     const gestures = [...served.filter(() => isItem(el)), ...this.items.get(el) ?? [], ...this.keptBy(el, own)].filter((gesture) => gesture !== 'hover' || mayOpenOnHover(el));
     if (this.sheets.hosts.has(el)) gestures.push('hover');

@@ -10,8 +10,8 @@ const ROW = 'tr, [role=row]';
 const CELL = 'td, th, [role$=cell], [role$=header]';
 const FIELD = 'input:not([type=hidden], [type=password], [type=submit], [type=button]), select, textarea';
 
-/** Returns the table at or around an element, and whether the page says that it has more rows than could be read. */
-export async function table(el: Element): Promise<(Grid & { partial: boolean }) | null> {
+/** Returns the table at or around an element, whether all that it draws could be read, and how many more rows the page says that it has. */
+export async function table(el: Element): Promise<(Grid & { partial: boolean; unread: number }) | null> {
   const root = el.closest(TABLE) ?? el.querySelector(TABLE);
   const parts = root ? partsOf(root) : [];
   const plain = root ? undefined : plainGrid(el);
@@ -32,7 +32,7 @@ export async function table(el: Element): Promise<(Grid & { partial: boolean }) 
   // Filters may also stand in the body, right below the headings.
   const firstBody = rows.findIndex((row) => !row.heads);
   if (firstBody > 0 && rows[firstBody].onlyFields && rows[firstBody + 1]?.onlyFields === false) rows[firstBody].heads = true;
-  return { ...layOut(rows), partial: !whole || (stated(body, 'aria-rowcount') ?? 0) > rows.length };
+  return { ...layOut(rows), partial: !whole, unread: Math.max(0, (stated(body, 'aria-rowcount') ?? 0) - rows.length) };
 }
 
 /** A grid with a fixed header is often two tables: one of headings alone, and below it one with none. */

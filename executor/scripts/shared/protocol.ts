@@ -64,6 +64,9 @@ export type Entry = 'text' | 'date' | 'calendar' | 'editor' | 'slider' | 'boxes'
 
 /** An element as it is just before a call acts on it. */
 export interface Armed extends ElementState {
+  /** Where the mouse can hit the element at once. The guard then stops a click that misses it. */
+  point?: { x: number; y: number };
+  isField: boolean;
   /** Its own label lies over it. */
   covered: boolean;
   options?: Option[];

@@ -100,7 +100,9 @@ func (f Facts) find(text string) (found, news bool) {
 	switch {
 	case max(f.Page.Count(text, typed), f.Shown.Count(text, typed)) > before:
 		return true, true
-	case appeared > sight.Of(last.Gone...).Count(text, typed) && (before == 0 || f.isWholeLine(text)):
+	case appeared > 0 && before == 0: // such as a toast, which may have gone since
+		return true, true
+	case appeared > sight.Of(last.Gone...).Count(text, typed) && f.isWholeLine(text):
 		return true, true
 	}
 	onlyInField := f.Page.Shows(text) && f.Page.Count(text, typed) == 0

@@ -50,6 +50,12 @@ func TestAfterADeedOneQuoteMustBeNews(t *testing.T) {
 	}
 }
 
+func TestAToastIsStillNewsOnceItHasGone(t *testing.T) {
+	facts := factsAfter(sight.Of("Contacts"), sight.Of("Contacts"), "Contact saved")
+	facts.Record.Change(executor.Change{Gone: []string{"Contact saved"}})
+	assert.NoError(t, proof.Weigh([]string{"Contact saved"}, facts))
+}
+
 func TestForeseenWordsDoNotPassInsideALineThatNoOneHasRead(t *testing.T) {
 	for _, test := range []struct {
 		line, quote string

@@ -89,7 +89,7 @@ func TestATargetIsFoundByItsRowItsTextOrItsLabel(t *testing.T) {
 
 	s.look()
 	_, _, err := s.batch(click(`button "Edit"`))
-	require.ErrorContains(t, err, `button "Edit" in "Bob | Floor 3" [ref=`+s.ref(`button "Edit"`, "Bob")+`]`)
+	require.ErrorContains(t, err, `button "Edit" in "Bob | Floor 3" (`+s.ref(`button "Edit"`, "Bob")+`)`)
 	_, _, err = s.batch(click(`button "Edti"`))
 	require.ErrorContains(t, err, `the nearest: button "Edit"`)
 }

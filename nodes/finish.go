@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// maxRejections is how often a claim to have passed goes back to the model. A wrong guess at what tasks will show is not counted.
+	// maxRejections is how often a claim to have passed goes back to the model. One more does if it was a guess at what tasks would show.
 	maxRejections = 2
 	// proofWait lets a confirmation arrive that the last call's settling did not wait for.
 	proofWait = 1500 * time.Millisecond
@@ -57,12 +57,10 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		s.Answer, s.Data = withSources(finish.Answer, s), finish.Data
 		s.Verified, s.Shown = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
 		s.end(ctx, planner.Passed, nil)
-	case s.Memo.Rejections == maxRejections && !s.Memo.Foreseen:
+	case s.Memo.Rejections > maxRejections, s.Memo.Rejections == maxRejections && !s.Memo.Foreseen:
 		s.end(ctx, planner.Failed, fmt.Errorf("the model claimed success, but %w", err))
 	default:
-		if !s.Memo.Foreseen {
-			s.Memo.Rejections++
-		}
+		s.Memo.Rejections++
 		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
 		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. Mend that, or finish as failed.", err))
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})

@@ -130,7 +130,9 @@ func (f Facts) wordsAround(text string) (around string) {
 			}
 			isMost := 3*len(quote) >= 2*len(words.Bare(cell))
 			opens := strings.HasPrefix(words.Bare(cell), quote) && !f.Record.wasTyped(text)
-			if isMost || opens {
+			rest := strings.Replace(words.Bare(cell), quote, "", 1)
+			restIsOld := slices.ContainsFunc(f.before().Lines, func(old string) bool { return words.Bare(old) == rest })
+			if isMost || opens || restIsOld {
 				return ""
 			}
 			around = cmp.Or(around, words.Cut(strings.TrimSpace(cell), 200))

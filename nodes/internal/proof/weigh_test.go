@@ -64,6 +64,7 @@ func TestForeseenWordsDoNotPassInsideALineThatNoOneHasRead(t *testing.T) {
 		{"Saved", "Saved", true},
 		{"Saved at 10:45 by you", "Saved", true},
 		{"7 | Ann Smith | admin | today", "Ann Smith", true},
+		{"Your profile Saved", "Saved", true},
 		{"Not saved", "saved", false},
 		{"Ann Smith is taken", "Ann Smith", false},
 		{"The user could not be created", "created", false},

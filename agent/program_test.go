@@ -363,3 +363,28 @@ func TestSavingWarnsOfAFrozenListAndOfAValueThatNothingUses(t *testing.T) {
 	assert.Equal(t, 1, saved.Version)
 	assert.Regexp(t, `has no loop.*"stock" is read and no step depends on it`, fmt.Sprint(warnings))
 }
+
+func TestALoopThatOnlyGotAsFarAsTheQuestionIsMendedWithoutAPerson(t *testing.T) {
+	const page = `<table><tr><th>Name<th>Do<tr><td>Ann<td><button>Delete</button><tr><td>Bob<td><button>Delete</button></table><div id=ask></div><script>
+document.querySelector('table').onclick = ({target}) => {
+  const row = target.closest('tr'), name = row.cells[0].textContent;
+  ask.innerHTML = '<p>Delete ' + name + '?</p><div><button>Cancel</button></div><div><button id=yes>Yes, delete</button></div>';
+  yes.onclick = () => { did(name); row.remove(); ask.innerHTML = '<p>Deleted ' + name };
+}</script>`
+	r := newTrial(t, page, func(p Prompt) any {
+		loop := func(confirm string) Object {
+			task := Act(Click(`button "Delete" in "{{item.Name}}"`), Click(confirm))
+			task["for_each"] = "people"
+			return task
+		}
+		if p.N > 0 {
+			return Pass("Done.", "Deleted Ann", loop(`button "Yes, delete"`))
+		}
+		read := Retrieve(Call("read_table", "target", "table", "max", 1))
+		read["as"] = "people"
+		return Plan(read, loop(`button "OK"`))
+	})
+	r.config.Approval.Mode = nodes.Auto
+	r.pass()
+	assert.Equal(t, []string{"Ann"}, r.site.Did())
+}

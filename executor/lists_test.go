@@ -193,3 +193,10 @@ const show = (from) => { rows.innerHTML = [from, from + 1].map((i) => '<tr><td>P
 	assert.True(t, late.Partial)
 	assert.Contains(t, late.String(), "began on a later page")
 }
+
+func TestAPagersRefHoldsAfterAFilterHasChangedItsNumbers(t *testing.T) {
+	s := open(t, `<button onclick="rows.deleteRow(0); total.textContent = '1 of 1'">Filter</button><table><tr><th>Part<th>Shelf<tbody id=rows><tr><td>Nut<td>A<tr><td>Bolt<td>B</table>
+<div><p id=total>2 of 2</p><button disabled>Next page</button></div>`)
+	outcome := s.must(click(`button "Filter"`), call("read_table", args{"target": "table", "next": s.ref(`button "Next page"`)}))
+	assert.Equal(t, []string{"Bolt|B"}, s.rows(outcome))
+}

@@ -1,7 +1,6 @@
 package executor
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,7 +26,7 @@ const (
 	byFinding   = "auto"
 )
 
-func (c *callRun) pagerOf(ctx context.Context, next target) (pager, error) {
+func (c *callRun) pagerOf(next target) (pager, error) {
 	named := next.Target
 	switch {
 	case !next.given():
@@ -39,11 +38,12 @@ func (c *callRun) pagerOf(ctx context.Context, next target) (pager, error) {
 	case next.identity != nil:
 		named = resolve.Target{Role: next.identity.Role, Name: next.identity.Name}
 	case named.Ref != "":
-		matches, err := c.resolve(ctx, []*target{&next})
-		if err != nil {
-			return pager{}, err
+		// Only its name counts, since the numbers around a pager change with every filter.
+		meant := c.meantBy(named.Ref)
+		if meant == nil {
+			return pager{}, fmt.Errorf("%s is not a ref in the last view; use one that is shown", named.Ref)
 		}
-		named = resolve.Target{Role: matches[0].Node.Role, Name: matches[0].Node.Label()}
+		named = resolve.Target{Role: meant.Role, Name: meant.Label()}
 	}
 	number, _ := strconv.Atoi(strings.TrimSpace(numberedPage.ReplaceAllString(named.Name, "$1")))
 	return pager{named: named, first: number}, nil

@@ -56,7 +56,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, next target,
 		return nil, err
 	}
 	p := &paging{callRun: c, reader: reader, urls: map[string]bool{}, pages: map[string]bool{}}
-	if p.pager, err = c.pagerOf(ctx, next); err != nil {
+	if p.pager, err = c.pagerOf(next); err != nil {
 		return nil, err
 	}
 	p.add(first)

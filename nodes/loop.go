@@ -250,6 +250,7 @@ func (r *run) fileItem(s *State) {
 	for _, call := range callsIn(entries) {
 		item.Calls = append(item.Calls, call.line())
 	}
+	s.Memo.DropUnconfirmed()
 	sent := slices.Concat(newIn(s.Memo.Done, l.Before.Done), newIn(s.Memo.Sent, l.Before.Sent))
 	switch {
 	case l.Failure != nil:

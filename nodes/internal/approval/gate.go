@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -232,7 +233,13 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 	case err == nil:
 		m.Done = with(m.Done, *g.Begun)
 		if len(outcome.Requests) == 0 && !g.InDialog {
-			m.Opener = g.Begun
+			m.Opener, m.OpenerAsks = g.Begun, onlyAsks(outcome.Change)
 		}
 	}
+}
+
+// onlyAsks reports whether all that a page did was to show a question that can be declined.
+func onlyAsks(change executor.Change) bool {
+	isQuestion := func(line string) bool { return strings.ContainsAny(line, "?？") }
+	return len(change.Gone) == 0 && slices.ContainsFunc(change.Appeared, isQuestion) && slices.ContainsFunc(change.Appeared, lexicon.Declines)
 }

@@ -16,6 +16,8 @@ type Memory struct {
 	Sent     []Attempt `json:"sent,omitempty"`     // the last few other calls that sent something
 	Opener   *Attempt  `json:"opener,omitempty"`   // the last call, if it had a yes and sent nothing
 	Pages    []Page    `json:"pages,omitempty"`    // those that the run has parked on
+
+	OpenerAsks bool `json:"opener_asks,omitempty"` // the page has answered the opener with a question, and nothing else
 }
 
 // A Page is what stood around the element of a question.
@@ -57,6 +59,14 @@ func (m *Memory) Answer(key string, yes bool) {
 // Restart puts the risky calls that are done in doubt. A new browser may not show that they were, so a model may well try again.
 func (m *Memory) Restart() {
 	m.Doubts, m.Done, m.Opener = with(m.Doubts, m.Done...), nil, nil
+}
+
+// DropUnconfirmed forgets a risky call whose question was never answered. It has done nothing, and can be made again.
+func (m *Memory) DropUnconfirmed() {
+	if m.Opener != nil && m.OpenerAsks {
+		m.Done = without(m.Done, func(a Attempt) bool { return a.Grant == m.Opener.Grant })
+		m.Opener = nil
+	}
 }
 
 // Retry puts all that a failed run has sent in doubt, since the site may have taken it.

@@ -234,3 +234,18 @@ func TestAReplayIsNotTiedToCountsBesideATitleOrToADialogThatWasOnlyLookedAt(t *t
 	assert.Equal(t, planner.Passed, result.Status, result.Reason, text)
 	assert.Equal(t, []string{"#springAnn", "#springAnn"}, r.site.Did())
 }
+
+func TestAReplayReadsATableWhateverItsCountSays(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		if p.N == 0 {
+			return Plan(Retrieve(Call("read_table", "target", sitetest.Refs(p.Page(), "table")[0])))
+		}
+		return Pass("Read.", "Ann")
+	})
+	const page = `<h2>Users</h2><div><p>Showing %d users.</p><table><tr><th>Name<th>Group<tr><td>Ann<td>staff%s</table></div>
+<h2>Groups</h2><div><p>Each has its own rights.</p><table><tr><th>Group<th>Rights<tr><td>staff<td>all</table></div>`
+	change := r.changing(fmt.Sprintf(page, 1, ""))
+	saved, text := r.record()
+	change(fmt.Sprintf(page, 2, "<tr><td>Bob<td>guests"))
+	assert.Contains(t, string(r.replay(saved, nil).Data), "Bob", text)
+}

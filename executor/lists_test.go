@@ -200,3 +200,8 @@ func TestAPagersRefHoldsAfterAFilterHasChangedItsNumbers(t *testing.T) {
 	outcome := s.must(click(`button "Filter"`), call("read_table", args{"target": "table", "next": s.ref(`button "Next page"`)}))
 	assert.Equal(t, []string{"Bolt|B"}, s.rows(outcome))
 }
+
+func TestATablesOwnButtonsAreNoRecord(t *testing.T) {
+	s := open(t, `<table><tr><th>Part<th>Shelf<tr><td>Nut<td>A<tbody><tr><td colspan=2><button>Delete</button><button>Export</button></table>`)
+	assert.Equal(t, []string{"Nut|A"}, s.rows(s.must(call("read_table", args{"target": "table"}))))
+}

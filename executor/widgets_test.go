@@ -54,6 +54,18 @@ func TestAWidgetOfPlainBoxesTakesEachIntentInOneCall(t *testing.T) {
 			<script>const draw = (stock) => rows.innerHTML = '<tr><td>P-1<td>' + stock + '<td>25'; draw(26)</script>`,
 			[]executor.Call{call("browser_type", args{"target": `text "26" in "P-1"`, "text": "37", "submit": true})}, "37",
 		},
+		"a dropdown that wakes late": {
+			`<div role=combobox aria-label=Size id=box onclick="this.ready ? list.hidden = !list.hidden : new Worker('data:,setTimeout(() => postMessage(1), 300)').onmessage = () => box.ready = true">Choose…</div>
+			<div id=list hidden style="position: absolute" onclick="list.hidden = true; did(box.textContent = event.target.textContent)"><div>Small</div><div>Large</div></div>`,
+			[]executor.Call{choose(`combobox "Size"`, "Large")}, "Large",
+		},
+		"dots for an ellipsis": {
+			`<input placeholder="Search users…" oninput="did(this.value)">`, []executor.Call{typeIn(`textbox "Search users..."`, "Ann")}, "Ann",
+		},
+		"a row's only link": {
+			`<table><tr><th>User<th>Name<tr><td><a href=#im onclick="did('im')">im</a><td>Ines Moreau</table><a href=#help>Help</a>`,
+			[]executor.Call{click(`link in "Ines Moreau"`)}, "im",
+		},
 		"a closed shadow root": {
 			`<div id=host></div><script>host.attachShadow({mode: 'closed'}).innerHTML = '<button onclick="did(1)">Inside</button>'</script>`,
 			[]executor.Call{click(`button "Inside"`)}, "1",

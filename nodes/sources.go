@@ -34,7 +34,7 @@ func plainAddress(text string) string {
 // checkSources rejects an answer that cites a page that the run has not read.
 // Outside research, an address that the last page shows may be the answer itself.
 func (r *run) checkSources(ctx context.Context, s *State, answer string) error {
-	known := addressesIn(s.Goal)
+	known := slices.Concat(addressesIn(s.Goal), s.Memo.Sources)
 	researched := len(s.Memo.Sources) > 0
 	for _, e := range s.Extracted {
 		known = append(append(known, e.URL), addressesIn(flatten(e.Data))...)

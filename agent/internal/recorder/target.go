@@ -63,7 +63,15 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return rival.OtherColumn })
 		context = r.values.Context(target)
 	}
-	if !risky && !sends && r.needsNoRow(was, seen) {
+	// The words around a table, or beside a title, may be counts that change every day.
+	switch {
+	case risky || sends || len(seen.Words) == 0:
+	case isOnlyTable(was, seen):
+		context = r.onlyOfTheGoal(context)
+		if len(seen.Rivals) > 0 {
+			id.Section = section
+		}
+	case r.isNamedTitle(was, seen):
 		context = r.onlyOfTheGoal(context)
 	}
 	id.Context = context.Texts
@@ -73,15 +81,16 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 	return id, context
 }
 
-// needsNoRow reports whether an element is known without the words around it, which may be counts that change every day.
-// That is so for a page's only table, and for the one link that is its row's title, if the goal names it.
-func (r *recorder) needsNoRow(was executor.Identity, seen executor.Sighting) bool {
-	if len(seen.Rivals) > 0 || len(seen.Words) == 0 {
-		return false
-	}
-	isTable := slices.Contains([]string{"table", "grid", "treegrid"}, was.Role)
+// isOnlyTable reports whether an element is the one table of its name under its heading.
+func isOnlyTable(was executor.Identity, seen executor.Sighting) bool {
+	hasRival := slices.ContainsFunc(seen.Rivals, func(rival sight.Rival) bool { return rival.Section })
+	return slices.Contains([]string{"table", "grid", "treegrid"}, was.Role) && !hasRival
+}
 
-	return isTable || was.Role == "link" && was.Name != "" && seen.Leads && template.Compile(template.Literal(was.Name)).In(r.Goal)
+// isNamedTitle reports whether an element is a link that is its row's title, is like no other, and is named in the goal.
+func (r *recorder) isNamedTitle(was executor.Identity, seen executor.Sighting) bool {
+	isTitle := was.Role == "link" && was.Name != "" && seen.Leads && len(seen.Rivals) == 0
+	return isTitle && template.Compile(template.Literal(was.Name)).In(r.Goal)
 }
 
 func (r *recorder) onlyOfTheGoal(all generalise.Context) (kept generalise.Context) {

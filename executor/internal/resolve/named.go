@@ -56,7 +56,8 @@ func firstFitting(nodes []*tree.Node, tests ...func(*tree.Node) bool) []*tree.No
 // reads reports whether a text is the wanted one in any case and spacing. A history line cuts a long text with "…".
 func reads(text, want string) bool {
 	start, isCut := strings.CutSuffix(want, "…")
-	return bareLabel(text) == bareLabel(want) || isCut && strings.HasPrefix(words.Fold(text), words.Fold(start))
+	dotted := func(s string) string { return strings.ReplaceAll(bareLabel(s), "…", "...") }
+	return dotted(text) == dotted(want) || isCut && strings.HasPrefix(words.Fold(text), words.Fold(start))
 }
 
 // accessKey is the shortcut at the end of a name, as in "Edit [e]".
@@ -148,14 +149,18 @@ func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 			return !slices.ContainsFunc(rows[n].texts(), func(text string) bool { return has(text, piece) })
 		})
 	}
-	// A cell's peers may be the other cells of its row, and then it has no row of its own.
-	isCellOfRow := func(n *tree.Node) bool {
-		return n.Is("cell", "gridcell") && !slices.ContainsFunc(pieces, func(piece string) bool { return !hasText(n.Parent, piece) })
+	// An element's peers may be the other cells of its row, and then it has no row of its own.
+	isInTableRow := func(n *tree.Node) bool {
+		row := rowAround(n)
+		if row == nil || slices.ContainsFunc(pieces, func(piece string) bool { return !hasText(row, piece) }) {
+			return false
+		}
+		return !slices.ContainsFunc(row.Subtree(), (*tree.Node).IsTable) // or it is the page's layout
 	}
 	if exact {
 		return firstFitting(nodes,
 			func(n *tree.Node) bool { return hasAll(n, isText) },
-			isCellOfRow,
+			isInTableRow,
 			func(n *tree.Node) bool {
 				dialog := n.Closest((*tree.Node).IsDialog)
 				return dialog != nil && len(rows[n].cells) == 0 && phrase.In(dialog.Name+" "+dialog.Text()) ||
@@ -164,8 +169,8 @@ func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 		)
 	}
 	return firstFitting(nodes,
+		isInTableRow,
 		func(n *tree.Node) bool { return hasAll(n, reads) },
-		isCellOfRow,
 		func(n *tree.Node) bool { return phrase.In(strings.Join(rows[n].texts(), " ")) },
 		func(n *tree.Node) bool {
 			return hasAll(n, func(text, piece string) bool { return template.Compile(template.Literal(piece)).In(text) })

@@ -4,10 +4,13 @@ import type { Option } from '../shared/protocol';
 import { fold } from '../shared/text';
 import { failureOf } from './failure';
 import { elementIn, type Handle, inPage } from './frames';
+import { sleep } from './waiting';
 import { pause, timing, unfold, type Widget, type Worked } from './widget';
 
 const MOST_SCREENS = 400;
 const MOST_NAMED = 30;
+/** How long a widget that shows nothing is given before a second click, in ms. */
+const WAKING = 800;
 
 export async function chooseNatively({ el }: Widget, values: string[], options: Option[]): Promise<Worked> {
   const chosen = values.map((value) => optionIndex(options, value));
@@ -68,7 +71,12 @@ async function open(widget: Widget): Promise<void> {
   // The middle of a multiple choice may be the cross of one of its tags, and its very end a button that clears it.
   const box = await widget.el.boundingBox();
   const hasTags = box && await widget.el.evaluate((el) => el.querySelectorAll('*').length > 8);
-  await unfold(widget, widget.el, hasTags ? { x: 3, y: box.height / 2 } : undefined);
+  const position = hasTags ? { x: 3, y: box.height / 2 } : undefined;
+  await unfold(widget, widget.el, position);
+  if ((await offers(widget)).length || !await widget.el.evaluate((el) => el.matches('[role=combobox]:not(input, [aria-expanded=true])'))) return;
+  // Just after a page has loaded, its scripts may not yet have brought the widget to life.
+  await sleep(WAKING);
+  if (!(await offers(widget)).length) await unfold(widget, widget.el, position);
 }
 
 async function pick(widget: Widget, value: string, seen: Set<string>): Promise<string> {

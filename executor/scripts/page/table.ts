@@ -18,7 +18,7 @@ export async function table(el: Element): Promise<(Grid & { partial: boolean; un
   const body = parts.at(-1) ?? plain?.list;
   if (!body) return null;
 
-  const drawn = () => (plain ? [...plain.list.children].filter((row) => row !== plain.head && row.childElementCount) : parts.flatMap((part) => ownParts(part, ROW, TABLE)).filter((row) => row.childElementCount));
+  const drawn = () => (plain ? [...plain.list.children].filter((row) => row !== plain.head && row.childElementCount) : parts.flatMap((part) => ownParts(part, ROW, TABLE)).filter((row) => row.childElementCount && !isToolbar(row)));
   const read = (row: Element): Row => (plain ? plainRow(row, false) : rowOf(row));
   // A row that is drawn again as the grid scrolls is known by its number, or else by its place.
   const found = new Map<string, Row>();
@@ -63,6 +63,13 @@ function plainGrid(el: Element): { list: Element; head?: Element } | undefined {
     return { list, head: above ?? (/head/i.test(first.className) || weightOf(first) > weightOf(second) ? first : undefined) };
   }
   return undefined;
+}
+
+/** A last row of one wide cell with several buttons is the table's own, and no record. */
+function isToolbar(row: Element): boolean {
+  const [cell] = (row as Partial<HTMLTableRowElement>).cells ?? [];
+  const isLast = !row.nextElementSibling && !row.parentElement?.nextElementSibling;
+  return isLast && row.childElementCount === 1 && cell?.colSpan > 1 && row.querySelectorAll('button, [type=submit]').length > 1;
 }
 
 function plainRow(row: Element, heads: boolean): Row {

@@ -74,7 +74,7 @@ func replay(text, url string, store graph.Store) agent.Result {
 	defer os.RemoveAll(dir)
 	result := must.Get(agent.Run(context.Background(), agent.Config{StateDir: dir, Store: store}, agent.Goal{Recipe: must.Get(recipe.Parse([]byte(text))), URL: url}))
 	if result.Status != planner.Passed {
-		log.Fatal(result.Reason)
+		log.Panic(result.Reason)
 	}
 	return result
 }

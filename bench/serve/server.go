@@ -45,7 +45,8 @@ func (s *server) call(route, body string, reply any) {
 	method, path, _ := strings.Cut(route, " ")
 	request := must.Get(http.NewRequest(method, s.url+path, strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+s.token)
-	response := must.Get(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	must.Do(err)
 	defer response.Body.Close()
 	text := must.Get(io.ReadAll(response.Body))
 	if response.StatusCode >= http.StatusBadRequest {

@@ -15,7 +15,8 @@ test: setup
 
 test-apps: setup
 	scripts/apps.sh
-	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor ./agent
+	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor
+	go test -C bench -tags apps -run TestApps ./eval
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50

@@ -11,3 +11,4 @@ if [ ! -x .cache/gitea/bin/gitea ]; then
   micromamba create -qy -p "$PWD/.cache/gitea" -c conda-forge gitea=1.25.5
 fi
 has git || need "xcode-select --install" git
+[ -d /usr/share/dokuwiki ] || need "an install of Debian's DokuWiki" php-cli php-xml dokuwiki

@@ -5,9 +5,11 @@ set -euo pipefail
 # The browser's packages go one at a time, since each of their tests keeps a core busy.
 # The others take the time in which those wait.
 browser=(./agent ./cmd/graphrun ./examples ./executor)
-others=$(go list ./... | grep -vxFf <(go list "${browser[@]}"))
+# The matcher is pure, and its 100,000 cases take ten times as long under the race detector.
+pure=./executor/internal/resolve
+others=$(go list ./... | grep -vxFf <(go list "${browser[@]}" $pure))
 go build -race ./...
-nice -n 5 go test -race -p 1 -timeout 20m $others &
+{ nice -n 5 go test $pure && nice -n 5 go test -race -p 1 -timeout 20m $others; } &
 status=0
 go test -race -p 1 -timeout 20m "${browser[@]}" || status=1
 scripts/npm.sh test || status=1

@@ -44,14 +44,14 @@ func longQueue(s *server, site *site, count int) {
 // longList fills the store with copies of its first run, and times pages of the list.
 func longList(s *server) {
 	const fill = `WITH RECURSIVE n(i) AS (SELECT COUNT(*) + 1 FROM server_runs UNION ALL SELECT i + 1 FROM n WHERE i < $1)
-		INSERT INTO server_runs SELECT -i, 'copy' || i, NULL, status, ended, recipe, schedule, words, record, result
+		INSERT INTO server_runs SELECT i, 'copy' || i, NULL, status, ended, recipe, schedule, words, record, result
 		FROM n, (SELECT * FROM server_runs WHERE status = 'passed' LIMIT 1)`
 	db := must.Get(sql.Open("sqlite", filepath.Join(s.dir, "server.db")))
 	defer db.Close()
 	for _, size := range []int{1000, 100_000} {
 		must.Get(db.Exec(fill, size))
 		fmt.Printf("a page of %d runs:", size)
-		for _, query := range []string{"limit=50", fmt.Sprint("before=", 100-size), "status=failed", "q=nowhere"} {
+		for _, query := range []string{"limit=50", "before=100", "status=failed", "q=nowhere"} {
 			times := make([]time.Duration, 51)
 			for i := range times {
 				started := time.Now()
@@ -66,8 +66,8 @@ func longList(s *server) {
 }
 
 const (
-	movingPage = `<!doctype html><p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 100)</script>`
-	waitLong   = `{version: 1, goal: Wait, steps: [{tool: browser_wait_for, args: {time: 25}}], checks: []}`
+	movingPage = `<!doctype html><h1>Clock</h1><p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 100)</script>`
+	waitLong   = `{version: 1, goal: Wait, steps: [{tool: browser_wait_for, args: {time: 25}}], checks: [Clock]}`
 )
 
 // liveView compares the processor time of one run on a page that keeps changing: before, while and after it is watched.

@@ -131,8 +131,7 @@ func TestMain(m *testing.M) {
 	panic(err)
 }
 
-func TestARunKilledAt200PointsEndsAsAnUnbrokenOneWithNoEffectTwice(t *testing.T) {
-	dir, random := t.TempDir(), rand.New(rand.NewPCG(5, 5))
+func kill200Times(t *testing.T, dir string, random *rand.Rand) {
 	for range 200 {
 		child := exec.Command(os.Args[0])
 		child.Env, child.Stderr = append(os.Environ(), "SHIP_IN="+dir), os.Stderr
@@ -145,8 +144,18 @@ func TestARunKilledAt200PointsEndsAsAnUnbrokenOneWithNoEffectTwice(t *testing.T)
 		require.NoError(t, child.Process.Kill())
 		require.ErrorContains(t, child.Wait(), "killed")
 	}
+}
+
+func TestARunKilledAt200PointsEndsAsAnUnbrokenOneWithNoEffectTwice(t *testing.T) {
+	dir, random := t.TempDir(), rand.New(rand.NewPCG(5, 5))
+	kill200Times(t, dir, random)
 	store := open(t, filepath.Join(dir, "runs.db"))
 	latest, err := store.Latest(t.Context(), "r")
+	// On a busy machine, each process does less before it is killed.
+	for more := 0; err == nil && latest.Revision <= 200 && more < 5; more++ {
+		kill200Times(t, dir, random)
+		latest, err = store.Latest(t.Context(), "r")
+	}
 	require.NoError(t, err)
 	require.Greater(t, latest.Revision, 200, "the killed processes got somewhere")
 

@@ -193,3 +193,12 @@ func TestAClickThatAnotherElementMovesUnderReachesOnlyItsOwn(t *testing.T) {
 	s.must(click(`button "Keep"`))
 	assert.Equal(t, []string{"kept"}, s.Did())
 }
+
+func TestAnExactTargetTakesNoRowThatOnlyBeginsWithItsWords(t *testing.T) {
+	s := open(t, `<table><tr><td>Anna<td><button onclick="did('Anna')">Edit</button><tr><td>Bob<td><button>Edit</button></table>`)
+	edit := click(`button "Edit" in "Ann…"`)
+	edit.Exact = true
+	_, _, err := s.batch(edit)
+	assert.ErrorContains(t, err, "is not on the page")
+	assert.Empty(t, s.Did())
+}

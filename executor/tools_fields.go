@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
@@ -63,7 +64,8 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil {
 		return err
 	}
-	if a.Target.node.Is("cell", "gridcell") { // its editor has had its Enter
+	// A cell with no field of its own has opened an editor, and that has had its Enter.
+	if aimed := a.Target.node; aimed.Is("cell", "gridcell") && !slices.ContainsFunc(aimed.Subtree(), (*tree.Node).IsField) {
 		return nil
 	}
 	// Enter goes where the text went, as a user's would, even if typing redrew the field.

@@ -59,6 +59,10 @@ func TestAWidgetOfPlainBoxesTakesEachIntentInOneCall(t *testing.T) {
 			<div id=list hidden style="position: absolute" onclick="list.hidden = true; did(box.textContent = event.target.textContent)"><div>Small</div><div>Large</div></div>`,
 			[]executor.Call{choose(`combobox "Size"`, "Large")}, "Large",
 		},
+		"a cell that holds a field": {
+			`<table><tr><th>Part<th>Stock<tr><td>P-1<td aria-label=Count><input onkeydown="if (event.key === 'Enter') did(this.value)"></table>`,
+			[]executor.Call{call("browser_type", args{"target": `cell "Count"`, "text": "37", "submit": true})}, "37",
+		},
 		"dots for an ellipsis": {
 			`<input placeholder="Search users…" oninput="did(this.value)">`, []executor.Call{typeIn(`textbox "Search users..."`, "Ann")}, "Ann",
 		},

@@ -79,14 +79,14 @@ func withRole(t Target, now *tree.Snapshot) []*tree.Node {
 		func(n *tree.Node) bool { return t.Role == "option" && opens.MatchString(n.Label()) },
 		// The view names a row, a card or a dialog by one of its texts.
 		func(n *tree.Node) bool {
-			return n.Name == "" && (n.Actionable() || n.IsRow() || n.IsDialog()) && hasText(n, t.Name)
+			return n.Name == "" && (n.Actionable() || n.IsRow() || n.IsDialog()) && hasText(n, t.Name, reads)
 		},
 	)
 }
 
-func hasText(n *tree.Node, want string) bool {
+func hasText(n *tree.Node, want string, fits func(text, want string) bool) bool {
 	for _, text := range n.Texts() {
-		if reads(text, want) {
+		if fits(text, want) {
 			return true
 		}
 	}
@@ -149,10 +149,14 @@ func standingIn(in string, exact bool, nodes []*tree.Node) []*tree.Node {
 			return !slices.ContainsFunc(rows[n].texts(), func(text string) bool { return has(text, piece) })
 		})
 	}
+	fits := reads
+	if exact {
+		fits = isText
+	}
 	// An element's peers may be the other cells of its row, and then it has no row of its own.
 	isInTableRow := func(n *tree.Node) bool {
 		row := rowAround(n)
-		if row == nil || slices.ContainsFunc(pieces, func(piece string) bool { return !hasText(row, piece) }) {
+		if row == nil || slices.ContainsFunc(pieces, func(piece string) bool { return !hasText(row, piece, fits) }) {
 			return false
 		}
 		return !slices.ContainsFunc(row.Subtree(), (*tree.Node).IsTable) // or it is the page's layout

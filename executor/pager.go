@@ -41,7 +41,7 @@ func (c *callRun) pagerOf(next target) (pager, error) {
 		// Only its name counts, since the numbers around a pager change with every filter.
 		meant := c.meantBy(named.Ref)
 		if meant == nil {
-			return pager{}, fmt.Errorf("%s is not a ref in the last view; use one that is shown", named.Ref)
+			return pager{}, unknownRef(named.Ref)
 		}
 		named = resolve.Target{Role: meant.Role, Name: meant.Label()}
 	}

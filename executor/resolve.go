@@ -42,7 +42,7 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 		case t.Ref == "":
 			wait = namedWait
 		case c.seen == nil || c.seen.ByRef(t.Ref) == nil:
-			return nil, fmt.Errorf("%s is not a ref in the last view; use one that is shown", t.Ref)
+			return nil, unknownRef(t.Ref)
 		}
 	}
 	var looks []time.Time
@@ -64,6 +64,10 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 			c.watch.From, c.watch.To = from, c.now
 		}
 	}
+}
+
+func unknownRef(ref string) error {
+	return fmt.Errorf("%s is not a ref in the last view; use one that is shown", ref)
 }
 
 func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {

@@ -10,7 +10,7 @@ if [[ "$*" == *browser-use* ]]; then
   peers
   python=$PWD/.cache/peers/bin/python
 fi
-if [[ "$*" != *-suites* || "$*" =~ work|business ]] && [ ! -d /usr/share/dokuwiki ]; then
+if [[ "$*" != *-suites* || "$*" == *work* ]] && [ ! -d /usr/share/dokuwiki ]; then
   need 'make eval MODEL=… ARGS="-suites miniwob"' php-cli php-xml dokuwiki
 fi
 manual=$(compgen -G "$PWD/.cache/sites/usr/share/doc/python3.*/html" | head -1 || true)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/bench/internal/must"
+	"github.com/graphrun/graphrun/bench/internal/program"
 )
 
 // whole times `graphrun replay` from its start to its exit, with every guard on, beside the Playwright script's process.
@@ -18,12 +19,11 @@ import (
 func whole(ctx context.Context, s *site, sc scenario, browser string, rounds int) error {
 	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
-	program, recipeFile := filepath.Join(dir, "graphrun"), filepath.Join(dir, "recipe.yaml")
-	must.Do(exec.CommandContext(ctx, "go", "build", "-C", "..", "-o", program, "./cmd/graphrun").Run())
+	graphrun, recipeFile := program.Build(dir), filepath.Join(dir, "recipe.yaml")
 	must.Do(os.WriteFile(recipeFile, recipeOf(sc), 0o600))
 
 	replay := func() error {
-		output, err := exec.CommandContext(ctx, program, "replay", recipeFile, "--headless", "--state-dir", dir).CombinedOutput()
+		output, err := exec.CommandContext(ctx, graphrun, "replay", recipeFile, "--headless", "--state-dir", dir).CombinedOutput()
 		if err != nil {
 			return fmt.Errorf("%w: %s", err, output)
 		}

@@ -16,15 +16,8 @@ import (
 
 	"github.com/graphrun/graphrun/bench/internal/family"
 	"github.com/graphrun/graphrun/bench/internal/must"
+	"github.com/graphrun/graphrun/bench/internal/program"
 )
-
-const saveName = `version: 1
-goal: Save a name
-vars: {name: Ann}
-steps:
-  - {tool: browser_type, target: {role: textbox, name: Name}, args: {text: '{{name}}'}}
-  - {tool: browser_click, target: {role: button, name: Save}}
-checks: ['Saved {{name}}']`
 
 func main() {
 	soak := flag.Int("soak", 0, "in place of the rates, run this many tasks and print the memory as they go")
@@ -35,9 +28,8 @@ func main() {
 	defer site.Close()
 	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
-	b := bench{dir: dir, url: site.URL}
-	must.Do(exec.Command("go", "build", "-C", "..", "-o", b.program(), "./cmd/graphrun").Run())
-	must.Do(os.WriteFile(filepath.Join(dir, "save.yaml"), []byte(saveName), 0o600))
+	b := bench{program: program.Build(dir), dir: dir, url: site.URL}
+	must.Do(os.WriteFile(filepath.Join(dir, "save.yaml"), []byte(program.SaveName), 0o600))
 
 	if *soak > 0 {
 		b.run(2, *soak, func(done, pid int) {
@@ -56,9 +48,7 @@ func main() {
 	}
 }
 
-type bench struct{ dir, url string }
-
-func (b bench) program() string { return filepath.Join(b.dir, "graphrun") }
+type bench struct{ program, dir, url string }
 
 // run runs `graphrun batch`, and calls after when it reports a task.
 func (b bench) run(workers, count int, after func(done, pid int)) {
@@ -67,7 +57,7 @@ func (b bench) run(workers, count int, after func(done, pid int)) {
 		table += fmt.Sprintf("N%d\n", i)
 	}
 	must.Do(os.WriteFile(filepath.Join(b.dir, "names.csv"), []byte(table), 0o600))
-	batch := exec.Command(b.program(), "batch", "names.csv", "--recipe", "save.yaml", "--url", b.url, "--headless",
+	batch := exec.Command(b.program, "batch", "names.csv", "--recipe", "save.yaml", "--url", b.url, "--headless",
 		"--out", "out.jsonl", "--fresh", "--state-dir", "state", "--workers", strconv.Itoa(workers))
 	batch.Dir = b.dir
 	lines := bufio.NewScanner(must.Get(batch.StderrPipe()))

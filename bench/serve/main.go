@@ -8,34 +8,23 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"sync"
 
 	"github.com/graphrun/graphrun/bench/internal/must"
+	"github.com/graphrun/graphrun/bench/internal/program"
 )
-
-const saveName = `version: 1
-goal: Save {{name}}
-vars: {name: Ann}
-steps:
-  - {tool: browser_type, target: {role: textbox, name: Name}, args: {text: '{{name}}'}}
-  - {tool: browser_click, target: {role: button, name: Save}}
-checks: ['Saved {{name}}']`
 
 func main() {
 	runs := flag.Int("runs", 1000, "how many replays to queue")
 	flag.Parse()
 	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
-	program := filepath.Join(dir, "graphrun")
-	must.Do(exec.Command("go", "build", "-C", "..", "-o", program, "./cmd/graphrun").Run())
 
 	site := newSite()
 	defer site.Close()
-	s := start(program, dir)
+	s := start(program.Build(dir), dir)
 	defer s.stop()
-	s.call("PUT /recipes/save", saveName, nil)
+	s.call("PUT /recipes/save", program.SaveName, nil)
 	s.call("PUT /recipes/wait", waitLong, nil)
 
 	liveView(s, site)

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // IsPostgres reports whether an address is that of a PostgreSQL, and not a SQLite file.
@@ -47,11 +48,17 @@ func Open(ctx context.Context, address, schema string) (*sql.DB, error) {
 		if err == nil {
 			return db, nil
 		}
-		if !strings.Contains(err.Error(), "SQLITE_BUSY") || try == 100 {
+		if !isBusy(err) || try == 100 {
 			return nil, errors.Join(fmt.Errorf("open the store in %s: %w", name, err), db.Close())
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+func isBusy(err error) bool {
+	const primaryCode = 0xff // the other bits say in which way
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code()&primaryCode == sqlite3.SQLITE_BUSY
 }
 
 func sqliteSource(path string) (string, error) {

@@ -95,8 +95,7 @@ func (t *trail) add(call nodes.CallRecord, steps []step) {
 // closesUnused reports whether the second click only declined the dialog that the first one opened.
 func closesUnused(first, second nodes.CallRecord) bool {
 	isQuietClick := func(call nodes.CallRecord) bool {
-		staysOnPage := !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged })
-		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Requests) == 0 && staysOnPage
+		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Requests) == 0 && staysOnPage(call)
 	}
 	if !isQuietClick(first) || !isQuietClick(second) {
 		return false
@@ -104,6 +103,10 @@ func closesUnused(first, second nodes.CallRecord) bool {
 	inDialog := func(call nodes.CallRecord) bool { return strings.HasPrefix(call.Targets[0].Section, "dialog") }
 	undoes := len(second.Gone) > 0 && slices.Contains(first.Appeared, second.Gone[0]) && len(first.Gone)+len(second.Appeared) == 0
 	return undoes && !inDialog(first) && inDialog(second) && lexicon.Declines(second.Targets[0].Name)
+}
+
+func staysOnPage(call nodes.CallRecord) bool {
+	return !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged })
 }
 
 func onlyMoves(call nodes.CallRecord) bool {

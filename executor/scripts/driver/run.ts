@@ -105,7 +105,7 @@ async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
   await released();
   await tab.ready;
   if (order.seeBefore) {
-    own.before = (await seeIn(tab))?.sight;
+    own.before = (await seeIn(tab, { withStamp: false }))?.sight;
     takeGlimpses(); // those were an earlier call's
   }
   own.outlasted = false;
@@ -121,7 +121,7 @@ async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
     own.result = { ...own.result, ...await awaitWrites(tab, { wait: BOUND, always: true }), snapshot: undefined };
     await released();
   }
-  const seen = order.seeAfter && live() ? await seeIn(current) : undefined;
+  const seen = order.seeAfter && live() ? await seeIn(current, { withStamp: true }) : undefined;
   own.after = seen?.sight;
   own.stored = seen?.stored;
 }
@@ -135,9 +135,9 @@ async function awaitWrites(_: Tab, { wait, always }: { wait: number; always?: bo
   return { versions, unanswered: unanswered || !answered };
 }
 
-async function seeIn(tab: Tab | undefined): Promise<{ sight: Sight; stored: string } | undefined> {
+async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: Sight; stored: string } | undefined> {
   if (!tab || tab.dialog) return undefined;
-  const frames = await inFrames(tab, (frame) => inPage(frame, 'sight'), 2 * BOUND);
+  const frames = await inFrames(tab, (frame) => inPage(frame, 'sight', withStamp), 2 * BOUND);
   const sights = frames.flatMap((frame) => frame?.sight ?? []);
   if (!sights.length) return undefined;
   const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);

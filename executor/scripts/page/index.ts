@@ -41,9 +41,9 @@ const api = {
   fieldIn, focusedField, holdForms, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
-  sight() {
+  sight(withStamp: boolean) {
     glance();
-    return { sight: sight(), stored: storageStamp() };
+    return { sight: sight(), stored: withStamp ? storageStamp() : '' };
   },
   hitByRef(ref: string, enter?: boolean) {
     const el = elementOf(ref);

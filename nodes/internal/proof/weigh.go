@@ -68,8 +68,10 @@ func Weigh(quotes []string, facts Facts) error {
 		if !found {
 			return fmt.Errorf("%w %q", ErrNotShown, quote)
 		}
-		if around := facts.wordsAround(text); news && !gone && around != "" {
-			return fmt.Errorf("you foresaw %q, and the page says %q: see whether that is a success", text, around)
+		if news && !gone {
+			if around := facts.wordsAround(text); around != "" {
+				return fmt.Errorf("you foresaw %q, and the page says %q: see whether that is a success", text, around)
+			}
 		}
 		hasNews = hasNews || news
 	}

@@ -4,8 +4,10 @@ package executor_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,30 +98,63 @@ func TestAppsGridsAreReadWholeUnderTheirHeadings(t *testing.T) {
 	parts := read("/grid")
 	require.Len(t, parts, 1000)
 	assert.Equal(t, map[string]string{"Part": "P-1000", "Stock": "63", "Shelf": "S3", "Maker": "Maker 4", "Colour": "blue", "Price": "999.5"}, parts[999])
+	sales := read("/wide")
+	require.Len(t, sales, 3)
+	assert.Len(t, sales[2], 31)
+	assert.Equal(t, []string{"West", "315", "330"}, []string{sales[2]["Shop"], sales[2]["Week 15"], sales[2]["Week 30"]})
 	orders := read("/antd")
 	require.Len(t, orders, 8)
 	assert.Equal(t, "70", orders[7]["Total"])
 }
 
+// signIn opens a browser that is signed in to Gitea.
+func signIn(t testing.TB, gitea *giteatest.Gitea, config executor.Config) *session {
+	s := start(t, widgettest.New(t), config)
+	s.settled(call("browser_navigate", args{"url": gitea.URL + "/user/login"}))
+	s.settled(typeIn(`label "Username or Email Address"`, giteatest.User), typeIn(`label "Password"`, giteatest.Password), click(`button "Sign In"`))
+	return s
+}
+
+// settled runs calls that must leave no request unanswered, and looks at the page.
+func (s *session) settled(calls ...executor.Call) {
+	s.t.Helper()
+	outcome := s.must(calls...)
+	assert.False(s.t, outcome.Has(executor.Unanswered))
+	s.look()
+	s.t.Log(outcome)
+}
+
 func TestAppsGiteaIsSignedInToLabelledAndClosed(t *testing.T) {
 	gitea := giteatest.Start(t)
 	repository := gitea.Repository("shop", []string{"Printer jams", "Billing fails"}, func(int) []string { return nil })
-	s := start(t, widgettest.New(t), executor.Config{})
-	do := func(calls ...executor.Call) {
-		outcome := s.must(calls...)
-		assert.False(t, outcome.Has(executor.Unanswered))
-		s.look()
-		t.Log(outcome)
-	}
-	do(call("browser_navigate", args{"url": gitea.URL + "/user/login"}))
-	do(typeIn(`label "Username or Email Address"`, giteatest.User), typeIn(`label "Password"`, giteatest.Password), click(`button "Sign In"`))
-	do(call("browser_navigate", args{"url": repository + "/issues"}))
-	do(click(`link "Billing fails"`))
-	do(choose(`text "Labels"`, "bug", "docs"))
-	do(click(`button "Close Issue"`))
+	s := signIn(t, gitea, executor.Config{})
+	s.settled(call("browser_navigate", args{"url": repository + "/issues"}))
+	s.settled(click(`link "Billing fails"`))
+	s.settled(choose(`text "Labels"`, "bug", "docs"))
+	s.settled(click(`button "Close Issue"`))
 
 	closed := gitea.Issues("shop", "closed")
 	require.Len(t, closed, 1)
 	assert.Equal(t, "Billing fails", closed[0].Title)
 	assert.Len(t, closed[0].Labels, 2)
+}
+
+func TestAppsGiteasEditorTakesAWholeFile(t *testing.T) {
+	gitea := giteatest.Start(t)
+	repository := gitea.Repository("shop", nil, nil)
+	s := signIn(t, gitea, executor.Config{})
+	for name, text := range map[string]string{
+		"short.txt": "One line",
+		"code.py":   "def total(items):\n    if items:\n        return sum(items)\n    return 0",
+		"long.md":   strings.Repeat("A line that is long enough to be wrapped. ", 9) + strings.Repeat("\n- item", 80),
+	} {
+		s.settled(call("browser_navigate", args{"url": repository + "/_new/main/"}))
+		s.settled(typeIn(`textbox "Name your file…"`, name))
+		s.settled(typeIn(`textbox "Editor content"`, text))
+		s.settled(click(`button "Commit Changes"`))
+
+		var file struct{ Content []byte }
+		gitea.API(http.MethodGet, "/repos/"+giteatest.User+"/shop/contents/"+name, nil, &file)
+		assert.Equal(t, text, string(file.Content))
+	}
 }

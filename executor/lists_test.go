@@ -39,6 +39,13 @@ func (s *session) rows(outcome executor.Outcome) (rows []string) {
 	return rows
 }
 
+const nestedList = `<ul><li>Fruit<ul><li>Apple<li>Pear</ul><li>Greens<ul><li>Leek</ul><li>Nuts</ul>`
+
+const thread = `<div class=thread><div class=post><b>Ann</b><p>Broken</p><div class=replies><div class=post><b>Bob</b><p>Since when</p>
+<div class=replies><div class=post><b>Ann</b><p>Monday</p></div></div></div></div></div><div class=post><b>Cy</b><p>Mended</p></div></div>`
+
+var wholeThread = []string{"Ann|Broken|", "Bob|Since when|", "Ann|Monday|", "Cy|Mended|"}
+
 func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
 	for name, c := range map[string]struct {
 		html         string
@@ -78,6 +85,21 @@ func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
 		"cards in rows of two": {
 			`<div class=r><a class=c href=/a><h4>A</h4><p>1</p></a><a class=c href=/b><h4>B</h4><p>2</p></a></div><div class=r><a class=c href=/c><h4>C</h4><p>3</p></a></div>`,
 			[]string{"name", "B", "n", "2"}, []string{"A|1|/a", "B|2|/b", "C|3|/c"},
+		},
+		"the inner items of a nested list": {
+			nestedList, []string{"name", "Pear"}, []string{"Apple|", "Pear|", "Leek|"},
+		},
+		"the outer items of a nested list": {
+			nestedList, []string{"name", "Fruit"}, []string{"Fruit|", "Greens|", "Nuts|"},
+		},
+		"outer items with their inner ones as a field": {
+			nestedList, []string{"kind", "Fruit", "names", "Apple"}, []string{"Fruit|[Apple Pear]|", "Greens|[Leek]|", "Nuts|[]|"},
+		},
+		"replies to replies":              {thread, []string{"who", "Cy", "says", "Mended"}, wholeThread},
+		"a thread, by one of its replies": {thread, []string{"who", "Bob", "says", "Since when"}, wholeThread},
+		"boxes that share a class for their layout": {
+			`<div><div class=flex><b>Ann</b><i>Oslo</i><div class=flex><b>new</b></div></div><div class=flex><b>Bob</b><i>Rome</i><div class=flex><b>old</b></div></div></div>`,
+			[]string{"name", "Ann", "city", "Oslo"}, []string{"Ann|Oslo|", "Bob|Rome|"},
 		},
 		"only the list under the example's heading": {
 			`<section><h2>Active (2)</h2><ul><li>Ann<li>Bob</ul></section><section><h2>Archived (1)</h2><ul><li>Cy</ul></section>`,

@@ -134,6 +134,22 @@ func (b *Browser) meantBy(ref string) *tree.Node {
 	return b.seen.ByRef(ref)
 }
 
+// foresee returns the element that a later call's target would find now, or nil if the page does not have it yet.
+func (b *Browser) foresee(t target) *tree.Node {
+	var match resolve.Match
+	switch {
+	case t.Ref != "":
+		return b.meantBy(t.Ref)
+	case b.now == nil:
+		return nil
+	case t.identity != nil:
+		match, _ = b.lookUp(*t.identity) // that call reports why it finds nothing
+	default:
+		match, _ = resolve.Named(t.Target, b.now)
+	}
+	return match.Node
+}
+
 // look takes a new snapshot, after waiting up to wait for the page to change.
 func (b *Browser) look(ctx context.Context, wait time.Duration) error {
 	args := object{}

@@ -49,6 +49,21 @@ func TestTheViewShowsWhatAPersonSeesAtAGlance(t *testing.T) {
 			html:  `<p>Plain</p><p style="opacity: 0">Clear</p><p style="position: absolute; left: -9999px">Away</p><p style="font-size: 0">Tiny</p><p style="color: #fff; background: #fff">White</p><p style="transform: scale(0)">Flat</p>`,
 			shows: []string{"Plain"}, lacks: []string{"Clear", "Away", "Tiny", "White", "Flat"},
 		},
+		"text in the colour of what is behind it": {
+			html:  `<p>Plain</p><p style="color: #fff">Blank</p><p style="color: #fdfdfd">Faint</p><div style="background: #000"><p style="position: absolute">Black</p><br><br><br></div>`,
+			shows: []string{"Plain"}, lacks: []string{"Blank", "Faint", "Black"},
+		},
+		"white text over a picture or a shade": {
+			html: `<style>body { background: #fff; color: #fff } section { position: relative; margin-bottom: 2000px } p { position: relative }
+canvas, .shade::before, i { position: absolute; inset: 0; width: 100%; height: 100% } .shade::before { content: ""; background: #000 } i { background: navy }</style>
+<section><canvas></canvas><p>Pictured</p></section><section class=shade><p>Shaded</p></section><section><i></i><p>Backed</p></section>
+<section style="text-shadow: 0 0 2px #000">Shadowed</section><section style="background: linear-gradient(red, blue)">Graded</section><section>Blank</section>`,
+			shows: []string{"Pictured", "Shaded", "Backed", "Shadowed", "Graded"}, lacks: []string{"Blank"},
+		},
+		"white text on a dark page": {
+			html:  `<meta name=color-scheme content=dark><p>Lit</p><p style="background: #ffffff10">Glazed</p>`,
+			shows: []string{"Lit", "Glazed"},
+		},
 		"a hover and a right click": {
 			html:  `<style>.m ul { display: none } .m:hover ul { display: block }</style><div class=m>Account<ul><li>Sign out</ul></div><p oncontextmenu=did()>report.pdf</p>`,
 			shows: []string{`"Account" more-on-hover`, `"report.pdf" right-click-menu`}, lacks: []string{"Sign out"},

@@ -39,7 +39,8 @@ func (c *callRun) leaving() leaving {
 		return leaveQuietly
 	}
 	for _, t := range targetsOf(c.batch[0]) {
-		if next := c.meantBy(t.Ref); next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
+		next := c.foresee(t)
+		if next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
 			return leaveAlways
 		}
 	}
@@ -94,8 +95,9 @@ func (c *callRun) checkValue(r result, want string) error {
 	if r.State.Secret {
 		shown = "another value"
 	}
-	// A mask, a suggestion or a date's own format may add to what was given.
-	isReshaped := is != "" && (strings.Contains(words.Bare(is), words.Bare(want)) || r.Was.Takes == "date" && is != was)
+	// A mask or a suggestion may add to what was given, and a date may be written in the field's own format.
+	isSameDay := r.Was.Takes == "date" && words.SameDay(is, want)
+	isReshaped := is != "" && (strings.Contains(words.Bare(is), words.Bare(want)) || isSameDay)
 	switch {
 	case r.ReadBack != nil && r.ReadBack.Missing != "":
 		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(r.node), r.ReadBack.Missing, shown)

@@ -103,6 +103,22 @@ func TestACallFailsIfItsResultIsNotWhatWasAsked(t *testing.T) {
 	}
 }
 
+func TestADateThatItsFieldTakesBackIsNotSaved(t *testing.T) {
+	for name, field := range map[string]string{
+		"at once":     `<input name=due value=2026-01-01 onblur="this.value = '2026-01-01'">`,
+		"soon after":  `<input name=due value=2026-01-01 onblur="setTimeout(() => this.value = '2026-01-01', 60)">`,
+		"for another": `<input name=due value=2026-01-01 onblur="this.value = '2026-12-31'">`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := open(t, `<form method=post action=/submit><label>Due date `+field+`</label><button>Save</button></form>`)
+			_, done, err := s.batch(typeIn(`label "Due date"`, "2027-03-05"), click(`button "Save"`))
+			require.ErrorContains(t, err, "2026-")
+			assert.Zero(t, done)
+			assert.Empty(t, s.Did())
+		})
+	}
+}
+
 func TestAChoiceIsNotTakenForALongerOneThatHoldsItsWords(t *testing.T) {
 	s := open(t, `<div><div>Size</div><div id=box style="width: 200px; border: 1px solid" onclick="list.hidden = !list.hidden">Choose</div>
 <div id=list hidden style="position: absolute; background: #fff" onclick="list.hidden = true; box.textContent = 'Extra Large'"><div>Large</div><div>Extra Large</div></div></div>`)

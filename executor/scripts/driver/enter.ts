@@ -71,7 +71,9 @@ async function replaceCode(widget: Widget, text: string): Promise<Worked> {
   await keyboard.press('ControlOrMeta+a');
   await keyboard.press('Delete');
   await pause(widget);
-  await keyboard.insertText(text);
+  // An editor indents what is typed and closes its brackets, but leaves what is pasted as it is.
+  await needFocus(el);
+  if (!await inPage(frame, 'paste', text)) await keyboard.insertText(text);
   await pause(widget);
   // An editor draws only the lines around its cursor, and may indent them anew.
   const bare = (code = '') => code.replace(/\s/g, '');

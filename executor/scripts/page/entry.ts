@@ -30,6 +30,15 @@ export function focusedField(): Element | null {
   return isTextField(document.activeElement) ? document.activeElement : null;
 }
 
+/** Offers text to the focused element as if it were pasted, and reports whether the page took it. */
+export function paste(text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  document.activeElement?.dispatchEvent(event);
+  return event.defaultPrevented;
+}
+
 /** Keeps forms from being sent, so that Enter only commits a field. */
 export function holdForms(held: boolean): void {
   if (held) addEventListener('keydown', preventSubmission, true);

@@ -3,8 +3,9 @@
 import type { FieldPattern, ListPattern } from '../shared/protocol';
 import { fold } from '../shared/text';
 import { allElements } from './dom';
-import { headingOver, itemsOf } from './list';
-import { chainTo, childrenOf, fits, follow, FORMATTING, isShown, lastingClasses, parentElementOf, type Step, wordsOf, writePlace } from './places';
+import { headingOver, itemsOf, outerItemsOf } from './list';
+import { topOfThread } from './nesting';
+import { chainTo, childrenOf, fits, follow, FORMATTING, isShown, kindOf, lastingClasses, parentElementOf, type Step, wordsOf, writePlace } from './places';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=option], [role=article], [role=treeitem]';
 const CELL = 'td, th, [role$=cell]';
@@ -23,11 +24,12 @@ export function learnList(target: Element | null, fields: FieldPattern[]): { pat
   if (lacking || !shown.length) return { missing: lacking?.example ?? '' };
 
   const item = itemAround(found as Element[], near);
-  const pattern: ListPattern = { item: writePlace(placeOfItem(item)), fields: [] };
+  const outerItem = topOfThread(item);
+  const pattern: ListPattern = { item: writePlace(placeOfItem(outerItem)), fields: [] };
   const everywhere = itemsOf(pattern);
-  const heading = headingOver(item);
+  const heading = headingOver(outerItem);
   const holdsAll = !!target && everywhere.every((other) => target.contains(other));
-  if (!holdsAll && everywhere.some((other) => headingOver(other) !== heading)) pattern.under = heading;
+  if (!holdsAll && outerItemsOf(pattern).some((other) => headingOver(other) !== heading)) pattern.under = heading;
 
   // The example's own item comes first, since a text such as "open" may stand in another field elsewhere.
   const items = [item, ...itemsOf(pattern).filter((other) => other !== item)];
@@ -76,7 +78,9 @@ function itemAround(examples: Element[], near: Element): Element {
   const anchor = examples.find((el) => near.contains(el)) ?? examples[0];
   const chain = chainTo(anchor, document.body).reverse();
   const held = (el: Element) => examples.filter((example) => chainTo(example, null).includes(el)).length;
-  const repeating = chain.filter((el) => (el.matches(ROW) || alikeSiblings(el).length) && !isPartOfItem(el));
+  const isWholeRow = (el: Element) => el.matches(ROW) && held(el) === examples.length;
+  const isReply = (el: Element) => topOfThread(el) !== el;
+  const repeating = chain.filter((el) => isWholeRow(el) || isReply(el) || ((el.matches(ROW) || alikeSiblings(el).length) && !isPartOfItem(el)));
   // An example that only another item shows must not make the whole list the item.
   const candidates = repeating.filter((el, index) => index === 0 || !alikeSiblings(repeating[0]).length || el.matches(ROW));
   const best = candidates.reduce<Element | undefined>((most, el) => (!most || held(el) > held(most) ? el : most), undefined);
@@ -95,7 +99,6 @@ function isPartOfItem(el: Element): boolean {
 }
 
 function alikeSiblings(el: Element): Element[] {
-  const kindOf = (other: Element) => `${other.localName}.${lastingClasses(other)[0] ?? ''}`;
   const partsOf = (other: Element) => new Set(allElements(other).slice(0, 200).map(kindOf));
   const own = partsOf(el);
   const parent = parentElementOf(el);

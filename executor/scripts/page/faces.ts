@@ -75,13 +75,21 @@ export function shownInEditor(face: Element): string {
   const textOf = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
     const style = getComputedStyle(node);
-    const isGutter = node.getAttribute('aria-hidden') === 'true' || (/^[\d\s]+$/.test(node.textContent) && (style.userSelect === 'none' || /gutter|line-?num/i.test(node.className)));
+    const isNarrowAside = node.getAttribute('aria-hidden') === 'true' && node.clientWidth < face.clientWidth / 4;
+    const isGutter = isNarrowAside || (/^[\d\s]+$/.test(node.textContent) && /gutter|line-?num/i.test(node.className));
     const isCursor = style.position === 'absolute' && !node.textContent.trim();
     if (isGutter || isCursor || isTextField(node) || style.display === 'none' || style.visibility === 'hidden') return '';
-    const text = Array.from(node.childNodes, textOf).join('');
+    const text = fromTheTop(node).map(textOf).join('');
     return text && style.display === 'block' && !text.endsWith('\n') ? `${text}\n` : text;
   };
   return textOf(face).replace(/\u200b/g, '').replace(/\u00a0/g, ' ').replace(/\n$/, '');
+}
+
+/** An editor that places each line by itself may keep them in any order. */
+function fromTheTop(el: Element): Node[] {
+  const children = [...el.children];
+  const arePlaced = children.length === el.childNodes.length && children.every((child) => getComputedStyle(child).position === 'absolute');
+  return arePlaced ? children.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : [...el.childNodes];
 }
 
 /** Returns the boxes of a code that takes one character in each, if the field is one of them. */

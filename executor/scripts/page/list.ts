@@ -4,6 +4,7 @@ import type { FieldPattern, ListItem, ListPage, ListPattern } from '../shared/pr
 import { clean } from '../shared/text';
 import { allElements, scrolls } from './dom';
 import { frames } from './native';
+import { withNested } from './nesting';
 import { chainTo, childrenOf, fits, follow, isShown, parentElementOf, readPlace, type Step, wordsOf } from './places';
 import { sweep } from './sweep';
 import { beginEpoch } from './work';
@@ -24,9 +25,14 @@ function standingAt(steps: Step[]): Element[] {
   return last ? allElements(document).filter((el) => el.localName === last.tag && hasAncestors(el) && isShown(el)) : [];
 }
 
-export function itemsOf(pattern: ListPattern): Element[] {
+/** Returns the items that stand at the pattern's place, without those nested in them. */
+export function outerItemsOf(pattern: ListPattern): Element[] {
   const isHeadings = (el: Element) => !!el.querySelector(':scope > th, :scope > [role=columnheader]') && !el.querySelector(':scope > td, :scope > [role$=cell]');
-  const items = standingAt(readPlace(pattern.item)).filter((el) => !isHeadings(el) && (pattern.under === undefined || headingOver(el) === pattern.under));
+  return standingAt(readPlace(pattern.item)).filter((el) => !isHeadings(el) && (pattern.under === undefined || headingOver(el) === pattern.under));
+}
+
+export function itemsOf(pattern: ListPattern): Element[] {
+  const items = [...new Set(outerItemsOf(pattern).flatMap(withNested))];
   // A virtual list may keep its rows in any order.
   const isPlaced = items.length > 1 && getComputedStyle(items[0]).position === 'absolute';
   return isPlaced ? items.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : items;

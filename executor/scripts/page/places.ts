@@ -41,6 +41,11 @@ export function lastingClasses(el: Element): string[] {
   return [...el.classList].filter((name) => /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(name) && !STATE.test(name) && !/\d{2}/.test(name));
 }
 
+/** Returns what elements of one kind have in common: their tag and their first class. */
+export function kindOf(el: Element): string {
+  return `${el.localName}.${lastingClasses(el)[0] ?? ''}`;
+}
+
 export function fits(el: Element, { tag, classes, bare, numeric }: Step): boolean {
   if (numeric && !/\d/.test(el.textContent)) return false;
   return el.localName === tag && classes.every((name) => el.classList.contains(name)) && !(bare && lastingClasses(el).length);
@@ -95,7 +100,7 @@ function textIn(el: Element, outer: Surroundings, ownOnly: boolean): string {
   const around = inside(el, style, outer);
   let text = '';
   for (const child of drawnChildren(el)) {
-    if (child instanceof Text && showsText(style, around)) text += child.data;
+    if (child instanceof Text && showsText(el, style, around)) text += child.data;
     if (!(child instanceof Element)) continue;
     const inner = textIn(child, around, false);
     const isBadge = !FORMATTING.test(child.localName) && /[\p{L}\p{N}]/u.test(inner);

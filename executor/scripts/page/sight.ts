@@ -42,7 +42,6 @@ function surroundingsOf(el: Node): Surroundings {
   return parent instanceof Element ? inside(parent, getComputedStyle(parent), surroundingsOf(parent)) : surroundingsOf(parent);
 }
 
-
 class Reader {
   sight: Sight = { lines: [], values: [], hidden: [], live: [] };
   private line = '';
@@ -72,7 +71,7 @@ class Reader {
 
     border();
     const firstLine = this.sight.lines.length;
-    if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el) || this.editors.has(el)) this.field(el, showsText(style, within));
+    if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el) || this.editors.has(el)) this.field(el, showsText(el, style, within));
     else this.content(el, style, within, inRow || isRow);
     border();
     if (isLive) this.sight.live = this.sight.live.concat(this.sight.lines.slice(firstLine, firstLine + 20));
@@ -81,7 +80,7 @@ class Reader {
   private content(el: Element, style: CSSStyleDeclaration, within: Surroundings, inRow: boolean): void {
     let shown: boolean | undefined;
     const write = (text: string) => {
-      if (text.trim()) shown ??= showsText(style, within);
+      if (text.trim()) shown ??= showsText(el, style, within);
       if (shown === false) this.sight.hidden.push(clean(text));
       this.line += shown === false ? ' ' : text;
     };

@@ -1,4 +1,4 @@
-// Scrolls through a virtual list, which draws only the rows that are in sight.
+// Scrolls through a virtual list, which draws only the rows and columns that are in sight.
 
 import { parentOf } from './dom';
 import { frames } from './native';
@@ -14,20 +14,40 @@ const LONGEST = 90_000;
  */
 export async function sweep(list: Element, drawn: () => Element[], see: (row: Element, place: number) => void): Promise<boolean> {
   const down = scrollerOf(drawn());
-  if (!down) {
-    drawn().forEach(see);
-    return true;
-  }
-  const across = [...list.querySelectorAll('*')].find((el) => el.querySelector('[aria-colindex]') && el.scrollWidth > el.clientWidth + 4 && /auto|scroll/.test(getComputedStyle(el).overflowX));
-  const from = { top: down.scrollTop, left: across?.scrollLeft ?? 0 };
+  const across = columnScrollerIn(list);
+  const from = { top: down?.scrollTop ?? 0, left: across?.scrollLeft ?? 0 };
   const deadline = performance.now() + LONGEST;
-  for (let left = 0; left === 0 || (across && left < across.scrollWidth - across.clientWidth * 0.2); left += (across?.clientWidth ?? 1) * 0.8) {
-    across?.scrollTo({ left, behavior: 'instant' });
-    await sweepDown(down, drawn, see, deadline);
+  for (const left of stopsAcross(across)) {
+    if (across) await moveAcross(across, left);
+    if (down) await sweepDown(down, drawn, see, deadline);
+    else drawn().forEach(see);
   }
-  across?.scrollTo({ left: from.left, behavior: 'instant' });
-  await moveTo(down, from.top, drawn);
+  if (across) await moveAcross(across, from.left);
+  if (down) await moveTo(down, from.top, drawn);
   return performance.now() < deadline;
+}
+
+/** Returns the box that scrolls a grid sideways, if its cells are numbered, so that those of several looks can be joined. */
+function columnScrollerIn(list: Element): Element | undefined {
+  if (!list.querySelector('[aria-colindex]')) return undefined;
+  const scrollsSideways = (el: Element) => el.scrollWidth > el.clientWidth + 4 && el.clientWidth > 0 && /auto|scroll/.test(getComputedStyle(el).overflowX);
+  const near = [...list.querySelectorAll('*'), list, list.parentElement];
+  return near.find((el) => el?.querySelector('[aria-colindex]') && scrollsSideways(el)) ?? undefined;
+}
+
+/** Returns positions from which, between them, every column is in sight. */
+function stopsAcross(box: Element | undefined): number[] {
+  if (!box) return [0];
+  const stride = box.clientWidth * 0.8;
+  const strides = Math.ceil((box.scrollWidth - box.clientWidth) / stride);
+  const direction = getComputedStyle(box).direction === 'rtl' ? -1 : 1;
+  return Array.from({ length: strides + 1 }, (_, index) => index * stride * direction);
+}
+
+async function moveAcross(box: Element, left: number): Promise<void> {
+  beginEpoch();
+  box.scrollTo({ left, behavior: 'instant' });
+  await frames(3);
 }
 
 /** A row as one look found it. */

@@ -72,7 +72,7 @@ function visit(el: Element, parent: Branch, outer: Place, walk: Walk): void {
 function visitContent(el: Element, style: CSSStyleDeclaration, branch: Branch, place: Place, walk: Walk): void {
   let shown: boolean | undefined;
   const write = (text: string) => {
-    if (text.trim()) shown ??= showsText(style, place.around);
+    if (text.trim()) shown ??= showsText(el, style, place.around);
     branch.children.push(shown === false ? ' ' : text);
   };
   const isSmall = el.childElementCount < 2;

@@ -1,5 +1,7 @@
 // Decides, from style and position, whether a person can see what is laid out.
 
+import { type Backdrop, backdropIn, blendsIn, windowBackdrop } from './backdrop';
+
 /** The part of the plane that scrolling can bring into view, in the window's coordinates. */
 export interface Reach {
   left: number;
@@ -13,25 +15,21 @@ export interface Surroundings {
   /** An ancestor has no room and cuts its content off. Only a positioned element can escape that. */
   cutOff: '' | 'static' | 'positioned';
   reach: Reach;
-  /** The colour behind the element, where it is plain. */
-  backdrop: string;
+  backdrop?: Backdrop;
 }
 
 export function outermost(): Surroundings {
   const left = getComputedStyle(document.documentElement).direction === 'rtl' ? -Infinity : -scrollX;
-  return { unseen: false, cutOff: '', reach: { left, top: -scrollY }, backdrop: '' };
+  return { unseen: false, cutOff: '', reach: { left, top: -scrollY }, backdrop: windowBackdrop() };
 }
 
 /** Returns the surroundings of an element's content. */
 export function inside(el: Element, style: CSSStyleDeclaration, outer: Surroundings): Surroundings {
   if (outer.unseen) return outer;
-  const { position, overflow, backgroundColor } = style;
+  const { position, overflow } = style;
   const floats = position === 'fixed' || position === 'absolute';
-  const next = { ...outer };
+  const next = { ...outer, backdrop: backdropIn(el, style, outer.backdrop) };
   if (position === 'fixed' || (position === 'absolute' && outer.cutOff === 'static')) next.cutOff = '';
-  if (floats) next.backdrop = '';
-  if (backgroundColor !== 'rgba(0, 0, 0, 0)') next.backdrop = backgroundColor;
-  if (next.backdrop && style.backgroundImage !== 'none') next.backdrop = '';
 
   let concealed = Number(style.opacity) < 0.05 || /^inset\((50|100)%/.test(style.clipPath) || (floats && /^rect\([01]px, [01]px, [01]px/.test(style.clip));
   concealed ||= /opacity\(0\)/.test(style.filter) || style.contentVisibility === 'hidden' || isFlattened(style);
@@ -48,10 +46,10 @@ export function inside(el: Element, style: CSSStyleDeclaration, outer: Surroundi
 }
 
 /** Reports whether the text right inside an element can be seen. */
-export function showsText(style: CSSStyleDeclaration, { unseen, cutOff, backdrop }: Surroundings): boolean {
+export function showsText(el: Element, style: CSSStyleDeclaration, { unseen, cutOff, backdrop }: Surroundings): boolean {
   if (unseen || cutOff || style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -999) return false;
-  const { color } = style;
-  return color !== backdrop && (!/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text');
+  const isClear = /^rgba\(.*, 0\)$/.test(style.color) && style.backgroundClip !== 'text';
+  return !isClear && (!blendsIn(el, style, backdrop) || isMoving(el));
 }
 
 function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {

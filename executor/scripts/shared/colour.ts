@@ -1,4 +1,4 @@
-// Names a computed colour as a person would.
+// Names and compares computed colours as a person would.
 
 export interface Colour {
   name: string;
@@ -36,4 +36,20 @@ export function colourOf(computed: string): Colour | undefined {
 function greyName(lightness: number): string {
   if (lightness > 0.93) return 'white';
   return lightness < 0.13 ? 'black' : 'grey';
+}
+
+/** Returns how much a computed colour covers, from 0 to 1. */
+export function opacityOf(computed: string): number {
+  const stated = /^rgba\(.*, ([\d.]+)\)$/.exec(computed) ?? /\/ ([\d.]+)\)$/.exec(computed);
+  return stated ? Number(stated[1]) : 1;
+}
+
+/** Two colours whose red, green and blue all differ by less than this, of 255, look the same. */
+const LEAST_SEEN = 8;
+
+/** Reports whether text of one computed colour could not be read on the other. */
+export function areAlike(a: string, b: string): boolean {
+  if (!a.startsWith('rgb(') || !b.startsWith('rgb(')) return a === b;
+  const [first, second] = [a, b].map((colour) => colour.slice('rgb('.length, -1).split(',').map(Number));
+  return first.every((part, index) => Math.abs(part - second[index]) < LEAST_SEEN);
 }

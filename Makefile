@@ -15,7 +15,7 @@ test: setup
 
 test-apps: setup
 	scripts/apps.sh
-	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor
+	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor ./agent
 	go test -C bench -tags apps -run TestApps ./eval
 
 test-faults: setup

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,7 +122,6 @@ func (s *session) settled(calls ...executor.Call) {
 	outcome := s.must(calls...)
 	assert.False(s.t, outcome.Has(executor.Unanswered))
 	s.look()
-	s.t.Log(outcome)
 }
 
 func TestAppsGiteaIsSignedInToLabelledAndClosed(t *testing.T) {
@@ -156,5 +156,28 @@ func TestAppsGiteasEditorTakesAWholeFile(t *testing.T) {
 		var file struct{ Content []byte }
 		gitea.API(http.MethodGet, "/repos/"+giteatest.User+"/shop/contents/"+name, nil, &file)
 		assert.Equal(t, text, string(file.Content))
+	}
+}
+
+// BenchmarkGiteaSettles gives the time of a whole call that opens a page, over the time to that page's load event.
+func BenchmarkGiteaSettles(b *testing.B) {
+	gitea := giteatest.Start(b)
+	titles := slices.Repeat([]string{"Printer jams"}, 25)
+	repository := gitea.Repository("shop", titles, func(int) []string { return []string{"bug"} })
+	s := signIn(b, gitea, executor.Config{AllowEval: true})
+	timeOfLoad := call("browser_evaluate", args{"function": `() => performance.getEntriesByType('navigation')[0].loadEventEnd`})
+	for _, page := range []string{"issues", "issues/1", "labels", "settings"} {
+		b.Run(page, func(b *testing.B) {
+			var loads float64 // in ms
+			for b.Loop() {
+				s.must(call("browser_navigate", args{"url": repository + "/" + page}))
+				b.StopTimer()
+				var load float64
+				require.NoError(b, json.Unmarshal(s.must(timeOfLoad).Data, &load))
+				loads += load
+				b.StartTimer()
+			}
+			b.ReportMetric(float64(b.Elapsed().Milliseconds())/loads, "x-load")
+		})
 	}
 }

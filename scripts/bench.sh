@@ -7,6 +7,8 @@ peers
 python=$PWD/.cache/peers/bin/python
 
 go test -run '^$' -bench Scale ./executor/internal/resolve
+scripts/apps.sh
+go test -tags apps -run '^$' -bench GiteaSettles -benchtime 15x ./executor
 cd bench
 go run ./engine -python "$python"
 go run ./browser -python "$python"

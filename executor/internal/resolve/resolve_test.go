@@ -62,6 +62,23 @@ func TestARowIsFoundAgainOnlyWhereNothingCastsDoubt(t *testing.T) {
 	}
 }
 
+func TestAHeadingIsTheSameWhileItShowsTheSameWordsWhateverItsLinksTooltipSays(t *testing.T) {
+	page := func(author, tooltip string, rows ...string) *tree.Snapshot {
+		outline := fmt.Sprintf("heading \"%s wrote %s\" ref=e9\n  text \"%[1]s wrote\"\n  link %[2]q\n    text \"today\"\n", author, tooltip)
+		for i, row := range rows {
+			outline += fmt.Sprintf("generic\n  text %q\n  button \"Close\" ref=e%d\n", row, i)
+		}
+		return treetest.Outline(outline)
+	}
+	for _, rows := range [][]string{{"Tea"}, {"Tea", "Jam"}} {
+		meant := page("Ann", "2027-03-05", rows...).ByRef("e0")
+		_, err := resolve.Again(meant, page("Ann", "March 5", rows...), resolve.Watch{})
+		require.NoError(t, err)
+		_, err = resolve.Again(meant, page("Bob", "March 5", rows...), resolve.Watch{})
+		require.Error(t, err)
+	}
+}
+
 func TestATargetIsARefOrARoleAndName(t *testing.T) {
 	for text, want := range map[string]resolve.Target{
 		"f2e9":                 {Ref: "f2e9"},

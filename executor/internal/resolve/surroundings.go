@@ -24,11 +24,26 @@ func (s *search) atSameAddress() bool {
 
 // inSameSection reports whether a row stands under the meant one's heading.
 func (s *search) inSameSection(r *row) bool {
-	return r.section == s.own.section || s.compare(s.own.section, r.section) == nil
+	if r.section == s.own.section || s.compare(s.own.section, r.section) == nil {
+		return true
+	}
+	return inDialog(r.node) == inDialog(s.own.node) && showsTheSame(s.own.scope.Section, r.scope.Section)
+}
+
+// showsTheSame reports whether a heading is the very node that it was, and shows the same words. Its name may
+// differ all the same, since that takes in the tooltips of the controls in it, which a page may fill in late.
+func showsTheSame(was, is *tree.Node) bool {
+	if was == nil || is == nil || !isHeading(was) || was.Ref != is.Ref {
+		return false
+	}
+	return slices.ContainsFunc(was.Subtree(), (*tree.Node).IsControl) && was.Text() == is.Text()
 }
 
 func (s *search) checkSurroundings(found *row) error {
 	for _, heading := range headingsOver(s.own.anchor()) {
+		if showsTheSame(heading, s.now.ByRef(heading.Ref)) {
+			continue
+		}
 		isLike := func(n *tree.Node) bool { return n.Role == heading.Role && n.Level == heading.Level }
 		var labels []string
 		for _, n := range filter(s.now.Nodes, isLike) {

@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [live, fleet, apps]
+  build-tags: [live, fleet, apps, server]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]

@@ -1,4 +1,4 @@
-.PHONY: build scripts demo test test-apps test-faults test-fleet dist lint bench eval local-model setup
+.PHONY: build scripts demo test test-apps test-faults test-fleet test-server dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -25,6 +25,10 @@ test-fleet: setup
 	scripts/test-setup.sh
 	scripts/temporal.sh
 	go test -race -tags fleet -run Workers ./cmd/graphrun
+
+test-server: setup
+	scripts/test-setup.sh
+	go test -race -tags server -timeout 20m -run TestServer_ ./cmd/graphrun
 
 dist:
 	scripts/dist.sh

@@ -72,6 +72,7 @@ func TestAppsOfRealLibrariesTakeEachIntentInOneCall(t *testing.T) {
 		},
 		"grid": {
 			{typeIn(`cell "14" in "P-3"`, "55"), "P-3=55", "1000 rows"},
+			{choose(`cell "red" in "P-5"`, "blue"), "P-5=blue", ""},
 		},
 	} {
 		t.Run(page, func(t *testing.T) {
@@ -103,9 +104,21 @@ func TestAppsGridsAreReadWholeUnderTheirHeadings(t *testing.T) {
 	require.Len(t, sales, 3)
 	assert.Len(t, sales[2], 31)
 	assert.Equal(t, []string{"West", "315", "330"}, []string{sales[2]["Shop"], sales[2]["Week 15"], sales[2]["Week 30"]})
+	assert.Len(t, read("/tables?virtual"), 95)
 	orders := read("/antd")
 	require.Len(t, orders, 8)
 	assert.Equal(t, "70", orders[7]["Total"])
+}
+
+func TestAppsPagedTablesAreReadToTheirEndOrSayThatTheyGoOn(t *testing.T) {
+	s := start(t, widgettest.New(t), executor.Config{})
+	read := func(page, next string) executor.Outcome {
+		return s.visit(page).must(call("read_table", args{"next": next}))
+	}
+	assert.Len(t, s.rows(read("/paged", `button "Next Page"`)), 120)
+	assert.Len(t, s.rows(read("/tables", `button "right"`)), 95)
+	assert.True(t, read("/tables", "").Partial)
+	assert.NotEmpty(t, read("/tables", `button "Onward"`).Stopped)
 }
 
 // signIn opens a browser that is signed in to Gitea.
@@ -126,11 +139,13 @@ func (s *session) settled(calls ...executor.Call) {
 
 func TestAppsGiteaIsSignedInToLabelledAndClosed(t *testing.T) {
 	gitea := giteatest.Start(t)
-	repository := gitea.Repository("shop", []string{"Printer jams", "Billing fails"}, func(int) []string { return nil })
+	repository := gitea.Repository("shop", []string{"Printer jams", "Billing fails"}, func(int) []string { return []string{"stale"} })
+	gitea.API(http.MethodPost, "/repos/"+giteatest.User+"/shop/milestones", args{"title": "Spring"}, nil)
 	s := signIn(t, gitea, executor.Config{})
 	s.settled(call("browser_navigate", args{"url": repository + "/issues"}))
 	s.settled(click(`link "Billing fails"`))
-	s.settled(choose(`text "Labels"`, "bug", "docs"))
+	s.settled(choose(`text "Labels"`, "bug", "docs"), choose(`combobox "Milestone"`, "Spring"), choose(`combobox "Assignees"`, giteatest.User))
+	s.settled(choose(`text "Labels"`, "bug", "docs")) // which it has by now
 	s.settled(click(`button "Close Issue"`))
 
 	closed := gitea.Issues("shop", "closed")
@@ -139,24 +154,33 @@ func TestAppsGiteaIsSignedInToLabelledAndClosed(t *testing.T) {
 	assert.Len(t, closed[0].Labels, 2)
 }
 
-func TestAppsGiteasEditorTakesAWholeFile(t *testing.T) {
+func TestAppsGiteasEditorTakesAWholeFileOrAPartOfOne(t *testing.T) {
 	gitea := giteatest.Start(t)
 	repository := gitea.Repository("shop", nil, nil)
 	s := signIn(t, gitea, executor.Config{})
+	contentOf := func(name string) string {
+		var file struct{ Content []byte }
+		gitea.API(http.MethodGet, "/repos/"+giteatest.User+"/shop/contents/"+name, nil, &file)
+		return string(file.Content)
+	}
 	for name, text := range map[string]string{
 		"short.txt": "One line",
 		"code.py":   "def total(items):\n    if items:\n        return sum(items)\n    return 0",
-		"long.md":   strings.Repeat("A line that is long enough to be wrapped. ", 9) + strings.Repeat("\n- item", 80),
+		"long.md":   "# Title\n" + strings.Repeat("A line that is long enough to be wrapped. ", 9) + strings.Repeat("\n- item", 400),
 	} {
 		s.settled(call("browser_navigate", args{"url": repository + "/_new/main/"}))
 		s.settled(typeIn(`textbox "Name your file…"`, name))
 		s.settled(typeIn(`textbox "Editor content"`, text))
 		s.settled(click(`button "Commit Changes"`))
 
-		var file struct{ Content []byte }
-		gitea.API(http.MethodGet, "/repos/"+giteatest.User+"/shop/contents/"+name, nil, &file)
-		assert.Equal(t, text, string(file.Content))
+		assert.Equal(t, text, contentOf(name))
 	}
+
+	long := contentOf("long.md")
+	s.settled(call("browser_navigate", args{"url": repository + "/_edit/main/long.md"}))
+	s.settled(call("browser_type", args{"target": `textbox "Editor content"`, "oldText": "# Title", "text": "# Heading"}))
+	s.settled(click(`button "Commit Changes"`))
+	assert.Equal(t, strings.Replace(long, "# Title", "# Heading", 1), contentOf("long.md"))
 }
 
 // BenchmarkGiteaSettles gives the time of a whole call that opens a page, over the time to that page's load event.

@@ -101,6 +101,32 @@ func TestAListIsReadByExampleWhateverItIsMadeOf(t *testing.T) {
 			`<div><div class=flex><b>Ann</b><i>Oslo</i><div class=flex><b>new</b></div></div><div class=flex><b>Bob</b><i>Rome</i><div class=flex><b>old</b></div></div></div>`,
 			[]string{"name", "Ann", "city", "Oslo"}, []string{"Ann|Oslo|", "Bob|Rome|"},
 		},
+		"lines that are known by their labels": {
+			`<ul><li><h3>One</h3><div><b>Paid:</b> <span>$5</span></div><div><b>Due:</b> <span>$7</span></div><li><h3>Two</h3><div><b>Due:</b> <span>$9</span></div>
+			<li><h3>Three</h3><div><b>Refund:</b> <span>$1</span></div><div><b>Paid:</b> <span>$2</span></div><div><b>Due:</b> <span>$3</span></div></ul>`,
+			[]string{"name", "One", "paid", "$5", "due", "$7"}, []string{"One|$5|$7|", "Two||$9|", "Three|$2|$3|"},
+		},
+		"lines that begin with their labels": {
+			`<ul><li><h3>One</h3><p>Paid: $5</p><p>Due: $7</p><li><h3>Two</h3><p>Due: $9</p><li><h3>Three</h3><p>Due: $3</p><p>Paid: $2</p></ul>`,
+			[]string{"name", "One", "paid", "$5", "due", "$7"}, []string{"One|$5|$7|", "Two||$9|", "Three|$2|$3|"},
+		},
+		"a speaker's name is no label": {
+			`<ul><li><b>Ann:</b> <span>Hello</span><li><b>Bob:</b> <span>Hi</span><li><b>Ann:</b> <span>Bye</span></ul>`,
+			[]string{"says", "Hello"}, []string{"Hello|", "Hi|", "Bye|"},
+		},
+		"a price that has replaced another": {
+			`<ul><li><h3>Lamp</h3><span>$10</span><li><h3>Desk</h3><span style="text-decoration: line-through">$90</span> <span>$70</span><li><h3>Rug</h3><span><s>$8</s> $6</span></ul>`,
+			[]string{"name", "Lamp", "price", "$10"}, []string{"Lamp|$10|", "Desk|$70|", "Rug|$6|"},
+		},
+		"a text of several paragraphs": {
+			`<article><b>Ann</b><div class=body><p>Yes</p></div></article><article><b>Bob</b><div class=body><p>No.</p><p>Well, yes</p></div></article>
+			<article><b>Cy</b><div class=body><ul><li>Maybe</ul></div></article>`,
+			[]string{"who", "Ann", "says", "Yes"}, []string{"Ann|Yes|", "Bob|No. Well, yes|", "Cy|Maybe|"},
+		},
+		"a card that is a link as a whole": {
+			`<div><div class=card><h3><a href=/1>Lamp</a></h3><p>1</p></div><div class=card><h3><a href=/2>Desk</a></h3><p>2</p></div><a class="card featured" href=/3><h3>Bed</h3><p>3</p></a></div>`,
+			[]string{"name", "Lamp", "n", "1"}, []string{"Lamp|1|/1", "Desk|2|/2", "Bed|3|/3"},
+		},
 		"only the list under the example's heading": {
 			`<section><h2>Active (2)</h2><ul><li>Ann<li>Bob</ul></section><section><h2>Archived (1)</h2><ul><li>Cy</ul></section>`,
 			[]string{"name", "Bob"}, []string{"Ann|", "Bob|"},
@@ -226,4 +252,23 @@ func TestAPagersRefHoldsAfterAFilterHasChangedItsNumbers(t *testing.T) {
 func TestATablesOwnButtonsAreNoRecord(t *testing.T) {
 	s := open(t, `<table><tr><th>Part<th>Shelf<tr><td>Nut<td>A<tbody><tr><td colspan=2><button>Delete</button><button>Export</button></table>`)
 	assert.Equal(t, []string{"Nut|A"}, s.rows(s.must(call("read_table", args{"target": "table"}))))
+}
+
+func TestACellIsReadAlsoWhereItShowsOnlyAnIconASwitchOrAShadowRoot(t *testing.T) {
+	s := open(t, `<table><tr><th>Name<th>Active<th>Mail<th>Since<th>Edit<tr><td>Ann<td><svg class=icon-check width=9 height=9></svg>
+	<td><button role=switch aria-checked=false></button><td><span id=day></span><td><a href=/edit><svg class=icon-pen width=9 height=9></svg></a></table>
+	<script>day.attachShadow({mode: 'open'}).innerHTML = 'March 5'</script>`)
+	assert.Equal(t, []string{"Ann|icon: check|false|March 5|"}, s.rows(s.must(call("read_table", nil))))
+	assert.Contains(t, s.view, "icon: check")
+}
+
+func TestAPageThatComesLateIsWaitedFor(t *testing.T) {
+	for name, meanwhile := range map[string]string{"behind a spinner": "none", "with no sign": "auto"} {
+		t.Run(name, func(t *testing.T) {
+			s := open(t, `<table id=list><tr><th>Name<tr><td id=cell>Ann</table><button id=next>Next page</button><script>
+			const show = () => { cell.textContent = 'Bob'; list.style.pointerEvents = 'auto'; next.remove() };
+			next.onclick = () => { list.style.pointerEvents = '`+meanwhile+`'; new Worker('data:,setTimeout(() => postMessage(1), 2500)').onmessage = show }</script>`)
+			assert.Equal(t, []string{"Ann", "Bob"}, s.rows(s.must(call("read_table", args{"next": `button "Next page"`}))))
+		})
+	}
 }

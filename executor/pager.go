@@ -80,6 +80,9 @@ func (p pager) control(now *tree.Snapshot, turns int) (*tree.Node, error) {
 		return oneOf(usable)
 	}
 	others := waysOn(now)
+	if second := secondPage(now); turns == 1 && len(found)+len(others) == 0 && second != nil {
+		return nil, fmt.Errorf(`%s may lead to more of it: give that as "next"`, resolve.Identify(second))
+	}
 	if len(found) > 0 || len(others) == 0 {
 		return nil, nil
 	}
@@ -154,7 +157,21 @@ func waysOn(s *tree.Snapshot) []*tree.Node {
 	return worded
 }
 
-func hasNextPage(s *tree.Snapshot) bool { return len(waysOn(s)) > 0 }
+// secondPage returns the button "2" of a list of numbered pages, or nil. Such buttons have no address to go by.
+func secondPage(s *tree.Snapshot) *tree.Node {
+	for _, n := range s.Nodes {
+		if n.Role != "button" || n.Label() != "2" || isSpent(n) {
+			continue
+		}
+		inList := n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
+		if inList && standsAmongNumbers(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+func hasNextPage(s *tree.Snapshot) bool { return len(waysOn(s)) > 0 || secondPage(s) != nil }
 
 func hasPreviousPage(s *tree.Snapshot) bool {
 	return slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool { return !isSpent(n) && previousPage.MatchString(n.Label()) })

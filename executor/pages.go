@@ -61,7 +61,8 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, next target,
 	}
 	p.add(first)
 	c.outcome.Partial = first.partial
-	if p.pager != (pager{}) && hasPreviousPage(c.now) {
+	beganLate := hasPreviousPage(c.now)
+	if p.pager != (pager{}) && beganLate {
 		c.outcome.add(Informational, "it began on a later page, and left out the earlier ones")
 	}
 
@@ -71,8 +72,12 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, next target,
 	if errors.Is(err, ErrLost) || ctx.Err() != nil || cause.Of(err).IsRefusal() || cause.Of(err).Kind == cause.WaitsForPerson {
 		return nil, err
 	}
-	if !p.pager.scrolls && len(p.items) < len(first.items)+first.unread {
+	stated := len(first.items) + first.unread
+	if !p.pager.scrolls && len(p.items) < stated {
 		c.outcome.Partial = true
+		if err == nil && p.pager != (pager{}) && most == 0 && !beganLate {
+			err = fmt.Errorf("the page says that it has %d rows", stated)
+		}
 	}
 	if most > 0 && len(p.items) > most {
 		p.items, c.outcome.Partial = p.items[:most], true
@@ -110,7 +115,11 @@ func (p *paging) readNext(ctx context.Context, turns int) (more bool, _ error) {
 	if err != nil || !moved && !p.pager.scrolls {
 		return false, err
 	}
-	for deadline := time.Now().Add(refWait); ; {
+	wait := namedWait // for a page that comes by a way that the driver cannot follow
+	if p.pager.scrolls {
+		wait = refWait
+	}
+	for deadline := time.Now().Add(wait); ; {
 		if p.status.Status >= http.StatusBadRequest {
 			return false, fmt.Errorf("%s answered with HTTP %d", p.status.URL, p.status.Status)
 		}

@@ -46,8 +46,12 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 		}
 	}
 	var looks []time.Time
-	for deadline := time.Now().Add(wait); ; {
+	for start := time.Now(); ; {
 		matches, err := c.matchAll(targets)
+		if errors.Is(err, errUnreachable) && !c.call.Optional {
+			wait = namedWait // a spinner may lie over it
+		}
+		deadline := start.Add(wait)
 		if err == nil || time.Now().After(deadline) || errors.Is(err, resolve.ErrAmbiguous) && !c.acted {
 			return matches, err
 		}
@@ -65,6 +69,8 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 		}
 	}
 }
+
+var errUnreachable = errors.New("cannot be reached now: it is hidden or takes no clicks")
 
 func unknownRef(ref string) error {
 	return fmt.Errorf("%s is not a ref in the last view; use one that is shown", ref)
@@ -87,7 +93,7 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 			matches[i], err = resolve.Again(c.meantBy(t.Ref), c.now, c.watch)
 		}
 		if err == nil && matches[i].Node.Ref == "" {
-			err = fmt.Errorf("%s cannot be reached now: it is hidden or takes no clicks", resolve.Identify(matches[i].Node))
+			err = fmt.Errorf("%s %w", resolve.Identify(matches[i].Node), errUnreachable)
 		}
 		if err != nil {
 			return nil, err

@@ -60,6 +60,13 @@ canvas, .shade::before, i { position: absolute; inset: 0; width: 100%; height: 1
 <section style="text-shadow: 0 0 2px #000">Shadowed</section><section style="background: linear-gradient(red, blue)">Graded</section><section>Blank</section>`,
 			shows: []string{"Pictured", "Shaded", "Backed", "Shadowed", "Graded"}, lacks: []string{"Blank"},
 		},
+		"text that is turned away, cut away or on the next slide": {
+			html: `<div style="width: 200px; overflow: hidden"><div style="display: flex; width: 400px"><p style="width: 200px">First</p><p style="width: 200px">Second</p></div></div>
+<style>.side { backface-visibility: hidden } .turned { transform: rotateY(180deg); transform-style: preserve-3d }</style>
+<p class=side>Front</p><p class="side turned">Back</p><div class=turned><p class=side>Face</p><p class="side turned">Reverse</p></div>
+<p style="clip-path: inset(0 100% 0 0)">Cut</p><p style="clip-path: inset(0 10% 0 0)">Trimmed</p>`,
+			shows: []string{"First", "Front", "Reverse", "Trimmed"}, lacks: []string{"Second", "Back", "Face", "Cut"},
+		},
 		"white text on a dark page": {
 			html:  `<meta name=color-scheme content=dark><p>Lit</p><p style="background: #ffffff10">Glazed</p>`,
 			shows: []string{"Lit", "Glazed"},

@@ -51,6 +51,7 @@ type fieldPattern struct {
 	Example string `json:"example,omitempty"`
 	List    bool   `json:"list,omitempty" unlisted:""`
 	At      string `json:"at,omitempty" unlisted:""`
+	Label   string `json:"label,omitempty" unlisted:""`
 	Whole   bool   `json:"whole,omitempty" unlisted:""`
 	After   string `json:"after,omitempty" unlisted:""`
 	Before  string `json:"before,omitempty" unlisted:""`

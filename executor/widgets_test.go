@@ -119,6 +119,18 @@ func TestADateThatItsFieldTakesBackIsNotSaved(t *testing.T) {
 	}
 }
 
+func TestANumberThatItsFieldCorrectsWhenLeftFailsTheCallThatTypedIt(t *testing.T) {
+	s := open(t, `<input type=number aria-label=Seats oninput="this.className = 'touched'" onblur="this.value = Math.min(100, this.value)">`)
+	_, _, err := s.batch(typeIn(`label "Seats"`, "250"))
+	assert.ErrorContains(t, err, `changed the value to "100"`)
+}
+
+func TestAChoiceThatFailsHalfwaySaysWhatItHasChosen(t *testing.T) {
+	s := open(t, divSelect)
+	_, _, err := s.batch(choose(`label "Shelf"`, "Shelf 2", "Attic"))
+	assert.ErrorContains(t, err, `"Shelf 2" was chosen before that`)
+}
+
 func TestAChoiceIsNotTakenForALongerOneThatHoldsItsWords(t *testing.T) {
 	s := open(t, `<div><div>Size</div><div id=box style="width: 200px; border: 1px solid" onclick="list.hidden = !list.hidden">Choose</div>
 <div id=list hidden style="position: absolute; background: #fff" onclick="list.hidden = true; box.textContent = 'Extra Large'"><div>Large</div><div>Extra Large</div></div></div>`)

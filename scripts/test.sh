@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every test but the fleet's.
+# Runs every test but those that have a target of their own: the server's, the fleet's and those on real apps.
 set -euo pipefail
 
 # The browser's packages go one at a time, since each of their tests keeps a core busy.

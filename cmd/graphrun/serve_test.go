@@ -1,3 +1,5 @@
+//go:build server
+
 package main
 
 import (
@@ -33,7 +35,7 @@ steps:
 checks: ['Greeted {{who}}']
 `
 
-func TestAGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) {
+func TestServer_AGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) {
 	u, shop, hooks := newUser(t), shoptest.New(t), newReceiver(t, false)
 	model := u.model(shoptest.Buyer("tea"))
 	const secret = "whsec_c2l4dGVlbi1ieXRlcy1vZi1rZXk="
@@ -86,7 +88,7 @@ func TestAGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) {
 	s.call(404, "GET "+run, nil)
 }
 
-func TestTheServerRefusesWhatItWasNotGiven(t *testing.T) {
+func TestServer_TheServerRefusesWhatItWasNotGiven(t *testing.T) {
 	u := newUser(t)
 	u.write("outside.yaml", greeting)
 	u.write("schema.json", `{"type": "object"}`)
@@ -153,7 +155,7 @@ func slowSite(t *testing.T) (site *sitetest.Site, release func()) {
 	return site, func() { close(released) }
 }
 
-func TestRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *testing.T) {
+func TestServer_RunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *testing.T) {
 	u := newUser(t)
 	site, release := slowSite(t)
 	u.env = append(u.env, "WORD=very-secret-word")
@@ -190,7 +192,7 @@ func TestRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *test
 	assert.Contains(t, s.call(200, "GET "+first+"/data.csv", nil), "7")
 }
 
-func TestSteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testing.T) {
+func TestServer_SteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/": greeter + `<button onclick="did('deleted')">Delete account</button>`})
 	model := u.model(func(p modeltest.Prompt) any {
 		switch {
@@ -218,7 +220,7 @@ func TestSteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testi
 	s.ends(thinking, service.Cancelled)
 }
 
-func TestSteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
+func TestServer_SteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
 	u, shop := newUser(t), shoptest.New(t)
 	u.model(func(p modeltest.Prompt) any {
 		if strings.Contains(p.User, "do not order") {
@@ -239,7 +241,7 @@ func TestSteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *te
 	assert.Empty(t, shop.Did())
 }
 
-func TestAfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.T) {
+func TestServer_AfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.T) {
 	for _, store := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(store, func(t *testing.T) {
 			u, shop, hooks := newUser(t), shoptest.New(t), newReceiver(t, true)
@@ -291,7 +293,7 @@ func TestAfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.
 	}
 }
 
-func TestAScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *testing.T) {
+func TestServer_AScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *testing.T) {
 	u := newUser(t)
 	site, release := slowSite(t)
 	s := u.serve()

@@ -79,6 +79,24 @@ func TestAHeadingIsTheSameWhileItShowsTheSameWordsWhateverItsLinksTooltipSays(t 
 	}
 }
 
+func TestARowIsKnownByItsTitleAlsoWhereThatIsAButton(t *testing.T) {
+	page := func(titles ...string) *tree.Snapshot {
+		outline := ""
+		for i, title := range titles {
+			outline += fmt.Sprintf("listitem\n  button %q\n  text \"unused\"\n  button \"Edit\"\n  button \"Delete\" ref=e%d\n", title, i)
+		}
+		return treetest.Outline(outline)
+	}
+	for _, recordedOn := range []*tree.Snapshot{page("stale"), page("stale", "bug")} {
+		id := resolve.Identify(recordedOn.ByRef("e0"))
+		match, err := resolve.Lookup(id, page("docs", "stale"))
+		require.NoError(t, err)
+		assert.Equal(t, "e1", match.Node.Ref)
+		_, err = resolve.Lookup(id, page("docs"))
+		require.ErrorIs(t, err, resolve.ErrGone)
+	}
+}
+
 func TestATargetIsARefOrARoleAndName(t *testing.T) {
 	for text, want := range map[string]resolve.Target{
 		"f2e9":                 {Ref: "f2e9"},

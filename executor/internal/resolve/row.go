@@ -15,6 +15,7 @@ type row struct {
 	cells   []cell
 	section string
 	lone    bool // it has no peer and stands in no row, so cells holds its card's text
+	titled  bool // its first cell is a button that says what the row is, not what can be done to it
 	run     int  // where rows have no wrapper: 1 if the text follows the element, -1 if it precedes
 }
 
@@ -62,7 +63,27 @@ func rowsLike(like *tree.Node, s *tree.Snapshot) []*row {
 		rows[i] = r
 	}
 	takeRuns(rows)
+	markTitles(rows)
 	return rows
+}
+
+// markTitles finds the rows that begin with a button whose words most other rows do not share.
+func markTitles(rows []*row) {
+	led := filter(rows, func(r *row) bool {
+		if r.lone || r.run != 0 || len(r.cells) == 0 {
+			return false
+		}
+		first := r.cells[0]
+		return first.isButton() && first.node.Index < r.node.Index && !first.control().Guessed
+	})
+	counts := map[string]int{}
+	for _, r := range led {
+		counts[r.cells[0].text]++
+	}
+	for _, r := range led {
+		count := counts[r.cells[0].text]
+		r.titled = count == 1 || count*2 <= len(rows)
+	}
 }
 
 // bounded reports whether the scope has reached the edge of a row or dialog.
@@ -178,9 +199,10 @@ func (r *row) narrowedTo(like *row) *row {
 	return &narrow
 }
 
+// withoutButtons returns the row without its commands. A button that is its title stays.
 func (r *row) withoutButtons() *row {
 	plain := *r
-	plain.cells = filter(r.cells, func(c cell) bool { return !c.isButton() })
+	plain.cells = filter(r.cells, func(c cell) bool { return !c.isButton() || r.titled && c == r.cells[0] })
 	return &plain
 }
 

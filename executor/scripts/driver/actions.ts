@@ -1,13 +1,14 @@
 // What can be done to one element.
 import type { Armed } from '../shared/protocol';
 import { choose, chooseNatively } from './choose';
-import { fieldOf, ways } from './enter';
+import { replacePartOfCode } from './editor';
+import { ways } from './enter';
 import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
 import type { Tab } from './tabs';
 import { uploadTo } from './upload';
 import { ignore, within } from './waiting';
-import { needFocus, pause, timing, type Widget, type Worked } from './widget';
+import { fieldOf, needFocus, pause, timing, type Widget, type Worked } from './widget';
 
 export interface Action {
   action: keyof typeof actions;
@@ -55,7 +56,7 @@ async function click(_: Tab, { el, mouse }: Widget, { checked, doubleClick, butt
 async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action, was: Armed): Promise<Worked | void> {
   const { el, keyboard } = widget;
   if (was.options) return chooseNatively(widget, [text], was.options);
-  if (oldText && was.takes === 'editor') return replaceInEditor(widget, oldText, text);
+  if (oldText && was.takes === 'editor') return replacePartOfCode(widget, oldText, text);
   if (oldText) {
     await el.waitForElementState('editable', timing);
     await selectPassage(tab, el, oldText);
@@ -66,18 +67,6 @@ async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action,
   if (!slowly || !/^(text|date)$/.test(was.takes)) return ways[was.takes](widget, text);
   await (await fieldOf(widget)).fill('', timing);
   return keyboard.type(text);
-}
-
-/** An editor may draw only some of its lines, but with all selected it has them ready to be copied. */
-async function replaceInEditor(widget: Widget, oldText: string, text: string): Promise<Worked | void> {
-  const field = await fieldOf(widget);
-  await field.focus();
-  await needFocus(widget.el);
-  await widget.keyboard.press('ControlOrMeta+a');
-  await pause(widget);
-  const parts = (await field.inputValue()).split(oldText);
-  if (parts.length !== 2) throw new Error(`${JSON.stringify(oldText)} stands in ${parts.length - 1} places of it, and must stand in one`);
-  return ways.editor(widget, parts.join(text));
 }
 
 function select(_: Tab, widget: Widget, { values }: Action, { options }: Armed): Promise<Worked> {

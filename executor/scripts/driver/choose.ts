@@ -35,6 +35,12 @@ function noOption(wanted: string, labels: string[]): Error {
 /** Opens a widget, picks each value, drops the others that a multiple choice has, and closes it. */
 export async function choose(widget: Widget, values: string[]): Promise<Worked> {
   const { el, frame } = widget;
+  // What a grid draws as it scrolls to a cell would be taken for options.
+  if (await el.getAttribute('role') === 'gridcell') {
+    await el.focus();
+    await el.evaluate((cell) => cell.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
+    await pause(widget);
+  }
   const inPlace = await inPage(frame, 'beforeOpening', el) && !await el.evaluate((owner) => owner.matches('[aria-expanded], :has([aria-expanded])'));
   const labels: string[] = [];
   const seen = new Set<string>();
@@ -53,8 +59,11 @@ export async function choose(widget: Widget, values: string[]): Promise<Worked> 
   } catch (error) {
     const hasLeft = failureOf(error).kind === 'navigated' || await el.evaluate(() => false).catch(() => true);
     if (hasLeft && labels.length === values.length) return { chosen: labels.join(', ') };
-    if (!inPlace && failureOf(error).kind === 'other') await close(widget);
-    throw error;
+    const failure = failureOf(error);
+    if (failure.kind !== 'other') throw error;
+    if (!inPlace) await close(widget);
+    if (!labels.length) throw error;
+    throw new Error(`${failure.message}; ${JSON.stringify(labels.join(', '))} was chosen before that`, { cause: error });
   }
 }
 
@@ -73,10 +82,18 @@ async function open(widget: Widget): Promise<void> {
   const hasTags = box && await widget.el.evaluate((el) => el.querySelectorAll('*').length > 8);
   const position = hasTags ? { x: 3, y: box.height / 2 } : undefined;
   await unfold(widget, widget.el, position);
+  if (!(await offers(widget)).length && await widget.el.evaluate((el) => el.matches('[role=gridcell]:focus'))) return openCell(widget);
   if ((await offers(widget)).length || !await widget.el.evaluate((el) => el.matches('[role=combobox]:not(input, [aria-expanded=true])'))) return;
   // Just after a page has loaded, its scripts may not yet have brought the widget to life.
   await sleep(WAKING);
   if (!(await offers(widget)).length) await unfold(widget, widget.el, position);
+}
+
+/** A grid's cell opens its editor on Enter. */
+async function openCell(widget: Widget): Promise<void> {
+  await widget.keyboard.press('Enter');
+  await pause(widget);
+  await inPage(widget.frame, 'muteOpened');
 }
 
 async function pick(widget: Widget, value: string, seen: Set<string>): Promise<string> {

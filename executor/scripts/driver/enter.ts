@@ -3,8 +3,9 @@
 import { isDateLike, parseISO } from '../shared/dates';
 import type { Entry } from '../shared/protocol';
 import { choose } from './choose';
-import { elementIn, type Handle, inPage } from './frames';
-import { needFocus, pause, timing, unfold, type Widget, type Worked } from './widget';
+import { replaceCode } from './editor';
+import { elementIn, inPage } from './frames';
+import { fieldOf, needFocus, pause, timing, unfold, type Widget, type Worked } from './widget';
 
 type Way = (widget: Widget, text: string) => Promise<Worked | void>;
 
@@ -12,11 +13,6 @@ export const ways: Record<Entry, Way> = {
   text: fill, date: typeDate, calendar: pickDate, editor: replaceCode, slider: slide, boxes: fillBoxes, cell: editCell,
   choice: (widget, text) => choose(widget, [text]),
 };
-
-export async function fieldOf({ el, frame }: Widget): Promise<Handle> {
-  const isField = await el.evaluate((target) => target.matches('input, textarea'));
-  return isField ? el : await elementIn(frame, 'fieldIn', el) ?? el;
-}
 
 async function fill(widget: Widget, text: string): Promise<void> {
   await (await fieldOf(widget)).fill(text, timing);
@@ -62,24 +58,6 @@ async function pickDate(widget: Widget, text: string): Promise<Worked> {
     return { chosen: value, readBack: { missing: showsDay ? '' : text } };
   }
   throw new Error('it is read-only, and no way to that day was found in a calendar: click it, and pick the day');
-}
-
-async function replaceCode(widget: Widget, text: string): Promise<Worked> {
-  const { el, frame, keyboard } = widget;
-  await (await fieldOf(widget)).focus();
-  await needFocus(el);
-  await keyboard.press('ControlOrMeta+a');
-  await keyboard.press('Delete');
-  await pause(widget);
-  // An editor indents what is typed and closes its brackets, but leaves what is pasted as it is.
-  await needFocus(el);
-  if (!await inPage(frame, 'paste', text)) await keyboard.insertText(text);
-  await pause(widget);
-  // An editor draws only the lines around its cursor, and may indent them anew.
-  const bare = (code = '') => code.replace(/\s/g, '');
-  const drawn = (await inPage(frame, 'resultOf', el))?.value;
-  const isLong = text.split('\n').length > 10 && bare(drawn).length > 0;
-  return bare(drawn) === bare(text) || (isLong && bare(text).endsWith(bare(drawn))) ? { readBack: { missing: '' } } : {};
 }
 
 const MOST_KEYS = 200;

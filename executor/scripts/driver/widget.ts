@@ -1,7 +1,7 @@
 // What working a widget in several moves needs.
 
 import type { Frame, Keyboard, Mouse } from 'playwright-core';
-import { type Handle, inPage } from './frames';
+import { elementIn, type Handle, inPage } from './frames';
 import { takeGlimpses } from './requests';
 
 /** The timeout is for an element to be enabled, still and uncovered. */
@@ -22,6 +22,11 @@ export interface Worked {
   readBack?: { missing: string; showsAnother?: boolean };
   /** Where a dragged item now stands. */
   place?: string;
+}
+
+export async function fieldOf({ el, frame }: Widget): Promise<Handle> {
+  const isField = await el.evaluate((target) => target.matches('input, textarea'));
+  return isField ? el : await elementIn(frame, 'fieldIn', el) ?? el;
 }
 
 /** Waits for what the last move has set off. */

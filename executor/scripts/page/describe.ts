@@ -6,7 +6,7 @@ import { CONTROL, isPassword, isTickBox, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
 import { colourState, type Contrasts, statedByClass } from './looks';
 import type { Modal } from './modal';
-import { hasWords, iconHint, labelBeside, statedName, tooltipOf } from './names';
+import { hasWords, iconHint, labelBeside, loneIconIn, statedName, tooltipOf } from './names';
 import type { Reactions } from './reacts';
 import { FIELD_ROLE, isControlRole, roleOf, TOGGLE_ROLE } from './roles';
 import { statesOf, valueOf } from './state';
@@ -131,6 +131,7 @@ function name(node: Described, el: Element, control: Element, isDropzone: boolea
   node.name = stated || undefined;
   if (el.localName === 'canvas') node.name ??= 'canvas';
   if (role === 'columnheader' && el.querySelector('div') && !el.querySelector('select')) node.name ??= clean(shownText(el)) || undefined; // without its icons
+  if (/^(grid)?cell$/.test(role) && el.firstElementChild) node.name ??= loneIconIn(el) || undefined;
   if (!isControlRole(role) && !node.pointer) return;
 
   const takesLabel = isField || TOGGLE_ROLE.test(role) || control.matches('[type=file]');

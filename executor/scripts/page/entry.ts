@@ -32,9 +32,20 @@ export function focusedField(): Element | null {
 
 /** Offers text to the focused element as if it were pasted, and reports whether the page took it. */
 export function paste(text: string): boolean {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  const clipboard = new DataTransfer();
+  clipboard.setData('text/plain', text);
+  return offerClipboard('paste', clipboard);
+}
+
+/** Returns the text that the page would put on the clipboard, if it does its own copying. */
+export function copy(): string | undefined {
+  const clipboard = new DataTransfer();
+  return offerClipboard('copy', clipboard) ? clipboard.getData('text/plain') : undefined;
+}
+
+/** The user's own clipboard is neither read nor changed. */
+function offerClipboard(type: 'copy' | 'paste', clipboardData: DataTransfer): boolean {
+  const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   document.activeElement?.dispatchEvent(event);
   return event.defaultPrevented;
 }

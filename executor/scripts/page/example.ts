@@ -3,9 +3,10 @@
 import type { FieldPattern, ListPattern } from '../shared/protocol';
 import { fold } from '../shared/text';
 import { allElements } from './dom';
+import { atAnyPosition, hasSeveralLabels, labelOf } from './labels';
 import { headingOver, itemsOf, outerItemsOf } from './list';
 import { topOfThread } from './nesting';
-import { chainTo, childrenOf, fits, follow, FORMATTING, isShown, kindOf, lastingClasses, parentElementOf, type Step, wordsOf, writePlace } from './places';
+import { chainTo, childrenOf, fits, follow, FORMATTING, isReplaced, isShown, kindOf, lastingClasses, parentElementOf, type Step, wordsOf, writePlace } from './places';
 
 const ROW = 'tr, li, article, [role=row], [role=listitem], [role=option], [role=article], [role=treeitem]';
 const CELL = 'td, th, [role$=cell]';
@@ -122,11 +123,14 @@ function placeOfItem(item: Element): Step[] {
 
 function learnField(field: FieldPattern, shown: Element, item: Element, items: Element[], others: Element[]): FieldPattern {
   let el = shown;
-  // Another item may have the same field without the bold type or the link.
-  while (el !== item && el.parentElement && wordsOf(el.parentElement) === wordsOf(el) && isOnlyDress(el)) el = el.parentElement;
+  // Another item may have the same field without the bold type or the link, or in several paragraphs.
+  while (el !== item && el.parentElement && wordsOf(el.parentElement) === wordsOf(el) && isOnlyDress(el, item)) el = el.parentElement;
 
   const example = fold((field.example ?? '').replace(/…$/, ''));
-  const learnt: FieldPattern = { ...field, at: writePlace(placeIn(item, el, items, others, !!field.list)) || '.' };
+  const place = placeIn(item, el, items, others, !!field.list);
+  const ownLabel = labelOf(el, item);
+  const label = ownLabel && !el.closest(CELL) && hasSeveralLabels(items, atAnyPosition(place)) ? ownLabel : undefined;
+  const learnt: FieldPattern = { ...field, label, at: writePlace(label ? atAnyPosition(place) : place) || '.' };
   const withBadges = !partOf(wordsOf(el, true), example);
   const text = wordsOf(el, !withBadges);
   const part = partOf(text, example);
@@ -138,7 +142,8 @@ function learnField(field: FieldPattern, shown: Element, item: Element, items: E
   return learnt;
 }
 
-function isOnlyDress(el: Element): boolean {
+function isOnlyDress(el: Element, item: Element): boolean {
+  if (el.localName === 'p') return !lastingClasses(el).length && el.parentElement !== item;
   const isPlain = FORMATTING.test(el.localName) && !lastingClasses(el).length;
   const isLoneLink = el.localName === 'a' && !!el.parentElement?.matches(`${CELL}, h1, h2, h3, h4, h5`);
   return isPlain && (el.localName !== 'a' || isLoneLink);
@@ -166,7 +171,7 @@ function stepTo(el: Element, parents: Element[], otherFields: Element[], { isLis
   // A class that only says which value this is, as badge-stale or label-red do, is no part of the place.
   const value = fold(el.textContent).replace(/\s/g, '-');
   const [base, ...further] = lastingClasses(el).filter((name, index) => index === 0 || !(COLOUR.test(name) || name.toLowerCase().split(/[-_]+/).includes(value)));
-  let step: Step = { tag, classes: base ? [base] : [], bare: !base };
+  let step: Step = { tag, classes: base ? [base] : [], bare: !base, replaced: isReplaced(el) };
   const isTelling = (name: string) => groupsOf(step).some((group) => group.some((other) => other.classList.contains(name)) && group.some((other) => !other.classList.contains(name)));
   step = { ...step, classes: [...step.classes, ...further.filter(isTelling).slice(0, 1)] };
 
@@ -177,7 +182,7 @@ function stepTo(el: Element, parents: Element[], otherFields: Element[], { isLis
     // Classes may vary where the position does not.
     const byTag = groupsOf({ tag, classes: [] });
     const isColumn = groups.some((group) => !group.length) && byTag.every((group) => group.length === byTag[0].length);
-    return isColumn && !isLabel ? byPosition({ tag, classes: [] }) : step;
+    return isColumn && !isLabel && !step.replaced ? byPosition({ tag, classes: [] }) : step;
   }
   const isRun = tag === 'li' || isLabel || (counts.size > 1 && (!!base || tag === 'a' || Math.max(...counts) - Math.min(...counts) > 1));
   if (!sharesWithField && (isList || isRun)) return step;

@@ -7,6 +7,7 @@ import { isTickBox, middleOf, shownText } from './dom';
 import { entryOf } from './entry';
 import { findModal } from './modal';
 import { rest } from './rest';
+import { roleOf } from './roles';
 import { forgetSight } from './sight';
 import { resultOf } from './state';
 import { beginEpoch, wrapBackground } from './work';
@@ -91,14 +92,16 @@ export async function disarm(bound: number, { leave, filled, clicked }: Ending):
 
   // A field shows whether it keeps a value only when it is left.
   const quiet = calm.version === `${documentId}:${ended.since}` && !el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
-  const leaves = leave === 'always' || (leave === 'quietly' && quiet);
+  const isNumber = roleOf(el) === 'spinbutton';
+  const suggestsNothing = () => quiet || isNumber || entryOf(el) === 'date';
+  const leaves = leave === 'always' || (leave === 'quietly' && suggestsNothing());
   if (leaves && el instanceof HTMLElement && el.isConnected && !ended.blocked) {
     const first = calm;
     beginEpoch();
     el.blur();
     calm = await rest(bound);
     Object.assign(calm.expected, first.expected);
-    if (leave === 'quietly' && calm.version === first.version) el.focus({ preventScroll: true });
+    if (leave === 'quietly' && (isNumber || calm.version === first.version)) el.focus({ preventScroll: true });
   }
   return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
 }

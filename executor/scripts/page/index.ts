@@ -4,7 +4,7 @@ import { showsCalendar, towards } from './calendar';
 import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { concealFocused } from './dom';
-import { focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
+import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
 import { learnList } from './example';
 import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
@@ -38,7 +38,7 @@ const api = {
   concealFocused, watchPerson,
   // Working widgets.
   beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
-  fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
+  copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {

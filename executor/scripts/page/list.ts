@@ -3,6 +3,7 @@
 import type { FieldPattern, ListItem, ListPage, ListPattern } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { allElements, scrolls } from './dom';
+import { labelOf } from './labels';
 import { frames } from './native';
 import { withNested } from './nesting';
 import { chainTo, childrenOf, fits, follow, isShown, parentElementOf, readPlace, type Step, wordsOf } from './places';
@@ -12,17 +13,20 @@ import { beginEpoch } from './work';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], caption, legend';
 const SAYS_EMPTY = /\b(no|none|nothing|empty|0|keine?|nichts|leer|aucune?|vide|ningún|ninguna|nessun[ao]?|nenhuma?|geen|brak)\b|нет|ничего|пуст|没有|暂无|ありません|없/i;
 
+/** An element that has the last step's class may have any tag, as where one card of many is a link. */
 function standingAt(steps: Step[]): Element[] {
   const last = steps.at(-1);
+  if (!last) return [];
+  const fitsLast = (el: Element) => fits(el, last.classes.length ? { ...last, tag: el.localName } : last);
   const hasAncestors = (el: Element) => {
     let at: Element | null = el;
-    return steps.toReversed().every((step) => {
-      const isThere = !!at && fits(at, step);
+    return steps.slice(0, -1).toReversed().every((step) => {
       at = at && parentElementOf(at);
-      return isThere;
+      return !!at && fits(at, step);
     });
   };
-  return last ? allElements(document).filter((el) => el.localName === last.tag && hasAncestors(el) && isShown(el)) : [];
+  const mayFit = (el: Element) => (last.classes.length ? el.classList.contains(last.classes[0]) : el.localName === last.tag);
+  return allElements(document).filter((el) => mayFit(el) && fitsLast(el) && hasAncestors(el) && isShown(el));
 }
 
 /** Returns the items that stand at the pattern's place, without those nested in them. */
@@ -73,9 +77,13 @@ function readerOf(pattern: ListPattern): (item: Element) => ListItem {
   const placeOf = (place = '.') => (place === '.' ? [] : readPlace(place));
   const places = pattern.fields.map(({ at }) => placeOf(at));
   const link = pattern.link === undefined ? undefined : placeOf(pattern.link);
+  const textsOf = (item: Element, field: FieldPattern, place: Step[]) => {
+    const holders = follow([item], place).filter((el) => !field.label || labelOf(el, item) === field.label);
+    return holders.map((el) => partOf(wordsOf(el, !field.whole), field)).filter(Boolean);
+  };
   return (item) => ({
-    values: pattern.fields.map((field, index) => follow([item], places[index]).map((el) => partOf(wordsOf(el, !field.whole), field)).filter(Boolean)),
-    url: link && follow([item], link)[0]?.closest<HTMLAnchorElement>('a[href]')?.href,
+    values: pattern.fields.map((field, index) => textsOf(item, field, places[index])),
+    url: link && (follow([item], link)[0] ?? item).closest<HTMLAnchorElement>('a[href]')?.href,
     text: clean(item.textContent).slice(0, 300),
   });
 }

@@ -76,6 +76,13 @@ export function iconHint(el: Element): string {
   return words.length ? [el.textContent.trim(), 'icon:', ...words].join(' ').trim() : '';
 }
 
+/** Names the icon that is all that a table's cell shows, as a tick for yes is. A control's icon says nothing of the record. */
+export function loneIconIn(cell: Element): string {
+  if (cell.textContent.trim() || cell.querySelector(CONTROL)) return '';
+  const icons = [...cell.querySelectorAll('svg, img, i')].filter((icon) => icon.checkVisibility());
+  return icons.length === 1 ? statedName(icons[0], 'img') || tooltipOf(icons[0]) || iconHint(icons[0]) : '';
+}
+
 function identifiersOf(el: Element): string[] {
   const attributes = ['title', 'data-icon', 'data-action', 'data-tooltip', 'data-testid', 'name', 'class', 'id'];
   const source = el instanceof SVGUseElement ? el.href.baseVal : el.getAttribute('src') ?? '';

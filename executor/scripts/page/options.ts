@@ -16,6 +16,8 @@ const IN_PLACE = '[role=option], [role=radio], [role=tab], label:has(input[type=
 let owner: Element;
 let seenBefore = new WeakSet<Element>();
 let linesBefore: string[] = [];
+/** The options that were ticked when they were to be picked, so that the page need show nothing new for them. */
+let tickedBefore = new Set<string>();
 
 function isShown(el: Element): boolean {
   const { width, height } = el.getBoundingClientRect();
@@ -40,6 +42,7 @@ function writers(root: ParentNode): Element[] {
 /** Notes what is shown before a widget is opened, and reports whether its options are shown already. */
 export function beforeOpening(el: Element): boolean {
   owner = el;
+  tickedBefore = new Set();
   seenBefore = new WeakSet(writers(document));
   const { lines, values } = sightOf(document.body);
   linesBefore = [...lines, ...values];
@@ -120,7 +123,14 @@ function offerOf(option: Element): Offer {
 }
 
 export function offers(): Offer[] {
-  return options().map(offerOf);
+  const all = options();
+  // Where options are ticked, "selected" is only the one that was last pointed at.
+  return all.some(isTicked) ? all.map((option) => ({ ...offerOf(option), chosen: isTicked(option) })) : all.map(offerOf);
+}
+
+function isTicked(option: Element): boolean {
+  const whole = wholeOf(option);
+  return checkedOf(whole) ?? whole.classList.contains('checked');
 }
 
 /** Returns the option with these words. Loosely, it may add to them, as in "Lisbon, Portugal", if no other does. */
@@ -135,8 +145,11 @@ export function findOption(wanted: string, loosely: boolean): Element | null {
   return found[0] ?? null;
 }
 
+/** Describes an option that is about to be picked. */
 export function describeOption(option: Element): Offer {
-  return offerOf(option);
+  const offer = offerOf(option);
+  if (isTicked(option)) tickedBefore.add(offer.label);
+  return options().some(isTicked) ? { ...offer, chosen: isTicked(option) } : offer;
 }
 
 /** Scrolls the list by most of its height, or to its top. It reports whether the list moved. */
@@ -158,7 +171,8 @@ export function searchField(): Element | null {
 }
 
 export function takesSeveral(): boolean {
-  return options().some((option) => option.closest('[aria-multiselectable=true]') || wholeOf(option).querySelector('[type=checkbox]'))
+  return new Set(options().filter(isTicked).map(wholeOf)).size > 1
+    || options().some((option) => option.closest('[aria-multiselectable=true]') || wholeOf(option).querySelector('[type=checkbox]'))
     || !!owner.closest('[class*=multi], [aria-multiselectable=true]');
 }
 
@@ -171,6 +185,6 @@ export function notShown(labels: string[], offered: string[]): string[] {
   const count = (texts: string[], label: string) => texts.filter((text) => shows(text, label)).length;
   const inPlace = statedOptions().map(offerOf);
   const own = !owner.isConnected || inPlace.length ? '' : `${resultOf(owner).value} ${faceAt(owner) ? shownInSelect(owner).value : ''}`;
-  const isChosen = (label: string) => inPlace.some((offer) => offer.chosen && offer.label === label);
+  const isChosen = (label: string) => tickedBefore.has(label) || inPlace.some((offer) => offer.chosen && offer.label === label);
   return labels.filter((label) => !count([own], label) && !isChosen(label) && count([...lines, ...values], label) <= count(linesBefore, label));
 }

@@ -4,11 +4,12 @@
 //   td:3                    the third cell; :-1 is the last
 //   span[]                  a span with no class
 //   span#                   a span whose text has a digit
+//   span~                   a span whose number is struck out, with the new one after it
 //
 // A place is read by this module alone, and is never given to the browser as a selector.
 
 import { clean } from '../shared/text';
-import { drawnChildren, isPassword, isSpaced, isTextField, isTickBox, parentOf } from './dom';
+import { drawnChildren, isPassword, isSpaced, isTextField, isTickBox, parentOf, setApartAs } from './dom';
 import { valueOf } from './state';
 import { inside, outermost, showsText, type Surroundings } from './visible';
 
@@ -18,19 +19,20 @@ export interface Step {
   classes: string[];
   bare?: boolean;
   numeric?: boolean;
+  replaced?: boolean;
   /** Which of the elements that fit, from 1 or from -1. With none, all of them. */
   nth?: number;
 }
 
 export function writePlace(steps: Step[]): string {
-  return steps.map(({ tag, classes, bare, numeric, nth }) => [tag, ...classes].join('.') + (bare ? '[]' : '') + (numeric ? '#' : '') + (nth ? `:${nth}` : '')).join(' > ');
+  return steps.map(({ tag, classes, bare, numeric, replaced, nth }) => [tag, ...classes].join('.') + (bare ? '[]' : '') + (numeric ? '#' : '') + (replaced ? '~' : '') + (nth ? `:${nth}` : '')).join(' > ');
 }
 
 export function readPlace(place: string): Step[] {
   return place.split('>').filter((text) => text.trim()).map((text) => {
-    const [, name = '', bare, numeric, nth] = /^(.*?)(\[\])?(#)?(?::(-?\d+))?$/.exec(text.trim()) ?? [];
+    const [, name = '', bare, numeric, replaced, nth] = /^(.*?)(\[\])?(#)?(~)?(?::(-?\d+))?$/.exec(text.trim()) ?? [];
     const [tag, ...classes] = name.split('.');
-    return { tag, classes, bare: !!bare, numeric: !!numeric, nth: Number(nth) || undefined };
+    return { tag, classes, bare: !!bare, numeric: !!numeric, replaced: !!replaced, nth: Number(nth) || undefined };
   });
 }
 
@@ -46,9 +48,17 @@ export function kindOf(el: Element): string {
   return `${el.localName}.${lastingClasses(el)[0] ?? ''}`;
 }
 
-export function fits(el: Element, { tag, classes, bare, numeric }: Step): boolean {
-  if (numeric && !/\d/.test(el.textContent)) return false;
-  return el.localName === tag && classes.every((name) => el.classList.contains(name)) && !(bare && lastingClasses(el).length);
+export function fits(el: Element, { tag, classes, bare, numeric, replaced = false }: Step): boolean {
+  if (el.localName !== tag || (numeric && !/\d/.test(el.textContent))) return false;
+  return classes.every((name) => el.classList.contains(name)) && !(bare && lastingClasses(el).length) && isReplaced(el) === replaced;
+}
+
+/** Reports whether an element is a struck number that another of the same form follows, as an old price is. */
+export function isReplaced(el: Element): boolean {
+  if (el.childElementCount > 1 || !/\d/.test(el.textContent)) return false;
+  const next = el.nextSibling?.textContent?.trim() ? el.nextSibling : el.nextElementSibling;
+  const formOf = (node: Node | null) => node?.textContent?.replace(/[\d.,]+/g, '0').trim();
+  return formOf(el) === formOf(next) && setApartAs(el) === 'struck' && !(next instanceof Element && setApartAs(next) === 'struck');
 }
 
 export function childrenOf(el: Element): Element[] {
@@ -101,7 +111,7 @@ function textIn(el: Element, outer: Surroundings, ownOnly: boolean): string {
   let text = '';
   for (const child of drawnChildren(el)) {
     if (child instanceof Text && showsText(el, style, around)) text += child.data;
-    if (!(child instanceof Element)) continue;
+    if (!(child instanceof Element) || isReplaced(child)) continue;
     const inner = textIn(child, around, false);
     const isBadge = !FORMATTING.test(child.localName) && /[\p{L}\p{N}]/u.test(inner);
     if (ownOnly && isBadge) text += ' ';

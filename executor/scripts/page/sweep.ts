@@ -31,8 +31,8 @@ export async function sweep(list: Element, drawn: () => Element[], see: (row: El
 function columnScrollerIn(list: Element): Element | undefined {
   if (!list.querySelector('[aria-colindex]')) return undefined;
   const scrollsSideways = (el: Element) => el.scrollWidth > el.clientWidth + 4 && el.clientWidth > 0 && /auto|scroll/.test(getComputedStyle(el).overflowX);
-  const near = [...list.querySelectorAll('*'), list, list.parentElement];
-  return near.find((el) => el?.querySelector('[aria-colindex]') && scrollsSideways(el)) ?? undefined;
+  const near = [list.parentElement, list, ...list.querySelectorAll('*')];
+  return near.findLast((el) => el && scrollsSideways(el) && el.querySelector('[aria-colindex]:not([role=columnheader])')) ?? undefined;
 }
 
 /** Returns positions from which, between them, every column is in sight. */
@@ -44,10 +44,26 @@ function stopsAcross(box: Element | undefined): number[] {
   return Array.from({ length: strides + 1 }, (_, index) => index * stride * direction);
 }
 
+/** The most frames that a grid is given to draw the columns that have come into sight. */
+const MOST_FRAMES = 60;
+
 async function moveAcross(box: Element, left: number): Promise<void> {
   beginEpoch();
   box.scrollTo({ left, behavior: 'instant' });
   await frames(3);
+  for (let waited = 0; waited < MOST_FRAMES && !rowsFill(box); waited++) await frames(1);
+}
+
+/** Reports whether the cells of each row reach from one side of a box to the other. */
+function rowsFill(box: Element): boolean {
+  const { left, right } = box.getBoundingClientRect();
+  const slack = 24; // a scroll bar and a border
+  const rows = new Set(Array.from(box.querySelectorAll('[aria-colindex]'), (cell) => cell.parentElement));
+  return [...rows].every((row) => {
+    const cells = Array.from(row?.children ?? [], (cell) => cell.getBoundingClientRect());
+    const covered = cells.reduce((sum, cell) => sum + Math.max(0, Math.min(cell.right, right) - Math.max(cell.left, left)), 0);
+    return covered >= right - left - slack;
+  });
 }
 
 /** A row as one look found it. */
@@ -96,17 +112,21 @@ function originOf(box: Element): number {
   return box === document.scrollingElement ? 0 : box.getBoundingClientRect().top;
 }
 
-/** Returns the box that scrolls the rows, if it has room for many more than are drawn. */
+/** Returns the box that scrolls the rows, if it has room for more than are drawn. */
 function scrollerOf(rows: Element[]): Element | undefined {
   const last = rows.at(-1);
   if (!last) return undefined;
-  const boxes = rows.map((row) => row.getBoundingClientRect());
-  const span = boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity) - boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
   for (let box = parentOf(last); box && box !== document.body; box = parentOf(box)) {
     if (!(box instanceof Element) || box.scrollHeight <= box.clientHeight + 4 || getComputedStyle(box).overflowY === 'visible') continue;
-    const ownText = rows.filter((row) => box.contains(row)).reduce((length, row) => length + row.textContent.length, 0);
+    const own = rows.filter((row) => box.contains(row));
+    const ownText = own.reduce((length, row) => length + row.textContent.length, 0);
     const holdsOnlyRows = box.textContent.replace(/\s/g, '').length <= ownText * 1.2 + 100;
-    return holdsOnlyRows && box.scrollHeight > span + last.clientHeight ? box : undefined;
+    return holdsOnlyRows && box.scrollHeight > heightOf(own) + last.clientHeight / 2 ? box : undefined;
   }
   return undefined;
+}
+
+function heightOf(rows: Element[]): number {
+  const boxes = rows.map((row) => row.getBoundingClientRect());
+  return boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity) - boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
 }

@@ -1,9 +1,12 @@
 // Reads a table or a grid exactly, also the rows that the view leaves out.
 import { type Cell, type Grid, layOut, type Row } from '../shared/grid';
 import { clean } from '../shared/text';
-import { setApartAs, shownText } from './dom';
+import { allElements, setApartAs, shownText } from './dom';
+import { loneIconIn } from './names';
+import { wordsOf } from './places';
 import { stateOf } from './state';
 import { sweep } from './sweep';
+import { checkedOf } from './toggles';
 
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const ROW = 'tr, [role=row]';
@@ -14,8 +17,8 @@ const FIELD = 'input:not([type=hidden], [type=password], [type=submit], [type=bu
 export async function table(el: Element): Promise<(Grid & { partial: boolean; unread: number }) | null> {
   const root = el.closest(TABLE) ?? el.querySelector(TABLE);
   const parts = root ? partsOf(root) : [];
-  const plain = root ? undefined : plainGrid(el);
-  const body = parts.at(-1) ?? plain?.list;
+  const plain = root ? plainRowsBelow(parts) : plainGrid(el);
+  const body = plain?.list ?? parts.at(-1);
   if (!body) return null;
 
   const drawn = () => (plain ? [...plain.list.children].filter((row) => row !== plain.head && row.childElementCount) : parts.flatMap((part) => ownParts(part, ROW, TABLE)).filter((row) => row.childElementCount && !isToolbar(row)));
@@ -45,6 +48,20 @@ function partsOf(root: Element): Element[] {
     if (pair.length === 2 && kindOf(pair[0]) === 'true' && kindOf(pair[1]) === 'false') return pair;
   }
   return [root];
+}
+
+/** A virtual table may have real headings, and below them rows of plain boxes. */
+function plainRowsBelow(parts: Element[]): { list: Element; head: Element } | undefined {
+  const rows = parts.flatMap((part) => ownParts(part, ROW, TABLE));
+  if (rows.length !== 1 || !rowOf(rows[0]).heads) return undefined;
+  const [head] = rows;
+  const isUnderHeadings = (row: Element) => {
+    const leftOf = (cell: Element | undefined) => cell?.getBoundingClientRect().left ?? NaN;
+    return row.childElementCount > 1 && [...row.children].every((cell, index) => Math.abs(leftOf(cell) - leftOf(head.children[index])) < 4);
+  };
+  const below = [parts[0], parts[0].parentElement].flatMap((box) => box?.nextElementSibling ?? []);
+  const list = below.flatMap((box) => [box, ...box.querySelectorAll('*')]).find((box) => box.childElementCount && [...box.children].every(isUnderHeadings));
+  return list && { list, head };
 }
 
 /** Finds a grid that is made of plain boxes: a list of rows with equally many cells, and above it a row of headings. */
@@ -119,14 +136,22 @@ function cellOf(cell: Element): Cell {
 
 function cellText(cell: Element): string {
   const fields = [...cell.querySelectorAll(FIELD)];
-  if (!fields.length) return clean(separated(cell)) || clean(cell.querySelector('[alt]')?.getAttribute('alt') ?? '');
+  if (!fields.length) return clean(separated(cell)) || wordlessText(cell);
   const states = fields.map(stateOf).filter((state) => !state.secret).map((state) => String(state.checked ?? state.value));
   const words = cell.querySelector('select') ? '' : shownText(cell);
   return clean(cell.matches('th, [role=columnheader]') && words.trim() ? words : [words, ...states].join(' '));
 }
 
+/** Returns what a cell with no text says by a switch, a picture or an icon. */
+function wordlessText(cell: Element): string {
+  const toggle = cell.querySelector('[role=switch], [role=checkbox]');
+  if (toggle) return String(!!checkedOf(toggle));
+  return clean(cell.querySelector('[alt]')?.getAttribute('alt') ?? '') || (cell.matches('th, [role$=header]') ? '' : loneIconIn(cell));
+}
+
 /** Returns a cell's text with a struck part as ~~20~~ and raised digits as ^99, so that no two numbers run together. */
 function separated(el: Element): string {
+  if ([el, ...allElements(el)].some((part) => part.shadowRoot)) return wordsOf(el);
   if (!el.childElementCount || !/\d/.test(el.textContent)) return shownText(el);
   let text = '';
   for (const child of el.childNodes) {

@@ -15,6 +15,8 @@ export interface Surroundings {
   /** An ancestor has no room and cuts its content off. Only a positioned element can escape that. */
   cutOff: '' | 'static' | 'positioned';
   reach: Reach;
+  /** The parent or the grandparent that cuts off what lies beside it, as a carousel does. */
+  frame?: { el: Element; depth: number };
   backdrop?: Backdrop;
 }
 
@@ -31,8 +33,11 @@ export function inside(el: Element, style: CSSStyleDeclaration, outer: Surroundi
   const next = { ...outer, backdrop: backdropIn(el, style, outer.backdrop) };
   if (position === 'fixed' || (position === 'absolute' && outer.cutOff === 'static')) next.cutOff = '';
 
-  let concealed = Number(style.opacity) < 0.05 || /^inset\((50|100)%/.test(style.clipPath) || (floats && /^rect\([01]px, [01]px, [01]px/.test(style.clip));
+  let concealed = Number(style.opacity) < 0.05 || isClippedAway(style.clipPath) || (floats && /^rect\([01]px, [01]px, [01]px/.test(style.clip));
   concealed ||= /opacity\(0\)/.test(style.filter) || style.contentVisibility === 'hidden' || isFlattened(style);
+  concealed ||= (style.backfaceVisibility === 'hidden' && facesAway(el)) || (!!outer.frame && position !== 'fixed' && isOtherSlide(el, outer.frame.el));
+  next.frame = outer.frame?.depth === 1 ? { el: outer.frame.el, depth: 2 } : undefined;
+  if (/^(hidden|clip)$/.test(style.overflowX) && el !== document.body) next.frame = { el, depth: 1 };
   if (position !== 'static' || style.transform !== 'none') concealed ||= isOutOfReach(el.getBoundingClientRect(), position, outer.reach);
   if (overflow !== 'visible' && el !== document.body && el !== document.documentElement && !/^(inline|contents)$/.test(style.display)) {
     const box = el.getBoundingClientRect();
@@ -50,6 +55,29 @@ export function showsText(el: Element, style: CSSStyleDeclaration, { unseen, cut
   if (unseen || cutOff || style.visibility !== 'visible' || parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -999) return false;
   const isClear = /^rgba\(.*, 0\)$/.test(style.color) && style.backgroundClip !== 'text';
   return !isClear && (!blendsIn(el, style, backdrop) || isMoving(el));
+}
+
+/** Reports whether the insets of two opposite sides, in per cent, leave nothing. */
+function isClippedAway(clipPath: string): boolean {
+  const insets = /^inset\(([^)]*?)(?: round .*)?\)$/.exec(clipPath)?.[1].split(' ') ?? [];
+  const [top = 0, right = top, bottom = top, left = right] = insets.map((inset) => (inset.endsWith('%') ? parseFloat(inset) : 0));
+  return top + bottom >= 100 || left + right >= 100;
+}
+
+/** Reports whether an element is turned round, by itself or with the card that it is a side of. */
+function facesAway(el: Element): boolean {
+  let turn = new DOMMatrix(getComputedStyle(el).transform);
+  for (let card = el.parentElement; card && getComputedStyle(card).transformStyle === 'preserve-3d'; card = card.parentElement) {
+    turn = new DOMMatrix(getComputedStyle(card).transform).multiply(turn);
+  }
+  return turn.m33 < 0;
+}
+
+/** A slide is about as wide as its frame. Narrower things beside a frame are kept, since a grid's columns are scrolled by script. */
+function isOtherSlide(el: Element, frame: Element): boolean {
+  const [slide, opening] = [el.getBoundingClientRect(), frame.getBoundingClientRect()];
+  const isBeside = slide.left >= opening.right - 1 || slide.right <= opening.left + 1;
+  return isBeside && opening.width > 1 && Math.abs(slide.width - opening.width) < opening.width / 10;
 }
 
 function isFlattened({ transform, scale }: CSSStyleDeclaration): boolean {

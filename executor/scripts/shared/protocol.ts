@@ -135,6 +135,8 @@ export interface FieldPattern {
   example?: string;
   at?: string;
   list?: boolean;
+  /** Of the elements at that place, the field is the one with this label. */
+  label?: string;
   /** The field takes in the badges that stand within its text. */
   whole?: boolean;
   /** The words that the field follows and precedes, where it is only a part of a text. */

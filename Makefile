@@ -28,7 +28,7 @@ test-fleet: setup
 
 test-server: setup
 	scripts/test-setup.sh
-	go test -race -tags server -timeout 20m -run TestServer_ ./cmd/graphrun
+	go test -race -tags server -timeout 20m -run TestInTheServer ./cmd/graphrun
 
 dist:
 	scripts/dist.sh

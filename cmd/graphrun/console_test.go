@@ -35,7 +35,7 @@ func (s *served) visit(script string, args ...string) {
 	require.NoError(s.t, err, "%s\n%s", output, &s.log)
 }
 
-func TestServer_TheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T) {
+func TestInTheServerTheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "TMPDIR="+t.TempDir())
 	p := u.start("demo", "--console")
@@ -52,7 +52,7 @@ func TestServer_TheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T)
 	assert.Contains(t, string(page), "Resolved")
 }
 
-func TestServer_APersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhere(t *testing.T) {
+func TestInTheServerAPersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhere(t *testing.T) {
 	const markup = `<img src=x onerror="alert(1)">`
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/prices.csv": "tea,4"})
 	site.HandleFunc("GET /desk", func(w http.ResponseWriter, r *http.Request) {

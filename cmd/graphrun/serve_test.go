@@ -35,7 +35,7 @@ steps:
 checks: ['Greeted {{who}}']
 `
 
-func TestServer_AGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) {
+func TestInTheServerAGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) {
 	u, shop, hooks := newUser(t), shoptest.New(t), newReceiver(t, false)
 	model := u.model(shoptest.Buyer("tea"))
 	const secret = "whsec_c2l4dGVlbi1ieXRlcy1vZi1rZXk="
@@ -88,7 +88,7 @@ func TestServer_AGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing.T) 
 	s.call(404, "GET "+run, nil)
 }
 
-func TestServer_TheServerRefusesWhatItWasNotGiven(t *testing.T) {
+func TestInTheServerWhatWasNotGivenIsRefused(t *testing.T) {
 	u := newUser(t)
 	u.write("outside.yaml", greeting)
 	u.write("schema.json", `{"type": "object"}`)
@@ -155,7 +155,7 @@ func slowSite(t *testing.T) (site *sitetest.Site, release func()) {
 	return site, func() { close(released) }
 }
 
-func TestServer_RunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *testing.T) {
+func TestInTheServerRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(t *testing.T) {
 	u := newUser(t)
 	site, release := slowSite(t)
 	u.env = append(u.env, "WORD=very-secret-word")
@@ -192,7 +192,7 @@ func TestServer_RunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSaysSo(
 	assert.Contains(t, s.call(200, "GET "+first+"/data.csv", nil), "7")
 }
 
-func TestServer_SteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testing.T) {
+func TestInTheServerSteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/": greeter + `<button onclick="did('deleted')">Delete account</button>`})
 	model := u.model(func(p modeltest.Prompt) any {
 		switch {
@@ -220,7 +220,7 @@ func TestServer_SteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAYes(t
 	s.ends(thinking, service.Cancelled)
 }
 
-func TestServer_SteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
+func TestInTheServerSteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
 	u, shop := newUser(t), shoptest.New(t)
 	u.model(func(p modeltest.Prompt) any {
 		if strings.Contains(p.User, "do not order") {
@@ -241,7 +241,7 @@ func TestServer_SteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowse
 	assert.Empty(t, shop.Did())
 }
 
-func TestServer_AfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.T) {
+func TestInTheServerAfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *testing.T) {
 	for _, store := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(store, func(t *testing.T) {
 			u, shop, hooks := newUser(t), shoptest.New(t), newReceiver(t, true)
@@ -293,7 +293,7 @@ func TestServer_AfterAKillAllThatWasAcceptedIsThereAndNothingIsOrderedTwice(t *t
 	}
 }
 
-func TestServer_AScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *testing.T) {
+func TestInTheServerAScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *testing.T) {
 	u := newUser(t)
 	site, release := slowSite(t)
 	s := u.serve()

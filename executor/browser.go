@@ -48,6 +48,8 @@ type Browser struct {
 	recent   []string // the lines that have appeared since the last deed began
 	change   Change   // since the last outcome or observation
 
+	heard []gesture // what a person has done while being watched
+
 	requestGate RequestGate
 	holding     string // which requests the driver holds for that gate
 	refusal     error  // of a held request, until a call or an observation reports it

@@ -88,6 +88,7 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 
 	b.noteSights(r)
 	b.noteEnded(r.Ended)
+	b.heard = append(b.heard, r.Gestures...)
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
 	b.status = r.Status
 	b.stored.hear(o.Op, r.Status.Stored)

@@ -18,10 +18,10 @@ type Gesture struct {
 // the one with that value, or else a new one, which [Browser.Secrets] then names. The sight is that of the last page.
 func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, error) {
 	const wait = 300 * time.Millisecond
-	var heard []gesture
+	b.heard = nil
 	for isFirst := true; ; isFirst = false {
 		isLast := ctx.Err() != nil
-		r, err := b.send(context.WithoutCancel(ctx), order{Op: opGestures, Args: object{"wait": wait.Milliseconds()}, SeeAfter: true})
+		_, err := b.send(context.WithoutCancel(ctx), order{Op: opAwaitGesture, Args: object{"wait": wait.Milliseconds()}, SeeAfter: true})
 		if isFirst && err != nil {
 			return nil, Sight{}, err
 		}
@@ -29,13 +29,12 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 			started()
 		}
 		b.status.Events = nil
-		heard = append(heard, r.Gestures...)
-		if requests := b.takeChange().Requests; len(heard) > 0 {
-			last := &heard[len(heard)-1]
+		if requests := b.takeChange().Requests; len(b.heard) > 0 {
+			last := &b.heard[len(b.heard)-1]
 			last.requests = append(last.requests, requests...)
 		}
 		if isLast || errors.Is(err, ErrLost) || len(b.status.Tabs) == 0 { // to close the window is one way to end
-			calls := b.callsOf(heard)
+			calls := b.callsOf(b.heard)
 			b.redactor.cleanValue(reflect.ValueOf(&b.sight), b.redactor.redact) // of the passwords that are known only now
 			return calls, b.sight, nil                                          //nolint:nilerr // a closed window is no failure
 		}

@@ -17,34 +17,34 @@ type object = map[string]any
 
 // The driver's ops.
 const (
-	opAct         = "act"
-	opAwaitWrites = "awaitWrites"
-	opBack        = "back"
-	opClose       = "close"
-	opContent     = "content"
-	opDialog      = "dialog"
-	opEvaluate    = "evaluate"
-	opGestures    = "gestures"
-	opInspect     = "inspect"
-	opLearnList   = "learnList"
-	opLook        = "look"
-	opMouse       = "mouse"
-	opNavigate    = "navigate"
-	opPress       = "press"
-	opReadList    = "readList"
-	opRelease     = "release"
-	opResume      = "resume"
-	opScreenshot  = "screenshot"
-	opScroll      = "scroll"
-	opScrollPast  = "scrollPast"
-	opSelectText  = "selectText"
-	opShow        = "show"
-	opSignIn      = "signIn"
-	opStorage     = "storage"
-	opTable       = "table"
-	opTabs        = "tabs"
-	opUpload      = "upload"
-	opVisit       = "visit"
+	opAct          = "act"
+	opAwaitGesture = "awaitGesture"
+	opAwaitWrites  = "awaitWrites"
+	opBack         = "back"
+	opClose        = "close"
+	opContent      = "content"
+	opDialog       = "dialog"
+	opEvaluate     = "evaluate"
+	opInspect      = "inspect"
+	opLearnList    = "learnList"
+	opLook         = "look"
+	opMouse        = "mouse"
+	opNavigate     = "navigate"
+	opPress        = "press"
+	opReadList     = "readList"
+	opRelease      = "release"
+	opResume       = "resume"
+	opScreenshot   = "screenshot"
+	opScroll       = "scroll"
+	opScrollPast   = "scrollPast"
+	opSelectText   = "selectText"
+	opShow         = "show"
+	opSignIn       = "signIn"
+	opStorage      = "storage"
+	opTable        = "table"
+	opTabs         = "tabs"
+	opUpload       = "upload"
+	opVisit        = "visit"
 )
 
 type order struct {
@@ -67,6 +67,7 @@ type reply struct {
 	Status        status
 	Before, After *Sight
 	Glimpses      []glimpse
+	Gestures      []gesture
 	Ended         []write
 }
 
@@ -152,7 +153,6 @@ type result struct {
 	Pages        []rawPage
 	Learnt       *learntList
 	List         *listPage
-	Gestures     []gesture
 
 	// These are Go's own: the element that was aimed at, the arguments as they were sent, and the page just before.
 	node   *tree.Node

@@ -17,22 +17,41 @@ import (
 )
 
 // person is a user at the window of `graphrun record`, by a connection of their own to its browser.
-const person = `
+const person = `(async () => {
 const browser = await require('playwright-core').chromium.connectOverCDP(process.argv[1]);
 const page = browser.contexts().flatMap((context) => context.pages()).find((page) => page.url().startsWith('http'));
 page.on('dialog', (dialog) => dialog.accept());
-await page.getByText('Team').click();
-await page.getByLabel('Key').click();
-await page.keyboard.type('open-sesame');
-await page.keyboard.press('Enter');
-await page.waitForURL('**/people*');
-await page.getByText('Tell them').click();
-await page.getByLabel('Reason').focus();
-await page.keyboard.press('ArrowDown');
-await page.getByRole('button').nth(1).click();
-await page.getByText('Bob is suspended').waitFor();
-await page.close();
-process.exit(0);`
+%s
+process.exit(0);
+})()`
+
+// record starts a recording into r.yaml, and returns when the person has carried out the script.
+func (u *user) record(script string, args ...string) *process {
+	address := freeAddress(u.t)
+	_, port, _ := strings.Cut(address, ":")
+	recording := u.start(append([]string{"record", "--save-recipe", "r.yaml", "--headless", "--browser-arg", "--remote-debugging-port=" + port}, args...)...)
+	recording.await("Recording.")
+	hands := exec.CommandContext(u.t.Context(), "node", "-e", fmt.Sprintf(person, script), "http://"+address)
+	hands.Dir = "../../executor/scripts"
+	output, err := hands.CombinedOutput()
+	require.NoError(u.t, err, string(output))
+	return recording
+}
+
+func TestARecordingKeepsEveryStepOfAPersonWhoClosesTheWindowAtOnce(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, map[string]string{
+		"/": `<button onclick="if (confirm('Sure?')) said.innerText = 'Added'">Add</button><p id=said></p>` + strings.Repeat(`<p>A long page takes a while to look at.`, 3000),
+	})
+	recording := u.record(`
+		for (let i = 0; i < 8; i++) await page.getByText('Add', { exact: true }).click();
+		await page.close();`, "--url", site.URL, "--expect", "Added")
+	require.Zero(t, recording.wait().code, recording.log.String())
+
+	text, err := os.ReadFile(filepath.Join(u.dir, "r.yaml"))
+	require.NoError(t, err)
+	assert.Equal(t, 8, strings.Count(string(text), "browser_click"), string(text))
+	assert.Equal(t, 8, strings.Count(string(text), "browser_handle_dialog"), string(text))
+}
 
 func TestWhatAPersonDoesIsReplayedWithOtherValuesAndNoPasswordIsKept(t *testing.T) {
 	row := func(name string) string {
@@ -42,14 +61,18 @@ func TestWhatAPersonDoesIsReplayedWithOtherValuesAndNoPasswordIsKept(t *testing.
 		"/":       `<h1>Team</h1><form action=/people onsubmit="did(key.value)"><input type=password id=key name=key aria-label=Key><button>Enter</button></form>`,
 		"/people": `<label><input type=checkbox id=tell>Tell them</label><select id=why aria-label=Reason><option>None<option>Spam</select><table>` + row("Ann") + row("Bob") + row("Cy") + `</table><p role=status id=said>`,
 	})
-	address := freeAddress(t)
-	_, port, _ := strings.Cut(address, ":")
-	recording := u.start("record", "--url", site.URL, "--save-recipe", "r.yaml", "--var", "who=Bob", "--headless", "--browser-arg", "--remote-debugging-port="+port)
-	recording.await("Recording.")
-	hands := exec.CommandContext(t.Context(), "node", "-e", "(async () => {"+person+"})()", "http://"+address)
-	hands.Dir = "../../executor/scripts"
-	output, err := hands.CombinedOutput()
-	require.NoError(t, err, string(output))
+	recording := u.record(`
+		await page.getByText('Team').click();
+		await page.getByLabel('Key').click();
+		await page.keyboard.type('open-sesame');
+		await page.keyboard.press('Enter');
+		await page.waitForURL('**/people*');
+		await page.getByText('Tell them').click();
+		await page.getByLabel('Reason').focus();
+		await page.keyboard.press('ArrowDown');
+		await page.getByRole('button').nth(1).click();
+		await page.getByText('Bob is suspended').waitFor();`, "--url", site.URL, "--var", "who=Bob")
+	require.NoError(t, recording.Process.Signal(os.Interrupt))
 	require.Zero(t, recording.wait().code, recording.log.String())
 
 	text, err := os.ReadFile(filepath.Join(u.dir, "r.yaml"))

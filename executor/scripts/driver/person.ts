@@ -16,15 +16,20 @@ export function hearGesture(gesture: (typeof heard)[number]): void {
   notify();
 }
 
-/** Returns the gestures since the last call, after waiting up to `wait` ms for one. The first call starts the watch. */
-export async function gestures(_: Tab, { wait }: { wait: number }) {
+/** Waits up to `wait` ms for a gesture. The first call starts the watch. */
+export async function awaitGesture(_: Tab, { wait }: { wait: number }) {
   if (!isWatching) {
     isWatching = true;
     onNewTab(watch);
     await Promise.all(ownTabs().map(watch));
   }
   await until(() => heard.length || !ownTabs().length, wait);
-  return { gestures: (await Promise.all(heard.splice(0))).filter(Boolean) };
+  return {};
+}
+
+/** Returns the gestures since the last reply. An op cannot carry them, since a dialog may end its turn early. */
+export async function takeGestures() {
+  return (await Promise.all(heard.splice(0))).filter(Boolean);
 }
 
 async function watch({ page }: Tab): Promise<void> {

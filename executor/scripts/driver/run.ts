@@ -9,7 +9,7 @@ import { setHolding, stopIntercepting } from './intercept';
 import { learnList, readList, scrollPast } from './lists';
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
-import { gestures } from './person';
+import { awaitGesture, takeGestures } from './person';
 import { openWrites, setPersonActing, takeEnded, takeGlimpses } from './requests';
 import { settle } from './settle';
 import { storage } from './storage';
@@ -20,12 +20,12 @@ import { BOUND, emit, FOREVER, ignore, notify, sleep, takeEvents, until } from '
 type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
 
 const ops: Record<string, Op> = {
-  act, back, content, dialog: answerDialog, evaluate, gestures, inspect, learnList, look, mouse, navigate, press, readList, release,
-  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitWrites,
+  act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
+  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitGesture, awaitWrites,
 };
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
-const WITH_DIALOG = ['dialog', 'gestures', 'tabs', 'storage'];
+const WITH_DIALOG = ['awaitGesture', 'dialog', 'tabs', 'storage'];
 
 /** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
 const SLOW_HOLD = 300;
@@ -80,13 +80,19 @@ export async function run(order: Order) {
   if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
   const { result, failure, before, after, stored } = turn;
   const glimpses = after || current?.dialog ? takeGlimpses() : [];
-  return { result, failure, before, after, glimpses, ended: takeEnded(), status: { ...status(), stored } };
+  const reply = { result, failure, before, after, glimpses, ended: takeEnded(), status: { ...status(), stored } };
+  // The gestures come last, so that a reply that shows no tabs leaves none of them behind.
+  return { ...reply, gestures: await takeGestures() };
 }
 
 async function begin(order: Order): Promise<void> {
   if (current?.crashed) {
     await current.page.close().catch(ignore);
     emit('note', 'the tab crashed');
+  }
+  if (!current && order.op === 'awaitGesture') {
+    turn = { over: true, tabCount: 0, dialog: undefined }; // the person has closed the window, and wants no new one
+    return;
   }
   const tab = current ?? await openTab();
   select(tab);

@@ -68,7 +68,7 @@ func TestEachMessageInTheTroubleshootingPageIsOneThatTheProgramHas(t *testing.T)
 	require.NoError(t, err)
 	var source strings.Builder
 	require.NoError(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if entry.Name() == ".cache" || entry.Name() == "node_modules" {
+		if entry.IsDir() && (entry.Name() == ".cache" || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
 		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {

@@ -215,3 +215,29 @@ func TestOnlyWebAddressesAreOpened(t *testing.T) {
 	}
 	assert.Contains(t, s.must(call("browser_navigate", args{"url": s.URL[len("http://"):] + "/missing"})).String(), "(HTTP 404)")
 }
+
+func TestTabsThatCloseThemselvesAtAnyMomentDoNotLoseTheBrowser(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, map[string]string{
+		"/": `<button onclick="signIn()">Sign in</button><script>
+			async function signIn() {
+				const tabs = Array.from({ length: 12 }, () => window.open('/brief'));
+				await new Promise((resolve) => setTimeout(resolve, 3000));
+				for (const tab of tabs.reverse()) {
+					tab.close();
+					await new Promise((resolve) => setTimeout(resolve, 40));
+				}
+				did('all closed');
+			}
+		</script>`,
+		"/brief": `<p>One moment`,
+	})
+	// A locale gets the session a server of its own, which knows of its tabs.
+	s := start(t, site, executor.Config{Locale: "en"}).visit("/")
+	_, _, err := s.batch(click(`button "Sign in"`))
+	require.NotErrorIs(t, err, executor.ErrLost)
+	for s.lastDid() != "all closed" {
+		_, _, err = s.batch(call("browser_tabs", args{"action": "list"}))
+		require.NotErrorIs(t, err, executor.ErrLost)
+	}
+}

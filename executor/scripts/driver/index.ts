@@ -7,13 +7,13 @@ import { watchRequests } from './requests';
 import { run } from './run';
 import { runScreen } from './screen';
 import { restoreStorage } from './storage';
-import { onNewTab, openTab, select } from './tabs';
+import { answerAtOnce, onNewTab, openTab, select } from './tabs';
 
 export async function start(blank: Page, config: Config): Promise<boolean> {
   const own = config.nested ? await blank.context().browser()?.newContext(config.options) : undefined;
   configure(config, blank, own ?? blank.context());
   if (!config.guest) {
-    blank.title = async () => ''; // the server asks for it on every reply
+    answerAtOnce(blank);
     await session.context.addInitScript(config.pageScript);
   }
   onNewTab(watchRequests);

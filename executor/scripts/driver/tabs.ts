@@ -64,7 +64,7 @@ async function prepare(tab: Tab): Promise<void> {
 function adopt(page: Page, opener: Tab | undefined): Tab {
   const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, responses: 0, failedLoads: 0 };
   tabs.push(tab);
-  page.title = async () => ''; // the server asks every tab for it on every reply, and waits for a busy one
+  answerAtOnce(page);
   // The server would write the page's console and downloads into its own files, and keep every request.
   for (const event of ['console', 'pageerror', 'download', 'dialog', 'filechooser', 'request', 'response', 'requestfailed']) page.removeAllListeners(event);
   watchLoading(tab);
@@ -85,6 +85,16 @@ function adopt(page: Page, opener: Tab | undefined): Tab {
     notify();
   });
   return tab;
+}
+
+/**
+ * The server asks every tab for its title and its console on every reply. It would wait for a tab
+ * that is busy, and drop the whole reply over one that closes at that moment.
+ */
+export function answerAtOnce(page: Page): void {
+  page.title = async () => '';
+  page.consoleMessages = async () => [];
+  page.pageErrors = async () => [];
 }
 
 function update(tab: Tab, change: Partial<Tab>): void {

@@ -202,3 +202,19 @@ func TestAnExactTargetTakesNoRowThatOnlyBeginsWithItsWords(t *testing.T) {
 	assert.ErrorContains(t, err, "is not on the page")
 	assert.Empty(t, s.Did())
 }
+
+func TestAGridsRowIsTheSameWhenAColumnIsScrolledAwayAndAnotherWhenACellIsReplaced(t *testing.T) {
+	for change, want := range map[string][]string{
+		`stock.remove()`: {"deleted"},
+		`who.outerHTML = '<td aria-colindex=1>Bob</td>'`: nil,
+	} {
+		t.Run(change, func(t *testing.T) {
+			s := open(t, `<table role=grid><tr><th>Name<th>Action<th>Stock
+				<tr><td aria-colindex=1 id=who>Ann</td><td aria-colindex=2><button id=remover onclick="did('deleted')">Delete</button></td><td aria-colindex=3 id=stock>Plenty</td>
+				</table><script>remover.addEventListener('pointerover', () => { `+change+` }, { once: true })</script>`)
+			_, _, err := s.batch(click(s.ref(`button "Delete"`)))
+			assert.Equal(t, want == nil, err != nil, err)
+			assert.ElementsMatch(t, want, s.Did())
+		})
+	}
+}

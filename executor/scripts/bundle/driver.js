@@ -131,12 +131,13 @@ i?.dispose().catch(f)}}async function Er(e,t,n,r,o){let{navigations:i}=e,{versio
 r.checked===void 0,g=await N(e,t),k=ve=>c(g,"arm",t,ve,{versions:a,lenient:s,numbersTick:l,secret:u,clicks:p}),v=await k(n).catch(()=>k([])).catch(f);if(!v)return{stale:!0};e.armed=g,e.chooser=void 0;
 let V;try{V=await Zt[r.action](e,{el:t,frame:g,keyboard:e.page.keyboard,mouse:e.page.mouse},r,v)}catch(ve){return e.page.isClosed()?x(m):o()?Fr(E(ve),e,g,t,i):{}}if(!o())return{};let F={leave:r.leave,
 filled:r.action==="type"&&!r.slowly&&v.takes==="text",clicked:r.action==="click"},ae=await x(e,{navigations:i,frame:g,ending:F}),Ln=r.lookAfter&&!ae.blocked&&o()&&!tt(a,ae.versions)&&m?await z(m).catch(
-f):void 0;return{...ae,stale:ae.blocked,was:{...v,options:void 0},...V,snapshot:Ln}}async function Fr(e,t,n,r,o){let i=await c(n,"disarm",0,{}).catch(f);if(e.kind==="detached")return i?.delivered?x(t,
-{navigations:o}):{stale:!0};throw e.kind==="covered"?new $("covered",await c(n,"coverOf",r).catch(f)||"another element"):e}async function oe(e,t,n){let{navigations:r}=e;return await A(e,o=>c(o,"begin")),
-await n(),t()?x(e,{navigations:r}):{}}function sn(e,t,n){return oe(e,n,()=>Ze(e,t))}function cn(e,{x:t,y:n,to:r,click:o},i){let a=e.page.mouse;return oe(e,i,async()=>{if(o)return a.click(t,n);await a.
-move(t,n),r&&(await a.down(),await a.move(r.x,r.y,{steps:8}),await a.up())})}async function ln(e,{accept:t,promptText:n}){let{dialog:r,navigations:o}=e;if(!r)throw new Error("no dialog of the browser \
-is open; a dialog within the page is answered by clicking its buttons");return e.dialog=void 0,await(t?r.accept(n):r.dismiss()),x(e,{navigations:o,frame:e.armed})}function dn(e,{paths:t},n){return oe(
-e,n,()=>ze(e,t))}async function un(e,{source:t},n){let r;return{...await oe(e,n,async()=>{r=await P(3e4,e.page.evaluate(`(async (f) => JSON.stringify(await (typeof f === 'function' ? f() : f)))((${t}
+f):void 0;return{...ae,stale:ae.blocked,was:{...v,options:void 0},...V,snapshot:Ln}}async function Fr(e,t,n,r,o){let i=await c(n,"disarm",0,{}).catch(f);if(i?.blocked)return{stale:!0};if(e.kind==="det\
+ached")return i?.delivered?x(t,{navigations:o}):{stale:!0};throw e.kind==="covered"?new $("covered",await c(n,"coverOf",r).catch(f)||"another element"):e}async function oe(e,t,n){let{navigations:r}=e;
+return await A(e,o=>c(o,"begin")),await n(),t()?x(e,{navigations:r}):{}}function sn(e,t,n){return oe(e,n,()=>Ze(e,t))}function cn(e,{x:t,y:n,to:r,click:o},i){let a=e.page.mouse;return oe(e,i,async()=>{
+if(o)return a.click(t,n);await a.move(t,n),r&&(await a.down(),await a.move(r.x,r.y,{steps:8}),await a.up())})}async function ln(e,{accept:t,promptText:n}){let{dialog:r,navigations:o}=e;if(!r)throw new Error(
+"no dialog of the browser is open; a dialog within the page is answered by clicking its buttons");return e.dialog=void 0,await(t?r.accept(n):r.dismiss()),x(e,{navigations:o,frame:e.armed})}function dn(e,{
+paths:t},n){return oe(e,n,()=>ze(e,t))}async function un(e,{source:t},n){let r;return{...await oe(e,n,async()=>{r=await P(3e4,e.page.evaluate(`(async (f) => JSON.stringify(await (typeof f === 'functio\
+n' ? f() : f)))((${t}
 ))`))}),text:r}}async function fn(e,t){let n=await R(e,t);if(t&&!n)throw new Error("the target was redrawn just now: try again");return n}async function pn(e,{ref:t,direction:n,byScreen:r}){let o=await fn(
 e,t),i=await c(await N(e,o),"scroll",o,n,r);return{...await x(e),moved:i}}function mn(e,{ref:t,text:n},r){return oe(e,r,async()=>Qe(e,await fn(e,t),n))}async function gn(e,{ref:t,fields:n}){let r=await R(e,t);return t&&!r?{stale:!0}:{learnt:await c(await N(e,r),"learnList",r,n)}}async function wn(e,{pattern:t,goesOn:n}){let r=await Promise.all(j(e).map(
 o=>c(o,"readList",t,n).catch(f)));return{list:r.find(o=>o?.items.length)??r.find(Boolean)}}async function hn(e,{pattern:t,ref:n}){let r=await R(e,n),o=t?await A(e,i=>c(i,"scrollPast",t,null)):[await c(

@@ -67,6 +67,7 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
 async function recover(failure: Failure, tab: Tab, frame: Frame, el: Handle, navigations: number) {
   const ended = await inPage(frame, 'disarm', 0, {}).catch(ignore);
   // Only what the page never got may be tried again.
+  if (ended?.blocked) return { stale: true };
   if (failure.kind === 'detached') return ended?.delivered ? settle(tab, { navigations }) : { stale: true };
   if (failure.kind === 'covered') throw new Failure('covered', (await inPage(frame, 'coverOf', el).catch(ignore)) || 'another element');
   throw failure;

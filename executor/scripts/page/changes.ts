@@ -86,10 +86,19 @@ function noteAll(changes: MutationRecord[]): void {
     if (attributeName && (/^(name|value|data-graphrun-secret)$/.test(attributeName) || oldValue === attribute)) continue;
     version++;
     if (change.type === 'characterData') noteText(target.parentNode ?? target, oldValue ?? '', target.textContent ?? '');
-    else if (change.removedNodes.length) noteText(target, textOf(change.removedNodes), textOf(change.addedNodes));
+    else if (change.removedNodes.length && !dropsColumns(change)) noteText(target, textOf(change.removedNodes), textOf(change.addedNodes));
     else if (/^(aria-label|title|alt|href)$/.test(attributeName ?? '')) noteText(target, oldValue ?? '', attribute ?? '');
     for (const listener of listeners) listener(change);
   }
+}
+
+/** A wide grid stops drawing the columns that are scrolled away from. The row still has its other cells, and is the same row. */
+function dropsColumns({ target: row, removedNodes }: MutationRecord): boolean {
+  const columnOf = (cell: Node) => (cell instanceof Element ? cell.getAttribute('aria-colindex') : null);
+  const dropped = Array.from(removedNodes, columnOf);
+  if (dropped.includes(null)) return false;
+  const drawn = Array.from(row.childNodes, columnOf).filter((column) => column !== null);
+  return drawn.length > 0 && !drawn.some((column) => dropped.includes(column));
 }
 
 function noteText(node: Node, was: string, is: string): void {

@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -136,10 +137,10 @@ draw(); setTimeout(() => fetch('/asked').then(() => { shown++; draw(); fetch('/d
 					return GiveUp("failed", "It is gone.")
 				}
 				close(asked)
-				<-drawn
+				waittest.For(t, "the list to be drawn again", drawn)
 				return Plan(Act(Click(p.Ref(`button "Delete"`, "1001"))))
 			})
-			r.site.HandleFunc("/asked", func(http.ResponseWriter, *http.Request) { <-asked })
+			r.site.HandleFunc("/asked", func(http.ResponseWriter, *http.Request) { waittest.For(t, "the first prompt", asked) })
 			r.site.HandleFunc("/drawn", func(http.ResponseWriter, *http.Request) { close(drawn) })
 			r.config.Approval.Mode = nodes.Auto
 			r.run()

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 	"github.com/graphrun/graphrun/internal/testkit/webtest"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -65,12 +65,13 @@ func TestTheHeadlineGoalReadsTwoDifferentArticlesOnTwoOtherHosts(t *testing.T) {
 	} {
 		t.Run(c.engine, func(t *testing.T) {
 			script := researcher(c.topic)
-			var both sync.WaitGroup
-			both.Add(2)
+			bothAsked := make(chan struct{})
 			r := newTrial(t, "", func(p Prompt) any {
 				if p.Kind == "extract" { // neither summary is answered until both are asked for
-					both.Done()
-					both.Wait()
+					if p.N == 1 {
+						close(bothAsked)
+					}
+					waittest.For(t, "the second summary to be asked for", bothAsked)
 				}
 				return script(p)
 			})
@@ -118,8 +119,7 @@ func TestALinkThatFailsIsExplainedAndTheNextTakesItsPlace(t *testing.T) {
 			good, bad := webtest.NewPublisher(t, "tides"), webtest.NewPublisher(t, "tides")
 			hit := bad.Hit(path)
 			if path == "dead" {
-				hit = bad.Hit("/plain")
-				bad.Close()
+				hit.URL = sitetest.DeadURL(t) + "/plain"
 			}
 			webtest.ServeEngine(r.site, "duckduckgo", "", hit, good.Hit("/plain"), good.Hit("/other"))
 			assert.Equal(t, []string{good.URL + "/plain", good.URL + "/other"}, sources(t, r))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 )
 
 func TestASuggestionIsPickedInTheBatchThatTypes(t *testing.T) {
@@ -236,7 +237,8 @@ func TestTabsThatCloseThemselvesAtAnyMomentDoNotLoseTheBrowser(t *testing.T) {
 	s := start(t, site, executor.Config{Locale: "en"}).visit("/")
 	_, _, err := s.batch(click(`button "Sign in"`))
 	require.NotErrorIs(t, err, executor.ErrLost)
-	for s.lastDid() != "all closed" {
+	for deadline := time.Now().Add(waittest.Patience); s.lastDid() != "all closed"; {
+		require.True(t, time.Now().Before(deadline), "the page never closed its tabs")
 		_, _, err = s.batch(call("browser_tabs", args{"action": "list"}))
 		require.NotErrorIs(t, err, executor.ErrLost)
 	}

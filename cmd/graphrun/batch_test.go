@@ -17,6 +17,7 @@ import (
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 )
 
 func (u *user) read(name string) string {
@@ -59,7 +60,7 @@ func TestAKilledBatchLosesAndDoublesNothing(t *testing.T) {
 	}))
 	args := []string{"batch", "items.csv", "--recipe", "order.yaml", "--out", "out.jsonl"}
 	p := u.start(args...)
-	<-held
+	waittest.For(t, "the order of oil", held)
 	require.NoError(t, p.Process.Kill())
 	p.wait()
 	shop.OnOrder.Store(nil)

@@ -20,6 +20,7 @@ import (
 
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -50,7 +51,7 @@ func TestAnOrderWhoseReplyWasNeverSeenIsRepeatedOnlyOnAYes(t *testing.T) {
 	u.model(shoptest.Buyer("tea"))
 	shop.OnOrder.Store(new(func(r *http.Request) { close(taken); <-r.Context().Done() }))
 	p := u.start("--goal", "Order tea", "--url", shop.URL, "--approval", "auto", "--run-id", "r", "--allow-domain", "127.0.0.1")
-	<-taken
+	waittest.For(t, "the order", taken)
 	assert.Contains(t, u.run(3, "resume", "r").log.String(), "going in another process")
 	strike(p, temp, "server", syscall.SIGSTOP) // even a child that hangs does not outlive us
 	strike(p, temp, "graphrun", syscall.SIGKILL)
@@ -106,7 +107,7 @@ func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess(t *testing.T) {
 				shop.OnOrder.Store(new(func(*http.Request) { reached <- struct{}{} }))
 			}
 			p := u.start("--goal", "Order tea", "--url", shop.URL, "--approval", "auto", "--run-id", "r", "--json")
-			<-reached
+			waittest.For(t, "the moment to kill", reached)
 			time.Sleep(time.Duration(random.IntN([]int{400, 400, 30, 100}[moment])) * time.Millisecond)
 			strike(p, temp, victim, syscall.SIGKILL)
 			if p.wait().code < 0 {

@@ -17,6 +17,7 @@ import (
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 )
 
 // A goClient is the official Go SDK's client.
@@ -154,7 +155,7 @@ func TestARunInTheBackgroundCanBeCancelled(t *testing.T) {
 	})
 	client := connect(t, u.overStdio(), "", nil)
 	run := Object{"run_id": client.call("browser_start_task", Object{"goal": "Think"}).StructuredContent.RunID}
-	<-asked
+	waittest.For(t, "the first prompt", asked)
 	assert.EqualValues(t, "running", client.call("browser_get_task", run).StructuredContent.Status)
 	assert.Contains(t, client.call("browser_resume_task", run).Content[0].Text, "still going")
 	assert.EqualValues(t, "cancelled", client.call("browser_cancel_task", run).StructuredContent.Status)

@@ -18,6 +18,7 @@ import (
 
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
 )
 
 // manualReader searches Python's manual, and summarises the top two pages.
@@ -131,7 +132,7 @@ func TestCtrlCClosesTheBrowserAndPrintsWhatWasGathered(t *testing.T) {
 		return http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	})
 	p := u.start("--goal", "Read the code", "--url", site.URL)
-	<-waiting
+	waittest.For(t, "the second prompt", waiting)
 	children := processesIn(temp)
 	if _, err := os.Stat("/proc/self"); err == nil {
 		require.NotEmpty(t, children)

@@ -4,6 +4,7 @@ package sitetest
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -54,6 +55,18 @@ func New(t testing.TB, pages map[string]string) *Site {
 		s.Page(path, html)
 	}
 	return s
+}
+
+// DeadURL returns an address that refuses connections until the test ends. The port of a
+// closed server could go to another test, so this one is held as the near end of a connection.
+func DeadURL(t testing.TB) string {
+	var dialer net.Dialer
+	connection, err := dialer.DialContext(t.Context(), "tcp", New(t, nil).Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = connection.Close() })
+	return "http://" + connection.LocalAddr().String()
 }
 
 // Page serves html at path.

@@ -3,6 +3,7 @@ package webtest
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"strconv"
 	"strings"
@@ -23,13 +24,8 @@ func (p *Publisher) Hit(path string) Hit {
 	return Hit{URL: p.URL + path, Title: fmt.Sprintf("All about %s, part %d", p.topic, checksum(p.URL+name)), Snippet: "What is known of " + p.topic}
 }
 
-func checksum(text string) int {
-	sum := 0
-	for _, char := range text {
-		sum = (sum*31 + int(char)) % 9973
-	}
-	return sum
-}
+// checksum tells pages apart. Two hits with one title and snippet would count as one result.
+func checksum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
 const notice = `<p>We and our 812 partners use cookies to store and access personal data on your device, for advertising, measurement and audience research.</p>`
 

@@ -107,7 +107,8 @@ func TestATargetIsFoundByItsRowItsTextOrItsLabel(t *testing.T) {
 	s := open(t, `<table>`+rows+`</table><div><div>City</div><input onchange="did(this.value)"></div>`)
 	outcome := s.must(typeIn(`label "City"`, "Oslo"), click(`text "Floor 3"`), click(`button "Edit" in "Ann"`))
 	s.must(click(outcome.Targets[0].String()))
-	assert.Equal(t, []string{"Oslo", "cell 3", "edit 1", "edit 1"}, s.Did())
+	// The click on the cell also leaves the field, so those two requests may arrive in either order.
+	assert.ElementsMatch(t, []string{"Oslo", "cell 3", "edit 1", "edit 1"}, s.Did())
 
 	s.look()
 	_, _, err := s.batch(click(`button "Edit"`))

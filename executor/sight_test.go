@@ -108,7 +108,10 @@ func TestATargetIsFoundByItsRowItsTextOrItsLabel(t *testing.T) {
 	outcome := s.must(typeIn(`label "City"`, "Oslo"), click(`text "Floor 3"`), click(`button "Edit" in "Ann"`))
 	s.must(click(outcome.Targets[0].String()))
 	// The click on the cell also leaves the field, so those two requests may arrive in either order.
-	assert.ElementsMatch(t, []string{"Oslo", "cell 3", "edit 1", "edit 1"}, s.Did())
+	assert.Contains(t, [][]string{
+		{"Oslo", "cell 3", "edit 1", "edit 1"},
+		{"cell 3", "Oslo", "edit 1", "edit 1"},
+	}, s.Did())
 
 	s.look()
 	_, _, err := s.batch(click(`button "Edit"`))

@@ -54,6 +54,9 @@ type Resolved struct {
 	Dialog *Dialog
 	// Around is what the page says before a Hit that stands in no row and no dialog.
 	Around []string
+	// ByOtherCell is true when the words after a target's "in" matched a cell that is not the name of its row, as
+	// "Ann" does in the row of Bob, whose manager she is. The row may then be another record than the one that was meant.
+	ByOtherCell bool
 }
 
 // A Dialog is a box of the page or the browser that asks something.

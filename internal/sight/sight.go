@@ -16,6 +16,12 @@ type Sight struct {
 	Hidden []string // text that is laid out but cannot be seen, such as that of a toast at opacity 0
 
 	Live []string // those of the lines that the page announces, as it does a status or an alert
+	// Objections are the messages that are styled as errors, and a line for each field that is marked as invalid.
+	Objections []string
+	// Alerts are the alerts that are styled neither as an error, nor as success or information.
+	Alerts []string
+	// Captions are the lines that have a button beside their words, without that button: "Archived." for "Archived. Undo".
+	Captions []string
 
 	// View returns the page in the notation that a model reads, which has roles and states. It may be nil.
 	View func() []string `json:"-"`

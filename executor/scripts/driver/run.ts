@@ -148,7 +148,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
   if (!sights.length) return undefined;
   const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
   return {
-    sight: { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live') },
+    sight: { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions') },
     stored: [...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
   };
 }

@@ -4,7 +4,10 @@ import { clean, cleanKeepingNumbers } from '../shared/text';
 import { documentVersion } from './changes';
 import { drawnChildren, isEditable, isPassword, isSpaced, isTextField, isTickBox, parentOf } from './dom';
 import { type Face, facesIn } from './faces';
+import { looksInvalid } from './looks';
+import { nameOf } from './names';
 import { valueOf } from './state';
+import { type Tone, toneAround, toneIn } from './tone';
 import { inside, outermost, showsText, type Surroundings } from './visible';
 
 export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live]:not([aria-live=off])';
@@ -30,7 +33,7 @@ export function sight(): Sight | undefined {
 }
 
 export function sightOf(root: Element): Sight {
-  const reader = new Reader(facesIn(root, 'textarea'));
+  const reader = new Reader(facesIn(root, 'textarea'), toneAround(root));
   reader.element(root, surroundingsOf(root), false);
   reader.endLine();
   return reader.sight;
@@ -42,16 +45,36 @@ function surroundingsOf(el: Node): Surroundings {
   return parent instanceof Element ? inside(parent, getComputedStyle(parent), surroundingsOf(parent)) : surroundingsOf(parent);
 }
 
-class Reader {
-  sight: Sight = { lines: [], values: [], hidden: [], live: [] };
-  private line = '';
+function isMarkedInvalid(field: Element): boolean {
+  return !field.matches('[type=submit], [type=button], [type=reset]') && (field.getAttribute('aria-invalid') === 'true' || looksInvalid(field));
+}
 
-  constructor(private editors: Map<Element, Face>) {}
+const HAS_WORDS = /\p{L}{2}/u;
+
+class Reader {
+  sight: Sight = { lines: [], values: [], hidden: [], live: [], objections: [], alerts: [], captions: [] };
+  private line = '';
+  /** The parts of the open line that are styled as an error, that stand in an alert, and that are no button's. */
+  private parts = { error: '', alert: '', caption: '' };
+  private inButton = false;
+
+  constructor(private editors: Map<Element, Face>, private tone: Tone) {}
 
   endLine(): void {
     const line = cleanKeepingNumbers(this.line).replace(/(\| )+\|/g, '|').replace(/^\| ?| ?\|$/g, '');
     if (line) this.sight.lines.push(line);
+    const { error, alert, caption } = this.parts;
+    if (HAS_WORDS.test(error)) this.sight.objections.push(cleanKeepingNumbers(error));
+    if (HAS_WORDS.test(alert)) this.sight.alerts.push(cleanKeepingNumbers(alert));
+    if (caption !== this.line && !line.includes('|') && HAS_WORDS.test(caption)) this.sight.captions.push(cleanKeepingNumbers(caption));
     this.line = '';
+    this.parts = { error: '', alert: '', caption: '' };
+  }
+
+  private append(text: string): void {
+    this.line += text;
+    if (!this.inButton || !text.trim()) this.parts.caption += text;
+    if (!this.inButton && (this.tone === 'error' || this.tone === 'alert')) this.parts[this.tone] += text;
   }
 
   element(el: Element, outer: Surroundings, inRow: boolean): void {
@@ -65,15 +88,19 @@ class Reader {
     const isBlock = isLive || el.localName === 'br' || !/^(inline|contents)/.test(display);
     const border = () => {
       if (isBlock && !inRow) this.endLine();
-      else if (display === 'table-cell' || role?.endsWith('cell')) this.line += ' | ';
-      else if (isBlock || isSpaced(el, style)) this.line += ' ';
+      else if (display === 'table-cell' || role?.endsWith('cell')) this.append(' | ');
+      else if (isBlock || isSpaced(el, style)) this.append(' ');
     };
 
     border();
     const firstLine = this.sight.lines.length;
+    const { tone, inButton } = this;
+    this.tone = toneIn(el, style, tone);
+    this.inButton ||= el.localName === 'button' || role === 'button';
     if (isTextField(el) || el instanceof HTMLSelectElement || isEditable(el) || this.editors.has(el)) this.field(el, showsText(el, style, within));
     else this.content(el, style, within, inRow || isRow);
     border();
+    Object.assign(this, { tone, inButton });
     if (isLive) this.sight.live = this.sight.live.concat(this.sight.lines.slice(firstLine, firstLine + 20));
   }
 
@@ -82,7 +109,7 @@ class Reader {
     const write = (text: string) => {
       if (text.trim()) shown ??= showsText(el, style, within);
       if (shown === false) this.sight.hidden.push(clean(text));
-      this.line += shown === false ? ' ' : text;
+      this.append(shown === false ? ' ' : text);
     };
     for (const child of drawnChildren(el)) {
       if (child instanceof Text) write(child.data);
@@ -96,9 +123,10 @@ class Reader {
   }
 
   private field(el: Element, shown: boolean): void {
+    if (shown && isMarkedInvalid(el)) this.sight.objections.push(`the field "${nameOf(el)}" is marked as invalid`);
     if (!shown || isPassword(el) || isTickBox(el)) return;
     const value = valueOf(el, this.editors.get(el));
-    if (el.matches('[type=submit], [type=button], [type=reset]')) this.line += ` ${value} `;
+    if (el.matches('[type=submit], [type=button], [type=reset]')) this.append(` ${value} `);
     else if (value) this.sight.values.push(clean(value));
   }
 }

@@ -45,6 +45,12 @@ export interface Sight {
   hidden: string[];
   /** The lines that are in live regions. */
   live: string[];
+  /** The messages that are styled as errors, and a line for each field that is marked as invalid. */
+  objections: string[];
+  /** The alerts that are styled neither as an error, nor as success or information. */
+  alerts: string[];
+  /** The lines that have a button beside their words, without that button: "Archived." for "Archived. Undo". */
+  captions: string[];
 }
 
 export interface ElementState {

@@ -7,7 +7,6 @@ package approval
 
 import (
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,28 +48,6 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 		return "the plan marks it as risky"
 	}
 	return ""
-}
-
-// WhyRequest returns the reason for which a request needs a yes, or "".
-func (p Policy) WhyRequest(r executor.Request) string {
-	path := weburl.Command(r.URL)
-	switch {
-	case p.Safe.MatchAddress(r.URL):
-		return ""
-	case r.Method == http.MethodDelete:
-		return "it sends a DELETE"
-	}
-	word := lexicon.EndsInVerb(path)
-	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		if p.Risky.Match(path) {
-			return "its request matches a pattern that was given as risky"
-		}
-		word = lexicon.InPath(path)
-	}
-	if word == "" {
-		return ""
-	}
-	return fmt.Sprintf("its request says %q", word)
 }
 
 // onlyChooses reports whether a control chooses or shows something. It is a button that commits.

@@ -142,9 +142,9 @@ func TestThePlansSchemaAllowsNoUnknownToolAndNoMalformedData(t *testing.T) {
 	schema, err := shape.Compile(spy.schema)
 	require.NoError(t, err)
 
-	good := `{"summary":"","finish":{"status":"passed","answer":"","evidence":[],"data":{"price":1}},` + realPlan[1:]
+	good := `{"summary":"","finish":{"status":"passed","answer":"","evidence":[],"data":{"price":1}},` + strings.Replace(realPlan[1:], `"calls"`, `"risky":false,"calls"`, 1)
 	require.NoError(t, schema.Validate([]byte(good)))
-	for _, spoil := range [][2]string{{"browser_click", "click"}, {`"e1"`, "1"}, {"action", "act"}, {`"price":1`, `"price":"1"`}} {
+	for _, spoil := range [][2]string{{"browser_click", "click"}, {`"e1"`, "1"}, {"action", "act"}, {`"price":1`, `"price":"1"`}, {`"risky":false,`, ""}} {
 		assert.Error(t, schema.Validate([]byte(strings.Replace(good, spoil[0], spoil[1], 1))), spoil)
 	}
 }

@@ -60,7 +60,7 @@ func (a *app) configOnWorker(ctx context.Context, own *pflag.FlagSet, submitted 
 		}
 		delete(mine, "allow-domain")
 	}
-	if slices.Equal(submitted["approval"], []string{"deny"}) { // a dry run stays one
+	if slices.Equal(submitted["approval"], []string{"deny"}) { // a worker cannot allow what the run denies
 		delete(mine, "approval")
 	}
 	if slices.Equal(submitted["read-only"], []string{"true"}) {

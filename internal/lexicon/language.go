@@ -35,6 +35,9 @@ type language struct {
 	Determiners terms // words that make a verb of the word before them: "order now"
 	Fillers     terms // words that may stand around a command: permanently
 	Joins       terms // words that part two commands: and
+	Pointers    terms // words by which a command points at what the page shows: this, selected
+	Bounds      terms // words that make a sum of money a limit or a running total, and not a price: under, cart
+	Consent     terms // words that make a text about cookies a site's notice: we use, privacy
 
 	Agrees, Declines terms // a dialog's answers
 	Negations        terms

@@ -16,13 +16,33 @@ func OnButton(name string) string {
 	return judge(name, func(l language, clause phrase) string { return l.command(clause, false) })
 }
 
-// OnLink judges the name of a control that most often leads somewhere, such as a link or an item of a menu.
+// OnLink judges the name of a control that most often leads somewhere, such as a link or a row.
+// A long name may be a headline, so it counts only if it points at what the page shows, as "Delete this project and all its data" does.
 func OnLink(name string) string {
-	const longestCommand = 5 // words; more make a headline
-	if len(strings.Fields(name)) > longestCommand {
-		return ""
+	const longestPlainCommand = 5 // words
+	if len(strings.Fields(name)) <= longestPlainCommand {
+		return OnMenuItem(name)
 	}
+	opening := split(punctuation.Split(name, 2)[0])
+	for _, l := range languages() {
+		if word := l.command(opening, true); word != "" && l.pointsAtPage(opening) {
+			return word
+		}
+	}
+	return ""
+}
+
+// OnMenuItem judges the name of a control that may lead somewhere and is no headline, so its length does not matter.
+func OnMenuItem(name string) string {
 	return judge(name, func(l language, clause phrase) string { return l.command(clause, true) })
+}
+
+// pointsAtPage reports whether a command's object is something that the page shows, or is said to go for good.
+func (l language) pointsAtPage(clause phrase) bool {
+	if verb, found := l.Commands.find(clause); found && l.Pointers.at(clause[verb.to:]) > 0 {
+		return true
+	}
+	return l.VerbLast && l.Pointers.at(clause) > 0 || l.Fillers.at(clause) > 0 && l.Warnings.at(clause) > 0
 }
 
 // InQuestion judges a sentence that asks for a confirmation.
@@ -47,6 +67,23 @@ var askingOpening = regexp.MustCompile(`(?i)\b(want|wish|like|about) to\b|确定
 // Agrees reports whether a name is a dialog's yes.
 func Agrees(name string) bool {
 	return slices.ContainsFunc(languages(), func(l language) bool { return l.Agrees.at(split(name)) > 0 })
+}
+
+// OnlyAgrees reports whether a name is a yes and nothing more: "Continue", but not "Continue shopping".
+func OnlyAgrees(name string) bool {
+	p := split(name)
+	return Agrees(name) && slices.ContainsFunc(languages(), func(l language) bool { return slices.Concat(l.Agrees, l.Fillers).cover(p) })
+}
+
+// Confirms reports whether a name opens with a verb that carries out what has been prepared, such as confirm or authorise.
+func Confirms(name string) bool {
+	return slices.ContainsFunc(languages(), func(l language) bool { return l.Confirms.at(split(name)) > 0 })
+}
+
+// IsCookieNotice reports whether a text is a site's notice of its cookies, as opposed to one that only has that word.
+func IsCookieNotice(text string) bool {
+	p := split(text)
+	return strings.Contains(strings.ToLower(text), "cookie") && slices.ContainsFunc(languages(), func(l language) bool { return l.Consent.in(p) })
 }
 
 // Declines reports whether a name is a dialog's no, or only shows something.
@@ -86,7 +123,7 @@ func (l language) onlyLooks(clause phrase) bool {
 
 // command returns the words by which one clause commits to something.
 func (l language) command(clause phrase, onLink bool) string {
-	if len(clause) == 0 || l.Negations.in(clause) || l.onlyLooks(clause) || l.Trifles.in(clause) && !l.Warnings.in(clause) {
+	if len(clause) == 0 || l.isNegated(clause) || l.onlyLooks(clause) || l.Trifles.in(clause) && !l.Warnings.in(clause) {
 		return ""
 	}
 	if l.pairs(l.Confirms, l.Acts, clause) || l.pairs(l.Ends, l.Holdings, clause) {
@@ -104,6 +141,12 @@ func (l language) command(clause phrase, onLink bool) string {
 		return clause[at.from:at.to].String()
 	}
 	return ""
+}
+
+// isNegated is true for "Do not delete", and false for "Delete files that are not in use".
+func (l language) isNegated(clause phrase) bool {
+	opensWithCommand := !l.VerbLast && l.Commands.at(clause) > 0
+	return l.Negations.in(clause) && !opensWithCommand
 }
 
 // pairs reports whether a verb leads the clause, and one of its objects goes with it.

@@ -6,6 +6,7 @@ import { stateOf } from './state';
 
 const PRESSABLE = 'button, a[href], input[type=submit], input[type=button], input[type=image], [role=button], [role=link], [role^=menuitem]';
 const FIELDS = 'input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, [contenteditable]';
+const FRAMED_FIELDS = 'iframe[title*=card i], iframe[title*=payment i]';
 
 export interface Point {
   x?: number;
@@ -70,10 +71,10 @@ function describe(hit: Element, byEnter: boolean): Omit<Hit, 'own'> {
   const sendsItself = byEnter && form && hit.matches(FIELDS);
   const posts = !!(sendsItself || submits(hit)) && /post/i.test(hit.getAttribute('formmethod') ?? form?.getAttribute('method') ?? '');
   const dialog = dialogAround(hit);
-  const group = groupOf(hit, FIELDS) ?? (dialog?.querySelector('input') ? dialog : null);
+  const group = groupOf(hit, `${FIELDS}, ${FRAMED_FIELDS}`) ?? (dialog?.querySelector('input') ? dialog : null);
   const around = {
     posts,
-    form: hit.localName === 'a' || !group ? [] : fieldsOf(group),
+    form: hit instanceof HTMLAnchorElement ? addressOf(hit) : fieldsOf(group),
     dialog: dialog && { text: sightOf(dialog).lines.join('\n'), buttons: [...dialog.querySelectorAll(PRESSABLE)].filter((button) => button.checkVisibility()).map(nameOf) },
   };
   if (sendsItself) {
@@ -115,15 +116,32 @@ function groupOf(el: Element, wanted: string): Element | null {
   return null;
 }
 
-function fieldsOf(group: Element): Field[] {
+/** A link sends no form. Its one field is the address of the page that it opens, and it has none if a script does its work. */
+function addressOf(link: HTMLAnchorElement): Field[] {
+  const written = link.getAttribute('href') ?? '';
+  const opensPage = link.protocol.startsWith('http') && !/^#?!?$/.test(written);
+  return opensPage ? [{ name: 'href', value: link.href, hidden: true }] : [];
+}
+
+/** A card's field says what it is in any language by its autocomplete attribute, so that is added to its name. */
+function labelOf(field: Element): string {
+  const purpose = /\bcc-(number|csc|exp)/.exec(field.getAttribute('autocomplete') ?? '');
+  return purpose ? `${nameOf(field)} (${purpose[0]})` : nameOf(field);
+}
+
+function fieldsOf(group: Element | null): Field[] {
+  if (!group) return [];
   const shown = [...group.querySelectorAll<HTMLInputElement>(FIELDS)].flatMap((field): Field[] => {
     const { checked, value = '', secret } = stateOf(field);
     if (checked === false) return [];
     if (checked) return [{ name: nameOf(field), value: field.value === 'on' ? 'checked' : `checked (${field.value})` }];
-    return [{ name: nameOf(field), value: secret && value ? '••••' : value, choice: field.localName === 'select' }];
+    if (!value && !field.checkVisibility()) return [];
+    return [{ name: labelOf(field), value: secret && value ? '••••' : value, choice: field.localName === 'select' }];
   });
   const hidden = [...group.querySelectorAll<HTMLInputElement>('input[type=hidden][name]')].filter((field) => field.value);
-  return [...shown, ...hidden.map(({ name, value }) => ({ name, value, hidden: true }))];
+  // A payment service keeps its fields in frames of its own, which say only by their titles what they hold.
+  const frames = [...group.querySelectorAll<HTMLIFrameElement>(FRAMED_FIELDS)].filter((frame) => frame.checkVisibility());
+  return [...shown, ...frames.map((frame) => ({ name: frame.title, value: '(in a frame)' })), ...hidden.map(({ name, value }) => ({ name, value, hidden: true }))];
 }
 
 /** A click lands in the middle of its target, where a button inside it may be. */

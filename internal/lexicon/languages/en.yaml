@@ -27,3 +27,6 @@ declines: [cancel, no, close, back, go back, keep, not now, later, maybe later, 
 negations: [don't, dont, do not, never, not]
 warnings: [deleted, removed, erased, destroyed, deletion, removal, deleting, removing, charged, cannot be undone, can't be undone,
   can not be undone, irreversible, permanently]
+pointers: [this, these, all, selected, my]
+bounds: [under, over, below, above, up to, less than, more than, min, max, cart, basket, balance, subtotal]
+consent: [we use, site uses, website uses, use of cookies, consent, privacy]

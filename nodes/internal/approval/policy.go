@@ -6,16 +6,15 @@
 package approval
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/patterns"
 	"github.com/graphrun/graphrun/internal/weburl"
-	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Policy holds the user's own patterns. Its zero value judges by the lexicon alone.
@@ -32,16 +31,13 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 	case p.Risky.Match(hit.Name):
 		return "it matches a pattern that was given as risky"
 	}
-	if word := wordInName(hit); word != "" {
+	if word := wordInName(call); word != "" {
 		return fmt.Sprintf("it says %q", word)
 	}
 	if word := lexicon.EndsInVerb(weburl.Command(call.Opens)); word != "" {
 		return fmt.Sprintf("its address says %q", word)
 	}
-	if word := wordInDialog(hit, call.Dialog); word != "" {
-		return fmt.Sprintf("its dialog says %q", word)
-	}
-	if why := whyForm(call); why != "" {
+	if why := cmp.Or(whyDialog(hit, call.Dialog), whyForm(call), whyMoney(call)); why != "" {
 		return why
 	}
 	if flagged {
@@ -54,48 +50,6 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 func onlyChooses(hit executor.Identity) bool {
 	return slices.Contains([]string{"checkbox", "radio", "textbox", "searchbox", "combobox", "option", "tab", "switch", "columnheader", "heading"}, hit.Role)
 }
-
-func wordInName(hit executor.Identity) string {
-	switch {
-	case onlyChooses(hit):
-		return ""
-	case hit.Role == "dialog":
-		return lexicon.InQuestion(hit.Name)
-	case hit.Role == "button" || hit.Role == "form" || hit.Role == "tool":
-		return lexicon.OnButton(hit.Name)
-	}
-	return lexicon.OnLink(hit.Name)
-}
-
-// wordInDialog judges a button by what its dialog asks. A plain yes answers all
-// of a short dialog. Any other button answers only a sentence with a question mark.
-func wordInDialog(hit executor.Identity, dialog *executor.Dialog) string {
-	if dialog == nil || onlyChooses(hit) || lexicon.Declines(hit.Name) || strings.Contains(strings.ToLower(dialog.Text), "cookie") {
-		return ""
-	}
-	const shortDialog = 600 // bytes
-	offersChoice := len(dialog.Buttons) > 1
-	for i, line := range strings.Split(dialog.Text, "\n") {
-		asks := strings.ContainsAny(line, "?？")
-		answered := lexicon.Agrees(hit.Name) && offersChoice && (i == 0 || len(dialog.Text) < shortDialog)
-		if !asks && !answered || isOnlyButtons(line, dialog.Buttons) {
-			continue
-		}
-		if word := lexicon.InQuestion(line); word != "" {
-			return word
-		}
-	}
-	return ""
-}
-
-func isOnlyButtons(line string, buttons []string) bool {
-	for _, name := range buttons {
-		line = strings.Replace(line, name, "", 1)
-	}
-	return words.Bare(line) == ""
-}
-
-var cardField = regexp.MustCompile(`(?i)card ?(number|no)|^card$|\bcv[cv]\b|\biban\b|kartennummer|номер карты|卡号`)
 
 var actionField = regexp.MustCompile(`(?i)^_?(action|act|do|op|cmd|task|intent)$`)
 
@@ -120,8 +74,6 @@ func whyForm(call executor.Resolved) string {
 			return fmt.Sprintf("its form has %q chosen", field.Value) // a bulk action behind "Apply"
 		case field.Hidden && actionField.MatchString(field.Name) && lexicon.InPath(field.Value) != "":
 			return fmt.Sprintf("its form's %s is %q", field.Name, field.Value)
-		case !field.Hidden && field.Value != "" && cardField.MatchString(field.Name):
-			return "its form holds a card"
 		}
 	}
 	return ""

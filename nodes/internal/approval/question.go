@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -24,23 +25,20 @@ type Question struct {
 	Around  []string
 }
 
-var (
-	// token is the name of a hidden field that is a credential, or new on each visit.
-	token = regexp.MustCompile(`(?i)csrf|xsrf|token|nonce|viewstate|validation|session|signature|captcha|secret|sectok|time|^_?ts$`)
-	// perVisit is a part of an address or a value that is most likely made anew on each visit.
-	perVisit = regexp.MustCompile(`[\w-]{20,}|\b\d{10,}\b|\b(?:[a-z]+\d|\d+[a-z])[a-z\d]{10,}`)
-)
+// perVisit is a part of an address or a value that is most likely made anew on each visit: a random text, or a time to the second.
+var perVisit = regexp.MustCompile(`[\w-]{20,}|\b\d{10,}(?:\.\d+)?\b|\b(?:[a-z]+\d|\d+[a-z])[a-z\d]{10,}|\d\d:\d\d:(?:\d\d\.\d*[1-9]\d*|0[1-9]|[1-5]\d)`)
 
 // shownFields leaves out the hidden fields that tell a person nothing, and must not reach a chat.
 func shownFields(form []executor.Field) []executor.Field {
 	var shown []executor.Field
 	for _, field := range form {
+		if field.Hidden && (field.Name == linkAddress || conceal.IsCredential(field.Name, field.Value)) {
+			continue
+		}
 		if field.Hidden {
 			field.Value = words.Cut(field.Value, 200)
 		}
-		if !field.Hidden || !token.MatchString(field.Name) {
-			shown = append(shown, field)
-		}
+		shown = append(shown, field)
 	}
 	return shown
 }

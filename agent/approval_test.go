@@ -19,7 +19,7 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-func TestADryRunStopsWhatIsRiskyAndNothingElse(t *testing.T) {
+func TestDenyStopsWhatIsRiskyAndNothingElse(t *testing.T) {
 	const dialog = `<div role=dialog><p>Delete 3 customers?</p>%s<button>Cancel</button></div>`
 	for _, test := range []struct {
 		role, name, around string
@@ -176,7 +176,7 @@ func TestAYesIsNotSpentOnAnotherRecordAtTheSameAddress(t *testing.T) {
 	assert.Empty(t, r.site.Did())
 }
 
-func TestADryRunAlsoStopsDeletesThatComeByWayOfSomethingElse(t *testing.T) {
+func TestDenyAlsoStopsDeletesThatComeByWayOfSomethingElse(t *testing.T) {
 	const send = `fetch('/gone', {method: 'POST'})`
 	for name, test := range map[string]struct {
 		page string

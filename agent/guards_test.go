@@ -59,7 +59,7 @@ func TestOnlyWhatCommitsAsksAndARefusalSendsNothing(t *testing.T) {
 	assert.Regexp(t, `button "Pay" on `+r.site.URL+`.*\n  Sum: "20"`, asked[1])
 }
 
-func TestADryRunSendsNothing(t *testing.T) {
+func TestADeniedOrderIsNotSent(t *testing.T) {
 	r, shop := shopping(t)
 	r.config.Approval.Mode = nodes.Deny
 	assert.Equal(t, planner.Failed, r.run().Status)

@@ -193,7 +193,7 @@ func TestARecipeKeepsTheModelsFlagAndEqualReadsApart(t *testing.T) {
 	change(fmt.Sprintf(page, 1, 2))
 	assert.JSONEq(t, `{"open":1,"closed":2}`, string(r.replay(saved, nil).Data))
 	r.config.Approval.Mode = nodes.Deny
-	assert.Contains(t, r.replay(saved, nil).Reason, "dry run")
+	assert.Contains(t, r.replay(saved, nil).Reason, "denies every risky call")
 	assert.Len(t, r.site.Did(), 2)
 }
 

@@ -20,7 +20,7 @@ func (a Approval) newGate(browser *executor.Browser, memory *approval.Memory, as
 		return nil, err
 	}
 	gate := &approval.Gate{
-		Policy: policy, Memory: memory, Auto: a.Mode == Auto, DryRun: a.Mode == Deny,
+		Policy: policy, Memory: memory, Auto: a.Mode == Auto, Deny: a.Mode == Deny,
 		Journal: func(approval.Attempt) error { return nil },
 		Ask: func(ctx context.Context, q approval.Question) (bool, error) {
 			reply, err := ask(ctx, questionOf(q))

@@ -52,7 +52,7 @@ const (
 	SecretMisused  Kind = "secret_misused"
 	ReadOnly       Kind = "read_only"      // the subject is the request's path
 	RequestFailed  Kind = "request_failed" // the subject is the request's path
-	DryRun         Kind = "dry_run"
+	Denied         Kind = "dry_run"        // the approval mode deny refused a risky call; programs rely on this spelling
 	PersonRefused  Kind = "person_refused"
 	WaitsForPerson Kind = "waits_for_person"
 )
@@ -66,7 +66,7 @@ type Cause struct {
 // IsRefusal reports whether a guard or a person said no, so that nobody should look for another way.
 func (c Cause) IsRefusal() bool {
 	switch c.Kind {
-	case DryRun, PersonRefused, SecretMisused, ReadOnly:
+	case Denied, PersonRefused, SecretMisused, ReadOnly:
 		return true
 	}
 	return false

@@ -35,8 +35,8 @@ var errRefused = cause.PersonRefused.Wrap(errors.New("a person refused this"))
 type Gate struct {
 	Policy
 	Memory *Memory
-	// Auto says yes, and DryRun no, to each risky call. Neither decides on a call that may have taken effect.
-	Auto, DryRun bool
+	// Auto says yes, and Deny no, to each risky call. Neither decides on a call that may have taken effect.
+	Auto, Deny bool
 	// Flagged says that the model called this call risky.
 	Flagged bool
 	// Ask gets a person's answer. An error means that there is none.
@@ -176,8 +176,8 @@ func (g *Gate) answer(ctx context.Context, q Question, key string) (Decision, st
 	}
 	granted := slices.IndexFunc(m.Grants, isOurs)
 	switch {
-	case g.DryRun && !q.Repeats:
-		return Refused, key, cause.DryRun.Wrap(fmt.Errorf("refused, since this is a dry run: %s", q.Why))
+	case g.Deny && !q.Repeats:
+		return Refused, key, cause.Denied.Wrap(fmt.Errorf("refused, since this run denies every risky call, and %s", q.Why))
 	case granted >= 0:
 		key = m.Grants[granted]
 		m.Grants = slices.Delete(slices.Clone(m.Grants), granted, granted+1)

@@ -42,7 +42,7 @@ var waysOut = map[cause.Kind]string{
 	cause.FileNotGiven:  "give a file with --file",
 	cause.ReadOnly:      "if that request only reads, exempt it from --read-only with --safe SUBJECT",
 	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
-	cause.DryRun:        "that is what --approval deny does",
+	cause.Denied:        "--approval deny stops what is risky, and lets every other change through",
 }
 
 // Text returns a message with the way out of its cause, if that has one.

@@ -17,6 +17,7 @@ require (
 	github.com/expr-lang/expr v1.18.2
 	github.com/go-shiori/dom v0.0.0-20230515143342-73569d674e1c
 	github.com/gofrs/flock v0.13.2
+	github.com/goodsign/monday v1.0.2
 	github.com/google/jsonschema-go v0.4.3
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/joho/godotenv v1.5.1

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -30,6 +31,8 @@ type Goal struct {
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Expect is text that the last page of a passed run must show.
 	Expect []string `json:"expect,omitempty"`
+	// Timezone, such as "Europe/Berlin", is the zone in which a program's today is the date. The default is the browser's.
+	Timezone string `json:"timezone,omitempty"`
 	// RunID names the run. The default is made of the time and a random part.
 	RunID string `json:"run_id,omitempty"`
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
@@ -53,6 +56,9 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 	}
 	if strings.TrimSpace(g.Text) == "" {
 		return g, cause.NoGoal.Wrap(errors.New("there is no goal"))
+	}
+	if _, err := time.LoadLocation(g.Timezone); err != nil {
+		return g, fmt.Errorf("there is no time zone %q: give one such as Europe/Berlin or UTC", g.Timezone)
 	}
 	if g.Schema != nil {
 		if _, err := shape.Compile(g.Schema); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/graphrun/graphrun/agent/internal/recorder"
 	"github.com/graphrun/graphrun/graph"
@@ -100,6 +101,9 @@ func (r *runner) configureNodes(s nodes.State) {
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		OnProgress: r.OnProgress, AfterCall: r.keepSession,
+	}
+	if r.goal.Timezone != "" {
+		r.nodes.Timezone, _ = time.LoadLocation(r.goal.Timezone) // the goal has been checked
 	}
 	if r.MaxTokens > 0 {
 		r.nodes.MaxTokens = s.Usage.TokensIn + s.Usage.TokensOut + r.MaxTokens

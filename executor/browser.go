@@ -23,12 +23,14 @@ type Browser struct {
 	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
 	writable patterns.List  // the addresses that a read-only browser may write to
 	redactor *redactor
+	zone     *time.Location
 	status   status // as of the driver's last reply
 	stored   storedState
 
 	now      *tree.Snapshot // the newest snapshot
 	versions []string       // the documents' versions in it
 	password bool           // it has a password field
+	language string         // its lang attribute
 	outdated bool           // a document has changed since
 	calm     []string       // their versions when last heard of
 	acted    bool           // a call has run since, which may have changed only values or styles
@@ -69,6 +71,9 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
+	if b.zone, err = zoneNamed(config.Timezone); err != nil {
+		return nil, err
+	}
 	if b.writable, err = patterns.Compile("safe", config.Writable); err != nil {
 		return nil, err
 	}

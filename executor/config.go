@@ -58,6 +58,7 @@ type Config struct {
 	// Headed shows the browser's window, which needs a display.
 	Headed bool
 	// Locale, such as "de-DE", and Timezone, such as "Europe/Berlin", default to the system's.
+	// A program reads numbers and dates in the Locale unless a page states its language, and its today is that of the Timezone.
 	Locale, Timezone string
 	// BlockMedia keeps images, fonts and video from loading.
 	BlockMedia bool

@@ -92,6 +92,9 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
 	b.status = r.Status
 	b.stored.hear(o.Op, r.Status.Stored)
+	if snapshot := r.Result.Snapshot; snapshot != nil {
+		b.language = languageTag(snapshot.Language)
+	}
 	if versions := r.Result.Versions; versions != nil {
 		b.calm = versions
 		b.outdated = b.outdated || !slices.Equal(versions, b.versions)

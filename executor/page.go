@@ -20,6 +20,7 @@ import (
 // Unlike a [Browser], it is safe for concurrent use.
 type Page struct {
 	URL, Title string // the final address, after all redirects
+	Language   string // its lang attribute, if it has one
 	Err        error
 	Continues  bool // it is a list with a control for its next page
 
@@ -81,7 +82,7 @@ func pdfPage(raw rawPage, clean func(string) string) *Page {
 }
 
 func htmlPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
-	p := &Page{URL: s.URL, Title: s.Title, links: []string{s.URL}}
+	p := &Page{URL: s.URL, Title: s.Title, Language: languageOf(doc), links: []string{s.URL}}
 	here, _, _ := strings.Cut(s.URL, "#")
 	p.whole = view.Lines(s.Root(), view.Style{NoRefs: true, URL: func(n *tree.Node) string {
 		if !strings.HasPrefix(n.URL, "http") && !strings.HasPrefix(n.URL, "mailto:") || strings.HasPrefix(n.URL, here+"#") {

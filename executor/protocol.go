@@ -170,6 +170,7 @@ type elementState struct {
 
 type rawSnapshot struct {
 	URL, Title string
+	Language   string `redact:"no"`
 	Nodes      []tree.Node
 	Versions   []string `redact:"no"`
 	Password   bool     // a password field is showing

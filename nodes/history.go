@@ -122,7 +122,7 @@ func pastOf(ledger []Entry) []planner.Past {
 func retrievedOf(all []Extracted) []planner.Retrieved {
 	retrieved := make([]planner.Retrieved, len(all))
 	for i, e := range all {
-		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin}
+		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin, Language: e.Language}
 	}
 	return retrieved
 }

@@ -58,6 +58,8 @@ type Config struct {
 	Approval Approval
 	// Vars are the variables that a program's expressions can use.
 	Vars map[string]string
+	// Timezone is the zone in which a program's today is the date. The default is the browser's.
+	Timezone *time.Location
 	// Reminders are added to the notices of every plan.
 	Reminders []string
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.

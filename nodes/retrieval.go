@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
@@ -65,6 +66,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 		return cause.Of(errors.Join(errs...)).Wrap(errors.New("nothing was retrieved"))
 	}
 	for _, e := range underName(task, read) {
+		s.noteFieldLanguage(e.Name, e.Language)
 		s.keep(e, nil)
 	}
 	return nil
@@ -79,6 +81,7 @@ func underName(task planner.Task, read []Extracted) []Extracted {
 	all.Name, all.Data = task.As, gathered(read)
 	for _, other := range read[1:] {
 		all.Evidence, all.Partial = appended(all.Evidence, other.Evidence...), all.Partial || other.Partial
+		all.Language = expression.WithLanguage(all.Language, other.Language)
 	}
 	return []Extracted{all}
 }
@@ -157,7 +160,7 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 }
 
 func (x *extractor) views(ctx context.Context, page *executor.Page, views []executor.View) (Extracted, error) {
-	result := Extracted{Task: x.task.Description, Origin: x.task.Origin, URL: page.URL, Title: page.Title, Cut: len(views) > maxChunks}
+	result := Extracted{Task: x.task.Description, Origin: x.task.Origin, URL: page.URL, Title: page.Title, Language: page.Language, Cut: len(views) > maxChunks}
 	views = views[:min(len(views), maxChunks)]
 	parts, errs := inParallel(views, func(view executor.View) (planner.Extraction, error) { return x.view(ctx, page, view) })
 	if panicked := firstPanic(errs); panicked != nil {

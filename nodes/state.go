@@ -135,6 +135,7 @@ type Extracted struct {
 	Task     string          `json:"task"`
 	URL      string          `json:"url"`
 	Title    string          `json:"title,omitempty"`
+	Language string          `json:"language,omitempty"` // the page's lang attribute, by which its numbers and dates are read
 	Data     json.RawMessage `json:"data"`
 	Evidence []string        `json:"evidence"`
 	Partial  bool            `json:"partial"`          // some of the page, or a further page, was not read
@@ -167,6 +168,9 @@ type memo struct {
 	RejectedFor Cause            `json:"rejected_for,omitzero"`
 	Asked       []executor.Field `json:"asked,omitempty"`    // the form of the question that the run parked on
 	Retrying    bool             `json:"retrying,omitempty"` // the run had failed, and has not yet planned again
+
+	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
+	FieldLanguages map[string]string `json:"field_languages,omitempty"`
 
 	Today     string `json:"today,omitempty"`      // as the goal's expressions have it
 	FirstItem int    `json:"first_item,omitempty"` // of the current goal

@@ -153,6 +153,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
 			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
 			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
+			Today: r.today(s), Locale: r.Browser.Locale(), Languages: s.languages(),
 			Names: r.names(s), Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)

@@ -94,8 +94,9 @@ func (s *State) file(made madeCall, task planner.Task) {
 		if slices.ContainsFunc(task.Calls[s.NextCall:], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
 			name = "" // it is the last read's
 		}
+		s.noteFieldLanguage(name, made.Language)
 		s.keep(Extracted{
-			Name: name, Stopped: made.Stopped,
+			Name: name, Stopped: made.Stopped, Language: made.Language,
 			Task: task.Description, Origin: task.Origin, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
 		}, made.Record.Targets)
 	}

@@ -68,6 +68,7 @@ func (r *run) scopeWith(s *State, task planner.Task, item json.RawMessage) expre
 			scope.WithSecrets[name] = value
 		}
 	}
+	scope.Locale = expression.Locale{Run: r.Browser.Locale(), Zone: r.zone(), Pages: s.languages()}
 	var own []string // the names that the loop's body gives
 	if item != nil {
 		own = namesIn(s.Memo.Loop.Task.Steps)
@@ -94,7 +95,7 @@ func (r *run) scopeWith(s *State, task planner.Task, item json.RawMessage) expre
 		case isVariable:
 			return variable, true
 		}
-		return s.today(), name == expression.Today
+		return expression.DayOf(r.today(s)), name == expression.Today
 	}
 	return scope
 }
@@ -110,11 +111,57 @@ func namesIn(tasks []planner.Task) (names []string) {
 	return names
 }
 
-// today stays the same day for a run that goes on past midnight.
-func (s *State) today() time.Time {
-	s.Memo.Today = cmp.Or(s.Memo.Today, time.Now().Format(time.DateOnly))
-	date, _ := time.Parse(time.DateOnly, s.Memo.Today) // it was written just so
-	return date
+func (r *run) zone() *time.Location { return cmp.Or(r.Timezone, r.Browser.Timezone()) }
+
+// today returns noon of the run's day, since a clock that is put forward may skip midnight. It stays the same day for a run that goes on past midnight.
+func (r *run) today(s *State) time.Time {
+	s.Memo.Today = cmp.Or(s.Memo.Today, time.Now().In(r.zone()).Format(time.DateOnly))
+	noon, _ := time.ParseInLocation(time.DateTime, s.Memo.Today+" 12:00:00", r.zone()) // it was written just so
+	return noon
+}
+
+// languages returns the Pages of an [expression.Locale]: the language of each name, and of each field that a loop has read on another page.
+func (s *State) languages() map[string]string {
+	languages := map[string]string{}
+	for _, e := range s.Extracted {
+		languages[e.Name] = e.Language
+		for _, field := range e.Added {
+			languages[e.Name+"."+field] = s.Memo.FieldLanguages[field]
+		}
+	}
+	delete(languages, "")
+	loop := s.Memo.Loop.Task
+	if loop.ForEach == "" {
+		return languages
+	}
+	for _, e := range s.Extracted {
+		if e.Name == loop.ForEach || expression.Mentions(loop.ForEach, []string{e.Name}) {
+			languages[expression.Item] = e.Language
+			for _, field := range e.Added {
+				languages[expression.Item+"."+field] = s.Memo.FieldLanguages[field]
+			}
+		}
+	}
+	for _, field := range namesIn(loop.Steps) {
+		all := s.Memo.FieldLanguages[field]
+		latest := all[strings.LastIndex(all, ",")+1:] // which is that of the item in hand
+		languages[field], languages[expression.Item+"."+field] = latest, latest
+	}
+	return languages
+}
+
+// noteFieldLanguage remembers the language of a page on which a loop's body has read a field of its item.
+func (s *State) noteFieldLanguage(field, language string) {
+	if s.Memo.Loop.Item == nil || field == "" {
+		return
+	}
+	if earlier, wasRead := s.Memo.FieldLanguages[field]; wasRead {
+		language = expression.WithLanguage(earlier, language)
+	}
+	languages := map[string]string{} // a stream's reader may hold the old one
+	maps.Copy(languages, s.Memo.FieldLanguages)
+	languages[field] = language
+	s.Memo.FieldLanguages = languages
 }
 
 // expand is the first stage of a call: it puts the values into a task's texts.

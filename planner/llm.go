@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,6 +43,7 @@ type question struct {
 	system, user string // the page block follows the user's text
 	page         string
 	image        []byte
+	today        time.Time // the default is the system's
 	accept       func(json.RawMessage) error
 }
 
@@ -69,7 +71,7 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 	}
 	var fault error
 	for range maxAsks {
-		user := "Today is " + time.Now().Format("Monday, 2006-01-02") + ".\n" + q.user
+		user := "Today is " + cmp.Or(q.today, time.Now()).Format("Monday, 2006-01-02") + ".\n" + q.user
 		if fault != nil {
 			user += fmt.Sprintf("\nYour last reply was rejected, and nothing of it was done: %s. Reply again, with one JSON object.\n", words.Escape(fmt.Sprintf("%.600s", fault)))
 		}

@@ -19,6 +19,7 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 	var plan Plan
 	usage, err := p.ask(ctx, question{
 		name:   "plan",
+		today:  request.Today,
 		schema: planSchema(request.Tools, request.Schema),
 		system: p.system(cmp.Or(p.config.SystemPrompt, prompt("plan")) + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
 		user: sections(

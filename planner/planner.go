@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/graphrun/graphrun/executor"
 )
@@ -63,6 +64,13 @@ type PlanRequest struct {
 	Notes     string          // the last that a plan gave
 	Names     []string        // of the variables and the data that expressions can use
 	View      executor.View
+
+	// Today is a time on the run's day, in the run's time zone.
+	Today time.Time
+	// Locale is the run's, such as "de-DE". It is empty if none was set.
+	Locale string
+	// Languages has, for each name of retrieved data, the lang attribute of the page that it was read from.
+	Languages map[string]string
 }
 
 // A Past is a task that was tried.
@@ -89,6 +97,7 @@ type Retrieved struct {
 	Data     json.RawMessage
 	Evidence []string
 	Origin   Origin
+	Language string // the lang attribute of its page
 }
 
 // A Plan holds tasks, a finish, or both. With both, the finish counts only if

@@ -1,7 +1,8 @@
-// Package expression evaluates the expressions of programs. The language is that of expr-lang/expr, with three changes.
+// Package expression evaluates the expressions of programs. The language is that of expr-lang/expr, with four changes.
 //
 // A mistake is an error and never a quiet false: a field that is not there, or a text compared with a number.
 // A list of texts and a single text are alike, since a page shows one label on one day and two on the next.
+// Numbers and dates are read as the page that they came from writes them.
 // Every step is counted, which bounds time and memory.
 package expression
 
@@ -48,7 +49,7 @@ func Compile(source string, names []string) (*Expression, error) {
 	for _, name := range names {
 		known[name] = types.Any
 	}
-	options := []expr.Option{expr.Env(known), expr.Optimize(false), expr.Function("number", number, new(func(any) float64))}
+	options := []expr.Option{expr.Env(known), expr.Optimize(false), declareNumber}
 
 	// The expression is first compiled as it was written, so that an error is about what its writer sees.
 	written, err := expr.Compile(source, options...)
@@ -59,8 +60,8 @@ func Compile(source string, names []string) (*Expression, error) {
 	tree := written.Node()
 	ast.Walk(&tree, visitor(func(node *ast.Node) { e.noteUse(*node, names) }))
 
-	known[meterName] = types.Any
-	e.program, err = expr.Compile(source, slices.Concat(options, guards(), []expr.Option{expr.Env(known)})...)
+	known[meterName], known[localeName] = types.Any, types.Any
+	e.program, err = expr.Compile(source, slices.Concat(options, readers(), guards(), []expr.Option{expr.Env(known)})...)
 	if err != nil {
 		return nil, fmt.Errorf("the expression %q: %s", source, messageOf(err))
 	}
@@ -101,8 +102,8 @@ func messageOf(err error) string {
 }
 
 // Eval returns the expression's value. The function gives the value of each name, as [FromJSON] makes one.
-func (e *Expression) Eval(valueOf func(name string) (any, bool)) (any, error) {
-	values := map[string]any{meterName: &meter{}}
+func (e *Expression) Eval(valueOf func(name string) (any, bool), locale Locale) (any, error) {
+	values := map[string]any{meterName: &meter{}, localeName: locale}
 	for _, name := range e.Names {
 		value, known := valueOf(name)
 		if !known {
@@ -125,8 +126,8 @@ func (e *Expression) run(values map[string]any) (any, error) {
 }
 
 // Holds is [Expression.Eval] for a condition.
-func (e *Expression) Holds(valueOf func(name string) (any, bool)) (bool, error) {
-	value, err := e.Eval(valueOf)
+func (e *Expression) Holds(valueOf func(name string) (any, bool), locale Locale) (bool, error) {
+	value, err := e.Eval(valueOf, locale)
 	holds, isBool := value.(bool)
 	if err == nil && !isBool {
 		err = fmt.Errorf("the expression %q gives %s, and not true or false: compare it with something", e.source, describe(value))

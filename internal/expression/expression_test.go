@@ -20,7 +20,7 @@ func eval(source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value, err := e.Eval(func(name string) (any, bool) { return values[name], values[name] != nil })
+	value, err := e.Eval(func(name string) (any, bool) { return values[name], values[name] != nil }, expression.Locale{})
 	return expression.Text(value), err
 }
 

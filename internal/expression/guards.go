@@ -70,7 +70,7 @@ type unread string
 func guards() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(guard)),
-		expr.Function("$count", count), expr.Function("$countAll", countAll), expr.Function("$field", field), expr.Function("$operate", operate),
+		expr.Function("$count", count), expr.Function("$countAll", countAll), expr.Function("$field", field),
 		expr.Function("$replace", replace), expr.Function("$join", join),
 	}
 }
@@ -82,16 +82,12 @@ func guard(node *ast.Node) {
 	}
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
-		if n.Value != "number" && !strings.HasPrefix(n.Value, "$") {
+		if !strings.HasPrefix(n.Value, "$") {
 			*node = call("$count", n)
 		}
 	case *ast.MemberNode:
 		if !n.Optional && !n.Method {
 			*node = call("$field", n.Node, n.Property)
-		}
-	case *ast.BinaryNode:
-		if slices.Contains(operators, n.Operator) {
-			*node = call("$operate", &ast.StringNode{Value: n.Operator}, n.Left, n.Right)
 		}
 	case *ast.PredicateNode:
 		n.Node = call("$countAll", n.Node)

@@ -21,8 +21,9 @@ type Scope struct {
 	Vars map[string]string
 	// WithSecrets has those of the variables that were given a secret's value, with its placeholder for that. It stays one.
 	WithSecrets map[string]string
-	// ValueOf is needed only to evaluate.
+	// ValueOf and Locale are needed only to evaluate.
 	ValueOf func(name string) (any, bool)
+	Locale  Locale
 	// Compiled, unless nil, keeps expressions for their next use.
 	Compiled map[string]*Expression
 }
@@ -49,7 +50,7 @@ func (s Scope) Eval(source string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.Eval(s.ValueOf)
+	return e.Eval(s.ValueOf, s.Locale)
 }
 
 // Holds evaluates a condition.
@@ -58,7 +59,7 @@ func (s Scope) Holds(source string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return e.Holds(s.ValueOf)
+	return e.Holds(s.ValueOf, s.Locale)
 }
 
 // expressionOf also takes a name that an expression could not spell, such as "In stock".

@@ -2,12 +2,14 @@ package expression
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
@@ -71,18 +73,6 @@ func textsOf(value any) []string {
 	return texts
 }
 
-// number is the function number(text).
-func number(args ...any) (any, error) {
-	found, err := words.Number(Text(args[0]))
-	if isNumber(args[0]) {
-		found, err = json.Number(Text(args[0])), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return found.Float64()
-}
-
 func isText(value any) bool {
 	_, is := value.(string)
 	return is
@@ -97,7 +87,8 @@ func isNumber(value any) bool {
 func isNumeral(value any) bool {
 	text, _ := value.(string)
 	_, err := words.Number(text)
-	return err == nil && strings.Trim(words.Bare(text), "0123456789") == ""
+	_, isAmbiguous := errors.AsType[*words.AmbiguousError](err)
+	return (err == nil || isAmbiguous) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 func describe(value any) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ var (
 
 	// These look at what stands before and after the numeral.
 	startsAtPoint = regexp.MustCompile(`(?:^|[^\pL\d.,])[.,]$`)
-	minusBefore   = regexp.MustCompile(`(?:^|[^\pL\d])(?:[-−–](?:\pL{0,3}\p{Sc}|[A-Z]{3})[\s\p{Z}]*|[-−–]|−[\s\p{Z}]*)$|(?:^|\p{Sc})[\s\p{Z}]*[-−–][\s\p{Z}]*\p{Sc}?[\s\p{Z}]*$`)
+	minusBefore   = regexp.MustCompile(`(?:^|[^\pL\d])(?:[-−–](?:\pL{0,3}\p{Sc}|[A-Z]{3})[\s\p{Z}]*|[-−–]|−[\s\p{Z}]*)$|(?:^|\p{Sc})[\s\p{Z}]*[-−–][\s\p{Z}]*\p{Sc}?[\s\p{Z}]*$|^[-−][\pL.]{1,4}[\s\p{Z}]*$`)
 	minusAfter    = regexp.MustCompile(`^[-−][\s\p{Z}]*\p{Sc}?$`)
 	opensBracket  = regexp.MustCompile(`\([\s\p{Z}]*(?:\pL{0,3}\p{Sc}|[A-Z]{3})?[\s\p{Z}]*$`)
 	closesBracket = regexp.MustCompile(`^[\s\p{Z}]*(?:\p{Sc}|%|[A-Z]{3})?[\s\p{Z}]*\)`)
@@ -26,50 +27,101 @@ var (
 	multiplied    = regexp.MustCompile(`^(?:[kKMB]|[\s\p{Z}]*(?:bn|Mio|Mrd|thousand|million|billion))\b|^[万亿]`)
 )
 
+// An AmbiguousError says that a text is one number or date in one locale, and another in another.
+type AmbiguousError struct {
+	Text     string
+	Readings []string
+}
+
+func (e *AmbiguousError) Error() string {
+	return fmt.Sprintf("%q can be read as %s", Cut(e.Text, 80), strings.Join(e.Readings, " or as "))
+}
+
+// Number is [Locale.Number] for a text whose locale is not known.
+func Number(text string) (json.Number, error) { return Locale{}.Number(text) }
+
+// arabicMarks are the decimal mark and the group mark of Arabic digits, which mean the same in every locale.
+var arabicMarks = strings.NewReplacer("٫", ".", "٬", ",")
+
 // Number returns the one number in a text such as "-$1,200.50", "(5.00)" or "12,50 €".
 // It fails where a person could read the text in two ways.
-func Number(text string) (json.Number, error) {
-	spans := numeral.FindAllStringIndex(text, 2)
+func (l Locale) Number(text string) (json.Number, error) {
+	plain := plainSigns(text)
+	if marked := arabicMarks.Replace(plain); marked != plain {
+		plain, l.decimal = marked, '.'
+	}
+	spans := numeral.FindAllStringIndex(plain, 2)
 	if len(spans) != 1 {
 		return "", fmt.Errorf("%q does not hold exactly one number", text)
 	}
-	before, digits, after := text[:spans[0][0]], text[spans[0][0]:spans[0][1]], text[spans[0][1]:]
+	before, digits, after := plain[:spans[0][0]], plain[spans[0][0]:spans[0][1]], plain[spans[0][1]:]
 	if startsAtPoint.MatchString(before) {
 		digits = "0" + before[len(before)-1:] + digits
 		before = before[:len(before)-1]
 	}
-	value, ok := magnitude(digits, before, after)
-	if !ok || multiplied.MatchString(after) {
+	readings := l.magnitudes(digits, before, after)
+	if len(readings) == 0 || multiplied.MatchString(after) {
 		return "", fmt.Errorf("%q can be read as more than one number", text)
 	}
-	if isNegative(before, digits, after) {
-		value = "-" + value
+	if len(readings) > 1 {
+		return "", &AmbiguousError{Text: text, Readings: readings}
 	}
-	return json.Number(value), nil
+	if isNegative(before, digits, after) {
+		return json.Number("-" + readings[0]), nil
+	}
+	return json.Number(readings[0]), nil
 }
 
-// magnitude reads digits with a decimal point or a decimal comma. Where both fit, as in 1.200, the currency must settle it.
-func magnitude(written, before, after string) (string, bool) {
+// magnitudes returns what digits may mean, with a decimal point or with a decimal comma.
+func (l Locale) magnitudes(written, before, after string) []string {
 	digits := grouped.Replace(written)
-	byPoint, byComma := withPoint.MatchString(digits), withComma.MatchString(digits)
-	if byPoint && byComma && strings.ContainsAny(digits, ".,") {
-		if eurosBeside.MatchString(before+after) || strings.Contains(digits, ".") && !dollarsBefore.MatchString(before) {
-			return "", false
-		}
+	byPoint := withoutLeadingZeros(strings.ReplaceAll(digits, ",", ""))
+	byComma := withoutLeadingZeros(strings.NewReplacer(".", "", ",", ".").Replace(digits))
+	fitsPoint, fitsComma := withPoint.MatchString(digits), withComma.MatchString(digits)
+	if fitsPoint && fitsComma && byPoint != byComma {
+		decimal := l.decimalMarkOf(written, before, after)
+		fitsPoint, fitsComma = decimal != ',', decimal != '.'
 	}
+	var readings []string
+	if fitsPoint {
+		readings = append(readings, byPoint)
+	}
+	if fitsComma {
+		readings = append(readings, byComma)
+	}
+	return slices.Compact(readings)
+}
+
+// decimalMarkOf settles a numeral such as 1.200 or 1,200, or returns 0 if nothing does.
+func (l Locale) decimalMarkOf(digits, before, after string) byte {
+	var byCurrency byte
 	switch {
-	case byPoint:
-		digits = strings.ReplaceAll(digits, ",", "")
-	case byComma:
-		digits = strings.NewReplacer(".", "", ",", ".").Replace(digits)
-	default:
-		return "", false
+	case eurosBeside.MatchString(before + after):
+		byCurrency = ','
+	case dollarsBefore.MatchString(before):
+		byCurrency = '.'
 	}
-	digits = strings.TrimLeft(digits, "0") // JSON has no leading zeros
+	mark := digits[len(digits)-len(".000")]
+	switch {
+	case grouped.Replace(digits) != digits: // its groups are marked otherwise, as in 1 200,500
+		return mark
+	case !l.isSure && l.decimal == mark && byCurrency != 0 && byCurrency != mark:
+		return 0 // "$1,200" on a German page is hardly a price with three decimals
+	case l.decimal != 0:
+		return l.decimal
+	case byCurrency == '.', byCurrency == 0 && mark == ',':
+		return '.'
+	}
+	return 0
+}
+
+// withoutLeadingZeros makes digits a number of JSON.
+func withoutLeadingZeros(digits string) string {
+	digits = strings.TrimLeft(digits, "0")
 	if digits == "" || digits[0] == '.' {
-		digits = "0" + digits
+		return "0" + digits
 	}
-	return digits, true
+	return digits
 }
 
 // isNegative takes brackets for a minus only around an amount, since "Inbox (5)" is a count.

@@ -27,12 +27,3 @@ func TestANumberThatCanBeReadInTwoWaysIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, text)
 	}
 }
-
-func TestADayIsKnownInAnotherFormat(t *testing.T) {
-	for _, same := range []string{"05.03.2027", "3/5/27", "March 5, 2027", "5 Mar 2027 12:00", "2027年3月5日"} {
-		assert.True(t, words.SameDay("2027-03-05", same), same)
-	}
-	for _, other := range []string{"04.03.2027", "3/5/26", "March 6, 2027", "2027-05-05"} {
-		assert.False(t, words.SameDay("2027-03-05", other), other)
-	}
-}

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,24 +12,23 @@ import (
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
-	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 )
 
 // finish makes the answer and the data afresh, from what this run has read.
-func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
+func (p *replay) finish(request planner.PlanRequest) *planner.Finish {
 	var lines []string
-	for _, r := range retrieved {
+	for _, r := range request.Retrieved {
 		lines = append(lines, fmt.Sprintf("- %s: %s", cmp.Or(r.Origin.Title, r.Task), describe(shape.Decode(r.Data))))
 	}
 	finish := &planner.Finish{Status: planner.Passed, Checked: true, Answer: cmp.Or(strings.Join(lines, "\n"), "The recipe's steps ran, and its checks hold.")}
 	var missing error
 	if p.Answer != "" {
-		finish.Answer, missing = p.scope(retrieved).Fill(p.Answer, template.Verbatim)
+		finish.Answer, missing = p.scope(request).Fill(p.Answer, template.Verbatim)
 	}
 	if p.Data != nil {
 		finish.Data = shape.Encode(shape.Replace(shape.Decode(shape.Encode(p.Data)), func(text string) any {
-			value, err := p.valueOf(text, retrieved)
+			value, err := p.valueOf(text, request)
 			missing = cmp.Or(missing, err)
 			return value
 		}))
@@ -40,22 +40,26 @@ func (p *replay) finish(retrieved []planner.Retrieved) *planner.Finish {
 }
 
 // scope returns what the expressions of a program's answer and data can use.
-func (p *replay) scope(retrieved []planner.Retrieved) expression.Scope {
-	values := map[string]any{}
-	values[expression.Today], _ = time.Parse(time.DateOnly, time.Now().Format(time.DateOnly))
+func (p *replay) scope(request planner.PlanRequest) expression.Scope {
+	today := cmp.Or(request.Today, time.Now())
+	values := map[string]any{expression.Today: expression.DayOf(today)}
 	for name, value := range p.vars {
 		values[name] = value
 	}
-	for _, r := range retrieved {
+	for _, r := range request.Retrieved {
 		values[r.Name] = expression.FromJSON(r.Data)
 	}
 	delete(values, "")
 	valueOf := func(name string) (any, bool) { return values[name], values[name] != nil }
-	return expression.Scope{Names: slices.Collect(maps.Keys(values)), Secrets: p.Secrets, Strict: true, Vars: p.vars, ValueOf: valueOf}
+	return expression.Scope{
+		Names: slices.Collect(maps.Keys(values)), Secrets: p.Secrets, Strict: true, Vars: p.vars, ValueOf: valueOf,
+		Locale: expression.Locale{Run: request.Locale, Zone: today.Location(), Pages: request.Languages},
+	}
 }
 
 // valueOf returns what a text of the recipe's data stands for.
-func (p *replay) valueOf(text string, retrieved []planner.Retrieved) (any, error) {
+func (p *replay) valueOf(text string, request planner.PlanRequest) (any, error) {
+	retrieved := request.Retrieved
 	placeholder, _ := template.Whole(text)
 	for _, r := range slices.Backward(retrieved) {
 		if r.Name != "" && r.Name == placeholder.Body {
@@ -65,20 +69,24 @@ func (p *replay) valueOf(text string, retrieved []planner.Retrieved) (any, error
 	switch {
 	case placeholder.Kind == template.Read || placeholder.Kind == template.Number:
 	case p.Version >= ProgramVersion:
-		return p.scope(retrieved).Value(text)
+		return p.scope(request).Value(text)
 	default:
 		return template.Fill(text, p.vars, template.Verbatim), nil
 	}
 	if placeholder.Index < 1 || placeholder.Index > len(retrieved) {
 		return nil, fmt.Errorf("the recipe's data needs %s, which this run has not read", text)
 	}
-	value := shape.Decode(retrieved[placeholder.Index-1].Data)
+	read := retrieved[placeholder.Index-1]
+	value := shape.Decode(read.Data)
 	if placeholder.Kind == template.Read {
 		return value, nil
 	}
-	number, err := words.Number(fmt.Sprint(value))
+	if number, isNumber := value.(json.Number); isNumber {
+		return number, nil
+	}
+	number, err := expression.Locale{Run: request.Locale}.Number(fmt.Sprint(value), read.Language)
 	if err != nil {
-		return nil, fmt.Errorf("the recipe's data needs %s, and %w: use {{read:%d}} to get it as text", text, err, placeholder.Index)
+		return nil, fmt.Errorf("the recipe's data needs %s, and %w, or use {{read:%d}} to get it as text", text, err, placeholder.Index)
 	}
 	return number, nil
 }

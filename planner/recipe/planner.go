@@ -33,7 +33,7 @@ func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner
 	}
 	switch {
 	case !tookOver && request.Failure == "":
-		return planner.Plan{Thought: "Every step has fitted.", Finish: p.finish(request.Retrieved)}, planner.Usage{}, nil
+		return planner.Plan{Thought: "Every step has fitted.", Finish: p.finish(request)}, planner.Usage{}, nil
 	case p.model == nil || !tookOver && request.Refused:
 		return planner.Plan{Finish: stopped(request)}, planner.Usage{}, nil
 	}

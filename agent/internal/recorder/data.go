@@ -53,7 +53,7 @@ func readsOf(value any, key string, extracted []nodes.Extracted) []string {
 	var all, named []string
 	for i, e := range extracted {
 		read, kind := shape.Decode(e.Data), "read"
-		if text, isText := read.(string); isText && sameNumber(value, text) {
+		if text, isText := read.(string); isText && sameNumber(value, text, e.Language) {
 			kind = "number"
 		} else if !slices.Equal(shape.Encode(value), shape.Encode(read)) {
 			continue
@@ -69,9 +69,9 @@ func readsOf(value any, key string, extracted []nodes.Extracted) []string {
 	return all
 }
 
-func sameNumber(value any, text string) bool {
+func sameNumber(value any, text, language string) bool {
 	given, isNumber := value.(json.Number)
-	found, err := words.Number(text)
+	found, err := words.LocaleOf(language, "").Number(text)
 	x, _ := given.Float64()
 	y, _ := found.Float64()
 	return isNumber && err == nil && x == y

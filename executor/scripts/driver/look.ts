@@ -43,6 +43,7 @@ async function snapshotOnce(tab: Tab) {
   return {
     url: tab.page.url(),
     title: top?.title,
+    language: top?.language,
     password: parts.some((part) => part?.asksPassword),
     nodes: await nodesOf(frames[0], 0),
     versions: parts.flatMap((part) => part?.version ?? []),

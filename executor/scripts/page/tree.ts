@@ -40,7 +40,7 @@ export function snapshot(limit: number, refPrefix: string) {
   flatten(tidy(root.children), 0, refPrefix, nodes);
   const asksPassword = !!document.querySelector('input[type=password]')?.checkVisibility();
   // As one text, the nodes cross to the driver many times faster.
-  return { version, nodes: JSON.stringify({ nodes }), title: document.title, asksPassword, type: document.contentType };
+  return { version, nodes: JSON.stringify({ nodes }), title: document.title, language: document.documentElement?.lang, asksPassword, type: document.contentType };
 }
 
 function visit(el: Element, parent: Branch, outer: Place, walk: Walk): void {

@@ -116,7 +116,7 @@ func (s *Service) startDue(ctx context.Context, schedule *Schedule) error {
 		schedule.Problem = fmt.Sprintf("it was left out, since the run %s had not ended", open[0])
 	} else {
 		// With this key, a crash before the schedule is moved on starts no second run.
-		_, err = s.submit(ctx, schedule.Run, fmt.Sprint("schedule ", schedule.ID, " ", schedule.Next.Unix()), schedule.ID)
+		_, err = s.submit(ctx, schedule.Run, fmt.Sprint("schedule ", schedule.ID, " ", schedule.Next.Unix()), *schedule)
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		schedule.Problem = refusal.Message

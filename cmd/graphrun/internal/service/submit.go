@@ -17,10 +17,10 @@ func (s *Service) Submit(ctx context.Context, request Request, key string) (Summ
 	if key != "" {
 		key = "request " + key
 	}
-	return s.submit(ctx, request.withoutSecrets(s.config.Agent.Browser.Secrets), key, "")
+	return s.submit(ctx, request.withoutSecrets(s.config.Agent.Browser.Secrets), key, Schedule{})
 }
 
-func (s *Service) submit(ctx context.Context, request Request, key, schedule string) (Summary, error) {
+func (s *Service) submit(ctx context.Context, request Request, key string, schedule Schedule) (Summary, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	storedKey := sql.NullString{String: digest(key), Valid: key != ""}
@@ -42,7 +42,7 @@ func (s *Service) submit(ctx context.Context, request Request, key, schedule str
 	if err != nil {
 		return Summary{}, err
 	}
-	if queued >= s.config.MaxQueue && schedule == "" { // a schedule cannot try again later, and has one run at most
+	if queued >= s.config.MaxQueue && schedule.ID == "" { // a schedule cannot try again later, and has one run at most
 		return Summary{}, Full.because("the queue is full, with %d runs: try again later, or raise --max-queue or --workers", queued)
 	}
 	err = database.Transact(ctx, s.db, func(tx *sql.Tx) error { return insert(ctx, tx, r, storedKey) })
@@ -50,17 +50,17 @@ func (s *Service) submit(ctx context.Context, request Request, key, schedule str
 	return r.Summary, err
 }
 
-func (s *Service) newRecord(request Request, schedule string) (record, error) {
+func (s *Service) newRecord(request Request, schedule Schedule) (record, error) {
 	goal, err := s.goalOf(request)
 	if err != nil {
 		return record{}, err
 	}
-	goal.RunID = runid.New()
+	goal.RunID, goal.Timezone = runid.New(), schedule.Timezone
 	text, _ := filled(goal)
 	now := time.Now().UTC()
 	summary := Summary{
 		RunID: goal.RunID, Status: Queued, Goal: s.config.Agent.Browser.Secrets.Plain(text),
-		Recipe: request.Recipe, Schedule: schedule, Created: now, Updated: now,
+		Recipe: request.Recipe, Schedule: schedule.ID, Created: now, Updated: now,
 	}
 	return record{Summary: summary, Order: goal, Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request)}, nil
 }

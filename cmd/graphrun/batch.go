@@ -80,6 +80,9 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		return err
 	}
 	defer b.batch.Results.Close()
+	if err := b.batch.Prepare(ctx, all); err != nil {
+		return err
+	}
 	tasks := make(chan batch.Task, len(all))
 	if b.follow {
 		go reader.Follow(ctx, tasks)

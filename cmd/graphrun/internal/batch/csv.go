@@ -45,12 +45,12 @@ func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 	ended := map[any]shape.Object{}
 	for text := range bytes.Lines(journal) {
 		result, _ := shape.Decode(text).(shape.Object)
-		ended[result.Get("id")] = outcomeOf(result)
+		ended[result.Get("run_id")] = outcomeOf(result)
 	}
 
 	var given, found []shape.Object
 	for _, task := range tasks {
-		outcome := ended[task.ID]
+		outcome := ended[r.log.latestRun(task.Goal.RunID)]
 		if task.Err != nil {
 			outcome = shape.Object{{Key: "status", Value: "failed"}, {Key: "reason", Value: fmt.Sprintf("line %d: %v", task.Line, task.Err)}}
 		}

@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +28,7 @@ type Line struct {
 	ID   string            `json:"id"`
 	Row  int               `json:"row"` // the task's line in its file
 	Vars map[string]string `json:"vars,omitempty"`
+	Task Fingerprint       `json:"task,omitzero"`
 	agent.Result
 	Read       shape.Object `json:"read,omitempty"` // the values that the run read, by their names
 	FinishedAt time.Time    `json:"finished_at"`
@@ -35,12 +36,9 @@ type Line struct {
 }
 
 func lineOf(task Task, result agent.Result, secrets executor.Secrets, took time.Duration) Line {
-	l := Line{ID: task.ID, Row: task.Line, Vars: map[string]string{}, Result: result, FinishedAt: time.Now().UTC(), Seconds: took.Round(time.Millisecond).Seconds()}
-	if task.Goal.Recipe != nil {
-		maps.Copy(l.Vars, task.Goal.Recipe.Vars)
-	}
-	for name, value := range task.Goal.Vars {
-		l.Vars[name] = secrets.Redact(value)
+	l := Line{
+		ID: task.ID, Row: task.Line, Vars: task.allVars(secrets), Task: task.fingerprint(),
+		Result: result, FinishedAt: time.Now().UTC(), Seconds: took.Round(time.Millisecond).Seconds(),
 	}
 	for _, e := range result.Extracted {
 		l.Read = l.Read.With(cmp.Or(e.Name, e.Origin.Title, e.Task), shape.Decode(e.Data))
@@ -55,8 +53,10 @@ type Results struct {
 	lock  *flock.Flock
 	epoch string // in every run's ID, so that a run is found again after a kill, and not after a fresh start
 
-	mu   sync.Mutex
-	done map[string]planner.Status
+	retry bool // the results that did not pass have been taken out
+
+	mu  sync.Mutex
+	log attemptLog
 }
 
 // An Opening says how a file of results is taken up.
@@ -74,7 +74,7 @@ func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
 	}
 	whole, _ := filepath.Abs(path)
 	notes := filepath.Join(stateDir, "batches", digest(whole))
-	r := &Results{table: table, lock: flock.New(notes + ".lock"), done: map[string]planner.Status{}}
+	r := &Results{table: table, lock: flock.New(notes + ".lock"), retry: how.Retry}
 	if err := os.MkdirAll(filepath.Dir(notes), 0o700); err != nil {
 		return nil, err
 	}
@@ -93,13 +93,18 @@ func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
 	epoch, _ := os.ReadFile(notes)
 	if err != nil || how.Fresh || len(epoch) == 0 {
 		epoch = []byte(rand.Text())
+	} else if err := r.log.read(notes + ".attempts"); err != nil {
+		return nil, err
 	}
-	kept, err := r.sift(old, how.Retry)
+	kept, err := r.sift(old)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a file of results (%w): pass another --out", path, err)
 	}
 	if how.Fresh && len(old) > 0 {
-		kept, r.done, err = nil, map[string]planner.Status{}, textfile.Write(path+".old", old)
+		kept, r.log, err = nil, attemptLog{}, textfile.Write(path+".old", old)
+	}
+	if err == nil { // before any result is taken out
+		err = r.log.open(notes + ".attempts")
 	}
 	if err == nil && !bytes.Equal(kept, old) {
 		err = textfile.Write(path, kept)
@@ -114,39 +119,53 @@ func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
 }
 
 // sift notes what is done, and returns the lines to keep. A last line that a kill cut short is written again.
-func (r *Results) sift(old []byte, retry bool) (kept []byte, _ error) {
+func (r *Results) sift(old []byte) (kept []byte, _ error) {
 	number := 0
 	for text := range bytes.Lines(bytes.TrimPrefix(old, []byte("\uFEFF"))) {
-		var l struct {
-			ID     string
-			Status planner.Status
-		}
+		var l attempt
 		number++
 		switch err := json.Unmarshal(text, &l); {
 		case len(bytes.TrimSpace(text)) == 0, err != nil && text[0] == '{' && !bytes.HasSuffix(text, []byte("\n")):
 		case err != nil || l.Status == "":
 			return nil, fmt.Errorf("line %d has no status", number)
-		case !retry || l.Status == planner.Passed:
-			r.done[l.ID] = l.Status
-			kept = append(append(kept, bytes.TrimRight(text, "\r\n")...), '\n')
+		default:
+			r.log.noteResult(l)
+			if r.keeps(l.Status) {
+				kept = append(append(kept, bytes.TrimRight(text, "\r\n")...), '\n')
+			}
 		}
 	}
 	return kept, nil
 }
 
-func (r *Results) status(id string) planner.Status {
+// keeps reports whether a result with this status stands, so that its task is not run again.
+func (r *Results) keeps(status planner.Status) bool {
+	return status == planner.Passed || status != "" && !r.retry
+}
+
+// attempts returns those that have been made so far, the earliest first.
+func (r *Results) attempts() []attempt {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.done[id]
+	return slices.Clone(r.log.attempts)
+}
+
+// begin notes an attempt, before its run can send anything.
+func (r *Results) begin(a attempt) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.log.add(a)
 }
 
 func (r *Results) add(l Line) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.done[l.ID] = l.Status
+	r.log.noteResult(attempt{ID: l.ID, Row: l.Row, Vars: l.Vars, RunID: l.RunID, Task: l.Task, Status: l.Status})
 	_, err := r.file.Write(append(shape.Encode(l), '\n'))
 	return errors.Join(err, r.file.Sync())
 }
 
 // Close lets another batch have the file.
-func (r *Results) Close() error { return errors.Join(r.file.Close(), r.lock.Unlock()) }
+func (r *Results) Close() error {
+	return errors.Join(r.file.Close(), r.log.file.Close(), r.lock.Unlock())
+}

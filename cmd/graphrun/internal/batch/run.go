@@ -32,6 +32,9 @@ type Batch struct {
 	Remote func(ctx context.Context, goal agent.Goal, resume bool) (agent.Result, error)
 	// OnResult hears of each task, one at a time. Earlier says that an earlier batch did it.
 	OnResult func(task Task, result agent.Result, earlier bool)
+
+	mu     sync.Mutex
+	cameBy map[string]bool // the runs of the tasks that a followed file has had so far
 }
 
 // ErrSignedOut halts a batch, since every further task would fail too.
@@ -41,6 +44,7 @@ var ErrSignedOut = errors.New("the batch has halted")
 // would fail every task. Whatever has no result then is left for the next batch.
 func (b *Batch) Run(ctx context.Context, tasks <-chan Task) error {
 	stopped := ctx
+	b.cameBy = map[string]bool{}
 	taking, halt := context.WithCancelCause(ctx)
 	defer halt(nil)
 	if b.Drain {
@@ -94,24 +98,28 @@ func (w *worker) report(task Task, result agent.Result, earlier bool) {
 	w.OnResult(task, result, earlier)
 }
 
-func (w *worker) work(ctx context.Context, task Task) error {
+func (w *worker) work(ctx context.Context, task Task) (err error) {
+	if task.Goal.RunID == "" && task.Err == nil {
+		if task, err = w.prepareAlone(ctx, task); err != nil {
+			return err
+		}
+	}
 	if task.Err != nil {
 		w.report(task, agent.Result{Status: planner.Failed, Reason: task.Err.Error()}, false)
 		return nil //nolint:nilerr // a bad line stops no other
 	}
-	if status := w.Results.status(task.ID); status != "" {
-		w.report(task, agent.Result{Status: status}, true)
+	if task.same != nil && w.Results.keeps(task.same.Status) {
+		w.report(task, agent.Result{Status: task.same.Status}, true)
 		return nil
 	}
-	started, goal := time.Now(), task.Goal
-	goal.RunID = "batch-" + digest(w.Results.epoch, task.ID, goal.Text, goal.URL, goal.Vars)
+	started := time.Now()
 	var result agent.Result
-	err := safely.Call(func() (err error) {
-		result, err = w.run(ctx, goal)
+	err = safely.Call(func() (err error) {
+		result, err = w.run(ctx, task)
 		return err
 	})
 	if panicked, ok := errors.AsType[*safely.Panic](err); ok && result.Status == "" {
-		result = agent.Result{RunID: goal.RunID, Status: planner.Failed, Reason: panicked.Error()}
+		result = agent.Result{RunID: task.Goal.RunID, Status: planner.Failed, Reason: panicked.Error()}
 	}
 	result = advice.Result(result)
 	_, refused := errors.AsType[*provider.Error](err)
@@ -131,7 +139,11 @@ func (w *worker) work(ctx context.Context, task Task) error {
 }
 
 // run takes up a run that a killed batch has left, so that nothing is done twice.
-func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error) {
+func (w *worker) run(ctx context.Context, task Task) (agent.Result, error) {
+	if err := w.Results.begin(attemptAt(task, w.Config.Browser.Secrets)); err != nil {
+		return agent.Result{}, err
+	}
+	goal := task.Goal
 	stored, err := agent.Load(ctx, w.Config, goal.RunID)
 	resume := err == nil
 	switch {
@@ -141,8 +153,8 @@ func (w *worker) run(ctx context.Context, goal agent.Goal) (agent.Result, error)
 		return stored.Result, nil
 	case stored.Status == planner.Failed && digest(stored.Goal.Recipe) != digest(goal.Recipe):
 		// The recipe has been mended, so the run starts anew.
-		goal.RunID, goal.Retries = "batch-"+digest(goal.RunID, goal.Recipe), goal.RunID
-		return w.run(ctx, goal)
+		task.Goal.RunID, task.Goal.Retries = "batch-"+digest(goal.RunID, goal.Recipe), goal.RunID
+		return w.run(ctx, task)
 	case w.Remote != nil:
 		return w.Remote(ctx, goal, resume)
 	}

@@ -29,6 +29,9 @@ type Task struct {
 	Err  error
 
 	cells shape.Object // of a table's row, under their headings
+	hasID bool         // the ID is the user's own, and not made up
+	same  *attempt     // an earlier attempt at this very task
+	mends *attempt     // an earlier attempt at what this task was before it was edited
 }
 
 // longestLine is in bytes.
@@ -161,11 +164,15 @@ func (r *Reader) task(number int, l line) Task {
 	if badExpect != nil {
 		t.Err = fmt.Errorf("its expect %w", badExpect)
 	}
+	if t.Err == nil {
+		t.Err = checkEmpty(*goal)
+	}
 	if r.seen == nil {
 		r.seen = map[string]int{}
 	}
 	// With no ID, a task is known by what it says, so lines can be added and moved.
-	if t.ID = strings.TrimSpace(fmt.Sprint(cmp.Or(l.ID, any("")))); t.ID == "" {
+	t.ID = strings.TrimSpace(fmt.Sprint(cmp.Or(l.ID, any(""))))
+	if t.hasID = t.ID != ""; !t.hasID {
 		id := digest(goal.Text, goal.URL, goal.Vars)
 		if goal.Recipe != nil {
 			id = digest(id, goal.Recipe.Goal)
@@ -181,6 +188,26 @@ func (r *Reader) task(number int, l line) Task {
 		r.seen[t.ID] = number
 	}
 	return t
+}
+
+// checkEmpty refuses a task whose empty values leave open whom it is about. With a model, that is a goal whose every variable is empty.
+func checkEmpty(goal agent.Goal) error {
+	if goal.Recipe != nil {
+		return goal.Recipe.CheckVars(goal.Vars)
+	}
+	var empty string
+	for _, name := range variablesOf(goal) {
+		switch value, isGiven := goal.Vars[name]; {
+		case strings.TrimSpace(value) != "":
+			return nil
+		case isGiven:
+			empty = name
+		}
+	}
+	if empty != "" {
+		return fmt.Errorf("{{%s}} is empty, and the goal has no other value: give it one", empty)
+	}
+	return nil
 }
 
 // textsOf returns a JSON value, or each of a list, as text. A number stays as it was written.

@@ -1,7 +1,10 @@
 package executor
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,8 +15,9 @@ import (
 	"github.com/graphrun/graphrun/internal/words"
 )
 
-// A pager is the way from one page of a list to the next. Its zero value is none.
+// A pager is the way from one page of a list to the next. Its zero value means that the call gave none.
 type pager struct {
+	none    bool // the call says that one page is all that it wants
 	scrolls bool
 	finds   bool           // it takes whatever reads as a way on
 	named   resolve.Target // the control, if it has one name on every page
@@ -24,6 +28,7 @@ type pager struct {
 const (
 	byScrolling = "scroll"
 	byFinding   = "auto"
+	notAtAll    = "none"
 )
 
 func (c *callRun) pagerOf(next target) (pager, error) {
@@ -31,6 +36,8 @@ func (c *callRun) pagerOf(next target) (pager, error) {
 	switch {
 	case !next.given():
 		return pager{}, nil
+	case named == resolve.Target{Role: notAtAll}:
+		return pager{none: true}, nil
 	case named == resolve.Target{Role: byScrolling}:
 		return pager{scrolls: true}, nil
 	case named == resolve.Target{Role: byFinding}:
@@ -49,8 +56,13 @@ func (c *callRun) pagerOf(next target) (pager, error) {
 	return pager{named: named, first: number}, nil
 }
 
+// turns reports whether the pager is to be followed.
+func (p pager) turns() bool { return p != pager{} && !p.none }
+
 func (p pager) String() string {
 	switch {
+	case p.none:
+		return notAtAll
 	case p.scrolls:
 		return byScrolling
 	case p.finds:
@@ -63,37 +75,111 @@ var (
 	numberedPage = regexp.MustCompile(`(?i)^(?:(?:go to )?page )?(\d+)$`)
 	digits       = regexp.MustCompile(`\d+`)
 	addedCount   = regexp.MustCompile(`\s*[(（][^()]*\d[^()]*[)）]$`)
-	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
+	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|(page )?suivante?|(página )?siguiente|(afficher|charger|voir) plus|(cargar|mostrar) más|mehr (laden|anzeigen)|(показать|загрузить) ещё|次へ|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
 	previousPage = regexp.MustCompile(`(?i)^\W*(go to )?(previous|first) page\W*$`)
-	saysPage     = regexp.MustCompile(`(?i)page|more|seite|страница|页|更多`)
-	pageNumber   = regexp.MustCompile(`(?i)[?&/]page[=/](\d+)`)
+	wayBack      = regexp.MustCompile(`(?i)^\W*((go to )?prev(ious)?( page)?|newer|zurück|précédente?|anterior|назад|上一页)\W*$|^[‹<]$`)
+	saysPage     = regexp.MustCompile(`(?i)page|more|seite|plus|más|mehr|ещё|страница|页|更多`)
+	pageNumber   = regexp.MustCompile(`(?i)[?&/](?:pg|paged?|page_?(?:no|num|number)|seite|pagina)[=/](\d+)`)
+	// placeParameter matches the names under which an address says where in a list its page begins.
+	placeParameter = regexp.MustCompile(`(?i)^(p|offset|start|skip)$`)
 )
 
 // withoutCount takes a count in brackets off a name such as "Load more (6 left)".
 func withoutCount(name string) string { return addedCount.ReplaceAllString(name, "") }
 
-// control returns what leads on after so many pages, or nil on the last one. Where the named control is
-// missing, any other way on is taken, so that a wrong name cannot make a list look shorter than it is.
-func (p pager) control(now *tree.Snapshot, turns int) (*tree.Node, error) {
-	found := p.withName(now, turns)
-	if usable := slices.DeleteFunc(slices.Clone(found), isSpent); len(usable) > 0 {
+// A wayOn leads to a list's next page. Its zero value means that the page offers none.
+type wayOn struct {
+	control *tree.Node
+	// address is set where the page only names its next one, and has no control for it.
+	address string
+}
+
+var errUnclearPager = errors.New(`may lead to more of it`)
+
+func unclear(control *tree.Node) error {
+	return fmt.Errorf(`%s %w: give that as "next", or else "next": "none"`, resolve.Identify(control), errUnclearPager)
+}
+
+// wayOn returns what leads on from the page that was read last. Where the named control is missing,
+// any other way on is taken, so that a wrong name cannot make a list look shorter than it is.
+func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
+	named := p.pager.withName(p.now, len(p.pages))
+	usable := slices.DeleteFunc(slices.Clone(named), isSpent)
+	if len(named) > 1 { // another list on the page may have the same pager
+		own, err := p.own(ctx, named)
+		if err != nil {
+			return wayOn{}, err
+		}
+		if len(own) > 0 {
+			usable = slices.DeleteFunc(own, isSpent)
+		}
+	}
+	if len(usable) > 0 {
 		return oneOf(usable)
 	}
-	others := waysOn(now)
-	if second := secondPage(now); turns == 1 && len(found)+len(others) == 0 && second != nil {
-		return nil, fmt.Errorf(`%s may lead to more of it: give that as "next"`, resolve.Identify(second))
+	if len(named) > 0 {
+		return wayOn{}, nil
 	}
-	if len(found) > 0 || len(others) == 0 {
+	if next := p.shown.around.Next; next != "" {
+		links := slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool { return n.Role != "link" || n.URL != next || isSpent(n) })
+		if len(links) == 0 {
+			return wayOn{address: next}, nil
+		}
+		return oneOf(links)
+	}
+	return p.unnamedWayOn(ctx)
+}
+
+// unnamedWayOn looks for a control that leads on by its address, its words or its number.
+func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
+	addressed, worded := waysOn(p.now)
+	own, err := p.own(ctx, slices.Concat(addressed, worded, numberedPages(p.now, len(p.pages)+1)))
+	if err != nil || len(own) == 0 {
+		return wayOn{}, err
+	}
+	isSure := func(n *tree.Node) bool {
+		// A button that only says "Next" may be a form's.
+		return n.Role == "link" || saysPage.MatchString(n.Label()) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
+	}
+	for _, kind := range []func(*tree.Node) bool{
+		func(n *tree.Node) bool { return slices.Contains(addressed, n) },
+		func(n *tree.Node) bool { return slices.Contains(worded, n) && isSure(n) },
+		func(n *tree.Node) bool { return !slices.Contains(worded, n) && n.Role == "link" },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(own), func(n *tree.Node) bool { return !kind(n) }); len(found) > 0 {
+			return oneOf(found)
+		}
+	}
+	return wayOn{}, unclear(own[0])
+}
+
+// own leaves out the controls that belong to an item, to another list, or to the chapters of a manual.
+func (p *paging) own(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
+	if len(controls) == 0 {
 		return nil, nil
 	}
-	// A button that only says "Next" may be a form's.
-	sure := slices.DeleteFunc(slices.Clone(others), func(n *tree.Node) bool {
-		return n.Role != "link" && !saysPage.MatchString(n.Label()) && n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) == nil
-	})
-	if len(sure) == 0 {
-		return nil, fmt.Errorf(`%s may lead to more of it: give that as "next"`, resolve.Identify(others[0]))
+	var refs []string
+	for _, control := range controls {
+		refs = append(refs, control.Ref)
 	}
-	return oneOf(sure)
+	r, err := p.op(ctx, opOwnControls, object{"refs": refs})
+	return slices.DeleteFunc(slices.Clone(controls), func(n *tree.Node) bool { return !slices.Contains(r.Refs, n.Ref) }), err
+}
+
+// beginsLate reports whether the page shows that the list has earlier pages than this one.
+func (p *paging) beginsLate(ctx context.Context) (bool, error) {
+	if count := p.pages[0].Count; count.From > 0 || count.Page > 0 {
+		return p.pages.BeginLate(), nil
+	}
+	if p.shown.around.HasPrevious {
+		return true, nil
+	}
+	here := p.now.URL
+	earlier, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+		isEarlier := pageOf(n.URL) > 0 && pageOf(n.URL) < pageOf(here) && pageNumber.MatchString(n.URL)
+		return !n.Is("link", "button") || isSpent(n) || n.URL == here || !isEarlier && !previousPage.MatchString(n.Label())
+	}))
+	return len(earlier) > 0, err
 }
 
 // withName returns the controls with the pager's name. A count in it, as in "Show 20 more", may differ.
@@ -130,51 +216,79 @@ func isSpent(n *tree.Node) bool {
 }
 
 // oneOf allows a pager above the list and one below it. More controls than that belong to the items.
-func oneOf(controls []*tree.Node) (*tree.Node, error) {
+func oneOf(controls []*tree.Node) (wayOn, error) {
 	last := controls[len(controls)-1]
 	leadsElsewhere := func(n *tree.Node) bool { return n.URL == "" || n.URL != last.URL }
 	if len(controls) > 2 && slices.ContainsFunc(controls, leadsElsewhere) {
-		return nil, fmt.Errorf("%d controls are like %s, so none can be taken for the pager", len(controls), resolve.Identify(last))
+		return wayOn{}, fmt.Errorf("each of %d controls like %s %w", len(controls), resolve.Identify(last), errUnclearPager)
 	}
-	return last, nil
+	return wayOn{control: last}, nil
 }
 
-// waysOn returns the links to the page after this one, or failing those, the controls that say "next".
-func waysOn(s *tree.Snapshot) []*tree.Node {
-	var worded, numbered []*tree.Node
+// waysOn returns the links whose addresses are the next page's, and the controls that say "next".
+func waysOn(s *tree.Snapshot) (addressed, worded []*tree.Node) {
+	var further []*tree.Node
 	for _, n := range s.Nodes {
 		switch {
-		case !n.Is("link", "button") || n.Ref == "" || isSpent(n):
+		case !n.Is("link", "button") || n.Ref == "" || isSpent(n) || n.URL == s.URL && !strings.Contains(n.URL, "#"):
 		case pageOf(n.URL) == pageOf(s.URL)+1 && n.Size < 24:
-			numbered = append(numbered, n)
+			addressed = append(addressed, n)
 		case nextPage.MatchString(withoutCount(n.Label())) && pageOf(n.URL) <= pageOf(s.URL)+1:
 			worded = append(worded, n)
+		case n.Size < 24 && stepTo(n.URL, s.URL) > 0:
+			further = append(further, n)
 		}
 	}
-	if len(numbered) > 0 {
-		return numbered
+	if len(addressed)+len(worded) == 0 && len(further) > 0 {
+		nearest := slices.MinFunc(further, func(a, b *tree.Node) int { return stepTo(a.URL, s.URL) - stepTo(b.URL, s.URL) })
+		addressed = []*tree.Node{nearest}
 	}
-	return worded
+	return addressed, worded
 }
 
-// secondPage returns the button "2" of a list of numbered pages, or nil. Such buttons have no address to go by.
-func secondPage(s *tree.Snapshot) *tree.Node {
-	for _, n := range s.Nodes {
-		if n.Role != "button" || n.Label() != "2" || isSpent(n) {
-			continue
-		}
-		inList := n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
-		if inList && standsAmongNumbers(n) {
-			return n
+// stepTo returns how far an address lies beyond this page in the same list, as ?offset=40 lies 20 beyond ?offset=20. Any other gives 0.
+func stepTo(address, here string) int {
+	to, errTo := url.Parse(address)
+	from, errFrom := url.Parse(here)
+	if errTo != nil || errFrom != nil || to.Host != from.Host || to.Path != from.Path {
+		return 0
+	}
+	step := 0
+	for name, values := range to.Query() {
+		now, err := strconv.Atoi(values[0])
+		before, _ := strconv.Atoi(from.Query().Get(name))
+		switch {
+		case values[0] == from.Query().Get(name):
+		case err != nil || !placeParameter.MatchString(name):
+			return 0
+		case name == "p" && now != max(before, 1)+1: // it may as well be the number of a post
+			return 0
+		default:
+			step = now - before
 		}
 	}
-	return nil
+	return max(0, step)
 }
 
-func hasNextPage(s *tree.Snapshot) bool { return len(waysOn(s)) > 0 || secondPage(s) != nil }
+// numberedPages returns the controls of a pager that bear a page's number.
+func numberedPages(s *tree.Snapshot, number int) []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n *tree.Node) bool {
+		if !n.Is("link", "button") || n.Label() != strconv.Itoa(number) || isSpent(n) || n.URL == s.URL || pageOf(s.URL) >= number {
+			return true
+		}
+		return !standsAmongNumbers(n) || n.Role == "button" && n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) == nil
+	})
+}
 
-func hasPreviousPage(s *tree.Snapshot) bool {
-	return slices.ContainsFunc(s.Nodes, func(n *tree.Node) bool { return !isSpent(n) && previousPage.MatchString(n.Label()) })
+func waysBack(s *tree.Snapshot) []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n *tree.Node) bool {
+		return !n.Is("link", "button") || isSpent(n) || !wayBack.MatchString(n.Label())
+	})
+}
+
+func hasNextPage(s *tree.Snapshot) bool {
+	addressed, worded := waysOn(s)
+	return len(addressed)+len(worded)+len(numberedPages(s, 2)) > 0
 }
 
 func pageOf(address string) int {

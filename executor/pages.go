@@ -4,22 +4,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // The limits of one read.
 const (
 	mostItems = 50_000
 	mostPages = 2_000
+	// mostPasses is how often a list that moves is read before the read gives up.
+	mostPasses = 3
+	// loadWait is how long a list is waited for while its page shows that it is loading.
+	loadWait = 10 * time.Second
 )
+
+// A read of a list has one of these effects if it gives only a part although all was wanted. The effect's text says the way out.
+const (
+	ListGoesOn    EffectKind = "goes_on"    // the list has more items after those that were read
+	ListBeganLate EffectKind = "began_late" // the list has more items before them
+)
+
+const sayAPartIsWanted = `If a part is enough, give "max" or "next": "none"`
 
 // A pageReader reads the part of a list or a table that the page has now.
 type pageReader interface {
@@ -27,207 +35,306 @@ type pageReader interface {
 	scrollArgs() object
 }
 
+// A page is a list as the browser shows it at one moment.
 type page struct {
-	items   []item
-	grown   bool // the items are only those that were added since the last read
+	items  []listing.Item
+	around listing.Around
+	// grown is true if the items are only those that were added since the last read.
+	grown bool
+	// partial is true if the page has room for items that it has not drawn.
 	partial bool
-	unread  int // how many more items the page says that there are
+	// size is the number of items by the list's ARIA count, or 0.
+	size int
+	// replaced is true if the list has no items, and its own box is gone or holds something else.
+	replaced bool
+	// missing is true if the page has neither the list nor the place where it stood.
+	missing bool
 }
 
-type item struct {
-	record    shape.Object
-	url, text string // by these it is known if it is seen again
+// listArgs are the arguments that read_list and read_table share.
+type listArgs struct {
+	next  target
+	most  int
+	usual *keyword
 }
 
 // A paging is one read on its way through a list's pages.
 type paging struct {
 	*callRun
+	listArgs
 	reader pageReader
 	pager  pager
-	items  []item
-	urls   map[string]bool // of the items, unless two on one page share theirs
-	pages  map[string]bool // each page's items as one text, since a pager may wrap around
+	// start is how the browser stood on the first page, and canReload whether no call had acted on that page.
+	start     status
+	canReload bool
+
+	pages listing.Pages
+	shown page // the page that was read last
+	// goesOn is why the list is known to have more than was read, or nil.
+	goesOn error
+	// calm is how the document stood before its first turn. It is nil until then.
+	calm *listing.Moment
 }
 
-// readPages returns each item once. If it stops short of the end, the outcome says so.
-func (c *callRun) readPages(ctx context.Context, reader pageReader, next target, most int) ([]item, error) {
-	first, err := reader.readPage(ctx, false)
+// readPages returns a list's items. If they are not all of them, the outcome says so.
+func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArgs) (_ []listing.Item, err error) {
+	p := &paging{callRun: c, listArgs: args, reader: reader, canReload: c.justOpened}
+	if err := p.begin(ctx); err != nil {
+		return nil, err
+	}
+	if p.pager, err = c.pagerOf(args.next); err != nil {
+		return nil, err
+	}
+	first := p.shown
+	p.start = c.status
+	beganLate, err := p.beginsLate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p := &paging{callRun: c, reader: reader, urls: map[string]bool{}, pages: map[string]bool{}}
-	if p.pager, err = c.pagerOf(next); err != nil {
-		return nil, err
-	}
-	p.add(first)
-	c.outcome.Partial = first.partial
-	beganLate := hasPreviousPage(c.now)
-	if p.pager != (pager{}) && beganLate {
-		c.outcome.add(Informational, "it began on a later page, and left out the earlier ones")
-	}
 
-	start, aimed := c.status, len(c.outcome.Targets)
-	err = p.readOn(ctx, most)
+	aimed := len(c.outcome.Targets)
+	stopped := p.readSteadily(ctx)
 	c.outcome.Targets, c.outcome.Sightings = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed]
-	if errors.Is(err, ErrLost) || ctx.Err() != nil || cause.Of(err).IsRefusal() || cause.Of(err).Kind == cause.WaitsForPerson {
+	if p.calm != nil {
+		_, err = p.op(ctx, opWaitOutReads, object{"wanted": false})
+	}
+	if errors.Is(stopped, ErrLost) || ctx.Err() != nil || cause.Of(stopped).IsRefusal() || cause.Of(stopped).Kind == cause.WaitsForPerson {
+		return nil, stopped
+	}
+	if err != nil {
 		return nil, err
 	}
-	stated := len(first.items) + first.unread
-	if !p.pager.scrolls && len(p.items) < stated {
-		c.outcome.Partial = true
-		if err == nil && p.pager != (pager{}) && most == 0 && !beganLate {
-			err = fmt.Errorf("the page says that it has %d rows", stated)
-		}
+	items := p.pages.Joined()
+	if args.most > 0 && len(items) > args.most {
+		items, c.outcome.Partial = items[:args.most], true
 	}
-	if most > 0 && len(p.items) > most {
-		p.items, c.outcome.Partial = p.items[:most], true
-	}
-	p.tell(err, most)
-	return p.items, p.returnTo(ctx, start)
+	c.outcome.add(Informational, "read %d rows", len(items))
+	p.tell(stopped, beganLate)
+	p.keepForReplay(first)
+	return items, p.returnToStart(ctx)
 }
 
-// readOn reads one page after another, until the list ends or there are enough items.
-func (p *paging) readOn(ctx context.Context, most int) error {
-	if p.pager == (pager{}) {
-		p.outcome.Partial = p.outcome.Partial || hasNextPage(p.now)
-		return nil
-	}
-	for turns := 1; ; turns++ {
-		switch {
-		case most > 0 && len(p.items) >= most:
-			err := p.look(ctx, 0)
-			control, _ := p.pager.control(p.now, turns)
-			p.outcome.Partial = p.outcome.Partial || control != nil || p.pager.scrolls
-			return err
-		case len(p.items) >= mostItems || turns >= mostPages:
-			return fmt.Errorf("it goes on past the limit of %d items or %d pages", mostItems, mostPages)
-		}
-		if more, err := p.readNext(ctx, turns); err != nil || !more {
-			return err
-		}
-	}
-}
-
-// readNext moves on once, and reports whether there may be more after that.
-func (p *paging) readNext(ctx context.Context, turns int) (more bool, _ error) {
-	failedLoads := p.status.FailedLoads
-	moved, err := p.turn(ctx, turns)
-	if err != nil || !moved && !p.pager.scrolls {
-		return false, err
-	}
-	wait := namedWait // for a page that comes by a way that the driver cannot follow
-	if p.pager.scrolls {
-		wait = refWait
-	}
-	for deadline := time.Now().Add(wait); ; {
-		if p.status.Status >= http.StatusBadRequest {
-			return false, fmt.Errorf("%s answered with HTTP %d", p.status.URL, p.status.Status)
-		}
-		read, err := p.reader.readPage(ctx, true)
+// begin reads the first page. A list with no items is waited for, and must then be shown to be empty.
+func (p *paging) begin(ctx context.Context) error {
+	for started := time.Now(); ; {
+		read, err := p.readShown(ctx, false)
 		if err != nil {
-			return false, err
+			return err
 		}
-		p.outcome.Partial = p.outcome.Partial && !p.pager.scrolls || read.partial && !p.pager.scrolls
+		wait, doubt := loadWait, listing.ErrBusy
 		switch {
-		case p.add(read):
-			return true, nil
-		case p.status.FailedLoads > failedLoads || slices.ContainsFunc(p.change.Requests, Request.Failed):
-			return false, errors.New("the request for more of it failed")
-		case p.pager.scrolls && moved:
-			return true, nil
-		case time.Now().After(deadline) && p.unanswered:
-			return false, errors.New("the request for more of it was not answered")
-		case time.Now().After(deadline):
-			return false, nil
+		case read.missing:
+			wait, doubt = namedWait, errNoList
+		case len(read.items) == 0:
+			if wait, doubt, err = p.weighEmpty(ctx, read); err != nil {
+				return err
+			}
+		case !read.around.Busy:
+			wait, doubt = 0, nil
+		}
+		if time.Since(started) >= wait {
+			p.pages, p.goesOn = nil, nil
+			p.add(read, read.items)
+			return listError(doubt)
 		}
 		if err := p.look(ctx, pollWait); err != nil {
+			return err
+		}
+	}
+}
+
+var errNoList = errors.New("the page does not have the list, and does not say that it is empty")
+
+func listError(doubt error) error {
+	if doubt == nil || errors.Is(doubt, errNoList) {
+		return doubt
+	}
+	return fmt.Errorf("the list cannot be read: %w", doubt)
+}
+
+// weighEmpty returns how long a list with no items may yet be filled, and why it cannot be taken for empty as it stands.
+func (p *paging) weighEmpty(ctx context.Context, read page) (wait time.Duration, doubt, err error) {
+	trouble, err := p.trouble(ctx)
+	empty := listing.EmptyList{Around: read.around, Trouble: trouble, Replaced: read.replaced, Usual: (*listing.Usual)(p.usual)}
+	doubt = empty.Doubt()
+	switch {
+	case errors.Is(doubt, listing.ErrBusy) || trouble.Unanswered:
+		wait = loadWait
+	case doubt != nil && read.replaced && len(trouble.FailedReads)+len(trouble.Objections) == 0:
+		wait = namedWait
+	default:
+		wait = refWait
+	}
+	return wait, doubt, err
+}
+
+func (p *paging) trouble(ctx context.Context) (listing.Trouble, error) {
+	r, err := p.op(ctx, opListTrouble, nil)
+	return r.Trouble, err
+}
+
+// add keeps the items that a page has added to the list.
+func (p *paging) add(read page, fresh []listing.Item) {
+	count := listing.CountIn(read.around.Lines, len(read.items), p.pages.Len()+len(fresh))
+	if count.Total == 0 && read.size > 0 {
+		count.Total, count.Text = read.size, fmt.Sprintf("%d rows", read.size)
+	}
+	p.shown = read
+	p.pages = append(p.pages, listing.Page{Items: fresh, Count: count, Address: p.status.URL})
+}
+
+// readSteadily reads on from the first page. Where a total has moved or a row has come twice, it
+// reads the earlier pages again. If they have changed, so has the list, and it begins anew.
+func (p *paging) readSteadily(ctx context.Context) error {
+	err := p.readOn(ctx)
+	for pass := 1; err == nil && len(p.pages.Doubtful()) > 0; pass++ {
+		if pass > mostPasses {
+			return errMoved
+		}
+		var heldStill bool
+		if heldStill, err = p.readAgain(ctx); heldStill {
+			break
+		}
+	}
+	return err
+}
+
+var errMoved = errors.New("it kept changing while it was read, so items may be missing or doubled")
+
+// readAgain reports whether the list is as it was read. If it is not, the pages are those of a new pass.
+func (p *paging) readAgain(ctx context.Context) (heldStill bool, err error) {
+	earlier := p.pages
+	defer func() {
+		if err != nil {
+			p.pages = earlier
+		}
+	}()
+	mayLoseFilter := false
+	switch {
+	case p.start.Posted:
+		return p.pages.MeetTotal(), errUnless(p.pages.MeetTotal(), errMoved)
+	case p.pagesHaveAddresses():
+		if heldStill, err = p.doubtfulAreUnchanged(ctx); heldStill || err != nil {
+			return heldStill, err
+		}
+		err = p.goTo(ctx, p.start.URL)
+	case p.canReload:
+		err = p.reload(ctx)
+	default:
+		var wentBack bool
+		if wentBack, err = p.turnBack(ctx); err == nil && !wentBack {
+			if p.pages.MeetTotal() && earlier[0].Count.Total == earlier[len(earlier)-1].Count.Total {
+				return true, nil
+			}
+			mayLoseFilter, err = true, p.reload(ctx)
+		}
+	}
+	if err == nil {
+		err = p.begin(ctx)
+	}
+	if err == nil {
+		err = p.readOn(ctx)
+	}
+	heldStill = err == nil && listing.Equal(earlier.Items(), p.pages.Items())
+	if err == nil && mayLoseFilter && !heldStill {
+		err = errors.New("a row came twice, and the list was another after a reload: open it by an address that holds its filters")
+	}
+	return heldStill, err
+}
+
+func errUnless(isWell bool, err error) error {
+	if isWell {
+		return nil
+	}
+	return err
+}
+
+func (p *paging) pagesHaveAddresses() bool {
+	addresses := map[string]bool{}
+	for _, page := range p.pages {
+		addresses[page.Address] = true
+	}
+	return len(addresses) == len(p.pages) && !p.status.Posted
+}
+
+func (p *paging) doubtfulAreUnchanged(ctx context.Context) (bool, error) {
+	for _, index := range p.pages.Doubtful() {
+		again := *p
+		if err := p.goTo(ctx, p.pages[index].Address); err != nil {
+			return false, err
+		}
+		if err := again.begin(ctx); err != nil || !listing.Equal(again.shown.items, p.pages[index].Items) {
 			return false, err
 		}
 	}
+	return true, nil
 }
 
-// turn scrolls, or presses the pager's control. It reports whether there was a way on.
-func (p *paging) turn(ctx context.Context, turns int) (bool, error) {
-	p.unanswered = false
-	if p.pager.scrolls {
-		r, err := p.op(ctx, opScrollPast, p.reader.scrollArgs())
-		p.unanswered = r.Unanswered
-		return r.Moved, err
-	}
-	if err := p.look(ctx, 0); err != nil {
-		return false, err
-	}
-	control, err := p.pager.control(p.now, turns)
-	if control == nil {
-		return false, err
-	}
-	aim := &target{node: control, Target: resolve.Target{Ref: control.Ref}}
-	_, err = p.perform(ctx, step{op: opAct, args: object{"action": "click"}, targets: []*target{aim}, press: &press{}, unseen: true})
-	return true, err
+func (p *paging) goTo(ctx context.Context, address string) error {
+	_, err := p.perform(ctx, step{op: opNavigate, opens: address})
+	return err
 }
 
-// add keeps the items that earlier pages did not have, and reports whether there were any.
-func (p *paging) add(read page) bool {
-	var whole strings.Builder
-	own := map[string]bool{}
-	for _, found := range read.items {
-		whole.WriteString(found.text)
-		if found.url == "" || own[found.url] {
-			p.urls = nil
-		}
-		own[found.url] = true
-	}
-	fresh := read.items
-	switch {
-	case read.grown:
-	case p.pages[whole.String()]:
-		return false
-	case p.urls != nil:
-		fresh = slices.DeleteFunc(fresh, func(found item) bool { return p.urls[found.url] })
-	default:
-		fresh = fresh[overlap(p.items, fresh):]
-	}
-	p.pages[whole.String()] = true
-	if p.urls != nil {
-		maps.Copy(p.urls, own)
-	}
-	p.items = append(p.items, fresh...)
-	return len(fresh) > 0
+// reload opens the first page anew. To open an address with a fragment again would leave the document as it is.
+func (p *paging) reload(ctx context.Context) error {
+	_, err := p.perform(ctx, step{op: opNavigate, opens: p.start.URL, args: object{"anew": true}})
+	return err
 }
 
-// overlap returns how many of a page's first items are the last of the earlier ones. Only such
-// a whole overlap counts, since a list may well hold one row twice.
-func overlap(earlier, next []item) int {
-	for length := min(len(earlier), len(next)); length > 0; length-- {
-		if slices.EqualFunc(earlier[len(earlier)-length:], next[:length], func(a, b item) bool { return a.text == b.text }) {
-			return length
-		}
-	}
-	return 0
-}
-
-// tell puts into the outcome how far the read got, and how to find the pager on another day.
-func (p *paging) tell(stopped error, most int) {
+// tell puts into the outcome why the items are not the whole list, if they are not.
+func (p *paging) tell(stopped error, beganLate bool) {
 	o := &p.outcome
-	o.Lasting = object{}
-	if p.pager != (pager{}) {
-		o.Lasting["next"] = p.pager.String()
+	partIsWanted := p.most > 0 || p.pager.none
+	shortfall := p.pages.Shortfall()
+	if hasEnough := p.most > 0 && p.pages.Len() >= p.most; stopped == nil && p.pager.turns() && !hasEnough {
+		stopped = shortfall
 	}
-	o.add(Informational, "read %d rows", len(p.items))
+	if p.goesOn == nil {
+		p.goesOn = shortfall
+	}
+	o.Partial = o.Partial || stopped != nil || p.goesOn != nil || beganLate
 	switch {
 	case stopped != nil:
-		o.Partial, o.Stopped = true, stopped.Error()
+		o.Stopped = stopped.Error()
 		o.add(Informational, "the list was not read to its end: %v", stopped)
-	case o.Partial && most == 0:
-		o.add(Informational, `the list goes on: to read all of it, give "next"`)
+	case p.goesOn != nil && !partIsWanted:
+		o.add(ListGoesOn, `the list goes on, since %v. To read all of it, give "next": the pager's target, or "scroll". %s`, p.goesOn, sayAPartIsWanted)
+	}
+	if beganLate && !partIsWanted {
+		o.add(ListBeganLate, "the read began on a later page, and left out the earlier ones. To read all of it, open its first page. %s", sayAPartIsWanted)
 	}
 }
 
-// returnTo opens the list's first page again, so that what follows does not depend on how many pages there were.
-func (p *paging) returnTo(ctx context.Context, start status) error {
-	if p.status.URL == start.URL || start.Posted {
+// keepForReplay tells a recorder how to find the pager on another day, and what usually stands beside the list.
+func (p *paging) keepForReplay(first page) {
+	p.outcome.Lasting = object{}
+	if p.pager != (pager{}) {
+		p.outcome.Lasting["next"] = p.pager.String()
+	}
+	if p.usual == nil && len(first.items) > 0 {
+		p.outcome.Lasting["beside"] = string(listing.UsualOf(first.around))
+	}
+}
+
+// returnToStart opens the list's first page again, so that what follows does not depend on how many pages there were.
+func (p *paging) returnToStart(ctx context.Context) error {
+	if p.status.URL == p.start.URL || p.start.Posted {
 		return nil
 	}
-	_, err := p.perform(ctx, step{op: opNavigate, opens: start.URL})
-	return err
+	return p.goTo(ctx, p.start.URL)
+}
+
+// wasShown reports whether a page's items are those of an earlier page, as they are when a pager stays put or wraps around.
+// Two pages of equal rows are told apart by their counters.
+func (p *paging) wasShown(read page) bool {
+	count := listing.CountIn(read.around.Lines, len(read.items), 0)
+	last := p.pages[len(p.pages)-1].Count
+	if hasAdvanced := count.From > last.From && last.From > 0 || count.Page > last.Page && last.Page > 0; hasAdvanced {
+		// A counter may run ahead of its rows, so they must be rows that can be equal.
+		isUniform := !slices.ContainsFunc(read.items, func(item listing.Item) bool { return item.Text != read.items[0].Text })
+		if isUniform && len(read.items) > 1 {
+			return false
+		}
+	}
+	return listing.Equal(read.items, p.shown.items) || slices.ContainsFunc(p.pages, func(page listing.Page) bool { return listing.Equal(read.items, page.Items) })
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/words"
@@ -27,9 +28,11 @@ const (
 	opEvaluate     = "evaluate"
 	opInspect      = "inspect"
 	opLearnList    = "learnList"
+	opListTrouble  = "listTrouble"
 	opLook         = "look"
 	opMouse        = "mouse"
 	opNavigate     = "navigate"
+	opOwnControls  = "ownControls"
 	opPress        = "press"
 	opReadList     = "readList"
 	opRelease      = "release"
@@ -45,6 +48,8 @@ const (
 	opTabs         = "tabs"
 	opUpload       = "upload"
 	opVisit        = "visit"
+	opWaitOutPage  = "waitOutPage"
+	opWaitOutReads = "waitOutReads"
 )
 
 type order struct {
@@ -81,7 +86,6 @@ type status struct {
 	}
 	Dialog             *browserDialog
 	Chooser            bool
-	FailedLoads        int  // of the tab's own requests for data
 	Posted, Redirected bool // how the current document came
 	Events             []event
 	Open               []write
@@ -153,6 +157,9 @@ type result struct {
 	Pages        []rawPage
 	Learnt       *learntList
 	List         *listPage
+	Trouble      listing.Trouble
+	Noticed      bool     // the page has answered a scroll
+	Refs         []string `redact:"no"`
 
 	// These are Go's own: the element that was aimed at, the arguments as they were sent, and the page just before.
 	node   *tree.Node

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -36,6 +35,8 @@ type readListArgs struct {
 	Under  *string  `json:"under,omitempty" unlisted:""`
 	Link   *keyword `json:"link,omitempty" unlisted:""`
 	Opened bool     `json:"opened,omitempty" unlisted:""`
+	// Beside has the texts that stood beside the list when it was recorded.
+	Beside *keyword `json:"beside,omitempty" unlisted:""`
 }
 
 // A listPattern says where a list's items and their fields stand. The other side is scripts/shared/protocol.ts.
@@ -55,6 +56,8 @@ type fieldPattern struct {
 	Whole   bool   `json:"whole,omitempty" unlisted:""`
 	After   string `json:"after,omitempty" unlisted:""`
 	Before  string `json:"before,omitempty" unlisted:""`
+	// Always is true if every item had the field when the list was recorded.
+	Always bool `json:"always,omitempty" unlisted:""`
 }
 
 // A learntList is what the page has made of the examples.
@@ -64,12 +67,19 @@ type learntList struct {
 	Missing   string // the example that no item shows
 }
 
+type listItem struct {
+	Values    [][]string // the texts of each field
+	URL, Text string
+}
+
 type listPage struct {
-	Items []struct {
-		Values    [][]string // the texts of each field
-		URL, Text string
-	}
-	Grown, Partial bool
+	Items                    []listItem
+	Grown, Partial, Replaced bool
+	// Size is the number of items by the list's ARIA count, or 0.
+	Size int
+	// Moved names the fields that no item has, although an item shows their example in another place.
+	Moved  []string
+	Around listing.Around
 }
 
 func readList(ctx context.Context, c *callRun, a *readListArgs) error {
@@ -86,11 +96,21 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err := list.learn(ctx, &a.Target); err != nil {
 		return err
 	}
-	items, err := c.readPages(ctx, list, a.Next, a.Max)
+	items, err := c.readPages(ctx, list, listArgs{next: a.Next, most: a.Max, usual: a.Beside})
 	if err != nil {
 		return err
 	}
-	c.outcome.Partial = c.outcome.Partial || list.leavesOut
+	if a.Item == "" {
+		list.noteAlways(items)
+	} else if err := list.checkRecordedFields(items); err != nil {
+		return err
+	}
+	if list.leavesOut {
+		c.outcome.Partial = true
+		if a.Max == 0 && a.Next.Role != notAtAll {
+			c.outcome.add(ListGoesOn, `the list goes on under other headings. Give a "target" that holds the groups that are wanted`)
+		}
+	}
 	c.outcome.Data = shape.Encode(list.records(items))
 
 	var lasting object
@@ -119,7 +139,8 @@ func checkFields(fields []fieldPattern) error {
 type listReader struct {
 	*callRun
 	pattern   listPattern
-	leavesOut bool // it reads one of several groups, and no target has chosen that one
+	leavesOut bool     // it reads one of several groups, and no target has chosen that one
+	moved     []string // the fields that some page has shown in another place
 }
 
 // learn has the page find the pattern, unless the call has given it.
@@ -163,69 +184,90 @@ func (l *listReader) learn(ctx context.Context, within *target) error {
 	return nil
 }
 
-var errNoList = errors.New("the page does not have the list, and does not say that it is empty")
-
 func (l *listReader) readPage(ctx context.Context, goesOn bool) (page, error) {
-	for deadline := time.Now().Add(namedWait); ; {
-		r, err := l.op(ctx, opReadList, object{"pattern": l.pattern, "goesOn": goesOn})
-		switch {
-		case err != nil:
-			return page{}, err
-		case l.status.Status >= http.StatusBadRequest:
-			return page{}, fmt.Errorf("%s answered with HTTP %d", l.status.URL, l.status.Status)
-		case r.List != nil && (len(r.List.Items) > 0 || goesOn):
-			return l.pageOf(r.List), nil
-		case r.List != nil: // an empty list may yet be filled
-			deadline = slices.MinFunc([]time.Time{deadline, time.Now().Add(refWait)}, time.Time.Compare)
-		}
-		if time.Now().After(deadline) {
-			return page{}, l.whyEmpty(r.List)
-		}
-		if err := l.look(ctx, pollWait); err != nil {
-			return page{}, err
-		}
+	r, err := l.op(ctx, opReadList, object{"pattern": l.pattern, "goesOn": goesOn})
+	list := r.List
+	if err != nil || list == nil {
+		return page{missing: true}, err
 	}
-}
-
-// whyEmpty returns nil if a list with no items can be believed.
-func (l *listReader) whyEmpty(list *listPage) error {
-	switch {
-	case list == nil:
-		return errNoList
-	case l.status.FailedLoads > 0:
-		return errors.New("the list is empty, but a request of its page has failed, so it may not have loaded")
-	}
-	return nil
-}
-
-func (l *listReader) pageOf(list *listPage) page {
-	read := page{grown: list.Grown, partial: list.Partial}
+	l.moved = append(l.moved, list.Moved...)
+	read := page{grown: list.Grown, partial: list.Partial, size: list.Size, replaced: list.Replaced, around: list.Around}
 	for _, found := range list.Items {
-		next := item{url: found.URL, text: fmt.Sprint(found)}
+		next := listing.Item{URL: found.URL, Text: fmt.Sprint(found)}
 		for i, texts := range found.Values {
 			field := &l.pattern.Fields[i]
 			field.List = field.List || len(texts) > 1
-			next.record = append(next.record, shape.Member{Key: field.Name, Value: texts})
+			next.Record = append(next.Record, shape.Member{Key: field.Name, Value: texts})
 		}
 		read.items = append(read.items, next)
 	}
-	return read
+	if len(list.Items) == 1 && !list.Grown && l.isMessage(list.Items[0]) {
+		message := listing.Line{Text: list.Items[0].Text, Kind: listing.Plain, Within: true}
+		read.items, read.around.Lines = nil, slices.Insert(read.around.Lines, 0, message)
+		read.around.Loading = read.around.Loading || listing.SaysLoading(message.Text)
+	}
+	return read, nil
+}
+
+// isMessage reports whether a list's only item is a message in an item's clothes, as <li>No orders yet</li> is.
+// "No milk" may be a true item, so that is taken for a message only if it lacks a link or a field that the recorded items had.
+func (l *listReader) isMessage(only listItem) bool {
+	lacksSomething, filled := l.pattern.Link != nil && only.URL == "", 0
+	for i, field := range l.pattern.Fields {
+		if field.Example == only.Text {
+			return false
+		}
+		lacksSomething = lacksSomething || field.Always && len(only.Values[i]) == 0
+		filled += min(1, len(only.Values[i]))
+	}
+	isBare := only.URL == "" && filled == 1
+	return isBare && (listing.SaysLoading(only.Text) || listing.SaysFailed(only.Text)) || lacksSomething && listing.SaysEmpty(only.Text)
+}
+
+func countWith(items []listing.Item, field int) (count int) {
+	for _, item := range items {
+		if texts, _ := item.Record[field].Value.([]string); len(texts) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// noteAlways marks the fields that every item has, so that a replay can tell when one has gone.
+func (l *listReader) noteAlways(items []listing.Item) {
+	for i := range l.pattern.Fields {
+		l.pattern.Fields[i].Always = len(items) > 0 && countWith(items, i) == len(items)
+	}
+}
+
+// checkRecordedFields fails if a field has gone from its place. A condition on it would otherwise skip every item.
+func (l *listReader) checkRecordedFields(items []listing.Item) error {
+	for i, field := range l.pattern.Fields {
+		switch {
+		case len(items) == 0 || countWith(items, i) > 0:
+		case slices.Contains(l.moved, field.Name):
+			return fmt.Errorf("the field %q has moved: no item has it at %q, and one shows %q elsewhere. Record the list again", field.Name, field.At, field.Example)
+		case field.Always:
+			return fmt.Errorf(`no item has the field %q, which every item had when the list was recorded. Record the list again, or take "always" out if the field may be missing`, field.Name)
+		}
+	}
+	return nil
 }
 
 func (l *listReader) scrollArgs() object { return object{"pattern": l.pattern} }
 
 // records makes a field a list in every item if it is one in any.
-func (l *listReader) records(items []item) []shape.Object {
+func (l *listReader) records(items []listing.Item) []shape.Object {
 	records := make([]shape.Object, len(items))
 	for i, found := range items {
-		records[i] = found.record
+		records[i] = found.Record
 		for j, field := range l.pattern.Fields {
-			if texts, _ := found.record[j].Value.([]string); !field.List {
+			if texts, _ := found.Record[j].Value.([]string); !field.List {
 				records[i][j].Value = strings.Join(texts, "")
 			}
 		}
 		if records[i].Get("url") == nil {
-			records[i] = append(records[i], shape.Member{Key: "url", Value: found.url})
+			records[i] = append(records[i], shape.Member{Key: "url", Value: found.URL})
 		}
 	}
 	return records

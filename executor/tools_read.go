@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -83,6 +84,8 @@ type readTableArgs struct {
 	Target target `json:"target"`
 	Next   target `json:"next,omitzero"`
 	Max    int    `json:"max,omitempty"`
+	// Beside has the texts that stood beside the table when it was recorded.
+	Beside *keyword `json:"beside,omitempty" unlisted:""`
 }
 
 func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
@@ -93,28 +96,51 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 		return err
 	}
 	table := &tableReader{callRun: c, target: a.Target, last: c.meantBy(a.Target.Ref)}
-	rows, err := c.readPages(ctx, table, a.Next, a.Max)
+	if a.Target.Target == (resolve.Target{Role: "table"}) {
+		table.target.node = headOfSplitTable(c.now)
+	}
+	rows, err := c.readPages(ctx, table, listArgs{next: a.Next, most: a.Max, usual: a.Beside})
 	if err != nil {
 		return err
 	}
 	records := make([]shape.Object, len(rows))
 	for i, row := range rows {
-		records[i] = row.record
+		records[i] = row.Record
+	}
+	// The foot comes once, after the last page, and is no row that a counter counts.
+	if len(rows) > 0 && len(table.footer) > 0 && a.Max == 0 {
+		records = append(records, table.footer...)
+		c.outcome.add(Informational, "%d more at the end are the table's foot, such as a total: leave them out of a sum or a loop", len(table.footer))
 	}
 	c.outcome.Data = shape.Encode(records)
 	return nil
+}
+
+// headOfSplitTable returns the first of a page's two tables if that has only headings, and the second none. They are then one table.
+func headOfSplitTable(s *tree.Snapshot) *tree.Node {
+	tables := slices.DeleteFunc(slices.Clone(s.Nodes), func(n *tree.Node) bool { return !n.IsTable() })
+	if len(tables) != 2 || tables[0].Section != tables[1].Section {
+		return nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(tables[0].Subtree()), func(n *tree.Node) bool { return n.Role != "row" })
+	hasValues := slices.ContainsFunc(tables[0].Subtree(), func(n *tree.Node) bool { return n.Is("cell", "gridcell") && n.Size > 0 })
+	if len(rows) > 1 && hasValues {
+		return nil
+	}
+	return tables[0]
 }
 
 // A tableReader reads one table on each of its pages.
 type tableReader struct {
 	*callRun
 	target target
-	last   *tree.Node // the table as it was last seen
+	last   *tree.Node     // the table as it was last seen
+	footer []shape.Object // the rows of its foot, as they were last seen
 }
 
-func (t *tableReader) readPage(ctx context.Context, goesOn bool) (page, error) {
+func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 	aim := t.target
-	if goesOn {
+	if t.last != nil {
 		if err := t.look(ctx, 0); err != nil {
 			return page{}, err
 		}
@@ -131,15 +157,24 @@ func (t *tableReader) readPage(ctx context.Context, goesOn bool) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 {
+	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 && !slices.ContainsFunc(r.Table.Around.Lines, isWithin) {
 		return page{}, errors.New("that is not a table, or it has no rows; read a list with read_list")
 	}
-	read := page{partial: r.Table.Partial, unread: r.Table.Unread}
-	for _, record := range r.Table.records() {
-		read.items = append(read.items, item{record: record, text: string(shape.Encode(record))})
+	read := page{partial: r.Table.Partial, around: r.Table.Around}
+	for _, record := range r.Table.records(r.Table.Rows) {
+		read.items = append(read.items, listing.Item{Record: record, Text: string(shape.Encode(record))})
+	}
+	if len(read.items) > 0 {
+		t.footer = r.Table.records(r.Table.Footer)
+	}
+	// A count that only covers this page says nothing of the list.
+	if r.Table.Unread > 0 && len(read.items) > 0 {
+		read.size = len(read.items) + r.Table.Unread
 	}
 	return read, nil
 }
+
+func isWithin(line listing.Line) bool { return line.Within }
 
 func (t *tableReader) scrollArgs() object { return object{"ref": t.last.Ref} }
 
@@ -147,18 +182,21 @@ func (t *tableReader) scrollArgs() object { return object{"ref": t.last.Ref} }
 type grid struct {
 	Headings [][]string // a row for each level
 	Rows     [][]string
+	Footer   [][]string
 	Partial  bool
-	Unread   int
+	// Unread is how many more rows its ARIA count says that it has.
+	Unread int
+	Around listing.Around
 }
 
 // records returns the rows that are not empty, keyed by the headings in their order.
-func (g *grid) records() []shape.Object {
+func (g *grid) records(rows [][]string) []shape.Object {
 	records := []shape.Object{}
-	if len(g.Rows) == 0 {
+	if len(rows) == 0 {
 		return records
 	}
-	keys := g.keys(len(g.Rows[0]))
-	for _, row := range g.Rows {
+	keys := g.keys(len(rows[0]))
+	for _, row := range rows {
 		if strings.Join(row, "") == "" {
 			continue
 		}

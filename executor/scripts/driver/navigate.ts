@@ -1,10 +1,11 @@
 // The ops that move between pages and tabs.
 import { session } from './config';
 import { failureOf } from './failure';
+import { Patience } from './reads';
 import { settle } from './settle';
 import { dropSeed } from './storage';
 import { current, openTab, ownTabs, select, type Tab } from './tabs';
-import { BOUND, happened, ignore, NAVIGATION_TIMEOUT, until } from './waiting';
+import { BOUND, happened, ignore, NAVIGATION_TIMEOUT, sleep, until } from './waiting';
 
 export interface Credentials {
   username: string;
@@ -12,7 +13,37 @@ export interface Credentials {
   origin: string;
 }
 
+/** Opens an address. If the site says to come back later, it waits and does so. */
 export async function goto(tab: Tab, url: string): Promise<void> {
+  const earlier = tab.response;
+  try {
+    await gotoOnce(tab, url);
+  } catch (error) {
+    // An answer with no body is an error to the browser.
+    if (tab.response === earlier || !await comeBackLater(tab)) throw error;
+    return;
+  }
+  if (tab.response !== earlier) await comeBackLater(tab);
+}
+
+/** Asks for the tab's document again for as long as a 429 or a 503 says when to. It reports whether it asked at all. */
+export async function comeBackLater(tab: Tab): Promise<boolean> {
+  const patience = new Patience();
+  const delayAfter = (response: Tab['response']) => (response?.posted ? undefined : patience.delayAfter(response?.status, response?.retryAfter));
+  let delay = delayAfter(tab.response);
+  const asks = delay !== undefined;
+  while (delay !== undefined && tab.response) {
+    const refusal = tab.response;
+    await sleep(delay);
+    // Only the last address of a chain of redirects was refused. The earlier ones may have done something.
+    const failure = await gotoOnce(tab, refusal.address).catch(failureOf);
+    delay = tab.response === refusal ? undefined : delayAfter(tab.response);
+    if (failure && delay === undefined) throw failure;
+  }
+  return asks;
+}
+
+async function gotoOnce(tab: Tab, url: string): Promise<void> {
   try {
     await tab.page.goto(url, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT });
     // A script that never arrives must not hold up a page that can be read.
@@ -30,8 +61,9 @@ export async function goto(tab: Tab, url: string): Promise<void> {
   }
 }
 
-export async function navigate(tab: Tab, { url }: { url: string }) {
+export async function navigate(tab: Tab, { url, anew }: { url: string; anew?: boolean }) {
   tab.chooser = undefined;
+  if (anew && url.includes('#')) await goto(tab, 'about:blank');
   await goto(tab, url);
   await dropSeed();
   return settle(current);

@@ -6,7 +6,7 @@ import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
 import { decide, heldRequests, type Holding, isHolding } from './holds';
 import { setHolding, stopIntercepting } from './intercept';
-import { learnList, readList, scrollPast } from './lists';
+import { learnList, listTrouble, ownControls, readList, scrollPast, waitOutPage, waitOutReads } from './lists';
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { awaitGesture, takeGestures } from './person';
@@ -22,6 +22,7 @@ type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
 const ops: Record<string, Op> = {
   act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
   screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitGesture, awaitWrites,
+  listTrouble, ownControls, waitOutPage, waitOutReads,
 };
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
@@ -165,7 +166,6 @@ function status() {
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
     dialog: dialog && { type: dialog.type(), message: dialog.message() },
     chooser: !!chooser,
-    failedLoads: current?.failedLoads,
   };
 }
 

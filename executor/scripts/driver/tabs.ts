@@ -2,6 +2,7 @@
 import type { Dialog, Download, FileChooser, Frame, Page, Request } from 'playwright-core';
 import { session } from './config';
 import { save } from './downloads';
+import { Reads } from './reads';
 import { emit, ignore, notify } from './waiting';
 
 export interface Tab {
@@ -17,10 +18,10 @@ export interface Tab {
   /** How many responses have come. Any of them may have set a cookie. */
   responses: number;
   /** How the top document came. */
-  response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean };
+  response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean; retryAfter?: string };
   failure?: string;
-  /** How many of the top document's own requests for data have failed. */
-  failedLoads: number;
+  /** The requests by which the top document fetches its data. */
+  reads: Reads;
   dialog?: Dialog;
   chooser?: FileChooser;
   /** The frame of the last call. */
@@ -62,11 +63,11 @@ async function prepare(tab: Tab): Promise<void> {
 }
 
 function adopt(page: Page, opener: Tab | undefined): Tab {
-  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, responses: 0, failedLoads: 0 };
-  tabs.push(tab);
   answerAtOnce(page);
   // The server would write the page's console and downloads into its own files, and keep every request.
   for (const event of ['console', 'pageerror', 'download', 'dialog', 'filechooser', 'request', 'response', 'requestfailed']) page.removeAllListeners(event);
+  const tab: Tab = { id: nextId++, page, loading: new Set(), workers: new Set(), navigations: 0, responses: 0, reads: new Reads(page) };
+  tabs.push(tab);
   watchLoading(tab);
   watchPrompts(tab);
   page.on('popup', (popup) => {
@@ -105,7 +106,6 @@ function update(tab: Tab, change: Partial<Tab>): void {
 function watchLoading(tab: Tab): void {
   const { page } = tab;
   const isTop = (request: Request) => request.isNavigationRequest() && request.frame() === page.mainFrame();
-  const loadsData = (request: Request) => /^(fetch|xhr)$/.test(request.resourceType()) && request.url().split('/')[2] === page.url().split('/')[2];
   const done = (request: Request) => {
     tab.loading.delete(request);
     notify();
@@ -118,22 +118,20 @@ function watchLoading(tab: Tab): void {
   page.on('requestfinished', done);
   page.on('requestfailed', (request) => {
     if (isTop(request)) tab.failure = request.failure()?.errorText;
-    if (loadsData(request) && request.failure()?.errorText !== 'net::ERR_ABORTED') tab.failedLoads++;
     done(request);
   });
   page.on('response', (response) => {
     const request = response.request();
     tab.responses++;
-    if (loadsData(request) && response.status() >= 400) tab.failedLoads++;
     if (!isTop(request)) return;
     tab.failure = undefined;
-    tab.failedLoads = 0;
     tab.response = {
       status: response.status(),
       type: response.headers()['content-type'] ?? '',
       address: response.url(),
       posted: request.method() !== 'GET',
       redirected: !!request.redirectedFrom(),
+      retryAfter: response.headers()['retry-after'],
     };
   });
   page.on('framenavigated', notify);

@@ -37,8 +37,8 @@ async function visitOne(url: string) {
   const tab = await openTab();
   tab.reading = true;
   const reading = read(tab, url).catch((error) => ({ error: failureOf(error).message, status: tab.response?.status }));
-  const page = await within(60_000, reading);
-  return { url, tab: tab.id, fenced: tab.fenced, ...(page ?? { error: 'it did not load within a minute' }) };
+  const page = await within(90_000, reading);
+  return { url, tab: tab.id, fenced: tab.fenced, ...(page ?? { error: 'it did not load within 90 seconds' }) };
 }
 
 async function read(tab: Tab, url: string) {

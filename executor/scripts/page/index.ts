@@ -1,9 +1,11 @@
 // The page script runs in every frame, before the page's own scripts.
 import { API_KEY } from '../shared/protocol';
+import { complaints, ownControls } from './around';
 import { showsCalendar, towards } from './calendar';
 import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { concealFocused } from './dom';
+import { watchScrolling } from './endless';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
 import { learnList } from './example';
 import { watchIntentions } from './expected';
@@ -31,7 +33,7 @@ const api = {
   // Looking.
   coverOf, elementAt, elementOf, hitBy, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
   // Reading lists.
-  learnList, readList, scrollPast,
+  complaints, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
   arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
   // A person at the window.
@@ -62,5 +64,6 @@ if (!(key in window)) {
   watchIntentions();
   watchEvents();
   watchListeners();
+  watchScrolling();
   watchMessages();
 }

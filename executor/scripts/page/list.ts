@@ -2,16 +2,17 @@
 
 import type { FieldPattern, ListItem, ListPage, ListPattern } from '../shared/protocol';
 import { clean } from '../shared/text';
+import { around, HEADING } from './around';
+import { documentVersion } from './changes';
 import { allElements, scrolls } from './dom';
+import { timersDueIn } from './endless';
 import { labelOf } from './labels';
 import { frames } from './native';
 import { withNested } from './nesting';
 import { chainTo, childrenOf, fits, follow, isShown, parentElementOf, readPlace, type Step, wordsOf } from './places';
+import { quiet } from './rest';
 import { sweep } from './sweep';
 import { beginEpoch } from './work';
-
-const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], caption, legend';
-const SAYS_EMPTY = /\b(no|none|nothing|empty|0|keine?|nichts|leer|aucune?|vide|ningún|ninguna|nessun[ao]?|nenhuma?|geen|brak)\b|нет|ничего|пуст|没有|暂无|ありません|없/i;
 
 /** An element that has the last step's class may have any tag, as where one card of many is a link. */
 function standingAt(steps: Step[]): Element[] {
@@ -32,7 +33,18 @@ function standingAt(steps: Step[]): Element[] {
 /** Returns the items that stand at the pattern's place, without those nested in them. */
 export function outerItemsOf(pattern: ListPattern): Element[] {
   const isHeadings = (el: Element) => !!el.querySelector(':scope > th, :scope > [role=columnheader]') && !el.querySelector(':scope > td, :scope > [role$=cell]');
-  return standingAt(readPlace(pattern.item)).filter((el) => !isHeadings(el) && (pattern.under === undefined || headingOver(el) === pattern.under));
+  const all = standingAt(readPlace(pattern.item)).filter((el) => !isHeadings(el) && !isBand(el) && (pattern.under === undefined || headingOver(el) === pattern.under));
+  // A "Load more" button is often built like an item.
+  return all.length > 1 && isOnlyButton(all[all.length - 1]) && !isOnlyButton(all[0]) ? all.slice(0, -1) : all;
+}
+
+/** A row whose one cell spans the table holds a group's name or a message, and no record. */
+function isBand(row: Element): boolean {
+  return row instanceof HTMLTableRowElement && row.cells.length === 1 && row.cells[0].colSpan > 1;
+}
+
+function isOnlyButton(item: Element): boolean {
+  return item.querySelector('button')?.textContent.trim() === item.textContent.trim();
 }
 
 export function itemsOf(pattern: ListPattern): Element[] {
@@ -56,11 +68,10 @@ export function headingOver(item: Element, within: Element | null = null): strin
 /** The items that the last read gave, so that a list which only grows is not read again from its start. */
 let lastRead: { el: Element; text: string }[] = [];
 
-/** Returns null if the page has neither the list nor a sign that it is empty. */
+/** Returns null if the page has neither the list nor the place where it stood. */
 export async function readList(pattern: ListPattern, goesOn: boolean): Promise<ListPage | null> {
   const drawn = itemsOf(pattern);
-  const hasGrown = goesOn && drawn.length > lastRead.length && lastRead.every(({ el, text }, index) => drawn[index] === el && el.textContent === text);
-  const skipped = hasGrown ? lastRead.length : 0;
+  const skipped = goesOn && hasGrown(drawn) ? lastRead.length : 0;
   const read = readerOf(pattern);
   const found = new Map<number, ListItem>();
   const container = drawn[0] && parentElementOf(drawn[0]);
@@ -69,22 +80,65 @@ export async function readList(pattern: ListPattern, goesOn: boolean): Promise<L
   lastRead = drawn.map((el) => ({ el, text: el.textContent }));
 
   const items = [...found.values()].filter(({ values }) => values.some((texts) => texts.length));
-  if (!items.length && !skipped && !looksEmpty(pattern, drawn)) return null;
-  return { items, grown: skipped > 0, partial: !whole || (looks <= 2 && hasRoomForMore(drawn)) };
+  const isEmpty = !items.length && !skipped;
+  const holder = isEmpty ? placeOfEmptyList(pattern, drawn) : container;
+  if (!holder) return null;
+  const shown = looks > 2 ? itemsOf(pattern) : drawn;
+  const isLacking = (_: FieldPattern, index: number) => items.every(({ values }) => !values[index].length);
+  return {
+    items,
+    grown: skipped > 0,
+    partial: !whole || (looks <= 2 && hasRoomForMore(drawn)),
+    size: Math.max(0, Number(shown[0]?.getAttribute('aria-setsize')) || 0),
+    moved: pattern.fields.filter(isLacking).filter((field) => standsElsewhere(field, pattern, shown)).map(({ name }) => name),
+    replaced: isEmpty && !isHolder(holder, readPlace(pattern.item).slice(0, -1)) && !holder.matches('table'),
+    around: around({ holder, items: isEmpty ? [] : shown, swept: looks > 2 }),
+  };
+}
+
+/** A list has grown if the same elements stand first. A few of them may have changed, as an age does. */
+function hasGrown(drawn: Element[]): boolean {
+  const unchanged = lastRead.filter(({ el, text }) => el.textContent === text);
+  return drawn.length > lastRead.length && lastRead.every(({ el }, index) => drawn[index] === el) && unchanged.length > lastRead.length / 2;
+}
+
+function placeOf(place = '.'): Step[] {
+  return place === '.' ? [] : readPlace(place);
 }
 
 function readerOf(pattern: ListPattern): (item: Element) => ListItem {
-  const placeOf = (place = '.') => (place === '.' ? [] : readPlace(place));
   const places = pattern.fields.map(({ at }) => placeOf(at));
   const link = pattern.link === undefined ? undefined : placeOf(pattern.link);
-  const textsOf = (item: Element, field: FieldPattern, place: Step[]) => {
-    const holders = follow([item], place).filter((el) => !field.label || labelOf(el, item) === field.label);
-    return holders.map((el) => partOf(wordsOf(el, !field.whole), field)).filter(Boolean);
-  };
+  // Where two fields would take one chip, the field that names more of its classes gets it, or else the first.
+  const classesOf = (index: number) => places[index].at(-1)?.classes.length ?? 0;
+  const order = [...pattern.fields.keys()].sort((a, b) => classesOf(b) - classesOf(a));
+
+  function valuesOf(item: Element): string[][] {
+    const taken: { el: Element; text: string }[] = [];
+    const values: string[][] = [];
+    for (const index of order) {
+      const field = pattern.fields[index];
+      const holders = follow([item], places[index]).filter((el) => !field.label || labelOf(el, item) === field.label);
+      const parts = holders.map((el) => ({ el, text: partOf(wordsOf(el, !field.whole), field) }));
+      const isTaken = ({ el, text }: (typeof parts)[number]) => taken.some((other) => other.el === el && other.text === text && text === wordsOf(el, !field.whole));
+      const free = parts.filter((part) => part.text && !isTaken(part));
+      taken.push(...free);
+      values[index] = free.map(({ text }) => text);
+    }
+    return values;
+  }
   return (item) => ({
-    values: pattern.fields.map((field, index) => textsOf(item, field, places[index])),
+    values: valuesOf(item),
     url: link && (follow([item], link)[0] ?? item).closest<HTMLAnchorElement>('a[href]')?.href,
     text: clean(item.textContent).slice(0, 300),
+  });
+}
+
+/** Reports whether an item shows a field's example in an element that no field reads, as it does once a site has renamed a class. */
+function standsElsewhere({ example }: FieldPattern, pattern: ListPattern, items: Element[]): boolean {
+  return !!example && items.filter((item) => item.textContent.includes(example)).some((item) => {
+    const read = pattern.fields.flatMap(({ at }) => follow([item], placeOf(at)));
+    return allElements(item).some((el) => wordsOf(el) === example && !read.some((other) => other.contains(el) || el.contains(other)));
   });
 }
 
@@ -95,26 +149,25 @@ function partOf(text: string, { after, before }: FieldPattern): string {
   return clean(end < 0 ? rest : rest.slice(0, end));
 }
 
-/** Tells a list with no items from a page that is not the list's, or that has been redesigned. */
-function looksEmpty(pattern: ListPattern, drawn: Element[]): boolean {
+/** Returns the box in which a list with no items would have them. There is none on a page that is not the list's, or that has been redesigned. */
+function placeOfEmptyList(pattern: ListPattern, drawn: Element[]): Element | null | undefined {
   const steps = readPlace(pattern.item);
-  const saysEmpty = (box: Element) => SAYS_EMPTY.test(wordsOf(box));
-  if (drawn.length) return drawn.length === 1 && saysEmpty(drawn[0]);
-  if (document.querySelector('input[type=password]')?.checkVisibility()) return false;
+  const hasWords = (el: Element) => !!wordsOf(el);
+  if (drawn.length) return drawn.filter(hasWords).length <= 1 ? parentElementOf(drawn[0]) : undefined;
+  if (document.querySelector('input[type=password]')?.checkVisibility()) return undefined;
 
   const isOwn = (box: Element) => pattern.under === undefined || headingOver(box.firstElementChild ?? box) === pattern.under || headingOver(box) === pattern.under
     || clean(box.previousElementSibling?.textContent.replace(/[\d()]/g, '') ?? '') === pattern.under;
-  const filled = (box: Element) => childrenOf(box).filter((child) => wordsOf(child) && !child.querySelector('th'));
+  const filled = (box: Element) => childrenOf(box).filter((child) => hasWords(child) && !child.querySelector('th'));
   const holders = [...allElements(document)].filter((el) => isHolder(el, steps.slice(0, -1)) && isOwn(el));
-  if (holders.length && holders.every((box) => !filled(box).length)) return true;
+  if (holders.length && holders.every((box) => !filled(box).length)) return holders[0];
 
   // The list may have given way to a message, but not to another list.
   for (let depth = steps.length - 1; depth > 0; depth--) {
     const boxes = standingAt(steps.slice(0, depth));
-    if (boxes.some((box) => box.localName === 'table' && !box.querySelector('td'))) return true;
-    if (boxes.length) return boxes.some((box) => saysEmpty(box) && (depth < steps.length - 1 ? !holdsRows(box) : filled(box).length === 1));
+    if (boxes.length) return boxes.find((box) => !holdsRows(box));
   }
-  return false;
+  return undefined;
 }
 
 /** An empty box has no height, so it is not asked whether it shows. */
@@ -132,26 +185,31 @@ function holdsRows(box: Element): boolean {
 }
 
 /** A list that the window scrolls, and that draws only what is in sight, is far taller than its rows. */
-function hasRoomForMore(drawn: Element[]): boolean {
+export function hasRoomForMore(drawn: Element[]): boolean {
   const [first, last] = [drawn[0], drawn.at(-1)];
   const box = first?.parentElement;
   if (!box || !last || drawn.some((el) => el.parentElement !== box)) return false;
   return box.getBoundingClientRect().bottom - last.getBoundingClientRect().bottom > Math.max(innerHeight, 5 * last.clientHeight);
 }
 
-/** Scrolls the last item to the top, so that an endless or virtual list draws more. It reports whether anything moved. */
-export async function scrollPast(pattern: ListPattern | null, table: Element | null): Promise<boolean> {
+/**
+ * Scrolls the last item to the top, so that an endless or virtual list draws more.
+ * It reports whether anything moved, and whether the page took notice by changing or by setting a timer.
+ */
+export async function scrollPast(pattern: ListPattern | null, table: Element | null): Promise<{ moved: boolean; noticed: boolean }> {
   const last = (pattern ? itemsOf(pattern) : [...table?.querySelectorAll('tr, [role=row]') ?? []]).at(-1);
-  if (!last) return false;
+  if (!last) return { moved: false, noticed: false };
   beginEpoch();
   const boxes = [...chainTo(last, null).filter(scrolls), document.scrollingElement ?? document.documentElement];
   const from = boxes.map((box) => box.scrollTop).join();
   // The browser would follow the rows as the list moves them, and so run past some.
   for (const box of [...boxes, document.body]) (box as HTMLElement).style.overflowAnchor = 'none';
+  const version = documentVersion();
   last.scrollIntoView({ block: 'start', behavior: 'instant' });
   const moved = boxes.map((box) => box.scrollTop).join() !== from;
   // A list that does not fill its box yet can only be told that someone tried.
   if (!moved) boxes.forEach((box) => (box === document.scrollingElement ? document : box).dispatchEvent(new Event('scroll', { bubbles: true })));
   await frames(3);
-  return moved;
+  await quiet(1000);
+  return { moved, noticed: documentVersion() !== version || timersDueIn() > 0 };
 }

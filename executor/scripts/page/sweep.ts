@@ -113,7 +113,7 @@ function originOf(box: Element): number {
 }
 
 /** Returns the box that scrolls the rows, if it has room for more than are drawn. */
-function scrollerOf(rows: Element[]): Element | undefined {
+export function scrollerOf(rows: Element[]): Element | undefined {
   const last = rows.at(-1);
   if (!last) return undefined;
   for (let box = parentOf(last); box && box !== document.body; box = parentOf(box)) {

@@ -5,6 +5,7 @@ export interface Cell {
   /** From 0, where the page states it. Otherwise the cell takes the next free column. */
   column?: number;
   across: number;
+  /** How many rows it spans. With 0, it reaches to the end of its section. */
   down: number;
 }
 
@@ -12,7 +13,11 @@ export interface Row {
   cells: Cell[];
   /** The row's number, where the page states it. Pinned columns draw one row in several parts. */
   number?: number;
+  /** Tells the table's head, bodies and foot apart. No cell spans from one into the next. */
+  section?: number;
   heads: boolean;
+  /** It stands in the table's foot. */
+  foots?: boolean;
   /** It holds only fields, as a row of filters does. */
   onlyFields: boolean;
   /** The page says that it opens a group of rows. */
@@ -23,45 +28,72 @@ export interface Grid {
   /** A row of headings for each level that the table has. */
   headings: string[][];
   rows: string[][];
+  /** The rows of the foot that hold values, such as a total. */
+  footer: string[][];
+}
+
+/** A Laid row has a text for each column. */
+interface Laid extends Row {
+  texts: string[];
+  /** The row's only text, if it stands for the whole row and not for one column. */
+  band: string;
 }
 
 export function layOut(drawn: Row[]): Grid {
-  const rows = joinParts(drawn);
-  const placed = place(rows);
-  const width = placed.reduce((widest, row) => Math.max(widest, row.length), 0);
-  const texts = (index: number) => Array.from({ length: width }, (_, column) => placed[index][column] ?? '');
-  const firstBody = rows.findIndex((row) => !row.heads);
-  const headingCount = firstBody < 0 ? rows.length : firstBody;
-  const isBand = (index: number) => {
-    const row = rows[index];
-    const filled = row.cells.filter((cell) => cell.text);
-    const spannedInto = placed[index].some((text) => text && text !== filled[0]?.text);
-    return width > 1 && filled.length === 1 && !spannedInto && (row.opensGroup || filled[0].across >= Math.max(2, width - 1));
-  };
+  const all = lay(joinParts(drawn));
+  const rows = withoutTitle(all.filter((row) => !row.foots));
+  const headingCount = countHeadings(rows);
+  const headings = rows.slice(0, headingCount).filter((row) => !row.onlyFields).map((row) => row.texts);
+  const repeatsHeadings = (row: Laid) => (row.heads || row.foots) && headings.some((level) => level.join() === row.texts.join());
+  const body = rows.slice(headingCount).filter((row) => !repeatsHeadings(row));
+  const footer = all.filter((row) => row.foots && !row.band && !row.onlyFields && !repeatsHeadings(row)).map((row) => row.texts);
 
-  const grid: Grid = { headings: [], rows: [] };
+  // A band that stands alone is a message, such as "No data". One that comes first, or is marked as a heading,
+  // names the rows below it. Any other is a note, such as a row's details.
+  if (body.every((row) => row.band)) return { headings, rows: [], footer };
+  const opensSection = (row: Laid, index: number) => row.section !== body[index - 1]?.section && row.section === body[index + 1]?.section;
+  const grouped = body.some((row, index) => row.band && index < body.length - 1 && (index === 0 || row.heads || row.opensGroup || opensSection(row, index)));
+  const grid: Grid = { headings, rows: [], footer };
   const bands: string[] = [];
-  // A band that comes first heads the rows below it. One that comes later is a note, such as a row's details.
-  const lastHeadingIsBand = headingCount > 1 && isBand(headingCount - 1);
-  const grouped = lastHeadingIsBand || (rows.length > headingCount + 1 && isBand(headingCount));
   let group = '';
-  rows.forEach((row, index) => {
-    const heads = index < headingCount && !(lastHeadingIsBand && index === headingCount - 1);
-    const band = isBand(index) ? row.cells.map((cell) => cell.text).join('') : '';
-    if (heads) {
-      if (!row.onlyFields) grid.headings.push(texts(index));
-    } else if (band && grouped) {
-      group = band;
+  for (const row of body) {
+    if (row.band && grouped) {
+      group = row.band;
     } else {
-      grid.rows.push(band ? Array<string>(width).fill('') : texts(index));
-      bands.push(grouped ? group : band);
+      grid.rows.push(row.band ? row.texts.map(() => '') : row.texts);
+      bands.push(grouped ? group : row.band);
     }
-  });
+  }
   if (bands.some(Boolean)) {
     grid.headings.forEach((level) => level.push(grouped ? 'group' : 'note'));
     grid.rows.forEach((row, index) => row.push(bands[index]));
+    grid.footer.forEach((row) => row.push(''));
   }
   return grid;
+}
+
+function lay(rows: Row[]): Laid[] {
+  const placed = place(rows);
+  const width = placed.reduce((widest, row) => Math.max(widest, row.length), 0);
+  return rows.map((row, index) => {
+    const texts = Array.from({ length: width }, (_, column) => placed[index][column] ?? '');
+    const [only, ...others] = row.cells.filter((cell) => cell.text);
+    const standsAlone = width > 1 && !!only && !others.length && texts.every((text) => !text || text === only.text);
+    const isBand = standsAlone && (row.opensGroup || only.across >= Math.max(2, width - 1) || (row.heads && row.cells.length === 1));
+    return { ...row, texts, band: isBand ? only.text : '' };
+  });
+}
+
+/** A band above the headings is the table's title, and no part of a column's name. */
+function withoutTitle(rows: Laid[]): Laid[] {
+  const first = rows.findIndex((row) => !row.band);
+  return first > 0 && rows[first].heads ? rows.slice(first) : rows;
+}
+
+/** The headings end with the first row of values, or with a band, which already names the first group. */
+function countHeadings(rows: Laid[]): number {
+  const end = rows.findIndex((row, index) => !row.heads || (index > 0 && !!row.band));
+  return end < 0 ? rows.length : end;
 }
 
 function joinParts(drawn: Row[]): Row[] {
@@ -82,8 +114,9 @@ function place(rows: Row[]): (string | undefined)[][] {
     for (const cell of row.cells) {
       while (placed[top][left] !== undefined) left++;
       left = cell.column ?? left;
-      for (const line of placed.slice(top, top + cell.down)) {
-        for (let across = 0; across < cell.across; across++) line[left + across] = cell.text;
+      const bottom = cell.down ? top + cell.down : Infinity;
+      for (let line = top; line < Math.min(bottom, rows.length) && rows[line].section === row.section; line++) {
+        for (let across = 0; across < cell.across; across++) placed[line][left + across] = cell.text;
       }
     }
   });

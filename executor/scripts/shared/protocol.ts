@@ -1,5 +1,7 @@
 // What the page script tells the driver.
 
+import type { Around } from './lists';
+
 /** The key under which every frame's window holds the page script. */
 export const API_KEY = 'graphrun';
 
@@ -162,4 +164,11 @@ export interface ListPage {
   /** The list has only grown since the last read, and these are its new items. */
   grown: boolean;
   partial: boolean;
+  /** The number of items by the list's ARIA count, or 0. */
+  size: number;
+  /** The fields that no item has, although an item shows their example in another place. */
+  moved: string[];
+  /** The list has no items, and its own box is gone. */
+  replaced: boolean;
+  around: Around;
 }

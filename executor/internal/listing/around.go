@@ -1,0 +1,110 @@
+// Package listing decides whether what was read of a list is all of it. It has no browser: its functions
+// take the pages as they were read, and what stood beside them.
+package listing
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Around is what a page shows beside a list's items. The other side is scripts/shared/lists.ts.
+type Around struct {
+	// Lines are the short texts near the list. The nearest come first.
+	Lines []Line
+	// Busy is true if the page marks the list itself as being updated.
+	Busy bool
+	// Loading is true if a spinner, a skeleton or a text such as "Loading…" stands in the list or right beside it.
+	Loading bool
+	// MayGrow is true if scrolling to the list's end might make the page load more of it.
+	MayGrow bool
+	// DueIn is how many milliseconds it takes until the timers that scrolling has set off have run.
+	DueIn int
+	// Next is the address that the page gives as rel=next.
+	Next string
+	// HasPrevious is true if the page gives an address as rel=prev.
+	HasPrevious bool
+}
+
+// A Line is a short text that stands near a list, outside its items.
+type Line struct {
+	Text string
+	// Kind is "heading", "control" or "plain".
+	Kind string `redact:"no"`
+	// Apart is true if a heading or a landmark separates the line from the list.
+	Apart bool
+	// Within is true if the line stands where the items would.
+	Within bool
+	// MarksEmpty is true if the page's markup names the line as the message of an empty list.
+	MarksEmpty bool
+}
+
+// Plain is the kind of a [Line] that is no heading and no control.
+const Plain = "plain"
+
+const control = "control"
+
+// Trouble is what may have kept a list from loading.
+type Trouble struct {
+	// Objections are the messages that are styled as errors.
+	Objections []string
+	// Alerts are the announcements that are not styled as success or information.
+	Alerts      []string
+	FailedReads []FailedRead
+	// Unanswered is true if a request for data is still open.
+	Unanswered bool
+	// ScriptErrors counts the exceptions that the tab's scripts have not caught.
+	ScriptErrors int
+	// ResumesIn is how many milliseconds are left of the wait that a Retry-After has asked for.
+	ResumesIn int
+}
+
+// A FailedRead is a request for data that has not succeeded since.
+type FailedRead struct {
+	Text string
+	// Continues is true if the same path has given data before, so that this was probably a further page of it.
+	Continues bool
+}
+
+// Usual is what stood beside a list on a day when it had items. Those texts explain nothing about an empty list,
+// and are no reason to doubt one. It is a single text, so that it takes one line in a recipe.
+type Usual string
+
+const (
+	separator   = " | "
+	mostUsual   = 8
+	longestForm = 40 // letters
+)
+
+// UsualOf returns the plain texts beside a list.
+func UsualOf(around Around) Usual {
+	var forms []string
+	for _, line := range around.notices() {
+		if form := formOf(line.Text); form != "" && !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return Usual(strings.Join(forms[:min(len(forms), mostUsual)], separator))
+}
+
+func (u *Usual) has(text string) bool {
+	return u != nil && slices.Contains(strings.Split(string(*u), separator), formOf(text))
+}
+
+// isComplete reports whether the list's texts are known, and none was left out for lack of room.
+func (u *Usual) isComplete() bool {
+	return u != nil && strings.Count(string(*u), separator)+1 < mostUsual
+}
+
+var letters = regexp.MustCompile(`[\pL\pM]+`)
+
+// formOf returns a text's first words without its numbers, which are the same on another day.
+func formOf(text string) string {
+	form := []rune(strings.Join(letters.FindAllString(text, -1), " "))
+	return strings.TrimSpace(string(form[:min(len(form), longestForm)]))
+}
+
+// notices returns the plain texts in the list's own section.
+func (a Around) notices() []Line {
+	return slices.DeleteFunc(slices.Clone(a.Lines), func(line Line) bool { return line.Kind != Plain || line.Apart })
+}

@@ -1,0 +1,290 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+)
+
+// This file moves a list on, one turn at a time, until the page shows its end.
+
+// A turn is one try to make a list show more.
+type turn struct {
+	// scrolled is true if it scrolled, and moved if that brought another part of the page into sight.
+	scrolled, moved bool
+	// patience is how long more items are waited for on a page that gives no sign of loading them.
+	patience time.Duration
+}
+
+// readOn reads one page after another, until the list ends or there are enough items.
+func (p *paging) readOn(ctx context.Context) error {
+	for turns := 1; ; turns++ {
+		switch {
+		case !p.pager.turns() || p.most > 0 && p.pages.Len() >= p.most:
+			return p.lookForMore(ctx)
+		case p.pages.Len() >= mostItems || turns >= mostPages:
+			return fmt.Errorf("it goes on past the limit of %d items or %d pages", mostItems, mostPages)
+		}
+		made, err := p.turn(ctx)
+		if err != nil {
+			return err
+		}
+		if made == nil {
+			return p.checkEnd(ctx)
+		}
+		if more, err := p.awaitMore(ctx, *made); err != nil || !more {
+			return err
+		}
+	}
+}
+
+// lookForMore finds out whether a list goes on that is not to be read any further.
+func (p *paging) lookForMore(ctx context.Context) error {
+	if p.pages.MeetTotal() {
+		return nil
+	}
+	if err := p.look(ctx, 0); err != nil {
+		return err
+	}
+	way, err := p.wayOn(ctx)
+	switch {
+	case errors.Is(err, errUnclearPager):
+		p.goesOn = err
+	case err != nil:
+		return err
+	case way.control != nil:
+		p.goesOn = fmt.Errorf("the page has %s", resolve.Identify(way.control))
+	case way.address != "":
+		p.goesOn = errors.New("the page names a next one")
+	case p.shown.partial || p.pager.scrolls:
+		p.goesOn = errGrows
+	case p.shown.around.MayGrow && p.most == 0 && !p.pager.none && p.pages.Shortfall() == nil:
+		return p.tryScrolling(ctx)
+	}
+	return nil
+}
+
+var errGrows = errors.New("scrolling shows more of it")
+
+// tryScrolling finds out whether a list with no pager is an endless one. It keeps none of the items that this brings.
+func (p *paging) tryScrolling(ctx context.Context) error {
+	pages := p.pages
+	made, err := p.scroll(ctx, 0)
+	if err == nil && made != nil {
+		made.moved = false
+		_, err = p.awaitMore(ctx, *made)
+	}
+	if len(p.pages) > len(pages) {
+		p.pages, p.goesOn = pages, errGrows
+	}
+	return err
+}
+
+// turn scrolls, or takes the pager's way on. It returns nil if there is none.
+func (p *paging) turn(ctx context.Context) (*turn, error) {
+	if p.pager.scrolls {
+		return p.scroll(ctx, refWait)
+	}
+	if err := p.look(ctx, 0); err != nil {
+		return nil, err
+	}
+	way, err := p.wayOn(ctx)
+	switch {
+	case err != nil && p.pages.MeetTotal() && errors.Is(err, errUnclearPager):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case way == wayOn{} && (p.shown.partial || p.shown.around.MayGrow) && !p.pages.MeetTotal() && !p.pagesHaveTurned():
+		return p.scroll(ctx, 0)
+	case way == wayOn{}:
+		return nil, nil
+	}
+	if err := p.beforeTurn(ctx); err != nil {
+		return nil, err
+	}
+	if way.control == nil {
+		err = p.goTo(ctx, way.address)
+	} else if err = p.press(ctx, way.control); err == nil && p.status.Status >= http.StatusBadRequest {
+		p.outdated = true
+		_, err = p.op(ctx, opWaitOutPage, nil)
+	}
+	// The page may come by a way that the driver cannot follow.
+	return &turn{patience: namedWait}, err
+}
+
+// pagesHaveTurned reports whether a page has taken the place of the first. Such a list has a pager, and is no endless one.
+func (p *paging) pagesHaveTurned() bool { return p.status.URL != p.start.URL }
+
+func (p *paging) press(ctx context.Context, control *tree.Node) error {
+	aim := &target{node: control, Target: resolve.Target{Ref: control.Ref}}
+	_, err := p.perform(ctx, step{op: opAct, args: object{"action": "click"}, targets: []*target{aim}, press: &press{}, unseen: true})
+	return err
+}
+
+// scroll goes past the list's last item. With no patience it returns nil if the page took no notice of that.
+func (p *paging) scroll(ctx context.Context, patience time.Duration) (*turn, error) {
+	if err := p.beforeTurn(ctx); err != nil {
+		return nil, err
+	}
+	r, err := p.op(ctx, opScrollPast, p.reader.scrollArgs())
+	if err != nil || patience == 0 && !r.Noticed && !p.shown.around.Loading {
+		return nil, err
+	}
+	return &turn{scrolled: true, moved: r.Moved, patience: patience}, nil
+}
+
+// beforeTurn notes how the page stands before its first turn, and has the driver wait out a 429 or a 503 from then on.
+func (p *paging) beforeTurn(ctx context.Context) error {
+	p.unanswered = false
+	if p.calm != nil {
+		return nil
+	}
+	trouble, err := p.trouble(ctx)
+	if err == nil {
+		p.calm = &listing.Moment{Around: p.shown.around, Trouble: trouble}
+		_, err = p.op(ctx, opWaitOutReads, object{"wanted": true})
+	}
+	return err
+}
+
+// readShown reads the list as it is now, unless its document came with an error.
+func (p *paging) readShown(ctx context.Context, goesOn bool) (page, error) {
+	if p.status.Status >= http.StatusBadRequest {
+		return page{}, fmt.Errorf("%s answered with HTTP %d", p.status.URL, p.status.Status)
+	}
+	return p.reader.readPage(ctx, goesOn)
+}
+
+// awaitMore waits for what a turn brings, and reports whether the list may go on after that.
+func (p *paging) awaitMore(ctx context.Context, made turn) (more bool, _ error) {
+	if p.pages.MeetTotal() {
+		made.patience = 0
+	}
+	started := time.Now()
+	quietUntil, loadingUntil := started.Add(made.patience), started.Add(loadWait)
+	for {
+		read, err := p.readShown(ctx, true)
+		if err != nil {
+			return false, err
+		}
+		if fresh := p.freshIn(read, made); len(fresh) > 0 && (!read.around.Busy || read.grown) {
+			p.add(read, fresh)
+			return true, nil
+		}
+		if made.scrolled && made.moved {
+			return true, nil
+		}
+		trouble, err := p.trouble(ctx)
+		if err != nil {
+			return false, err
+		}
+		if trouble.ResumesIn > 0 {
+			loadingUntil = time.Now().Add(time.Duration(trouble.ResumesIn)*time.Millisecond + loadWait)
+		}
+		isDue := made.scrolled && read.around.DueIn > 0
+		isAnswering := trouble.Unanswered && (p.unanswered || !p.calm.Unanswered)
+		isLoading := !p.pages.MeetTotal() && (read.around.Busy || read.around.Loading || isAnswering || trouble.ResumesIn > 0)
+		failure := p.brokeOff(read, trouble)
+		switch {
+		case (isLoading || isDue && !p.pages.MeetTotal()) && time.Now().Before(loadingUntil):
+			quietUntil = latest(quietUntil, time.Now().Add(pollWait)) // what has loaded takes a moment to be drawn
+		case failure != nil:
+			return false, failure
+		case isLoading:
+			return false, listing.ErrBusy
+		case time.Now().After(quietUntil) || len(read.items) == 0 && !read.missing && p.emptyAfter(read, trouble).SaysSo():
+			return false, p.checkNothingCame(read, trouble)
+		}
+		if err := p.look(ctx, pollWait); err != nil {
+			return false, err
+		}
+	}
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// freshIn returns the items that a page adds to the list.
+func (p *paging) freshIn(read page, made turn) []listing.Item {
+	if read.grown {
+		return read.items
+	}
+	if len(read.items) > p.pages.Len() && listing.Extends(p.pages.Items(), read.items) {
+		return read.items[p.pages.Len():]
+	}
+	isAsBefore := len(read.items) == p.pages.Len() && len(p.pages) > 1 && listing.Extends(p.pages.Items()[:len(read.items)-1], read.items)
+	switch {
+	case isAsBefore || p.wasShown(read):
+		return nil
+	case made.scrolled: // two windows on one list do overlap
+		return read.items[listing.Overlap(p.pages.Items(), read.items):]
+	}
+	return read.items
+}
+
+// brokeOff returns what has gone wrong on the page since its first turn.
+func (p *paging) brokeOff(read page, trouble listing.Trouble) error {
+	if p.pages.MeetTotal() {
+		return nil
+	}
+	return listing.BrokeOff(*p.calm, listing.Moment{Around: read.around, Trouble: trouble})
+}
+
+func (p *paging) emptyAfter(read page, trouble listing.Trouble) listing.EmptyList {
+	usual := listing.UsualOf(p.shown.around)
+	return listing.EmptyList{Around: read.around, Trouble: trouble, Replaced: read.replaced, Usual: &usual}
+}
+
+// checkNothingCame returns nil if a turn that brought no items has shown the list's end.
+func (p *paging) checkNothingCame(read page, trouble listing.Trouble) error {
+	switch {
+	case p.pages.MeetTotal():
+		return nil
+	case read.missing:
+		return errNoList
+	case len(read.items) == 0:
+		return p.emptyAfter(read, trouble).Doubt()
+	case trouble.ScriptErrors > p.calm.ScriptErrors && !p.pagesHaveTurned():
+		return errors.New("a script of the page failed while it was asked for more")
+	}
+	return nil
+}
+
+// checkEnd returns nil if a list that offers no way on has shown its end. A pager also goes away when its request fails.
+func (p *paging) checkEnd(ctx context.Context) error {
+	if p.calm == nil || p.pages.MeetTotal() || p.pagesHaveTurned() && !p.shown.grown {
+		return nil
+	}
+	trouble, err := p.trouble(ctx)
+	if err != nil {
+		return err
+	}
+	return p.brokeOff(p.shown, trouble)
+}
+
+// turnBack presses the pager's way back until the first page shows. It reports whether the pager has one.
+func (p *paging) turnBack(ctx context.Context) (bool, error) {
+	for turns := range len(p.pages) - 1 {
+		if err := p.look(ctx, 0); err != nil {
+			return false, err
+		}
+		ways, err := p.own(ctx, waysBack(p.now))
+		if err != nil || len(ways) == 0 {
+			return turns > 0, err
+		}
+		if err := p.press(ctx, ways[len(ways)-1]); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}

@@ -46,6 +46,7 @@ const slowGate = 200 * time.Millisecond
 // If the page has moved on, the gate is not asked, and judged is false.
 func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) (judged bool, _ error) {
 	resolved := Resolved{Call: c.call, URL: c.status.URL, Hit: s.hit}
+	resolved.ByOtherCell = slices.ContainsFunc(s.targets, func(t *target) bool { return t.byOtherCell })
 	for _, m := range matches {
 		resolved.Targets = append(resolved.Targets, Identity(resolve.Identify(m.Node)))
 	}

@@ -40,6 +40,7 @@ type Browser struct {
 	seen    *tree.Snapshot        // the snapshot whose refs calls use
 	meant   map[string]*tree.Node // its elements, as followed through our own changes
 	current Call
+	item    *Item  // of the loop, if the targets of the calls are written with it
 	batch   []Call // the calls still to come, if they were announced
 
 	opened     string // the address that was last navigated to

@@ -218,3 +218,57 @@ func TestAGridsRowIsTheSameWhenAColumnIsScrolledAwayAndAnotherWhenACellIsReplace
 		})
 	}
 }
+
+func TestAnEntryOfAMenuIsNotPressedForItsNeighboursName(t *testing.T) {
+	s := open(t, `<style>.entry { display: flex; gap: 9px } .entry i { width: 16px; height: 16px; background: gray }</style>
+<div><div class=entry onclick="did('Mail')"><span>Mail</span><span>12</span></div><div class=entry onclick="did('Notes')">Notes</div></div>
+<div><div class="entry current">Issues</div><div class=entry onclick="did('Boards')">Boards</div></div>
+<ul><li>Wiki</li><li><span onclick="did('Files')">Files</span></li></ul>
+<div><div onclick="did('Tasks')"><p>Tasks</div><div onclick="did('icon')" style="width: 16px; height: 16px; background: gray"></div></div>
+<div><div>Plan</div><div onclick="did('plan')">Pro</div></div>`)
+	for _, target := range []string{`button "Issues"`, `label "Issues"`, `button "Wiki"`, `label "Wiki"`, `label "Mail"`, `button "Tasks"`, `label "Tasks"`} {
+		ifThere := click(target)
+		ifThere.Optional = true // so that it is not waited for
+		s.must(ifThere)
+	}
+	s.must(click(`button "Mail"`), click(`button "Notes"`), click(`label "Plan"`))
+	assert.Equal(t, []string{"Mail", "Notes", "plan"}, s.Did())
+}
+
+func TestARowIsNotTakenForTheOneOfAnotherAgeThatMovedIntoItsPlace(t *testing.T) {
+	s := open(t, `<table>`+sitetest.Repeat(3, func(int) string {
+		return `<tr><td>Backup<td class=age><td><button onclick="did(this.closest('tr').cells[1].textContent)">Restore</button>
+			<button onclick="days++; draw()">Drop</button>`
+	})+`</table><script>let days = 2;
+const draw = () => document.querySelectorAll('.age').forEach((cell, i) => cell.textContent = days + i + ' days ago'); draw()</script>`)
+	s.must(click(s.ref(`button "Restore"`, "3 days ago")))
+	for _, age := range []string{"2 days ago", "4 days ago"} { // the row that is dropped, and then another
+		s.look()
+		_, done, err := s.batch(click(s.ref(`button "Drop"`)), click(s.ref(`button "Restore"`, age)))
+		assert.Equal(t, 1, done)
+		require.ErrorContains(t, err, "cannot be told apart")
+	}
+	assert.Equal(t, []string{"3 days ago"}, s.Did())
+}
+
+func TestTheGateIsToldWhenATargetsWordsAreNotItsRowsName(t *testing.T) {
+	const suspend = `<button onclick="did(this.closest('[id]').id)">Suspend</button>`
+	s := open(t, `<table><tr><th><th>No.<th>Name<th>Manager<th>
+<tr id=Bob><td><input type=checkbox aria-label="Select row"><td>U-7<td>Bob<td>Ann<td>`+suspend+`
+<tr id=Cy><td><input type=checkbox aria-label="Select row"><td>U-8<td><a href=/cy>Cy</a><td>Bob<td>`+suspend+`</table>
+<div><div id=Di><span>New</span><h3>Di</h3><p>di@example.org<p>Manager: Flo</p>`+suspend+`</div><div id=Ed><h3>Ed</h3>`+suspend+`</div></div>
+<div><div><div>Name</div><div>Manager</div></div><div id=Gus><div>Gus</div><div>Hal</div>`+suspend+`</div><div id=Ida><div>Ida</div><div>Gus</div>`+suspend+`</div></div>`)
+	refuseOtherCells := func(_ context.Context, call executor.Resolved) error {
+		if call.ByOtherCell {
+			return errors.New("no")
+		}
+		return nil
+	}
+	for _, words := range []string{"Ann", "Bob", "U-8", "Cy", "Flo", "Di", "di@example.org", "Hal", "Gus"} {
+		_, err := s.Do(t.Context(), click(`button "Suspend" in "`+words+`"`), refuseOtherCells)
+		if err != nil {
+			require.EqualError(t, err, "no")
+		}
+	}
+	assert.Equal(t, []string{"Bob", "Cy", "Cy", "Di", "Di", "Gus"}, s.Did())
+}

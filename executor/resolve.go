@@ -80,18 +80,7 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 	matches := make([]resolve.Match, len(targets))
 	for i, t := range targets {
 		var err error
-		switch {
-		case t.node != nil:
-			matches[i], err = resolve.Again(t.node, c.now, c.watch)
-		case t.identity != nil:
-			matches[i], err = c.lookUp(*t.identity)
-		case t.Ref == "":
-			named := t.Target
-			named.Exact = c.call.Exact
-			matches[i], err = resolve.Named(named, c.now)
-		default:
-			matches[i], err = resolve.Again(c.meantBy(t.Ref), c.now, c.watch)
-		}
+		matches[i], err = c.find(t, c.call.Exact)
 		if err == nil && matches[i].Node.Ref == "" {
 			err = fmt.Errorf("%s %w", resolve.Identify(matches[i].Node), errUnreachable)
 		}
@@ -100,18 +89,28 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 		}
 	}
 	for i, t := range targets {
-		t.node = matches[i].Node
+		// A second try aims at the node that the first has found, and must not forget how that was found.
+		t.node, t.byOtherCell = matches[i].Node, t.byOtherCell || matches[i].ByOtherCell
 		c.outcome.Reresolved = c.outcome.Reresolved || t.Ref != "" && t.Ref != t.node.Ref
 	}
 	return matches, nil
 }
 
-// lookUp finds an identity, on the page that it was written for.
-func (b *Browser) lookUp(id Identity) (resolve.Match, error) {
-	if err := b.checkOpened(id.Opened); err != nil {
-		return resolve.Match{}, fmt.Errorf("%s %w", id, err)
+// find puts a target to the matcher. An identity holds only on the page that it was written for.
+func (b *Browser) find(t *target, exact bool) (resolve.Match, error) {
+	query := resolve.Query{Node: t.node, Target: t.Target, Watch: b.watch}
+	query.Target.Exact, query.Target.Item = exact, b.item
+	switch {
+	case t.node != nil:
+	case t.identity != nil:
+		if err := b.checkOpened(t.identity.Opened); err != nil {
+			return resolve.Match{}, fmt.Errorf("%s %w", t.identity, err)
+		}
+		query.Identity = (*resolve.Identity)(t.identity)
+	case t.Ref != "":
+		query.Node = b.meantBy(t.Ref)
 	}
-	return resolve.Lookup(resolve.Identity(id), b.now)
+	return resolve.Find(query, b.now)
 }
 
 // checkOpened fails if the site has led on from the address that was opened to another record. Where it is not
@@ -142,17 +141,13 @@ func (b *Browser) meantBy(ref string) *tree.Node {
 
 // foresee returns the element that a later call's target would find now, or nil if the page does not have it yet.
 func (b *Browser) foresee(t target) *tree.Node {
-	var match resolve.Match
 	switch {
 	case t.Ref != "":
 		return b.meantBy(t.Ref)
 	case b.now == nil:
 		return nil
-	case t.identity != nil:
-		match, _ = b.lookUp(*t.identity) // that call reports why it finds nothing
-	default:
-		match, _ = resolve.Named(t.Target, b.now)
 	}
+	match, _ := b.find(&t, false) // that call reports why it finds nothing
 	return match.Node
 }
 

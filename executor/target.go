@@ -14,6 +14,8 @@ type target struct {
 	resolve.Target
 	identity *Identity
 	node     *tree.Node // set once it is found, so that a second try aims at the same element
+	// byOtherCell says that it was found by a cell that is not the name of its row.
+	byOtherCell bool
 }
 
 func (t *target) given() bool { return t.Target != resolve.Target{} || t.identity != nil }

@@ -2,10 +2,12 @@ package nodes
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
@@ -117,6 +119,8 @@ func (s *State) take(task planner.Task) {
 func (r *run) startTask(s *State, task planner.Task) {
 	s.take(task)
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, task.Description), RecipeStep: task.Origin.Step})
+	s.Memo.Began = cmp.Or(s.Memo.Began, time.Now())
+	r.Browser.SetItem(r.itemOf(s, task))
 	task, err := r.expand(s, task)
 	if err == nil {
 		// The task may come from a custom node, or a planner that checks nothing.

@@ -48,9 +48,6 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 
 // approve is the gate that the browser is given.
 func (r *run) approve(ctx context.Context, call executor.Resolved) error {
-	if err := r.checkRow(call); err != nil {
-		return err
-	}
 	return r.gate.Call(ctx, call)
 }
 

@@ -9,12 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/sight"
-	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/planner"
@@ -199,44 +196,4 @@ func (s *State) addFields(name string, list *list, ended []Item) {
 	s.Extracted = slices.Clone(s.Extracted)
 	s.Extracted[index] = data
 	s.Memo.Proof.Retrieval(index)
-}
-
-// checkRow refuses a row that shows all of another item, and not all of the one in hand.
-// A value such as 3 may stand in another column of that row, while the item's own row is not on the page.
-func (r *run) checkRow(call executor.Resolved) error {
-	if !call.Exact || len(call.Targets) == 0 || r.list == nil {
-		return nil
-	}
-	row := sight.Of(call.Targets[0].Context...)
-	index := r.state.Memo.Loop.Index
-	if len(call.Targets[0].Context) == 0 || isRowOf(row, r.list.items[index]) {
-		return nil
-	}
-	for _, other := range r.list.items {
-		if isRowOf(row, other) {
-			return fmt.Errorf("%s is the row of another item", call.Targets[0])
-		}
-	}
-	return nil
-}
-
-func isRowOf(row sight.Sight, item json.RawMessage) bool {
-	record, _ := shape.Decode(item).(shape.Object)
-	text, shown := words.Fold(strings.Join(row.Lines, "")), 0
-	for _, m := range record {
-		value, _ := m.Value.(string)
-		switch {
-		case m.Key == "url" || value == "":
-		case strings.Contains(text, words.Fold(value)) && row.Shows(template.Literal(value)):
-			shown++
-		case shown < 2 || len(words.Bare(value)) > 0 && !isButtons(m.Key):
-			return false
-		}
-	}
-	return shown >= 2
-}
-
-// isButtons reports whether a table's column is one of controls, whose words are no part of a row's identity.
-func isButtons(heading string) bool {
-	return strings.HasPrefix(heading, "column ") || strings.HasPrefix(strings.ToLower(heading), "action")
 }

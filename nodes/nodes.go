@@ -113,8 +113,9 @@ type run struct {
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
 
-	values values // of expressions
-	list   *list  // of the loop
+	values values      // of expressions
+	list   *list       // of the loop
+	read   readRecords // behind that list
 }
 
 // New returns the agent's graph for one run at a time.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -172,9 +173,10 @@ type memo struct {
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
 	FieldLanguages map[string]string `json:"field_languages,omitempty"`
 
-	Today     string `json:"today,omitempty"`      // as the goal's expressions have it
-	FirstItem int    `json:"first_item,omitempty"` // of the current goal
-	Loop      loop   `json:"loop,omitzero"`
+	Today     string    `json:"today,omitempty"`      // as the goal's expressions have it
+	Began     time.Time `json:"began,omitzero"`       // when the first task was taken; no list was read earlier
+	FirstItem int       `json:"first_item,omitempty"` // of the current goal
+	Loop      loop      `json:"loop,omitzero"`
 	approval.Memory
 	Proof proof.Record `json:"proof,omitzero"`
 }

@@ -48,7 +48,7 @@ func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky
 	}
 
 	section := r.values.Text(cmp.Or(seen.Section, template.Literal(was.Section)))
-	if strings.HasPrefix(section, "dialog") {
+	if strings.HasPrefix(section+" ", "dialog ") {
 		id.Section = "dialog"
 		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Dialog })
 	}

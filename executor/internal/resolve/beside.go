@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,14 +39,18 @@ func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node,
 	if len(found) == 0 {
 		found = opening
 	}
-	found = standingIn(t.In, t.Exact, found)
+	s := newSearch(Query{Target: t}, now)
+	s.candidates = found
+	if _, err := s.take(byRow); errors.Is(err, ErrAbsent) {
+		return nil, "", fmt.Errorf("%s %w", t, err)
+	} else if err != nil {
+		return nil, "", s.explain(err)
+	}
+	found = s.candidates
 	if fields := filter(found, (*tree.Node).IsField); len(fields) > 0 {
 		found = fields // a field's label is on the page twice
 	}
-	switch {
-	case len(found) == 0:
-		return nil, "", fmt.Errorf("%s %w", t, ErrAbsent)
-	case len(found) > 1:
+	if len(found) > 1 {
 		return nil, "", fmt.Errorf("%s %w: there are %d; name its row and column instead", t, ErrAmbiguous, len(found))
 	}
 	n := found[0]

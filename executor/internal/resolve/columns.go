@@ -14,27 +14,63 @@ import (
 // A column says where a word stands in its row: "2" for the second piece, "2.3" for the third piece
 // of a table's second cell, and "2 Manager" where a heading or a label goes with it.
 
-// words returns the pieces of the row's text, each with its column.
-func (r *row) words() []sight.Word {
-	var found []sight.Word
+// A piece is a part of a row's text that a table would give a cell of its own.
+type piece struct {
+	sight.Word
+	cell cell
+	// place counts the row's pieces, and opens says that this is the first one of its text.
+	place int
+	opens bool
+	// label is the piece before it, if that ends in a colon or is a term. For such a piece, labels is true.
+	label  string
+	labels bool
+}
+
+// pieces divides the row's text. The names of its buttons come last, and have no column.
+func (r *row) pieces() []piece {
+	if r.divided != nil {
+		return r.divided
+	}
 	var lastCell *tree.Node
-	inCell, label := 0, ""
-	for _, c := range r.withoutButtons().cells {
+	inCell, label, texts := 0, "", r.withoutButtons().cells
+	for _, c := range texts {
 		tableCell := cellAround(c.node, r.scope)
 		if tableCell != lastCell {
 			lastCell, inCell, label = tableCell, 0, ""
 		}
-		for _, piece := range cells.Pieces(c.text) {
+		for _, p := range c.pieces() {
 			inCell++
-			place, heading := strconv.Itoa(len(found)+1), ""
+			place, heading := strconv.Itoa(len(r.divided)+1), ""
 			if tableCell != nil {
 				place, heading = placeOf(tableCell, inCell), headingOver(tableCell)
 			}
-			found = append(found, sight.Word{Text: piece.Text, Column: words.OneLine(place + " " + heading + " " + label)})
-			label = ""
-			if piece.Labels || c.node.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil {
-				label = piece.Text
+			p.place, p.label, p.Column = len(r.divided), label, words.OneLine(place+" "+heading+" "+label)
+			r.divided, label = append(r.divided, p), ""
+			if p.labels || c.node.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil {
+				r.divided[p.place].labels, label = true, p.Text
 			}
+		}
+	}
+	for _, c := range filter(r.cells, func(c cell) bool { return c.isButton() && !slices.Contains(texts, c) }) {
+		r.divided = append(r.divided, c.pieces()...)
+	}
+	return r.divided
+}
+
+func (c cell) pieces() []piece {
+	var pieces []piece
+	for i, p := range cells.Pieces(c.text) {
+		pieces = append(pieces, piece{Word: sight.Word{Text: p.Text}, cell: c, opens: i == 0, labels: p.Labels})
+	}
+	return pieces
+}
+
+// words returns the pieces that have a column.
+func (r *row) words() []sight.Word {
+	var found []sight.Word
+	for _, p := range r.pieces() {
+		if p.Column != "" {
+			found = append(found, p.Word)
 		}
 	}
 	return found

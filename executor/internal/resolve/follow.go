@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/age"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
@@ -24,18 +25,10 @@ type explanation struct {
 // raised beside it, a total lowered above it. Without it, [Again] would take them for another record.
 // It returns nil if anything else changed.
 func Follow(n *tree.Node, touches []Touch, now *tree.Snapshot, watch Watch) *tree.Node {
-	s := newSearch(n, now, watch)
+	s := newSearch(Query{Node: n, Watch: watch}, now)
 	s.explained = explanation{touches: touches, typed: onlyTyped(touches), listChanged: s.hasChangedList(touches)}
-	if len(s.after) == 0 || !s.atSameAddress() {
-		return nil
-	}
-	if found := s.inPlace(touches); found != nil && s.checkSurroundings(found) == nil {
-		return found.node
-	}
-	if found, err := s.find(); err == nil {
-		return found.node
-	}
-	return nil
+	match, _ := s.run() // the call that aims at n says why it is not found
+	return match.Node
 }
 
 func onlyTyped(touches []Touch) bool {
@@ -61,17 +54,13 @@ func (s *search) hasChangedList(touches []Touch) bool {
 	return !s.own.lone && len(changed) > 0 && !slices.ContainsFunc(changed, untouched)
 }
 
-// inPlace returns the row in the meant one's place, if every row is either unchanged or changed by its own touch.
-func (s *search) inPlace(touches []Touch) *row {
-	if len(s.before) != len(s.after) {
-		return nil
+// wasChangedByOwnCall finds the row in the meant one's place, if every row is either unchanged or changed by its own touch.
+func wasChangedByOwnCall(s *search, n *tree.Node) bool {
+	touches := s.explained.touches
+	if len(touches) == 0 || len(s.before) != len(s.after) || s.after[slices.Index(s.before, s.own)].node != n {
+		return false
 	}
-	for i, was := range s.before {
-		if !s.became(was, s.after[i], was.touchedBy(touches)) {
-			return nil
-		}
-	}
-	return s.after[slices.Index(s.before, s.own)]
+	return slices.EqualFunc(s.before, s.after, func(was, is *row) bool { return s.became(was, is, was.touchedBy(touches)) })
 }
 
 func (s *search) became(was, is *row, own []Touch) bool {
@@ -79,6 +68,8 @@ func (s *search) became(was, is *row, own []Touch) bool {
 	case was.lone:
 		return len(own) > 0 && was.node.Ref == is.node.Ref && s.keptItsCard(is, own)
 	case was.section != is.section && s.compare(was.section, is.section) != nil:
+		return false
+	case !s.agesAllow(was, is, len(own) > 0):
 		return false
 	case was.key(nil) == is.key(nil):
 		return was.node.Ref == is.node.Ref
@@ -88,6 +79,18 @@ func (s *search) became(was, is *row, own []Touch) bool {
 	// The row is the same one while its title stands, or its title is what was typed.
 	title := was.title(own)
 	return title == is.title(own) && (onlyTyped(own) || title != "" && was.keptItsKeys(is))
+}
+
+// agesAllow reports whether a row may have become another, as far as their ages say. A call may reset
+// the age of its own row. If a twin has an age that this row now shows, the rows may have moved.
+func (s *search) agesAllow(was, is *row, wasTouched bool) bool {
+	before, after := was.ages(), is.ages()
+	if len(before) != len(after) || slices.Equal(before, after) {
+		return true
+	}
+	hasMoved := slices.ContainsFunc(s.before, func(twin *row) bool { return slices.Equal(twin.ages(), after) && twin.key(nil) == is.key(nil) })
+	wasReset := wasTouched && slices.EqualFunc(before, after, func(a, b age.Age) bool { return b.Total <= a.Total })
+	return !hasMoved && (wasReset || s.hasAged(was.texts(), is.texts()))
 }
 
 // title returns the row's first text that is not a button or a field that was typed in.

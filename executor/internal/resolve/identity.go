@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/age"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
@@ -31,7 +32,7 @@ type Identity struct {
 const mostWords = 24
 
 // Identify describes n.
-func Identify(n *tree.Node) Identity { return newSearch(n, n.Snapshot, Watch{}).own.identity() }
+func Identify(n *tree.Node) Identity { return newSearch(Query{Node: n}, n.Snapshot).own.identity() }
 
 func (r *row) identity() Identity {
 	id := Identity{Role: r.node.Role, Name: r.node.Label(), Frame: frameOf(r.node), Section: r.section}
@@ -54,7 +55,7 @@ func (id Identity) String() string {
 
 // Describe returns what a recorder needs to know of n, beyond its identity.
 func Describe(n *tree.Node) sight.Element {
-	s := newSearch(n, n.Snapshot, Watch{})
+	s := newSearch(Query{Node: n}, n.Snapshot)
 	id := s.own.identity()
 	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: columnOf(n)}
 	element.OneOfSections = hasSiblings(s.own.anchor().Section)
@@ -64,12 +65,19 @@ func Describe(n *tree.Node) sight.Element {
 		element.Words = element.Words[:min(len(element.Words), mostWords)]
 	}
 
-	inSection := Identity{Section: cmp.Or(element.Section, template.Literal(id.Section))}.surrounds()
-	for _, r := range candidates(Identity{Role: id.Role, Name: cmp.Or(element.Name, template.Literal(id.Name)), Frame: id.Frame}, n.Snapshot) {
-		if r.node == n || leadsAway(n) && r.node.URL == n.URL {
+	// The rivals are those that the table's first step would leave for a recipe with this role and name.
+	lookup := newSearch(Query{Identity: &Identity{
+		Role: id.Role, Name: cmp.Or(element.Name, template.Literal(id.Name)), Frame: id.Frame, Section: cmp.Or(element.Section, template.Literal(id.Section)),
+	}}, n.Snapshot)
+	if _, err := lookup.take(byName); err != nil {
+		return element
+	}
+	for _, other := range lookup.candidates {
+		if other == n || leadsAway(n) && other.URL == n.URL {
 			continue
 		}
-		rival := sight.Rival{Words: shared(element.Words, r.words()), Section: inSection(r.node), Dialog: inDialog(r.node)}
+		r := lookup.rowOf(other)
+		rival := sight.Rival{Words: shared(element.Words, r.words()), Section: isInSectionAndColumn(lookup, other), Dialog: inDialog(other)}
 		rival.OtherColumn = element.Column != "" && columnOf(r.node) != "" && !sameColumn(element.Column, columnOf(r.node))
 		if !slices.Contains(element.Rivals, rival) {
 			element.Rivals = append(element.Rivals, rival)
@@ -87,13 +95,13 @@ func hasSiblings(section *tree.Node) bool {
 
 // Around returns the texts that say what an element with no row acts on, with their ages and clocks hidden.
 func Around(n *tree.Node) []string {
-	s := newSearch(n, n.Snapshot, Watch{})
+	s := newSearch(Query{Node: n}, n.Snapshot)
 	if !s.own.lone || inDialog(n) {
 		return nil
 	}
 	var texts []string
 	for _, c := range slices.Concat(s.lead(), s.anchors()) {
-		text := words.Cut(maskNumbers(c.text, func(n number) bool { return n.isAge() || clock.MatchString(n.value) }), 200)
+		text := words.Cut(replaceNumbers(age.Hide(c.text), "#", func(n number) bool { return clock.MatchString(n.value) }), 200)
 		if c.describes() && !inNavigation(c.node) && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
@@ -114,11 +122,7 @@ func shared(own, others []sight.Word) (bits uint32) {
 	return bits
 }
 
-var (
-	// badge is a number at the end of a name, as in "Cart (2)". It may count, or it may name.
-	badge    = regexp.MustCompile(`\s*[(（]\d+[)）]$`)
-	trailing = regexp.MustCompile(`^(\D+?[\s(（]+)(\d+)([)）]?)$`)
-)
+var trailing = regexp.MustCompile(`^(\D+?[\s(（]+)(\d+)([)）]?)$`)
 
 // countedName returns n's name with {{#}} for a number at its end that there is reason to think a count, or "".
 // The reason is that n is a tab, or a link whose address says the rest of its name and has no such number.

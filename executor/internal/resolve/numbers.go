@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/age"
 	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -13,7 +14,7 @@ import (
 // A number that has changed makes it another element, unless one of these proves otherwise:
 //
 //	the number is              which is proved by
-//	an age                     "ago" after it, and that it has grown only a little
+//	an age                     "ago" after it, and that it has grown only by the time that passed
 //	the row's place            that it leads the row, and runs 1, 2, 3 down the list both times
 //	the count of the list      that it equals the number of rows both times
 //	a counter or a clock       that it was watched to tick while the rows stood still
@@ -29,9 +30,7 @@ var (
 	tally = regexp.MustCompile(`(?i)(count|total|showing|found|left|selected|remaining):? $`)
 	// keyHeading is the heading of a column of keys.
 	keyHeading = regexp.MustCompile(`(?i)\b(?:id|no|nr|number|nummer|ref|key|code|sku)\b|номер|号`)
-	// age is what follows a number that counts the time since something.
-	age   = regexp.MustCompile(`^\s*(?:\pL+\.?\s+(?:ago|назад)|(?:秒|分钟|小时)前)`)
-	clock = regexp.MustCompile(`^\d\d?:\d\d:\d\d$|^\d\d?:\d\d$`)
+	clock      = regexp.MustCompile(`^\d\d?:\d\d:\d\d$|^\d\d?:\d\d$`)
 )
 
 // A slot is the place of a number in a row.
@@ -53,10 +52,8 @@ func (n number) names() bool {
 
 func (n number) mayBeKey() bool { return n.names() || !n.isMeasure() }
 
-func (n number) isAge() bool { return age.MatchString(n.after) }
-
-// maskNumbers replaces each number that hide accepts by a mark.
-func maskNumbers(text string, hide func(number) bool) string {
+// replaceNumbers replaces each number that hide accepts by a mark.
+func replaceNumbers(text, mark string, hide func(number) bool) string {
 	if !strings.ContainsAny(text, "0123456789") {
 		return text
 	}
@@ -64,7 +61,7 @@ func maskNumbers(text string, hide func(number) bool) string {
 	done := 0
 	for i, span := range digits.FindAllStringIndex(text, -1) {
 		if hide(number{slot{0, i}, text[span[0]:span[1]], text[max(0, span[0]-32):span[0]], text[span[1]:]}) {
-			b.WriteString(text[done:span[0]] + "#")
+			b.WriteString(text[done:span[0]] + mark)
 			done = span[1]
 		}
 	}
@@ -72,11 +69,11 @@ func maskNumbers(text string, hide func(number) bool) string {
 }
 
 // formOf returns text with all its numbers hidden.
-func formOf(text string) string { return maskNumbers(text, func(number) bool { return true }) }
+func formOf(text string) string { return replaceNumbers(text, "#", func(number) bool { return true }) }
 
 func numbersIn(text string) []number {
 	var found []number
-	maskNumbers(text, func(n number) bool {
+	replaceNumbers(text, "#", func(n number) bool {
 		found = append(found, n)
 		return false
 	})
@@ -86,7 +83,7 @@ func numbersIn(text string) []number {
 func (r *row) numbers() []number {
 	var found []number
 	for i, c := range r.cells {
-		for _, n := range numbersIn(c.text) {
+		for _, n := range numbersIn(age.Hide(c.text)) {
 			n.cell = i
 			found = append(found, n)
 		}
@@ -99,9 +96,9 @@ func (r *row) key(masked slots) string {
 	var b strings.Builder
 	all := slices.Equal(masked, everySlot)
 	for i, c := range r.cells {
-		text := c.text
-		if len(masked) > 0 || mayHaveAge(text) { // most rows are spared the patterns
-			text = maskNumbers(text, func(n number) bool { return all || slices.Contains(masked, slot{i, n.ordinal}) || n.isAge() })
+		text := age.Hide(c.text)
+		if len(masked) > 0 { // most rows are spared the patterns
+			text = replaceNumbers(text, "#", func(n number) bool { return all || slices.Contains(masked, slot{i, n.ordinal}) })
 		}
 		b.WriteString(text + "\n")
 	}
@@ -111,40 +108,23 @@ func (r *row) key(masked slots) string {
 	return b.String()
 }
 
-func mayHaveAge(text string) bool {
-	return strings.Contains(text, "ago") || strings.Contains(text, "назад") || strings.Contains(text, "前")
-}
-
-// checkAges fails where an age has fallen or leapt, as it does when a newer row has taken the place.
-func checkAges(was, is *row) error {
-	ages := func(r *row) []number { return filter(r.numbers(), number.isAge) }
-	if !slices.EqualFunc(ages(was), ages(is), hasAged) {
-		return ErrGone
-	}
-	return nil
-}
-
-func hasAged(was, is number) bool {
-	const mostGrowth = 60 // seconds at the least, in which a model thinks
-	from, _ := strconv.Atoi(was.value)
-	to, _ := strconv.Atoi(is.value)
-	return was.isAge() && from <= to && to <= from+mostGrowth
-}
-
-// overlooked returns the slots of the meant row that are proven to move without making it another row.
-func (s *search) overlooked() slots {
+// overlooked returns the slots of a row that are proven to move without making it another row.
+// The row stood among the peers in before, and those are now the ones in after.
+func (s *search) overlooked(own *row, before, after []*row) slots {
 	var masked slots
-	numbers := s.own.numbers()
-	if len(numbers) > 0 && numbers[0].slot == (slot{}) && numbers[0].ahead == "" && !s.own.isKey(numbers[0]) {
-		if before := series(s.before); len(before) > 1 && numbersRows(before) && numbersRows(series(s.after)) {
+	numbers := own.numbers()
+	if len(numbers) > 0 && numbers[0].slot == (slot{}) && numbers[0].ahead == "" && !own.isKey(numbers[0]) {
+		// One row does not show that a list is numbered, but the last item of a loop is left with no more.
+		isSeries := len(series(before)) > 1 || s.source&worded != 0
+		if isSeries && numbersRows(series(before)) && numbersRows(series(after)) {
 			masked = append(masked, slot{})
 		}
 	}
-	if s.From == nil {
+	if s.Watch.From == nil {
 		return masked
 	}
-	ticking := tickingSlots(s.own, series(rowsLike(s.own.node, s.From)), series(rowsLike(s.own.node, s.To)), masked)
-	s.ticks = len(ticking) > 0
+	ticking := tickingSlots(own, series(rowsLike(own.node, s.Watch.From)), series(rowsLike(own.node, s.Watch.To)), masked)
+	s.ticks = s.ticks || len(ticking) > 0
 	return append(masked, ticking...)
 }
 
@@ -164,7 +144,7 @@ func numbersRows(rows []*row) bool {
 
 func (r *row) valueAt(at slot) string {
 	if at.cell < len(r.cells) {
-		if numbers := numbersIn(r.cells[at.cell].text); at.ordinal < len(numbers) {
+		if numbers := numbersIn(age.Hide(r.cells[at.cell].text)); at.ordinal < len(numbers) {
 			return numbers[at.ordinal].value
 		}
 	}
@@ -180,7 +160,7 @@ func tickingSlots(own *row, from, to []*row, masked slots) slots {
 	var moved slots
 	for _, n := range own.numbers() {
 		was, is := column(from, n.slot), column(to, n.slot)
-		if slices.Equal(was, is) || n.isAge() {
+		if slices.Equal(was, is) {
 			continue
 		}
 		if own.isKey(n) || isSerial(was, is) || isShared(was) && isShared(is) && !clock.MatchString(n.value) || len(from) == 1 && !n.isMeasure() {
@@ -254,7 +234,7 @@ func isSerial(was, is []string) bool {
 
 // mayHaveTakenItsNumber reports whether a row that differed from the meant one only
 // in a counter could have counted on to its value.
-func (s *search) mayHaveTakenItsNumber(masked slots) bool {
+func (s *search) mayHaveTakenItsNumber() bool {
 	var free slots
 	for _, n := range s.own.numbers() {
 		if !s.own.isTitle(n) && !s.own.isKey(n) {
@@ -264,12 +244,12 @@ func (s *search) mayHaveTakenItsNumber(masked slots) bool {
 	if len(free) == 0 {
 		return false
 	}
-	free = append(free, masked...)
-	if rivals, _ := s.alike(func(r *row) string { return r.key(free) }); len(rivals) == 1 {
+	free = append(free, s.masked...)
+	if rivals := s.alikeBy(func(r *row) string { return r.key(free) }); len(rivals.twins) == 1 {
 		return false
 	}
 	// Counters are about where some row has lost a reading and gained another.
-	lost, gained := missingFrom(s.after, s.before, masked), missingFrom(s.before, s.after, masked)
+	lost, gained := missingFrom(s.after, s.before, s.masked), missingFrom(s.before, s.after, s.masked)
 	forms := map[string]bool{}
 	for _, r := range lost {
 		forms[r.key(free)] = true

@@ -46,7 +46,9 @@ func (c *tally) judge(t *testing.T) {
 }
 
 func TestNoChangeUnderAPlanLeadsToTheWrongElement(t *testing.T) {
-	for name, generate := range map[string]func(uint64) scene{"a list changes": changingList, "another record is shown": anotherRecord, "a list rolls": rollingList} {
+	for name, generate := range map[string]func(uint64) scene{
+		"a list changes": changingList, "another record is shown": anotherRecord, "a list rolls": rollingList, "ages grow and jump": ageingList,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var count tally
@@ -132,6 +134,60 @@ func TestNoReplayOfARecordedClickLeadsToTheWrongElement(t *testing.T) {
 		count.add(s, hit, err, func() string {
 			return fmt.Sprintf("seed %d, %s, %+v: %v, then %v", seed, s.layout, id, s.at(0), s.at(1))
 		})
+	}
+	count.judge(t)
+}
+
+// keyOf returns the key of the record that a match stands for, or 0.
+func keyOf(match resolve.Match, keys map[string]int) int {
+	if match.Node == nil {
+		return 0
+	}
+	return keys[match.Node.Ref]
+}
+
+func TestNoNameLeadsToTheNeighbourOfItsElement(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range uint64(25_000) {
+		s, snapshot, keys, name := menu(seed)
+		match, err := resolve.Named(resolve.Target{Role: "button", Name: name, Exact: seed%2 == 0}, snapshot)
+		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %q in %q", seed, name, snapshot.Root().Text()) })
+	}
+	count.judge(t)
+}
+
+func TestNoRowIsTakenUnaskedForAPersonWhoIsOnlyMentionedInIt(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range uint64(25_000) {
+		s, name := staff(seed)
+		now, keys := s.draw(0)
+		match, err := resolve.Named(resolve.Target{Role: "button", Name: "Delete", In: name, Exact: seed%3 == 0}, now)
+		if seed%3 == 1 {
+			match, err = resolve.Lookup(resolve.Identity{Role: "button", Name: "Delete", Context: []string{name}}, now)
+		}
+		if match.ByOtherCell {
+			err = errors.New("a person is asked")
+		}
+		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %s, %q in %v", seed, s.layout, name, s.at(0)) })
+	}
+	count.judge(t)
+}
+
+func TestNoItemOfALoopLeadsToItsNamesakeOnAnotherPage(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range uint64(25_000) {
+		s, item := pagedList(seed)
+		name := item.Fields["Name"] + item.Fields["who"]
+		query := resolve.Query{Target: resolve.Target{Role: "button", Name: "Delete", In: name, Exact: true, Item: &item}}
+		if seed%2 == 0 {
+			query.Identity = &resolve.Identity{Role: "button", Name: "Delete", Context: []string{name}}
+		}
+		now, keys := s.draw(0)
+		match, err := resolve.Find(query, now)
+		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %s, %v in %v", seed, s.layout, item.Fields, s.at(0)) })
 	}
 	count.judge(t)
 }

@@ -1,9 +1,8 @@
-// Package resolve finds, in a newer snapshot, the element that was meant in an older one.
+// Package resolve finds the element that a call means, in the newest snapshot of the page.
 //
-// A ref that is still valid proves nothing, since pages reuse their nodes for other rows. So an
-// element is matched by the page's address, the headings above it, and the words of its row or card.
-// There is one rule: in doubt, do not act. A difference is overlooked only where
-// something else proves that it is the same element, and numbers.go has the table of those proofs.
+// A call says what it means in one of three ways: by a ref from an older snapshot, by a written target such as
+// button "Edit" in "Ann", or by a recipe's [Identity]. All three go through the one table of rules in rules.go,
+// so start reading there. The table has one principle: in doubt, find nothing.
 package resolve
 
 import (
@@ -12,26 +11,32 @@ import (
 	"slices"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
-	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 // The reasons for which an element is not found.
 var (
+	// ErrAbsent means that nothing fits a written target, at least not yet.
+	ErrAbsent    = errors.New("is not on the page")
 	ErrGone      = errors.New("is no longer on the page")
 	ErrAmbiguous = errors.New("cannot be told apart from others like it")
 	ErrElsewhere = errors.New("is gone: the one of that name now belongs to something else")
 	// ErrNumbers means that a row differs in numbers alone. They may tick, or may
 	// make it another row; a [Watch] can tell.
 	ErrNumbers = errors.New("now shows other numbers, so it may be another one")
+
+	errOtherAddress = fmt.Errorf("%w, since the address has changed", ErrElsewhere)
+	errOtherItem    = errors.New("is not in the row of the loop's item")
 )
 
-// A Match is an element that was found.
-type Match struct {
-	Node *tree.Node
-	// Vouching are the row or card and its heading. While they stay as they are, so does the match.
-	Vouching []*tree.Node
-	// Ticks says that numbers in them were seen to move by themselves.
-	Ticks bool
+// A Query says which element is meant. The first of Node, Identity and Target that is given counts.
+type Query struct {
+	// Node is the element as an older snapshot had it.
+	Node     *tree.Node
+	Identity *Identity
+	// Target is a written target. Its Item also goes with an Identity.
+	Target Target
+	Watch  Watch
 }
 
 // A Watch is what is known of how the page changes. Its zero value knows nothing.
@@ -44,129 +49,129 @@ type Watch struct {
 	TypedIn []string
 }
 
-// A search looks for one element in a later snapshot.
-type search struct {
-	Watch
-	own           *row
-	before, after []*row // the rows of the element's peers, in each snapshot
-	now           *tree.Snapshot
-	explained     explanation
-	ticks         bool // a match rests on a number that ticks
+// A Match is an element that was found.
+type Match struct {
+	Node *tree.Node
+	// Vouching are the row or card and its heading. While they stay as they are, so does the match.
+	Vouching []*tree.Node
+	// Ticks says that numbers in them were seen to move by themselves.
+	Ticks bool
+	// ByOtherCell says that the target's words stand in the row, but not in the row's name.
+	ByOtherCell bool
 }
 
-func newSearch(meant *tree.Node, now *tree.Snapshot, watch Watch) *search {
-	s := &search{Watch: watch, before: rowsLike(meant, meant.Snapshot), now: now}
-	s.own = s.before[slices.IndexFunc(s.before, func(r *row) bool { return r.node == meant })]
-	s.after = s.before
-	if meant.Snapshot != now {
-		s.after = rowsLike(meant, now)
+// Find returns the one element of now that a query means.
+func Find(q Query, now *tree.Snapshot) (Match, error) {
+	s := newSearch(q, now)
+	if q.Node != nil && q.Node.Snapshot == now {
+		return s.own.match(), nil
+	}
+	return s.run()
+}
+
+// Again finds in now an element of an older snapshot.
+func Again(meant *tree.Node, now *tree.Snapshot, watch Watch) (Match, error) {
+	return Find(Query{Node: meant, Watch: watch}, now)
+}
+
+// Named finds the element of a written target.
+func Named(t Target, now *tree.Snapshot) (Match, error) { return Find(Query{Target: t}, now) }
+
+// Lookup finds the element of a recipe's identity.
+func Lookup(id Identity, now *tree.Snapshot) (Match, error) { return Find(Query{Identity: &id}, now) }
+
+// A search is one query on its way through the rules. It keeps what several rules need, so that each is worked out once.
+type search struct {
+	Query
+	source source
+	now    *tree.Snapshot
+	rows   map[*tree.Node]*row
+
+	// candidates are the elements that the steps so far have left.
+	candidates []*tree.Node
+	// byOtherCell and ticks become those of the Match.
+	byOtherCell, ticks bool
+
+	// For a written target or an identity:
+	isName, isSection func(string) bool
+	words             []word
+	verdicts          map[*tree.Node]verdict
+
+	// For a ref:
+	own           *row
+	before, after []*row // the rows of the element's peers, in each snapshot
+	masked        slots  // the numbers of its row that are proven to move
+	likenesses    map[reading]likeness
+	explained     explanation
+}
+
+func newSearch(q Query, now *tree.Snapshot) *search {
+	s := &search{Query: q, now: now, candidates: now.Nodes, rows: map[*tree.Node]*row{}, verdicts: map[*tree.Node]verdict{}}
+	switch {
+	case q.Node != nil:
+		s.recall(q.Node)
+	case q.Identity != nil:
+		s.source, s.isName, s.isSection, s.words = recipe, exactly(q.Identity.Name), q.Identity.sectionTest(), q.Identity.words()
+	default:
+		s.source, s.isName, s.words = loose, func(text string) bool { return reads(text, q.Target.Name) }, q.Target.words()
+		if q.Target.Exact {
+			s.source = exact
+		}
 	}
 	return s
 }
 
-// Again finds meant in now.
-func Again(meant *tree.Node, now *tree.Snapshot, watch Watch) (Match, error) {
-	s := newSearch(meant, now, watch)
-	found, err := s.find()
-	if err != nil {
-		return Match{}, fmt.Errorf("%s %w", s.own.identity(), err)
+// run takes the candidates through the table's steps.
+func (s *search) run() (Match, error) {
+	for _, step := range table {
+		decided, err := s.take(step)
+		if err != nil {
+			return Match{}, s.explain(err)
+		}
+		if decided {
+			break
+		}
 	}
-	match := found.match()
-	match.Ticks = s.ticks
+	match := s.rowOf(s.candidates[0]).match()
+	match.Ticks, match.ByOtherCell = s.ticks, s.byOtherCell
 	return match, nil
 }
 
-func (s *search) find() (*row, error) {
-	if s.own.node.Snapshot == s.now {
-		return s.own, nil
+// take keeps the candidates that pass the first rule of a step which any of them passes.
+func (s *search) take(step []rule) (decided bool, _ error) {
+	applies := false
+	for _, rule := range step {
+		if rule.on&s.source == 0 {
+			continue
+		}
+		applies = true
+		if kept := filter(s.candidates, func(n *tree.Node) bool { return rule.test(s, n) }); len(kept) > 0 {
+			s.candidates, s.byOtherCell = kept, s.byOtherCell || rule.byOtherCell
+			return rule.decides, rule.refuses
+		}
 	}
-	if link := s.byAddress(); link != nil {
-		return link, nil
-	}
-	if len(s.after) == 0 {
-		return nil, ErrGone
-	}
-	if !s.atSameAddress() {
-		return nil, fmt.Errorf("%w, since the address has changed", ErrElsewhere)
-	}
-	find := s.inSeries
-	if s.own.lone {
-		find = s.alone
-	}
-	found, err := find()
-	if err != nil {
-		return nil, err
-	}
-	return found, s.checkSurroundings(found)
-}
-
-// byAddress finds a link whose address says what it does, wherever it stands.
-func (s *search) byAddress() *row {
-	link := s.own.node
-	other := func(r *row) bool { return r.node.URL != link.URL }
-	if !leadsAway(link) || slices.ContainsFunc(s.before, other) {
-		return nil
-	}
-	// A command's address may hold only the row's place, or leave the record to the session.
-	inRow := s.own.scope.IsRow() && len(s.own.cells) > 0
-	isTitle := inRow && link.Index < s.own.cells[0].node.Index
-	if !isTitle && !inNavigation(link) && (inRow || !weburl.NamesRecord(link.URL)) {
-		return nil
-	}
-	if i := slices.IndexFunc(s.after, func(r *row) bool { return !other(r) }); i >= 0 {
-		return s.after[i]
-	}
-	return nil
-}
-
-// inSeries finds a row among its peers. It tries the readings of a row in turn, from the strictest.
-func (s *search) inSeries() (*row, error) {
-	masked := s.overlooked()
-	twins, found := s.alike(func(r *row) string { return r.key(masked) })
 	switch {
-	case len(twins) == 1 && len(found) == 1 && s.mayHaveTakenItsNumber(masked):
-		return nil, ErrAmbiguous
-	case len(twins) == 1 && len(found) == 1:
-		return found[0], checkAges(s.own, found[0])
-	case len(found) > 0:
-		return s.amongTwins(found, masked)
-	case len(twins) > 1:
-		return nil, ErrGone
+	case !applies:
+		return false, nil
+	case s.source&written != 0:
+		return false, ErrAbsent
 	}
-
-	// The last card of a list has no neighbour to show where it ends.
-	twins, found = s.alike(func(r *row) string { return r.narrowedTo(s.own).key(masked) })
-	if len(twins) == 1 && len(found) == 1 {
-		narrow := found[0].narrowedTo(s.own)
-		return narrow, checkAges(s.own, narrow)
-	}
-	// Buttons come and go in the row under the mouse.
-	twins, found = s.alike(func(r *row) string { return r.withoutButtons().key(masked) })
-	if len(twins) == 1 && len(found) == 1 && buttonsAgree(s.own, found[0]) {
-		return found[0], checkAges(s.own, found[0])
-	}
-	if _, found = s.alike(func(r *row) string { return r.narrowedTo(s.own).key(everySlot) }); len(found) > 0 {
-		return nil, ErrNumbers
-	}
-	return nil, ErrGone
+	return false, ErrGone
 }
 
-// amongTwins trusts a ref only while the whole series reads as it did, on the very same nodes.
-func (s *search) amongTwins(found []*row, masked slots) (*row, error) {
-	unchanged := slices.EqualFunc(s.before, s.after, func(a, b *row) bool { return a.node.Ref == b.node.Ref && a.key(masked) == b.key(masked) })
-	i := slices.IndexFunc(found, func(r *row) bool { return r.node.Ref == s.own.node.Ref })
-	if !unchanged || i < 0 {
-		return nil, ErrAmbiguous
+// rowOf returns the row of an element of the newest snapshot.
+func (s *search) rowOf(n *tree.Node) *row {
+	if s.rows[n] == nil {
+		for _, peer := range rowsLike(n, s.now) {
+			s.rows[peer.node] = peer
+		}
 	}
-	return found[i], checkAges(s.own, found[i])
+	return s.rows[n]
 }
 
-// alike returns the rows of each snapshot that read as the meant one does, under the same heading.
-func (s *search) alike(key func(*row) string) (twins, found []*row) {
-	want := key(s.own)
-	twins = filter(s.before, func(r *row) bool { return r.section == s.own.section && key(r) == want })
-	found = filter(s.after, func(r *row) bool { return key(r) == want && s.inSameSection(r) })
-	return twins, found
+// phraseOf returns a test of whether a text holds these very words.
+func phraseOf(words string) func(text string) bool {
+	return template.Compile(template.Literal(words)).In
 }
 
 func filter[T any](all []T, keep func(T) bool) []T {
@@ -177,4 +182,8 @@ func filter[T any](all []T, keep func(T) bool) []T {
 		}
 	}
 	return kept
+}
+
+func all[T any](values []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(v T) bool { return !test(v) })
 }

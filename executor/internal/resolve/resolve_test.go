@@ -133,6 +133,18 @@ func BenchmarkScale(b *testing.B) {
 				require.NoError(b, err)
 			}
 		})
+		b.Run(fmt.Sprintf("written/rows=%d", size), func(b *testing.B) {
+			for b.Loop() {
+				_, err := resolve.Named(resolve.Target{Role: "button", Name: "Delete", In: "P-400", Exact: true}, after)
+				require.NoError(b, err)
+			}
+		})
+		b.Run(fmt.Sprintf("identity/rows=%d", size), func(b *testing.B) {
+			for b.Loop() {
+				_, err := resolve.Lookup(resolve.Identity{Role: "button", Name: "Delete", Context: []string{"P-400"}}, after)
+				require.NoError(b, err)
+			}
+		})
 		b.Run(fmt.Sprintf("render/rows=%d", size), func(b *testing.B) {
 			for b.Loop() {
 				view.Fit(view.Lines(after.Root(), view.Style{}), 16_000, view.Focus{Goal: "the price of part P-400"})

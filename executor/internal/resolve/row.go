@@ -17,6 +17,8 @@ type row struct {
 	lone    bool // it has no peer and stands in no row, so cells holds its card's text
 	titled  bool // its first cell is a button that says what the row is, not what can be done to it
 	run     int  // where rows have no wrapper: 1 if the text follows the element, -1 if it precedes
+
+	divided []piece // kept by pieces
 }
 
 type cell struct {
@@ -98,11 +100,11 @@ func (r *row) bounded() bool {
 	return r.scope == r.node || slices.ContainsFunc(cellsOf(r.node, r.scope), func(c cell) bool { return !c.isCommand() })
 }
 
-// cellsOf returns the text in scope, but for that of the control n itself.
+// cellsOf returns the text in scope, but for that of the control n itself. With a nil n it returns all.
 func cellsOf(n, scope *tree.Node) []cell {
 	var cells []cell
 	for d, text := range scope.Texts() {
-		if !n.Holds(d) || isContainer(n) {
+		if n == nil || !n.Holds(d) || isContainer(n) {
 			cells = append(cells, cell{d, text})
 		}
 	}
@@ -183,6 +185,7 @@ func nearest(cells []cell, count, run int) []cell {
 // narrowedTo returns r with a scope no wider than like's.
 func (r *row) narrowedTo(like *row) *row {
 	narrow := *r
+	narrow.divided = nil
 	if like.run != 0 {
 		side := filter(r.withoutButtons().cells, func(c cell) bool { return (c.node.Index-r.node.Index)*like.run > 0 })
 		narrow.cells = nearest(side, len(like.cells), like.run)
@@ -202,6 +205,7 @@ func (r *row) narrowedTo(like *row) *row {
 // withoutButtons returns the row without its commands. A button that is its title stays.
 func (r *row) withoutButtons() *row {
 	plain := *r
+	plain.divided = nil
 	plain.cells = filter(r.cells, func(c cell) bool { return !c.isButton() || r.titled && c == r.cells[0] })
 	return &plain
 }

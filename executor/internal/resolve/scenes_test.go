@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/listtest"
+	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/tree/treetest"
 )
@@ -31,11 +34,12 @@ type scene struct {
 	meant         int
 	layout, nodes string
 	hasOneAnswer  bool
+	pause         time.Duration // between one time and the next
 }
 
 // draw makes the snapshot that Playwright would, and says which key each ref stands for.
-func (s scene) draw(time int) (*tree.Snapshot, map[string]int) {
-	p := s.at(time)
+func (s scene) draw(moment int) (*tree.Snapshot, map[string]int) {
+	p := s.at(moment)
 	var b strings.Builder
 	line := func(depth int, format string, args ...any) {
 		fmt.Fprintf(&b, strings.Repeat("  ", depth)+format+"\n", args...)
@@ -57,7 +61,7 @@ func (s scene) draw(time int) (*tree.Snapshot, map[string]int) {
 	}
 	keys := map[string]int{}
 	for i, r := range p.records {
-		ref := fmt.Sprint("e", map[string]int{"keyed": r.key, "reused": i, "rebuilt": 100*time + i}[s.nodes])
+		ref := fmt.Sprint("e", map[string]int{"keyed": r.key, "reused": i, "rebuilt": 100*moment + i}[s.nodes])
 		keys[ref] = r.key
 		inner, cells := depth, r.cells
 		if s.layout != "flat" {
@@ -76,6 +80,7 @@ func (s scene) draw(time int) (*tree.Snapshot, map[string]int) {
 	line(0, "paragraph\n  text \"Help\"")
 	snapshot := treetest.Outline(b.String())
 	snapshot.URL += p.address
+	snapshot.Taken = time.Time{}.Add(time.Duration(moment) * s.pause)
 	return snapshot, keys
 }
 
@@ -179,4 +184,134 @@ func rollingList(seed uint64) scene {
 		return p
 	}
 	return s
+}
+
+// ageFormats are ways in which pages write an age, each with its unit.
+var ageFormats = []struct {
+	text string
+	unit time.Duration
+}{
+	{"%d minutes ago", time.Minute}, {"%dm ago", time.Minute}, {"%d分钟前", time.Minute}, {"vor %d Minuten", time.Minute},
+	{"updated %d hours ago", time.Hour}, {"%d часа назад", time.Hour}, {"il y a %d heures", time.Hour},
+	{"%d days ago", 24 * time.Hour}, {"%dd ago", 24 * time.Hour}, {"hace %d días", 24 * time.Hour}, {"%d months ago", 720 * time.Hour},
+}
+
+// ageingList has rows that may differ in their ages alone. Time passes, and the rows may move up or down by one.
+func ageingList(seed uint64) scene {
+	d := newDice(seed)
+	s := d.scene()
+	format := ageFormats[d.IntN(len(ageFormats))]
+	size, names, shift := 1+d.IntN(5), []int{1, 2, len(people)}[d.IntN(3)], d.IntN(3)-1
+	s.pause = time.Duration(d.IntN(50)) * time.Second
+	s.meant = 1 + d.IntN(size)
+
+	// A row that gives way to a namesake one minute older looks just like one that has aged, and so does
+	// a list that moves down as it ages. No one could tell, so there the rows are five units apart.
+	gap := format.unit
+	if format.unit == time.Minute && size < 2*names || shift < 0 {
+		gap *= 5
+	}
+	youngest := 2*format.unit + time.Duration(d.Int64N(int64(format.unit)))
+	s.at = func(moment int) (p page) {
+		moment = min(moment, 1)
+		for key := 1 + moment*shift; len(p.records) < size; key++ {
+			age := youngest + time.Duration(key)*gap + time.Duration(moment)*s.pause
+			p.records = append(p.records, record{key, []string{people[key%names], fmt.Sprintf(format.text, age/format.unit)}})
+		}
+		return p
+	}
+	isThere := s.meant > shift && s.meant <= size+shift
+	s.hasOneAnswer = isThere && names >= size+1 || reflect.DeepEqual(s.at(0), s.at(1))
+	return s
+}
+
+// A menu is a bar of plain boxes that react to clicks, and a name that a target gives for one of them.
+// Each box has the words before it as its neighbour's, as the page script gives them where it takes those for a label.
+func menu(seed uint64) (s scene, snapshot *tree.Snapshot, keys map[string]int, name string) {
+	d := newDice(seed)
+	names := []string{"Mail", "Notes", "Issues", "Boards", "Wiki", "Почта", "设置"}
+	order, size := d.Perm(len(names)), 2+d.IntN(5)
+	s.layout, s.meant, keys = "menu", 1+d.IntN(size), map[string]int{}
+	outline, before := "", ""
+	for key := 1; key <= size; key++ {
+		own := names[order[key-1]]
+		shape := d.pick("button", "button", "button", "link", "text") // the current page's entry is often plain text
+		shown := own + d.pick("", "", " 12", " (3)", " 99+")
+		outline += fmt.Sprintf("%s %q ref=e%d", shape, shown, key)
+		if shape == "button" {
+			outline += " pointer beside=" + before
+		}
+		if outline += "\n"; shape == "button" && shown != own && d.IntN(3) == 0 {
+			outline += fmt.Sprintf("button %q ref=x%d pointer guessed beside=%[1]s\n", own, key) // an icon with no words
+		}
+		keys[fmt.Sprint("e", key)], before = key, own
+		if key == s.meant {
+			name, s.hasOneAnswer = own, shape == "button"
+		}
+	}
+	return s, treetest.Outline(outline), keys, name
+}
+
+// staff lists people with their managers, behind the ids that some lists begin with. The meant person may have no row.
+func staff(seed uint64) (s scene, name string) {
+	d := newDice(seed)
+	s = d.scene()
+	order, size, id := d.Perm(len(people)), 1+d.IntN(5), d.pick("", "", "%d", "#%d", "U-%d")
+	label := map[bool]string{false: "Manager: "}[s.layout == "table"]
+	var p page
+	for key := 1; key <= size; key++ {
+		cells := []string{people[order[key]], label + people[d.IntN(len(people))]}
+		if id != "" {
+			cells = slices.Insert(cells, 0, fmt.Sprintf(id, 40+key))
+		}
+		p.records = append(p.records, record{key, cells})
+	}
+	if d.IntN(2) == 0 {
+		p.columns = []string{"", "Name", "Manager"}[3-len(p.records[0].cells):]
+	}
+	s.meant = 1 + d.IntN(len(people)-1)
+	s.hasOneAnswer, s.at = s.meant <= size, func(int) page { return p }
+	return s, people[order[s.meant]]
+}
+
+// pagedList has namesakes on several pages, which differ in one field. A loop has read all
+// the pages, or only the one with its item, and now any of them is shown.
+func pagedList(seed uint64) (s scene, item resolve.Item) {
+	d := newDice(seed)
+	s = d.scene()
+	size, pages, names := 1+d.IntN(4), 2+d.IntN(2), 1+d.IntN(len(people))
+	detail := d.pick("user%d@example.org", "%d", "2027-03-%02d", "$%d.00", "%d days ago", "state")
+	states := []string{"active", "inactive", "expired", "invited", "locked", "paused", "new", "trial", "banned", "guest", "left", "away"}
+	columns := []string{"Name", "Team", "Detail"}
+	if s.layout == "table" && d.IntN(3) == 0 {
+		columns = nil
+	}
+	readsAll, shown := d.IntN(2) == 0, d.IntN(pages)
+	s.meant = 1 + d.IntN(size*pages)
+	own := (s.meant - 1) / size
+
+	item.Address = fmt.Sprint("http://site.test/?page=", own)
+	var records []record
+	for i := range size * pages {
+		cells := []string{people[i%names], "Sales", states[i]}
+		if detail != "state" {
+			cells[2] = fmt.Sprintf(detail, i+2)
+		}
+		records = append(records, record{i + 1, cells})
+		fields := resolve.Record{"who": cells[0], "group": cells[1], "more": cells[2], "url": ""}
+		if s.layout == "table" && columns != nil {
+			fields = resolve.Record{"Name": cells[0], "Team": cells[1], "Detail": cells[2], "column 4": "Edit", "column 5": "Delete"}
+		}
+		if readsAll || i/size == own {
+			item.List = append(item.List, fields)
+		}
+		if i+1 == s.meant {
+			item.Fields = fields
+		}
+	}
+	s.hasOneAnswer = shown == own
+	s.at = func(int) page {
+		return page{address: fmt.Sprint("?page=", shown), columns: columns, records: records[shown*size:][:size]}
+	}
+	return s, item
 }

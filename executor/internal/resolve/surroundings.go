@@ -7,19 +7,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/age"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
 // Two records may have rows that read the same. What tells them apart stands around
 // the rows: the page's address, the headings above them, and the text that leads up to them.
 
-func (s *search) atSameAddress() bool {
+func isAtSameAddress(s *search, n *tree.Node) bool {
 	if s.explained.typed {
 		return true // a filter often writes itself into the address
 	}
-	bare := func(address string) string { return strings.TrimSuffix(address, "#") }
-	was, is := s.own.node, s.after[0].node
-	return bare(was.Snapshot.URL) == bare(is.Snapshot.URL) && slices.ContainsFunc(s.after, func(r *row) bool { return r.node.DocumentURL() == was.DocumentURL() || frameOf(was) == "" })
+	was := s.own.node
+	isSamePage := strings.TrimSuffix(was.Snapshot.URL, "#") == strings.TrimSuffix(s.now.URL, "#")
+	return isSamePage && (frameOf(was) == "" || n.DocumentURL() == was.DocumentURL())
 }
 
 // inSameSection reports whether a row stands under the meant one's heading.
@@ -39,7 +40,13 @@ func showsTheSame(was, is *tree.Node) bool {
 	return slices.ContainsFunc(was.Subtree(), (*tree.Node).IsControl) && was.Text() == is.Text()
 }
 
-func (s *search) checkSurroundings(found *row) error {
+func hasSameSurroundings(s *search, n *tree.Node) bool { return s.compareSurroundings(n) == nil }
+
+func hasSameSurroundingsButForNumbers(s *search, n *tree.Node) bool {
+	return errors.Is(s.compareSurroundings(n), ErrNumbers)
+}
+
+func (s *search) compareSurroundings(found *tree.Node) error {
 	for _, heading := range headingsOver(s.own.anchor()) {
 		if showsTheSame(heading, s.now.ByRef(heading.Ref)) {
 			continue
@@ -62,7 +69,7 @@ func (s *search) checkSurroundings(found *row) error {
 	}
 	var ahead []string
 	for n, text := range s.now.Root().Texts() {
-		if n.Index >= found.node.Index {
+		if n.Index >= found.Index {
 			break
 		}
 		ahead = append(ahead, text)
@@ -152,7 +159,7 @@ func (r *row) firstOfList(peers []*row) int {
 
 // isRecordsValue reports whether a cell is a field's value that came with the page.
 func (s *search) isRecordsValue(c cell) bool {
-	return c.node.Is("textbox", "combobox") && c.text == c.node.Value && !slices.Contains(s.TypedIn, c.node.Ref)
+	return c.node.Is("textbox", "combobox") && c.text == c.node.Value && !slices.Contains(s.Watch.TypedIn, c.node.Ref)
 }
 
 // findAmong looks for a text that must still stand. It returns [ErrNumbers] if a watch might yet find it.
@@ -174,6 +181,9 @@ func (s *search) findAmong(text string, texts []string) error {
 
 // compare returns nil if a text outside the row is the same but for numbers that are proven to move.
 func (s *search) compare(was, is string) error {
+	if age.Hide(was) != was && s.hasAged([]string{was}, []string{is}) {
+		was, is = age.Hide(was), age.Hide(is)
+	}
 	if formOf(was) != formOf(is) {
 		return ErrElsewhere
 	}
@@ -183,7 +193,7 @@ func (s *search) compare(was, is string) error {
 	}
 	for i, n := range earlier {
 		switch {
-		case n.value == later[i].value || hasAged(n, later[i]):
+		case n.value == later[i].value:
 		case n.names():
 			return ErrElsewhere
 		case s.explained.typed || s.explained.listChanged || s.countsRows(n, later[i]):
@@ -211,7 +221,7 @@ func (s *search) countsRows(was, is number) bool {
 // wasSeenToTick reports whether every text of this form changed that number during the watch.
 // A bare number may be the key of a record that rolls, unless it is alone and races.
 func (s *search) wasSeenToTick(text string, n number) bool {
-	if s.From == nil {
+	if s.Watch.From == nil {
 		return false
 	}
 	form := formOf(text)
@@ -223,9 +233,9 @@ func (s *search) wasSeenToTick(text string, n number) bool {
 		}
 		return values
 	}
-	was, is := valuesIn(s.From), valuesIn(s.To)
+	was, is := valuesIn(s.Watch.From), valuesIn(s.Watch.To)
 	allMoved := len(was) > 0 && slices.EqualFunc(was, is, func(a, b string) bool { return a != b })
-	races := s.Just != nil && len(was) == 1 && !slices.Equal(valuesIn(s.Just), was)
+	races := s.Watch.Just != nil && len(was) == 1 && !slices.Equal(valuesIn(s.Watch.Just), was)
 	return allMoved && (n.isMeasure() || races)
 }
 

@@ -22,6 +22,7 @@ type Target struct {
 	In              string // words of the element's row, card or dialog
 	Unnamed         bool   // its name was given as ""
 	Exact           bool   // each of those words must be a whole text of the row
+	Item            *Item  // the loop's item, if the target was written with its values
 }
 
 // ParseTarget reads `e12`, `option "Lisbon"`, `button "Edit" in "Ann"` or `dialog`. Nothing else

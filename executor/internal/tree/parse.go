@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // maxDepth is deeper than a browser nests what it parses; it bounds recursion.
@@ -20,7 +21,7 @@ func Parse(url, title string, data []byte) (*Snapshot, error) {
 
 // Build links nodes, given as to [Parse], into a snapshot.
 func Build(url, title string, nodes []Node) (*Snapshot, error) {
-	s := &Snapshot{URL: url, Title: title, Nodes: make([]*Node, 1, len(nodes)+1), byRef: make(map[string]*Node, len(nodes))}
+	s := &Snapshot{URL: url, Title: title, Taken: time.Now(), Nodes: make([]*Node, 1, len(nodes)+1), byRef: make(map[string]*Node, len(nodes))}
 	s.Nodes[0] = &Node{Depth: -1, Role: "root", Snapshot: s}
 	for i := range nodes {
 		n, parent := &nodes[i], s.Nodes[i]

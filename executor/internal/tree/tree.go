@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -14,7 +15,10 @@ import (
 type Snapshot struct {
 	URL, Title string
 	Nodes      []*Node // in document order; the first is the root
-	byRef      map[string]*Node
+	// Taken is when the snapshot was made. It tells how far an age such as "5 minutes ago" may have grown since.
+	Taken time.Time
+
+	byRef map[string]*Node
 }
 
 // A Node is an element, or a run of text with the role "text".

@@ -6,7 +6,7 @@ import { CONTROL, isPassword, isTickBox, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
 import { colourState, type Contrasts, statedByClass } from './looks';
 import type { Modal } from './modal';
-import { hasWords, iconHint, labelBeside, loneIconIn, statedName, tooltipOf } from './names';
+import { hasWords, iconHint, type IsEntry, labelBeside, loneIconIn, statedName, tooltipOf } from './names';
 import type { Reactions } from './reacts';
 import { FIELD_ROLE, isControlRole, roleOf, TOGGLE_ROLE } from './roles';
 import { statesOf, valueOf } from './state';
@@ -51,7 +51,8 @@ export function describe(el: Element, style: CSSStyleDeclaration, place: Place, 
   if (role === 'textbox' && codeBoxesOf(el)[0] === el) states.push(`first-of-${codeBoxesOf(el).length}-boxes`);
   if (states.includes('dropzone') && node.pointer) node.role = role;
 
-  name(node, el, control, states.includes('dropzone'));
+  if (node.pointer) walk.reactions.clickable.add(el);
+  name(node, el, control, states.includes('dropzone'), walk);
   setValue(node, el, control, face);
   // A dropdown with no frame shows its title, and keeps its choice elsewhere.
   if (role === 'combobox' && !face && node.value && (!node.name || node.guessed) && isFrameless(el)) Object.assign(node, { name: node.value, value: undefined, guessed: true });
@@ -124,7 +125,7 @@ function takeShape(node: Described, el: Element, style: CSSStyleDeclaration, rea
   if (isPlain && isSimple && ROLELESS.test(el.localName)) node.role = tickBoxOf(el) ? 'checkbox' : 'button';
 }
 
-function name(node: Described, el: Element, control: Element, isDropzone: boolean): void {
+function name(node: Described, el: Element, control: Element, isDropzone: boolean, walk: Walk): void {
   const { role } = node;
   const isField = FIELD_ROLE.test(role) || role === 'listbox';
   const stated = statedName(control, role) || (control === el || isField ? '' : statedName(el, 'button'));
@@ -139,10 +140,24 @@ function name(node: Described, el: Element, control: Element, isDropzone: boolea
   const hint = isIcon ? iconHint(el) : '';
   const isList = isDropzone && (el.childElementCount > 0 ? holdsItems(el) : !el.textContent.trim());
   const needsLabel = takesLabel ? !stated || stated === control.getAttribute('placeholder') || control.matches('[type=file]') : isIcon || isList || (role === 'button' && !!node.pointer);
-  node.beside = (needsLabel && labelBeside(el, takesLabel && !isField)) || undefined;
+  node.beside = (needsLabel && labelBeside(el, takesLabel && !isField, takesLabel || isList ? undefined : entriesBeside(el, walk))) || undefined;
   const guesses = isIcon ? [tooltipOf(el), hint, !stated && node.beside] : [(takesLabel || isList) && !stated && (node.beside ?? tooltipOf(el))];
   const guess = guesses.find(Boolean);
   if (guess) Object.assign(node, { name: guess, guessed: true, hint: hint || stated || undefined });
+}
+
+/**
+ * In a menu of plain boxes, the words before "Boards" are the entry "Issues", and no label. A neighbour is such an
+ * entry if it takes clicks itself. The entry of the current page often takes none, but it is built like the others.
+ */
+function entriesBeside(el: Element, { reactions: { clickable } }: Walk): IsEntry {
+  const hasClassesOf = (a: Element, b: Element) => b.classList.length > 0 && [...b.classList].every((word) => a.classList.contains(word));
+  const areAlike = (a: Element, b: Element) => a.localName === b.localName && (a.localName === 'li' || hasClassesOf(a, b) || hasClassesOf(b, a));
+  return (neighbour, part) => {
+    const isPartAnEntry = clickable.has(part) || part.localName === 'li';
+    return (isPartAnEntry && areAlike(part, neighbour))
+      || [neighbour, ...neighbour.querySelectorAll('*')].some((box) => (clickable.has(box) && box.localName !== 'label') || (areAlike(el, box) && hasWords(box.textContent)));
+  };
 }
 
 /** A drop zone that holds items is known by its heading. One that holds an invitation is known by that. */

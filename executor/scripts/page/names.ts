@@ -40,12 +40,15 @@ export function tooltipOf(el: Element): string {
 
 const LONGEST_LABEL = 80;
 
+/** Tells whether a neighbour is a thing of its own, such as the entry before this one in a menu. The part is the control, or a box around it. */
+export type IsEntry = (neighbour: Element, part: Element) => boolean;
+
 /** Returns the words that stand next to a control and belong to no other: before it, or for a toggle also after it. */
-export function labelBeside(el: Element, mayFollow: boolean): string {
+export function labelBeside(el: Element, mayFollow: boolean, isEntry: IsEntry = () => false): string {
   for (let part = el, up = 0; part.parentElement && part !== document.body && up < 8; part = part.parentElement, up++) {
     // A table's cell is labelled by its row and column.
     if (part.matches('td, [role$=cell]') && part.parentElement.childElementCount > 2) return '';
-    const [before, after] = [wordsNextTo(part, 'previousSibling'), wordsNextTo(part, 'nextSibling')];
+    const [before, after] = [wordsNextTo(part, 'previousSibling', isEntry), wordsNextTo(part, 'nextSibling', isEntry)];
     const leadsWithControl = up === 0 && part.parentElement.firstChild instanceof Element && part.parentElement.firstChild.localName === el.localName && !hasWords(part.parentElement.firstChild.textContent);
     const words = mayFollow && (leadsWithControl || !before) ? after : before;
     if (words) return words.length <= LONGEST_LABEL ? words.replace(/\s*[:*：]+$/, '') : '';
@@ -55,8 +58,8 @@ export function labelBeside(el: Element, mayFollow: boolean): string {
 }
 
 /** Returns the nearest words on one side of a node, "" if that side has none, and undefined if another control comes first. */
-function wordsNextTo(node: Node, side: 'previousSibling' | 'nextSibling'): string | undefined {
-  for (let other = node[side]; other; other = other[side]) {
+function wordsNextTo(node: Element, side: 'previousSibling' | 'nextSibling', isEntry: IsEntry): string | undefined {
+  for (let other: Node | null = node[side]; other; other = other[side]) {
     if (other instanceof Text && hasWords(other.data)) return clean(other.data);
     if (!(other instanceof HTMLElement) || !other.checkVisibility({ visibilityProperty: true }) || (other.offsetWidth <= 1 && getComputedStyle(other).overflow !== 'visible')) continue;
     const control = other.matches(CONTROL) ? other : other.querySelector(CONTROL);
@@ -64,7 +67,7 @@ function wordsNextTo(node: Node, side: 'previousSibling' | 'nextSibling'): strin
     if (control && !isOwnPart && !(control instanceof HTMLLabelElement && !control.control?.checkVisibility())) return undefined;
     // A label may have a line of help below it. More than that is a part of the page.
     const lines = other.innerText.split('\n').filter(hasWords);
-    if (lines.length) return lines.length <= 2 && !other.querySelector('[role=menu], ul, table') ? clean(lines[0]) : undefined;
+    if (lines.length) return lines.length <= 2 && !isEntry(other, node) && !other.querySelector('[role=menu], ul, table') ? clean(lines[0]) : undefined;
   }
   return '';
 }

@@ -23,6 +23,8 @@ const OFFERS: Partial<Record<Gesture, string>> = { 'double-click': 'double-click
 /** One walk's knowledge of what reacts. It must be asked about an element before that element's descendants. */
 export class Reactions {
   readonly sheets = new Sheets();
+  /** The elements so far that have no control's role, and yet can be aimed at. */
+  readonly clickable = new Set<Element>();
   private listening = new Listening();
   /** The items of lists whose listener or pointer serves them. */
   private items = new Map<Element, Gesture[]>();

@@ -31,6 +31,10 @@ func Outline(outline string) *tree.Snapshot {
 				n.URL = value
 			case "level":
 				n.Level, _ = strconv.Atoi(value)
+			case "beside":
+				n.Beside = value
+			case "guessed":
+				n.Guessed = true
 			case "pointer":
 				n.Pointer = true
 			default:

@@ -10,40 +10,25 @@ import (
 // smallCard is the most pieces of text that a card of one record is taken to have.
 const smallCard = 8
 
-// alone finds an element that had no peers. Its card tells what it acts on, and must still stand.
-func (s *search) alone() (*row, error) {
-	anchors := s.anchors()
-	err := ErrElsewhere
-	var found []*row
-	for _, r := range s.after {
-		if inDialog(r.node) != inDialog(s.own.node) {
-			continue
-		}
-		switch missing := s.findAll(anchors, s.own.cardNow(r.node)); {
-		case missing == nil:
-			found = append(found, r)
-		case errors.Is(missing, ErrNumbers):
-			err = missing
-		}
-	}
-	if len(found) > 1 {
-		found = filter(found, func(r *row) bool { return sectionOf(r.node) == sectionOf(s.own.node) })
-	}
-	switch len(found) {
-	case 0:
-		return nil, err
-	case 1:
-		return found[0], nil
-	}
-	return nil, ErrAmbiguous
+// hasSameCard finds an element that had no peers. Its card tells what it acts on, and must still stand.
+func hasSameCard(s *search, n *tree.Node) bool { return s.compareCards(n) == nil }
+
+func hasSameCardButForNumbers(s *search, n *tree.Node) bool {
+	return errors.Is(s.compareCards(n), ErrNumbers)
 }
+
+func (s *search) compareCards(n *tree.Node) error {
+	if inDialog(n) != inDialog(s.own.node) {
+		return ErrElsewhere
+	}
+	return s.findAll(s.anchors(), s.own.cardNow(n))
+}
+
+func isUnderSameHeading(s *search, n *tree.Node) bool { return sectionOf(n) == sectionOf(s.own.node) }
 
 // findAll looks for each anchor among a card's texts.
 func (s *search) findAll(anchors []cell, card *tree.Node) error {
-	var texts []string
-	for _, text := range card.Texts() {
-		texts = append(texts, text)
-	}
+	texts := textsIn(card)
 	for _, anchor := range anchors {
 		if err := s.findAmong(anchor.text, texts); err != nil {
 			return err

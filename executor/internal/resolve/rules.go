@@ -1,0 +1,142 @@
+package resolve
+
+import "github.com/graphrun/graphrun/executor/internal/tree"
+
+// A source is the way in which a query says what it means. Sources combine as bits.
+type source int
+
+const (
+	// listed is a ref to an element that stood in a row, or had peers: others of its role and name.
+	listed source = 1 << iota
+	// lone is a ref to any other element.
+	lone
+	// loose is a written target of a model that sees the page, and so may give only a part of a text.
+	loose
+	// exact is a written target of a recipe, or one with a value in it.
+	exact
+	// recipe is an [Identity].
+	recipe
+
+	ref     = listed | lone
+	written = loose | exact
+	worded  = written | recipe
+)
+
+// A rule is one way for a candidate to pass a step.
+type rule struct {
+	on   source
+	test func(*search, *tree.Node) bool
+
+	// refuses, if set, ends the search with this error, where an ordinary rule would let the candidates go on.
+	refuses error
+	// decides skips the later steps.
+	decides bool
+	// byOtherCell marks the match as one that needs a yes before it changes anything.
+	byOtherCell bool
+}
+
+// The table is all that decides which element is found. At first every node of the page is a candidate. Each
+// step tries its rules from the top, and the first rule that any candidate passes drops all the candidates that
+// do not. If no rule is passed, the element is not there. So a looser match is a new rule further down in
+// its step, and it can never take a target away from an element that fits better.
+var table = [][]rule{byName, byPlace, byRow, amongEquals, onlyOne, bySurroundings}
+
+// byName asks for the element's role and name. Its tests are in names.go.
+var byName = []rule{
+	{on: ref, test: isPeer},
+
+	{on: recipe, test: hasRecordedName},
+	{on: recipe, test: hasRecordedNameInKindredRole},
+	{on: recipe, test: hadRecordedNameInOlderRelease},
+
+	{on: written, test: isTheUnnamedOne},
+	{on: written, test: hasNameAsWritten},
+	{on: written, test: hasNameInAnySpelling},
+	{on: written, test: hasNameAndCount},
+	{on: written, test: hasIconOfThatName},
+	{on: written, test: isSuggestionForName},
+	{on: written, test: isKnownByOneOfItsTexts},
+	// An element's own name comes before its neighbour's, so this stays the last rule for a role.
+	{on: written, test: borrowsNeighboursName},
+
+	{on: written, test: showsTextAsWritten},
+	{on: written, test: showsText},
+	{on: written, test: isFieldWithLabel},
+	{on: written, test: standsBesideLabel},
+	{on: written, test: isGroupOrButtonWithLabel},
+	{on: written, test: followsLabel},
+}
+
+// byPlace asks whether the element is on the right page, and in the right part of it.
+var byPlace = []rule{
+	{on: ref, test: isLinkToSameRecord, decides: true},
+	{on: ref, test: isAtSameAddress},
+	{on: ref, test: anything, refuses: errOtherAddress},
+
+	{on: recipe, test: isInSectionAndColumn},
+}
+
+// byRow asks whether the element belongs to the right record. A ref that is still valid proves nothing
+// here, since pages reuse their nodes for other rows. Its tests are in again.go, item.go and words.go.
+var byRow = []rule{
+	{on: ref, test: wasChangedByOwnCall},
+
+	{on: listed, test: readsTheSame},
+	{on: listed, test: isTwinInUnchangedList},
+	{on: listed, test: isOneOfTwins, refuses: ErrAmbiguous},
+	{on: listed, test: readsTheSameAsLastCard},
+	{on: listed, test: readsTheSameButForButtons},
+	{on: listed, test: readsTheSameButForNumbers, refuses: ErrNumbers},
+
+	{on: lone, test: hasSameCard},
+	{on: lone, test: hasSameCardButForNumbers, refuses: ErrNumbers},
+	{on: lone, test: anything, refuses: ErrElsewhere},
+
+	{on: worded, test: isInItemsRow},
+	{on: worded, test: isInItemsRowButForNumbers, refuses: ErrNumbers},
+	{on: worded, test: isInNamesakesRow, refuses: errOtherItem},
+
+	{on: worded, test: needsNoWords},
+	{on: worded, test: hasWordsInRowsName},
+	{on: worded, test: hasWordsInRow, byOtherCell: true},
+	{on: loose, test: hasWordsWithinRowsName},
+	{on: loose, test: hasWordsWithinRow, byOtherCell: true},
+	{on: written, test: hasWordsInTableOfItsCard},
+	{on: written, test: hasWordsInDialogOrHeading},
+}
+
+// amongEquals prefers some candidates to others, and never drops them all.
+var amongEquals = []rule{
+	{on: written, test: isOnTop},
+	{on: lone, test: isUnderSameHeading},
+	{on: worded, test: isNamedByWholeTexts},
+	{on: ref | worded, test: anything},
+}
+
+// onlyOne asks that no choice is left.
+var onlyOne = []rule{
+	{on: ref | worded, test: isLastCandidate},
+	{on: worded, test: leadsWhereAllCandidatesDo},
+	{on: ref | worded, test: anything, refuses: ErrAmbiguous},
+}
+
+// bySurroundings tells apart two records whose rows read the same. Its tests are in surroundings.go.
+var bySurroundings = []rule{
+	{on: ref, test: hasSameSurroundings},
+	{on: ref, test: hasSameSurroundingsButForNumbers, refuses: ErrNumbers},
+	{on: ref, test: anything, refuses: ErrElsewhere},
+}
+
+func anything(*search, *tree.Node) bool { return true }
+
+// isOnTop prefers what is in a modal or a dialog to what lies behind it.
+func isOnTop(s *search, n *tree.Node) bool {
+	return n.Closest(func(a *tree.Node) bool { return a.Layer || a.IsDialog() && a == s.now.Dialog() }) != nil
+}
+
+func isLastCandidate(s *search, _ *tree.Node) bool { return len(s.candidates) == 1 }
+
+// leadsWhereAllCandidatesDo lets the first of several links to one address stand for them all.
+func leadsWhereAllCandidatesDo(s *search, n *tree.Node) bool {
+	return n == s.candidates[0] && leadsAway(n) && all(s.candidates, func(other *tree.Node) bool { return other.URL == n.URL })
+}

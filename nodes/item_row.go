@@ -1,0 +1,135 @@
+package nodes
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// readRecords are the records from which a loop's items come. They are kept, since a list may be long.
+type readRecords struct {
+	of      *list
+	records []map[string]string
+	// source is the data that has them, which is the zero value for a list that no page gave.
+	source Extracted
+}
+
+// itemOf returns the loop's item for the browser, so that a task's target finds the item's own row and no
+// namesake's. It returns nil if no target of the task is written with the item, or the item is no record.
+func (r *run) itemOf(s *State, task planner.Task) *executor.Item {
+	if !s.Memo.Loop.isActive() || r.list == nil || !aimsByItem(task) {
+		return nil
+	}
+	if r.read.of != r.list {
+		r.read = recordsBehind(s, r.list)
+	}
+	source := r.read.source
+	fields := recordFor(r.list.items[s.Memo.Loop.Index], source.Added, r.read.records)
+	if fields == nil {
+		return nil
+	}
+	mayHaveChangedIt := func(call CallRecord) bool {
+		wasAimedAtIt := call.Exact && !executor.TraitsOf(call.Tool).ReadsOnly && len(call.Targets) > 0
+		return wasAimedAtIt || len(call.Requests) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
+	}
+	return &executor.Item{
+		Fields: fields, List: r.read.records, Address: source.URL, Read: s.Memo.Began,
+		MayDiffer: !source.Exact || slices.ContainsFunc(callsIn(s.Ledger[s.Memo.Loop.From:]), mayHaveChangedIt),
+	}
+}
+
+// aimsByItem reports whether the calls of a task, as it was written, look for something that the item says.
+func aimsByItem(task planner.Task) (aims bool) {
+	mentionsItem := func(p template.Placeholder) bool { return expression.Mentions(p.Body, []string{expression.Item}) }
+	planner.Task{Calls: task.Calls}.Expand(func(text string, _ func(string) string, sought bool) string {
+		aims = aims || sought && slices.ContainsFunc(template.All(text), mentionsItem)
+		return text
+	})
+	return aims
+}
+
+// recordsBehind returns all the records of the list that a loop names. A loop over
+// filter(users, .State == "expired") has only some of them, and a namesake may be among the others.
+func recordsBehind(s *State, l *list) readRecords {
+	read, forEach := readRecords{of: l}, s.Memo.Loop.Task.ForEach
+	var items []any
+	for _, e := range slices.Backward(s.Extracted) {
+		if e.Name == "" || e.Name != forEach && !expression.Mentions(forEach, []string{e.Name}) {
+			continue
+		}
+		// Of several lists, as in filter(users, .Name in leavers), the items come from the one that is named first.
+		isFirst := items == nil || strings.Index(forEach, e.Name) < strings.Index(forEach, read.source.Name)
+		if found := itemsOf(shape.Decode(e.Data)); found != nil && isFirst {
+			read.source, items = e, found
+		}
+	}
+	if items == nil {
+		items = itemsOf(shape.Decode(shape.Encode(l.items)))
+	}
+	for _, item := range items {
+		if record := textsOf(item, read.source.Added); record != nil {
+			read.records = append(read.records, record)
+		}
+	}
+	return read
+}
+
+// recordFor returns the record that an item is, or was made from as by map(users, .Name). That is
+// the one record with the most of the item's texts. It returns nil if there is no such record.
+func recordFor(item json.RawMessage, added []string, records []map[string]string) map[string]string {
+	value := shape.Decode(item)
+	own := textsOf(value, added)
+	if i := slices.IndexFunc(records, func(record map[string]string) bool { return maps.Equal(record, own) }); i >= 0 {
+		return records[i]
+	}
+	if own == nil {
+		own = map[string]string{"": expression.Text(value)}
+	}
+	var best map[string]string
+	most := 0
+	for _, record := range records {
+		shared, texts := 0, slices.Collect(maps.Values(record))
+		for _, text := range own {
+			if text != "" && slices.Contains(texts, text) {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = record, shared
+		} else if shared == most {
+			best = nil
+		}
+	}
+	return best
+}
+
+// textsOf returns the fields that a record was read with, or nil for any other value.
+func textsOf(value any, added []string) map[string]string {
+	record, isRecord := value.(shape.Object)
+	if !isRecord {
+		return nil
+	}
+	texts := map[string]string{}
+	for _, field := range record {
+		values, isList := field.Value.([]any)
+		if !isList {
+			values = []any{field.Value}
+		}
+		var lines []string
+		for _, v := range values {
+			lines = append(lines, expression.Text(v))
+		}
+		if !slices.Contains(added, field.Key) {
+			texts[field.Key] = strings.Join(lines, "\n")
+		}
+	}
+	return texts
+}

@@ -148,6 +148,8 @@ type result struct {
 	Was, State   *elementState
 	Chosen, Text string
 	ReadBack     *readBack // the driver has looked for the result itself
+	Kept         bool      // the field holds the typed value, as the number, date or text that it is
+	Restored     bool      // it did not, and has been given its earlier value again
 	Place        *string   // where a dragged item stands; empty if that is where it stood
 	Hit          *hit
 	Storage      json.RawMessage // its secrets are stowed, so that they can be put back

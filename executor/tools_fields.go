@@ -81,7 +81,7 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
 	}
 	c.outcome.Typed = append(c.outcome.Typed, c.redactor.incomingValue(r.State.Value))
 	r.State.Secret = r.State.Secret || c.config.Secrets.firstIn(a.Text) != ""
-	if a.OldText != "" && r.State.Value != r.Was.Value && r.ReadBack == nil {
+	if a.OldText != "" && r.Kept {
 		c.outcome.add(ValueSet, "that part was replaced")
 		return nil
 	}
@@ -89,15 +89,13 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
 }
 
 // checkValue fails a call whose value the page threw away, or made another of.
+// The driver has compared a typed value already: see scripts/shared/values.ts.
 func (c *callRun) checkValue(r result, want string) error {
 	was, is := r.Was.Value, r.State.Value
 	shown := view.Quote(words.Cut(c.redactor.incoming(is), 200))
 	if r.State.Secret {
 		shown = "another value"
 	}
-	// A mask or a suggestion may add to what was given, and a date may be written in the field's own format.
-	isSameDay := r.Was.Takes == "date" && words.SameDay(is, want)
-	isReshaped := is != "" && (strings.Contains(words.Bare(is), words.Bare(want)) || isSameDay)
 	switch {
 	case r.ReadBack != nil && r.ReadBack.Missing != "":
 		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(r.node), r.ReadBack.Missing, shown)
@@ -105,10 +103,12 @@ func (c *callRun) checkValue(r result, want string) error {
 		c.outcome.add(ValueSet, "value set to %s", view.Quote(words.Cut(r.Chosen, 200)))
 	case r.ReadBack != nil, words.Fold(is) == words.Fold(want), r.Was.Takes == "cell" && c.isRedrawnWith(r, want):
 		c.outcome.add(ValueSet, "value set")
-	case is == "" || is == was && !sameDigits(is, want):
-		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
-	case isReshaped:
+	case r.Kept:
 		c.outcome.add(ValueSet, "the field changed the value to %s", shown)
+	case is == "" || is == was:
+		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
+	case r.Restored:
+		return fmt.Errorf("the field changed the value to %s, which is not what was given, so it has its earlier value again; write the value as the field does", shown)
 	default:
 		return fmt.Errorf("the field changed the value to %s, which is not what was given", shown)
 	}
@@ -128,14 +128,6 @@ func (c *callRun) isRedrawnWith(r result, value string) bool {
 		}
 		return false
 	})
-}
-
-// sameDigits reports whether one number is the other with a mask's punctuation.
-func sameDigits(a, b string) bool {
-	digits := func(s string) []rune {
-		return slices.DeleteFunc([]rune(s), func(r rune) bool { return r < '0' || r > '9' })
-	}
-	return len(digits(b)) == len(b) && slices.Equal(digits(a), digits(b))
 }
 
 // A fieldValue is text by its schema. A number or a flag is taken too.

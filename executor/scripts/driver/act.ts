@@ -4,11 +4,13 @@ import type { Arming } from '../page/guard';
 import type { Direction } from '../page/scroll';
 import type { Ending } from '../shared/protocol';
 import { type Action, actions, pressKeys, selectPassage } from './actions';
+import { session } from './config';
 import { Failure, failureOf } from './failure';
 import { frameOf, type Handle, handleOf, inFrames, inPage } from './frames';
 import { sameVersions, snapshot } from './look';
 import { settle } from './settle';
 import { current, type Tab } from './tabs';
+import { readBack, wantedBy } from './typing';
 import { answerChooser } from './upload';
 import { ignore, within } from './waiting';
 
@@ -37,19 +39,27 @@ export async function act(tab: Tab, call: Act, live: Live) {
 }
 
 async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Live) {
-  const { navigations } = tab;
+  const { navigations, responses } = tab;
   const { versions, lenient, numbersTick, secret } = call;
   const clicks = call.action === 'click' && !lenient && !call.doubleClick && call.button !== 'right' && !call.modifiers?.length && call.checked === undefined;
+  const enters = call.action === 'type' || call.action === 'select';
+  const locale = call.action === 'type' ? session.options.locale ?? '' : undefined;
   const frame = await frameOf(tab, el);
-  const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks });
+  const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks, enters, locale });
   const was = await arm(scopes).catch(() => arm([])).catch(ignore); // a scope may lie in an outer frame
   if (!was) return { stale: true };
   tab.armed = frame;
   tab.chooser = undefined;
 
-  let worked;
+  const widget = { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse };
+  const filled = call.action === 'type' && !call.slowly && was.takes === 'text';
+  const ending = { leave: call.leave, filled, clicked: call.action === 'click', chose: enters && (call.action === 'select' || was.takes === 'choice') };
+  const end = (more: Ending = {}) => settle(tab, { navigations, frame, ending: { ...ending, ...more } });
+  const wanted = wantedBy(call, was);
+  let worked, typed;
   try {
-    worked = await actions[call.action](tab, { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse }, call, was);
+    worked = await actions[call.action](tab, widget, call, was);
+    if (wanted && live()) typed = await readBack({ widget, call, was, end, live, hasSent: () => tab.responses > responses }, wanted);
   } catch (error) {
     // Closing its own tab is an effect of the action, and no failure.
     if (tab.page.isClosed()) return settle(current);
@@ -57,11 +67,10 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   }
   if (!live()) return {};
 
-  const ending = { leave: call.leave, filled: call.action === 'type' && !call.slowly && was.takes === 'text', clicked: call.action === 'click' };
-  const settled = await settle(tab, { navigations, frame, ending });
+  const settled = typed ?? await end();
   const looks = call.lookAfter && !settled.blocked && live() && !sameVersions(versions, settled.versions);
   const after = looks && current ? await snapshot(current).catch(ignore) : undefined;
-  return { ...settled, stale: settled.blocked, was: { ...was, options: undefined }, ...worked, snapshot: after };
+  return { ...settled, stale: settled.blocked, was: { ...was, options: undefined, notation: undefined }, ...worked, snapshot: after };
 }
 
 async function recover(failure: Failure, tab: Tab, frame: Frame, el: Handle, navigations: number) {

@@ -5,7 +5,9 @@ import { replacePartOfCode } from './editor';
 import { ways } from './enter';
 import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
+import { clearByKeys, isTypable, typeByKeys } from './keys';
 import type { Tab } from './tabs';
+import { spell } from './typing';
 import { uploadTo } from './upload';
 import { ignore, within } from './waiting';
 import { fieldOf, needFocus, pause, timing, type Widget, type Worked } from './widget';
@@ -53,7 +55,9 @@ async function click(_: Tab, { el, mouse }: Widget, { checked, doubleClick, butt
   await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
 }
 
-async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action, was: Armed): Promise<Worked | void> {
+async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
+  const { slowly, oldText } = action;
+  const text = spell(action, was);
   const { el, keyboard } = widget;
   if (was.options) return chooseNatively(widget, [text], was.options);
   if (oldText && was.takes === 'editor') return replacePartOfCode(widget, oldText, text);
@@ -63,8 +67,15 @@ async function type(tab: Tab, widget: Widget, { text, slowly, oldText }: Action,
     await needFocus(el);
     return text ? keyboard.insertText(text) : keyboard.press('Delete');
   }
+  if (was.takes === 'text' && was.notation?.needsKeys && /^[\d\s()+.,/-]+$/.test(text) && isTypable(text)) {
+    const field = await fieldOf(widget);
+    await field.waitForElementState('editable', timing);
+    await clearByKeys(widget, field);
+    await needFocus(field);
+    return typeByKeys(widget, field, text);
+  }
   if (!slowly && was.takes === 'text' && was.isField) return el.fill(text, timing);
-  if (!slowly || !/^(text|date)$/.test(was.takes)) return ways[was.takes](widget, text);
+  if (!slowly || !/^(text|date)$/.test(was.takes)) return ways[was.takes](widget, text, was);
   await (await fieldOf(widget)).fill('', timing);
   return keyboard.type(text);
 }

@@ -1,5 +1,6 @@
 // Chooses in anything that offers a choice.
 
+import { isAnotherNumber } from '../shared/choices';
 import type { Option } from '../shared/protocol';
 import { fold } from '../shared/text';
 import { failureOf } from './failure';
@@ -13,14 +14,15 @@ const MOST_NAMED = 30;
 const WAKING = 800;
 
 export async function chooseNatively({ el }: Widget, values: string[], options: Option[]): Promise<Worked> {
-  const chosen = values.map((value) => optionIndex(options, value));
+  const chosen = values.map((value) => optionIndex(options, value)).sort((a, b) => a - b);
   await el.selectOption(chosen.map((index) => ({ index })), timing);
   return { chosen: chosen.map((index) => options[index].label).join(', ') };
 }
 
 /** Finds an option by its label, then by its value, then by its label in any case. */
 export function optionIndex(options: Option[], wanted: string): number {
-  const tests = [(o: Option) => o.label === wanted, (o: Option) => o.value === wanted, (o: Option) => fold(o.label) === fold(wanted)];
+  const byValue = (o: Option) => o.value === wanted && !isAnotherNumber(o.label, wanted);
+  const tests = [(o: Option) => o.label === wanted, byValue, (o: Option) => fold(o.label) === fold(wanted)];
   const index = tests.map((test) => options.findIndex(test)).find((found) => found >= 0);
   if (index === undefined) throw noOption(wanted, options.map(({ label }) => label));
   return index;

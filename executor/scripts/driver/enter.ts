@@ -1,13 +1,15 @@
 // Replaces the value of any field, each kind in its own way.
 
-import { isDateLike, parseISO } from '../shared/dates';
-import type { Entry } from '../shared/protocol';
+import { isDateLike, momentIn, parseISO } from '../shared/dates';
+import { numeralIn, valueOfNumeral } from '../shared/numbers';
+import type { Armed, Entry } from '../shared/protocol';
+import { decimalOf, holds } from '../shared/values';
 import { choose } from './choose';
 import { replaceCode } from './editor';
 import { elementIn, inPage } from './frames';
 import { fieldOf, needFocus, pause, timing, unfold, type Widget, type Worked } from './widget';
 
-type Way = (widget: Widget, text: string) => Promise<Worked | void>;
+type Way = (widget: Widget, text: string, was: Armed) => Promise<Worked | void>;
 
 export const ways: Record<Entry, Way> = {
   text: fill, date: typeDate, calendar: pickDate, editor: replaceCode, slider: slide, boxes: fillBoxes, cell: editCell,
@@ -29,7 +31,7 @@ async function typeDate(widget: Widget, text: string): Promise<void> {
   await commit(widget);
 }
 
-async function commit(widget: Widget): Promise<void> {
+export async function commit(widget: Widget): Promise<void> {
   await inPage(widget.frame, 'holdForms', true);
   await widget.keyboard.press('Enter');
   await inPage(widget.frame, 'holdForms', false);
@@ -38,12 +40,11 @@ async function commit(widget: Widget): Promise<void> {
 const MOST_TURNS = 150;
 
 /** A field that cannot be typed in is set in its calendar. */
-async function pickDate(widget: Widget, text: string): Promise<Worked> {
+async function pickDate(widget: Widget, text: string, { notation, value: earlier }: Armed): Promise<Worked> {
   const { el, frame } = widget;
   const day = parseISO(text);
   if (!day && isDateLike(text)) throw new Error('it is set in a calendar: give the date as YYYY-MM-DD');
   if (!day) throw new Error('it is read-only; if it opens a list, use browser_select_option');
-  const was = await inPage(frame, 'resultOf', el);
   await inPage(frame, 'beforeOpening', el);
   await unfold(widget, el);
   for (let turn = 0; turn < MOST_TURNS && await inPage(frame, 'showsCalendar'); turn++) {
@@ -54,7 +55,10 @@ async function pickDate(widget: Widget, text: string): Promise<Worked> {
     await pause(widget);
     if (!isDay) continue;
     const { value = '' } = await inPage(frame, 'resultOf', el) ?? {};
-    const showsDay = new RegExp(`(?<!\\d)0?${day.day}(?!\\d)`).test(value) && (value !== was?.value || value.includes(String(day.year)));
+    // A field may leave out the year, or show a range. Then only the day's number can be read back.
+    const readings = Object.values(momentIn(value, [notation?.locale ?? 'en', 'en'])?.days ?? {});
+    const showsNumber = new RegExp(`(?<!\\d)0?${day.day}(?!\\d)`).test(value) && (value !== earlier || value.includes(String(day.year)));
+    const showsDay = readings.length ? readings.includes(text.trim()) : showsNumber;
     return { chosen: value, readBack: { missing: showsDay ? '' : text } };
   }
   throw new Error('it is read-only, and no way to that day was found in a calendar: click it, and pick the day');
@@ -63,10 +67,11 @@ async function pickDate(widget: Widget, text: string): Promise<Worked> {
 const MOST_KEYS = 200;
 
 /** Drags a slider near its value, and goes the rest of the way by keys. */
-async function slide(widget: Widget, text: string): Promise<Worked> {
+async function slide(widget: Widget, text: string, { notation }: Armed): Promise<Worked> {
   const { frame, keyboard, mouse } = widget;
   const slider = await fieldOf(widget);
-  const wanted = parseFloat(text.replace(/^[^\d-]+/, ''));
+  const numeral = numeralIn(text);
+  const wanted = numeral && notation ? Number(valueOfNumeral(numeral, decimalOf(notation))) : NaN;
   const read = async () => await inPage(frame, 'sliderAt', slider, wanted) ?? { value: NaN, least: 0, most: 0, offset: 0 };
   const { least, most } = await read();
   if (!(wanted >= least && wanted <= most)) throw new Error(`it takes a number from ${least} to ${most}`);
@@ -109,12 +114,17 @@ async function fillBoxes({ el, frame, keyboard }: Widget, text: string): Promise
   return { chosen: characters.join('') };
 }
 
-/** A grid's cell shows its editor on a double click. */
-async function editCell(widget: Widget, text: string): Promise<void> {
+/** A grid's cell shows its editor on a double click. Enter saves it, so the editor is read back before that. */
+async function editCell(widget: Widget, text: string, { notation }: Armed): Promise<void> {
   await widget.el.dblclick(timing);
   await pause(widget);
   const field = await elementIn(widget.frame, 'focusedField');
   if (!field) throw new Error('it is no field, and a double click on it opened none');
   await field.fill(text, timing);
+  const shown = await field.inputValue();
+  if (notation && !holds(shown, { text, notation: { ...notation, kind: 'text' } })) {
+    await widget.keyboard.press('Escape');
+    throw new Error('its editor made another value of the text, so that was not saved; write the value as the cell does');
+  }
   await commit(widget);
 }

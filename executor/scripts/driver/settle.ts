@@ -2,6 +2,7 @@
 import type { Frame } from 'playwright-core';
 import type { Disarmed, ElementState, Ending, Expected } from '../shared/protocol';
 import { allSaved } from './downloads';
+import { Failure } from './failure';
 import { framesOf, inPage } from './frames';
 import { current, type Tab } from './tabs';
 import { BOUND, FRAME_BOUND, happened, ignore, until, within } from './waiting';
@@ -44,6 +45,8 @@ export async function settle(start: Tab | undefined, call: Call = {}): Promise<S
     const seen = tab.navigations;
     const calms = await Promise.all(framesOf(tab).map(restIn));
     armed = undefined;
+    const refusal = calms.find((calm) => calm.refusal)?.refusal;
+    if (refusal) throw new Failure('other', refusal);
     await awaitExpected(tab, Object.assign({}, ...calms.map((calm) => calm.expected)), navigations, left);
     const wasLoading = tab.loading.size > 0;
     const loaded = await awaitLoaded(tab, navigations, left);

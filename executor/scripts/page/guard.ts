@@ -2,11 +2,16 @@
 // the element is rewritten meanwhile, the page gets no event.
 import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
+import { holds, type Wanted } from '../shared/values';
 import { currentVersion, documentId, rewrittenSince } from './changes';
 import { isTickBox, middleOf, shownText } from './dom';
+import { beginCall, forget, remember, rememberChoice, watchAnswers, watchPresses } from './entered';
 import { entryOf } from './entry';
+import { faceAt, fieldIn } from './faces';
 import { findModal } from './modal';
+import { notationOf } from './notation';
 import { rest } from './rest';
+import { notePlace, type Retyping, retypingOf } from './retyping';
 import { roleOf } from './roles';
 import { forgetSight } from './sight';
 import { resultOf } from './state';
@@ -36,6 +41,10 @@ export interface Arming {
   secret: boolean;
   /** The call is a first try at a plain click. */
   clicks?: boolean;
+  /** The call enters a value, so its clicks and keys send nothing. */
+  enters?: boolean;
+  /** The run's locale, or "", if the call types a value. */
+  locale?: string;
 }
 
 let guard: Guard | null = null;
@@ -45,7 +54,7 @@ function isOutdated({ scopes, since, numbersTick }: Guard): boolean {
 }
 
 /** Starts a call on an element. It returns nothing if the page has moved on since the element was matched. */
-export function arm(el: Element, vouching: Element[], { versions, lenient, numbersTick, secret, clicks }: Arming): Armed | undefined {
+export function arm(el: Element, vouching: Element[], { versions, lenient, numbersTick, secret, clicks, enters, locale }: Arming): Armed | undefined {
   const seen = versions.find((version) => version.startsWith(documentId));
   const scopes = vouching.filter((scope) => scope.ownerDocument === document);
   const armed = { el, scopes: scopes.length ? scopes : [document], since: Number(seen?.split(':')[1]), numbersTick };
@@ -55,7 +64,10 @@ export function arm(el: Element, vouching: Element[], { versions, lenient, numbe
   if (stale) return undefined;
   listen(); // document.open() removes all listeners
   beginEpoch();
+  beginCall(!enters);
   forgetSight();
+  const types = locale !== undefined;
+  if (types) notePlace(el);
   if (secret) el.setAttribute('data-graphrun-secret', ''); // for a screenshot to cover
   return {
     ...resultOf(el),
@@ -63,8 +75,28 @@ export function arm(el: Element, vouching: Element[], { versions, lenient, numbe
     isField: el.matches('input, textarea'),
     covered: isUnderItsOwnPart(el),
     takes: entryOf(el),
+    notation: types ? notationOf(el, locale) : undefined,
     options: el instanceof HTMLSelectElement ? Array.from(el.options, ({ label, value }) => ({ label, value })) : undefined,
   };
+}
+
+/** Starts a call that aims at no element. */
+export function begin(): void {
+  beginEpoch();
+  beginCall(true);
+}
+
+/**
+ * Starts another try at a text that a field has not kept. If it is not safe to type there again, this returns nothing.
+ * The call then fails and says so, and a later press is not stopped for that text.
+ */
+export function rearm(el: Element, text: string, hasSent: boolean): Retyping | undefined {
+  const retyping = retypingOf(el, text, hasSent);
+  if (!retyping) return void forget(el);
+  guard = { el, scopes: [], since: currentVersion(), numbersTick: true };
+  beginEpoch();
+  beginCall(false);
+  return retyping;
 }
 
 /** Returns the middle of an element that is on the screen, enabled and uncovered, in a page where nothing moves. */
@@ -79,7 +111,7 @@ function readyPoint(el: Element): Armed['point'] {
 }
 
 /** Ends the call, and says how it went once the page is at rest. */
-export async function disarm(bound: number, { leave, filled, clicked }: Ending): Promise<Disarmed> {
+export async function disarm(bound: number, { leave, filled, clicked, chose, wanted, mayRetype }: Ending): Promise<Disarmed> {
   const ended = guard;
   guard = null;
   if (!ended) return { ...await rest(bound), blocked: false, delivered: false };
@@ -88,14 +120,16 @@ export async function disarm(bound: number, { leave, filled, clicked }: Ending):
   if (clicked && !ended.delivered) ended.blocked ||= ended.broken || (!ended.begun && (ended.direct || isOutdated(ended)));
   // Older widgets listen for keys, not for input.
   if (filled && !ended.blocked) el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
-  let calm = await rest(bound);
+  // A wrong value is mended before the page's timers, or the leaving of the field, can save it.
+  const isWrong = () => !!wanted && !!mayRetype && !isHeld(el, wanted) && !!retypingOf(el, wanted.text, false);
+  let calm = await rest(isWrong() && resultOf(el).value ? 0 : bound);
 
   // A field shows whether it keeps a value only when it is left.
   const quiet = calm.version === `${documentId}:${ended.since}` && !el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
   const isNumber = roleOf(el) === 'spinbutton';
   const suggestsNothing = () => quiet || isNumber || entryOf(el) === 'date';
   const leaves = leave === 'always' || (leave === 'quietly' && suggestsNothing());
-  if (leaves && el instanceof HTMLElement && el.isConnected && !ended.blocked) {
+  if (leaves && el instanceof HTMLElement && el.isConnected && !ended.blocked && !isWrong()) {
     const first = calm;
     beginEpoch();
     el.blur();
@@ -103,7 +137,20 @@ export async function disarm(bound: number, { leave, filled, clicked }: Ending):
     Object.assign(calm.expected, first.expected);
     if (leave === 'quietly' && (isNumber || calm.version === first.version)) el.focus({ preventScroll: true });
   }
+  if (!ended.blocked) noteEntered(el, { clicked, chose, wanted });
   return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
+}
+
+function isHeld(el: Element, wanted: Wanted): boolean {
+  return holds(resultOf(el).value ?? '', wanted);
+}
+
+/** Keeps what the call has entered, to be read once more before it is sent. What is typed into a select only searches it. */
+function noteEntered(el: Element, { clicked, chose, wanted }: Ending): void {
+  const field = fieldIn(el);
+  if (wanted && field && !faceAt(el)) remember(field, wanted.text, (now) => isHeld(now, wanted));
+  else if (chose || (clicked && isTickBox(el.closest('label')?.control ?? el))) rememberChoice(el);
+  else if (wanted) forget(el);
 }
 
 /** Returns the words of what lies over an element. */
@@ -120,10 +167,12 @@ function listen(): void {
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'keydown', 'beforeinput', 'input', 'change']) {
     addEventListener(type, onEvent, true);
   }
+  watchPresses();
 }
 
 export function watchEvents(): void {
   listen();
+  watchAnswers();
   // Once the first event is through, the page's own answer to it is no reason to stop the rest. Only background work is.
   wrapBackground((run) => {
     const armed = guard;

@@ -12,7 +12,7 @@ import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './glimpses';
-import { arm, coverOf, disarm, watchEvents } from './guard';
+import { arm, begin, coverOf, disarm, rearm, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
@@ -27,7 +27,7 @@ import { resultOf } from './state';
 import { storageStamp } from './stored';
 import { table } from './table';
 import { snapshot } from './tree';
-import { beginEpoch, watchWork } from './work';
+import { watchWork } from './work';
 
 const api = {
   // Looking.
@@ -35,13 +35,14 @@ const api = {
   // Reading lists.
   complaints, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
-  arm, begin: beginEpoch, declineConsent, disarm, quiet, rest, scroll, selectText,
+  arm, begin, declineConsent, disarm, quiet, rest, scroll, selectText,
   // A person at the window.
   concealFocused, watchPerson,
   // Working widgets.
   beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
+  rearm,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();

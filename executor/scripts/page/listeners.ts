@@ -23,12 +23,15 @@ interface JQuery {
 }
 
 const added = new WeakMap<object, Listener[]>();
+/** The types of event that each input listens for itself. */
+const heardByInputs = new WeakMap<object, Set<string>>();
 const selectors = new WeakMap<object, string[]>();
 
 export function watchListeners(): void {
   wrap(EventTarget.prototype, 'addEventListener', (add, self, args) => {
     const gesture = GESTURES[String(args[0])];
     const owner = self ?? window;
+    if (owner instanceof HTMLInputElement) heardByInputs.set(owner, (heardByInputs.get(owner) ?? new Set<string>()).add(String(args[0])));
     const known = gesture && (added.get(owner) ?? []);
     if (known && !known.some((other) => other.gesture === gesture && other.callback === args[1])) added.set(owner, [...known, { gesture, callback: args[1] }]);
     return add.apply(self, args);
@@ -52,6 +55,12 @@ function listenersOf(owner: Element | Document | Window): Listener[] {
 
 export function listensFor(el: Element, gesture: Gesture): boolean {
   return listenersOf(el).some((listener) => listener.gesture === gesture);
+}
+
+/** Reports whether a field listens for keys, and not for the changes of its text. */
+export function hearsOnlyKeys(field: HTMLInputElement): boolean {
+  const hears = (type: 'keydown' | 'keypress' | 'input') => !!field[`on${type}`] || !!heardByInputs.get(field)?.has(type);
+  return (hears('keydown') || hears('keypress')) && !hears('input');
 }
 
 /** The gestures that elements answer, as far as one walk down the document has found them. */

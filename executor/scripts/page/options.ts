@@ -1,5 +1,6 @@
 // Finds the options of anything that offers a choice. They are whatever a click on it has brought to light.
 
+import { showsWhole, withoutCount } from '../shared/choices';
 import { clean, fold } from '../shared/text';
 import { allElements, isTickBox, shownText } from './dom';
 import { faceAt, shownInSelect } from './faces';
@@ -133,14 +134,14 @@ function isTicked(option: Element): boolean {
   return checkedOf(whole) ?? whole.classList.contains('checked');
 }
 
-/** Returns the option with these words. Loosely, it may add to them, as in "Lisbon, Portugal", if no other does. */
+/** Returns the option with these words. Loosely, it may have a count after them or a description below them, but never more words: "10,000" is not "10". */
 export function findOption(wanted: string, loosely: boolean): Element | null {
   const all = options();
   const want = fold(wanted);
   const exact = all.filter((option) => fold(shownText(wholeOf(option))) === want);
   const byLabel = all.filter((option) => fold(labelOf(option)) === want && fold(shownText(wholeOf(option))).startsWith(want));
-  const opens = (text: string) => text.startsWith(want) && /^\s*[,(（，·–—<-]/.test(text.slice(want.length));
-  const found = [exact, ...(loosely ? [byLabel, all.filter((option) => opens(fold(shownText(wholeOf(option)))))] : [])].find((some) => some.length) ?? [];
+  const counted = all.filter((option) => withoutCount(fold(shownText(wholeOf(option)))) === want);
+  const found = [exact, ...(loosely ? [byLabel, counted] : [])].find((some) => some.length) ?? [];
   if (new Set(found.map((option) => fold(shownText(wholeOf(option))))).size > 1) throw new Error(`several of its options begin with ${JSON.stringify(wanted)}: give one in full`);
   return found[0] ?? null;
 }
@@ -181,7 +182,7 @@ export function notShown(labels: string[], offered: string[]): string[] {
   if (!document.body) return []; // the choice has led to a page that is still loading
   const { lines, values } = sightOf(document.body);
   const longerThan = (label: string) => offered.map(fold).filter((other) => other !== fold(label) && other.includes(fold(label)));
-  const shows = (text: string, label: string) => longerThan(label).reduce((rest, other) => rest.replaceAll(other, ' '), fold(text)).includes(fold(label));
+  const shows = (text: string, label: string) => showsWhole(longerThan(label).reduce((rest, other) => rest.replaceAll(other, ' '), fold(text)), fold(label));
   const count = (texts: string[], label: string) => texts.filter((text) => shows(text, label)).length;
   const inPlace = statedOptions().map(offerOf);
   const own = !owner.isConnected || inPlace.length ? '' : `${resultOf(owner).value} ${faceAt(owner) ? shownInSelect(owner).value : ''}`;

@@ -1,6 +1,7 @@
 // What the page script tells the driver.
 
 import type { Around } from './lists';
+import type { Notation, Wanted } from './values';
 
 /** The key under which every frame's window holds the page script. */
 export const API_KEY = 'graphrun';
@@ -80,6 +81,8 @@ export interface Armed extends ElementState {
   options?: Option[];
   /** How it takes text. */
   takes: Entry;
+  /** How it writes its values, if the call types one. */
+  notation?: Notation;
 }
 
 /** What the browser is about to do, which the driver would hear of only later. */
@@ -90,6 +93,8 @@ export interface Calm {
   version: string;
   expected: Expected;
   unanswered: boolean;
+  /** Why the page did not get the call's press: a field had lost its value. */
+  refusal?: string;
 }
 
 export interface Disarmed extends Calm {
@@ -103,6 +108,11 @@ export interface Ending {
   leave?: '' | 'always' | 'quietly';
   filled?: boolean;
   clicked?: boolean;
+  /** The call has chosen an option. */
+  chose?: boolean;
+  /** The value that the call has typed, and whether it will try again if the field does not hold that. */
+  wanted?: Wanted;
+  mayRetype?: boolean;
 }
 
 /** An element of a snapshot, or a run of text. The other side is internal/tree/tree.go. */

@@ -71,10 +71,16 @@ func TestThePagesOfATableAddUp(t *testing.T) {
 				sitetest.Write(w, html)
 			})
 			r.goal.URL = r.site.URL + "/parts"
-			result := r.pass()
+			result := r.run()
 			require.Len(t, result.Extracted, 1)
 			assert.Equal(t, pages < 5, result.Extracted[0].Partial)
-			assert.JSONEq(t, "["+sitetest.Repeat(100*pages, func(i int) string { return fmt.Sprintf(`,{"Name":"Part %d"}`, i) })[1:]+"]", string(result.Data))
+			assert.JSONEq(t, "["+sitetest.Repeat(100*pages, func(i int) string { return fmt.Sprintf(`,{"Name":"Part %d"}`, i) })[1:]+"]", string(result.Extracted[0].Data))
+			if pages < 5 {
+				assert.Contains(t, result.Reason, "only a part of the list")
+				return
+			}
+			assert.Equal(t, planner.Passed, result.Status, result.Reason)
+			assert.JSONEq(t, string(result.Extracted[0].Data), string(result.Data))
 			assert.Equal(t, 2, result.Usage.ModelCalls)
 		})
 	}
@@ -95,8 +101,9 @@ func TestALongListIsReadWholeInChunksOrMarkedPartial(t *testing.T) {
 				}
 				return Pass("Read.", "Item-1")
 			})
-			result := r.pass()
+			result := r.run()
 			items, complete := all(`(Item-\d+)`, string(result.Data)), c.whole && !c.spoiled
+			assert.Equal(t, complete, result.Status == planner.Passed, result.Reason)
 			assert.Equal(t, !complete, result.Extracted[0].Partial)
 			assert.Equal(t, complete, len(items) == 500 && items[499] == "Item-500")
 			for _, prompt := range r.model.Prompts("") {

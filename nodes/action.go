@@ -57,8 +57,9 @@ func (r *run) advance(ctx context.Context, s *State) error {
 			continue
 		}
 		task := s.Tasks[0]
-		var err error
+		err := r.checkListsOf(s, task)
 		switch {
+		case err != nil:
 		case task.ForEach != "":
 			err = r.beginLoop(s)
 		case task.When != "" || task.Type == planner.Group:

@@ -35,9 +35,10 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	}
 	finish := *s.Finish
 	s.Finish = nil
+	onAPart := r.checkListsInFinish(s, finish)
 	unfilled := r.fillFinish(s, &finish)
 	if shape.IsEmpty(shape.Decode(finish.Data)) && len(s.Extracted) > 0 {
-		finish.Data = gathered(s.Extracted)
+		finish.Data = s.exportable(finish.Status)
 	}
 	if finish.Status != planner.Passed {
 		s.Answer, s.Data = finish.Answer, finish.Data
@@ -45,7 +46,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	err := cmp.Or(unfilled, s.checkComplete())
+	err := cmp.Or(unfilled, s.checkComplete(), onAPart)
 	if err == nil {
 		err = r.prove(ctx, s, &finish)
 	}
@@ -72,11 +73,6 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 func (s *State) checkComplete() error {
 	if open := s.openItems(); len(open) > 0 {
 		return notDone(open)
-	}
-	for i, e := range s.Extracted {
-		if e.Stopped != "" && (e.Name == "" || s.named(e.Name) == i) {
-			return fmt.Errorf("the list at %s was not read to its end: %s", e.URL, e.Stopped)
-		}
 	}
 	return nil
 }

@@ -13,19 +13,19 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
-// keep adds what a retrieval gave to the state.
-func (s *State) keep(next Extracted, table []executor.Identity) {
+// keep adds what a retrieval gave to the state. In a loop it becomes a field of the item, which a partial list must not.
+func (s *State) keep(next Extracted, table []executor.Identity) error {
 	if s.Memo.Loop.Item != nil {
 		s.Memo.Loop.addToItem(next)
-		return
+		return next.lack()
 	}
 	var index int
 	s.Extracted, index = gather(s.Extracted, next, table)
 	s.Memo.Proof.Retrieval(index)
+	return nil
 }
 
-// gather adds next to what was extracted, and says where it went. A further page of a list adds to that
-// list, without the items that both pages show.
+// gather adds next to what was extracted, and says where it went. A further page of a list adds to that list.
 func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extracted, int) {
 	if next.Evidence == nil {
 		next.Evidence = []string{}
@@ -45,21 +45,54 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 		return appended(all, next), len(all)
 	}
 	all = slices.Clone(all)
-	if next.Name != "" && next.URL == all[i].URL { // a list that is read again is as it is now
-		all[i] = next
-		return all, i
-	}
-	all[i].Stopped = next.Stopped
 	earlier := itemsOf(shape.Decode(all[i].Data))
-	if fresh := unseen(earlier, items); len(fresh) > 0 {
-		all[i].Data = shape.Encode(withItems(data, slices.Concat(earlier, fresh)))
-		all[i].Evidence = appended(all[i].Evidence, next.Evidence...)
-		all[i].Cut = all[i].Cut || next.Cut
-		all[i].Partial = all[i].Cut || next.Partial
-	} else if len(items) == len(earlier) { // the same page, read again
-		all[i].Cut, all[i].Partial = next.Cut, next.Partial
+	isFurtherPage := next.URL != all[i].URL || next.MissingStart != "" && all[i].MissingEnd != "" && next.Series == all[i].Series
+	// A read that lacked something is mended by one from the same page that has followed the pager, or that wants only a part.
+	mends := !isFurtherPage && all[i].lack() != nil && next.lack() == nil && (next.Partial || all[i].Stopped != "" || len(items) > len(earlier))
+	switch {
+	case mends, next.Name != "" && !isFurtherPage: // a named list that is read again is as it is now
+		all[i] = next
+	case holds(items, earlier):
+		next.Evidence = slices.Compact(appended(all[i].Evidence, next.Evidence...))
+		all[i] = next
+	case holds(earlier, items) && (len(items) > 1 || !isFurtherPage): // a page that is read twice counts once
+	default:
+		all[i] = withPage(all[i], next, withItems(data, slices.Concat(earlier, items[overlap(earlier, items):])))
 	}
 	return all, i
+}
+
+// withPage returns a list with the data that a further page has brought it to. It now ends as that page does.
+func withPage(list, page Extracted, data any) Extracted {
+	list.Data, list.Evidence = shape.Encode(data), appended(list.Evidence, page.Evidence...)
+	if !list.Cut {
+		list.Stopped, list.MissingEnd = page.Stopped, page.MissingEnd
+	}
+	list.Cut = list.Cut || page.Cut
+	list.Partial = list.Cut || list.lack() != nil || page.Partial && page.MissingStart == ""
+	return list
+}
+
+// holds reports whether a run of items stands in a list as it is.
+func holds(list, run []any) bool {
+	for start := 0; start+len(run) <= len(list); start++ {
+		if slices.EqualFunc(list[start:start+len(run)], run, reflect.DeepEqual) {
+			return true
+		}
+	}
+	return false
+}
+
+// overlap returns how many of a page's first items are the list's last ones over again, as after a scroll.
+// Equal rows on both sides of a break are two records, so it takes a run of several different rows.
+func overlap(list, page []any) int {
+	for length := min(len(list), len(page)); length > 1; length-- {
+		differ := slices.ContainsFunc(page[1:length], func(item any) bool { return !reflect.DeepEqual(item, page[0]) })
+		if differ && slices.EqualFunc(list[len(list)-length:], page[:length], reflect.DeepEqual) {
+			return length
+		}
+	}
+	return 0
 }
 
 // itemsOf returns data's items if it is a list of records, bare or as an object's only member.
@@ -102,18 +135,6 @@ func series(address string, item any, table []executor.Identity) string {
 		name += " " + pageInTitle.ReplaceAllString(id.Name+" "+id.Section, "")
 	}
 	return name
-}
-
-// unseen returns the items of a page that earlier pages did not have. Only a
-// whole overlap counts, since a list may well hold one row twice.
-func unseen(earlier, page []any) []any {
-	for start := range earlier {
-		overlap := min(len(earlier)-start, len(page))
-		if slices.EqualFunc(earlier[start:start+overlap], page[:overlap], reflect.DeepEqual) {
-			return page[overlap:]
-		}
-	}
-	return page
 }
 
 // merge joins what was extracted from two parts of one page.

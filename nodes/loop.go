@@ -74,9 +74,6 @@ func (r *run) beginLoop(s *State) error {
 	if r.list, err = r.readList(s, l); err != nil {
 		return err
 	}
-	if i := s.named(l.Task.ForEach); i >= 0 && s.Extracted[i].Partial && s.Extracted[i].Stopped == "" {
-		r.progress(Progress{Kind: Warned, Text: fmt.Sprintf("%s goes on past the %d items that were read", l.Task.ForEach, len(r.list.items))})
-	}
 	s.Memo.Loop, s.Tasks = l, nil
 	return nil
 }

@@ -40,16 +40,17 @@ func TestARestartUndoesWhatWasPreparedAndKeepsWhatWasSent(t *testing.T) {
 	}
 }
 
-func TestThePagesOfAListAddUpWithoutTheirOverlap(t *testing.T) {
+func TestThePagesOfAListAddUpAndKeepEqualRowsAtABreak(t *testing.T) {
 	for _, test := range []struct{ address, page, want string }{
 		{"/items?page=2", `[{"n":3}]`, `[{"n":1},{"n":2},{"n":3}]`},
-		{"/items?page=2", `[{"n":2},{"n":3}]`, `[{"n":1},{"n":2},{"n":3}]`},
+		{"/items?page=2", `[{"n":2},{"n":3}]`, `[{"n":1},{"n":2},{"n":2},{"n":3}]`},
+		{"/items", `[{"n":1},{"n":2},{"n":3}]`, `[{"n":1},{"n":2},{"n":3}]`},
 		{"/items?page=2", `[{"n":1},{"n":3}]`, `[{"n":1},{"n":2},{"n":1},{"n":3}]`},
 		{"/items?colour=red", `[{"n":3}]`, `[{"n":1},{"n":2}]`},
 	} {
 		var s State
-		s.keep(Extracted{URL: "https://shop.test/items", Data: json.RawMessage(`[{"n":1},{"n":2}]`)}, nil)
-		s.keep(Extracted{URL: "https://shop.test" + test.address, Data: json.RawMessage(test.page)}, nil)
+		require.NoError(t, s.keep(Extracted{URL: "https://shop.test/items", Data: json.RawMessage(`[{"n":1},{"n":2}]`)}, nil))
+		require.NoError(t, s.keep(Extracted{URL: "https://shop.test" + test.address, Data: json.RawMessage(test.page)}, nil))
 		assert.JSONEq(t, test.want, string(s.Extracted[0].Data), test)
 	}
 }

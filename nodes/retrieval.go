@@ -67,9 +67,9 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 	}
 	for _, e := range underName(task, read) {
 		s.noteFieldLanguage(e.Name, e.Language)
-		s.keep(e, nil)
+		err = cmp.Or(err, s.keep(e, nil))
 	}
-	return nil
+	return err
 }
 
 // underName returns what a task has read. If it has a name and several links, that is one list.
@@ -186,6 +186,10 @@ func (x *extractor) views(ctx context.Context, page *executor.Page, views []exec
 	}
 	result.Data = shape.Encode(data)
 	result.Partial = result.Cut || page.Continues && itemsOf(data) != nil
+	// The pages behind links, and those of a loop's items, are read as articles. Their "next" leads to another article.
+	if len(x.task.Links) == 0 && (!x.state.Memo.Loop.isActive() || asksForAll.MatchString(x.task.Description)) {
+		result.MissingEnd = missingFromExtraction(result, page, x.state.Goal)
+	}
 	return result, nil
 }
 

@@ -148,6 +148,11 @@ type Extracted struct {
 	Name     string          `json:"name,omitempty"`    // by which expressions use it
 	Stopped  string          `json:"stopped,omitempty"` // why a list could not be read to its end
 	Added    []string        `json:"added,omitempty"`   // the fields that a loop has added to its items
+
+	// MissingStart and MissingEnd say that a list has items before or after those that were read, and how to get them.
+	// They are empty if the list is whole, or if only a part was asked for.
+	MissingStart string `json:"missing_start,omitempty"`
+	MissingEnd   string `json:"missing_end,omitempty"`
 }
 
 // Memo is what the standard nodes remember between steps. Its form is not public.

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -70,7 +71,7 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 			break
 		}
 		s.NextCall++
-		s.file(made, task)
+		err = cmp.Or(err, s.file(made, task))
 		s.Downloads, read = r.downloads(s), made.Data != nil
 		if !made.isNew && !r.Resumed { // it was told of before the pause
 			continue
@@ -84,7 +85,7 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 }
 
 // file writes a call's results into the state.
-func (s *State) file(made madeCall, task planner.Task) {
+func (s *State) file(made madeCall, task planner.Task) error {
 	s.Current.Calls = appended(s.Current.Calls, made.Record)
 	s.Memo, s.Question = made.Memo, made.Question
 	if made.Data != nil {
@@ -95,11 +96,12 @@ func (s *State) file(made madeCall, task planner.Task) {
 			name = "" // it is the last read's
 		}
 		s.noteFieldLanguage(name, made.Language)
-		s.keep(Extracted{
+		return s.keep(Extracted{
 			Name: name, Stopped: made.Stopped, Language: made.Language,
 			Task: task.Description, Origin: task.Origin, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
-		}, made.Record.Targets)
+		}.withLacks(made.Record.Effects), made.Record.Targets)
 	}
+	return nil
 }
 
 func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error) {

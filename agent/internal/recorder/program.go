@@ -107,6 +107,11 @@ func (r *recorder) completeRead(s *recipe.Step, entry nodes.Entry, call nodes.Ca
 	if s.Args["next"] == nil && s.Args["max"] == nil && wasWhole && wantsAll && entry.Origin.Step == 0 {
 		s.Args["next"] = "auto"
 	}
+	// The run has passed with a part of the list, so it only looked something up there.
+	isAPart := func(e nodes.Extracted) bool { return e.MissingStart+e.MissingEnd != "" && e.Task == entry.Description }
+	if s.Args["next"] == nil && s.Args["max"] == nil && slices.ContainsFunc(r.Extracted, isAPart) {
+		s.Args["next"] = "none"
+	}
 	r.isProgram = r.isProgram || call.Tool == "read_list" || s.Args["next"] != nil || s.Args["max"] != nil
 }
 

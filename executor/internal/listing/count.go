@@ -161,7 +161,7 @@ func (s statement) asRange(isMeant func(s statement, from, to int) bool) (Count,
 			isYear := s.numbers[index] > 1900 && s.numbers[index] < 2100
 			isKnown := outOf.MatchString(link) || estimate.MatchString(link)
 			// Where the word for "of" is not known, the line must have no other number, and "1–3 March 2026" is no counter.
-			if isKnown && !(isYear && len(strings.Fields(link)) > 2) || !isYear && len(strings.Fields(link)) <= 3 && len(s.numbers) == 3 {
+			if words := len(strings.Fields(link)); isKnown && (!isYear || words == 1) || !isYear && words <= 3 && len(s.numbers) == 3 {
 				return s.withTotal(Count{From: from}, index), true
 			}
 		}

@@ -16,11 +16,11 @@ func wordsIn(spaced, unspaced string) *regexp.Regexp {
 // "You have no orders" and "You have no permission" are built and styled alike, so here only words can tell.
 // A message in any other words is believed only where the page's markup calls it that of an empty list.
 var (
-	saysEmpty = wordsIn(`no none nothing empty 0 zero (not|n['’]t)\s(\pL+\s){0,2}any\pL* all\s(done|clear|caught\sup)
+	saysEmpty = wordsIn(`no none nothing empty 0 zero (not|\pL+n['’]t)\s(\pL+\s){0,2}any\pL* all\s(done|clear|caught\sup)
 		kein\pL* nichts leer aucune? vide pas\s(encore\s)?d\pL? ningún ninguna sin\s\pL+ vací[oa] nessun[ao]? vuot[oa] nenhuma? não\shá vazi[oa]
 		geen leeg brak inga ingen нет ничего пуст\pL* не\sнайден\pL* немає`, `没有 暂无 无数据 ありません 없 لا\sتوجد`)
-	saysFailed = wordsIn(`(no|not|n['’]t|lacks?|missing|insufficient|without|need)\s(\pL+\s){0,3}(permissions?|privileges?|rights|access(\sto|\s?[.:!]|$))
-		(not|n['’]t)\s(allowed|authori[sz]ed|permitted|available\sto\syou|(signed|logged)\sin) (access|permission)\s(\pL+\s)?(denied|restricted|required) forbidden unauthori[sz]ed
+	saysFailed = wordsIn(`(no|not|\pL+n['’]t|lacks?|missing|insufficient|without|need)\s(\pL+\s){0,3}(permissions?|privileges?|rights|access(\sto|\s?[.:!]|$))
+		(not|\pL+n['’]t)\s(allowed|authori[sz]ed|permitted|available\sto\syou|(signed|logged)\sin) (access|permission)\s(\pL+\s)?(denied|restricted|required) forbidden unauthori[sz]ed
 		(sign|log)\s?in\s(again|to\s(see|view|continue)) session\s(\pL+\s)?expired no\s(\pL+\s)?(connection|response) you\sare\soffline
 		(could\s?n[o'’]t|can\s?n?[o'’]t|unable\sto|failed\sto)\s(be\s)?(load|fetch|get|retriev|show|display|connect|reach|view)\pL* (loading|request)\sfailed
 		went\swrong error\s(\pL+\s)?(occurred|loading|fetching) (server|network)\serror try\sagain\slater (temporarily|currently|service)\sunavailable too\smany\srequests

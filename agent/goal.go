@@ -78,7 +78,13 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 
 func (g *Goal) takeRecipe(secrets executor.Secrets) error {
 	r, vars := g.Recipe, maps.Collect(maps.All(g.Recipe.Vars))
+	needed := slices.Clone(r.Secrets)
 	for name, value := range g.Vars {
+		// A password that was a variable when it was recorded can still be given as one, as each row of a batch may have its own.
+		if i := slices.Index(needed, name); i >= 0 && needSecrets([]string{name}, secrets) != nil {
+			vars[name], needed = value, slices.Delete(needed, i, i+1)
+			continue
+		}
 		if _, known := r.Vars[name]; !known {
 			return fmt.Errorf("the recipe has no variable %q; it has %q", name, slices.Sorted(maps.Keys(r.Vars)))
 		}
@@ -87,7 +93,7 @@ func (g *Goal) takeRecipe(secrets executor.Secrets) error {
 			return fmt.Errorf("no step of the recipe uses %s, so it would act on %q and not on %q: put the variable into a step, or record the recipe again", template.Of(name), r.Vars[name], value)
 		}
 	}
-	if err := needSecrets(r.Secrets, secrets); err != nil {
+	if err := cmp.Or(needSecrets(needed, secrets), r.CheckVars(vars)); err != nil {
 		return fmt.Errorf("the recipe: %w", err)
 	}
 	g.Text, g.URL, g.Vars = cmp.Or(g.Text, r.Goal), cmp.Or(g.URL, r.URL), vars

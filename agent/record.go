@@ -18,17 +18,13 @@ import (
 // Record makes a recipe of a run that passed, as [Load] returns it: its steps by identity,
 // without dead ends, and with its variables wherever their values were used. Each step is checked
 // against the page that it was made on. The warnings say where a replay may not do what its reader expects.
+// A password becomes a secret, under its variable's name if it had one, and a session's token is left for each replay to find.
 // Of a program that a model took over from, it returns that program with what the model did as another branch.
 func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	if run.Status != planner.Passed {
 		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
 	}
-	state := run.state
-	state.Ledger, state.Extracted, state.Data, state.Verified = run.History, run.Extracted, run.Data, run.Verified
-	goal := run.Goal
-	return recorder.Record(recorder.Run{
-		Goal: goal.Text, URL: goal.URL, Vars: goal.Vars, Expect: goal.Expect, Schema: goal.Schema, IsSecret: run.header.isSecret, Replayed: goal.Recipe, State: state,
-	})
+	return recorder.Record(run.concealer().forRecipe(run.Goal, run.state, run.header.isSecret))
 }
 
 // KeptToRecipe reports whether a replay did nothing but its recipe's steps, and each of them fitted.
@@ -52,6 +48,8 @@ func RecordPerson(ctx context.Context, config executor.Config, goal Goal, starte
 		return nil, nil, err
 	}
 	defer browser.Close()
+	var seen nodes.State
+	browser.GateSecrets(&seen.Memo.Secrets, nil)
 	if _, err := browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": goal.start()}}, nil); err != nil {
 		bare, _ := weburl.CutUser(goal.start())
 		return nil, nil, fmt.Errorf("cannot open %s: %w", bare, err)
@@ -61,5 +59,12 @@ func RecordPerson(ctx context.Context, config executor.Config, goal Goal, starte
 		return nil, nil, err
 	}
 	isSecret := func(name string) bool { return needSecrets([]string{name}, browser.Secrets()) == nil }
-	return recorder.RecordGestures(recorder.Run{Goal: goal.Text, URL: goal.URL, Vars: goal.Vars, Expect: goal.Expect, IsSecret: isSecret}, gestures, last)
+	// The browser has made secrets of the passwords in the gestures already, but it does not know the goal's variables.
+	seen.Status, seen.Ledger = planner.Passed, recorder.LedgerOf(gestures)
+	c := newConcealer(goal, seen, nil)
+	goal = c.goal(goal)
+	for _, name := range c.vars {
+		goal.Vars[name] = "the password"
+	}
+	return recorder.RecordGestures(c.forRecipe(goal, seen, isSecret), gestures, last)
 }

@@ -35,6 +35,7 @@ type Result struct {
 	Question  *nodes.Question   `json:"question,omitempty"`   // what a parked run waits to be told
 	Page      *nodes.Page       `json:"page,omitempty"`       // where a run that did not pass ended
 	SignedOut bool              `json:"signed_out,omitempty"` // it stopped since the saved sign-in has expired
+	Passwords []string          `json:"passwords,omitempty"`  // the variables that hold a password, and so stand as {{name}} in all of this
 	Values    map[string]any    `json:"values,omitempty"`     // of custom nodes
 }
 
@@ -71,7 +72,15 @@ func (r *runner) result() Result {
 	for i, item := range result.Items {
 		result.Items[i].Item = json.RawMessage(plain(string(item.Item)))
 	}
-	return result
+	return r.concealer().result(result)
+}
+
+func (r *runner) concealer() *concealer {
+	var names []string
+	for _, secret := range r.Browser.Secrets {
+		names = append(names, secret.Name)
+	}
+	return newConcealer(r.goal, r.state, names)
 }
 
 // conclude turns the end of the graph's run into what Run returns.
@@ -80,7 +89,7 @@ func (r *runner) conclude(ctx context.Context, err error) (Result, error) {
 	if err == nil {
 		return result, nil
 	}
-	result.Status, result.Reason, result.Cause = planner.Failed, err.Error(), cause.Of(err)
+	result.Status, result.Reason, result.Cause = planner.Failed, r.concealer().text(err.Error()), cause.Of(err)
 	refusal, refused := errors.AsType[*provider.Error](err)
 	switch ended := context.Cause(ctx); {
 	case errors.Is(ended, errTimedOut):

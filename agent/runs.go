@@ -31,14 +31,15 @@ type Stored struct {
 	asking bool // the engine waits for the answer to its question
 }
 
-// Load returns a stored run. Of the config it needs only StateDir or Store.
+// Load returns a stored run, with no password and no session's token in it. Of the config it needs only StateDir or Store.
 func Load(ctx context.Context, config Config, runID string) (Stored, error) {
 	s, err := config.openStore(ctx)
 	if err != nil {
 		return Stored{}, err
 	}
 	defer s.close() //nolint:errcheck // nothing was written
-	return s.load(ctx, runID)
+	stored, err := s.load(ctx, runID)
+	return stored.concealed(), err
 }
 
 func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
@@ -82,7 +83,7 @@ func List(ctx context.Context, config Config) ([]Stored, error) {
 			continue
 		}
 		if stored, failed := s.load(ctx, id); failed == nil {
-			runs = append(runs, stored)
+			runs = append(runs, stored.concealed())
 		} else if !errors.Is(failed, graph.ErrNotFound) {
 			err = errors.Join(err, failed)
 		}

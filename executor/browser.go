@@ -23,6 +23,7 @@ type Browser struct {
 	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
 	writable patterns.List  // the addresses that a read-only browser may write to
 	redactor *redactor
+	sites    secretSites
 	zone     *time.Location
 	status   status // as of the driver's last reply
 	stored   storedState
@@ -72,6 +73,7 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
+	b.GateSecrets(&SecretMemory{}, nil)
 	if b.zone, err = zoneNamed(config.Timezone); err != nil {
 		return nil, err
 	}
@@ -128,7 +130,9 @@ func (b *Browser) Close() error {
 func (b *Browser) Secrets() Secrets {
 	var names Secrets
 	for _, s := range b.config.Secrets {
-		names = append(names, Secret{Name: s.Name, Host: s.Host})
+		if _, isListed := names.named(s.Name); !isListed {
+			names = append(names, Secret{Name: s.Name, Host: s.Host})
+		}
 	}
 	return names
 }

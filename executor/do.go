@@ -47,6 +47,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	before := b.status
 	b.current = call
 	err := tool.run(ctx, c)
+	b.sites.Begun = b.sites.Begun || call.Tool == "search" || c.outcome.Data != nil
 	if call.Optional && (errors.Is(err, resolve.ErrGone) || errors.Is(err, resolve.ErrAbsent)) {
 		c.outcome.add(Informational, "passed over, since it is not there")
 		err = nil
@@ -100,7 +101,7 @@ func (c *callRun) perform(ctx context.Context, s step) (result, error) {
 		if err != nil {
 			return result{}, err
 		}
-		args, secret, err := c.fence(s, matches)
+		args, secret, err := c.fence(ctx, s, matches)
 		if err != nil {
 			return result{}, err
 		}
@@ -113,6 +114,7 @@ func (c *callRun) perform(ctx context.Context, s step) (result, error) {
 		if judged {
 			r, err := c.act(ctx, s, order{Op: s.op, Args: args, secret: secret}, matches, try > 0)
 			if !r.Stale {
+				c.notePassword(s, r)
 				return r, err
 			}
 		}
@@ -123,13 +125,16 @@ func (c *callRun) perform(ctx context.Context, s step) (result, error) {
 
 // fence keeps the step to the allowed hosts, and each secret to its own. It returns
 // the driver's arguments with the secrets revealed, and the name of a secret that is typed.
-func (c *callRun) fence(s step, matches []resolve.Match) (args object, secret string, err error) {
+func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) (args object, secret string, err error) {
 	args = object{}
 	maps.Copy(args, s.args)
+	if s.opens != "" && !c.allows(s.opens) {
+		return nil, "", fenced(s.opens)
+	}
+	if err := c.watchSecrets(ctx, s, matches); err != nil {
+		return nil, "", err
+	}
 	if s.opens != "" {
-		if !c.allows(s.opens) {
-			return nil, "", fenced(s.opens)
-		}
 		args["url"], err = c.config.Secrets.reveal(s.opens, s.opens, weburl.Escape)
 	}
 	if s.text != nil {

@@ -90,6 +90,7 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 	b.noteEnded(r.Ended)
 	b.heard = append(b.heard, r.Gestures...)
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
+	b.sites.moved(b.status.URL, r.Status.URL)
 	b.status = r.Status
 	b.stored.hear(o.Op, r.Status.Stored)
 	if snapshot := r.Result.Snapshot; snapshot != nil {

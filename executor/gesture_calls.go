@@ -18,6 +18,7 @@ func (b *Browser) callsOf(heard []gesture) []Gesture {
 	for _, g := range heard {
 		if g.Secret && len(template.Names(g.value())) == 0 && g.value() != "" {
 			b.addPassword(g.value())
+			b.sites.addPassword(g.value())
 		}
 	}
 	var done []Gesture

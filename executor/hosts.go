@@ -52,8 +52,13 @@ func hostPort(address string) string {
 	return net.JoinHostPort(host, cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
 }
 
+// hostOf returns an address's host as a user would write it: with its port, unless that is the usual one.
+func hostOf(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(hostPort(address), ":443"), ":80")
+}
+
 func fenced(address string) error {
-	host := strings.TrimSuffix(strings.TrimSuffix(hostPort(address), ":443"), ":80")
+	host := hostOf(address)
 	return cause.Fenced.About(host).Wrap(fmt.Errorf("%s %w", host, ErrFenced))
 }
 

@@ -86,7 +86,10 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 	t, isTarget := linkTarget(link)
 	if !isTarget {
 		c.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
-		opens, err := b.complete(link)
+		opens, err := b.withTokens(ctx, link)
+		if err == nil {
+			opens, err = b.complete(opens)
+		}
 		if err != nil {
 			return link, err
 		}

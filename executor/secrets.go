@@ -19,7 +19,8 @@ import (
 // TOTP, what is typed is the current one-time code.
 type Secret struct {
 	Name, Value string
-	// Host, if set, is the only one that gets it, in the form of Config.AllowDomains.
+	// Host, if set, is the only one that gets it, in the form of Config.AllowDomains. For several hosts, give the secret
+	// once for each. With no Host it belongs to a run's start site: see [Browser.GateSecrets].
 	Host string
 }
 
@@ -32,6 +33,25 @@ func (s Secrets) named(name string) (Secret, bool) {
 		return Secret{}, false
 	}
 	return s[i], true
+}
+
+// namedFor is named for a secret that is about to go to an address. Of several with one name, the
+// one for that host comes first, and then one with no host.
+func (s Secrets) namedFor(name, address string) (Secret, bool) {
+	for _, suits := range []func(Secret) bool{
+		func(secret Secret) bool { return secret.Host != "" && secret.isFor(address) },
+		func(secret Secret) bool { return secret.Host == "" },
+	} {
+		if i := slices.IndexFunc(s, func(secret Secret) bool { return secret.Name == name && suits(secret) }); i >= 0 {
+			return s[i], true
+		}
+	}
+	return s.named(name)
+}
+
+func (s Secret) isFor(address string) bool {
+	allowed, err := hostPattern(s.Host)
+	return err == nil && allowed.MatchString(hostPort(address))
 }
 
 // Literal marks each {{NAME}} of a secret in text that came from outside, such as
@@ -69,10 +89,11 @@ func (s Secrets) Redact(text string) string { return s.redactor().redact(text) }
 
 // reveal puts the values into text that is about to go to address, through encode.
 func (s Secrets) reveal(text, address string, encode func(string) string) (_ string, err error) {
-	return s.replace(text, func(p template.Placeholder, secret Secret) string {
+	return s.replace(text, func(p template.Placeholder, _ Secret) string {
 		if p.Escapes > 0 {
 			return p.Unescaped()
 		}
+		secret, _ := s.namedFor(p.Body, address)
 		value, failed := secret.valueFor(address)
 		err = cmp.Or(err, failed)
 		return encode(value)
@@ -80,11 +101,9 @@ func (s Secrets) reveal(text, address string, encode func(string) string) (_ str
 }
 
 func (s Secret) valueFor(address string) (string, error) {
-	if s.Host != "" {
-		if allowed, err := hostPattern(s.Host); err != nil || !allowed.MatchString(hostPort(address)) {
-			misuse := fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
-			return "", cause.SecretMisused.Wrap(misuse)
-		}
+	if s.Host != "" && !s.isFor(address) {
+		misuse := fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
+		return "", cause.SecretMisused.About(s.Name + "@" + cmp.Or(hostOf(address), "HOST")).Wrap(misuse)
 	}
 	seed, options := strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Digits: otp.DigitsSix}
 	if key, err := otp.NewKeyFromURL(s.Value); err == nil && strings.HasPrefix(s.Value, "otpauth://") {

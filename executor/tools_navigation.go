@@ -32,6 +32,9 @@ func navigate(ctx context.Context, c *callRun, a *navigateArgs) error {
 // open performs a step that goes to an address.
 func (c *callRun) open(ctx context.Context, s step, written address) (err error) {
 	bare, user := weburl.CutUser(strings.TrimSpace(string(written)))
+	if bare, err = c.withTokens(ctx, bare); err != nil {
+		return err
+	}
 	if s.opens, err = c.complete(bare); err != nil {
 		return err
 	}
@@ -48,6 +51,10 @@ func (c *callRun) open(ctx context.Context, s step, written address) (err error)
 // signIn has the browser answer a site's basic authentication with "name:password".
 func (b *Browser) signIn(ctx context.Context, site, user string) error {
 	name, password, _ := strings.Cut(user, ":")
+	b.sites.opening(site)
+	if err := b.admitSecrets(ctx, weburl.Decoded(user), site); err != nil {
+		return err
+	}
 	args := object{"origin": site}
 	for key, written := range map[string]string{"username": name, "password": password} {
 		value, err := b.config.Secrets.reveal(weburl.Decoded(written), site, template.Verbatim)

@@ -55,11 +55,16 @@ func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }
 
 // ask asks whoever is there. If nobody answers, the question stays in the state, and the run parks.
 func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
+	if r.state.Question == nil && r.covers(r.state, &q) {
+		return Reply{Yes: true}, nil
+	}
+	return r.askPerson(ctx, q)
+}
+
+// askPerson is ask for a question that a yes to a whole loop does not answer.
+func (r *run) askPerson(ctx context.Context, q Question) (Reply, error) {
 	if r.state.Question != nil {
 		return Reply{}, errParked
-	}
-	if r.covers(r.state, &q) {
-		return Reply{Yes: true}, nil
 	}
 	if r.Approval.Ask != nil {
 		reply, err := r.Approval.Ask(ctx, q)

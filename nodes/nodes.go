@@ -146,6 +146,9 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 		if r.gate != nil {
 			r.gate.Memory = &s.Memo.Memory
 		}
+		if r.Browser != nil {
+			r.Browser.GateSecrets(&s.Memo.Secrets, r.approveSecret)
+		}
 		err := work(ctx, &s)
 		return s, err
 	}
@@ -156,7 +159,7 @@ func (r *run) maxSteps() int { return cmp.Or(r.MaxSteps, 60) }
 func (r *run) progress(p Progress) {
 	if r.OnProgress != nil {
 		p.Step = r.state.Step
-		r.OnProgress(p)
+		r.OnProgress(p.concealed(r.state.Memo.Secrets.Passwords))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/patterns"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
@@ -25,11 +26,12 @@ type Approval struct {
 // An ApprovalMode says who decides on a risky call.
 type ApprovalMode string
 
-// The modes of [Approval]. In none is a call repeated without a person if it may have taken effect.
+// The modes of [Approval]. In none is a call repeated without a person if it may have taken effect,
+// and in none does a secret leave its own site without a person.
 const (
 	Ask  ApprovalMode = "ask" // also the zero value
 	Auto ApprovalMode = "auto"
-	Deny ApprovalMode = "deny"
+	Deny ApprovalMode = "deny" // it refuses each risky call, and lets every other change through
 )
 
 // Validate returns what is wrong with the mode or the patterns.
@@ -118,7 +120,10 @@ func questionOf(q approval.Question) Question {
 	if q.Repeats {
 		kind = Repeat
 	}
-	return Question{Kind: kind, Text: q.Why, URL: q.URL, Element: q.Hit.String(), Dialog: q.Dialog, Request: q.Request, Form: q.Form, Around: q.Around, Key: q.Key()}
+	return Question{
+		Kind: kind, Text: q.Why, URL: conceal.Line(q.URL, nil), Element: q.Hit.String(), Dialog: q.Dialog,
+		Request: conceal.Line(q.Request, nil), Form: q.Form, Around: q.Around, Key: q.Key(),
+	}
 }
 
 // A Reply answers a [Question]: with Yes to a call, with Text to the model.

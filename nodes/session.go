@@ -15,6 +15,10 @@ import (
 type Session struct {
 	Approval Approval
 	memory   approval.Memory
+
+	// The start site is the first one that the session opens. It stays so in a later browser, or closing one would move the secrets.
+	secrets       executor.SecretMemory
+	sharedSecrets []string // the keys of the questions about secrets that have had a yes
 }
 
 // Do makes a call as [executor.Browser.Do] does.
@@ -24,6 +28,7 @@ func (s *Session) Do(ctx context.Context, browser *executor.Browser, call execut
 	if err != nil {
 		return executor.Outcome{}, err
 	}
+	browser.GateSecrets(&s.secrets, s.approveSecret)
 	outcome, err := browser.Do(ctx, call, gate.Call)
 	if fatal(ctx, err) && gate.Decision.IsYes() && gate.Begun != nil {
 		s.memory.CutOff(*gate.Begun)

@@ -74,7 +74,7 @@ func (p Page) String() string {
 }
 
 // A Cause says why something failed, for a program to decide on. Its Kind is a word such as
-// "dry_run" or "step_limit", and its Subject what that is about. Later releases may add kinds.
+// "signed_out" or "step_limit", and its Subject what that is about. Later releases may add kinds.
 type Cause = cause.Cause
 
 // An Entry is one task in the ledger.
@@ -177,6 +177,9 @@ type memo struct {
 
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
 	FieldLanguages map[string]string `json:"field_languages,omitempty"`
+
+	// Secrets says where the run's secrets belong, and which passwords it has typed.
+	Secrets executor.SecretMemory `json:"secrets,omitzero"`
 
 	Today     string    `json:"today,omitempty"`      // as the goal's expressions have it
 	Began     time.Time `json:"began,omitzero"`       // when the first task was taken; no list was read earlier

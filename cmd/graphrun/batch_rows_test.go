@@ -69,4 +69,36 @@ func TestAnIDThatNamesAnotherPersonNeverGetsTheOldResult(t *testing.T) {
 	require.Len(t, logs, 1)
 	require.NoError(t, os.Remove(logs[0]))
 	refusesBob()
+
+	// The first one kept no values either, so the stored runs must tell, also once the file has moved.
+	u.write("out.csv.jsonl", regexp.MustCompile(`"vars":\{[^}]*\},`).ReplaceAllString(u.read("out.csv.jsonl"), ""))
+	require.NoError(t, os.RemoveAll(filepath.Dir(logs[0])))
+	refusesBob()
+}
+
+func TestAPasswordInAColumnOrAVariableIsInNoFileThatIsWritten(t *testing.T) {
+	u := newUser(t)
+	site := sitetest.New(t, map[string]string{
+		"/": `<form method=post action=/submit><input aria-label=User name=u><input type=password aria-label=Code name=p><button>Add</button></form>`,
+	})
+	u.write("add.yaml", `version: 1
+goal: Add {{user}} with {{code}}
+url: `+site.URL+`
+vars: {user: zoe, code: hunter-old}
+steps:
+  - {tool: browser_type, target: {role: textbox, name: User}, args: {text: '{{user}}'}}
+  - {tool: browser_type, target: {role: textbox, name: Code}, args: {text: '{{code}}'}}
+  - {tool: browser_click, target: {role: button, name: Add}}
+checks: [Thank you]
+`)
+	log := u.run(0, "replay", "add.yaml", "--var", "code=hunter-one", "--report", "r.html", "--output", "r.json", "--save-recipe", "new.yaml").log.String()
+	assert.Contains(t, log, "--secret code")
+	u.write("in.csv", "user,code\nann,hunter-two\nbob,hunter-three,bad\n")
+	u.run(1, "batch", "in.csv", "--recipe", "new.yaml", "--out", "out.csv")
+
+	assert.Equal(t, []string{"p=hunter-one&u=zoe", "p=hunter-two&u=ann"}, site.Did())
+	for _, name := range []string{"r.html", "r.json", "new.yaml", "out.csv", "out.csv.jsonl"} {
+		require.NotEmpty(t, u.read(name))
+		assert.NotContains(t, u.read(name), "hunter", name)
+	}
 }

@@ -35,7 +35,7 @@ func (b *browserFlags) register(f *pflag.FlagSet) {
 	f.StringArrayVar(&c.Args, "browser-arg", nil, "an `ARGUMENT` for the browser's program (repeatable)")
 	f.StringArrayVar(&c.AllowDomains, "allow-domain", nil, "navigate only to this `HOST`, *.example.com or host:port (repeatable)")
 	f.BoolVar(&c.ReadOnly, "read-only", false, "let no request but GET, HEAD and OPTIONS leave the browser, except to addresses that match --safe")
-	f.StringArrayVar(&b.secrets, "secret", nil, "`NAME[@HOST]`: the variable NAME holds a value that the model writes as {{NAME}} (repeatable)")
+	f.StringArrayVar(&b.secrets, "secret", nil, "`NAME[@HOST]`: the variable NAME holds a value that the model writes as {{NAME}}, on the start site or on HOST (repeatable)")
 	f.BoolVar(&c.AllowEval, "allow-eval", false, "let the model run JavaScript in the page")
 	f.StringVar(&c.Locale, "locale", "", "the browser's `LOCALE`, such as de-DE")
 	f.StringVar(&c.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Berlin")

@@ -72,9 +72,6 @@ func (r *recordFlags) run(ctx context.Context, a *app) error {
 		a.console.problem(err) // also after Ctrl-C, which only ends the recording
 		return exit(exitNotStarted)
 	}
-	for _, name := range made.Secrets {
-		a.console.say("a replay needs the variable %s, and --secret %[1]s", name)
-	}
 	a.console.say("a replay passes if the last page shows %q", made.Checks)
 	return nil
 }

@@ -112,5 +112,8 @@ func (r recording) save(c *console, path string) error {
 	for _, warning := range r.warnings {
 		c.progress(nodes.Progress{Kind: nodes.Warned, Text: warning})
 	}
+	for _, name := range r.Secrets {
+		c.say("a replay needs the variable %s, and --secret %[1]s", name)
+	}
 	return nil
 }

@@ -11,14 +11,14 @@ import (
 // These patterns are for a name in lower case, without its punctuation.
 var (
 	// sessionName is a name that only ever holds the token of a session or of a form.
-	sessionName = regexp.MustCompile(`csrf|xsrf|nonce|viewstate|eventvalidation|sectok|sesskey|sessid|jsessionid|^aspsessionid|^(cfid|oscsid|zenid)$|` +
+	sessionName = regexp.MustCompile(`csrf|xsrf|nonce|sectok|sesskey|^(php)?sessid$|jsessionid|^aspsessionid|^(cfid|oscsid|zenid)$|` +
 		`(session|authenticity|verification|form|security|atl|cf|user)token$|^(session|form)key$`)
 	// sessionOrRecordName holds a session's token on some sites, and the ID of a record on others.
 	sessionOrRecordName = regexp.MustCompile(`^(sid|sess|session|sessionid)$`)
 	// keyName holds something that lets its bearer in: a session's token, or the key to one shared page.
 	keyName = regexp.MustCompile(`^(|access|auth|id|api|login|private|refresh)token$|^(auth|jwt|apikey)$`)
 	// credentialWord is a part of the name of a hidden field that may hold a credential.
-	credentialWord = regexp.MustCompile(`token|session|signature|captcha|secret|validation|password`)
+	credentialWord = regexp.MustCompile(`token|session|viewstate|signature|captcha|secret|validation|password`)
 )
 
 // IsCredential reports whether a form's hidden field holds a token or a key. A name such as "session" may also hold

@@ -20,6 +20,7 @@ func graft(run Run) (*recipe.Recipe, []string, error) {
 		tookOver = len(run.Ledger)
 	}
 	if tookOver == 0 || tookOver == len(run.Ledger) && run.Ledger[tookOver-1].Error == "" {
+		newRecorder(run).declareNames(&program) // a password may have become a secret
 		return &program, nil, nil
 	}
 	stopped := run.Ledger[tookOver-1]

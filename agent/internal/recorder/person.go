@@ -14,7 +14,19 @@ import (
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// RecordGestures is [Record] for what a person did, and the page that they left open.
+// LedgerOf returns what a person did as the ledger of a run.
+func LedgerOf(gestures []executor.Gesture) (ledger []nodes.Entry) {
+	for _, g := range gestures {
+		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Change: g.Change, Checked: g.Checked}
+		if len(g.Targets) > 0 && lexicon.OnButton(g.Targets[0].Name) != "" {
+			call.Approval = nodes.Approved // so its target is kept as strictly as any risky one
+		}
+		ledger = append(ledger, nodes.Entry{Type: planner.Action, Calls: []nodes.CallRecord{call}})
+	}
+	return ledger
+}
+
+// RecordGestures is [Record] for a run whose ledger is what a person did, and the page that they left open.
 func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (*recipe.Recipe, []string, error) {
 	if len(gestures) == 0 {
 		return nil, nil, errors.New("nothing was done in the window, so there is no recipe to save")
@@ -22,17 +34,12 @@ func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (
 	var before executor.Sight
 	var warnings []string
 	for _, g := range gestures {
-		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Change: g.Change, Checked: g.Checked}
-		if len(g.Targets) > 0 && lexicon.OnButton(g.Targets[0].Name) != "" {
-			call.Approval = nodes.Approved // so its target is kept as strictly as any risky one
-		}
 		if g.Tool == "browser_file_upload" {
 			warnings = append(warnings, fmt.Sprintf("a replay must be given the files %s", g.Args["paths"]))
 		}
 		if g.Before.Lines != nil {
 			before = g.Before
 		}
-		run.Ledger = append(run.Ledger, nodes.Entry{Type: planner.Action, Calls: []nodes.CallRecord{call}})
 	}
 	if len(run.Expect) == 0 {
 		run.Shown = signOfSuccess(run, before, last)

@@ -108,7 +108,8 @@ func (r *recorder) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 	case entry.Type == planner.Check && entry.Written != nil && entry.Expect != executor.Condition{}:
 		return r.guard(entry.Written.Expect, entry.Written.Otherwise), true
 	case entry.Type == planner.Check:
-		address, _, _ := strings.Cut(strings.ReplaceAll(r.values.Check(entry.Expect.URL), template.SomeNumber, template.AnyNumber), template.AnyNumber)
+		address, _, _ := strings.Cut(entry.Expect.URL, template.AnyText) // what follows a token is no surer than the token
+		address, _, _ = strings.Cut(strings.ReplaceAll(r.values.Check(address), template.SomeNumber, template.AnyNumber), template.AnyNumber)
 		check := executor.Condition{Text: r.check(entry), TextGone: r.values.Text(entry.Expect.TextGone), URL: address}
 		return recipe.Step{Check: &check}, check != executor.Condition{}
 	case entry.Type == planner.Retrieval && len(entry.Notes) > 0:

@@ -39,6 +39,7 @@ var waysOut = map[cause.Kind]string{
 	cause.ProfileInUse:  "or give this run another --profile",
 	cause.SearchBlocked: "set --search-url to an engine that lets you in, such as your own SearXNG, or set BRAVE_API_KEY",
 	cause.Fenced:        "to allow it, add --allow-domain SUBJECT",
+	cause.SecretMisused: "to allow it, add --secret SUBJECT",
 	cause.FileNotGiven:  "give a file with --file",
 	cause.ReadOnly:      "if that request only reads, exempt it from --read-only with --safe SUBJECT",
 	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
@@ -48,6 +49,7 @@ var waysOut = map[cause.Kind]string{
 // Text returns a message with the way out of its cause, if that has one.
 func Text(message string, c cause.Cause) string {
 	way, known := waysOut[c.Kind]
+	known = known && (c.Subject != "" || !strings.Contains(way, "SUBJECT"))
 	way = strings.ReplaceAll(way, "SUBJECT", c.Subject)
 	if !known || message == "" || strings.HasSuffix(message, way) {
 		return message

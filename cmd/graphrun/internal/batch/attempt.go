@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
@@ -86,20 +87,53 @@ func (t Task) sentVars() map[string]string {
 	return vars
 }
 
-// hasValues reports whether an attempt had these values, as far as it had such variables at all.
-func (a attempt) hasValues(vars map[string]string) bool {
+// hasValues reports whether an attempt had these values, as far as it had such variables at all. Values are compared in the given form.
+func (a attempt) hasValues(vars map[string]string, form func(string) string) bool {
 	shared := 0
 	for name, value := range vars {
 		earlier, had := a.Vars[name]
 		if !had || isPlaceholder(earlier) {
 			continue
 		}
-		if earlier != value {
+		if form(earlier) != form(value) {
 			return false
 		}
 		shared++
 	}
 	return shared > 0
+}
+
+// contradicts reports whether anything that is known of an attempt's goal, address or values differs from a task's.
+func (a attempt) contradicts(t Task) bool {
+	for name, value := range t.Goal.Vars {
+		if earlier, had := a.Vars[name]; had && earlier != value && len(template.All(earlier)) == 0 {
+			return true
+		}
+	}
+	return a.Given != "" && t.given() != "" && a.Given != t.given()
+}
+
+var (
+	dateCell   = regexp.MustCompile(`^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})$`)
+	numberCell = regexp.MustCompile(`^(-?)0*([\d.,]*?\d)(?:[.,]0{1,2}|([.,]\d)0?)?$`)
+)
+
+// plainForm is the same for the ways in which a spreadsheet writes one cell each time that it saves a
+// file: 007 and 7, 1,250.50 and 1250.5, 2026-03-04 and 4/3/26. Some other values are the same in it too.
+func plainForm(cell string) string {
+	cell = words.Fold(cell)
+	if date := dateCell.FindStringSubmatch(cell); date != nil {
+		parts := date[1:]
+		for i, part := range parts {
+			parts[i] = strings.TrimLeft(part[max(0, len(part)-2):], "0")
+		}
+		slices.Sort(parts)
+		return strings.Join(parts, "/")
+	}
+	if number := numberCell.FindStringSubmatch(cell); number != nil {
+		return number[1] + words.Bare(number[2]) + strings.Replace(number[3], ",", ".", 1)
+	}
+	return cell
 }
 
 // isPlaceholder is true of what a result has in place of a secret or a password.

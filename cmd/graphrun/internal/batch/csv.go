@@ -11,7 +11,9 @@ import (
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
 )
 
@@ -42,10 +44,13 @@ func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 	if err != nil {
 		return err
 	}
-	ended := map[any]shape.Object{}
+	ended, passwords := map[any]shape.Object{}, []string(nil)
 	for text := range bytes.Lines(journal) {
 		result, _ := shape.Decode(text).(shape.Object)
 		ended[result.Get("run_id")] = outcomeOf(result)
+		if names, _ := textsOf(result.Get("passwords")); len(names) > 0 {
+			passwords = slices.Compact(slices.Sorted(slices.Values(append(passwords, names...))))
+		}
 	}
 
 	var given, found []shape.Object
@@ -54,12 +59,18 @@ func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 		if task.Err != nil {
 			outcome = shape.Object{{Key: "status", Value: "failed"}, {Key: "reason", Value: fmt.Sprintf("line %d: %v", task.Line, task.Err)}}
 		}
-		given, found = append(given, task.columns()), append(found, outcome)
+		columns := slices.Clone(task.columns())
+		for i, column := range columns {
+			if task.isPassword(column.Key, passwords) { // also in the rows that were not run
+				columns[i].Value = template.Of(column.Key)
+			}
+		}
+		given, found = append(given, columns), append(found, outcome)
 	}
 	table := beside(report.TableOf(given), report.TableOf(found))
 	for _, row := range table.Rows {
 		for i, cell := range row {
-			row[i] = secrets.Redact(cell)
+			row[i] = conceal.Line(secrets.Redact(cell), nil)
 		}
 	}
 	return textfile.Write(r.table, table.CSV())

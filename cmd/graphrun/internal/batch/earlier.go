@@ -13,7 +13,28 @@ import (
 // Prepare gives each task of a whole file its run, in the light of what earlier batches have done.
 // A task that can neither be run safely nor be taken as done gets an Err.
 func (b *Batch) Prepare(ctx context.Context, tasks []Task) error {
-	return b.prepare(ctx, tasks, b.Results.attempts())
+	attempts := b.Results.attempts()
+	b.describe(ctx, attempts, tasks)
+	return b.prepare(ctx, tasks, attempts)
+}
+
+// describe gives the attempts that have no fingerprint the goals of their stored runs, unless a task is known to be theirs.
+func (b *Batch) describe(ctx context.Context, attempts []attempt, tasks []Task) {
+	known := map[string]bool{}
+	for _, t := range tasks {
+		known[t.firstRunID(b.Results.epoch)] = true
+	}
+	for i := range attempts {
+		a := &attempts[i]
+		if a.Task != (Fingerprint{}) || known[a.RunID] {
+			continue
+		}
+		if stored, err := agent.Load(ctx, b.Config, a.RunID); err == nil { // otherwise its result is all that is known
+			if a.Vars, a.Given = stored.Goal.Vars, stored.Goal.URL; stored.Goal.Recipe == nil {
+				a.Given = stored.Goal.Text + stored.Goal.URL
+			}
+		}
+	}
 }
 
 // prepareAlone is [Batch.Prepare] for a task of a file that is followed. The rest of that file is unknown, so
@@ -22,8 +43,13 @@ func (b *Batch) prepareAlone(ctx context.Context, task Task) (Task, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	isAnother := func(a attempt) bool { return b.cameBy[a.RunID] && a.ID != task.ID && a.Row != task.Line }
-	tasks := []Task{task}
-	err := b.prepare(ctx, tasks, slices.DeleteFunc(b.Results.attempts(), isAnother))
+	tasks, attempts := []Task{task}, slices.DeleteFunc(b.Results.attempts(), isAnother)
+	for i, a := range attempts {
+		if a.ID == task.ID {
+			b.describe(ctx, attempts[i:i+1], tasks)
+		}
+	}
+	err := b.prepare(ctx, tasks, attempts)
 	b.cameBy[tasks[0].Goal.RunID] = true
 	return tasks[0], err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -17,7 +18,10 @@ import (
 //
 // The attempts are in the order in which they were made. The epoch is that of the file of results.
 func recognise(tasks []Task, attempts []attempt, epoch string) {
-	r := recognition{epoch: epoch, byID: map[string][]*attempt{}, taken: map[*attempt]bool{}, followed: map[string]bool{}, reused: map[string]bool{}}
+	r := recognition{
+		epoch: epoch, byID: map[string][]*attempt{}, taken: map[*attempt]bool{},
+		followed: map[string]bool{}, reused: map[string]bool{}, plainForms: map[string]string{},
+	}
 	for i := range slices.Backward(attempts) {
 		a := &attempts[i]
 		r.attempts, r.byID[a.ID], r.followed[a.Follows] = append(r.attempts, a), append(r.byID[a.ID], a), true
@@ -46,6 +50,18 @@ type recognition struct {
 	taken    map[*attempt]bool
 	followed map[string]bool // the runs that a later one has taken over from
 	reused   map[string]bool // the IDs that now name another task than they did
+
+	plainForms map[string]string
+}
+
+// plain is [plainForm] with a memory, since each open task is compared with each attempt.
+func (r *recognition) plain(cell string) string {
+	form, isKnown := r.plainForms[cell]
+	if !isKnown {
+		form = plainForm(cell)
+		r.plainForms[cell] = form
+	}
+	return form
 }
 
 func (t *Task) isRecognised() bool { return t.same != nil || t.mends != nil || t.Err != nil }
@@ -65,8 +81,8 @@ func (r *recognition) isSame(a *attempt, t *Task) bool {
 	if a.Task != (Fingerprint{}) {
 		return a.Task.isLike(t.fingerprint())
 	}
-	// With no fingerprint, a made-up ID and the ID of a first run are digests of the task too. The run of a mended recipe has another ID.
-	return !t.hasID || a.RunID == t.firstRunID(r.epoch) || t.Goal.Recipe != nil && a.hasValues(t.Goal.Vars)
+	// With no fingerprint, a made-up ID and the ID of a first run are digests of the task too. Otherwise the values decide.
+	return !t.hasID || a.RunID == t.firstRunID(r.epoch) || !a.contradicts(*t)
 }
 
 // findByValues finds a task whose ID has changed, as a made-up one does when the recipe's goal is reworded.
@@ -76,7 +92,7 @@ func (r *recognition) findByValues(t *Task) {
 	for _, a := range r.attempts {
 		// A result with no fingerprint has only its values to go by, so it never stands for a task with another ID.
 		hasFingerprint := a.Task != Fingerprint{}
-		isLike := a.Task.isLike(fingerprint) || !hasFingerprint && t.hasID && a.hasValues(t.Goal.Vars)
+		isLike := a.Task.isLike(fingerprint) || !hasFingerprint && t.hasID && a.hasValues(t.Goal.Vars, template.Verbatim)
 		isUnnamed := !t.hasID || madeUpID.MatchString(a.ID)
 		switch {
 		case r.taken[a] || !isLike:
@@ -111,16 +127,18 @@ func (r *recognition) refuseReusedID(t *Task) {
 	t.mends, r.taken[earlier[0]] = earlier[0], true
 }
 
-// followSameValues finds a task that would send what an attempt has sent, although its goal or a cell that is only checked has changed.
+// followSameValues finds a task that would send what an attempt has sent, although its goal or a cell that is only checked has changed,
+// or a spreadsheet has written its cells in another way.
 func (r *recognition) followSameValues(t *Task) {
-	if t.hasID || len(r.attempts) == 0 {
+	if len(r.attempts) == 0 {
 		return
 	}
 	vars, address := t.sentVars(), t.fingerprint().URL
 	for _, a := range r.attempts {
 		isAtAddress := a.Task.URL == address || a.Task.URL == ""
 		hasOnlyAddress := len(vars) == 0 && t.Goal.Recipe != nil
-		if !r.taken[a] && !r.followed[a.RunID] && isAtAddress && (hasOnlyAddress || a.hasValues(vars)) {
+		mayBeRow := !t.hasID || r.plain(a.ID) == r.plain(t.ID)
+		if mayBeRow && !r.taken[a] && !r.followed[a.RunID] && isAtAddress && (hasOnlyAddress || a.hasValues(vars, r.plain)) {
 			t.mends, r.taken[a] = a, true
 			return
 		}

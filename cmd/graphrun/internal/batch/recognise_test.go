@@ -64,6 +64,8 @@ func TestARowIsKnownByWhatItSent(t *testing.T) {
 		"a checked cell is changed":        {earlier: "name,team/Ann,Ops", now: "name,team/Ann,Sales", want: "mends Ann"},
 		"a column is added":                {earlier: "name/Ann", now: "name,team/Ann,Ops", want: "mends Ann"},
 		"next week has other people":       {earlier: "name/Ann/Bob", now: "name/Anna/Rob", want: "new, new"},
+		"a spreadsheet has saved it":       {earlier: "name/80.00/2026-03-04/\"1,250.50\"/007", now: "name/4.3.26/80/1250.5/7/800", want: "mends 2026-03-04, mends 80.00, mends 1,250.50, mends 007, new"},
+		"it has rewritten the ids":         {earlier: "id,name/001,Ann", now: "id,name/1.0,Ann", want: "mends Ann"},
 		"a failed row stays":               {earlier: "name/Jon", now: "name/John/Jon", want: "new, is Jon"},
 	} {
 		for _, isReleased := range []bool{false, true} {
@@ -112,4 +114,10 @@ func TestAnEmptyCellIsAnErrorOnlyWhereItSaysWhoIsMeant(t *testing.T) {
 		require.NoError(t, tasks[0].Err)
 		assert.Equal(t, isError, strings.HasPrefix(fmt.Sprint(tasks[1].Line, tasks[1].Err), "3 {{who}} is empty"), step)
 	}
+}
+
+func TestANumberThatASpreadsheetHasShortenedIsAnErrorWithItsLine(t *testing.T) {
+	tasks := tasksOf(t, inviteRecipe, "name/4.41235E+11/1E5")
+	require.ErrorContains(t, tasks[0].Err, `4.41235E+11 under "name"`)
+	assert.NoError(t, tasks[1].Err)
 }

@@ -18,7 +18,9 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -40,10 +42,21 @@ func lineOf(task Task, result agent.Result, secrets executor.Secrets, took time.
 		ID: task.ID, Row: task.Line, Vars: task.allVars(secrets), Task: task.fingerprint(),
 		Result: result, FinishedAt: time.Now().UTC(), Seconds: took.Round(time.Millisecond).Seconds(),
 	}
+	for name, value := range l.Vars {
+		l.Vars[name] = conceal.Line(value, nil)
+		if task.isPassword(name, result.Passwords) {
+			l.Vars[name] = template.Of(name)
+		}
+	}
 	for _, e := range result.Extracted {
 		l.Read = l.Read.With(cmp.Or(e.Name, e.Origin.Title, e.Task), shape.Decode(e.Data))
 	}
 	return l
+}
+
+// isPassword reports whether a variable stands in for a recipe's secret, or is among those that runs have found to be passwords.
+func (t Task) isPassword(name string, found []string) bool {
+	return indexOf(found, name) >= 0 || t.Goal.Recipe != nil && indexOf(t.Goal.Recipe.Secrets, name) >= 0
 }
 
 // Results is the file of results, which one process has at a time.

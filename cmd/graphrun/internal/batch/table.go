@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,8 +33,17 @@ type table struct {
 
 func (r *Reader) hasGoal() bool { return r.Defaults.Text != "" || r.Defaults.Recipe != nil }
 
+// secretsByRow returns those of the recipe's secrets that the batch was not given. A column may give each row its own.
+func (r *Reader) secretsByRow() []string {
+	if r.Defaults.Recipe == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Defaults.Recipe.Secrets), func(name string) bool { return slices.Contains(r.Secrets, name) })
+}
+
 func (r *Reader) table(text string) ([]Task, error) {
 	t := &table{Reader: r, variables: variablesOf(r.Defaults), rest: text}
+	t.variables = append(t.variables, r.secretsByRow()...)
 	if err := t.findHeader(); err != nil {
 		return nil, err
 	}
@@ -105,7 +115,7 @@ func (t *table) checkHeader() error {
 	for _, name := range t.variables {
 		_, given := t.Defaults.Vars[name]
 		hasDefault := len(spare) == 0 && t.Defaults.Recipe != nil
-		if indexOf(t.header, name) < 0 && !given && !hasDefault && !slices.Contains(t.Secrets, name) {
+		if indexOf(t.header, name) < 0 && !given && !hasDefault && !slices.Contains(slices.Concat(t.Secrets, t.secretsByRow()), name) {
 			return fmt.Errorf("%s has no column for {{%s}} among %q: mend the heading, or pass --var %[2]s=VALUE", t.Path, name, t.header)
 		}
 	}
@@ -141,6 +151,9 @@ func (t *table) next() ([]string, error) {
 	return row, nil
 }
 
+// shortenedNumber matches a cell such as 4.41235E+11, which was a phone or an account number and has lost its last digits.
+var shortenedNumber = regexp.MustCompile(`^-?\d[.,]\d+[Ee]\+\d\d$`)
+
 func (t *table) task(number int, row []string) Task {
 	if extra := row[min(len(row), len(t.header)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
 		return Task{Line: number, Err: fmt.Errorf("it has %d cells under %d headings: put a cell that holds the separator in quotes", len(row), len(t.header))}
@@ -159,6 +172,8 @@ func (t *table) task(number int, row []string) Task {
 			continue
 		}
 		switch cell := strings.TrimSpace(row[i]); {
+		case (variable >= 0 || fold(heading) == "id") && shortenedNumber.MatchString(cell):
+			return Task{Line: number, Err: fmt.Errorf("%s under %q is how a spreadsheet shortens a long number: write it out, with the column formatted as text", cell, heading)}
 		case variable >= 0: // also an id, which may then repeat
 			l.Vars[t.variables[variable]] = cell
 		case fold(heading) == "id":

@@ -49,6 +49,21 @@ func ownWords(r *recipe.Recipe) int {
 
 // fit returns the values with which a recipe does just what a goal asks, and whether there are any.
 func fit(r *recipe.Recipe, goal agent.Goal, secrets executor.Secrets) (map[string]string, bool) {
+	isMissing := func(name string) bool {
+		return !slices.ContainsFunc(secrets, func(s executor.Secret) bool { return s.Name == name })
+	}
+	// A password that was a variable is a secret of the recipe, and the goal may give it as a variable again.
+	given := *r
+	given.Vars = maps.Collect(maps.All(r.Vars))
+	given.Secrets = slices.DeleteFunc(slices.Clone(r.Secrets), func(name string) bool {
+		value, isVariable := goal.Vars[name]
+		if isVariable && isMissing(name) {
+			given.Vars[name] = value
+		}
+		return isVariable && isMissing(name)
+	})
+	r = &given
+
 	vars, fits := valuesIn(secrets.Redact(goal.Text), goal.Vars, r)
 	if !fits {
 		return nil, false
@@ -60,9 +75,6 @@ func fit(r *recipe.Recipe, goal agent.Goal, secrets executor.Secrets) (map[strin
 		if vars[name] != value && !r.Uses(name) {
 			return nil, false
 		}
-	}
-	isMissing := func(name string) bool {
-		return !slices.ContainsFunc(secrets, func(s executor.Secret) bool { return s.Name == name })
 	}
 	start, saved := template.Fill(goal.URL, goal.Vars, template.Verbatim), template.Fill(r.URL, vars, template.Verbatim)
 	isSameSite := goal.URL == "" || weburl.Decoded(strings.TrimSuffix(start, "/")) == weburl.Decoded(strings.TrimSuffix(saved, "/"))

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
@@ -11,6 +12,7 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/safely"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -127,10 +129,23 @@ func (r *record) conclude(result agent.Result, err error) {
 		r.queue()
 	default:
 		r.end(result.Status, result.Reason)
+		r.concealPasswords(result.Passwords)
 		r.result = &result
 		if result.Status == planner.NeedsHumanReview {
 			r.Question = result.Question
 		}
+	}
+}
+
+// concealPasswords takes the values of these variables out of the goal that lists and webhooks show.
+func (r *record) concealPasswords(names []string) {
+	order := r.Order
+	order.Vars = maps.Collect(maps.All(order.Vars))
+	for _, name := range names {
+		order.Vars[name] = template.Of(name)
+	}
+	if len(names) > 0 {
+		r.Goal, _ = filled(order)
 	}
 }
 

@@ -1,0 +1,70 @@
+package nodes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/conceal"
+	"github.com/graphrun/graphrun/internal/weburl"
+)
+
+// secretQuestion asks whether a secret may go to a host that is not its own. A yes holds for that secret and that host.
+func secretQuestion(stray executor.StraySecret, known executor.SecretMemory) Question {
+	owner := "this run has no start site"
+	if known.Start != "" {
+		owner = "that secret belongs to " + known.Start
+	}
+	return Question{
+		Kind: Approve, URL: weburl.Origin(stray.URL) + weburl.Path(stray.URL), Key: "secret " + withHost(stray),
+		Element: fmt.Sprintf("giving the secret %s to %s", stray.Name, stray.Host),
+		Text:    fmt.Sprintf("%s; a secret that is given as %s goes there with no question", owner, withHost(stray)),
+	}
+}
+
+func withHost(stray executor.StraySecret) string { return stray.Name + "@" + stray.Host }
+
+func secretRefused(stray executor.StraySecret, why string) error {
+	return cause.SecretMisused.About(withHost(stray)).Wrap(fmt.Errorf("the secret %s was not given to %s, since %s", stray.Name, stray.Host, why))
+}
+
+// approveSecret asks a person about a stray secret. Neither the approval mode nor a yes to a whole loop answers for them.
+func (r *run) approveSecret(ctx context.Context, stray executor.StraySecret) error {
+	memo := &r.state.Memo
+	q := secretQuestion(stray, memo.Secrets)
+	if !slices.Contains(memo.Grants, q.Key) && !slices.Contains(memo.Refusals, q.Key) {
+		reply, err := r.askPerson(ctx, q)
+		if err != nil {
+			return err
+		}
+		memo.Answer(q.Key, reply.Yes)
+	}
+	if !slices.Contains(memo.Grants, q.Key) {
+		return secretRefused(stray, "a person refused that")
+	}
+	return nil
+}
+
+func (s *Session) approveSecret(ctx context.Context, stray executor.StraySecret) error {
+	q := secretQuestion(stray, s.secrets)
+	if slices.Contains(s.sharedSecrets, q.Key) {
+		return nil
+	}
+	reply, err := s.ask(ctx, q)
+	switch {
+	case err != nil:
+		return cause.SecretMisused.About(withHost(stray)).Wrap(err)
+	case !reply.Yes:
+		return secretRefused(stray, "a person refused that")
+	}
+	s.sharedSecrets = append(s.sharedSecrets, q.Key)
+	return nil
+}
+
+// concealed returns a progress with no password that has been typed, and no session's token.
+func (p Progress) concealed(passwords []string) Progress {
+	p.Text, p.Outcome = conceal.Line(p.Text, passwords), conceal.Line(p.Outcome, passwords)
+	return p
+}

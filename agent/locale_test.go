@@ -22,7 +22,7 @@ func (r *trial) replayText(text string) string {
 func TestAProgramReadsEachPageInItsOwnLanguage(t *testing.T) {
 	r := newTrial(t, `<html lang=de><ul><li><a href=/tea>Tea</a> <b>1,250 kg</b> <i>15.11.2026</i><li><a href=/jam>Jam</a> <b>1.000 kg</b> <i>02.01.2027</i></ul>`, nil)
 	for _, path := range []string{"/tea", "/jam"} {
-		r.site.Page(path, `<html lang=en-US><dl><dt>Price<dd>1,500</dl><input aria-label=Note onchange="did(this.value)">`)
+		r.site.Page(path, `<html lang=de><main lang=en-US><dl><dt>Price<dd>1,500</dl><input aria-label=Note onchange="did(this.value)">`)
 	}
 	data := r.replayText(`version: 2
 goal: Note what is due

@@ -135,6 +135,16 @@ func TestAPressDoesNotSendAFormThatThePageHasWipedOrRewritten(t *testing.T) {
 	assert.Equal(t, []string{"who=Ann&size=L&gift=on&seats="}, s.Did())
 }
 
+func TestAPressDoesNotSendAnEditorThatWasWipedInItsOwnFrame(t *testing.T) {
+	s := open(t, `<iframe id=editor srcdoc="<div contenteditable aria-label=Body id=body style='height: 50px'></div>"></iframe>
+<input aria-label=Title oninput="text().innerText = ''"><button onclick="did(text().innerText); text().innerText = ''">Save</button><button onclick="did('closed')">Close</button>
+<script>const text = () => editor.contentDocument.getElementById('body')</script>`)
+	_, _, err := s.batch(typeIn(`textbox "Body"`, "Dear all"), typeIn(`label "Title"`, "News"), click(`button "Save"`))
+	require.ErrorContains(t, err, `"Body"`)
+	s.must(typeIn(`textbox "Body"`, "Dear all"), click(`button "Save"`), click(`button "Close"`))
+	assert.Equal(t, []string{"Dear all", "closed"}, s.Did())
+}
+
 func TestAPressDoesNotSendAValueThatItsFieldCorrectsAtThatVeryPress(t *testing.T) {
 	s := open(t, order)
 	_, _, err := s.batch(call("browser_type", args{"target": `label "Seats"`, "text": "1", "submit": true}))

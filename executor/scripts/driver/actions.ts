@@ -2,6 +2,7 @@
 import type { Armed } from '../shared/protocol';
 import { choose, chooseNatively } from './choose';
 import { replacePartOfCode } from './editor';
+import { checkInnerFrames, noteTyping } from './embedded';
 import { ways } from './enter';
 import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
@@ -46,7 +47,9 @@ export const actions: Record<'click' | 'type' | 'select' | 'hover' | 'press' | '
   upload: (tab, widget, { paths }) => uploadTo(tab, widget, paths),
 };
 
-async function click(_: Tab, { el, mouse }: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+async function click(_: Tab, widget: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+  const { el, mouse } = widget;
+  await checkInnerFrames(widget);
   if (was.point) return void await within(timing.timeout, mouse.click(was.point.x, was.point.y));
   const isPlainButton = () => was.checked === undefined && !was.shown?.includes('selected') && el.evaluate((target) => target.matches('a[href], button') && !/toggle|switch|off/i.test(target.className));
   if (checked !== undefined && await isPlainButton()) throw new Error('it is not a box that can be ticked');
@@ -59,6 +62,7 @@ async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promi
   const { slowly, oldText } = action;
   const text = spell(action, was);
   const { el, keyboard } = widget;
+  noteTyping(widget);
   if (was.options) return chooseNatively(widget, [text], was.options);
   if (oldText && was.takes === 'editor') return replacePartOfCode(widget, oldText, text);
   if (oldText) {

@@ -15,7 +15,7 @@ interface Entered {
   isHeldBy: (field: Element) => boolean;
   /** The text that was typed. It is empty for a choice or a tick. */
   text: string;
-  /** What a field that is drawn in this one's place is known by. It is empty if other fields have the same. */
+  /** What a field that is drawn in this one's place is known by. */
   key: string;
   address: string;
   /** When a press may first have sent it. */
@@ -51,9 +51,7 @@ let lastAnswerAt = 0;
 /** Remembers the value that a call has entered, in place of the field's earlier one. */
 export function remember(field: Element, text: string, isHeldBy: Entered['isHeldBy']): void {
   forget(field);
-  const key = keyOf(field);
-  const hasNamesake = fieldsKnownAs(key).some((other) => other !== field && field.isConnected);
-  entered.push({ field, text, isHeldBy, key: hasNamesake ? '' : key, address: address() });
+  entered.push({ field, text, isHeldBy, key: keyOf(field), address: address() });
 }
 
 /** Remembers what a call has chosen or ticked. A widget may draw its choice in several ways, so only an empty one has lost it. */
@@ -161,17 +159,29 @@ function formOf(el: Element): Element | null {
 }
 
 /** A control in a form sends that form. Any other may send any field, but a search box only if it stands by that box. */
-function goesWith({ field }: Entered, pressed: Element): boolean {
+function goesWith({ field }: { field: Element }, pressed: Element): boolean {
   const control = pressed.closest('button, input') ?? pressed;
   if (formOf(control)) return formOf(control) === formOf(field);
   return !isSearch(field) || !!field.parentElement?.parentElement?.contains(control);
 }
 
-function effectOf(event: Event, el: Element): Effect {
-  if (event instanceof KeyboardEvent) {
-    const saves = event.key === 'Enter' || (event.key === 's' && (event.ctrlKey || event.metaKey));
-    return saves ? 'sends' : 'moves';
-  }
+/** Reports whether a click on an element may send what was typed in a frame of this document. */
+export function sendsFrame(el: Element, frame: Element): boolean {
+  return effectOfClick(el) === 'sends' && frame.checkVisibility() && goesWith({ field: frame }, el);
+}
+
+/** Reads the values for a click in the document around this one, and returns why that must not be made. What follows it cannot be seen from here. */
+export function handOver(): string | undefined {
+  const refusal = refusalFor(entered.find((value) => value.address === address() && value.pressedAt === undefined && isLost(value)));
+  if (!refusal) entered = [];
+  return refusal;
+}
+
+function effectOfKey({ key, ctrlKey, metaKey }: KeyboardEvent): Effect {
+  return key === 'Enter' || (key === 's' && (ctrlKey || metaKey)) ? 'sends' : 'moves';
+}
+
+function effectOfClick(el: Element): Effect {
   const control = el.closest('button, a[href]') ?? el.closest('label')?.control ?? el;
   if (control.closest(CHOICE)) return 'chooses';
   if (control.closest(FIELD) && !control.matches('button:not([role=combobox]), a')) return 'moves';
@@ -180,7 +190,7 @@ function effectOf(event: Event, el: Element): Effect {
 
 /** Reads the values as the first event of a press comes, before the page has heard of it. */
 function onFirstEvent(press: Press, event: Event, el: Element): void {
-  const effect = effectOf(event, el);
+  const effect = event instanceof KeyboardEvent ? effectOfKey(event) : effectOfClick(el);
   if (event instanceof KeyboardEvent && effect === 'moves' && event.key !== 'Tab') return; // the key may edit the field, or be a modifier
   press.hit = { el, effect, isKey: event instanceof KeyboardEvent };
   if (effect !== 'sends') return;

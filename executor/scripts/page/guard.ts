@@ -4,7 +4,7 @@ import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { holds, type Wanted } from '../shared/values';
 import { currentVersion, documentId, rewrittenSince } from './changes';
-import { isTickBox, middleOf, shownText } from './dom';
+import { isTextField, isTickBox, middleOf, shownText } from './dom';
 import { beginCall, forget, remember, rememberChoice, watchAnswers, watchPresses } from './entered';
 import { entryOf } from './entry';
 import { faceAt, fieldIn } from './faces';
@@ -142,7 +142,7 @@ export async function disarm(bound: number, { leave, filled, clicked, chose, wan
 }
 
 function isHeld(el: Element, wanted: Wanted): boolean {
-  return holds(resultOf(el).value ?? '', wanted);
+  return holds(isTextField(el) ? el.value : resultOf(el).value ?? '', wanted);
 }
 
 /** Keeps what the call has entered, to be read once more before it is sent. What is typed into a select only searches it. */

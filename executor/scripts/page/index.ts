@@ -6,6 +6,7 @@ import { documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { concealFocused } from './dom';
 import { watchScrolling } from './endless';
+import { handOver, sendsFrame } from './entered';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
 import { learnList } from './example';
 import { watchIntentions } from './expected';
@@ -42,7 +43,8 @@ const api = {
   beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
-  rearm,
+  // Reading entered values back.
+  handOver, rearm, sendsFrame,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();

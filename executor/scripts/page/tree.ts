@@ -6,6 +6,7 @@ import { documentVersion } from './changes';
 import { describe, type Described, type Walk } from './describe';
 import { drawnChildren, isSpaced, setApartAs } from './dom';
 import { facesIn } from './faces';
+import { pageLanguage } from './language';
 import { Contrasts } from './looks';
 import { findModal } from './modal';
 import { Reactions } from './reacts';
@@ -40,7 +41,7 @@ export function snapshot(limit: number, refPrefix: string) {
   flatten(tidy(root.children), 0, refPrefix, nodes);
   const asksPassword = !!document.querySelector('input[type=password]')?.checkVisibility();
   // As one text, the nodes cross to the driver many times faster.
-  return { version, nodes: JSON.stringify({ nodes }), title: document.title, language: document.documentElement?.lang, asksPassword, type: document.contentType };
+  return { version, nodes: JSON.stringify({ nodes }), title: document.title, language: pageLanguage(), asksPassword, type: document.contentType };
 }
 
 function visit(el: Element, parent: Branch, outer: Place, walk: Walk): void {

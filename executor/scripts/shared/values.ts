@@ -116,9 +116,10 @@ export function firstSpelling({ text, notation }: Wanted): string {
 }
 
 function dateSpelled(text: string, notation: Notation, format: string | undefined): string | undefined {
+  if (!format) return undefined;
   const date = momentOf(text, notation);
   const day = date && !date.hasWords && onlyDay(date);
-  return day && format ? `${writeDay(day, format, notation.locale)} ${date.time}`.trim() : undefined;
+  return day ? `${writeDay(day, format, notation.locale)} ${date.time}`.trim() : undefined;
 }
 
 /**

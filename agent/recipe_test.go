@@ -128,6 +128,9 @@ func members(seed uint64, failing bool) string {
 func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 	r := newTrial(t, "", func(p Prompt) any {
 		who := all(`Suspend (\w+) for`, p.User)[0]
+		if strings.Contains(p.Page(), who+" is suspended") {
+			return Pass("Done.", who+" is suspended")
+		}
 		for _, line := range strings.Split(p.Page(), "\n") {
 			if refs := all(`\[ref=(\w+)\]`, line); len(all(`\b(`+who+`)\b`, line)) > 0 && len(refs) > 0 && !strings.Contains(line, "textbox") {
 				return Pass("Done.", who+" is suspended", Act(Type(p.Ref(`textbox "Reason`), "leave of "+who), Click(refs[0])))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes"
@@ -25,6 +26,7 @@ type Result struct {
 	Data      json.RawMessage   `json:"data"`
 	Verified  []string          `json:"verified"` // the quotes and expectations that code found on the pages
 	Extracted []nodes.Extracted `json:"extracted"`
+	Changes   []executor.Change `json:"changes"`            // all that it asked sites to do, in order
 	Items     []nodes.Item      `json:"items,omitempty"`    // of its loops
 	URL       string            `json:"url,omitempty"`      // of the page that its last call left open
 	Steering  []string          `json:"steering,omitempty"` // what a person added to the goal while it ran
@@ -43,7 +45,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: listOf(s.Ledger),
-		Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
+		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.SignedOut,
 	}
 	if s.Current.Step > 0 { // the run was stopped within a task
 		r.History = append(r.History, s.Current)

@@ -10,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/patterns"
+	"github.com/graphrun/graphrun/internal/sight"
 )
 
 // ErrLost means that the browser or its server died or hung. The [Browser] is of no further use.
@@ -47,16 +48,19 @@ type Browser struct {
 	opened     string // the address that was last navigated to
 	justOpened bool   // no call has acted since
 
-	sight    Sight    // the page as it was last seen
-	sightURL string   // and its address then
-	recent   []string // the lines that have appeared since the last deed began
-	change   Change   // since the last outcome or observation
+	sight     Sight // the page as it was last seen
+	messages  sight.Messages
+	recent    []string // the lines that have appeared since the last deed began
+	activity  Activity // since the last outcome or observation
+	late      Activity // what of that belongs to the calls before the one in hand
+	hasTimers bool     // calls have set timers that have yet to run
 
 	heard []gesture // what a person has done while being watched
 
-	requestGate RequestGate
-	holding     string // which requests the driver holds for that gate
-	refusal     error  // of a held request, until a call or an observation reports it
+	requests   requestLog
+	changeGate ChangeGate
+	holdsAll   bool  // the call in hand has every change put to that gate
+	refusal    error // of a held request, until a call or an observation reports it
 
 	pdfURL   string // of the last PDF that a tab showed
 	pdfLines []string
@@ -74,6 +78,7 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
 	b.GateSecrets(&SecretMemory{}, nil)
+	b.requests = newRequestLog(b.id)
 	if b.zone, err = zoneNamed(config.Timezone); err != nil {
 		return nil, err
 	}

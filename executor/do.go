@@ -44,7 +44,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	}
 
 	c := &callRun{Browser: b, call: call, gate: gate}
-	before := b.status
+	before, last := b.status, b.sight
 	b.current = call
 	err := tool.run(ctx, c)
 	b.sites.Begun = b.sites.Begun || call.Tool == "search" || c.outcome.Data != nil
@@ -52,7 +52,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 		c.outcome.add(Informational, "passed over, since it is not there")
 		err = nil
 	}
-	if stopped := c.observe(before); stopped != nil && !errors.Is(err, ErrLost) {
+	if stopped := c.observe(before, last); stopped != nil && !errors.Is(err, ErrLost) {
 		err = stopped
 	}
 	if err == nil && c.changed && len(c.outcome.Effects) == 0 {
@@ -95,6 +95,9 @@ const mostTries = 20
 
 // perform takes a step through the stages. It looks again for as long as the page has moved on in between.
 func (c *callRun) perform(ctx context.Context, s step) (result, error) {
+	if err := c.finishPending(ctx, s); err != nil {
+		return result{}, err
+	}
 	judged := false
 	for try := range mostTries {
 		matches, err := c.resolve(ctx, s.targets)
@@ -162,6 +165,8 @@ func (c *callRun) act(ctx context.Context, s step, o order, matches []resolve.Ma
 	}
 	o.SeeAfter = s.deed != "" || s.op == opAct && !s.unseen
 	o.SeeBefore = o.SeeAfter && c.status.Dialog == nil
+	o.isDeed, o.beginsDeed = s.deed != "", s.deed != "" && !c.ran
+	c.noteGiven(s, node)
 
 	calm := c.calm
 	r, err := c.send(ctx, o)
@@ -180,6 +185,9 @@ func (c *callRun) act(ctx context.Context, s step, o order, matches []resolve.Ma
 	}
 	if r.Snapshot != nil && err == nil {
 		err = c.accept(r.Snapshot)
+	}
+	if err == nil {
+		err = c.awaitFrames(ctx)
 	}
 	if err != nil && s.op == opAct && !errors.Is(err, ErrLost) && ctx.Err() == nil {
 		err = fmt.Errorf("%s: %w", resolve.Identify(node), err)

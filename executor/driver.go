@@ -63,9 +63,13 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	if b.allowed != nil {
 		fence = b.allowed.String()
 	}
+	sockets := object{"words": lexicon.PathWords(), "all": c.ReadOnly}
+	if c.ReadOnly {
+		sockets["words"] = slices.Concat(lexicon.PathWords(), lexicon.WritingWords(), []string{"mutation"})
+	}
 	return json.Marshal(object{
 		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": options,
-		"fence": fence, "readOnly": c.ReadOnly, "pathWords": lexicon.PathWords(),
+		"fence": fence, "readOnly": c.ReadOnly, "writeWords": lexicon.PathWords(), "linkWords": lexicon.LinkWords(), "sockets": sockets,
 		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia,
 		"storage": rewriteValues(c.Storage, b.redactor.unstow), "pageScript": pageScript,
 	})
@@ -86,8 +90,7 @@ func (b *Browser) send(ctx context.Context, o order) (result, error) {
 		return result{}, err
 	}
 
-	b.noteSights(r)
-	b.noteEnded(r.Ended)
+	b.note(o, r)
 	b.heard = append(b.heard, r.Gestures...)
 	r.Status.Events = append(b.status.Events, r.Status.Events...)
 	b.sites.moved(b.status.URL, r.Status.URL)
@@ -111,7 +114,7 @@ const opTimeout = 2 * time.Minute
 
 // exchange is the one way to the driver and back. An order travels as data, never as code. A reply is redacted whole.
 func (b *Browser) exchange(ctx context.Context, o order) (*reply, error) {
-	o.Holding = b.holding
+	o.Holding = b.holding()
 	data, err := json.Marshal(o)
 	if err != nil {
 		return nil, err

@@ -74,7 +74,7 @@ func (b *Browser) add(done []Gesture, g gesture) []Gesture {
 	if next.Tool == "" {
 		return done
 	}
-	next.Requests, next.Deed = g.requests, Pressed
+	next.Changes, next.Deed = g.changes, Pressed
 	if g.Page != nil {
 		next.Before = g.Page.Sight
 	}
@@ -98,7 +98,7 @@ func (b *Browser) add(done []Gesture, g gesture) []Gesture {
 	isSameElement := last != nil && node != nil && last.Args["target"] == node.Ref && last.Sightings[0].URL == page.URL
 	switch {
 	case g.Kind == "key" && g.value() == "Enter" && isSameElement && last.Tool == "browser_type":
-		last.Args["submit"], last.Requests = true, next.Requests
+		last.Args["submit"], last.Changes = true, next.Changes
 		return done
 	case isSameElement && last.Tool == "browser_click" && next.Tool != last.Tool && g.Kind != "key":
 		done = done[:len(done)-1]

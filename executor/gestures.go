@@ -29,9 +29,9 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 			started()
 		}
 		b.status.Events = nil
-		if requests := b.takeChange().Requests; len(b.heard) > 0 {
+		if changes := b.takeActivity().Changes; len(b.heard) > 0 {
 			last := &b.heard[len(b.heard)-1]
-			last.requests = append(last.requests, requests...)
+			last.changes = append(last.changes, changes...)
 		}
 		if isLast || errors.Is(err, ErrLost) || len(b.status.Tabs) == 0 { // to close the window is one way to end
 			calls := b.callsOf(b.heard)
@@ -53,5 +53,5 @@ type gesture struct {
 		Sight      Sight
 	}
 
-	requests []Request
+	changes []Change
 }

@@ -19,29 +19,42 @@ import (
 
 // An Observation is the page as it is now, and what has changed since the last call or observation.
 type Observation struct {
-	Change
+	Activity
 	Sight  Sight
 	URL    string
-	Status int       // of the page's document, in HTTP
-	Open   []Request // sent by a call, and not yet answered
+	Status int // of the page's document, in HTTP
 }
 
-// Observe looks at the page, after waiting up to wait for the answers to what calls have sent.
-// Beside the observation, the error may be the refusal of a request that a call set off late.
+// Observe looks at the page. With a wait, it first brings the work of earlier calls to its end: it waits that long for
+// the answers to their changes, and runs the timers that they set. Beside the observation, the error may be the refusal
+// of a change that was sent late.
 func (b *Browser) Observe(ctx context.Context, wait time.Duration) (Observation, error) {
 	if err := b.see(ctx, wait, true); err != nil {
 		return Observation{}, err
 	}
-	observation := Observation{Change: b.takeChange(), Sight: b.sight, URL: b.status.URL, Status: b.status.Status}
-	for _, open := range b.status.Open {
-		observation.Open = append(observation.Open, open.request())
-	}
-	return observation, b.takeRefusal()
+	return b.LastSeen(), b.takeRefusal()
+}
+
+// LastSeen is [Browser.Observe] with no new look: it has the page as the last call or wait saw it.
+func (b *Browser) LastSeen() Observation {
+	b.setAside()
+	return Observation{Activity: b.takeLate(), Sight: b.sight, URL: b.status.URL, Status: b.status.Status}
+}
+
+func (b *Browser) takeLate() Activity {
+	late := b.late
+	b.late = Activity{}
+	return late
 }
 
 // see brings the sight up to date. The snapshot is needed only for a phrase in the view's notation.
 func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool) error {
-	_, err := b.send(ctx, order{Op: opAwaitWrites, Args: object{"wait": wait.Milliseconds()}, SeeAfter: true})
+	var err error
+	if wait > 0 {
+		err = b.finishAll(ctx, wait)
+	} else {
+		_, err = b.send(ctx, order{Op: opFinishPending, SeeAfter: true})
+	}
 	if err == nil && withSnapshot {
 		err = b.look(ctx, 0)
 		b.sight.View = viewOf(b.now)
@@ -67,79 +80,6 @@ func viewOf(s *tree.Snapshot) func() []string {
 	})
 }
 
-// A glimpse is text that the page showed for a moment.
-type glimpse struct {
-	Lines     []string
-	Announced bool
-}
-
-// noteSights compares what a reply says of the page with what was seen before.
-func (b *Browser) noteSights(r *reply) {
-	if r.After != nil && b.pdfURL == r.Status.URL {
-		r.After.Lines = b.pdfLines
-	}
-	if r.Before != nil {
-		b.sight, b.sightURL, b.recent = *r.Before, b.status.URL, nil
-		b.sight.View = viewOf(b.now)
-	}
-	r.Result.before = b.sight
-	before, after := b.sight, r.After
-	if dialog := r.Status.Dialog; dialog != nil {
-		b.recent = append(b.recent, dialog.Message)
-		after = &before // the page is as it was, behind the dialog
-	}
-	if after == nil {
-		return
-	}
-
-	// What the page announces comes first, since only a few lines are kept.
-	appeared := sight.Of(after.Live...).Beyond(before)
-	known := words.Fold(strings.Join(before.Lines, ""))
-	for _, g := range r.Glimpses {
-		for _, line := range g.Lines {
-			if g.Announced || !strings.Contains(known, words.Fold(line)) && !strings.Contains(words.Fold(strings.Join(after.Lines, "")), words.Fold(line)) {
-				appeared = append(appeared, line)
-			}
-		}
-	}
-	if r.Status.Posted || r.Status.Redirected {
-		// A form's answer announces itself even in the same words as last time.
-		if slices.ContainsFunc(r.Ended, func(w write) bool { return !w.Load && !w.Repeats }) {
-			appeared = append(appeared, after.Live...)
-		}
-	}
-	if r.Status.URL == b.sightURL { // on another page all is new, and the next view shows it
-		appeared = append(appeared, after.Beyond(before)...)
-		b.change.Gone = append(b.change.Gone, before.Beyond(*after)...)
-	}
-	b.change.Appeared = append(b.change.Appeared, appeared...)
-	b.recent = append(b.recent, appeared[:min(len(appeared), mostRecent)]...)
-	b.recent = b.recent[max(0, len(b.recent)-mostRecent):]
-	b.sight, b.sightURL = *after, r.Status.URL
-}
-
-const (
-	mostRecent   = 200 // lines that a check may find although they have vanished
-	mostAppeared = 6   // lines in an outcome
-	mostGone     = 3
-	longestLine  = 160
-)
-
-// takeChange returns a bounded few of the lines that have come and gone since it was last called.
-func (b *Browser) takeChange() Change {
-	few := func(lines []string, most int) (kept []string) {
-		for _, line := range lines {
-			if line = words.Cut(line, longestLine); len(kept) < most && !slices.Contains(kept, line) {
-				kept = append(kept, line)
-			}
-		}
-		return kept
-	}
-	change := Change{Requests: b.change.Requests, Appeared: few(b.change.Appeared, mostAppeared), Gone: few(b.change.Gone, mostGone)}
-	b.change = Change{}
-	return change
-}
-
 // noteDeed keeps the page as it was before the call's first deed. A press outweighs a value.
 func (c *callRun) noteDeed(deed Deed, before Sight) {
 	if c.outcome.Deed == "" {
@@ -150,12 +90,16 @@ func (c *callRun) noteDeed(deed Deed, before Sight) {
 	}
 }
 
-// observe turns what the driver saw into the outcome. It returns the refusal of the fence or of a request, if any.
-func (c *callRun) observe(before status) (stopped error) {
+// observe turns what the driver saw into the outcome. Before and last are how the browser stood and looked
+// as the call began. It returns the refusal of the fence or of a request, if any.
+func (c *callRun) observe(before status, last Sight) (stopped error) {
 	o, now := &c.outcome, c.status
 	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
-	o.Change = c.takeChange()
+	o.Late, o.Activity = c.takeLate(), c.takeActivity()
 	switched, stopped := c.observeEvents()
+
+	o.Objections = slices.Concat(o.News.Objections, o.News.Alerts)
+	o.Objections = o.Objections[:min(len(o.Objections), mostGone)]
 
 	switch {
 	case switched:
@@ -168,6 +112,7 @@ func (c *callRun) observe(before status) (stopped error) {
 		o.add(DialogOpened, "a %s dialog opened: %s", now.Dialog.Type, view.Quote(words.Cut(now.Dialog.Message, 500)))
 		if now.Dialog.Type == alert { // the site's own word on what happened, as opposed to a question
 			o.Appeared = append(o.Appeared, words.Cut(now.Dialog.Message, longestLine))
+			c.tell(now.Dialog.Message)
 		}
 	}
 	if now.Chooser && !before.Chooser {
@@ -179,8 +124,15 @@ func (c *callRun) observe(before status) (stopped error) {
 
 	// A link that only leads somewhere does nothing to the site.
 	moved := switched || stopped != nil || o.Has(Navigated) || o.Has(Downloaded)
-	if o.Deed == Pressed && moved && len(o.Requests) == 0 && len(o.Targets) == 1 && o.Targets[0].Role == "link" {
+	if o.Deed == Pressed && moved && len(o.Changes) == 0 && len(o.Targets) == 1 && o.Targets[0].Role == "link" {
 		o.Deed = ""
+	}
+	// An address that asks the site to do something is as good as a press.
+	if o.Deed == "" && c.ran && slices.ContainsFunc(o.Changes, Change.IsLink) {
+		o.Deed, o.Before = Pressed, last
+	}
+	if failed, ok := o.onlyFailedRead(); ok && o.Deed == Pressed && !moved {
+		o.Changes = append(o.Changes, failed)
 	}
 	return cmp.Or(c.takeRefusal(), stopped)
 }
@@ -198,9 +150,9 @@ func (c *callRun) observeStates(ctx context.Context) error {
 	came, went := is.Beyond(was), was.Beyond(is)
 	switch {
 	case len(came) > 0:
-		c.outcome.add(PageChanged, "now shown: %s", words.Cut(strings.Join(came[:min(len(came), mostGone)], ", "), 2*longestLine))
+		c.outcome.add(StateChanged, "now shown: %s", words.Cut(strings.Join(came[:min(len(came), mostGone)], ", "), 2*longestLine))
 	case len(went) > 0:
-		c.outcome.add(PageChanged, "no longer shown: %s", words.Cut(went[0], longestLine))
+		c.outcome.add(StateChanged, "no longer shown: %s", words.Cut(went[0], longestLine))
 	case !slices.Equal(was.Lines, is.Lines):
 		c.outcome.add(PageChanged, "the order of its lines changed")
 	}
@@ -219,12 +171,16 @@ func (c *callRun) observeEvents() (switched bool, stopped error) {
 			o.add(TabChanged, "the tab closed; the current one is %s", c.status.URL)
 		case eventDownload:
 			o.add(Downloaded, "downloaded %s", e.Text)
+			c.tell("downloaded " + e.Text)
+		case eventDownloadFailed:
+			o.Changes = append(o.Changes, Change{Operation: download, Target: e.Text, Ending: Refused, Failure: "broke off", Key: ChangeKey{ID: c.id + e.Text, Form: download}})
 		case eventFenced:
 			stopped = fenced(e.Text)
 		case eventFencedFrame:
 			o.add(Informational, "a frame was not loaded: %v", fenced(e.Text))
 		case eventInvalid:
 			o.add(Informational, "the browser did not send the form: %s", view.Quote(words.Cut(e.Text, longestLine)))
+			o.News.Objections = append(o.News.Objections, e.Text)
 		case eventNote:
 			o.add(Informational, "%s", e.Text)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/sight"
 )
 
@@ -21,6 +20,7 @@ const (
 	Downloaded    EffectKind = "download"
 	ValueSet      EffectKind = "value"
 	PageChanged   EffectKind = "changed"
+	StateChanged  EffectKind = "state"         // its words are as they were, and something is drawn otherwise
 	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
 	FoundNothing  EffectKind = "found_nothing" // the search engine has no results, or none with a word of the query
 	Informational EffectKind = "note"
@@ -50,13 +50,6 @@ type Sight = sight.Sight
 // A Sighting is what stood around an element when a call aimed at it. Its form is not public.
 type Sighting = sight.Element
 
-// A Change is what a page sent, and how its text changed.
-type Change struct {
-	Requests []Request `json:"requests,omitempty"`
-	Appeared []string  `json:"appeared,omitempty"` // lines, also those that have vanished again
-	Gone     []string  `json:"gone,omitempty"`
-}
-
 // An Outcome is what a call did.
 type Outcome struct {
 	Targets    []Identity
@@ -73,7 +66,10 @@ type Outcome struct {
 	// Lasting has the arguments, in place of the call's own, that do the same on another day's page.
 	Lasting map[string]any
 
-	Change
+	// Activity is what the call set off. Late is what earlier calls had left pending, and what came of that before this one began.
+	Activity
+	Late Activity
+
 	Deed      Deed
 	Before    Sight      // the page just before a deed
 	Typed     []string   // what the fields that it typed in now hold
@@ -94,8 +90,8 @@ func (o Outcome) String() string {
 			texts = append(texts, effect.Text)
 		}
 	}
-	if change := o.Change.String(); change != "" {
-		texts = append(texts, change)
+	if activity := o.Activity.String(); activity != "" {
+		texts = append(texts, activity)
 	}
 	if len(texts) == 0 {
 		return "nothing changed"
@@ -105,27 +101,4 @@ func (o Outcome) String() string {
 
 func (o *Outcome) add(kind EffectKind, format string, args ...any) {
 	o.Effects = append(o.Effects, Effect{kind, fmt.Sprintf(format, args...)})
-}
-
-// String names the requests that failed, and the lines that came and went.
-func (c Change) String() string {
-	var texts []string
-	for _, request := range c.Requests {
-		if request.Failed() && !request.Stopped {
-			texts = append(texts, request.String())
-		}
-	}
-	for _, part := range []struct {
-		label string
-		lines []string
-	}{{"appeared", c.Appeared}, {"gone", c.Gone}} {
-		var quoted []string
-		for _, line := range part.lines {
-			quoted = append(quoted, view.Quote(line))
-		}
-		if quoted != nil {
-			texts = append(texts, part.label+": "+strings.Join(quoted, ", "))
-		}
-	}
-	return strings.Join(texts, "; ")
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -18,38 +20,38 @@ type object = map[string]any
 
 // The driver's ops.
 const (
-	opAct          = "act"
-	opAwaitGesture = "awaitGesture"
-	opAwaitWrites  = "awaitWrites"
-	opBack         = "back"
-	opClose        = "close"
-	opContent      = "content"
-	opDialog       = "dialog"
-	opEvaluate     = "evaluate"
-	opInspect      = "inspect"
-	opLearnList    = "learnList"
-	opListTrouble  = "listTrouble"
-	opLook         = "look"
-	opMouse        = "mouse"
-	opNavigate     = "navigate"
-	opOwnControls  = "ownControls"
-	opPress        = "press"
-	opReadList     = "readList"
-	opRelease      = "release"
-	opResume       = "resume"
-	opScreenshot   = "screenshot"
-	opScroll       = "scroll"
-	opScrollPast   = "scrollPast"
-	opSelectText   = "selectText"
-	opShow         = "show"
-	opSignIn       = "signIn"
-	opStorage      = "storage"
-	opTable        = "table"
-	opTabs         = "tabs"
-	opUpload       = "upload"
-	opVisit        = "visit"
-	opWaitOutPage  = "waitOutPage"
-	opWaitOutReads = "waitOutReads"
+	opAct           = "act"
+	opAwaitGesture  = "awaitGesture"
+	opBack          = "back"
+	opClose         = "close"
+	opContent       = "content"
+	opDialog        = "dialog"
+	opEvaluate      = "evaluate"
+	opFinishPending = "finishPending"
+	opInspect       = "inspect"
+	opLearnList     = "learnList"
+	opListTrouble   = "listTrouble"
+	opLook          = "look"
+	opMouse         = "mouse"
+	opNavigate      = "navigate"
+	opOwnControls   = "ownControls"
+	opPress         = "press"
+	opReadList      = "readList"
+	opRelease       = "release"
+	opResume        = "resume"
+	opScreenshot    = "screenshot"
+	opScroll        = "scroll"
+	opScrollPast    = "scrollPast"
+	opSelectText    = "selectText"
+	opShow          = "show"
+	opSignIn        = "signIn"
+	opStorage       = "storage"
+	opTable         = "table"
+	opTabs          = "tabs"
+	opUpload        = "upload"
+	opVisit         = "visit"
+	opWaitOutPage   = "waitOutPage"
+	opWaitOutReads  = "waitOutReads"
 )
 
 type order struct {
@@ -61,19 +63,23 @@ type order struct {
 	Verdicts  map[int]bool `json:"verdicts,omitempty"`
 
 	secret string // the name of one that the order types
+	// isDeed says that the order types or presses something, and beginsDeed that it is the first of its call to do so.
+	isDeed, beginsDeed bool
 }
 
 // A reply has either requests that are held, or all else.
 type reply struct {
-	Held []write
+	Held []traffic.Request
 
 	Result        result
 	Failure       *driverError
 	Status        status
 	Before, After *Sight
-	Glimpses      []glimpse
+	Glimpses      []sight.Glimpse
 	Gestures      []gesture
-	Ended         []write
+	// Requests have been sent or answered since the last reply. Those with an ID below FirstRequest were sent before this op.
+	Requests     []traffic.Request
+	FirstRequest int
 }
 
 // status is how the browser stands after an op.
@@ -88,7 +94,7 @@ type status struct {
 	Chooser            bool
 	Posted, Redirected bool // how the current document came
 	Events             []event
-	Open               []write
+	HasTimers          bool   // calls have set timers that have yet to run; it is known only if the op looked afterwards
 	Stored             string `redact:"no"` // stays the same while the cookies and the storage do; empty if the op did not look
 }
 
@@ -107,13 +113,14 @@ type event struct {
 
 // The kinds of event that Go acts on.
 const (
-	eventTab         = "tab"
-	eventClosed      = "closed"
-	eventDownload    = "download"
-	eventFenced      = "fenced"
-	eventFencedFrame = "fencedFrame"
-	eventInvalid     = "invalid"
-	eventNote        = "note"
+	eventTab            = "tab"
+	eventClosed         = "closed"
+	eventDownload       = "download"
+	eventDownloadFailed = "downloadFailed"
+	eventFenced         = "fenced"
+	eventFencedFrame    = "fencedFrame"
+	eventInvalid        = "invalid"
+	eventNote           = "note"
 )
 
 // A driverError is an op's failure.

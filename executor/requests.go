@@ -1,139 +1,135 @@
 package executor
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"net/http"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/internal/weburl"
-	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/executor/internal/traffic"
+	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
-// A Request is something other than a GET that a call made a page send, by a form, fetch or XHR.
-// A GET is one only while it is held for a [RequestGate].
-type Request struct {
-	Method    string `json:"method"`
-	URL       string `json:"url"`
-	Status    int    `json:"status,omitempty"`
-	Failure   string `json:"failure,omitempty"`    // why it got no answer
-	Stopped   bool   `json:"stopped,omitempty"`    // a guard kept it from leaving
-	OtherSite bool   `json:"other_site,omitempty"` // it went to another site than the page's
+// A requestLog follows the requests that the driver tells of. It is the one place where they become changes.
+type requestLog struct {
+	browser string // makes the IDs of changes differ from those of any other browser
+	given   traffic.Words
+	known   map[int]*request
+	// failed has the Values of the changes that did not work, since a page may try those again by itself.
+	failed map[string]bool
 }
 
-// Failed reports whether the request ended in an error, of the site or of the network.
-func (r Request) Failed() bool { return r.Status >= http.StatusBadRequest || r.Failure != "" }
-
-// Route returns the method, the origin and the path, which are the same for a second try.
-func (r Request) Route() string { return r.Method + " " + weburl.Origin(r.URL) + weburl.Path(r.URL) }
-
-func (r Request) String() string {
-	text := words.Cut(r.Route(), 200)
-	switch {
-	case r.Failure != "":
-		return text + " failed: " + r.Failure
-	case r.Status != 0:
-		return fmt.Sprintf("%s got HTTP %d", text, r.Status)
-	}
-	return text
+type request struct {
+	traffic.Operation
+	isChange bool // it has been reported as one
+	open     bool
+	awaited  bool // it has had its long wait
 }
 
-// A RequestGate decides whether a request may leave: it does unless the gate returns an error.
-// Where a form says that it means another method, as with _method=delete, the request has that method.
-type RequestGate func(context.Context, Request) error
-
-// GateRequests has the gate asked, from now on, about each request that looks risky by its method or its path, and
-// with everyWrite also about any other that is no GET. A refusal fails the call. A nil gate ends the asking.
-func (b *Browser) GateRequests(gate RequestGate, everyWrite bool) {
-	b.requestGate = gate
-	switch {
-	case gate == nil:
-		b.holding = ""
-	case everyWrite:
-		b.holding = holdWrites
-	default:
-		b.holding = holdSuspects
-	}
-}
-
-// Which requests the driver holds.
 const (
-	holdSuspects = "suspects"
-	holdWrites   = "writes"
+	mostTyped = 40
+	// mostKnown is how many later requests may be sent before one that has ended is forgotten.
+	mostKnown = 1000
 )
 
-// A write is a request as the driver tells of it.
-type write struct {
-	Method        string `redact:"no"`
-	URL, Page     string
-	Status        int
-	Failure       string
-	Load, Repeats bool // it comes from the page's loading, or from an interval, and not from a call
-	Retries       bool // an earlier request with the same address and body has failed
-
-	// These are set while it is held.
-	ID          int
-	Meant, Kind string `redact:"no"`
+func newRequestLog(browser string) requestLog {
+	return requestLog{browser: browser[:6], known: map[int]*request{}, failed: map[string]bool{}}
 }
 
-func (w write) request() Request {
-	ours := w.Page == "" || weburl.SameSite(w.URL, w.Page) || !strings.HasPrefix(w.Page, "http")
-	return Request{Method: w.Method, URL: words.Cut(w.URL, 600), Status: w.Status, Failure: w.Failure, OtherSite: !ours}
+// noteTyped keeps a value that is about to be typed, so that the request which carries it can be told.
+func (l *requestLog) noteTyped(text string, isSecret bool) {
+	list := &l.given.Typed
+	if isSecret {
+		list = &l.given.Secret
+	}
+	if text != "" && !slices.Contains(*list, text) {
+		*list = append((*list)[max(0, len(*list)-mostTyped):], text)
+	}
 }
 
-func (w write) isBackground() bool { return w.Load || w.Repeats || w.Kind == "beacon" }
-
-func (w write) isRead() bool {
-	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, w.Method)
+// noteGiven tells the log of the words that a step is about to give to the page.
+func (c *callRun) noteGiven(s step, node *tree.Node) {
+	if s.text != nil {
+		c.requests.noteTyped(s.text.text, c.config.Secrets.firstIn(s.text.text) != "" || node != nil && node.Has("type=password"))
+	}
+	if node != nil && s.deed != "" && len(c.outcome.Targets) > 0 {
+		c.requests.given.Row = c.outcome.Targets[0].Context
+	}
 }
 
-// noteEnded records what calls have sent. The page's own requests matter only where they are a second try that worked.
-func (b *Browser) noteEnded(ended []write) {
-	for _, w := range ended {
-		r := w.request()
-		if w.isBackground() && (r.Failed() || !w.Retries) {
-			continue
+// describe reads a request only once, so that it stays the same operation whatever is typed later.
+func (l *requestLog) describe(r traffic.Request) (*request, Change) {
+	known := l.known[r.ID]
+	if known == nil {
+		known = &request{Operation: traffic.Describe(r, l.given)}
+		l.known[r.ID] = known
+	}
+	if len(l.known) > 2*mostKnown {
+		maps.DeleteFunc(l.known, func(id int, old *request) bool { return id < r.ID-mostKnown && !old.open })
+	}
+	return known, changeOf(fmt.Sprint(l.browser, "-", r.ID), known.Operation, r)
+}
+
+// hear files what the driver says of a request under the activity that it belongs to.
+func (l *requestLog) hear(r traffic.Request, into *Activity) {
+	known, change := l.describe(r)
+	switch {
+	case known.Kind == traffic.Read && !r.IsBackground():
+		if change.Ending == Unknown && !r.Open {
+			change.Ending = Refused // a read that was lost has done nothing
 		}
-		b.change.Requests = append(b.change.Requests, r)
-	}
-}
-
-// decide returns, by each held request's ID, whether it may leave.
-func (b *Browser) decide(ctx context.Context, held []write) map[int]bool {
-	verdicts := map[int]bool{}
-	for _, w := range held {
-		err := b.mayLeave(ctx, w)
-		verdicts[w.ID] = err == nil
-		if err == nil || w.isBackground() && cause.Of(err).Kind == cause.ReadOnly {
-			continue
+		into.reads = withChange(into.reads, change)
+	case l.counts(r, known, change):
+		into.Changes = withChange(into.Changes, change)
+		if change.Ending == Accepted {
+			into.News.Saved = append(into.News.Saved, known.Carries...)
 		}
-		b.refusal = cmp.Or(b.refusal, err)
-		if !w.isRead() {
-			stopped := w.request()
-			stopped.Stopped, stopped.Failure = true, "it was not sent"
-			b.change.Requests = append(b.change.Requests, stopped)
+		known.isChange, known.open = true, r.Open
+		if !r.Open && change.Ending != Accepted {
+			l.failed[known.Values] = true
 		}
 	}
-	return verdicts
 }
 
-func (b *Browser) mayLeave(ctx context.Context, w write) error {
-	r := w.request()
-	if b.config.ReadOnly && !w.isRead() && !b.writable.MatchAddress(w.URL) {
-		return cause.ReadOnly.About(weburl.Path(w.URL)).Wrap(fmt.Errorf("refused, since the browser is read-only: it would have sent %s", r))
+// counts reports whether a request is a change of the run's. One that the page sent by itself is so only if
+// it saves what the run has typed, or is a second try that worked. A lookup that stays open is a long poll.
+func (l *requestLog) counts(r traffic.Request, known *request, change Change) bool {
+	switch {
+	case known.isChange:
+		return true
+	case known.Kind != traffic.Write && known.Kind != traffic.Lookup, known.Kind == traffic.Lookup && r.Open:
+		return false
+	case r.IsBackground():
+		return known.Kind == traffic.Write && len(known.Carries) > 0 || change.Ending == Accepted && l.failed[known.Values]
 	}
-	if b.requestGate == nil || w.Kind == "beacon" || w.Load && w.Repeats && w.Meant != http.MethodDelete {
-		return nil
-	}
-	r.Method = w.Meant
-	return b.requestGate(ctx, r)
+	return true
 }
 
-func (b *Browser) takeRefusal() error {
-	refusal := b.refusal
-	b.refusal = nil
-	return refusal
+// unanswered returns the driver's IDs of the changes that are still open.
+func (l *requestLog) unanswered() []int {
+	ids := []int{}
+	for id, known := range l.known {
+		if known.open {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// takeLongWait reports whether an open change has not had its long wait yet. Each gets only one.
+func (l *requestLog) takeLongWait() (isDue bool) {
+	for _, known := range l.known {
+		if known.open && !known.awaited {
+			known.awaited, isDue = true, true
+		}
+	}
+	return isDue
+}
+
+// withChange adds a change to a list, or puts it in the place of its earlier report.
+func withChange(changes []Change, change Change) []Change {
+	if i := slices.IndexFunc(changes, func(c Change) bool { return c.Key.ID == change.Key.ID }); i >= 0 {
+		changes[i] = change
+		return changes
+	}
+	return append(changes, change)
 }

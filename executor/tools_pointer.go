@@ -47,7 +47,7 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 	if err != nil {
 		return err
 	}
-	if reading.Dismisses(r.node, len(c.change.Requests) > 0) {
+	if reading.Dismisses(r.node, len(c.activity.Changes) > 0) {
 		c.outcome.Deed = Dismissed
 	}
 	if r.State == nil {
@@ -61,7 +61,7 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 	}
 	for _, state := range r.State.Shown {
 		if !slices.Contains(r.Was.Shown, state) {
-			c.outcome.add(PageChanged, "now %s", state)
+			c.outcome.add(StateChanged, "now %s", state)
 		}
 	}
 	return nil
@@ -89,7 +89,7 @@ func (c *callRun) checkBox(r result, want *bool) error {
 
 // hasAsked reports whether the page has answered a call with a question.
 func (c *callRun) hasAsked() bool {
-	return slices.ContainsFunc(c.change.Appeared, func(line string) bool { return strings.ContainsAny(line, "?？") })
+	return slices.ContainsFunc(c.activity.Appeared, func(line string) bool { return strings.ContainsAny(line, "?？") })
 }
 
 // performUncovered is perform for a step on an element. A call by identity was written for

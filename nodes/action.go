@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner"
@@ -74,7 +75,7 @@ func (r *run) advance(ctx context.Context, s *State) error {
 		}
 		if err != nil {
 			s.take(task)
-			s.Current.Error = err.Error()
+			s.Current.Error, s.Current.Cause = err.Error(), cause.Of(err)
 			return nil //nolint:nilerr // it is the task that has failed, and Report files it
 		}
 	}

@@ -118,8 +118,9 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 	record := CallRecord{
 		Call: call, Targets: o.Targets, Sightings: o.Sightings, Reresolved: o.Reresolved, URL: o.URL, Lasting: o.Lasting,
-		Effects: o.Effects, Change: o.Change, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Requests) > 0,
+		Effects: o.Effects, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
 	}
+	record.Activity = executor.Activity{Changes: o.Changes, Appeared: o.Appeared, Gone: o.Gone, Objections: o.Objections} // without its sights
 	if len(o.Lasting) == 0 {
 		record.Lasting = nil
 	}
@@ -131,8 +132,9 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 
 func (r *run) noteForProof(s *State, outcome executor.Outcome) {
 	r.shown = executor.Sight{}
-	if s.Memo.Proof.Call(outcome, r.gate.Decision != "") {
-		r.before, r.firstNewPage = &outcome.Before, len(r.pages)
+	s.fileChanges(slices.Concat(outcome.Late.Changes, outcome.Changes))
+	if s.Memo.Proof.Call(&r.window, outcome, r.gate.Decision != "") {
+		r.firstNewPage = len(r.pages)
 	}
 }
 

@@ -27,7 +27,7 @@ func (a Approval) newGate(browser *executor.Browser, memory *approval.Memory, as
 			return reply.Yes, err
 		},
 	}
-	browser.GateRequests(gate.Request, len(a.Risky) > 0)
+	browser.GateChanges(gate)
 	return gate, nil
 }
 

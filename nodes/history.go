@@ -54,7 +54,7 @@ func (e Entry) isRoutine() bool {
 // isNotable reports whether a call did nothing, or sent something that failed. A model would otherwise take it for done.
 func (c CallRecord) isNotable() bool {
 	didNothing := len(c.Effects)+len(c.Appeared)+len(c.Gone) == 0
-	return c.Error == "" && (didNothing || slices.ContainsFunc(c.Requests, executor.Request.Failed))
+	return c.Error == "" && (didNothing || slices.ContainsFunc(c.Changes, func(change executor.Change) bool { return change.Ending != executor.Accepted }))
 }
 
 // line folds a task.
@@ -153,9 +153,9 @@ func (c CallRecord) line() string {
 
 func (c CallRecord) outcome() string {
 	if c.Error == "" {
-		return executor.Outcome{Effects: c.Effects, Change: c.Change}.String()
+		return executor.Outcome{Effects: c.Effects, Activity: c.Activity}.String()
 	}
-	return strings.TrimSuffix(outcomeOf(c.Error, c.Cause, "")+"; "+c.Change.String(), "; ")
+	return strings.TrimSuffix(outcomeOf(c.Error, c.Cause, "")+"; "+c.Activity.String(), "; ")
 }
 
 // preview shows what was retrieved. Small data is whole; large data shares what is left.

@@ -38,7 +38,7 @@ func (r *run) itemOf(s *State, task planner.Task) *executor.Item {
 	}
 	mayHaveChangedIt := func(call CallRecord) bool {
 		wasAimedAtIt := call.Exact && !executor.TraitsOf(call.Tool).ReadsOnly && len(call.Targets) > 0
-		return wasAimedAtIt || len(call.Requests) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
+		return wasAimedAtIt || len(call.Changes) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
 	}
 	return &executor.Item{
 		Fields: fields, List: r.read.records, Address: source.URL, Read: s.Memo.Began,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -19,12 +20,13 @@ import (
 
 // An Item is how one item of a loop ended.
 type Item struct {
-	List   string          `json:"list"`
-	Item   json.RawMessage `json:"item"`   // with the fields that the body has added
-	Status planner.Status  `json:"status"` // that of a run, or Skipped or NotRun
-	Reason string          `json:"reason"`
-	Calls  []string        `json:"calls,omitempty"` // each with its outcome
-	Memo   ItemMemo        `json:"memo,omitzero"`
+	List    string            `json:"list"`
+	Item    json.RawMessage   `json:"item"`   // with the fields that the body has added
+	Status  planner.Status    `json:"status"` // that of a run, or Skipped or NotRun
+	Reason  string            `json:"reason"`
+	Calls   []string          `json:"calls,omitempty"` // each with its outcome
+	Changes []executor.Change `json:"changes,omitempty"`
+	Memo    ItemMemo          `json:"memo,omitzero"`
 }
 
 // The statuses that only an [Item] has.

@@ -14,6 +14,7 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -43,9 +44,9 @@ type loop struct {
 
 	Cover cover `json:"cover,omitzero"`
 	// Each item starts with the guards' memory as it was before the loop, since one's "Close" is no repeat of another's.
-	Before approval.Memory    `json:"before,omitzero"`
-	Failed []executor.Request `json:"failed,omitempty"`
-	Lately approval.Memory    `json:"lately,omitzero"` // of the last item that sent something
+	Before approval.Memory   `json:"before,omitzero"`
+	Failed []executor.Change `json:"failed,omitempty"`
+	Lately approval.Memory   `json:"lately,omitzero"` // of the last item that sent something
 }
 
 func (l loop) isActive() bool { return l.Task.ForEach != "" }
@@ -62,6 +63,9 @@ type list struct {
 func (r *run) beginLoop(s *State) error {
 	if s.Memo.Loop.isActive() {
 		return errors.New("a loop cannot be within another")
+	}
+	if err := s.checkBeforeLoop(); err != nil {
+		return err
 	}
 	tasks := planner.Grouped(s.Tasks)
 	l := loop{Task: tasks[0], Rest: tasks[1:], Number: len(s.Items) + 1, Kept: len(s.Ledger), Before: s.Memo.Memory, Failed: s.Memo.Proof.Failed}
@@ -179,7 +183,8 @@ func (r *run) nextItem(ctx context.Context, s *State) error {
 			s.Items = append(s.Items, r.list.line(*l, r.list.items[l.Index], Skipped, ""))
 		default:
 			l.Item, l.From, s.Tasks = r.list.items[l.Index], len(s.Ledger), r.list.body
-			s.Memo.Memory, s.Memo.Proof.Failed = l.Before, nil
+			s.Memo.Memory = l.Before
+			s.Memo.Proof.EndItem()
 			s.Memo.Doubts = appended(s.Memo.Doubts, earlier.Memo.Sent...)
 			return nil
 		}
@@ -213,18 +218,22 @@ func (r *run) wouldRun(s *State, index int) bool {
 	})
 }
 
-// awaitItem fails the item in hand if a request of its own has failed, or is never answered.
+// awaitItem fails the item in hand unless its changes were accepted, and its checks back them.
 func (r *run) awaitItem(ctx context.Context, s *State) (err error) {
 	l := &s.Memo.Loop
-	var seen executor.Observation
-	if slices.ContainsFunc(callsIn(s.Ledger[l.From:]), func(c CallRecord) bool { return executor.Outcome{Effects: c.Effects}.Has(executor.Unanswered) }) {
-		seen, err = r.observe(ctx, s, answerWait)
+	confirm := func(facts proof.Facts) error {
+		if !isReplayed(l.Task) { // its model is shown the alerts before it may finish
+			facts.Record.Objections = slices.DeleteFunc(slices.Clone(facts.Record.Objections), func(o proof.Objection) bool { return o.IsAlert })
+		}
+		return objected(proof.Confirm(facts))
+	}
+	// Most items need no further look at the page.
+	err = cmp.Or(r.checkChanges(s), confirm(r.facts(s, executor.Sight{})))
+	if r.Browser.HasPendingWork() || err != nil && l.Failure == nil && !r.Resumed {
+		err = r.awaitVerdict(ctx, s, confirm)
 	}
 	if fatal(ctx, err) {
 		return err
-	}
-	if err == nil {
-		err = r.checkRequests(s, seen)
 	}
 	if err != nil && l.Failure == nil && s.Question == nil {
 		l.Failure = &Entry{Error: err.Error(), Cause: cause.Of(err)}
@@ -278,6 +287,8 @@ func (r *run) fileItem(s *State) {
 		text := fmt.Sprintf("item %d of %d: %s", l.Index+1, len(r.list.items), item.label())
 		r.progress(Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: l.Failure != nil, Cause: item.Memo.Cause})
 	}
+	item.Changes = s.takeItemsChanges()
+	s.Memo.Proof.EndItem()
 	s.Items = append(s.Items, item)
 	l.Item, l.Failure = nil, nil
 	l.Index++

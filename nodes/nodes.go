@@ -25,6 +25,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -109,7 +110,8 @@ type run struct {
 	gate          *approval.Gate   // of the last call, whose requests may come late
 	pages         []*executor.Page // that retrievals have read, to check evidence against
 	firstNewPage  int              // the first of them that was read after the last deed
-	before        *executor.Sight  // the page just before that deed
+	window        proof.Window     // what the page has shown since that deed
+	beforeTimers  executor.Sight   // the page before its timers were run early for a verdict
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
 

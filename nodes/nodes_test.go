@@ -13,12 +13,12 @@ import (
 )
 
 func TestARestartUndoesWhatWasPreparedAndKeepsWhatWasSent(t *testing.T) {
-	post := executor.Change{Requests: []executor.Request{{Method: "POST", Status: 200}}}
+	post := executor.Activity{Changes: []executor.Change{{Method: "POST", Ending: executor.Accepted}}}
 	calls := map[string]CallRecord{
 		"open":    {Reopenable: true},
 		"type":    {Deed: executor.Filled},
 		"unfold":  {Deed: executor.Pressed},
-		"send":    {Deed: executor.Pressed, Change: post},
+		"send":    {Deed: executor.Pressed, Activity: post},
 		"parked":  {Error: "it waits for a person"},
 		"confirm": {Error: "it waits for a person", InDialog: true},
 	}

@@ -47,7 +47,7 @@ func (u *undoing) undoes(call CallRecord) bool {
 		return false
 	}
 	failed := call.Error != ""
-	commits := !failed && (approval.Decision(call.Approval).IsYes() || call.Deed == executor.Pressed && len(call.Requests) > 0)
+	commits := !failed && (approval.Decision(call.Approval).IsYes() || call.Deed == executor.Pressed && len(call.Changes) > 0)
 	if commits && u.retrying {
 		commits, u.retrying = false, false
 	}

@@ -119,7 +119,7 @@ type CallRecord struct {
 	URL          string              `json:"url,omitempty"`        // of the page afterwards
 	Milliseconds int64               `json:"ms"`
 
-	executor.Change
+	executor.Activity
 	Cause     Cause               `json:"cause,omitzero"`
 	Deed      executor.Deed       `json:"deed,omitempty"`
 	Checked   *bool               `json:"checked,omitempty"`   // how it left a box
@@ -181,10 +181,11 @@ type memo struct {
 	// Secrets says where the run's secrets belong, and which passwords it has typed.
 	Secrets executor.SecretMemory `json:"secrets,omitzero"`
 
-	Today     string    `json:"today,omitempty"`      // as the goal's expressions have it
-	Began     time.Time `json:"began,omitzero"`       // when the first task was taken; no list was read earlier
-	FirstItem int       `json:"first_item,omitempty"` // of the current goal
-	Loop      loop      `json:"loop,omitzero"`
+	Today     string        `json:"today,omitempty"`      // as the goal's expressions have it
+	Began     time.Time     `json:"began,omitzero"`       // when the first task was taken; no list was read earlier
+	FirstItem int           `json:"first_item,omitempty"` // of the current goal
+	Loop      loop          `json:"loop,omitzero"`
+	Changes   []filedChange `json:"changes,omitempty"`
 	approval.Memory
 	Proof proof.Record `json:"proof,omitzero"`
 }

@@ -69,6 +69,9 @@ func (r *run) checkBounds(s *State) error {
 const longestNotes = 3000 // bytes
 
 func (r *run) adopt(s *State, plan planner.Plan) {
+	if isModels := !slices.ContainsFunc(plan.Tasks, isReplayed) && (plan.Finish == nil || !plan.Finish.Checked); isModels {
+		s.Memo.Proof.Tell()
+	}
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
 	s.Memo.Foreseen = len(plan.Tasks) > 0 && plan.Finish != nil && !plan.Finish.Checked
@@ -100,7 +103,7 @@ func (r *run) open(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	r.Browser.GateRequests(nil, false) // the user chose this address, or the run has been there
+	r.Browser.GateChanges(nil) // the user chose this address, or the run has been there
 	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, nil)
 	bare, user := weburl.CutUser(address)
 	switch {
@@ -192,8 +195,11 @@ func (r *run) reminders(s *State) []string {
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
 	}
-	for _, request := range r.blockingRequests(s) {
-		notices = append(notices, fmt.Sprintf("%s. Whatever the page says, the run cannot pass until that request succeeds.", request))
+	for _, change := range r.blockingChanges(s) {
+		notices = append(notices, noticeOf(change))
+	}
+	for _, objection := range s.Memo.Proof.Objections {
+		notices = append(notices, fmt.Sprintf("After your last action the page said, as an error or an alert: %q.", objection.Text))
 	}
 	for _, secret := range r.Browser.Secrets() {
 		notices = append(notices, fmt.Sprintf("To type the secret %s, write %s.", secret.Name, template.Of(secret.Name)))

@@ -24,6 +24,9 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	}
 	task, started := s.Tasks[0], time.Now()
 	read, err := r.runCalls(ctx, s, task)
+	if isUnwatched := isReplayed(task) || s.Memo.Loop.isActive(); err == nil && isUnwatched && !r.Resumed {
+		err = r.stopAtRefusal(ctx, s)
+	}
 	switch {
 	case err != nil:
 	case task.Type == planner.Action && len(task.Calls) > 0: // it is done, even if a restart has only recalled its calls
@@ -111,7 +114,9 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error
 	case task.Expect == executor.Condition{}:
 		err = r.judge(ctx, s, task.Description)
 	case onPage != executor.Condition{}:
-		err = r.Browser.Await(ctx, onPage, checkWait)
+		if err = r.Browser.Await(ctx, onPage, checkWait); err == nil {
+			r.noteCheck(s, onPage)
+		}
 	}
 	isBroken := false // the expression could not be evaluated, which is no answer to the guard
 	if err == nil && task.Expect.Expr != "" {

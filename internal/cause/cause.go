@@ -53,6 +53,8 @@ const (
 	ReadOnly       Kind = "read_only"      // the subject is the request's path
 	RequestFailed  Kind = "request_failed" // the subject is the request's path
 	Denied         Kind = "dry_run"        // the approval mode deny refused a risky call; programs rely on this spelling
+	ChangeUnknown  Kind = "change_unknown" // the subject is the request's path
+	PageObjected   Kind = "page_objected"
 	PersonRefused  Kind = "person_refused"
 	WaitsForPerson Kind = "waits_for_person"
 )

@@ -98,7 +98,7 @@ func TestAPathIsJudgedAsANameWouldBe(t *testing.T) {
 	for _, path := range []string{"/search", "/orders", "/order/7/notes", "/post", "/blog/how-to-delete-a-file/comments", "/submit", "/"} {
 		assert.Empty(t, lexicon.InPath(path), path)
 	}
-	for path, asks := range map[string]bool{"/users/8/delete/": true, "/deleteUser.php": true, "/delete/help": false, "/help/delete-account": false, "/order": false, "/deleted": false} {
-		assert.Equal(t, asks, lexicon.EndsInVerb(path) != "", path)
+	for path, asks := range map[string]bool{"/users/8/delete/": true, "/deleteUser.php": true, "/users/delete/ann": true, "/help/delete-account": false, "/order": false, "/deleted": false} {
+		assert.Equal(t, asks, lexicon.InLink(strings.Split(path, "/"), false) != "", path)
 	}
 }

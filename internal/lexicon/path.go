@@ -9,6 +9,9 @@ import (
 var (
 	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	extension = regexp.MustCompile(`\.(php|aspx?|jsp|do|action|cgi|json)$`)
+	number    = regexp.MustCompile(`\d`)
+	// callsOff is risky at the end of any path, although a button with that name only closes its dialog.
+	callsOff = regexp.MustCompile(`(?i)^(cancel|void)$`)
 )
 
 // InPath judges the path of a request that is no GET. Any segment may be a command.
@@ -22,6 +25,9 @@ func InPath(path string) string {
 			continue
 		}
 		isLast := i == len(segments)-1
+		if isLast && i > 0 && callsOff.MatchString(segment) {
+			return segment
+		}
 		for _, l := range languages() {
 			isResource := l.Places.cover(name) && (!isLast || slices.Contains([]string{"post", "book", "bin"}, name[0]))
 			if word := l.command(name, false); word != "" && !isResource && (isLast || l.Commands.in(name)) {
@@ -32,14 +38,9 @@ func InPath(path string) string {
 	return ""
 }
 
-// EndsInVerb judges the path of a GET. Only its last segment counts, and only as delete, deleteUser
-// or delete_user. With hyphens it is most often the title of a page.
-func EndsInVerb(path string) string {
-	segments := segmentsOf(path)
-	if len(segments) == 0 || strings.ContainsAny(segments[len(segments)-1], "-. ") {
-		return ""
-	}
-	name := split(hump.ReplaceAllString(segments[len(segments)-1], "$1 $2"))
+// InKey judges a key of a query, or the action that the query names. It counts as delete, deleteUser or delete-user, and no longer.
+func InKey(key string) string {
+	name := split(hump.ReplaceAllString(key, "$1 $2"))
 	for _, l := range languages() {
 		if length := l.Commands.at(name); length > 0 && len(name) <= length+1 && l.command(name, true) != "" {
 			return name[:length].String()
@@ -48,17 +49,70 @@ func EndsInVerb(path string) string {
 	return ""
 }
 
+// InLink judges the segments of a GET's path. A risky verb must open one of them, as in /users/delete/7.
+//
+// The title of a page may open with a verb too: /help/delete-account, or /send/fees/europe. So a verb with a
+// hyphen, or one that is far from the end, counts only if the address names a record, by a number or in a query.
+func InLink(segments []string, hasQuery bool) string {
+	segments = segmentsOf(strings.Join(segments, "/"))
+	hasNumber := slices.ContainsFunc(segments, number.MatchString)
+	for i, segment := range segments {
+		mayBeTitle := strings.Contains(segment, "-") || i < len(segments)-2
+		if strings.ContainsAny(segment, ". ") || mayBeTitle && !hasNumber && !hasQuery {
+			continue
+		}
+		if verb := InKey(segment); verb != "" {
+			return verb
+		}
+		if i > 0 && number.MatchString(segments[i-1]) && callsOff.MatchString(segment) {
+			return segment
+		}
+	}
+	return ""
+}
+
+// The verbs by which programmers name what a request does. Those are English in every country.
+var (
+	readingVerbs = strings.Fields("get list search find query read fetch load filter lookup count preview render validate suggest suggestions autocomplete poll ping heartbeat")
+	writingVerbs = strings.Fields("save create add new insert update upsert set edit put patch post write change rename move toggle assign archive close mark star submit approve reject enable disable suspend lock invite upload import restore reset cancel")
+)
+
+// OnlyReads reports whether a method's name, such as users.list or getUser, says that it changes nothing.
+func OnlyReads(method string) bool {
+	name := split(hump.ReplaceAllString(extension.ReplaceAllString(method, ""), "$1 $2"))
+	if len(name) == 0 || Writes(method) || name[len(name)-1] == "read" { // a mail is marked as read
+		return false
+	}
+	return slices.Contains(readingVerbs, name[0]) || slices.Contains(readingVerbs, name[len(name)-1])
+}
+
+// Writes reports whether a method's name, such as notes.save or setTitle, says that it changes something.
+func Writes(method string) bool {
+	isWriting := func(word string) bool { return slices.Contains(writingVerbs, word) }
+	name := split(hump.ReplaceAllString(method, "$1 $2"))
+	return slices.ContainsFunc(name, isWriting) && !slices.Contains(readingVerbs, name[0])
+}
+
 func segmentsOf(path string) []string {
 	return strings.FieldsFunc(extension.ReplaceAllString(path, ""), func(r rune) bool { return r == '/' })
 }
 
-// PathWords returns words of which each path that [InPath] or [EndsInVerb] objects to has at least one.
+// PathWords returns words of which each text that [InPath] objects to has at least one. A word that ends in * is a stem.
 func PathWords() []string {
-	var all []string
+	return tellingWords(func(l language) terms { return slices.Concat(l.Commands, l.Ambiguous, l.Acts, l.Holdings) })
+}
+
+// LinkWords is [PathWords] for [InKey] and [InLink].
+func LinkWords() []string { return tellingWords(func(l language) terms { return l.Commands }) }
+
+// WritingWords is [PathWords] for [Writes].
+func WritingWords() []string { return slices.Clone(writingVerbs) }
+
+func tellingWords(termsOf func(language) terms) []string {
+	all := []string{"cancel", "void"}
 	for _, l := range languages() {
-		for _, term := range slices.Concat(l.Commands, l.Ambiguous, l.Acts, l.Holdings) {
-			longest := slices.MaxFunc(term, func(a, b string) int { return len(a) - len(b) })
-			all = append(all, strings.TrimSuffix(longest, "*"))
+		for _, term := range termsOf(l) {
+			all = append(all, slices.MaxFunc(term, func(a, b string) int { return len(a) - len(b) }))
 		}
 	}
 	slices.Sort(all)

@@ -38,3 +38,8 @@ func (l List) Match(text string) bool {
 func (l List) MatchAddress(address string) bool {
 	return l.Match(weburl.Origin(address)+weburl.Path(address)) || l.Match(weburl.Path(address))
 }
+
+// MatchRequest tries a request's address, and the name that it gives itself, if it has one.
+func (l List) MatchRequest(address, name string) bool {
+	return l.MatchAddress(address) || name != "" && l.Match(name)
+}

@@ -11,6 +11,11 @@ import (
 
 // A Sight is a page as a person sees it. The zero value shows nothing.
 type Sight struct {
+	URL      string
+	Document string `redact:"no"` // differs each time that a page is loaded
+	// Drafting says that the focus is in a form with a button to send it, so what is set there has not been saved yet.
+	Drafting bool
+
 	Lines  []string // the text that is drawn, a line for each block or row
 	Values []string `redact:"value"` // what the fields hold
 	Hidden []string // text that is laid out but cannot be seen, such as that of a toast at opacity 0

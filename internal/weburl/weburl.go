@@ -51,16 +51,6 @@ func Path(address string) string {
 	return Decoded(rest[:strings.IndexAny(rest+"?", "?#")])
 }
 
-// Command returns an address's path, followed by the action that its query names, as with ?action=delete.
-func Command(address string) string {
-	if found := action.FindStringSubmatch(address); found != nil {
-		return strings.TrimSuffix(Path(address), "/") + "/" + found[1]
-	}
-	return Path(address)
-}
-
-var action = regexp.MustCompile(`(?i)[?&](?:action|act|do|op|cmd|task)=(\w+)`)
-
 // Decoded returns text without its percent escapes, or as it is if they are not valid.
 func Decoded(text string) string {
 	if decoded, err := url.PathUnescape(text); err == nil {

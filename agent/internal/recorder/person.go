@@ -17,7 +17,7 @@ import (
 // LedgerOf returns what a person did as the ledger of a run.
 func LedgerOf(gestures []executor.Gesture) (ledger []nodes.Entry) {
 	for _, g := range gestures {
-		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Change: g.Change, Checked: g.Checked}
+		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Activity: g.Activity, Checked: g.Checked}
 		if len(g.Targets) > 0 && lexicon.OnButton(g.Targets[0].Name) != "" {
 			call.Approval = nodes.Approved // so its target is kept as strictly as any risky one
 		}

@@ -95,7 +95,7 @@ func (t *trail) add(call nodes.CallRecord, steps []step) {
 // closesUnused reports whether the second click only declined the dialog that the first one opened.
 func closesUnused(first, second nodes.CallRecord) bool {
 	isQuietClick := func(call nodes.CallRecord) bool {
-		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Requests) == 0 && staysOnPage(call)
+		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Changes) == 0 && staysOnPage(call)
 	}
 	if !isQuietClick(first) || !isQuietClick(second) {
 		return false
@@ -106,13 +106,13 @@ func closesUnused(first, second nodes.CallRecord) bool {
 }
 
 func staysOnPage(call nodes.CallRecord) bool {
-	return !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged })
+	return !slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind != executor.PageChanged && e.Kind != executor.StateChanged })
 }
 
 func onlyMoves(call nodes.CallRecord) bool {
 	follows := len(call.Targets) == 1 && call.Targets[0].Role == "link" || executor.TraitsOf(call.Tool).Moves
 	arrived := len(call.Effects) == 1 && call.Effects[0].Kind == executor.Navigated && !call.Redirected
-	return follows && arrived && call.Approval == "" && len(call.Requests) == 0
+	return follows && arrived && call.Approval == "" && len(call.Changes) == 0
 }
 
 func retypes(first, second step) bool {

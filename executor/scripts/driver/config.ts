@@ -1,4 +1,6 @@
 import type { BrowserContext, BrowserContextOptions, Cookie, Page } from 'playwright-core';
+import type { SocketPolicy } from '../shared/protocol';
+import type { Suspicion } from './holds';
 
 export interface StoredOrigin {
   origin: string;
@@ -6,7 +8,7 @@ export interface StoredOrigin {
   sessionStorage?: { name: string; value: string }[];
 }
 
-export interface Config {
+export interface Config extends Suspicion {
   id: string;
   /** The browser is someone else's, and only our own tabs may be touched. */
   guest: boolean;
@@ -17,8 +19,7 @@ export interface Config {
   /** A pattern for the "host:port" that may be navigated to, or "". */
   fence: string;
   readOnly: boolean;
-  /** The words for which a request's path is worth Go's judgement. */
-  pathWords: string[];
+  sockets: SocketPolicy;
   downloadDir: string;
   /** The names of the files that are in the folder already. */
   taken: string[];
@@ -31,7 +32,8 @@ export interface Config {
 export let session: Config & { blank: Page; context: BrowserContext };
 
 export function configure(config: Config, blank: Page, context: BrowserContext): void {
-  session = { ...config, blank, context };
+  const pageScript = `${config.pageScript};window[Symbol.for('graphrun')].guardSockets(${JSON.stringify(config.sockets)})`;
+  session = { ...config, pageScript, blank, context };
 }
 
 interface Registry {

@@ -30,8 +30,8 @@ async function keep(suggested: string, write: (path: string) => Promise<unknown>
   try {
     await write(`${session.downloadDir}/${name}`);
     emit('download', name);
-  } catch (error) {
-    emit('note', `the download of ${name} failed: ${(error as Error).message}`);
+  } catch {
+    emit('downloadFailed', name);
   }
   saving--;
   notify();

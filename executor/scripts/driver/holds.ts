@@ -1,16 +1,10 @@
 // Holds requests before they leave, until Go has decided on them.
-import { isRead, type Write } from './requests';
+import { LONGEST_BODY, mentions } from '../shared/traffic';
+import type { Sent } from './requests';
 import { notify } from './waiting';
 
 /** Which requests Go wants to decide on: none, those that look risky, or also all that are no GET. */
 export type Holding = '' | 'suspects' | 'writes';
-
-export interface Held extends Partial<Write> {
-  id: number;
-  /** The method that a form or a header says is meant, as with `_method=delete`. */
-  meant: string;
-  kind: 'document' | 'script' | 'beacon';
-}
 
 export interface Outgoing {
   method: string;
@@ -19,32 +13,37 @@ export interface Outgoing {
   postData?: string;
 }
 
-const held = new Map<number, { request: Held; decide: (allowed: boolean) => void }>();
-let nextId = 1;
+/** The words for which a request is worth Go's judgement: one that is no GET, and a GET. */
+export interface Suspicion {
+  writeWords: string[];
+  linkWords: string[];
+}
 
-export function meantMethod({ method, url, headers, postData = '' }: Outgoing): string {
-  if (method !== 'POST') return method;
-  const header = Object.entries(headers).find(([name]) => /^x-(http-)?method(-override)?$/i.test(name))?.[1];
-  const field = /(?:^|[?&])_method=(\w+)|name="_method"\s+(\w+)|"_method"\s*:\s*"(\w+)"/.exec(`${postData}&${new URL(url).search}`);
-  return (header ?? field?.slice(1).find(Boolean) ?? method).toUpperCase();
+const held = new Map<number, { request: Sent; decide: (allowed: boolean) => void }>();
+
+export function isRead(method: string): boolean {
+  return /^(GET|HEAD|OPTIONS)$/.test(method);
 }
 
 /** A quick test that lets most requests through at once. Go judges the rest. */
-export function isSuspect(request: Outgoing, words: string[]): boolean {
-  if (meantMethod(request) === 'DELETE') return true;
-  const { pathname, search } = new URL(request.url);
-  const action = /[?&](?:action|act|do|op|cmd|task)=(\w+)/i.exec(search)?.[1];
-  const segments = [...pathname.split('/'), action].filter(Boolean);
-  const judged = (isRead(request.method) ? segments.slice(-1) : segments).join('/');
-  const path = judged.replace(/(%[0-9a-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString()).toLowerCase();
-  return words.some((word) => path.includes(word));
+export function isSuspect({ method, url, headers, postData = '' }: Outgoing, { writeWords, linkWords }: Suspicion): boolean {
+  const { pathname, search } = new URL(url);
+  if (isRead(method)) return mentions(decoded(pathname + search), linkWords);
+  const override = Object.entries(headers).find(([name]) => /^x-(http-)?method/i.test(name))?.[1];
+  const path = decoded(pathname).toLowerCase();
+  // A word in a path may have another ending than the lexicon's.
+  const hasInPath = (word: string) => path.includes(word.replace('*', ''));
+  return writeWords.some(hasInPath) || mentions(decoded(`${method} ${override} ${search} ${postData.slice(0, LONGEST_BODY)}`), writeWords);
+}
+
+function decoded(text: string): string {
+  return text.replace(/(%[0-9a-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString());
 }
 
 /** Resolves with whether the request may leave. */
-export function hold(request: Omit<Held, 'id'>): Promise<boolean> {
+export function hold(request: Sent): Promise<boolean> {
   return new Promise((decide) => {
-    const id = nextId++;
-    held.set(id, { request: { ...request, id }, decide });
+    held.set(request.id, { request, decide });
     notify();
   });
 }
@@ -53,7 +52,7 @@ export function isHolding(): boolean {
   return held.size > 0;
 }
 
-export function heldRequests(): Held[] {
+export function heldRequests(): Sent[] {
   return [...held.values()].map(({ request }) => request);
 }
 

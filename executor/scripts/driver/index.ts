@@ -6,6 +6,7 @@ import { intercept, interceptTab } from './intercept';
 import { watchRequests } from './requests';
 import { run } from './run';
 import { runScreen } from './screen';
+import { watchSignals } from './signals';
 import { restoreStorage } from './storage';
 import { answerAtOnce, onNewTab, openTab, select } from './tabs';
 
@@ -14,8 +15,9 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   configure(config, blank, own ?? blank.context());
   if (!config.guest) {
     answerAtOnce(blank);
-    await session.context.addInitScript(config.pageScript);
+    await session.context.addInitScript(session.pageScript);
   }
+  onNewTab(watchSignals);
   onNewTab(watchRequests);
   onNewTab(interceptTab);
   const [tab] = await Promise.all([openTab(), intercept()]);

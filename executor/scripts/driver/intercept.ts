@@ -2,9 +2,9 @@
 // browser as a whole, since a page's own session hears of a popup too late.
 import type { CDPSession } from 'playwright-core';
 import { registry, session } from './config';
-import { hold, type Holding, isSuspect, meantMethod, type Outgoing } from './holds';
-import { dropWrite, isRead, personIsActing, writeOf } from './requests';
-import type { Tab } from './tabs';
+import { hold, type Holding, isRead, isSuspect, type Outgoing } from './holds';
+import { awaitOwnWrites, describe, forget, personIsActing, type Sent, sentAs } from './requests';
+import { current, type Tab } from './tabs';
 import { emit, ignore } from './waiting';
 
 interface Paused {
@@ -15,21 +15,25 @@ interface Paused {
 }
 
 const SENT_BY_SCRIPT = ['XHR', 'Fetch'] as const;
-const SENT_IN_PASSING = ['Ping', 'CSPViolationReport', 'Other'] as const;
+const SENT_IN_PASSING = ['CSPViolationReport', 'Other'] as const;
 const MEDIA = ['Image', 'Font', 'Media'] as const;
 
 const ownFrames = new Map<string, Tab>();
+const topFrames = new Map<string, Tab>();
 let browser: CDPSession | undefined;
 let contextId: string | undefined;
 let holding: Holding = '';
 let closing = false;
 
-export function setHolding(wanted: Holding): void {
+/** Returns what was held before. */
+export function setHolding(wanted: Holding): Holding {
+  const was = holding;
   holding = wanted;
+  return was;
 }
 
 function watchedTypes() {
-  return ['Document', ...SENT_BY_SCRIPT, ...(session.readOnly ? SENT_IN_PASSING : [])] as const;
+  return ['Document', 'Ping', ...SENT_BY_SCRIPT, ...(session.readOnly ? SENT_IN_PASSING : [])] as const;
 }
 
 export async function intercept(): Promise<void> {
@@ -65,6 +69,7 @@ export async function interceptTab(tab: Tab): Promise<void> {
   ]);
   contextId = targetInfo.browserContextId;
   own(targetInfo.targetId);
+  topFrames.set(targetInfo.targetId, tab);
 }
 
 /** Refuses from now on what would have been held, closes the pages, and only then lets go of the browser. */
@@ -81,23 +86,35 @@ async function conclude(cdp: CDPSession, { requestId, resourceType }: Paused, al
   await (allowed ? cdp.send('Fetch.continueRequest', { requestId }) : cdp.send('Fetch.failRequest', { requestId, errorReason })).catch(ignore);
 }
 
-async function mayLeave({ request, resourceType }: Paused, ours: () => Promise<boolean>): Promise<boolean> {
+async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => Promise<boolean>): Promise<boolean> {
   const { method, url } = request;
+  const leaving = resourceType === 'Document' && topFrames.get(frameId);
+  if (leaving) await awaitOwnWrites(leaving);
+
   const writes = !isRead(method);
-  const isScripted = SENT_BY_SCRIPT.some((type) => type === resourceType);
-  const isBeacon = !isScripted && resourceType !== 'Document';
   const isBarred = session.readOnly && writes;
-  const needsYes = !!holding && !isBeacon && method !== 'OPTIONS' && ((holding === 'writes' && writes) || isSuspect(request, session.pathWords));
-  if (!(isBarred || needsYes) || !await ours()) return true;
+  const isGuarded = session.readOnly || !!holding;
+  const isWorthAsking = isBarred || (holding === 'writes' && writes) || (isGuarded && method !== 'OPTIONS' && isSuspect(request, session));
+  if (!isWorthAsking || !await ours()) return true;
   if (closing) return false;
   if (personIsActing) return !isBarred;
 
-  const known = writes && !isBeacon ? await writeOf(method, url) : undefined;
-  if (!isBarred && known?.load && known.repeats && meantMethod(request) !== 'DELETE') return true; // the page's own heartbeat
-  const scriptedKind = isScripted ? 'script' : 'document';
-  const allowed = await hold({ ...known, method, url, meant: meantMethod(request), kind: isBeacon ? 'beacon' : scriptedKind });
+  const scripted = SENT_BY_SCRIPT.some((type) => type === resourceType) ? 'script' : 'beacon';
+  const sent = await sentAs(method, url) ?? describe(request, resourceType === 'Document' ? 'document' : scripted, current?.page.url() ?? '');
+  const isHeartbeat = sent.load && sent.repeats && method !== 'DELETE' && !/_method\W+delete/i.test(request.postData ?? '');
+  return (isHeartbeat && !isBarred) || askGo(sent);
+}
+
+/** Decides on a frame that a page keeps back. What a page sends as it loads is its subscriptions. */
+export async function mayFrameLeave(frame: Sent): Promise<boolean> {
+  if (session.readOnly) return !closing && askGo(frame);
+  return !holding || personIsActing || !!frame.load || askGo(frame);
+}
+
+async function askGo(sent: Sent): Promise<boolean> {
+  const allowed = await hold(sent);
   if (!allowed) {
-    dropWrite(method, url);
+    forget(sent);
     emit('refused');
   }
   return allowed;

@@ -1,138 +1,240 @@
-// Keeps the record of what the pages send other than by GET, how each request ends, and what the pages show in passing.
-import type { Request } from 'playwright-core';
-import { type Glimpse, type Lineage, SIGNAL, type Signal } from '../shared/protocol';
-import { print } from './downloads';
-import { hearGesture } from './person';
+// Follows each request that may be a change, from its sending to its answer. Go says what they mean: see internal/traffic.
+import type { Request, Response } from 'playwright-core';
+import type { Answer, Declared, Frame, Lineage } from '../shared/protocol';
+import { LONGEST_BODY, tellingPart } from '../shared/traffic';
+import { session } from './config';
+import { isRead, isSuspect, type Outgoing } from './holds';
 import type { Tab } from './tabs';
-import { emit, notify, until } from './waiting';
+import { BOUND, ignore, notify, until, within } from './waiting';
 
-export interface Write extends Partial<Lineage> {
+/** The other side is Request in internal/traffic/traffic.go. */
+export interface Sent extends Partial<Lineage> {
+  id: number;
+  via: 'document' | 'script' | 'beacon' | 'socket';
   method: string;
   url: string;
-  /** The address of the page that sent it. */
   page: string;
+  type?: string;
+  body?: string;
+  override?: string;
+  credentials?: boolean;
+  open: boolean;
   status?: number;
   failure?: string;
-  /** An earlier request with the same address and body has failed. */
-  retries?: boolean;
+  landing?: string;
+  answer?: string;
 }
 
-const MOST_KEPT = 200;
-const open = new Map<Request, Write & { tab: Tab; navigations: number }>();
-const ended: Write[] = [];
-const failed = new Set<string>();
-const declared = new Map<string, Lineage>();
-const glimpses = new Map<string, Glimpse>();
+/** A request of which more is still to be heard. */
+interface Followed {
+  sent: Sent;
+  tab: Tab;
+  /** The tab's count of navigations when it was sent, and the time. */
+  navigations: number;
+  since: number;
+  /** The page will tell of its answer under this token. */
+  token?: string;
+  /** The page that answers it is being read. */
+  reading?: boolean;
+}
+
+const WAYS: Record<string, Sent['via']> = { document: 'document', fetch: 'script', xhr: 'script', ping: 'beacon' };
+/** The most requests of the page's own, and the most reads, that one reply tells of. */
+const MOST_INCIDENTAL = 200;
+/** The longest wait for the body of an answer, in ms. */
+const BODY_WAIT = 1500;
+/** The longest wait for the browser to tell of a request that is known to be on its way, in ms. */
+const DECLARED_WAIT = 200;
+
+const ofRequest = new WeakMap<Request, Followed>();
+const followed = new Set<Followed>();
+/** The requests of which there is something to tell Go. */
+const news = new Set<Sent>();
+/** What the pages have said of the requests that they are about to send, by method and address, in order. */
+const declared = new Map<string, Declared[]>();
+/** The requests that the browser has been seen to pause. */
+const paused = new WeakSet<Sent>();
+let nextId = 1;
 
 /** A person has the mouse and keyboard, until Go's next order. What the pages send meanwhile is no call's. */
 export let personIsActing = false;
 
 export function setPersonActing(acting: boolean): void {
-  if (personIsActing && !acting) glimpses.clear();
   personIsActing = acting;
 }
 
-export function isRead(method: string): boolean {
-  return /^(GET|HEAD|OPTIONS)$/.test(method);
+export function nextRequest(): number {
+  return nextId;
 }
 
 export function watchRequests(tab: Tab): void {
   const { page } = tab;
-  page.on('console', (message) => {
-    if (message.type() === 'debug' && message.text().startsWith(SIGNAL)) hear(tab, message.text().slice(SIGNAL.length));
-  });
-  page.on('request', (request) => {
-    const [method, url] = [request.method(), request.url()];
-    if (personIsActing || isRead(method) || !/^(document|fetch|xhr)$/.test(request.resourceType())) return;
-    open.set(request, { method, url, page: page.url(), ...declared.get(`${method} ${url}`), tab, navigations: tab.navigations });
-    declared.delete(`${method} ${url}`);
-    notify();
-  });
-  page.on('response', (response) => end(response.request(), { status: response.status() }));
-  page.on('requestfailed', (request) => {
-    const failure = request.failure()?.errorText ?? 'it failed';
-    const cancelled = failure === 'net::ERR_ABORTED' && (request.isNavigationRequest() || tab.navigations !== open.get(request)?.navigations);
-    end(request, cancelled ? undefined : { failure });
-  });
+  page.on('request', (request) => follow(tab, request));
+  page.on('response', (response) => hearResponse(response));
+  page.on('requestfailed', (request) => hearFailure(request));
+
   // The requests of a document that is gone may never be heard of again.
-  const forget = () => open.forEach((write, request) => {
-    if (write.tab === tab && (page.isClosed() || write.navigations < committed)) end(request);
-  });
   let committed = 0;
   page.on('response', (response) => {
     if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) committed = tab.navigations;
   });
-  page.on('domcontentloaded', forget);
-  page.on('close', forget);
+  const abandon = () => followed.forEach((one) => {
+    if (one.tab === tab && (page.isClosed() || one.navigations < committed) && one.sent.via !== 'document') giveUp(one, 'the page was left first');
+  });
+  page.on('domcontentloaded', abandon);
+  page.on('close', abandon);
 }
 
-function hear(tab: Tab, text: string): void {
-  try {
-    const signal = JSON.parse(text) as Signal;
-    if ('sending' in signal) {
-      declared.set(signal.sending, { load: !!signal.lineage.load, repeats: !!signal.lineage.repeats });
-    } else if ('worker' in signal) {
-      tab.workers.add(signal.worker);
-      tab.loading.forEach((request) => request.url() === signal.worker && tab.loading.delete(request));
-      notify();
-    } else if ('gesture' in signal) {
-      hearGesture(signal.gesture);
-    } else if ('print' in signal) {
-      if (!tab.reading) void print(tab.page);
-    } else if (signal.glimpse.browsers) {
-      emit('invalid', String(signal.glimpse.lines[0]));
-    } else if (!tab.reading && (glimpses.size < MOST_KEPT || signal.glimpse.announced)) {
-      glimpses.set(signal.glimpse.element, { element: '', lines: signal.glimpse.lines.map(String), announced: !!signal.glimpse.announced });
-    }
-  } catch {
-    // The page wrote something that only looks like a signal.
-  }
+export function describe({ method, url, headers, postData }: Outgoing, via: Sent['via'], page: string): Sent {
+  const header = (form: RegExp) => Object.entries(headers).find(([name]) => form.test(name))?.[1];
+  return {
+    id: nextId++, via, method, url, page, open: true, body: postData?.slice(0, LONGEST_BODY),
+    type: header(/^content-type$/i), override: header(/^x-(http-)?method(-override)?$/i),
+    credentials: !!header(/^authorization$|^x-.*(auth|token|api-?key)/i),
+  };
 }
 
-/** A request with no outcome was cancelled by a navigation, and says nothing about the site. */
-function end(request: Request, outcome?: Pick<Write, 'status' | 'failure'>): void {
-  const write = open.get(request);
-  open.delete(request);
-  if (write && outcome && ended.length < MOST_KEPT) {
-    const sent = `${write.method} ${write.url} ${request.postData()?.slice(0, 2000)}`;
-    ended.push({ ...plain(write), ...outcome, retries: failed.delete(sent) });
-    if (failed.size < MOST_KEPT && (outcome.failure || Number(outcome.status) >= 400)) failed.add(sent);
+function follow(tab: Tab, request: Request): void {
+  const from = request.redirectedFrom();
+  const earlier = from && ofRequest.get(from);
+  if (earlier) {
+    ofRequest.set(request, earlier);
+    return;
   }
+  const outgoing = { method: request.method(), url: request.url(), headers: request.headers(), postData: request.postData() ?? undefined };
+  const said = takeDeclared(`${outgoing.method} ${outgoing.url}`);
+  const via = said?.opaque ? 'beacon' : WAYS[request.resourceType()];
+  if (personIsActing || !via || outgoing.method === 'OPTIONS' || !outgoing.url.startsWith('http')) return;
+  const isCallsFetch = via === 'script' && !said?.load && !said?.repeats && !tab.reading;
+  if (isRead(outgoing.method) && !isCallsFetch && !isSuspect(outgoing, session)) return;
+
+  const sent = describe(outgoing, via, tab.page.url());
+  Object.assign(sent, { load: said?.load, repeats: said?.repeats, credentials: sent.credentials || said?.credentials });
+  ofRequest.set(request, begin(tab, sent, said?.token));
+}
+
+function begin(tab: Tab, sent: Sent, token?: string): Followed {
+  const one = { sent, tab, navigations: tab.navigations, since: Date.now(), token };
+  followed.add(one);
+  update(one, {});
+  return one;
+}
+
+function update(one: Followed, change: Partial<Sent>): void {
+  const sent = Object.assign(one.sent, change);
+  const isIncidental = sent.load || sent.repeats || isRead(sent.method);
+  if (!isIncidental || news.size < MOST_INCIDENTAL) news.add(sent);
+  if (!sent.open && !one.token && !one.reading) followed.delete(one);
   notify();
 }
 
-function plain({ method, url, page, load, repeats }: Write): Write {
-  return { method, url, page, load, repeats };
+function hearResponse(response: Response): void {
+  const one = ofRequest.get(response.request());
+  if (!one) return;
+  const { sent } = one;
+  const { location, 'content-type': type = '' } = response.headers();
+  const status = response.status();
+  const leadsOn = status >= 300 && status < 400 && !!location && URL.canParse(location, response.url());
+  // After most redirects, the status is that of the next page. These two send the request itself on.
+  const isOwn = sent.open || sent.status === 307 || sent.status === 308;
+  update(one, { open: false, status: isOwn ? status : sent.status, landing: leadsOn ? new URL(location, response.url()).href : sent.landing });
+  if (sent.via === 'document' && !leadsOn && /html|json/.test(type)) void readPage(one, response);
 }
 
-function find(method: string, url: string) {
-  return [...open].findLast(([, write]) => write.method === method && write.url === url);
+async function readPage(one: Followed, response: Response): Promise<void> {
+  one.reading = true;
+  followed.add(one);
+  const body = await within(BODY_WAIT, response.text().catch(ignore));
+  one.reading = false;
+  update(one, { answer: tellingPart(body ?? '') });
+}
+
+function hearFailure(request: Request): void {
+  const one = ofRequest.get(request);
+  const failure = request.failure()?.errorText ?? 'it failed';
+  if (!one?.sent.open) return;
+  if (failure === 'net::ERR_ABORTED') giveUp(one, 'the page called it off');
+  else update(one, { open: false, failure });
+}
+
+/** A page need not wait for a read, and cannot wait for a beacon. Any other request may or may not have arrived. */
+function giveUp(one: Followed, why: string): void {
+  const { open, via, method } = one.sent;
+  one.token = undefined;
+  update(one, { open: false, ...(open && via !== 'beacon' && !isRead(method) && { failure: why }) });
+}
+
+export function hearDeclared(request: Declared): void {
+  const earlier = request.token ? declared.get(request.key) ?? [] : [];
+  declared.set(request.key, [...earlier, request]);
+}
+
+function takeDeclared(key: string): Declared | undefined {
+  const first = declared.get(key)?.shift();
+  if (!declared.get(key)?.length) declared.delete(key);
+  if (first?.opaque) notify();
+  return first;
+}
+
+/** Follows a socket's frame. It returns nothing for one that is known already, or that a person has sent. */
+export function hearFrame(tab: Tab, { token, url, text, load, repeats }: Frame): Sent | undefined {
+  if (withToken(token)) return undefined;
+  const sent: Sent = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, load, repeats, open: true };
+  if (!personIsActing) begin(tab, sent, token);
+  return sent;
+}
+
+export function hearAnswer({ token, text, open, failure }: Answer): void {
+  // A request that the browser never sent must not lend its token to the next one.
+  for (const [key, requests] of declared) {
+    if (requests[0].token === token) takeDeclared(key);
+  }
+  const one = withToken(token);
+  if (!one) return;
+  if (!open) one.token = undefined;
+  update(one, { answer: text ?? one.sent.answer, ...(one.sent.via === 'socket' && { open: !!open, failure }) });
+}
+
+function withToken(token: string): Followed | undefined {
+  return [...followed].find((one) => one.token === token);
 }
 
 /** Returns what is known of a request that the browser has paused. The page's own word of it may come a moment later. */
-export async function writeOf(method: string, url: string): Promise<Write | undefined> {
-  await until(() => find(method, url), 100);
-  const found = find(method, url);
-  return found && plain(found[1]);
+export async function sentAs(method: string, url: string): Promise<Sent | undefined> {
+  const find = () => [...followed].findLast(({ sent }) => sent.open && sent.method === method && sent.url === url && !paused.has(sent))?.sent;
+  await until(find, DECLARED_WAIT);
+  const found = find();
+  if (found) paused.add(found);
+  return found;
 }
 
-/** Drops a request that was stopped, since Go knows of it already. */
-export function dropWrite(method: string, url: string): void {
-  const found = find(method, url);
-  if (found) end(found[0]);
+/** Forgets a request that was stopped, since Go knows of it already. */
+export function forget(sent: Sent): void {
+  for (const one of followed) {
+    if (one.sent === sent) followed.delete(one);
+  }
+  sent.open = false;
+  news.delete(sent);
 }
 
-export function takeEnded(): Write[] {
-  return ended.splice(0);
+/** Waits for the answers to what a tab's calls have just sent, since to leave the page would cut them off. */
+export function awaitOwnWrites(tab: Tab): Promise<boolean> {
+  const isAwaited = ({ sent, tab: from, since }: Followed) => from === tab && sent.via === 'script' && !isRead(sent.method) && !sent.load && !sent.repeats && Date.now() - since < BOUND;
+  return until(() => ![...followed].some(isAwaited), BOUND);
 }
 
-/** Returns the unanswered requests that calls have set off. */
-export function openWrites(): Write[] {
-  return [...open.values()].filter((write) => !write.load && !write.repeats).map(plain);
+/** Waits until the requests with these ids have ended, and reports whether they did in time. */
+export function awaitAnswers(ids: number[], ms: number): Promise<boolean> {
+  return until(() => ![...followed].some(({ sent }) => ids.includes(sent.id)), ms);
 }
 
-export function takeGlimpses(): Glimpse[] {
-  const taken = [...glimpses.values()];
-  glimpses.clear();
+/** Returns the requests that have been sent or answered since the last call. */
+export async function takeRequests(): Promise<Sent[]> {
+  // The browser tells of a beacon a moment after the page has sent it.
+  const beacons = () => [...declared].filter(([, [first]]) => first.opaque && !first.load && !first.repeats);
+  if (!await until(() => !beacons().length, DECLARED_WAIT)) beacons().forEach(([key]) => declared.delete(key));
+  await until(() => ![...followed].some((one) => one.reading), BODY_WAIT);
+  const taken = [...news].sort((a, b) => a.id - b.id);
+  news.clear();
   return taken;
 }

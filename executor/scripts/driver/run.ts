@@ -10,18 +10,19 @@ import { learnList, listTrouble, ownControls, readList, scrollPast, waitOutPage,
 import { inspect, look, screenshot, table } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { awaitGesture, takeGestures } from './person';
-import { openWrites, setPersonActing, takeEnded, takeGlimpses } from './requests';
-import { settle } from './settle';
+import { finishPending, guardAllFrames } from './pending';
+import { nextRequest, setPersonActing, takeRequests } from './requests';
+import { takeGlimpses } from './signals';
 import { storage } from './storage';
 import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
 import { content, release, visit } from './visit';
-import { BOUND, emit, FOREVER, ignore, notify, sleep, takeEvents, until } from './waiting';
+import { BOUND, emit, FOREVER, ignore, notify, takeEvents, until } from './waiting';
 
 type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
 
 const ops: Record<string, Op> = {
   act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
-  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitGesture, awaitWrites,
+  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitGesture, finishPending,
   listTrouble, ownControls, waitOutPage, waitOutReads,
 };
 
@@ -42,6 +43,12 @@ interface Order {
   verdicts?: Record<string, boolean>;
 }
 
+/** All that a tab's frames show. The other side is internal/sight. */
+interface TabSight extends Sight {
+  document: string;
+  drafting: boolean;
+}
+
 /** One op on its way. It lasts over several replies if requests are held meanwhile. */
 interface Turn {
   over: boolean;
@@ -52,8 +59,14 @@ interface Turn {
   outlasted?: boolean;
   result?: object;
   failure?: { kind: string; message: string };
-  before?: Sight;
-  after?: Sight;
+  before?: TabSight;
+  after?: TabSight;
+  /** Calls have set timers that have yet to run. It is known only if the page was seen afterwards. */
+  hasTimers?: boolean;
+  /** The requests that were held on its way. */
+  held: number[];
+  /** The id of the first request that it can have sent. */
+  firstRequest?: number;
   /** Stays the same for as long as the cookies and the storage do. */
   stored?: string;
 }
@@ -61,11 +74,12 @@ interface Turn {
 let turn: Turn;
 
 export async function run(order: Order) {
-  setHolding(order.holding);
   setPersonActing(false);
   if (order.op === 'close') return close();
   if (order.op === 'resume') {
     turn.outlasted ||= Date.now() - (turn.pausedAt ?? 0) > SLOW_HOLD;
+    turn.held.push(...heldRequests().map(({ id }) => id));
+    setHolding(order.holding);
     decide(order.verdicts ?? {});
   } else {
     await begin(order);
@@ -79,42 +93,45 @@ export async function run(order: Order) {
   turn.over = true;
   // A browser that died looks like a tab that closed, but fails this.
   if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
-  const { result, failure, before, after, stored } = turn;
+  const { result, failure, before, after, stored, hasTimers, firstRequest } = turn;
   const glimpses = after || current?.dialog ? takeGlimpses() : [];
-  const reply = { result, failure, before, after, glimpses, ended: takeEnded(), status: { ...status(), stored } };
+  const reply = { result, failure, before, after, glimpses, requests: await takeRequests(), firstRequest, status: { ...status(), stored, hasTimers } };
   // The gestures come last, so that a reply that shows no tabs leaves none of them behind.
   return { ...reply, gestures: await takeGestures() };
 }
 
 async function begin(order: Order): Promise<void> {
+  const heldAll = setHolding(order.holding) === 'writes';
   if (current?.crashed) {
     await current.page.close().catch(ignore);
     emit('note', 'the tab crashed');
   }
   if (!current && order.op === 'awaitGesture') {
-    turn = { over: true, tabCount: 0, dialog: undefined }; // the person has closed the window, and wants no new one
+    turn = { over: true, tabCount: 0, dialog: undefined, held: [] }; // the person has closed the window, and wants no new one
     return;
   }
   const tab = current ?? await openTab();
   select(tab);
-  const own: Turn = { over: !!tab.dialog && !WITH_DIALOG.includes(order.op), tabCount: tabs.length, dialog: tab.dialog };
+  const own: Turn = { over: !!tab.dialog && !WITH_DIALOG.includes(order.op), tabCount: tabs.length, dialog: tab.dialog, held: [] };
   turn = own;
   if (own.over) return;
-  void carryOut(tab, order, own).finally(() => {
+  void carryOut(tab, order, own, heldAll).finally(() => {
     own.over = true;
     notify();
   });
 }
 
-async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
+async function carryOut(tab: Tab, order: Order, own: Turn, heldAll: boolean): Promise<void> {
   const live = () => !own.over;
   const released = () => until(() => !isHolding(), FOREVER);
   await released();
   await tab.ready;
+  if ((heldAll || order.holding === 'writes') && !tab.dialog) await guardAllFrames(tab, order.holding === 'writes');
   if (order.seeBefore) {
     own.before = (await seeIn(tab, { withStamp: false }))?.sight;
     takeGlimpses(); // those were an earlier call's
   }
+  own.firstRequest = nextRequest();
   own.outlasted = false;
   try {
     own.result = await ops[order.op](tab, (order.args ?? {}) as never, live);
@@ -125,31 +142,27 @@ async function carryOut(tab: Tab, order: Order, own: Turn): Promise<void> {
   await released();
   while (own.outlasted && live()) {
     own.outlasted = false;
-    own.result = { ...own.result, ...await awaitWrites(tab, { wait: BOUND, always: true }), snapshot: undefined };
+    own.result = { ...own.result, ...await finishPending(tab, { ids: own.held, wait: BOUND, always: true }), snapshot: undefined };
     await released();
   }
   const seen = order.seeAfter && live() ? await seeIn(current, { withStamp: true }) : undefined;
   own.after = seen?.sight;
   own.stored = seen?.stored;
+  own.hasTimers = seen?.hasTimers;
 }
 
-/** Waits for the answers to what calls have sent, and for what the page makes of them. */
-async function awaitWrites(_: Tab, { wait, always }: { wait: number; always?: boolean }) {
-  if (!always && !(wait && openWrites().length)) return {};
-  const answered = await until(() => !openWrites().length, wait);
-  await sleep(100); // the page no longer counts that work as a call's
-  const { versions, unanswered } = await settle(current);
-  return { versions, unanswered: unanswered || !answered };
-}
-
-async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: Sight; stored: string } | undefined> {
+async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: TabSight; stored: string; hasTimers: boolean } | undefined> {
   if (!tab || tab.dialog) return undefined;
   const frames = await inFrames(tab, (frame) => inPage(frame, 'sight', withStamp), 2 * BOUND);
   const sights = frames.flatMap((frame) => frame?.sight ?? []);
   if (!sights.length) return undefined;
   const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
   return {
-    sight: { lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions') },
+    sight: {
+      lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions'),
+      document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
+    },
+    hasTimers: frames.some((frame) => frame?.hasTimers),
     stored: [...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
   };
 }
@@ -162,7 +175,6 @@ function status() {
     posted: response?.posted,
     redirected: response?.redirected,
     events: takeEvents(),
-    open: openWrites(),
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
     dialog: dialog && { type: dialog.type(), message: dialog.message() },
     chooser: !!chooser,

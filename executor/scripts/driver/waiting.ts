@@ -8,7 +8,7 @@ export const NAVIGATION_TIMEOUT = 30_000;
 /** Longer than any person takes to answer, and still a valid delay. */
 export const FOREVER = 2 ** 31 - 1;
 
-export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'note';
+export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'note';
 
 const events: { kind: EventKind; text: string }[] = [];
 const waiters = new Set<() => void>();

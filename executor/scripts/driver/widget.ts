@@ -2,7 +2,7 @@
 
 import type { Frame, Keyboard, Mouse } from 'playwright-core';
 import { elementIn, type Handle, inPage } from './frames';
-import { takeGlimpses } from './requests';
+import { takeGlimpses } from './signals';
 
 /** The timeout is for an element to be enabled, still and uncovered. */
 export const timing = { timeout: 2000, noWaitAfter: true };

@@ -2,7 +2,7 @@
 import { API_KEY } from '../shared/protocol';
 import { complaints, ownControls } from './around';
 import { showsCalendar, towards } from './calendar';
-import { documentVersion, watchChanges } from './changes';
+import { documentId, documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { concealFocused } from './dom';
 import { watchScrolling } from './endless';
@@ -23,10 +23,13 @@ import { elementOf } from './refs';
 import { quiet, rest } from './rest';
 import { scroll } from './scroll';
 import { selectText } from './select';
-import { sight } from './sight';
+import { watchSending } from './sending';
+import { isDrafting, sight } from './sight';
+import { guardSockets, releaseFrame, watchSockets } from './sockets';
 import { resultOf } from './state';
 import { storageStamp } from './stored';
 import { table } from './table';
+import { hasTimers, hurry, watchTimers } from './timers';
 import { snapshot } from './tree';
 import { watchWork } from './work';
 
@@ -36,7 +39,9 @@ const api = {
   // Reading lists.
   complaints, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
-  arm, begin, declineConsent, disarm, quiet, rest, scroll, selectText,
+  arm, begin, declineConsent, disarm, hurry, quiet, rest, scroll, selectText,
+  // Guarding what a socket sends.
+  guardSockets, releaseFrame,
   // A person at the window.
   concealFocused, watchPerson,
   // Working widgets.
@@ -48,7 +53,7 @@ const api = {
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();
-    return { sight: sight(), stored: withStamp ? storageStamp() : '' };
+    return { sight: sight(), stored: withStamp ? storageStamp() : '', document: documentId, drafting: isDrafting(), hasTimers: hasTimers() };
   },
   hitByRef(ref: string, enter?: boolean) {
     const el = elementOf(ref);
@@ -64,6 +69,9 @@ if (!(key in window)) {
   Object.defineProperty(window, key, { value: api });
   watchChanges();
   watchWork();
+  watchTimers();
+  watchSending();
+  watchSockets();
   watchIntentions();
   watchEvents();
   watchListeners();

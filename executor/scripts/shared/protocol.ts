@@ -21,13 +21,54 @@ export interface Lineage {
 export interface Glimpse {
   element: string;
   lines: string[];
-  /** It is in a live region, so it is a message even if the same words stood there before. */
-  announced: boolean;
+  objections?: string[];
+  alerts?: string[];
+  /** It is in a live region. */
+  live?: boolean;
+  /** Its text was written just now, and `alone` says that nothing beside it was, as it would be in a redraw. */
+  written?: boolean;
+  alone?: boolean;
+  /** The words that it was written over. */
+  replaced?: string;
   /** The words are the browser's, about a field that keeps its form from being sent. */
   browsers?: boolean;
 }
 
-export type Signal = { glimpse: Glimpse } | { sending: string; lineage: Lineage } | { worker: string } | { print: true } | { gesture: Gesture };
+/** What only the page knows of a request that it is about to send. */
+export interface Declared extends Lineage {
+  /** The method and the address, by which the driver knows the request. */
+  key: string;
+  /** The page will tell of the answer under this token. */
+  token?: string;
+  credentials?: boolean;
+  /** The page cannot read the answer. */
+  opaque?: boolean;
+}
+
+/** A text frame of a WebSocket. */
+export interface Frame extends Lineage {
+  token: string;
+  url: string;
+  text: string;
+  /** The page keeps it back until the driver says whether it may leave. */
+  asks: boolean;
+}
+
+/** What has come back for a request or a frame. With `open`, more may come. */
+export interface Answer {
+  token: string;
+  text?: string;
+  open?: boolean;
+  failure?: string;
+}
+
+/** Which frames a page must ask about: those with one of the words, and with `all`, every one that a call sets off. */
+export interface SocketPolicy {
+  words: string[];
+  all: boolean;
+}
+
+export type Signal = { glimpse: Glimpse } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { gesture: Gesture };
 
 /** One thing that a person did. The other side is gestures.go. */
 export interface Gesture {

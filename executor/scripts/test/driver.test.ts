@@ -4,20 +4,32 @@ import { dropPoint } from '../driver/actions';
 import { optionIndex } from '../driver/choose';
 import { freeName } from '../driver/downloads';
 import { failureOf } from '../driver/failure';
-import { isSuspect, meantMethod } from '../driver/holds';
+import { isSuspect } from '../driver/holds';
 import { isWithinFence } from '../driver/intercept';
 import { passageIn, tellingWords } from '../shared/text';
+import { idOfFrame, tellingPart } from '../shared/traffic';
 
 const request = (method: string, path: string, postData = '') => ({ method, url: `http://site.test${path}`, headers: {}, postData });
 
-test('a form can say that it means another method', () => {
-  assert.equal(meantMethod(request('POST', '/users/8', 'a=1&_method=delete')), 'DELETE');
-  assert.equal(meantMethod(request('POST', '/users/8', 'payment_method=delete')), 'POST');
+test('a request is suspect by a whole word of its address or its body', () => {
+  const words = { writeWords: ['delete', 'pay'], linkWords: ['delete', 'löschen'] };
+  const suspects = [
+    request('GET', '/delete/8'), request('GET', '/8/L%C3%B6schen'), request('GET', '/8?delete=1'), request('POST', '/delete/8'), request('DELETE', '/8'),
+    request('POST', '/8', 'a=1&_method=delete'), request('POST', '/gql', '{"query":"mutation {\\ndeleteUser }"}'),
+  ];
+  for (const one of suspects) assert.ok(isSuspect(one, words), one.url);
+  for (const one of [request('GET', '/deleted'), request('POST', '/notes', '{"payload":1}')]) assert.ok(!isSuspect(one, words), one.url);
 });
 
-test('a GET is suspect only by its last segment', () => {
-  const suspects = [request('GET', '/delete/help'), request('GET', '/8/L%C3%B6schen'), request('POST', '/delete/8'), request('DELETE', '/8')];
-  assert.deepEqual(suspects.map((one) => isSuspect(one, ['delete', 'löschen'])), [false, true, true, true]);
+test('a frame and its answer have one id', () => {
+  const frames = ['{"id":7}', '427["save"]', '437[{}]', '["1","7","room","save",{}]', 'a["{\\"id\\":\\"7\\"}"]', '{"invocationId":"7"}\x1e'];
+  for (const frame of frames) assert.equal(idOfFrame(frame), '7', frame);
+  for (const frame of ['ping', '42["save",{"id":7}]', '{"note":{"id":7}}']) assert.equal(idOfFrame(frame), undefined, frame);
+});
+
+test('of a page, only what says that it is for signing in is passed on', () => {
+  assert.equal(tellingPart('<h1>Sign in</h1><p>Hello<input name=p type="password">'), '<h1>Sign in\n<input name=p type="password');
+  assert.equal(tellingPart('<h1>Saved</h1>'), '');
 });
 
 test('the fence knows the default ports', () => {

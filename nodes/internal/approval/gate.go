@@ -31,7 +31,9 @@ func (d Decision) IsYes() bool { return d == Approved || d == AutoApproved }
 
 var errRefused = cause.PersonRefused.Wrap(errors.New("a person refused this"))
 
-// A Gate decides on one call, and on the requests that it sends.
+const mayHaveTakenEffect = "an earlier try may have taken effect"
+
+// A Gate decides on one call, and on the changes that it sends.
 type Gate struct {
 	Policy
 	Memory *Memory
@@ -57,6 +59,7 @@ type Gate struct {
 func (g *Gate) Call(ctx context.Context, call executor.Resolved) error {
 	call.Hit = g.hitOf(call)
 	g.call = call
+	g.noteRow(call)
 	if call.Hit.Role == "" {
 		return nil
 	}
@@ -79,29 +82,12 @@ func (g *Gate) Call(ctx context.Context, call executor.Resolved) error {
 	return g.begin("")
 }
 
-// Request is the [executor.RequestGate]. One yes covers a call and all that it sends.
-func (g *Gate) Request(ctx context.Context, r executor.Request) error {
-	why := g.WhyRequest(r)
-	if why == "" && r.Method != http.MethodGet && !r.OtherSite && !g.Safe.MatchAddress(r.URL) {
-		why = whyChoice(g.call)
-	}
-	if why == "" || g.Decision.IsYes() || g.call.Hit.Name != "" && g.Safe.Match(g.call.Hit.Name) {
-		return nil
-	}
-	if g.call.Hit.Role == "" { // a page may act on a choice alone
-		g.call.Hit = append(g.call.Targets, executor.Identity{Role: "page", Name: g.call.URL})[0]
-	}
-	q := g.question(why)
-	q.Request = r.Method + " " + r.URL
-	return g.decide(ctx, q)
-}
-
 // hitOf returns what the call sets off, also where the page names no control.
 func (g *Gate) hitOf(call executor.Resolved) executor.Identity {
 	fillsFirst := call.Args["submit"] == true || call.Args["fields"] != nil
 	switch {
 	case call.Hit.Role != "":
-	case call.Opens != "" && (g.Flagged || lexicon.EndsInVerb(weburl.Command(call.Opens)) != ""):
+	case call.Opens != "" && g.Flagged:
 		return executor.Identity{Role: "link", Name: call.Opens}
 	case g.Flagged && len(call.Targets) > 0 && !fillsFirst:
 		return call.Targets[0]
@@ -146,7 +132,7 @@ func (g *Gate) question(why string) Question {
 		q.Form = []executor.Field{{Name: "arguments", Value: fmt.Sprint(call.Args)}}
 	}
 	if slices.ContainsFunc(g.Memory.Doubts, g.attempt().repeats) {
-		q.Repeats, q.Why = true, "an earlier try may have taken effect"
+		q.Repeats, q.Why = true, mayHaveTakenEffect
 	}
 	return q
 }
@@ -210,15 +196,16 @@ func (g *Gate) begin(grant string) error {
 
 // Ended remembers how the call went, once it has.
 func (g *Gate) Ended(outcome executor.Outcome, err error) {
+	g.hear(outcome.Late.Changes, nil) // those are not this call's
+	g.Heard(outcome.Changes)
 	if g.Begun == nil {
 		return
 	}
 	m := g.Memory
-	mayHaveArrived := func(r executor.Request) bool {
-		return !r.Stopped && (r.Status < http.StatusBadRequest || r.Status >= http.StatusInternalServerError)
+	mayHaveArrived := func(c executor.Change) bool {
+		return c.Ending == executor.Accepted || c.Ending == executor.Unknown || c.Status >= http.StatusInternalServerError
 	}
-	sent := slices.ContainsFunc(outcome.Requests, mayHaveArrived)
-	lost := slices.ContainsFunc(outcome.Requests, func(r executor.Request) bool { return r.Failure != "" && !r.Stopped && !r.OtherSite })
+	sent := slices.ContainsFunc(outcome.Changes, mayHaveArrived)
 	// A press that failed was not made, unless it is what followed that failed.
 	brokeOff := err != nil && !cause.Of(err).IsRefusal() && (g.call.Opens != "" || errors.Is(err, executor.ErrFenced) || outcome.Deed == executor.Pressed)
 
@@ -228,18 +215,18 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 		if sent || outcome.Has(executor.Unanswered) {
 			m.Sent = with(m.Sent[max(0, len(m.Sent)-mostSent):], *g.Begun)
 		}
-	case lost || brokeOff || outcome.Has(executor.Unanswered):
+	case brokeOff || outcome.Has(executor.Unanswered) && len(outcome.Changes) == 0:
 		m.Doubts = with(m.Doubts, *g.Begun)
 	case err == nil:
 		m.Done = with(m.Done, *g.Begun)
-		if len(outcome.Requests) == 0 && !g.InDialog {
-			m.Opener, m.OpenerAsks = g.Begun, onlyAsks(outcome.Change)
+		if len(outcome.Changes) == 0 && !g.InDialog {
+			m.Opener, m.OpenerAsks = g.Begun, onlyAsks(outcome.Activity)
 		}
 	}
 }
 
 // onlyAsks reports whether all that a page did was to show a question that can be declined.
-func onlyAsks(change executor.Change) bool {
+func onlyAsks(a executor.Activity) bool {
 	isQuestion := func(line string) bool { return strings.ContainsAny(line, "?？") }
-	return len(change.Gone) == 0 && slices.ContainsFunc(change.Appeared, isQuestion) && slices.ContainsFunc(change.Appeared, lexicon.Declines)
+	return len(a.Gone) == 0 && slices.ContainsFunc(a.Appeared, isQuestion) && slices.ContainsFunc(a.Appeared, lexicon.Declines)
 }

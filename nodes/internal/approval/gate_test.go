@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/patterns"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
 )
 
@@ -34,13 +35,22 @@ func TestACallIsJudgedByItsNameItsDialogAndItsForm(t *testing.T) {
 	}
 }
 
-func TestARequestIsJudgedByItsMethodAndItsPath(t *testing.T) {
-	for request, want := range map[[2]string]bool{
-		{"DELETE", "/users/8"}: true, {"POST", "/users/8/delete"}: true, {"GET", "/users/8/delete"}: true,
-		{"POST", "/users/8"}: false, {"GET", "/delete/help"}: false, {"GET", "/orders"}: false,
+func TestAChangeIsJudgedByItsOperationAndByTheUsersPatterns(t *testing.T) {
+	risky, _ := patterns.Compile("risky", []string{"^/launch", "^promote"})
+	safe, _ := patterns.Compile("safe", []string{"^/drafts", "^deleteDraft$"})
+	for want, changes := range map[bool][]executor.Change{
+		true: {
+			{Method: "DELETE", URL: "https://app.test/users/8"}, {Method: "GET", URL: "https://app.test/users/delete/8", Verb: "delete"},
+			{Method: "POST", URL: "https://app.test/launch"}, {Method: "POST", URL: "https://app.test/gql", Name: "promoteUser"},
+		},
+		false: {
+			{Method: "POST", URL: "https://app.test/users/8"}, {Method: "DELETE", URL: "https://app.test/drafts/8"},
+			{Method: "POST", URL: "https://app.test/gql", Name: "deleteDraft", Verb: "delete"},
+		},
 	} {
-		why := approval.Policy{}.WhyRequest(executor.Request{Method: request[0], URL: "https://app.test" + request[1]})
-		assert.Equal(t, want, why != "", request)
+		for _, change := range changes {
+			assert.Equal(t, want, approval.Policy{Risky: risky, Safe: safe}.WhyChange(change) != "", change)
+		}
 	}
 }
 
@@ -58,14 +68,14 @@ func (p *person) do(t *testing.T, auto bool, call executor.Resolved, outcome exe
 		return true, nil
 	}
 	require.NoError(t, gate.Call(t.Context(), call))
-	for _, request := range outcome.Requests {
-		require.NoError(t, gate.Request(t.Context(), request))
+	for _, change := range outcome.Changes {
+		require.NoError(t, gate.Change(t.Context(), change))
 	}
 	gate.Ended(outcome, nil)
 }
 
 func TestOneIntentCostsOneYesUnlessItsDialogAddsSomething(t *testing.T) {
-	deleted := executor.Outcome{Change: executor.Change{Requests: []executor.Request{{Method: "DELETE", URL: "https://app.test/users/8", Status: 204}}}}
+	deleted := sending(executor.Change{Method: "DELETE", URL: "https://app.test/users/8", Ending: executor.Accepted})
 	for questions, confirm := range map[int]executor.Resolved{
 		1: inDialog("Yes", "Delete Ann?"),
 		2: inDialog("Yes", "Delete Ann?", executor.Field{Name: "Her files too", Value: "checked"}),
@@ -85,4 +95,45 @@ func TestACallThatMayHaveTakenEffectNeedsAPersonEvenOnAuto(t *testing.T) {
 	p.do(t, true, press("button", "Pay"), executor.Outcome{})
 	require.Len(t, p.asked, 1)
 	assert.True(t, p.asked[0].Repeats)
+}
+
+func sending(changes ...executor.Change) executor.Outcome {
+	return executor.Outcome{Activity: executor.Activity{Changes: changes}}
+}
+
+func create(id string, ending executor.Ending) executor.Change {
+	return executor.Change{Method: "POST", URL: "https://app.test/users", Ending: ending, Key: executor.ChangeKey{ID: id, Form: "users"}}
+}
+
+func TestAChangeWhoseEndingIsUnknownIsSentAgainOnlyOnAPersonsYesByWhateverControl(t *testing.T) {
+	for _, second := range []string{"Create", "Try again"} {
+		var p person
+		p.do(t, true, press("button", "Create"), sending(create("1", executor.Unknown)))
+		p.do(t, true, press("button", second), sending(create("2", executor.Accepted)))
+		require.Len(t, p.asked, 1, second)
+		assert.True(t, p.asked[0].Repeats)
+	}
+}
+
+func TestAnAnswerThatComesLateEndsTheDoubt(t *testing.T) {
+	var p person
+	p.do(t, true, press("button", "Create"), sending(create("1", executor.Unknown)))
+	p.do(t, true, press("button", "Help"), executor.Outcome{Late: sending(create("1", executor.Refused)).Activity})
+	p.do(t, true, press("button", "Create"), sending(create("2", executor.Accepted)))
+	assert.Empty(t, p.asked)
+}
+
+func TestARowThatWasFoundByAnotherCellMayBeOpenedButIsChangedOnlyOnAYes(t *testing.T) {
+	edit := press("button", "Edit")
+	edit.Targets, edit.ByOtherCell = []executor.Identity{{Role: "button", Name: "Edit", Context: []string{"Bob", "Ann"}}}, true
+	var p person
+	p.do(t, false, edit, executor.Outcome{})
+	assert.Empty(t, p.asked)
+
+	p.do(t, false, inDialog("Save", "Edit user"), sending(create("1", executor.Accepted)))
+	require.Len(t, p.asked, 1)
+	assert.Contains(t, p.asked[0].Why, "Bob")
+
+	p.do(t, false, press("button", "Create"), sending(create("2", executor.Accepted)))
+	assert.Len(t, p.asked, 1)
 }

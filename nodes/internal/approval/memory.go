@@ -17,6 +17,9 @@ type Memory struct {
 	Opener   *Attempt  `json:"opener,omitempty"`   // the last call, if it had a yes and sent nothing
 	Pages    []Page    `json:"pages,omitempty"`    // those that the run has parked on
 
+	// OtherRow is why the next change needs a yes, if the last row was found by a cell that is not its name.
+	OtherRow string `json:"other_row,omitempty"`
+
 	OpenerAsks bool `json:"opener_asks,omitempty"` // the page has answered the opener with a question, and nothing else
 }
 
@@ -39,6 +42,9 @@ type Attempt struct {
 	Origin string            `json:"origin"`
 	Hit    executor.Identity `json:"hit"`
 	Grant  string            `json:"grant,omitempty"` // the yes that it spent
+	// Change and Form are the ID and the Form of the change whose ending is unknown, if that is why it is in doubt.
+	Change string `json:"change,omitempty"`
+	Form   string `json:"form,omitempty"`
 }
 
 // repeats is generous: where either has no row, any row counts.

@@ -14,7 +14,6 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/patterns"
-	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // A Policy holds the user's own patterns. Its zero value judges by the lexicon alone.
@@ -33,9 +32,6 @@ func (p Policy) WhyCall(call executor.Resolved, flagged bool) string {
 	}
 	if word := wordInName(call); word != "" {
 		return fmt.Sprintf("it says %q", word)
-	}
-	if word := lexicon.EndsInVerb(weburl.Command(call.Opens)); word != "" {
-		return fmt.Sprintf("its address says %q", word)
 	}
 	if why := cmp.Or(whyDialog(hit, call.Dialog), whyForm(call), whyMoney(call)); why != "" {
 		return why

@@ -1,6 +1,11 @@
 // Package proof weighs a claim of success against what the browser sent and showed.
 //
-// A [Record] follows a run's calls. [Weigh] is then a pure function of that record, the page and the quotes.
+// A run passes on positive evidence. Each change that it made must have been accepted (changes.go). Something that it
+// points to must be news: the site showed, removed or switched it after the run's last deed (news.go). And no objection
+// of the page may stand unanswered (objections.go).
+//
+// A [Record] and a [Window] follow a run's calls. [Weigh] judges a model's quotes by them, and [Confirm] a replay's checks.
+// Both are pure functions of their [Facts].
 package proof
 
 import (
@@ -8,85 +13,218 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/patterns"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Record is what proof keeps of a run's calls. It is part of the run's stored state.
 // Its lists are replaced and never changed in place, since earlier states share them.
 type Record struct {
-	// Failed are the requests that failed and have not succeeded since.
-	Failed []executor.Request `json:"failed,omitempty"`
+	// Failed are the changes that were not accepted, and have not been made good since.
+	Failed []executor.Change `json:"failed,omitempty"`
+	// Told has the IDs of those that a model has been shown.
+	Told []string `json:"told,omitempty"`
+	// Objections are the new ones that nothing has answered yet.
+	Objections []Objection `json:"objections,omitempty"`
 	// Typed are the values that the run has typed, as keys.
 	Typed []string `json:"typed,omitempty"`
 	// Last is the deed that news must come after, or nil if the run has only looked.
 	Last *Deed `json:"last,omitempty"`
 }
 
-// A Deed is the last thing that a run did to a site, and what has come since.
+// A Deed is the last change that a run made, or its last press if that sent nothing, with what has come since.
 type Deed struct {
-	Sent bool `json:"sent,omitempty"`
-	// Before is the start of what the page showed just before. All of it is known only until the browser is restarted.
-	Before   string   `json:"before,omitempty"`
+	// Control is the name of what was pressed or filled, and URL the address of its page.
+	Control string `json:"control,omitempty"`
+	URL     string `json:"url,omitempty"`
+	// Sent says that it sent a change, and Accepted that the site has accepted one.
+	Sent     bool `json:"sent,omitempty"`
+	Accepted bool `json:"accepted,omitempty"`
+	// Draft says that it only set a value in a form that has yet to be sent, and SendsDraft that it came after such a deed.
+	Draft      bool `json:"draft,omitempty"`
+	SendsDraft bool `json:"sends_draft,omitempty"`
+	// Unsent names a field that was filled afterwards, to no effect so far.
+	Unsent string `json:"unsent,omitempty"`
+	// Closed says that it belongs to a loop's item which has ended.
+	Closed bool `json:"closed,omitempty"`
+
+	// Before stands in for the page just before it, once the browser has been restarted.
+	Before Fingerprints `json:"before,omitempty"`
+	// Appeared and Gone are some of the lines that have come and gone since.
 	Appeared []string `json:"appeared,omitempty"`
 	Gone     []string `json:"gone,omitempty"`
+	// Objected says that the page has objected since, even if that has been answered.
+	Objected bool `json:"objected,omitempty"`
+	// Download is the message of a file that has arrived since.
+	Download string `json:"download,omitempty"`
 	// Retrieved are the indexes of the run's retrievals that have been made since.
 	Retrieved []int `json:"retrieved,omitempty"`
+	// Checks are those that have held since, and Confirmed is the one of them that was met by news.
+	Checks    []executor.Condition `json:"checks,omitempty"`
+	Confirmed executor.Condition   `json:"confirmed,omitzero"`
+}
+
+// A Window is all that the page has shown since the last deed. It is too large to store, so a restart empties it.
+type Window struct {
+	// Before is the page just before the deed.
+	Before *sight.Sight
+	News   sight.News
+	// Result is the page as the deed left it, before the run went on to anything else.
+	Result *sight.Sight
+	// movedOn says that the run has gone on, so that Result stays as it is.
+	movedOn bool
 }
 
 const (
-	longestBefore = 4 << 10
-	longestTyped  = 80
-	mostKept      = 40 // lines, or typed values
+	longestTyped = 80
+	mostKept     = 40 // lines, or typed values
 )
 
-// Call adds a call's outcome, and reports whether that call is now the last deed.
-func (r *Record) Call(outcome executor.Outcome, risky bool) bool {
+// Call adds a call's outcome, and reports whether that call is now the last deed. Risky says that it needed a yes.
+func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast bool) {
+	r.Hear(w, outcome.Late)
 	for _, value := range outcome.Typed {
 		r.Typed = latest(r.Typed, keyOf(value))
 	}
-	isLast := r.supersedes(outcome, risky)
-	if isLast {
-		before := strings.Join(slices.Concat(outcome.Before.Values, outcome.Before.Lines), "\n")
-		r.Last = &Deed{Sent: len(outcome.Requests) > 0, Before: words.Cut(before, longestBefore)}
+	goesOn := outcome.Deed != "" || outcome.Has(executor.Navigated)
+	if goesOn {
+		r.dropFailedFetches()
 	}
-	r.Change(outcome.Change)
+	if isLast = r.isSupersededBy(outcome, risky); isLast {
+		r.begin(w, outcome)
+	} else if goesOn {
+		w.movedOn = true
+		r.update(func(d *Deed) { d.Unsent = unsentAfter(outcome, d.Unsent) })
+	}
+	r.hear(w, outcome.Activity, !outcome.Has(executor.Navigated) || outcome.Posted)
+	for _, effect := range outcome.Effects {
+		switch {
+		case effect.Kind == executor.Downloaded:
+			r.update(func(d *Deed) { d.Download = effect.Text })
+			r.dropFailed(executor.Change.IsDownload)
+		case isLast && isSwitch(effect, outcome, *r.Last):
+			w.News.Messages = append(w.News.Messages, effect.Text)
+		}
+	}
 	return isLast
 }
 
-// supersedes is false for a press that only shows something else after a request, such as a tab or a dialog's Close.
-// The request's confirmation is then still news. A press that had no effect at all may be a second try that failed.
-func (r *Record) supersedes(outcome executor.Outcome, risky bool) bool {
-	switch outcome.Deed {
-	case executor.Filled:
-		return true
-	case executor.Pressed:
-		hadEffect := len(outcome.Effects) > 0
-		return r.Last == nil || !r.Last.Sent || risky || len(outcome.Requests) > 0 || !hadEffect
-	}
-	return false
+// isSwitch reports whether an effect tells of a state that the call has switched, such as "now checked".
+func isSwitch(effect executor.Effect, outcome executor.Outcome, last Deed) bool {
+	isBox := effect.Kind == executor.ValueSet && outcome.Checked != nil && !last.Draft
+	return isBox || effect.Kind == executor.StateChanged && (last.Accepted || !last.Sent && !last.SendsDraft)
 }
 
-// Change adds what the page has sent and shown.
-func (r *Record) Change(change executor.Change) {
-	for _, request := range change.Requests {
-		if request.OtherSite && !request.Stopped {
-			continue
-		}
-		r.Failed = slices.DeleteFunc(slices.Clone(r.Failed), func(earlier executor.Request) bool { return earlier.Route() == request.Route() })
-		if request.Failed() {
-			r.Failed = append(r.Failed, request)
-		}
+// isSupersededBy reports whether a call does something new, so that what came before it is no evidence any more.
+//
+// After a change, a call that sends nothing mostly tidies up: it closes a dialog, or clears a filter. It is a new deed only
+// if it looks like a try at another change that did not get through.
+func (r *Record) isSupersededBy(o executor.Outcome, risky bool) bool {
+	switch {
+	case o.Deed != executor.Filled && o.Deed != executor.Pressed:
+		return false
+	case r.Last == nil || r.Last.Closed || slices.ContainsFunc(o.Changes, isWrite):
+		return true
+	case o.Deed == executor.Filled:
+		return !r.Last.Sent && !onlyFilters(o)
+	case !r.Last.Sent:
+		return true
 	}
+	hadNoEffect := len(o.Effects)+len(o.Appeared)+len(o.Gone) == 0
+	isSecondTry := controlOf(o) == r.Last.Control || r.Last.Unsent != "" && !showsOtherData(o)
+	return risky || hadNoEffect || isSecondTry || len(o.News.Objections) > 0
+}
+
+func isWrite(change executor.Change) bool { return !change.Lookup }
+
+// onlyFilters reports whether a call did no more than fill or clear a search box.
+func onlyFilters(o executor.Outcome) bool {
+	isCleared := slices.Equal(o.Typed, []string{""}) && len(o.Appeared) > 0
+	return isCleared || len(o.Targets) > 0 && o.Targets[0].Role == "searchbox"
+}
+
+// showsOtherData reports whether a call was answered as a filter or a search is.
+func showsOtherData(o executor.Outcome) bool {
+	return o.Has(executor.Navigated) || len(o.Gone) > 0 || len(o.Changes) > 0
+}
+
+// unsentAfter returns the field that holds a value which nothing has made use of, once a call that only tidied up has been made.
+func unsentAfter(o executor.Outcome, before string) string {
+	hasValue := slices.ContainsFunc(o.Typed, func(value string) bool { return value != "" })
+	switch {
+	case showsOtherData(o) || onlyFilters(o):
+		return ""
+	case o.Deed == executor.Filled && (hasValue || isDrafting(o) && len(o.Typed) == 0):
+		return controlOf(o)
+	case o.Deed == executor.Filled && controlOf(o) == before: // it has been cleared
+		return ""
+	}
+	return before
+}
+
+func isDrafting(o executor.Outcome) bool {
+	return len(o.News.Sights) > 0 && o.News.Sights[len(o.News.Sights)-1].Drafting
+}
+
+func controlOf(o executor.Outcome) string {
+	if len(o.Targets) == 0 {
+		return ""
+	}
+	last := o.Targets[len(o.Targets)-1]
+	return executor.Identity{Role: last.Role, Name: last.Name}.String()
+}
+
+// begin makes a call the last deed.
+func (r *Record) begin(w *Window, o executor.Outcome) {
+	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: fingerprintsOf(o.Before.Lines)}
+	deed.Draft = o.Deed == executor.Filled && isDrafting(o)
+	deed.SendsDraft = r.Last != nil && r.Last.Draft || r.Last != nil && r.Last.Unsent != ""
+	r.Last, *w = &deed, Window{Before: &o.Before}
+	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.ToChange })
+	for i := range r.Objections {
+		r.Objections[i].Earlier = true
+	}
+}
+
+// Hear adds what the page has sent and shown while no call was being made.
+func (r *Record) Hear(w *Window, activity executor.Activity) { r.hear(w, activity, true) }
+
+func (r *Record) hear(w *Window, activity executor.Activity, stayed bool) {
+	for _, change := range activity.Changes {
+		r.hearChange(change)
+	}
+	if r.Last == nil {
+		return
+	}
+	news := activity.News
+	isWithdrawn := func(line string) bool { return slices.Contains(news.Withdrawn, line) }
 	r.update(func(d *Deed) {
-		d.Appeared = latest(d.Appeared, change.Appeared...)
-		d.Gone = latest(d.Gone, change.Gone...)
+		d.Sent = d.Sent || slices.ContainsFunc(activity.Changes, isWrite)
+		d.Accepted = d.Accepted || slices.ContainsFunc(activity.Changes, func(c executor.Change) bool { return isWrite(c) && c.Ending == executor.Accepted })
+		d.Draft = d.Draft && !d.Sent
+		d.Appeared = slices.DeleteFunc(latest(slices.Clone(d.Appeared), activity.Appeared...), isWithdrawn)
+		d.Gone = latest(d.Gone, activity.Gone...)
+		d.Objected = d.Objected || len(news.Objections) > 0
+		if d.Confirmed.Text != "" && sight.Of(news.Withdrawn...).Shows(d.Confirmed.Text) {
+			d.Confirmed = executor.Condition{}
+		}
 	})
+	r.hearObjections(news, r.Last.Sent && stayed && !w.movedOn)
+	if w.News = w.News.Then(news); !w.movedOn && len(news.Sights) > 0 {
+		w.Result = &news.Sights[len(news.Sights)-1]
+	}
 }
 
 // Retrieval notes that the run's retrieval at an index has just been made, or added to.
 func (r *Record) Retrieval(index int) {
 	r.update(func(d *Deed) { d.Retrieved = latest(d.Retrieved, index) })
+}
+
+// EndItem starts afresh for a loop's next item, so that nothing which came before counts for it or against it.
+// The last deed stays, since the finish may quote what came of it.
+func (r *Record) EndItem() {
+	r.Failed, r.Objections = nil, slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.IsAlert })
+	r.update(func(d *Deed) { d.Closed = true })
 }
 
 func (r *Record) update(change func(*Deed)) {
@@ -97,11 +235,6 @@ func (r *Record) update(change func(*Deed)) {
 	}
 }
 
-// Blocking returns the failed requests that keep a run from passing.
-func (r Record) Blocking(safe patterns.List) []executor.Request {
-	return slices.DeleteFunc(slices.Clone(r.Failed), func(request executor.Request) bool { return safe.MatchAddress(request.URL) })
-}
-
 func (r Record) wasTyped(value string) bool { return slices.Contains(r.Typed, keyOf(value)) }
 
 func keyOf(value string) string { return words.Cut(words.Bare(value), longestTyped) }
@@ -110,3 +243,5 @@ func latest[T any](list []T, items ...T) []T {
 	all := append(slices.Clip(list), items...)
 	return all[max(0, len(all)-mostKept):]
 }
+
+func cellsOf(line string) []string { return strings.Split(line, " | ") }

@@ -29,7 +29,7 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"name":     nameOf,
 	"waits":    func(why nodes.Cause) bool { return why.Kind == cause.WaitsForPerson },
 	"outcome": func(call nodes.CallRecord) string {
-		return executor.Outcome{Effects: call.Effects, Change: call.Change}.String()
+		return executor.Outcome{Effects: call.Effects, Activity: call.Activity}.String()
 	},
 	"table":  layOut,
 	"values": func(item json.RawMessage) string { return strings.Join(slices.Concat(layOut(item).Rows...), " · ") },

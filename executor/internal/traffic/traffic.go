@@ -1,0 +1,70 @@
+// Package traffic reads what a page sends, and what the site answers.
+//
+// [Describe] says what a request asks the site to do, and [Judge] says how that ended.
+// Both are pure functions of what the driver saw.
+package traffic
+
+import (
+	"net/http"
+	"slices"
+)
+
+// Via is the way by which a request travels.
+type Via string
+
+// The ways of a [Request].
+const (
+	Document Via = "document" // a form, a link or an address
+	Script   Via = "script"   // fetch or XHR
+	Beacon   Via = "beacon"   // the page cannot read the answer
+	Socket   Via = "socket"   // a text frame of a WebSocket
+)
+
+// A Request is something that a page has sent, with as much of its answer as has come.
+// The other side is Sent in scripts/driver/requests.ts.
+type Request struct {
+	// ID is the same each time that the driver tells of this request.
+	ID     int
+	Via    Via    `redact:"no"`
+	Method string `redact:"no"`
+	URL    string
+	// Page is the address of the page that sent it.
+	Page string
+	// Type is the media type of the Body.
+	Type string `redact:"no"`
+	Body string
+	// Override is the method that a header says is meant.
+	Override string `redact:"no"`
+	// Credentials says that the page sent it as the signed-in user, with a token or with its cookies.
+	Credentials bool
+	// Load says that it descends from the loading of the page, and Repeats that it descends from a poll.
+	Load, Repeats bool
+
+	// Open says that the answer is still awaited.
+	Open   bool
+	Status int
+	// Failure says why there will be no answer.
+	Failure string
+	// Landing is the address that the site redirected it to, if any.
+	Landing string
+	// Answer is the start of the answer's body, if that is JSON, a frame, or a page with a password field.
+	Answer string
+}
+
+// IsBackground reports whether the page sent the request by itself, and no call set it off.
+func (r Request) IsBackground() bool { return r.Load || r.Repeats }
+
+// HasSafeMethod reports whether HTTP defines the request as one that only reads.
+func (r Request) HasSafeMethod() bool {
+	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+}
+
+// Words are what a run has given to a page. They are data, wherever they turn up in a request.
+type Words struct {
+	// Typed are the values that the run has typed, apart from passwords.
+	Typed []string
+	// Secret are the passwords that it has typed. They show that a request is the run's, and are never repeated.
+	Secret []string
+	// Row are the texts of the row in which it has just acted.
+	Row []string
+}

@@ -1,0 +1,87 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// A page is not left while a call's work is pending. Autosave and "Undo" send their request from a timer, seconds
+// after the call has ended. The driver runs such timers early, before the next press or navigation and before a finish is judged.
+
+const (
+	// settleWait is how long a call waits for its effects, as it does in the driver.
+	settleWait = 5 * time.Second
+	// leavingWait is how long the answer to a change is awaited before its page is left.
+	leavingWait = 10 * time.Second
+)
+
+// HasPendingWork reports whether a change is unanswered, or a timer that a call set has yet to run.
+// [Browser.Observe] with a wait brings that work to its end.
+func (b *Browser) HasPendingWork() bool { return b.hasTimers || len(b.requests.unanswered()) > 0 }
+
+// finishAll waits up to wait for the open changes, and runs the timers. Those may send changes in their turn.
+func (b *Browser) finishAll(ctx context.Context, wait time.Duration) error {
+	const mostRounds = 3
+	for round := range mostRounds {
+		args := object{"ids": b.requests.unanswered(), "hurry": true}
+		if b.requests.takeLongWait() {
+			args["wait"] = wait.Milliseconds()
+		} else if round > 0 {
+			break
+		}
+		if _, err := b.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finishPending ends the work of earlier calls before a step that could cut it off.
+func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
+	switch {
+	case c.ran || c.status.Dialog != nil:
+		return nil
+	case slices.Contains([]string{opNavigate, opBack, opTabs}, s.op) && c.HasPendingWork():
+		err = c.finishAll(ctx, leavingWait)
+	case s.press != nil && s.op != "" && c.hasTimers:
+		args := object{"ids": c.requests.unanswered(), "hurry": true}
+		if args["ref"], err = c.refOf(ctx, s.targets); err != nil {
+			return err
+		}
+		_, err = c.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true})
+	default:
+		return nil
+	}
+	c.setAside()
+	if errors.Is(err, ErrLost) || ctx.Err() != nil {
+		return err
+	}
+	return c.refusal // a page that was replaced meanwhile is no failure
+}
+
+// refOf returns the ref of a step's first element, if it has one. The step finds that element anew on the page as it then is.
+func (c *callRun) refOf(ctx context.Context, targets []*target) (string, error) {
+	if len(targets) == 0 {
+		return "", nil
+	}
+	aimed := *targets[0]
+	matches, err := c.resolve(ctx, []*target{&aimed})
+	if err != nil {
+		return "", err
+	}
+	return matches[0].Node.Ref, nil
+}
+
+// awaitFrames waits for the answers that the page's own wait does not cover, such as those to a socket's frames.
+func (c *callRun) awaitFrames(ctx context.Context) error {
+	isOwnAndOpen := slices.ContainsFunc(c.activity.Changes, func(change Change) bool { return change.Ending == Unknown })
+	ids := c.requests.unanswered()
+	if c.unanswered || !isOwnAndOpen || len(ids) == 0 || c.status.Dialog != nil {
+		return nil
+	}
+	r, err := c.send(ctx, order{Op: opFinishPending, Args: object{"ids": ids, "wait": settleWait.Milliseconds()}, SeeAfter: true})
+	c.unanswered = r.Unanswered
+	return err
+}

@@ -1,0 +1,42 @@
+// Brings to an end what earlier calls have left going: requests that are unanswered, and timers that have yet to run.
+import { session } from './config';
+import { frameOf, handleOf, inFrames, inPage } from './frames';
+import { awaitAnswers } from './requests';
+import { settle } from './settle';
+import { current, ownTabs, type Tab } from './tabs';
+import { BOUND, ignore, sleep } from './waiting';
+
+interface Pending {
+  /** The requests to wait for, and for how many ms. */
+  ids?: number[];
+  wait?: number;
+  /** Whether to run the timers early, and the element that is about to be pressed, which they must not take away. */
+  hurry?: boolean;
+  ref?: string;
+  /** Whether to wait for the page to rest even if nothing was pending. */
+  always?: boolean;
+}
+
+export async function finishPending(tab: Tab, { ids = [], wait = 0, hurry, ref, always }: Pending) {
+  const awaits = always || (wait > 0 && ids.length > 0);
+  const answered = await awaitAnswers(ids, wait);
+  if (awaits) await sleep(100); // the page no longer counts that work as a call's
+  const hurried = hurry && answered && await hurryTimers(tab, ref);
+  if (!awaits && !hurried) return {};
+  const { versions, unanswered } = await settle(current);
+  return { versions, unanswered: unanswered || !answered };
+}
+
+async function hurryTimers(tab: Tab, ref: string | undefined): Promise<boolean> {
+  const pressed = await handleOf(tab, ref);
+  const owner = await frameOf(tab, pressed);
+  const tabs = ownTabs().filter((one) => !one.dialog);
+  const ran = await Promise.all(tabs.map((one) => inFrames(one, (frame) => inPage(frame, 'hurry', BOUND, frame === owner ? pressed : null))));
+  pressed?.dispose().catch(ignore);
+  return ran.flat().includes(true);
+}
+
+/** Has the pages ask about every frame that a call sends over a socket, or again only about those that the session always asks about. */
+export async function guardAllFrames(tab: Tab, all: boolean): Promise<void> {
+  await inFrames(tab, (frame) => inPage(frame, 'guardSockets', { ...session.sockets, all: all || session.sockets.all }));
+}

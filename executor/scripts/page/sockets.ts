@@ -1,0 +1,97 @@
+// Follows the text frames that a page sends over its WebSockets, and keeps back those that the driver must decide on.
+import type { Frame, SocketPolicy } from '../shared/protocol';
+import { idOfFrame, LONGEST_BODY, mentions } from '../shared/traffic';
+import { later, signal, wrap } from './native';
+import { newToken } from './sending';
+import { isHurrying } from './timers';
+import { finish, track, type Work } from './work';
+
+/** A frame with no id has no answer of its own, so the next message counts as its answer if it comes within this time, in ms. */
+const REPLY_WAIT = 300;
+/** How often a question is put again, in ms, since the driver may not yet listen to a tab that has just opened. */
+const ASK_AGAIN = 500;
+
+let policy: SocketPolicy = { words: [], all: false };
+/** The frames that wait for a verdict, by their tokens. */
+const asked = new Map<string, (allowed: boolean) => void>();
+/** For a socket that has a frame kept back, the last thing that waits behind it. */
+const queues = new WeakMap<WebSocket, Promise<unknown>>();
+
+export function guardSockets(given: SocketPolicy): void {
+  policy = given;
+}
+
+export function releaseFrame(token: string, allowed: boolean): void {
+  asked.get(token)?.(allowed);
+  asked.delete(token);
+}
+
+export function watchSockets(): void {
+  wrap(WebSocket.prototype, 'close', (close, socket, args) => inTurn(socket, () => close.apply(socket, args)));
+  wrap(WebSocket.prototype, 'send', (send, socket, args) => {
+    const [text] = args;
+    const leave = () => send.apply(socket, args);
+    if (typeof text !== 'string' || socket.readyState !== WebSocket.OPEN) {
+      awaitReply(socket, track(REPLY_WAIT));
+      return inTurn(socket, leave);
+    }
+
+    const id = idOfFrame(text);
+    const work = track(isHurrying() && id ? 0 : REPLY_WAIT);
+    const repeats = work.repeats || (!work.byCall && !work.load); // such as the answer to the server's ping
+    const asks = mentions(text, policy.words) || (policy.all && !work.load && !repeats);
+    const frame = { token: newToken(), url: socket.url, text: text.slice(0, LONGEST_BODY), asks, load: work.load, repeats };
+    const sendIf = (allowed: boolean) => {
+      if (!allowed) return finish(work);
+      awaitReply(socket, work, frame.token, id);
+      return leave();
+    };
+    signal({ frame });
+    if (!asks) return inTurn(socket, () => sendIf(true));
+    const verdict = verdictOn(frame);
+    return enqueue(socket, () => verdict.then(sendIf));
+  });
+}
+
+/** Does something at once, unless a frame before it is kept back. A socket's frames must stay in their order. */
+function inTurn(socket: WebSocket, action: () => unknown): unknown {
+  return queues.has(socket) ? enqueue(socket, action) : action();
+}
+
+function enqueue(socket: WebSocket, action: () => unknown): void {
+  const last: Promise<unknown> = Promise.resolve(queues.get(socket)).then(action).catch(reportError).then(() => queues.get(socket) === last && queues.delete(socket));
+  queues.set(socket, last);
+}
+
+function verdictOn(frame: Frame): Promise<boolean> {
+  const askAgain = () => {
+    if (!asked.has(frame.token)) return;
+    signal({ frame });
+    later(askAgain, ASK_AGAIN);
+  };
+  later(askAgain, ASK_AGAIN);
+  return new Promise((resolve) => asked.set(frame.token, resolve));
+}
+
+/** Keeps the call waiting for a moment, and tells the driver of what answers the frame with this token and id. */
+function awaitReply(socket: WebSocket, work: Work, token?: string, id?: string): void {
+  const listening = new AbortController();
+  const end = (answer: { text?: string; failure?: string }) => {
+    if (listening.signal.aborted) return;
+    listening.abort();
+    if (token) signal({ answer: { token, ...answer } });
+    finish(work);
+  };
+  let isFirst = true;
+  socket.addEventListener('message', ({ data }) => {
+    const text = typeof data === 'string' ? data.slice(0, LONGEST_BODY) : '';
+    const answers = idOfFrame(text);
+    if (id === undefined || answers === id) return end({ text });
+    // An error may come without the id.
+    if (token && isFirst && answers === undefined) signal({ answer: { token, text, open: true } });
+    isFirst &&= answers !== undefined;
+    return undefined;
+  }, { signal: listening.signal });
+  socket.addEventListener('close', () => end(id === undefined ? {} : { failure: 'the connection closed' }), { signal: listening.signal });
+  later(() => (id === undefined ? end({}) : work.isRequest || finish(work)), REPLY_WAIT);
+}

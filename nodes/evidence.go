@@ -1,0 +1,169 @@
+package nodes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// proofWait lets a confirmation arrive that the last call's settling did not wait for.
+const proofWait = 1500 * time.Millisecond
+
+// awaitVerdict lets pending work end, and then judges the run's changes and the page.
+// It looks again for a short while, as long as only words are missing.
+func (r *run) awaitVerdict(ctx context.Context, s *State, judge func(proof.Facts) error) error {
+	const pause = 150 * time.Millisecond
+	if r.Browser.HasPendingWork() { // a toast goes when its timer is run, so the page is seen once before that
+		seen, err := r.observe(ctx, s, 0)
+		if err != nil {
+			return err
+		}
+		r.beforeTimers = seen.Sight
+	}
+	defer func() { r.beforeTimers = executor.Sight{} }()
+
+	var deadline time.Time
+	for {
+		seen, err := r.observe(ctx, s, answerWait)
+		if err == nil {
+			err = r.checkChanges(s)
+		}
+		if err != nil {
+			return err
+		}
+		if deadline.IsZero() {
+			deadline = time.Now().Add(proofWait)
+		}
+		err = judge(r.facts(s, seen.Sight))
+		if isEarly := proof.IsEarly(err) || errors.Is(err, errExpected); !isEarly || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// awaitProof judges a claim to have passed: a model's by its quotes, and a replay's by its checks.
+func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) error {
+	return r.awaitVerdict(ctx, s, func(facts proof.Facts) error {
+		if err := r.checkExpected(facts); err != nil {
+			return err
+		}
+		if finish.Checked && len(finish.Evidence) == 0 {
+			return objected(proof.Confirm(facts))
+		}
+		quotes := finish.Evidence
+		if len(quotes) == 0 {
+			quotes = s.downloadQuote()
+		}
+		if len(quotes) == 0 && s.isBackedByProgram() {
+			return nil
+		}
+		verified, err := proof.Weigh(quotes, facts)
+		if err == nil {
+			finish.Evidence = verified
+		}
+		return objected(err)
+	})
+}
+
+// downloadQuote returns the evidence of a run whose work ended in a download, for a finish that gives none.
+func (s *State) downloadQuote() []string {
+	for _, call := range slices.Backward(callsIn(s.goalsLedger())) {
+		if i := slices.IndexFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded }); i >= 0 {
+			return []string{call.Effects[i].Text}
+		}
+		if call.Deed == executor.Pressed || call.Deed == executor.Filled {
+			break
+		}
+	}
+	return nil
+}
+
+// objected gives the page's objection its cause.
+func objected(err error) error {
+	if _, isObjection := errors.AsType[proof.Objection](err); isObjection {
+		return cause.PageObjected.Wrap(err)
+	}
+	return err
+}
+
+var errExpected = errors.New("what the user expects is missing")
+
+func (r *run) checkExpected(facts proof.Facts) error {
+	for _, text := range r.Expect {
+		wasShown := r.beforeTimers.Shows(text) && !sight.Of(facts.Window.News.Withdrawn...).Shows(text)
+		if !facts.Page.Shows(text) && !wasShown {
+			return fmt.Errorf("%w: the page does not show %q", errExpected, text)
+		}
+	}
+	return nil
+}
+
+// noteCheck tells proof that a check holds on the page as the browser has just seen it.
+func (r *run) noteCheck(s *State, check executor.Condition) {
+	seen := r.Browser.LastSeen()
+	r.hear(s, seen.Activity)
+	s.Memo.Proof.Checked(check, r.facts(s, seen.Sight))
+}
+
+// checkBeforeLoop stops a loop whose list may be the wrong one, since the page has objected to what came before it.
+func (s *State) checkBeforeLoop() error {
+	for _, objection := range s.Memo.Proof.Objections {
+		if !objection.IsAlert {
+			return objected(objection)
+		}
+	}
+	return nil
+}
+
+func (r *run) facts(s *State, page executor.Sight) proof.Facts {
+	facts := proof.Facts{Record: s.Memo.Proof, Window: r.window, Page: page, Shown: r.shown, Expected: r.Expect, Foreseen: s.Memo.Foreseen}
+	facts.Retrieved = func(quote string) (ever, since bool) { return r.retrieved(s, quote) }
+	for _, entry := range s.goalsLedger() {
+		for _, call := range entry.Calls {
+			facts.Earlier = append(facts.Earlier, call.Appeared...)
+		}
+	}
+	return facts
+}
+
+// retrieved reports whether a retrieval has a quote, and whether one that came after the last deed does.
+func (r *run) retrieved(s *State, quote string) (ever, since bool) {
+	for i, page := range r.pages {
+		if page.Has(quote) {
+			ever, since = true, since || i >= r.firstNewPage
+		}
+	}
+	last := s.Memo.Proof.Last
+	for i, e := range s.Extracted {
+		// What a model wrote about a page is no proof, so only its checked quotes count, and data that code has read.
+		texts := e.Evidence
+		if e.Exact {
+			texts = appended(texts, string(e.Data), flatten(e.Data))
+		}
+		if sight.Of(texts...).Shows(quote) {
+			ever, since = true, since || last != nil && slices.Contains(last.Retrieved, i)
+		}
+	}
+	return ever, since
+}
+
+// onlyOnThePage returns the quotes that no retrieval has, and that a check would find now.
+func (r *run) onlyOnThePage(ctx context.Context, s *State, quotes []string) (shown []string) {
+	for _, quote := range quotes {
+		text, gone := sight.Unlabel(quote)
+		wasRetrieved, _ := r.retrieved(s, text)
+		if !gone && !wasRetrieved && (sight.Of(s.downloadQuote()...).Shows(text) || r.Browser.Await(ctx, executor.Condition{Text: text}, 0) == nil) {
+			shown = append(shown, text)
+		}
+	}
+	return shown
+}

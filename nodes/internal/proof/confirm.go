@@ -1,0 +1,100 @@
+package proof
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/sight"
+)
+
+// Checked notes that a check holds on the page as it is now, and whether that is news.
+func (r *Record) Checked(check executor.Condition, facts Facts) {
+	if r.Last == nil || r.Last.Closed {
+		return
+	}
+	r.update(func(d *Deed) {
+		d.Checks = latest(d.Checks, check)
+		if facts.confirms(check) {
+			d.Confirmed = check
+		}
+	})
+	if r.Last.Confirmed == check {
+		r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.Earlier })
+	}
+}
+
+// Confirm returns why the checks of a replay, or of a loop's item, do not back its last deed.
+//
+// One of the checks since that deed must be met by news. "Closed" proves nothing if it is a link in the menu.
+func Confirm(facts Facts) error {
+	record := facts.Record
+	last := record.Last
+	if last == nil || last.Closed {
+		return nil
+	}
+	isConfirmed := last.Confirmed != executor.Condition{} || slices.ContainsFunc(last.Checks, facts.confirms)
+	texts := slices.Clone(facts.Expected)
+	for _, check := range last.Checks {
+		texts = append(texts, check.Text)
+	}
+	for _, objection := range record.Standing(texts) {
+		if !isConfirmed || objection.Earlier {
+			return objection
+		}
+	}
+	// A press that sent nothing may only have opened what was then read.
+	wasRead := !last.Sent && len(last.Retrieved) > 0
+	if isConfirmed || len(last.Checks) == 0 || wasRead || last.Download != "" {
+		return nil
+	}
+	return oldCheckError{*last}
+}
+
+// confirms reports whether a check is met by news from outside any objection.
+func (f Facts) confirms(check executor.Condition) bool {
+	if check.URL != "" && !strings.Contains(f.Record.Last.URL, check.URL) {
+		return true
+	}
+	if check.TextGone != "" && f.hasGone(check.TextGone) {
+		return true
+	}
+	if check.Text == "" {
+		return false
+	}
+	outside := f.without(f.Record.Standing([]string{check.Text}))
+	return outside.isNews(check.Text) || outside.isSaved(check.Text, false) || len(f.Record.Objections) == 0 && outside.isSwitched(check.Text)
+}
+
+// without returns the facts as they would be if the page had not shown these objections.
+func (f Facts) without(objections []Objection) Facts {
+	if len(objections) == 0 {
+		return f
+	}
+	clean := func(lines []string) []string {
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+			return slices.ContainsFunc(objections, func(o Objection) bool { return strings.Contains(line, strings.TrimSuffix(o.Text, "…")) })
+		})
+	}
+	cleanSight := func(s sight.Sight) sight.Sight {
+		s.Lines, s.View = clean(s.Lines), nil
+		return s
+	}
+	f.Page, f.Shown = cleanSight(f.Page), cleanSight(f.Shown)
+	f.Window.News.Messages, f.Window.News.Sights = clean(f.Window.News.Messages), slices.Clone(f.Window.News.Sights)
+	for i, s := range f.Window.News.Sights {
+		f.Window.News.Sights[i] = cleanSight(s)
+	}
+	f.Record.update(func(d *Deed) { d.Appeared = clean(d.Appeared) })
+	return f
+}
+
+type oldCheckError struct{ last Deed }
+
+func (e oldCheckError) Error() string {
+	check := e.last.Checks[len(e.last.Checks)-1]
+	return fmt.Sprintf("the check for %q held already before %s was used, so it does not show that this worked: check for something that comes only afterwards%s",
+		cmp.Or(check.Text, check.TextGone, check.URL), cmp.Or(e.last.Control, "the last control"), e.last.hint())
+}

@@ -1,0 +1,144 @@
+package proof
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/words"
+)
+
+// Facts are all that a quote or a check may rest on.
+type Facts struct {
+	Record Record
+	Window Window
+	// Page is the page as it is now.
+	Page sight.Sight
+	// Shown is the page as the last plan saw it, if no call has been made since.
+	Shown sight.Sight
+	// Earlier are the lines that appeared in the outcomes of the goal's calls.
+	Earlier []string
+	// Expected are the texts that the user wants on the last page.
+	Expected []string
+	// Foreseen says that the quotes were written before the page that they speak of was seen.
+	Foreseen bool
+	// Retrieved reports whether a retrieval has a quote, and whether one that was made after the last deed does.
+	Retrieved func(quote string) (ever, since bool)
+}
+
+// since returns the page at each moment since the last deed at which it was seen.
+func (f Facts) since() []sight.Sight {
+	return slices.Concat(f.Window.News.Sights, []sight.Sight{sight.Of(f.Record.Last.Appeared...), f.Shown, f.Page})
+}
+
+// before returns the page just before the last deed. After a restart, only those of its lines are known that have been seen again.
+func (f Facts) before() sight.Sight {
+	if f.Window.Before != nil {
+		return *f.Window.Before
+	}
+	last := f.Record.Last
+	isNew := func(line string) bool { return !last.Before.has(line) }
+	return sight.Sight{Lines: append(slices.DeleteFunc(slices.Clone(f.Page.Lines), isNew), last.Gone...), Values: f.Page.Values}
+}
+
+// count returns how often the site shows a text. What the run has typed, or has set in a form that it has not sent, is not the site's.
+func (f Facts) count(s sight.Sight, text string) int {
+	if f.Record.Last.Draft {
+		s.Values, s.View = nil, nil
+	}
+	return s.Count(text, f.Record.wasTyped)
+}
+
+// isNews reports whether the site has shown a text since the last deed: anew, or more often than before.
+func (f Facts) isNews(text string) bool {
+	before := f.count(f.before(), text)
+	return sight.Of(f.Window.News.Messages...).Shows(text) || slices.ContainsFunc(f.since(), func(s sight.Sight) bool { return f.count(s, text) > before })
+}
+
+// isSwitched reports whether a text stands where a state has changed and no words have, as a mail's subject does beside its star.
+func (f Facts) isSwitched(text string) bool {
+	before, now := f.before(), f.Page
+	if !f.Record.Last.Accepted || before.View == nil || now.View == nil || before.URL != now.URL {
+		return false
+	}
+	hasNewWords := sight.Of(now.Beyond(before)...).Shows(text)
+	return !hasNewWords && sight.Of(sight.Of(now.View()...).Beyond(sight.Of(before.View()...))...).Shows(text)
+}
+
+// isSaved reports whether a text is a value of the run's own that the site has accepted, and that the page still shows.
+// It is the only evidence that a page gives which saves without a word. If the page did say something, that must be read first.
+func (f Facts) isSaved(text string, hasBeenRead bool) bool {
+	last := f.Record.Last
+	if !last.Accepted || last.Objected || !f.Page.Shows(text) {
+		return false
+	}
+	wasSent := slices.ContainsFunc(f.Window.News.Saved, func(value string) bool { return strings.Contains(words.Bare(text), words.Bare(value)) })
+	isInField := !sight.Of(f.Page.Lines...).Shows(text)
+	isSilent := len(f.Window.News.Messages)+len(f.Page.Beyond(f.before())) == 0
+	return (wasSent || last.SendsDraft && isInField && !f.Record.wasTyped(text)) && (hasBeenRead || isSilent || !isInField)
+}
+
+// hasGone reports whether the last deed took a text off the page. What a later filter hides has not gone.
+func (f Facts) hasGone(text string) bool {
+	if f.Record.Last == nil {
+		return false
+	}
+	before, result := f.before(), f.Page
+	if f.Window.Result != nil {
+		result = *f.Window.Result
+	}
+	// Any other page lacks it too.
+	if result.URL != f.Record.Last.URL && f.Record.Last.URL != "" && !f.Record.Last.Accepted {
+		return false
+	}
+	// "Bob" has gone although a toast says "Deleted Bob".
+	return f.count(result, text) < f.count(before, text) || wholeCount(result, text) < wholeCount(before, text)
+}
+
+// wholeCount returns how many lines and cells are this text and no more.
+func wholeCount(s sight.Sight, text string) (count int) {
+	bare := words.Bare(text)
+	for _, line := range slices.Concat(s.Lines, s.Captions) {
+		if !strings.Contains(words.Bare(line), bare) {
+			continue
+		}
+		if isWhole(strings.ReplaceAll(text, "|", " "), strings.ReplaceAll(line, "|", " ")) || slices.ContainsFunc(cellsOf(line), func(cell string) bool { return isWhole(text, cell) }) {
+			count++
+		}
+	}
+	return count
+}
+
+// wordsAround returns the new line of which a text is only a part, unless the text is also the whole of a new message, line or cell.
+// The rest of that line, which no one has read, may turn it around: "Not published", or "Import finished: 0 of 50 rows".
+func (f Facts) wordsAround(text string) string {
+	before := f.before()
+	messages := sight.Of(f.Window.News.Messages...)
+	if wholeCount(messages, text) > 0 {
+		return ""
+	}
+	isOld := func(rest string) bool {
+		return slices.ContainsFunc(before.Lines, func(old string) bool { return words.Bare(old) == rest })
+	}
+	isCaptionOfMessage := func(s sight.Sight) bool { return messages.Shows(text) && wholeCount(sight.Of(s.Captions...), text) > 0 }
+	newLines := messages.Lines
+	for _, s := range f.since() {
+		if wholeCount(s, text) > wholeCount(before, text) || isCaptionOfMessage(s) {
+			return ""
+		}
+		newLines = slices.Concat(newLines, s.Beyond(before))
+	}
+	around := ""
+	for _, line := range newLines {
+		if !sight.Of(line).Shows(text) {
+			continue
+		}
+		if isOld(strings.Replace(words.Bare(line), words.Bare(text), "", 1)) { // it is all that was added to a line
+			return ""
+		}
+		if around == "" {
+			around = words.Cut(line, 200)
+		}
+	}
+	return around
+}

@@ -47,12 +47,12 @@ func mayHaveOne(text string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
 }
 
-// Hide returns a text with the same mark in the place of each age.
+// Hide returns a text with "some time ago" in the place of each age.
 func Hide(text string) string {
 	if !mayHaveOne(text) {
 		return text
 	}
-	return form.ReplaceAllString(text, "◷")
+	return form.ReplaceAllString(text, "some time ago")
 }
 
 // In returns the ages in some texts, in their order.

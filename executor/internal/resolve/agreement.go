@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -72,6 +73,18 @@ func (s *search) compareAt(r *row, item *Item) comparison {
 	return c
 }
 
+// firstDifference returns the name of a field that counts, and that the row speaks against. It returns "" if there is none.
+func (c comparison) firstDifference(record Record, counts func(key string) bool) string {
+	for _, key := range slices.Sorted(maps.Keys(record)) {
+		if counts(key) && c.agreement(key, record[key]) == differs {
+			return key
+		}
+	}
+	return ""
+}
+
+func anyField(string) bool { return true }
+
 // showsAll reports whether the row shows a whole record. One field alone might stand anywhere.
 func (c comparison) showsAll(record Record) bool {
 	shown := 0
@@ -112,7 +125,7 @@ func (c comparison) agreement(key, value string) agreement {
 	}
 	tableCell, texts := c.columns[key], c.row.cells
 	value = strings.NewReplacer("~~", "", "^", "").Replace(value) // how read_table marks struck and raised text
-	agrees := c.agreementOfRow(key, age.Hide(value))
+	agrees := max(c.agreementOfRow(key, value), c.agreementOfRow(key, age.Hide(value)))
 	if tableCell != nil {
 		agrees, texts = c.agreementOfCell(tableCell, age.Hide(value)), cellsOf(nil, tableCell)
 	}
@@ -151,11 +164,16 @@ func (c comparison) agreementOfLinks(address string) agreement {
 			return shows
 		case own == other && digits.MatchString(own): // the query may only say where the link stood
 			return allows
-		case path.Dir(own) == path.Dir(other):
+		case isSameKind(address, link.URL):
 			agrees = differs
 		}
 	}
 	return agrees
+}
+
+// isSameKind reports whether two addresses differ only in the last part of their paths, as /users/7 and /users/8 do.
+func isSameKind(a, b string) bool {
+	return path.Dir(formOf(weburl.Path(a))) == path.Dir(formOf(weburl.Path(b)))
 }
 
 // agreementOfRow looks for a text anywhere in the row.
@@ -163,7 +181,11 @@ func (c comparison) agreementOfRow(key, value string) agreement {
 	if value == "" {
 		return allows
 	}
-	agrees, line := shows, age.Hide(strings.Join(c.row.texts(), " "))
+	agrees, line := shows, ""
+	for _, text := range c.row.texts() {
+		line += age.Hide(text) + " "
+	}
+	line = age.Hide(line) // an age may be spread over several texts
 	for text := range strings.SplitSeq(value, "\n") {
 		isText := func(other string) bool { return words.Fold(age.Hide(other)) == words.Fold(text) }
 		isPiece := func(p piece) bool { return isText(p.Text) || isText(p.cell.text) }

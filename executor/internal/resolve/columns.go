@@ -96,6 +96,9 @@ func rowAround(n *tree.Node) *tree.Node {
 	return n.Closest(func(a *tree.Node) bool { return a.Role == "row" })
 }
 
+// isLayout reports whether a table's row lays out the page, and is no record.
+func isLayout(row *tree.Node) bool { return slices.ContainsFunc(row.Subtree(), (*tree.Node).IsTable) }
+
 // columnOf returns the column of an element in a table's row, or "".
 func columnOf(n *tree.Node) string {
 	cell := cellAround(n, rowAround(n))

@@ -63,7 +63,7 @@ func (s *search) judge(n *tree.Node, item *Item) verdict {
 	if len(keys) == 0 {
 		return verdict{}
 	}
-	c := s.compareAt(s.recordAround(n, item), item)
+	c := s.recordAround(n, item)
 	if !s.hasWords(c.row) {
 		return verdict{}
 	}
@@ -82,12 +82,11 @@ func (s *search) judge(n *tree.Node, item *Item) verdict {
 	if !c.showsAll(item.Fields) && !slices.ContainsFunc(namesakes, c.showsAll) && !s.isItemsList(c, item, keys[0]) {
 		return verdict{isOwn: isInColumn}
 	}
-	for _, key := range slices.Sorted(maps.Keys(item.Fields)) {
-		mustAgree := !item.MayDiffer || key == urlField || keyHeading.MatchString(key)
-		if value := item.Fields[key]; mustAgree && c.agreement(key, value) == differs {
-			why := fmt.Sprintf("the item's %s is %q, and the row reads %q", key, words.Cut(value, 80), words.Cut(strings.Join(c.row.texts(), " | "), 160))
-			return verdict{why: why, inNumbers: c.differsInNumbers(value)}
-		}
+	mustAgree := func(key string) bool { return !item.MayDiffer || key == urlField || keyHeading.MatchString(key) }
+	if key := c.firstDifference(item.Fields, mustAgree); key != "" {
+		value, line := item.Fields[key], strings.Join(c.row.texts(), " | ")
+		why := fmt.Sprintf("the item's %s is %q, and the row reads %q", key, words.Cut(value, 80), words.Cut(line, 160))
+		return verdict{why: why, inNumbers: c.differsInNumbers(value)}
 	}
 	if !all(namesakes, func(other Record) bool { return c.prefers(item.Fields, other) }) {
 		return verdict{why: "that row fits another item of the list as well, or better"}
@@ -113,39 +112,50 @@ func (s *search) fieldsInTarget(n *tree.Node, item *Item) []string {
 	})
 }
 
-// recordAround returns all of the row or card that n is in. The last card of a list has no neighbour to show
-// where it ends, so it is widened until it has room for the item, or would take in the control of another card.
-func (s *search) recordAround(n *tree.Node, item *Item) *row {
+// recordAround returns all of the row or card that n is in. An element with no peer has no neighbour to show where
+// its card ends, so the card is widened while it lacks a field of the item, and until it would take in another card.
+func (s *search) recordAround(n *tree.Node, item *Item) comparison {
 	own := s.rowOf(n)
 	if own.run != 0 {
-		return own
+		return s.compareAt(own, item)
 	}
-	r := &row{node: n, scope: cmp.Or(rowAround(n), own.scope), lone: own.lone}
-	if len(s.words) > 0 && r.scope != own.scope && !own.lone && slices.ContainsFunc(r.scope.Subtree(), (*tree.Node).IsTable) {
-		r.scope = own.scope // the table is the page's layout
+	scope := own.scope
+	if around := rowAround(n); around != nil && !isLayout(around) {
+		scope = around
 	}
-	room := len(filter(slices.Collect(maps.Keys(item.Fields)), func(key string) bool { return key != urlField && item.Fields[key] != "" }))
-	for r.cells = cellsOf(nil, r.scope); r.lone && r.scope.Parent != nil && len(r.words()) < room; r.cells = cellsOf(nil, r.scope) {
-		isLikeN := func(other *tree.Node) bool {
-			return other.Role == n.Role && other.Depth == n.Depth && !r.scope.Holds(other)
+	for ; ; scope = scope.Parent {
+		c := s.compareAt(&row{node: n, scope: scope, cells: cellsOf(nil, scope), lone: own.lone}, item)
+		if c.firstDifference(item.Fields, anyField) == "" || endsCard(scope, n, len(item.Fields)) {
+			return c
 		}
-		if r.scope.IsRow() || r.scope.IsDialog() || slices.ContainsFunc(r.scope.Parent.Subtree(), isLikeN) {
-			break
-		}
-		r.scope = r.scope.Parent
 	}
-	return r
+}
+
+// endsCard reports whether all that lies around scope is no longer the card of n: it has
+// a row, a control like n for another record, or more text than a card with these fields would have.
+func endsCard(scope, n *tree.Node, fields int) bool {
+	outer := scope.Parent
+	if scope.IsRow() || scope.IsDialog() || outer == nil || outer.Parent == nil || len(textsIn(outer)) > len(textsIn(scope))+fields+smallCard {
+		return true
+	}
+	return slices.ContainsFunc(outer.Subtree(), func(other *tree.Node) bool {
+		isOtherRecord := !leadsAway(n) || other.URL != n.URL && isSameKind(other.URL, n.URL)
+		isLikeN := other.Role == n.Role && other.Depth == n.Depth && other.Parent != n.Parent && isOtherRecord
+		return !scope.Holds(other) && (isLikeN || other.IsRow())
+	})
 }
 
 // isItemsList reports whether a row stands in the list that the item was read from, on any of its pages.
 func (s *search) isItemsList(c comparison, item *Item, key string) bool {
-	if len(c.columns) > 0 && len(c.columns) == len(c.row.scope.Children) && len(c.columns) == len(item.Fields) {
-		return weburl.Origin(s.now.URL) == weburl.Origin(item.Address) // a table of just these columns
+	cells, fields, columns := len(c.row.scope.Children), len(item.Fields), len(c.columns)
+	if columns == cells && columns == fields { // a table of just these columns
+		return weburl.Origin(s.now.URL) == weburl.Origin(item.Address)
 	}
-	isOnItemsOwnPage := s.now.URL == item.Fields[urlField]
-	isOtherTable := c.isFromTable && c.row.scope.Role == "row" && len(c.row.scope.Children) != len(item.Fields) && len(c.columns) < len(item.Fields)
+	// A grid may have scrolled some columns away, and headings of several levels fit no field. Any other table is another list.
+	isOtherTable := c.isFromTable && c.row.scope.Role == "row" && columns < min(cells, fields) && cells != fields
+	isAboutItem := s.now.URL == item.Fields[urlField] || inDialog(c.row.node)
 	isOneChoice := len(s.words) == 0 && c.row.node.Role != "link" && !c.row.scope.IsRow() // such as option "{{item.state}}"
-	if listAddress(s.now.URL) != listAddress(item.Address) || isOnItemsOwnPage || inDialog(c.row.node) || isOtherTable || isOneChoice {
+	if listAddress(s.now.URL) != listAddress(item.Address) || isOtherTable || isAboutItem || isOneChoice {
 		return false
 	}
 	// The page may have two lists. If it shows the item in a row of another kind, then that is its list.

@@ -83,12 +83,11 @@ func (w word) placesIn(pieces []piece) []piece {
 // same row of a table, so that its own row is only a part of that. A written target may mean the whole.
 func (s *search) rowsAround(n *tree.Node) []*row {
 	own, around := s.rowOf(n), rowAround(n)
-	isLayout := func() bool { return slices.ContainsFunc(around.Subtree(), (*tree.Node).IsTable) }
 	if s.source != recipe && around == nil && own.lone {
 		outsideTables := filter(own.cells, func(c cell) bool { return rowAround(c.node) == nil })
 		return []*row{{node: n, scope: own.scope, lone: true, cells: outsideTables}}
 	}
-	if s.source == recipe || around == nil || isLayout() {
+	if s.source == recipe || around == nil || isLayout(around) {
 		return []*row{own}
 	}
 	whole := &row{node: n, scope: around, cells: cellsOf(nil, around)}

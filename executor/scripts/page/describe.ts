@@ -14,7 +14,7 @@ import { asSwitch, checkedOf, drawnToggle, tickBoxOf } from './toggles';
 import type { Surroundings } from './visible';
 
 /** A node before it has its place. One that can be aimed at has its element. */
-export type Described = Omit<TreeNode, 'depth' | 'ref'> & { el?: Element; rowIndex?: number };
+export type Described = Omit<TreeNode, 'depth' | 'ref'> & { el?: Element; rowIndex?: number; columnIndex?: number };
 
 /** What one snapshot knows of the whole document. */
 export interface Walk {
@@ -63,6 +63,7 @@ export function describe(el: Element, style: CSSStyleDeclaration, place: Place, 
   if (role === 'heading') node.level = Number(el.getAttribute('aria-level') ?? el.localName[1]) || undefined;
   if (/^(table|grid|treegrid)$/.test(role)) node.rows = Number(el.getAttribute('aria-rowcount')) || undefined;
   if (role === 'row') node.rowIndex = Number(el.getAttribute('aria-rowindex')) || undefined;
+  if (/(cell|header)$/.test(role)) node.columnIndex = Number(el.getAttribute('aria-colindex')) || undefined;
   if (walk.modal?.layers.has(el)) node.layer = true;
   if (walk.modal?.box === el && !/dialog$|^(menu|listbox)$/.test(role)) Object.assign(node, { role: 'dialog', pointer: undefined });
   return node;

@@ -68,7 +68,7 @@ function joinLastTables(siblings: Child[]): void {
   siblings.splice(-2, 1);
 }
 
-/** Pinned columns draw one row in several places, and a virtual grid draws its rows in any order. */
+/** Pinned columns draw one row in several places, and a virtual grid draws its rows and cells in any order. */
 function joinRows(grid: Branch): void {
   const parts = descendants(grid).filter(({ node }) => node.role === 'row');
   if (!parts.length || parts.some(({ node }) => !node.rowIndex)) return;
@@ -77,6 +77,10 @@ function joinRows(grid: Branch): void {
     const row = rows.get(part.node.rowIndex);
     if (row) row.children.push(...part.children);
     else rows.set(part.node.rowIndex, part);
+  }
+  const columnOf = (cell: Child) => (typeof cell === 'string' ? undefined : cell.node.columnIndex);
+  for (const { children: cells } of rows.values()) {
+    if (cells.every(columnOf)) cells.sort((a, b) => Number(columnOf(a)) - Number(columnOf(b)));
   }
   grid.children = [...rows.values()].sort((a, b) => Number(a.node.rowIndex) - Number(b.node.rowIndex));
 }

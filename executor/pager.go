@@ -253,6 +253,7 @@ func stepTo(address, here string) int {
 	if errTo != nil || errFrom != nil || to.Host != from.Host || to.Path != from.Path {
 		return 0
 	}
+	const longestPage = 1000
 	step := 0
 	for name, values := range to.Query() {
 		now, err := strconv.Atoi(values[0])
@@ -262,6 +263,8 @@ func stepTo(address, here string) int {
 		case err != nil || !placeParameter.MatchString(name):
 			return 0
 		case name == "p" && now != max(before, 1)+1: // it may as well be the number of a post
+			return 0
+		case now-before > longestPage: // it may as well be a year
 			return 0
 		default:
 			step = now - before
@@ -276,7 +279,19 @@ func numberedPages(s *tree.Snapshot, number int) []*tree.Node {
 		if !n.Is("link", "button") || n.Label() != strconv.Itoa(number) || isSpent(n) || n.URL == s.URL || pageOf(s.URL) >= number {
 			return true
 		}
-		return !standsAmongNumbers(n) || n.Role == "button" && n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) == nil
+		if n.Role == "link" && !strings.Contains(n.URL, "#") {
+			return !standsAmongNumbers(n) || !followsCurrentPage(n, number)
+		}
+		isFootnote := n.Role == "link" && !strings.HasSuffix(n.URL, "#")
+		return isFootnote || !standsAmongNumbers(n) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) == nil
+	})
+}
+
+// followsCurrentPage tells a pager's links from a row of filters, such as for 1 to 5 stars. In a pager, the number before leads nowhere else.
+func followsCurrentPage(link *tree.Node, number int) bool {
+	return !slices.ContainsFunc(link.Snapshot.Nodes[max(0, link.Index-4):link.Index], func(n *tree.Node) bool {
+		isMarked := n.Closest(func(a *tree.Node) bool { return a.Has("current") || a.Has("selected") }) != nil
+		return n.Role == "link" && n.Label() == strconv.Itoa(number-1) && n.URL != n.Snapshot.URL && !isMarked
 	})
 }
 

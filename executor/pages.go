@@ -15,8 +15,6 @@ import (
 const (
 	mostItems = 50_000
 	mostPages = 2_000
-	// mostPasses is how often a list that moves is read before the read gives up.
-	mostPasses = 3
 	// loadWait is how long a list is waited for while its page shows that it is loading.
 	loadWait = 10 * time.Second
 )
@@ -41,7 +39,7 @@ type page struct {
 	around listing.Around
 	// grown is true if the items are only those that were added since the last read.
 	grown bool
-	// partial is true if the page has room for items that it has not drawn.
+	// partial is true if a virtual list was too long to be scrolled through in time.
 	partial bool
 	// size is the number of items by the list's ARIA count, or 0.
 	size int
@@ -67,13 +65,17 @@ type paging struct {
 	// start is how the browser stood on the first page, and canReload whether no call had acted on that page.
 	start     status
 	canReload bool
+	// firstDocument names the document of the first page.
+	firstDocument string
 
 	pages listing.Pages
 	shown page // the page that was read last
 	// goesOn is why the list is known to have more than was read, or nil.
 	goesOn error
-	// calm is how the document stood before its first turn. It is nil until then.
-	calm *listing.Moment
+	// isEndless is true once scrolling has brought more items.
+	isEndless bool
+	// atFirst is how the document stood before its first turn. It is nil until then.
+	atFirst *listing.Moment
 }
 
 // readPages returns a list's items. If they are not all of them, the outcome says so.
@@ -86,7 +88,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArg
 		return nil, err
 	}
 	first := p.shown
-	p.start = c.status
+	p.start, p.firstDocument = c.status, c.document()
 	beganLate, err := p.beginsLate(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +97,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArg
 	aimed := len(c.outcome.Targets)
 	stopped := p.readSteadily(ctx)
 	c.outcome.Targets, c.outcome.Sightings = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed]
-	if p.calm != nil {
+	if p.atFirst != nil {
 		_, err = p.op(ctx, opWaitOutReads, object{"wanted": false})
 	}
 	if errors.Is(stopped, ErrLost) || ctx.Err() != nil || cause.Of(stopped).IsRefusal() || cause.Of(stopped).Kind == cause.WaitsForPerson {
@@ -117,7 +119,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArg
 // begin reads the first page. A list with no items is waited for, and must then be shown to be empty.
 func (p *paging) begin(ctx context.Context) error {
 	for started := time.Now(); ; {
-		read, err := p.readShown(ctx, false)
+		read, err := p.readFromTop(ctx)
 		if err != nil {
 			return err
 		}
@@ -141,6 +143,22 @@ func (p *paging) begin(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+func (p *paging) readFromTop(ctx context.Context) (page, error) {
+	read, err := p.readShown(ctx, false)
+	if err != nil || !read.around.Scrolled {
+		return read, err
+	}
+	if err := p.scrollBack(ctx); err != nil {
+		return page{}, err
+	}
+	return p.readShown(ctx, false)
+}
+
+func (p *paging) scrollBack(ctx context.Context) error {
+	_, err := p.op(ctx, opScroll, object{"direction": "top", "byScreen": true})
+	return err
 }
 
 var errNoList = errors.New("the page does not have the list, and does not say that it is empty")
@@ -183,101 +201,8 @@ func (p *paging) add(read page, fresh []listing.Item) {
 	p.pages = append(p.pages, listing.Page{Items: fresh, Count: count, Address: p.status.URL})
 }
 
-// readSteadily reads on from the first page. Where a total has moved or a row has come twice, it
-// reads the earlier pages again. If they have changed, so has the list, and it begins anew.
-func (p *paging) readSteadily(ctx context.Context) error {
-	err := p.readOn(ctx)
-	for pass := 1; err == nil && len(p.pages.Doubtful()) > 0; pass++ {
-		if pass > mostPasses {
-			return errMoved
-		}
-		var heldStill bool
-		if heldStill, err = p.readAgain(ctx); heldStill {
-			break
-		}
-	}
-	return err
-}
-
-var errMoved = errors.New("it kept changing while it was read, so items may be missing or doubled")
-
-// readAgain reports whether the list is as it was read. If it is not, the pages are those of a new pass.
-func (p *paging) readAgain(ctx context.Context) (heldStill bool, err error) {
-	earlier := p.pages
-	defer func() {
-		if err != nil {
-			p.pages = earlier
-		}
-	}()
-	mayLoseFilter := false
-	switch {
-	case p.start.Posted:
-		return p.pages.MeetTotal(), errUnless(p.pages.MeetTotal(), errMoved)
-	case p.pagesHaveAddresses():
-		if heldStill, err = p.doubtfulAreUnchanged(ctx); heldStill || err != nil {
-			return heldStill, err
-		}
-		err = p.goTo(ctx, p.start.URL)
-	case p.canReload:
-		err = p.reload(ctx)
-	default:
-		var wentBack bool
-		if wentBack, err = p.turnBack(ctx); err == nil && !wentBack {
-			if p.pages.MeetTotal() && earlier[0].Count.Total == earlier[len(earlier)-1].Count.Total {
-				return true, nil
-			}
-			mayLoseFilter, err = true, p.reload(ctx)
-		}
-	}
-	if err == nil {
-		err = p.begin(ctx)
-	}
-	if err == nil {
-		err = p.readOn(ctx)
-	}
-	heldStill = err == nil && listing.Equal(earlier.Items(), p.pages.Items())
-	if err == nil && mayLoseFilter && !heldStill {
-		err = errors.New("a row came twice, and the list was another after a reload: open it by an address that holds its filters")
-	}
-	return heldStill, err
-}
-
-func errUnless(isWell bool, err error) error {
-	if isWell {
-		return nil
-	}
-	return err
-}
-
-func (p *paging) pagesHaveAddresses() bool {
-	addresses := map[string]bool{}
-	for _, page := range p.pages {
-		addresses[page.Address] = true
-	}
-	return len(addresses) == len(p.pages) && !p.status.Posted
-}
-
-func (p *paging) doubtfulAreUnchanged(ctx context.Context) (bool, error) {
-	for _, index := range p.pages.Doubtful() {
-		again := *p
-		if err := p.goTo(ctx, p.pages[index].Address); err != nil {
-			return false, err
-		}
-		if err := again.begin(ctx); err != nil || !listing.Equal(again.shown.items, p.pages[index].Items) {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
 func (p *paging) goTo(ctx context.Context, address string) error {
 	_, err := p.perform(ctx, step{op: opNavigate, opens: address})
-	return err
-}
-
-// reload opens the first page anew. To open an address with a fragment again would leave the document as it is.
-func (p *paging) reload(ctx context.Context) error {
-	_, err := p.perform(ctx, step{op: opNavigate, opens: p.start.URL, args: object{"anew": true}})
 	return err
 }
 

@@ -28,6 +28,8 @@ func (p *paging) readOn(ctx context.Context) error {
 		switch {
 		case !p.pager.turns() || p.most > 0 && p.pages.Len() >= p.most:
 			return p.lookForMore(ctx)
+		case p.shown.partial:
+			return errTooLong
 		case p.pages.Len() >= mostItems || turns >= mostPages:
 			return fmt.Errorf("it goes on past the limit of %d items or %d pages", mostItems, mostPages)
 		}
@@ -62,7 +64,9 @@ func (p *paging) lookForMore(ctx context.Context) error {
 		p.goesOn = fmt.Errorf("the page has %s", resolve.Identify(way.control))
 	case way.address != "":
 		p.goesOn = errors.New("the page names a next one")
-	case p.shown.partial || p.pager.scrolls:
+	case p.shown.partial:
+		p.goesOn = errTooLong
+	case p.pager.scrolls:
 		p.goesOn = errGrows
 	case p.shown.around.MayGrow && p.most == 0 && !p.pager.none && p.pages.Shortfall() == nil:
 		return p.tryScrolling(ctx)
@@ -70,7 +74,10 @@ func (p *paging) lookForMore(ctx context.Context) error {
 	return nil
 }
 
-var errGrows = errors.New("scrolling shows more of it")
+var (
+	errGrows   = errors.New("scrolling shows more of it")
+	errTooLong = errors.New("it is too long to be scrolled through in time")
+)
 
 // tryScrolling finds out whether a list with no pager is an endless one. It keeps none of the items that this brings.
 func (p *paging) tryScrolling(ctx context.Context) error {
@@ -82,6 +89,9 @@ func (p *paging) tryScrolling(ctx context.Context) error {
 	}
 	if len(p.pages) > len(pages) {
 		p.pages, p.goesOn = pages, errGrows
+	}
+	if err == nil && made != nil {
+		err = p.scrollBack(ctx)
 	}
 	return err
 }
@@ -100,7 +110,9 @@ func (p *paging) turn(ctx context.Context) (*turn, error) {
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case way == wayOn{} && (p.shown.partial || p.shown.around.MayGrow) && !p.pages.MeetTotal() && !p.pagesHaveTurned():
+	case way == wayOn{} && p.isEndless:
+		return p.scroll(ctx, refWait)
+	case way == wayOn{} && p.shown.around.MayGrow && !p.pages.MeetTotal() && !p.pagesHaveTurned():
 		return p.scroll(ctx, 0)
 	case way == wayOn{}:
 		return nil, nil
@@ -142,12 +154,12 @@ func (p *paging) scroll(ctx context.Context, patience time.Duration) (*turn, err
 // beforeTurn notes how the page stands before its first turn, and has the driver wait out a 429 or a 503 from then on.
 func (p *paging) beforeTurn(ctx context.Context) error {
 	p.unanswered = false
-	if p.calm != nil {
+	if p.atFirst != nil {
 		return nil
 	}
 	trouble, err := p.trouble(ctx)
 	if err == nil {
-		p.calm = &listing.Moment{Around: p.shown.around, Trouble: trouble}
+		p.atFirst = &listing.Moment{Around: p.shown.around, Trouble: trouble}
 		_, err = p.op(ctx, opWaitOutReads, object{"wanted": true})
 	}
 	return err
@@ -175,6 +187,7 @@ func (p *paging) awaitMore(ctx context.Context, made turn) (more bool, _ error) 
 		}
 		if fresh := p.freshIn(read, made); len(fresh) > 0 && (!read.around.Busy || read.grown) {
 			p.add(read, fresh)
+			p.isEndless = made.scrolled
 			return true, nil
 		}
 		if made.scrolled && made.moved {
@@ -188,7 +201,7 @@ func (p *paging) awaitMore(ctx context.Context, made turn) (more bool, _ error) 
 			loadingUntil = time.Now().Add(time.Duration(trouble.ResumesIn)*time.Millisecond + loadWait)
 		}
 		isDue := made.scrolled && read.around.DueIn > 0
-		isAnswering := trouble.Unanswered && (p.unanswered || !p.calm.Unanswered)
+		isAnswering := trouble.Unanswered && (p.unanswered || !p.atFirst.Unanswered)
 		isLoading := !p.pages.MeetTotal() && (read.around.Busy || read.around.Loading || isAnswering || trouble.ResumesIn > 0)
 		failure := p.brokeOff(read, trouble)
 		switch {
@@ -237,7 +250,7 @@ func (p *paging) brokeOff(read page, trouble listing.Trouble) error {
 	if p.pages.MeetTotal() {
 		return nil
 	}
-	return listing.BrokeOff(*p.calm, listing.Moment{Around: read.around, Trouble: trouble})
+	return listing.BrokeOff(*p.atFirst, listing.Moment{Around: read.around, Trouble: trouble})
 }
 
 func (p *paging) emptyAfter(read page, trouble listing.Trouble) listing.EmptyList {
@@ -254,7 +267,7 @@ func (p *paging) checkNothingCame(read page, trouble listing.Trouble) error {
 		return errNoList
 	case len(read.items) == 0:
 		return p.emptyAfter(read, trouble).Doubt()
-	case trouble.ScriptErrors > p.calm.ScriptErrors && !p.pagesHaveTurned():
+	case trouble.ScriptErrors > p.atFirst.ScriptErrors && !p.pagesHaveTurned():
 		return errors.New("a script of the page failed while it was asked for more")
 	}
 	return nil
@@ -262,7 +275,7 @@ func (p *paging) checkNothingCame(read page, trouble listing.Trouble) error {
 
 // checkEnd returns nil if a list that offers no way on has shown its end. A pager also goes away when its request fails.
 func (p *paging) checkEnd(ctx context.Context) error {
-	if p.calm == nil || p.pages.MeetTotal() || p.pagesHaveTurned() && !p.shown.grown {
+	if p.atFirst == nil || p.pages.MeetTotal() || p.pagesHaveTurned() && !p.shown.grown {
 		return nil
 	}
 	trouble, err := p.trouble(ctx)
@@ -270,21 +283,4 @@ func (p *paging) checkEnd(ctx context.Context) error {
 		return err
 	}
 	return p.brokeOff(p.shown, trouble)
-}
-
-// turnBack presses the pager's way back until the first page shows. It reports whether the pager has one.
-func (p *paging) turnBack(ctx context.Context) (bool, error) {
-	for turns := range len(p.pages) - 1 {
-		if err := p.look(ctx, 0); err != nil {
-			return false, err
-		}
-		ways, err := p.own(ctx, waysBack(p.now))
-		if err != nil || len(ways) == 0 {
-			return turns > 0, err
-		}
-		if err := p.press(ctx, ways[len(ways)-1]); err != nil {
-			return false, err
-		}
-	}
-	return true, nil
 }

@@ -48,6 +48,10 @@ func TestAFirstPageIsWholeOnlyIfNothingShowsThatItGoesOn(t *testing.T) {
 		"dates and seats":           {`<p>1–3 March 2026</p><p>3 of 10 seats used</p>` + three, false},
 		"the next chapter":          {`<link rel=next href=/two.html><nav><a href=/two.html>next</a></nav><main>` + three + `</main>`, false},
 		"the pager of another list": {three + `<h2>Log</h2><table><tr><th>When<th>What<tr><td>1<td>x</table><p>1-1 of 80</p><a href="?page=2">Next</a>`, false},
+		"a row of filters":          {three + `<p>Stars: <a href="?stars=1">1</a> <a href="?stars=2">2</a>`, false},
+		"footnotes":                 {three + `<p><a href="#a">1</a> <a href="#b">2</a>`, false},
+		"the next record":           {`<a rel=next href=/tickets/5>Next</a><header><h1>Ticket 4</h1></header>` + three, false},
+		"a bubble that pulses":      {three + `<style>@keyframes p { to { opacity: .5 } }</style><div style="position: fixed; top: 150px; width: 40px; height: 40px; animation: p 1s infinite"></div>`, false},
 		"a carousel":                {three + `<aside><h2>Tips</h2><button>Next</button></aside>`, false},
 		"a button in a row":         {tableOf("Ann <button>Show more</button>", "Bob", "Cy"), false},
 		"a page that only listens":  {tall + `<script>addEventListener('scroll', () => {})</script>`, false},
@@ -184,6 +188,24 @@ func TestAListThatStopsGrowingHasEndedOnlyIfNothingWentWrong(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAVirtualListIsReadFromItsTopWhereverTheWindowStands(t *testing.T) {
+	s := open(t, `<div style="height:1850px"><div id=pad></div><table><thead><tr><th>Name<th>Kind<tbody id=rows></table></div><script>`+drawRows+`
+		(onscroll = () => { const at = Math.max(0, Math.floor(scrollY / 42) - 2); pad.style.height = at * 42 + 'px'; rows.innerHTML = draw(at, at + 22) })()</script>`)
+	assert.True(t, s.must(call("read_table", nil)).Has(executor.ListGoesOn))
+	for _, next := range []string{"auto", "scroll"} {
+		assert.Len(t, s.rows(s.must(call("read_table", args{"next": next}))), 45, next)
+	}
+}
+
+func TestEqualRowsAreKeptBehindAFilterThatAReloadWouldLose(t *testing.T) {
+	s := open(t, `<button onclick="names = 'A B B C'.split(' '); show(0)">Filter</button><table><thead><tr><th>Name<tbody id=rows></table>
+		<nav><button id=back onclick="show(0)">Previous</button><button id=on onclick="show(2)">Next</button></nav><script>let names = 'W X Y Z'.split(' ');
+		const show = (from) => { rows.innerHTML = names.slice(from, from + 2).map((name) => '<tr><td>' + name).join(''); back.disabled = !from; on.disabled = !!from }; show(0)</script>`)
+	outcome := s.must(click(`button "Filter"`), call("read_table", args{"next": "auto"}))
+	assert.Equal(t, []string{"A", "B", "B", "C"}, s.rows(outcome))
+	assert.False(t, outcome.Partial, outcome.String())
 }
 
 func TestAListIsEmptyOnlyOnAPageThatIsAtRestAndHasNoComplaint(t *testing.T) {

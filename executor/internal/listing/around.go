@@ -18,6 +18,8 @@ type Around struct {
 	Loading bool
 	// MayGrow is true if scrolling to the list's end might make the page load more of it.
 	MayGrow bool
+	// Scrolled is true if the window is scrolled on a page that notices that, so a virtual list may no longer draw its first items.
+	Scrolled bool
 	// DueIn is how many milliseconds it takes until the timers that scrolling has set off have run.
 	DueIn int
 	// Next is the address that the page gives as rel=next.
@@ -96,11 +98,15 @@ func (u *Usual) isComplete() bool {
 	return u != nil && strings.Count(string(*u), separator)+1 < mostUsual
 }
 
-var letters = regexp.MustCompile(`[\pL\pM]+`)
+var (
+	letters = regexp.MustCompile(`[\pL\pM]+`)
+	// A word with a digit is a value, and may be a key that must not get into a recipe.
+	valueWord = regexp.MustCompile(`[\w.@-]*[\d@][\w.@-]*`)
+)
 
 // formOf returns a text's first words without its numbers, which are the same on another day.
 func formOf(text string) string {
-	form := []rune(strings.Join(letters.FindAllString(text, -1), " "))
+	form := []rune(strings.Join(letters.FindAllString(valueWord.ReplaceAllString(text, " "), -1), " "))
 	return strings.TrimSpace(string(form[:min(len(form), longestForm)]))
 }
 

@@ -56,6 +56,9 @@ type EmptyList struct {
 // SaysSo reports whether the page states that the list has no items.
 func (e EmptyList) SaysSo() bool {
 	return slices.ContainsFunc(e.Lines, func(line Line) bool {
+		if count := CountIn([]Line{line}, 0, 0); count.Text != "" && count == (Count{Text: count.Text}) {
+			return true // it says "0 results"
+		}
 		isMessage := line.Kind != control && !line.Apart && !e.Usual.has(line.Text)
 		return isMessage && (line.MarksEmpty || saysEmpty.MatchString(line.Text)) && !saysFailed.MatchString(line.Text)
 	})

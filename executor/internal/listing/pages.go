@@ -128,7 +128,7 @@ func (pages Pages) Total() (total int, text string) {
 // MeetTotal reports whether the page states an exact total, and that many items have been read.
 func (pages Pages) MeetTotal() bool {
 	total, _ := pages.Total()
-	return total > 0 && len(pages.Joined()) >= total
+	return total > 0 && pages.Len() >= total && len(pages.Joined()) >= total
 }
 
 // Joined returns the items of a list that has held still. Equal rows are all kept, unless the pager itself shows

@@ -12,6 +12,7 @@ export const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], caption, legend'
 const LANDMARK = 'nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary]';
 const COLUMN_HEADING = 'thead th, tr:first-child > th:nth-child(2), [role=columnheader]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
+const DECLARED_BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 const PHRASING = /^(span|b|strong|i|em|small|bdi|font|time|data|u|mark|code)$/;
 
 /** How many lines are taken on each side of a list, and how long one may be. */
@@ -36,15 +37,16 @@ export function around(place: Place): Around {
   const ownItems = new Set(items);
   const isInItem = (el: Element) => chainTo(el, null).some((part) => ownItems.has(part));
   const lines = linesAround(place);
-  const loading = lines.some(saysLoading) || loaders().some((el) => !isInItem(el) && standsBeside(el, place));
+  const loading = lines.some((line) => saysLoading(line, place)) || loaders().some((el) => !isInItem(el) && standsBeside(el, place));
   const endIsHidden = (items.at(-1)?.getBoundingClientRect().bottom ?? 0) > Math.min(innerHeight, ...outer.filter(clips).map((box) => box.getBoundingClientRect().bottom));
   const dueIn = timersDueIn();
   const related = (rel: string) => [...document.querySelectorAll<HTMLAnchorElement>(`:is(a, link)[rel~=${rel}][href]`)].find((link) => leadsThroughList(link, place));
   return {
-    lines,
+    lines: lines.map(({ text, kind, apart, el }) => ({ text, kind, apart, within: holder.contains(el), marksEmpty: !items.length && isNamedEmpty(el, outer) })),
     busy: outer.some((box) => box.getAttribute('aria-busy') === 'true'),
     loading,
-    mayGrow: loading || (!place.swept && (dueIn > 0 || (endIsHidden && noticesScrolling(outer)))),
+    mayGrow: loading || (!place.swept && (dueIn > 0 || ((endIsHidden || hasRoomForMore(items)) && noticesScrolling(outer)))),
+    scrolled: scrollY > 0 && !place.swept && noticesScrolling(outer),
     dueIn,
     next: related('next')?.href,
     hasPrevious: !!related('prev'),
@@ -65,6 +67,13 @@ export function complaints(): { objections: string[]; alerts: string[] } {
   const inItems = squeezed(lastPlace?.items.map((item) => item.textContent).join('') ?? '');
   const isThePages = (text: string) => !inItems.includes(squeezed(text));
   return { objections: objections.filter(isThePages), alerts: alerts.filter(isThePages) };
+}
+
+/** A list that the window scrolls, and that draws only what is in sight, is far taller than its rows. */
+function hasRoomForMore(items: Element[]): boolean {
+  const last = items.at(-1);
+  const box = last?.parentElement;
+  return !!box && box.getBoundingClientRect().bottom - last.getBoundingClientRect().bottom > Math.max(innerHeight, 5 * last.clientHeight);
 }
 
 function squeezed(text: string): string {
@@ -90,12 +99,12 @@ function isOwnControl(control: Element, place: Place): boolean {
   if (place.items.some((item) => chain.includes(item)) || chain.some((box) => isAnothersBox(box, place)) || followsAnotherTable(control, place)) return false;
   const leadsElsewhere = control instanceof HTMLAnchorElement && /^https?:/.test(control.href) && documentOf(control) !== documentOf(location);
   const main = place.holder.closest('main, [role=main]');
-  return !leadsElsewhere || !((main && !main.contains(control)) || between(HEADING, control, place.holder).some((heading) => !heading.closest(LANDMARK)));
+  return !leadsElsewhere || !((main && !main.contains(control)) || between(HEADING, control, place.holder).some((heading) => !heading.closest('nav, [role=navigation]')));
 }
 
-/** Returns a path without the parts that may count its pages. */
+/** Returns a path without the parts that count its pages. In /tickets/4 the number may as well be another record's. */
 function documentOf({ pathname }: { pathname: string }): string {
-  return pathname.replace(/[/_-](page|p)?[/_-]?\d+(?=\/|\.\w+$|$)/gi, '').replace(/\/$/, '');
+  return pathname.replace(/[/_-](page|p)[/_-]?\d+(?=\/|\.\w+$|$)/gi, '').replace(/\/$/, '');
 }
 
 function between(selector: string, a: Element, b: Element): Element[] {
@@ -119,10 +128,15 @@ function followsAnotherTable(el: Element, { holder }: Place): boolean {
   return tables.some((table) => isAnother(table) && table.parentElement?.contains(el) && !between(HEADING, el, table).length);
 }
 
-type Found = Line & { el: Element };
+interface Found extends Pick<Line, 'text' | 'kind' | 'apart'> {
+  el: Element;
+  /** How many lines stand between it and the list. */
+  distance: number;
+  isAfter: boolean;
+}
 
 /** Returns the lines on both sides of a list, the nearest first. */
-function linesAround(place: Place): Line[] {
+function linesAround(place: Place): Found[] {
   const { holder } = place;
   const items = new Set(place.items);
   const outer = new Set(chainTo(holder, null));
@@ -139,7 +153,7 @@ function linesAround(place: Place): Line[] {
     let run = '';
     const endLine = () => {
       const text = clean(run);
-      if (text && text.length <= LONGEST_LINE) side.push({ el, text, kind: ownKind, apart, within: false, marksEmpty: false });
+      if (text && text.length <= LONGEST_LINE) side.push({ el, text, kind: ownKind, apart, distance: 0, isAfter: side === after });
       run = '';
     };
     for (const child of drawnChildren(el)) {
@@ -161,9 +175,7 @@ function linesAround(place: Place): Line[] {
     return lines.map((line, distance) => ({ ...line, distance, apart: line.apart || (heading >= 0 && distance > heading) }));
   });
   const isOwn = (line: Found) => !line.apart || !/\d/.test(line.text) || !followsAnotherTable(line.el, place);
-  return sides.flat().filter(isOwn).sort((a, b) => a.distance - b.distance).map(({ el, text, kind, apart }) => (
-    { text, kind, apart, within: holder.contains(el), marksEmpty: !place.items.length && isNamedEmpty(el, outer) }
-  ));
+  return sides.flat().filter(isOwn).sort((a, b) => a.distance - b.distance);
 }
 
 function kindOf(el: Element): Line['kind'] | undefined {
@@ -175,23 +187,23 @@ function isPhrase(el: Element): boolean {
   return PHRASING.test(el.localName) && !el.shadowRoot && !kindOf(el) && [...el.children].every(isPhrase);
 }
 
-function isNamedEmpty(el: Element, outer: Set<Element>): boolean {
+function isNamedEmpty(el: Element, outer: Element[]): boolean {
   const names = (part: Element) => `${part.id} ${part.getAttribute('class')} ${part.getAttribute('data-testid')}`;
-  return chainTo(el, null).some((part) => !outer.has(part) && /empty|blank-?slate|no-?(data|results?|rows|items|records)/i.test(names(part)));
+  return chainTo(el, null).some((part) => !outer.includes(part) && /empty|blank-?slate|no-?(data|results?|rows|items|records)/i.test(names(part)));
 }
 
 /** A few words that trail off say in any language that something is on its way. */
-function saysLoading({ text, kind, apart }: Line, distance: number): boolean {
-  const isNearest = distance < 4;
+function saysLoading({ text, kind, apart, distance, isAfter }: Found, { items }: Place): boolean {
+  const isNearest = items.length ? isAfter && distance === 0 : distance < 2;
   const trailsOff = /^\p{L}+( \p{L}+){0,3} ?(…|\.\.\.)$/u.test(text) && !/^(select|search|choose|filter|type)\b/i.test(text);
   return kind === 'plain' && !apart && isNearest && (trailsOff || /^loading( \p{L}+){0,2}$/iu.test(text));
 }
 
 /** Returns the spinners and skeletons that are showing: what declares work of no known length, or moves without end. */
 function loaders(): Element[] {
-  const declared = document.querySelectorAll('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])');
+  const declared = document.querySelectorAll(DECLARED_BUSY);
   const endless = document.getAnimations().filter((animation) => animation.playState === 'running' && animation.effect?.getComputedTiming().iterations === Infinity);
-  const moving = endless.flatMap((animation) => (animation.effect as KeyframeEffect).target ?? []).filter((el) => !el.textContent.trim() && !isDot(el));
+  const moving = endless.flatMap((animation) => (animation.effect as KeyframeEffect).target ?? []).filter((el) => !el.textContent.trim() && !isDot(el) && !el.closest('a[href]'));
   return [...declared, ...moving].filter((el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
 }
 
@@ -200,13 +212,23 @@ function isDot(el: Element): boolean {
   return el.getBoundingClientRect().width <= 12 && !!el.parentElement?.textContent.trim();
 }
 
-/** A loader counts below the list's last item. Where the list has no items, it counts anywhere in the list's section. */
+/** How far from a list its loader may stand, in pixels. */
+const LOADER_REACH = 200;
+
+/** A loader counts right below the list's last item. Where the list has no items, one that the page declares counts anywhere in its section. */
 function standsBeside(loader: Element, place: Place): boolean {
-  const chain = chainTo(loader, null);
   const isOutside = (box: Element) => isAnothersBox(box, place) || (box.matches(LANDMARK) && !box.contains(place.holder));
-  if (chain.some(isOutside) || between(HEADING, loader, place.holder).length) return false;
+  if (chainTo(loader, null).some(isOutside) || between(HEADING, loader, place.holder).length) return false;
   const last = place.items.at(-1)?.getBoundingClientRect();
   const own = loader.getBoundingClientRect();
   const box = place.holder.getBoundingClientRect();
-  return !last || (own.top >= last.top && own.right >= box.left && own.left <= box.right);
+  const isInColumn = own.right >= box.left && own.left <= box.right;
+  if (last) return isInColumn && own.top >= last.top && own.top <= last.bottom + LOADER_REACH && !isPinned(loader);
+  const isInMiddle = own.left <= innerWidth / 2 && own.right >= innerWidth / 2;
+  return loader.matches(DECLARED_BUSY) || isInMiddle || (!isPinned(loader) && own.bottom >= box.top - LOADER_REACH && own.top <= box.bottom + LOADER_REACH);
+}
+
+/** What floats over the page, as a chat's bubble does, is no part of a list. */
+function isPinned(el: Element): boolean {
+  return chainTo(el, null).slice(-3).some((part) => getComputedStyle(part).position === 'fixed');
 }

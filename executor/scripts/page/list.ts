@@ -9,7 +9,7 @@ import { timersDueIn } from './endless';
 import { labelOf } from './labels';
 import { frames } from './native';
 import { withNested } from './nesting';
-import { chainTo, childrenOf, fits, follow, isShown, parentElementOf, readPlace, type Step, wordsOf } from './places';
+import { chainTo, childrenOf, fits, follow, isShown, kindOf, parentElementOf, readPlace, type Step, wordsOf } from './places';
 import { quiet } from './rest';
 import { sweep } from './sweep';
 import { beginEpoch } from './work';
@@ -88,7 +88,7 @@ export async function readList(pattern: ListPattern, goesOn: boolean): Promise<L
   return {
     items,
     grown: skipped > 0,
-    partial: !whole || (looks <= 2 && hasRoomForMore(drawn)),
+    partial: !whole,
     size: Math.max(0, Number(shown[0]?.getAttribute('aria-setsize')) || 0),
     moved: pattern.fields.filter(isLacking).filter((field) => standsElsewhere(field, pattern, shown)).map(({ name }) => name),
     replaced: isEmpty && !isHolder(holder, readPlace(pattern.item).slice(0, -1)) && !holder.matches('table'),
@@ -165,9 +165,14 @@ function placeOfEmptyList(pattern: ListPattern, drawn: Element[]): Element | nul
   // The list may have given way to a message, but not to another list.
   for (let depth = steps.length - 1; depth > 0; depth--) {
     const boxes = standingAt(steps.slice(0, depth));
-    if (boxes.length) return boxes.find((box) => !holdsRows(box));
+    if (boxes.length) return boxes.find((box) => !holdsRows(box) && (depth < steps.length - 1 || !hasTwoOfAKind(filled(box))));
   }
   return undefined;
+}
+
+function hasTwoOfAKind(children: Element[]): boolean {
+  const kinds = children.filter((el) => el.childElementCount).map(kindOf);
+  return new Set(kinds).size < kinds.length;
 }
 
 /** An empty box has no height, so it is not asked whether it shows. */
@@ -182,14 +187,6 @@ function holdsRows(box: Element): boolean {
     const kinds = childrenOf(parent).filter(isRich).map((el) => `${el.localName} ${el.className} ${el.childElementCount}`);
     return kinds.length - new Set(kinds).size >= 2;
   });
-}
-
-/** A list that the window scrolls, and that draws only what is in sight, is far taller than its rows. */
-export function hasRoomForMore(drawn: Element[]): boolean {
-  const [first, last] = [drawn[0], drawn.at(-1)];
-  const box = first?.parentElement;
-  if (!box || !last || drawn.some((el) => el.parentElement !== box)) return false;
-  return box.getBoundingClientRect().bottom - last.getBoundingClientRect().bottom > Math.max(innerHeight, 5 * last.clientHeight);
 }
 
 /**

@@ -4,7 +4,6 @@ import type { Around } from '../shared/lists';
 import { clean } from '../shared/text';
 import { around, HEADING } from './around';
 import { allElements, setApartAs, shownText } from './dom';
-import { hasRoomForMore } from './list';
 import { loneIconIn } from './names';
 import { wordsOf } from './places';
 import { stateOf } from './state';
@@ -54,7 +53,7 @@ export async function table(el: Element): Promise<Table | null> {
   const items = grid.rows.length ? shown.filter((row) => !row.closest('thead, tfoot')) : [];
   return {
     ...grid,
-    partial: !whole || hasRoomForMore(items),
+    partial: !whole,
     unread: Math.max(0, (stated(body, 'aria-rowcount') ?? 0) - rows.length),
     around: around({ holder: body, items, swept: !!scrollerOf(shown) }),
   };

@@ -23,6 +23,8 @@ export interface Around {
   loading: boolean;
   /** Scrolling to the list's end might make the page load more of it. */
   mayGrow: boolean;
+  /** The window is scrolled on a page that notices that, so a virtual list may no longer draw its first items. */
+  scrolled: boolean;
   /** How many ms it takes until the timers that scrolling has set off have run. */
   dueIn: number;
   /** The address that the page gives as `rel=next`. */

@@ -1,0 +1,134 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/listing"
+)
+
+// This file tells equal rows from a list that has moved while it was read, by reading it again.
+
+// mostPasses is how often a list that moves is read again before the read gives up.
+const mostPasses = 3
+
+// readSteadily reads on from the first page. Where a total has moved or a row has come twice, it
+// reads the earlier pages again. If they have changed, so has the list, and it begins anew.
+func (p *paging) readSteadily(ctx context.Context) error {
+	err := p.readOn(ctx)
+	for pass := 1; err == nil && len(p.pages.Doubtful()) > 0; pass++ {
+		if pass > mostPasses {
+			return errMoved
+		}
+		var heldStill bool
+		if heldStill, err = p.readAgain(ctx); heldStill {
+			break
+		}
+	}
+	return err
+}
+
+var errMoved = errors.New("it kept changing while it was read, so items may be missing or doubled")
+
+// readAgain reports whether the list is as it was read. If it is not, the pages are those of a new pass.
+func (p *paging) readAgain(ctx context.Context) (heldStill bool, err error) {
+	earlier := p.pages
+	defer func() {
+		if err != nil {
+			p.pages = earlier
+		}
+	}()
+	mayLoseFilter := false
+	switch {
+	case p.pagesHaveAddresses():
+		if heldStill, err = p.doubtfulAreUnchanged(ctx); heldStill || err != nil {
+			return heldStill, err
+		}
+		err = p.goTo(ctx, p.start.URL)
+	case p.canReload && !p.start.Posted:
+		err = p.reload(ctx)
+	default:
+		var wentBack bool
+		if wentBack, err = p.turnBack(ctx); err == nil && !wentBack {
+			if p.totalStands() {
+				return true, nil
+			}
+			if p.start.Posted {
+				return false, errors.New("a row came twice or its total changed, and the answer to a form cannot be opened again to learn why")
+			}
+			mayLoseFilter, err = true, p.reload(ctx)
+		}
+	}
+	if err == nil {
+		err = p.begin(ctx)
+	}
+	if err == nil {
+		err = p.readOn(ctx)
+	}
+	heldStill = err == nil && listing.Equal(earlier.Items(), p.pages.Items())
+	if err == nil && mayLoseFilter && !heldStill {
+		err = errors.New("a row came twice, and the list was another after a reload: open it by an address that holds its filters")
+	}
+	return heldStill, err
+}
+
+// totalStands reports whether the list has had one total throughout, and has met it. That must do where no page can be read again.
+func (p *paging) totalStands() bool {
+	return p.pages.MeetTotal() && p.pages[0].Count.Total == p.pages[len(p.pages)-1].Count.Total
+}
+
+// document names the current top document. A version is that name and a count of its changes.
+func (b *Browser) document() string {
+	name, _, _ := strings.Cut(strings.Join(b.calm, ":"), ":")
+	return name
+}
+
+// pagesHaveAddresses reports whether each page can be opened again. A script that only
+// rewrites the address may keep a filter elsewhere, which a call has set and a reload would lose.
+func (p *paging) pagesHaveAddresses() bool {
+	if !p.canReload && p.document() == p.firstDocument {
+		return false
+	}
+	addresses := map[string]bool{}
+	for _, page := range p.pages {
+		addresses[page.Address] = true
+	}
+	return len(addresses) == len(p.pages) && !p.status.Posted && !p.start.Posted
+}
+
+func (p *paging) doubtfulAreUnchanged(ctx context.Context) (bool, error) {
+	for _, index := range p.pages.Doubtful() {
+		again := *p
+		if err := p.goTo(ctx, p.pages[index].Address); err != nil {
+			return false, err
+		}
+		if err := again.begin(ctx); err != nil || !listing.Equal(again.shown.items, p.pages[index].Items) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// reload opens the first page anew. To open an address with a fragment again would leave the document as it is.
+func (p *paging) reload(ctx context.Context) error {
+	_, err := p.perform(ctx, step{op: opNavigate, opens: p.start.URL, args: object{"anew": true}})
+	return err
+}
+
+// turnBack presses the pager's way back until the first page shows. It reports whether the pager has one.
+func (p *paging) turnBack(ctx context.Context) (bool, error) {
+	for turns := range len(p.pages) - 1 {
+		if err := p.look(ctx, 0); err != nil {
+			return false, err
+		}
+		ways, err := p.own(ctx, waysBack(p.now))
+		if err != nil || len(ways) == 0 {
+			return turns > 0, err
+		}
+		if err := p.press(ctx, ways[len(ways)-1]); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}

@@ -98,7 +98,7 @@ func (c *callRun) observe(before status, last Sight) (stopped error) {
 	o.Late, o.Activity = c.takeLate(), c.takeActivity()
 	switched, stopped := c.observeEvents()
 
-	o.Objections = slices.Concat(o.News.Objections, o.News.Alerts)
+	o.Objections = slices.DeleteFunc(slices.Concat(o.News.Objections, o.News.Alerts), func(text string) bool { return !c.sight.Shows(text) && !slices.Contains(o.Appeared, text) })
 	o.Objections = o.Objections[:min(len(o.Objections), mostGone)]
 
 	switch {

@@ -43,8 +43,8 @@ func (r *recorder) trail() []step {
 
 func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 	for i, call := range entry.Calls {
-		if call.Error == "" && !call.Undone {
-			t.add(call, r.stepsOf(entry, r.asWritten(entry, i)))
+		if call.Error == "" && !call.Undone && !r.wasMended(call) {
+			t.add(call, slices.Concat(r.stepsOf(entry, r.asWritten(entry, i)), r.alertChecks(call)))
 		}
 	}
 	if own, ok := r.ownWork(entry); ok {

@@ -1,4 +1,4 @@
-.PHONY: build scripts demo test test-apps test-faults test-fleet test-server dist lint bench eval local-model setup
+.PHONY: build scripts demo test test-apps test-faults test-fleet test-saves test-server dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -20,6 +20,9 @@ test-apps: setup
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50
+
+test-saves: setup
+	go test -v -run GeneratedApps -parallel 8 -timeout 2h ./agent -saves 2000
 
 test-fleet: setup
 	scripts/test-setup.sh

@@ -8,7 +8,7 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 w
   name=graphrun-$version-${platform/\//-}
   mkdir -p "dist/$name"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath -ldflags "-s -w -X main.release=$version" -o "dist/$name/" ./cmd/graphrun
-  cp -R LICENSE README.md CONTRIBUTING.md api deploy docs examples "dist/$name"
+  cp -R LICENSE README.md CHANGELOG.md CONTRIBUTING.md api deploy docs examples "dist/$name"
   if [ "${platform%/*}" = windows ]; then
     (cd dist && python3 -m zipfile -c "$name.zip" "$name")
   else

@@ -43,6 +43,7 @@ var waysOut = map[cause.Kind]string{
 	cause.FileNotGiven:  "give a file with --file",
 	cause.ReadOnly:      "if that request only reads, exempt it from --read-only with --safe SUBJECT",
 	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
+	cause.ChangeUnknown: "look at the site before you run it again; if that request does not matter, pass --safe SUBJECT",
 	cause.Denied:        "--approval deny stops what is risky, and lets every other change through",
 }
 

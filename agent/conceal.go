@@ -31,7 +31,8 @@ type concealer struct {
 func newConcealer(goal Goal, s nodes.State, secrets []string) *concealer {
 	c := &concealer{}
 	c.tokens.Learn([]any{goal, goal.start(), s.Goal, s.Ledger, s.Current, s.Items, s.Page, s.Question, s.Reason})
-	c.tokens.LearnData([]any{s.Answer, s.Data})
+	c.tokens.LearnData(s.Answer)
+	c.tokens.LearnData(s.Data)
 	for _, e := range s.Extracted {
 		c.tokens.Learn(e.URL)
 		c.tokens.LearnData(e.Data)

@@ -192,3 +192,36 @@ func TestTheKeyOfASharedLinkBecomesASecretAndAPastedSessionIsLeftOut(t *testing.
 	r.pass()
 	assert.Equal(t, "token=k3y9f8e7d", r.site.Did()[1])
 }
+
+func TestAYesToAWholeLoopGivesNoSecretToAnotherSite(t *testing.T) {
+	r := newTrial(t, `<table><tr><th>Name<tr><td>Ann<tr><td>Bob</table><button onclick="did('deleted')">Delete</button>`, nil)
+	other := sitetest.New(t, map[string]string{"/": tellingPassword})
+	made, err := recipe.Parse([]byte(`version: 2
+goal: Delete each
+secrets: [PW]
+steps:
+  - {tool: read_table, args: {target: table}, as: people}
+  - for_each: people
+    steps:
+      - {tool: browser_click, target: {role: button, name: Delete}}
+      - {tool: browser_navigate, args: {url: '` + other.URL + `'}}
+      - {tool: browser_type, target: {role: textbox, name: Password}, args: {text: '{{PW}}'}}
+`))
+	require.NoError(t, err)
+	r.goal.Recipe, r.config.Planner.Model, r.config.Browser.Secrets = made, nil, executor.Secrets{{Name: "PW", Value: "s3cret"}}
+	r.config.Approval.Ask = func(_ context.Context, q nodes.Question) (nodes.Reply, error) {
+		return nodes.Reply{Yes: len(q.Items) > 0}, nil
+	}
+	r.run()
+	assert.Contains(t, r.site.Did(), "deleted")
+	assert.Empty(t, other.Did())
+}
+
+func TestARunThatNeverCameToItsPasswordFieldHandsNoPasswordOn(t *testing.T) {
+	r := newTrial(t, "Down for repairs", func(Prompt) any { return GiveUp("failed", "There is no field for hunter2.") })
+	r.goal.Text, r.goal.Vars = "Sign in with {{admin_password}}", map[string]string{"admin_password": "hunter2"}
+	stored, err := agent.Load(t.Context(), r.config, r.run().RunID)
+	require.NoError(t, err)
+	assert.NotContains(t, string(shape.Encode(stored)), "hunter2")
+	assert.Equal(t, "There is no field for {{admin_password}}.", stored.Answer)
+}

@@ -1,6 +1,7 @@
 package conceal
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -28,8 +29,12 @@ var (
 // aspSession is the name of the token in /(S(…)).
 const aspSession = "(S("
 
+func mayHaveParameters(text string) bool {
+	return strings.Contains(text, "=") || strings.Contains(text, aspSession)
+}
+
 func parametersIn(text string) (found []parameter) {
-	if !strings.Contains(text, "=") && !strings.Contains(text, aspSession) {
+	if !mayHaveParameters(text) {
 		return nil
 	}
 	for _, m := range parameterForm.FindAllStringSubmatchIndex(text, -1) {
@@ -89,8 +94,11 @@ func (t *Tokens) Learn(value any) {
 	if t.seen == nil {
 		t.seen = map[string]*sighting{}
 	}
+	if data, isJSON := value.(json.RawMessage); isJSON && !mayHaveParameters(string(data)) {
+		return // and a large table need not be decoded
+	}
 	Rewrite(value, func(text string) string {
-		if len(parametersIn(text)) == 0 {
+		if !slices.ContainsFunc(parametersIn(text), parameter.mayBeToken) {
 			return text
 		}
 		for _, word := range addressForm.FindAllString(text, -1) {
@@ -116,7 +124,9 @@ func pathAndQuery(word string) string {
 // another value under one name, those values belong to the records and not to the session.
 func (t *Tokens) LearnData(data any) {
 	var own Tokens
-	own.Learn(data)
+	if own.Learn(data); len(own.seen) == 0 {
+		return
+	}
 	t.Learn(data)
 	valuesUnder := map[string]int{}
 	for _, s := range own.seen {

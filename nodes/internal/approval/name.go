@@ -48,7 +48,8 @@ func isHeadline(call executor.Resolved) bool {
 	if address == "" {
 		return false
 	}
-	return !weburl.SameSite(address, call.URL) || endsInID.MatchString(address[len(weburl.Origin(address)):]) || spells(weburl.Path(address), call.Hit.Name)
+	page := weburl.Decoded(address[len(weburl.Origin(address)):])
+	return !weburl.SameSite(address, call.URL) || endsInID.MatchString(page) || spells(page, call.Hit.Name)
 }
 
 // spells reports whether a path has most of a title's words.

@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 
+	"github.com/graphrun/graphrun/executor/internal/agreement"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 )
 
@@ -18,7 +19,7 @@ type Call struct {
 }
 
 // An Item is the record that a loop has in hand, with the list that it was read from. Its form is not public.
-type Item = resolve.Item
+type Item = agreement.Item
 
 // SetItem says that the targets of the next calls are written with an item's texts. In the item's own list such a target
 // then finds only a row that agrees with the rest of the item, and never a namesake's. A nil item ends that.

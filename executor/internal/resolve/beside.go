@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/layout"
+	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -19,9 +21,9 @@ func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node,
 	fits := func(n *tree.Node) bool {
 		switch t.Role {
 		case "row":
-			return n.Closest((*tree.Node).IsRow) != nil && sameColumn(rowColumn, columnOf(n))
+			return n.Closest((*tree.Node).IsRow) != nil && layout.SameColumn(rowColumn, layout.ColumnOf(n))
 		case "heading":
-			return n.Closest(isHeading) != nil
+			return n.Closest(layout.IsHeading) != nil
 		}
 		return true
 	}
@@ -70,28 +72,26 @@ func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node,
 	return nil, "", fmt.Errorf("nothing follows %s", t)
 }
 
-func isHeading(n *tree.Node) bool { return n.Role == "heading" }
-
 func valueAfter(label *tree.Node, section bool) string {
 	if label.IsField() {
 		return label.Value
 	}
 	// A column's heading labels the cell below it, where there is only one row.
 	if head := label.Closest(func(a *tree.Node) bool { return a.Role == "columnheader" }); head != nil {
-		if rows := filter(tableOf(head).Subtree(), func(n *tree.Node) bool { return n.Role == "row" }); len(rows) == 2 && rows[0] == head.Parent {
+		if rows := filter(layout.TableOf(head).Subtree(), func(n *tree.Node) bool { return n.Role == "row" }); len(rows) == 2 && rows[0] == head.Parent {
 			if text, err := TextOf(rows[1], head.Label()); err == nil && !slices.ContainsFunc(rows[0].Children, func(c *tree.Node) bool { return c.Role == "cell" }) {
 				return text
 			}
 		}
 	}
 	level := 0
-	if heading := label.Closest(isHeading); heading != nil {
+	if heading := label.Closest(layout.IsHeading); heading != nil {
 		level = heading.Level
 	}
 	for n := label; n.Parent != nil; n = n.Parent {
 		var texts []string
 		for _, next := range n.Parent.Children[slices.Index(n.Parent.Children, n)+1:] {
-			if isHeading(next) && next.Level <= level || !section && len(texts) > 0 {
+			if layout.IsHeading(next) && next.Level <= level || !section && len(texts) > 0 {
 				break
 			}
 			if text := strings.TrimLeft(valueOf(next), " :：¶"); text != "" {
@@ -116,7 +116,7 @@ func TextOf(n *tree.Node, column string) (string, error) {
 	}
 	var headings []string
 	for _, cell := range row.Children {
-		heading := headingOver(cell)
+		heading := layout.HeadingOver(cell)
 		if words.Fold(heading) == words.Fold(column) {
 			return valueOf(cell), nil
 		}
@@ -132,15 +132,11 @@ func valueOf(n *tree.Node) string {
 	return n.Text()
 }
 
-func tableOf(n *tree.Node) *tree.Node {
-	return n.Closest(func(a *tree.Node) bool { return a.IsTable() || a.Parent == nil })
-}
-
 // SameTable returns the one table in now with the name and headings of meant,
 // if it was the only such table before too, and otherwise nil.
 func SameTable(meant *tree.Node, now *tree.Snapshot) *tree.Node {
 	headings := func(table *tree.Node) []string {
-		names := []string{formOf(badge.ReplaceAllString(table.Name, ""))}
+		names := []string{numeral.Form(badge.ReplaceAllString(table.Name, ""))}
 		for _, n := range table.Subtree() {
 			if n.Role == "columnheader" {
 				names = append(names, n.Label())

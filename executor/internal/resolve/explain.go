@@ -17,7 +17,7 @@ func (s *search) explain(err error) error {
 	var sought fmt.Stringer = s.Target
 	switch {
 	case s.source&ref != 0:
-		sought = s.own.identity()
+		sought = identityOf(s.own)
 	case s.source == recipe:
 		sought = s.Identity
 	}

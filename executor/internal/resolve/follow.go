@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/age"
+	"github.com/graphrun/graphrun/executor/internal/layout"
+	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
@@ -35,70 +37,62 @@ func onlyTyped(touches []Touch) bool {
 	return len(touches) > 0 && !slices.ContainsFunc(touches, func(t Touch) bool { return !t.Typed })
 }
 
-func (r *row) touchedBy(touches []Touch) []Touch {
-	return filter(touches, func(t Touch) bool { return t.Node != nil && r.holds(t.Node) })
-}
-
-// holds reports whether n is in the row. Rows with no wrapper share one scope, so there only the element itself counts.
-func (r *row) holds(n *tree.Node) bool {
-	if r.run != 0 {
-		return n == r.node || slices.ContainsFunc(r.cells, func(c cell) bool { return c.node == n })
-	}
-	return r.scope.Holds(n)
+func touchesIn(r *layout.Row, touches []Touch) []Touch {
+	return filter(touches, func(t Touch) bool { return t.Node != nil && r.Holds(t.Node) })
 }
 
 // hasChangedList reports whether the rows that are gone or changed are just those that were touched.
 func (s *search) hasChangedList(touches []Touch) bool {
-	changed := missingFrom(series(s.after), series(s.before), nil)
-	untouched := func(r *row) bool { return len(r.touchedBy(touches)) == 0 }
-	return !s.own.lone && len(changed) > 0 && !slices.ContainsFunc(changed, untouched)
+	changed := missingFrom(layout.Series(s.after), layout.Series(s.before), nil)
+	untouched := func(r *layout.Row) bool { return len(touchesIn(r, touches)) == 0 }
+	return !s.own.Lone && len(changed) > 0 && !slices.ContainsFunc(changed, untouched)
 }
 
 // wasChangedByOwnCall finds the row in the meant one's place, if every row is either unchanged or changed by its own touch.
 func wasChangedByOwnCall(s *search, n *tree.Node) bool {
 	touches := s.explained.touches
-	if len(touches) == 0 || len(s.before) != len(s.after) || s.after[slices.Index(s.before, s.own)].node != n {
+	if len(touches) == 0 || len(s.before) != len(s.after) || s.after[slices.Index(s.before, s.own)].Node != n {
 		return false
 	}
-	return slices.EqualFunc(s.before, s.after, func(was, is *row) bool { return s.became(was, is, was.touchedBy(touches)) })
+	return slices.EqualFunc(s.before, s.after, func(was, is *layout.Row) bool { return s.became(was, is, touchesIn(was, touches)) })
 }
 
-func (s *search) became(was, is *row, own []Touch) bool {
+func (s *search) became(was, is *layout.Row, own []Touch) bool {
 	switch {
-	case was.lone:
-		return len(own) > 0 && was.node.Ref == is.node.Ref && s.keptItsCard(is, own)
-	case was.section != is.section && s.compare(was.section, is.section) != nil:
+	case was.Lone:
+		return len(own) > 0 && was.Node.Ref == is.Node.Ref && s.keptItsCard(is, own)
+	case was.Section != is.Section && s.compare(was.Section, is.Section) != nil:
 		return false
 	case !s.agesAllow(was, is, len(own) > 0):
 		return false
-	case was.key(nil) == is.key(nil):
-		return was.node.Ref == is.node.Ref
-	case len(own) == 0 || was.run != 0 && !onlyTyped(own):
+	case was.Key(nil) == is.Key(nil):
+		return was.Node.Ref == is.Node.Ref
+	case len(own) == 0 || was.Run != 0 && !onlyTyped(own):
 		return false
 	}
 	// The row is the same one while its title stands, or its title is what was typed.
-	title := was.title(own)
-	return title == is.title(own) && (onlyTyped(own) || title != "" && was.keptItsKeys(is))
+	title := titleOf(was, own)
+	return title == titleOf(is, own) && (onlyTyped(own) || title != "" && keptItsKeys(was, is))
 }
 
 // agesAllow reports whether a row may have become another, as far as their ages say. A call may reset
 // the age of its own row. If a twin has an age that this row now shows, the rows may have moved.
-func (s *search) agesAllow(was, is *row, wasTouched bool) bool {
-	before, after := was.ages(), is.ages()
+func (s *search) agesAllow(was, is *layout.Row, wasTouched bool) bool {
+	before, after := was.Ages(), is.Ages()
 	if len(before) != len(after) || slices.Equal(before, after) {
 		return true
 	}
-	hasMoved := slices.ContainsFunc(s.before, func(twin *row) bool { return slices.Equal(twin.ages(), after) && twin.key(nil) == is.key(nil) })
+	hasMoved := slices.ContainsFunc(s.before, func(twin *layout.Row) bool { return slices.Equal(twin.Ages(), after) && twin.Key(nil) == is.Key(nil) })
 	wasReset := wasTouched && slices.EqualFunc(before, after, func(a, b age.Age) bool { return b.Total <= a.Total })
-	return !hasMoved && (wasReset || s.hasAged(was.texts(), is.texts()))
+	return !hasMoved && (wasReset || s.hasAged(was.Texts(), is.Texts()))
 }
 
-// title returns the row's first text that is not a button or a field that was typed in.
-func (r *row) title(touches []Touch) string {
-	for _, c := range r.cells {
-		typed := slices.ContainsFunc(touches, func(t Touch) bool { return t.Typed && t.Node.Ref == c.node.Ref })
-		if !typed && !c.isButton() {
-			return c.text
+// titleOf returns the row's first text that is not a button or a field that was typed in.
+func titleOf(r *layout.Row, touches []Touch) string {
+	for _, c := range r.Cells {
+		typed := slices.ContainsFunc(touches, func(t Touch) bool { return t.Typed && t.Node.Ref == c.Node.Ref })
+		if !typed && !c.IsButton() {
+			return c.Text
 		}
 	}
 	return ""
@@ -106,33 +100,33 @@ func (r *row) title(touches []Touch) string {
 
 // keptItsKeys guards against a row that was deleted and replaced by one with the same title.
 // A click may change a row's amounts, and one piece of its words, but not its address or a number that names it.
-func (r *row) keptItsKeys(next *row) bool {
-	was, is := r.withoutButtons(), next.withoutButtons()
-	var amounts slots
-	for _, n := range was.numbers() {
-		if !was.isKey(n) {
-			amounts = append(amounts, n.slot)
+func keptItsKeys(r, next *layout.Row) bool {
+	was, is := r.WithoutButtons(), next.WithoutButtons()
+	var amounts layout.Slots
+	for _, n := range was.Numbers() {
+		if !was.IsKey(n) {
+			amounts = append(amounts, n.Slot)
 		}
 	}
-	later := strings.Split(is.key(amounts), "\n")
-	changes := filter(strings.Split(was.key(amounts), "\n"), func(text string) bool { return !slices.Contains(later, text) })
-	return was.recordAddress() == is.recordAddress() && (len(changes) == 0 || len(changes) == 1 && !digits.MatchString(changes[0]))
+	later := strings.Split(is.Key(amounts), "\n")
+	changes := filter(strings.Split(was.Key(amounts), "\n"), func(text string) bool { return !slices.Contains(later, text) })
+	return was.RecordAddress() == is.RecordAddress() && (len(changes) == 0 || len(changes) == 1 && !numeral.Digits.MatchString(changes[0]))
 }
 
 // keptItsCard lets a lone element's card answer a call: with a message after
 // the element, or with another number where the same element is used again.
-func (s *search) keptItsCard(next *row, own []Touch) bool {
+func (s *search) keptItsCard(next *layout.Row, own []Touch) bool {
 	if onlyTyped(own) {
 		return true
 	}
-	card := s.own.cardNow(next.node)
-	ahead := filter(s.anchors(), func(c cell) bool { return c.node.Index < s.own.node.Index })
-	if !slices.ContainsFunc(own, func(t Touch) bool { return t.Node == s.own.node }) {
+	card := s.own.CardNow(next.Node)
+	ahead := filter(s.anchors(), func(c layout.Cell) bool { return c.Node.Index < s.own.Node.Index })
+	if !slices.ContainsFunc(own, func(t Touch) bool { return t.Node == s.own.Node }) {
 		return s.findAll(ahead, card) == nil
 	}
 	forms := map[string]bool{}
 	for _, text := range card.Texts() {
-		forms[formOf(text)] = true
+		forms[numeral.Form(text)] = true
 	}
-	return !slices.ContainsFunc(ahead, func(c cell) bool { return !forms[formOf(c.text)] })
+	return !slices.ContainsFunc(ahead, func(c layout.Cell) bool { return !forms[numeral.Form(c.Text)] })
 }

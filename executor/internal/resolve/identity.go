@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/age"
+	"github.com/graphrun/graphrun/executor/internal/layout"
+	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
@@ -32,14 +34,14 @@ type Identity struct {
 const mostWords = 24
 
 // Identify describes n.
-func Identify(n *tree.Node) Identity { return newSearch(Query{Node: n}, n.Snapshot).own.identity() }
+func Identify(n *tree.Node) Identity { return identityOf(newSearch(Query{Node: n}, n.Snapshot).own) }
 
-func (r *row) identity() Identity {
-	id := Identity{Role: r.node.Role, Name: r.node.Label(), Frame: frameOf(r.node), Section: r.section}
-	if r.lone {
-		id.Section = sectionOf(r.node)
-	} else if !isContainer(r.node) {
-		id.Context = r.withoutButtons().texts()
+func identityOf(r *layout.Row) Identity {
+	id := Identity{Role: r.Node.Role, Name: r.Node.Label(), Frame: layout.FrameOf(r.Node), Section: r.Section}
+	if r.Lone {
+		id.Section = layout.SectionOf(r.Node)
+	} else if !layout.IsContainer(r.Node) {
+		id.Context = r.WithoutButtons().Texts()
 		id.Context = id.Context[:min(len(id.Context), mostWords)]
 	}
 	return id
@@ -56,12 +58,12 @@ func (id Identity) String() string {
 // Describe returns what a recorder needs to know of n, beyond its identity.
 func Describe(n *tree.Node) sight.Element {
 	s := newSearch(Query{Node: n}, n.Snapshot)
-	id := s.own.identity()
-	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: columnOf(n)}
-	element.OneOfSections = hasSiblings(s.own.anchor().Section)
+	id := identityOf(s.own)
+	element := sight.Element{URL: n.Snapshot.URL, Name: countedName(n), Section: s.countedSection(id.Section), Column: layout.ColumnOf(n)}
+	element.OneOfSections = hasSiblings(s.own.Anchor().Section)
 	if len(id.Context) > 0 {
-		element.Leads = !slices.ContainsFunc(s.own.cells, func(c cell) bool { return c.node.Index < n.Index })
-		element.Words = s.own.words()
+		element.Leads = !slices.ContainsFunc(s.own.Cells, func(c layout.Cell) bool { return c.Node.Index < n.Index })
+		element.Words = s.own.Words()
 		element.Words = element.Words[:min(len(element.Words), mostWords)]
 	}
 
@@ -73,12 +75,12 @@ func Describe(n *tree.Node) sight.Element {
 		return element
 	}
 	for _, other := range lookup.candidates {
-		if other == n || leadsAway(n) && other.URL == n.URL {
+		if other == n || layout.LeadsAway(n) && other.URL == n.URL {
 			continue
 		}
 		r := lookup.rowOf(other)
-		rival := sight.Rival{Words: shared(element.Words, r.words()), Section: isInSectionAndColumn(lookup, other), Dialog: inDialog(other)}
-		rival.OtherColumn = element.Column != "" && columnOf(r.node) != "" && !sameColumn(element.Column, columnOf(r.node))
+		rival := sight.Rival{Words: shared(element.Words, r.Words()), Section: isInSectionAndColumn(lookup, other), Dialog: layout.InDialog(other)}
+		rival.OtherColumn = element.Column != "" && layout.ColumnOf(r.Node) != "" && !layout.SameColumn(element.Column, layout.ColumnOf(r.Node))
 		if !slices.Contains(element.Rivals, rival) {
 			element.Rivals = append(element.Rivals, rival)
 		}
@@ -96,13 +98,13 @@ func hasSiblings(section *tree.Node) bool {
 // Around returns the texts that say what an element with no row acts on, with their ages and clocks hidden.
 func Around(n *tree.Node) []string {
 	s := newSearch(Query{Node: n}, n.Snapshot)
-	if !s.own.lone || inDialog(n) {
+	if !s.own.Lone || layout.InDialog(n) {
 		return nil
 	}
 	var texts []string
 	for _, c := range slices.Concat(s.lead(), s.anchors()) {
-		text := words.Cut(replaceNumbers(age.Hide(c.text), "#", func(n number) bool { return clock.MatchString(n.value) }), 200)
-		if c.describes() && !inNavigation(c.node) && !slices.Contains(texts, text) {
+		text := words.Cut(numeral.Replace(age.Hide(c.Text), "#", func(n numeral.Number) bool { return numeral.Clock.MatchString(n.Value) }), 200)
+		if c.Describes() && !layout.InNavigation(c.Node) && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
@@ -113,7 +115,7 @@ func Around(n *tree.Node) []string {
 func shared(own, others []sight.Word) (bits uint32) {
 	for i, word := range own {
 		same := func(other sight.Word) bool {
-			return bareLabel(other.Text) == bareLabel(word.Text) && sameColumn(word.Column, other.Column)
+			return bareLabel(other.Text) == bareLabel(word.Text) && layout.SameColumn(word.Column, other.Column)
 		}
 		if slices.ContainsFunc(others, same) {
 			bits |= 1 << i
@@ -133,13 +135,13 @@ func countedName(n *tree.Node) string {
 	}
 	label, value, bracket := parts[1], parts[2], parts[3]
 	alike := filter(n.Snapshot.Nodes, func(other *tree.Node) bool {
-		return other.Role == n.Role && (other == n || other.URL != n.URL || n.URL == "") && formOf(other.Label()) == formOf(n.Label())
+		return other.Role == n.Role && (other == n || other.URL != n.URL || n.URL == "") && numeral.Form(other.Label()) == numeral.Form(n.Label())
 	})
 	address, err := url.Parse(n.URL)
 	isCount := n.Role == "tab" && bracket != ""
 	if err == nil && strings.HasPrefix(n.URL, "http") && !strings.Contains(address.RequestURI()+address.Fragment, value) {
 		saysLabel := words.Bare(path.Base(address.Path)) == words.Bare(label)
-		isCount = isCount || saysLabel || bracket != "" && leadsAway(n) && inNavigation(n)
+		isCount = isCount || saysLabel || bracket != "" && layout.LeadsAway(n) && layout.InNavigation(n)
 	}
 	if !isCount || len(alike) > 1 {
 		return ""
@@ -149,9 +151,9 @@ func countedName(n *tree.Node) string {
 
 // countedSection returns the section with {{#}} for a number that equals the count of its rows, or "".
 func (s *search) countedSection(section string) string {
-	for _, n := range numbersIn(section) {
-		if !n.names() && s.countsRows(n, n) {
-			return template.Literal(strings.TrimSuffix(section, n.value+n.after)) + template.AnyNumber + template.Literal(n.after)
+	for _, n := range numeral.In(section) {
+		if !n.Names() && s.countsRows(n, n) {
+			return template.Literal(strings.TrimSuffix(section, n.Value+n.After)) + template.AnyNumber + template.Literal(n.After)
 		}
 	}
 	return ""

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/graphrun/graphrun/executor/internal/layout"
+	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
@@ -38,7 +40,7 @@ func hadRecordedNameInOlderRelease(s *search, n *tree.Node) bool {
 }
 
 func (s *search) isInFrame(n *tree.Node) bool {
-	return s.Identity.Frame == "" || frameOf(n) == s.Identity.Frame
+	return s.Identity.Frame == "" || layout.FrameOf(n) == s.Identity.Frame
 }
 
 // hasRole reports whether n can be aimed at, and has a written target's role. The roles "text" and "label" have rules of their own.
@@ -82,9 +84,9 @@ func hasNameAndCount(s *search, n *tree.Node) bool {
 	if parts == nil || !s.isName(parts[1]) {
 		return false
 	}
-	isInAddress := slices.Contains(digits.FindAllString(strings.TrimPrefix(n.URL, weburl.Origin(n.URL)), -1), parts[2])
+	isInAddress := slices.Contains(numeral.Digits.FindAllString(strings.TrimPrefix(n.URL, weburl.Origin(n.URL)), -1), parts[2])
 	isItemsName := s.Target.Item != nil && s.Target.In == ""
-	return n.Actionable() && n.Role != "option" && rowAround(n) == nil && !isInAddress && !isItemsName
+	return n.Actionable() && n.Role != "option" && layout.RowAround(n) == nil && !isInAddress && !isItemsName
 }
 
 func hasIconOfThatName(s *search, n *tree.Node) bool {

@@ -3,6 +3,9 @@
 // A call says what it means in one of three ways: by a ref from an older snapshot, by a written target such as
 // button "Edit" in "Ann", or by a recipe's [Identity]. All three go through the one table of rules in rules.go,
 // so start reading there. The table has one principle: in doubt, find nothing.
+//
+// The rules take their facts from smaller packages: layout knows rows, cards and columns, age and
+// numeral know the texts that move by themselves, and agreement compares a row with a loop's item.
 package resolve
 
 import (
@@ -10,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphrun/graphrun/executor/internal/layout"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/template"
 )
@@ -64,7 +68,7 @@ type Match struct {
 func Find(q Query, now *tree.Snapshot) (Match, error) {
 	s := newSearch(q, now)
 	if q.Node != nil && q.Node.Snapshot == now {
-		return s.own.match(), nil
+		return matchOf(s.own), nil
 	}
 	return s.run()
 }
@@ -85,7 +89,7 @@ type search struct {
 	Query
 	source source
 	now    *tree.Snapshot
-	rows   map[*tree.Node]*row
+	rows   map[*tree.Node]*layout.Row
 
 	// candidates are the elements that the steps so far have left.
 	candidates []*tree.Node
@@ -98,15 +102,15 @@ type search struct {
 	verdicts          map[*tree.Node]verdict
 
 	// For a ref:
-	own           *row
-	before, after []*row // the rows of the element's peers, in each snapshot
-	masked        slots  // the numbers of its row that are proven to move
+	own           *layout.Row
+	before, after []*layout.Row // the rows of the element's peers, in each snapshot
+	masked        layout.Slots  // the numbers of its row that are proven to move
 	likenesses    map[reading]likeness
 	explained     explanation
 }
 
 func newSearch(q Query, now *tree.Snapshot) *search {
-	s := &search{Query: q, now: now, candidates: now.Nodes, rows: map[*tree.Node]*row{}, verdicts: map[*tree.Node]verdict{}}
+	s := &search{Query: q, now: now, candidates: now.Nodes, rows: map[*tree.Node]*layout.Row{}, verdicts: map[*tree.Node]verdict{}}
 	switch {
 	case q.Node != nil:
 		s.recall(q.Node)
@@ -132,7 +136,7 @@ func (s *search) run() (Match, error) {
 			break
 		}
 	}
-	match := s.rowOf(s.candidates[0]).match()
+	match := matchOf(s.rowOf(s.candidates[0]))
 	match.Ticks, match.ByOtherCell = s.ticks, s.byOtherCell
 	return match, nil
 }
@@ -160,10 +164,10 @@ func (s *search) take(step []rule) (decided bool, _ error) {
 }
 
 // rowOf returns the row of an element of the newest snapshot.
-func (s *search) rowOf(n *tree.Node) *row {
+func (s *search) rowOf(n *tree.Node) *layout.Row {
 	if s.rows[n] == nil {
-		for _, peer := range rowsLike(n, s.now) {
-			s.rows[peer.node] = peer
+		for _, peer := range layout.RowsLike(n, s.now) {
+			s.rows[peer.Node] = peer
 		}
 	}
 	return s.rows[n]
@@ -186,4 +190,13 @@ func filter[T any](all []T, keep func(T) bool) []T {
 
 func all[T any](values []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(values, func(v T) bool { return !test(v) })
+}
+
+// matchOf returns the match for a row's element.
+func matchOf(r *layout.Row) Match {
+	match := Match{Node: r.Node, Vouching: []*tree.Node{r.Scope}}
+	if heading := r.Anchor().Section; heading != nil && heading.Role == "heading" {
+		match.Vouching = append(match.Vouching, heading)
+	}
+	return match
 }

@@ -1,6 +1,9 @@
 package resolve
 
-import "github.com/graphrun/graphrun/executor/internal/tree"
+import (
+	"github.com/graphrun/graphrun/executor/internal/layout"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+)
 
 // A source is the way in which a query says what it means. Sources combine as bits.
 type source int
@@ -138,5 +141,5 @@ func isLastCandidate(s *search, _ *tree.Node) bool { return len(s.candidates) ==
 
 // leadsWhereAllCandidatesDo lets the first of several links to one address stand for them all.
 func leadsWhereAllCandidatesDo(s *search, n *tree.Node) bool {
-	return n == s.candidates[0] && leadsAway(n) && all(s.candidates, func(other *tree.Node) bool { return other.URL == n.URL })
+	return n == s.candidates[0] && layout.LeadsAway(n) && all(s.candidates, func(other *tree.Node) bool { return other.URL == n.URL })
 }

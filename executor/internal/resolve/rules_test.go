@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/executor/internal/agreement"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/tree/treetest"
@@ -105,6 +106,8 @@ func TestWordsThatAreNotTheirRowsNameNeedAYes(t *testing.T) {
 		"her own row before another":  {"Ann", table("", "Bob|Ann", "Ann|Cy"), "e1"},
 		"the name after an id":        {"Bob", table("", "U-17|2027-03-05|Bob|Ann"), "e0"},
 		"the id before the name":      {"#17", table("", "#17|Bob|Ann"), "e0"},
+		"an id after the row's own":   {"#12", table("", "#17|#12|Bob"), "e0 asks"},
+		"a login after the row's own": {"ann2", table("", "bob17|ann2"), "e0 asks"},
 		"a number after the name":     {"17", table("", "Bob|17"), "e0 asks"},
 		"the name after a tick box":   {"Bob", table("", `checkbox "Select row"|img "Portrait"|Bob`), "e0"},
 		"the name after a command":    {"Bob", table("", `link "Edit"|Bob`, `link "Edit"|Cy`), "e0"},
@@ -139,10 +142,10 @@ func TestAnIdentityNeedsAYesForAnotherCellOnlyIfItGivesNoColumn(t *testing.T) {
 }
 
 // fieldsOf reads "Name=Bob|State=new". The records of a table have the column of its buttons, and those of cards a link.
-func fieldsOf(text string) resolve.Record {
-	fields := resolve.Record{"url": ""}
+func fieldsOf(text string) agreement.Record {
+	fields := agreement.Record{"url": ""}
 	if text[0] <= 'Z' || strings.HasPrefix(text, "column") {
-		fields = resolve.Record{fmt.Sprint("column ", strings.Count(text, "|")+2): "Lock"}
+		fields = agreement.Record{fmt.Sprint("column ", strings.Count(text, "|")+2): "Lock"}
 	}
 	for field := range strings.SplitSeq(text, "|") {
 		key, value, _ := strings.Cut(field, "=")
@@ -153,48 +156,54 @@ func fieldsOf(text string) resolve.Record {
 
 func TestAnItemIsFoundOnlyInARowThatAgreesWithIt(t *testing.T) {
 	const here, nextPage = "http://site.test/", "http://site.test/?page=2"
+	card := func(name, state string) string {
+		return fmt.Sprintf("  generic\n    text %q\n    text %q\n", name, state)
+	}
 	for name, c := range map[string]struct {
 		item, other string // the other is one more record of the list
 		readAt      string
 		changed     bool
 		page, want  string
 	}{
-		"beside its namesake":             {item: "Name=Bob|State=old", page: table("Name|State", "Bob|new", "Bob|old"), want: "e1"},
-		"an unread namesake":              {item: "Name=Bob|State=old", readAt: nextPage, page: table("Name|State", "Bob|new")},
-		"a namesake with a part of it":    {item: "Name=Bob|State=Not paid", readAt: nextPage, page: table("Name|State", "Bob|Paid")},
-		"a namesake with another sum":     {item: "Name=Bob|Due=1.25", readAt: nextPage, page: table("Name|Due", "Bob|12.5")},
-		"a namesake with no mark":         {item: "Name=Bob|State=old", readAt: nextPage, page: table("Name|State", "Bob|")},
-		"a namesake by a switch":          {item: "Name=Bob|On=true", other: "Name=Bob|On=false", page: table("Name|On", `Bob|switch "On"`)},
-		"the same table at another path":  {item: "Name=Bob|State=old", readAt: here + "old", page: table("Name|State", "Bob|new")},
-		"in its own later column":         {item: "Name=Cy|Manager=Bob", page: table("Name|Manager", "Bob|Di", "Cy|Bob"), want: "e1"},
-		"in another column":               {item: "Name=Bob|Manager=Cy", page: table("Name|Manager", "Cy|Bob")},
-		"in another column elsewhere":     {item: "Name=Bob|Mail=b@x", readAt: "http://other.test/", page: table("Name|Manager", "Cy|Bob")},
-		"another table with that heading": {item: "Name=Bob|State=old", readAt: here + "old", page: table("Team|Name|State", "Sales|Bob|new"), want: "e0"},
-		"another table on its page":       {item: "Name=Bob|State=old", page: table("Name|Role|Since", "Bob|admin|May"), want: "e0"},
-		"the same table on another site":  {item: "Name=Bob|State=old", readAt: "http://other.test/", page: table("Name|State", "Bob|new"), want: "e0"},
-		"a table with no headings":        {item: "column 1=Bob|column 2=old", page: table("", "Bob|new", "Bob|old"), want: "e1"},
-		"after its own change":            {item: "Name=Bob|State=old", changed: true, page: table("Name|State", "Bob|new"), want: "e0"},
-		"changed to be like a namesake":   {item: "Name=Bob|State=old", other: "Name=Bob|State=new", changed: true, page: table("Name|State", "Bob|new")},
-		"changed, with its own address":   {item: "Name=Bob|State=old|Mail=b2@x", other: "Name=Bob|State=new|Mail=b1@x", changed: true, page: table("Name|State|Mail", "Bob|new|b1@x", "Bob|new|b2@x"), want: "e1"},
-		"changed, but with another id":    {item: "Name=Bob|ID=7", changed: true, page: table("Name|ID", "Bob|8")},
-		"a minute older":                  {item: "Name=Bob|Seen=1 minute ago", page: table("Name|Seen", "Bob|2 minutes ago"), want: "e0"},
-		"a day older on its own page":     {item: "Name=Bob|Seen=2 days ago", page: table("Name|Seen", "Bob|3 days ago"), want: "e0"},
-		"a namesake that is a day older":  {item: "Name=Bob|Seen=2 days ago", other: "Name=Bob|Seen=3 days ago", page: table("Name|Seen", "Bob|3 days ago")},
-		"moved up in a numbered list":     {item: "Place=2|Name=Bob", page: table("Place|Name", "1|Bob", "2|Cy"), want: "e0"},
-		"a card with another link":        {item: "name=Bob|url=http://site.test/u/7", readAt: nextPage, page: cards(`link "Bob" url=http://site.test/u/8`, "Cy")},
-		"a card with its link":            {item: "name=Bob|url=http://site.test/u/7", page: cards(`link "Bob" url=http://site.test/u/8`, `link "Bob" url=http://site.test/u/7`), want: "e1"},
-		"a card with one more label":      {item: "name=Bob|tag=", other: "name=Bob|tag=admin", page: cards("Bob|admin", "Cy")},
-		"a card that only mentions it":    {item: "name=Bob|team=Sales", other: "name=Cy|team=Sales", page: cards("Cy|Bob|Sales", "Di")},
-		"a known namesake at any address": {item: "name=Bob|state=old", other: "name=Bob|state=new", readAt: here + "all", page: cards("Bob|new", "Cy")},
-		"a page about it":                 {item: "name=Bob|state=old", readAt: here + "all", page: "heading \"Bob\"\nbutton \"Lock\" ref=e0", want: "e0"},
-		"a dialog about it":               {item: "name=Bob|state=old", page: "dialog\n  text \"Bob\"\n  button \"Lock\" ref=e0", want: "e0"},
-		"a second list on its page":       {item: "task=Paint|owner=Bob", page: "listitem\n  text \"Paint\"\n  text \"Bob\"\n" + cards("Bob|Sales", "Cy|Sales"), want: "e0"},
+		"beside its namesake":                     {item: "Name=Bob|State=old", page: table("Name|State", "Bob|new", "Bob|old"), want: "e1"},
+		"an unread namesake":                      {item: "Name=Bob|State=old", readAt: nextPage, page: table("Name|State", "Bob|new")},
+		"a namesake with a part of it":            {item: "Name=Bob|State=Not paid", readAt: nextPage, page: table("Name|State", "Bob|Paid")},
+		"a namesake with another sum":             {item: "Name=Bob|Due=1.25", readAt: nextPage, page: table("Name|Due", "Bob|12.5")},
+		"a namesake with no mark":                 {item: "Name=Bob|State=old", readAt: nextPage, page: table("Name|State", "Bob|")},
+		"a namesake by a switch":                  {item: "Name=Bob|On=true", other: "Name=Bob|On=false", page: table("Name|On", `Bob|switch "On"`)},
+		"the same table at another path":          {item: "Name=Bob|State=old", readAt: here + "old", page: table("Name|State", "Bob|new")},
+		"in its own later column":                 {item: "Name=Cy|Manager=Bob", page: table("Name|Manager", "Bob|Di", "Cy|Bob"), want: "e1"},
+		"in another column":                       {item: "Name=Bob|Manager=Cy", page: table("Name|Manager", "Cy|Bob")},
+		"in another column elsewhere":             {item: "Name=Bob|Mail=b@x", readAt: "http://other.test/", page: table("Name|Manager", "Cy|Bob")},
+		"another table with that heading":         {item: "Name=Bob|State=old", readAt: here + "old", page: table("Team|Name|State", "Sales|Bob|new"), want: "e0"},
+		"another table on its page":               {item: "Name=Bob|State=old", page: table("Name|Role|Since", "Bob|admin|May"), want: "e0"},
+		"the same table on another site":          {item: "Name=Bob|State=old", readAt: "http://other.test/", page: table("Name|State", "Bob|new"), want: "e0"},
+		"a table with no headings":                {item: "column 1=Bob|column 2=old", page: table("", "Bob|new", "Bob|old"), want: "e1"},
+		"after its own change":                    {item: "Name=Bob|State=old", changed: true, page: table("Name|State", "Bob|new"), want: "e0"},
+		"changed to be like a namesake":           {item: "Name=Bob|State=old", other: "Name=Bob|State=new", changed: true, page: table("Name|State", "Bob|new")},
+		"changed, with its own address":           {item: "Name=Bob|State=old|Mail=b2@x", other: "Name=Bob|State=new|Mail=b1@x", changed: true, page: table("Name|State|Mail", "Bob|new|b1@x", "Bob|new|b2@x"), want: "e1"},
+		"changed, but with another id":            {item: "Name=Bob|ID=7", changed: true, page: table("Name|ID", "Bob|8")},
+		"a minute older":                          {item: "Name=Bob|Seen=1 minute ago", page: table("Name|Seen", "Bob|2 minutes ago"), want: "e0"},
+		"a day older on its own page":             {item: "Name=Bob|Seen=2 days ago", page: table("Name|Seen", "Bob|3 days ago"), want: "e0"},
+		"a namesake that is a day older":          {item: "Name=Bob|Seen=2 days ago", other: "Name=Bob|Seen=3 days ago", page: table("Name|Seen", "Bob|3 days ago")},
+		"moved up in a numbered list":             {item: "Place=2|Name=Bob", page: table("Place|Name", "1|Bob", "2|Cy"), want: "e0"},
+		"moved up under a heading for ids":        {item: "No.=2|Name=Bob", other: "No.=1|Name=Ann", page: table("No.|Name", "1|Bob"), want: "e0"},
+		"a namesake with a lower id":              {item: "No.=2|Name=Bob", other: "No.=1|Name=Bob", page: table("No.|Name", "1|Bob")},
+		"a namesake beside a card with no button": {item: "name=Bob|state=old", readAt: nextPage, page: "generic\n" + card("Bob", "new") + "    button \"Lock\" ref=e0\n" + card("Cy", "old")},
+		"a card with another link":                {item: "name=Bob|url=http://site.test/u/7", readAt: nextPage, page: cards(`link "Bob" url=http://site.test/u/8`, "Cy")},
+		"a card with its link":                    {item: "name=Bob|url=http://site.test/u/7", page: cards(`link "Bob" url=http://site.test/u/8`, `link "Bob" url=http://site.test/u/7`), want: "e1"},
+		"a card with one more label":              {item: "name=Bob|tag=", other: "name=Bob|tag=admin", page: cards("Bob|admin", "Cy")},
+		"a card that only mentions it":            {item: "name=Bob|team=Sales", other: "name=Cy|team=Sales", page: cards("Cy|Bob|Sales", "Di")},
+		"a known namesake at any address":         {item: "name=Bob|state=old", other: "name=Bob|state=new", readAt: here + "all", page: cards("Bob|new", "Cy")},
+		"a page about it":                         {item: "name=Bob|state=old", readAt: here + "all", page: "heading \"Bob\"\nbutton \"Lock\" ref=e0", want: "e0"},
+		"a dialog about it":                       {item: "name=Bob|state=old", page: "dialog\n  text \"Bob\"\n  button \"Lock\" ref=e0", want: "e0"},
+		"a second list on its page":               {item: "task=Paint|owner=Bob", page: "listitem\n  text \"Paint\"\n  text \"Bob\"\n" + cards("Bob|Sales", "Cy|Sales"), want: "e0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			now := treetest.Outline(c.page)
-			item := resolve.Item{Fields: fieldsOf(c.item), Address: cmp.Or(c.readAt, here), Read: now.Taken, MayDiffer: c.changed}
-			if item.List = []resolve.Record{item.Fields}; c.other != "" {
-				item.List = append(item.List, fieldsOf(c.other))
+			item := agreement.Item{Fields: fieldsOf(c.item), Address: cmp.Or(c.readAt, here), Read: now.Taken, MayDiffer: c.changed}
+			if item.List = []agreement.Record{item.Fields}; c.other != "" {
+				item.List = []agreement.Record{fieldsOf(c.other), item.Fields}
 			}
 			q := written(t, `button "Lock" in "Bob"`)
 			q.Target.Exact, q.Target.Item = true, &item
@@ -205,7 +214,7 @@ func TestAnItemIsFoundOnlyInARowThatAgreesWithIt(t *testing.T) {
 
 func TestAnItemsLinkIsNotANamesakesLink(t *testing.T) {
 	q := written(t, `link "Bob"`)
-	q.Target.Item = &resolve.Item{Fields: fieldsOf("Name=Bob|State=old"), Address: "http://site.test/?page=2"}
+	q.Target.Item = &agreement.Item{Fields: fieldsOf("Name=Bob|State=old"), Address: "http://site.test/?page=2"}
 	const active, expired = `link "Bob" ref=e8 url=http://site.test/u/8|new`, `link "Bob" ref=e7 url=http://site.test/u/7|old`
 	assert.Empty(t, found(q, treetest.Outline(table("Name|State", active))))
 	assert.Equal(t, "e7", found(q, treetest.Outline(table("Name|State", active, expired))))
@@ -216,7 +225,7 @@ func TestAnItemsCounterMayDifferOnceItWasSeenToTick(t *testing.T) {
 		return treetest.Outline(table("Name|Load", fmt.Sprintf("Bob|%d%%", load), "Cy|7%"))
 	}
 	q := written(t, `button "Lock" in "Bob"`)
-	q.Target.Item = &resolve.Item{Fields: fieldsOf("Name=Bob|Load=81%"), Address: "http://site.test/"}
+	q.Target.Item = &agreement.Item{Fields: fieldsOf("Name=Bob|Load=81%"), Address: "http://site.test/"}
 	_, err := resolve.Find(q, at(85))
 	require.ErrorIs(t, err, resolve.ErrNumbers)
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/agreement"
 	"github.com/graphrun/graphrun/executor/internal/listtest"
-	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/tree/treetest"
 )
@@ -276,7 +276,7 @@ func staff(seed uint64) (s scene, name string) {
 
 // pagedList has namesakes on several pages, which differ in one field. A loop has read all
 // the pages, or only the one with its item, and now any of them is shown.
-func pagedList(seed uint64) (s scene, item resolve.Item) {
+func pagedList(seed uint64) (s scene, item agreement.Item) {
 	d := newDice(seed)
 	s = d.scene()
 	size, pages, names := 1+d.IntN(4), 2+d.IntN(2), 1+d.IntN(len(people))
@@ -298,9 +298,9 @@ func pagedList(seed uint64) (s scene, item resolve.Item) {
 			cells[2] = fmt.Sprintf(detail, i+2)
 		}
 		records = append(records, record{i + 1, cells})
-		fields := resolve.Record{"who": cells[0], "group": cells[1], "more": cells[2], "url": ""}
+		fields := agreement.Record{"who": cells[0], "group": cells[1], "more": cells[2], "url": ""}
 		if s.layout == "table" && columns != nil {
-			fields = resolve.Record{"Name": cells[0], "Team": cells[1], "Detail": cells[2], "column 4": "Edit", "column 5": "Delete"}
+			fields = agreement.Record{"Name": cells[0], "Team": cells[1], "Detail": cells[2], "column 4": "Edit", "column 5": "Delete"}
 		}
 		if readsAll || i/size == own {
 			item.List = append(item.List, fields)

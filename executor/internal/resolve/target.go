@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/agreement"
 )
 
 const quoted = `"(?:[^"\\]|\\.)*"|'[^']*'`
@@ -22,7 +24,8 @@ type Target struct {
 	In              string // words of the element's row, card or dialog
 	Unnamed         bool   // its name was given as ""
 	Exact           bool   // each of those words must be a whole text of the row
-	Item            *Item  // the loop's item, if the target was written with its values
+	// Item is the loop's item, if the target was written with its texts.
+	Item *agreement.Item
 }
 
 // ParseTarget reads `e12`, `option "Lisbon"`, `button "Edit" in "Ann"` or `dialog`. Nothing else

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/layout"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/template"
@@ -66,13 +67,13 @@ func (id Identity) words() []word {
 }
 
 // placesIn returns the pieces of a row at which the word begins.
-func (w word) placesIn(pieces []piece) []piece {
-	var places []piece
+func (w word) placesIn(pieces []layout.Piece) []layout.Piece {
+	var places []layout.Piece
 	for i, p := range pieces {
 		run := pieces[i:min(i+len(w.parts), len(pieces))]
-		isRun := len(run) > 0 && slices.EqualFunc(w.parts, run, func(is func(string) bool, p piece) bool { return is(p.Text) })
-		isWhole := w.column == "" && p.opens && w.is(p.cell.text)
-		if isWhole || isRun && sameColumn(w.column, p.Column) {
+		isRun := len(run) > 0 && slices.EqualFunc(w.parts, run, func(is func(string) bool, p layout.Piece) bool { return is(p.Text) })
+		isWhole := w.column == "" && p.Opens && w.is(p.Cell.Text)
+		if isWhole || isRun && layout.SameColumn(w.column, p.Column) {
 			places = append(places, p)
 		}
 	}
@@ -81,26 +82,26 @@ func (w word) placesIn(pieces []piece) []piece {
 
 // rowsAround returns the rows in which the words for n may stand. An element's peers may be in the
 // same row of a table, so that its own row is only a part of that. A written target may mean the whole.
-func (s *search) rowsAround(n *tree.Node) []*row {
-	own, around := s.rowOf(n), rowAround(n)
-	if s.source != recipe && around == nil && own.lone {
-		outsideTables := filter(own.cells, func(c cell) bool { return rowAround(c.node) == nil })
-		return []*row{{node: n, scope: own.scope, lone: true, cells: outsideTables}}
+func (s *search) rowsAround(n *tree.Node) []*layout.Row {
+	own, around := s.rowOf(n), layout.RowAround(n)
+	if s.source != recipe && around == nil && own.Lone {
+		outsideTables := filter(own.Cells, func(c layout.Cell) bool { return layout.RowAround(c.Node) == nil })
+		return []*layout.Row{{Node: n, Scope: own.Scope, Lone: true, Cells: outsideTables}}
 	}
-	if s.source == recipe || around == nil || isLayout(around) {
-		return []*row{own}
+	if s.source == recipe || around == nil || layout.IsLayout(around) {
+		return []*layout.Row{own}
 	}
-	whole := &row{node: n, scope: around, cells: cellsOf(nil, around)}
-	if own.scope == around || own.lone {
-		return []*row{whole}
+	whole := &layout.Row{Node: n, Scope: around, Cells: layout.CellsOf(nil, around)}
+	if own.Scope == around || own.Lone {
+		return []*layout.Row{whole}
 	}
-	return []*row{own, whole}
+	return []*layout.Row{own, whole}
 }
 
 // mayHaveWords quickly rules out most rows of a long list, before they are divided into pieces.
 func (s *search) mayHaveWords(n *tree.Node) bool {
-	texts := s.rowOf(n).texts()
-	if around := rowAround(n); around != nil {
+	texts := s.rowOf(n).Texts()
+	if around := layout.RowAround(n); around != nil {
 		texts = append(texts, around.Text())
 	}
 	letters := words.Bare(strings.Join(texts, ""))
@@ -114,16 +115,16 @@ func hasWordsInRow(s *search, n *tree.Node) bool {
 	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), s.hasWords)
 }
 
-func (s *search) hasWords(r *row) bool {
-	pieces := r.pieces()
+func (s *search) hasWords(r *layout.Row) bool {
+	pieces := r.Pieces()
 	return all(s.words, func(w word) bool { return len(w.placesIn(pieces)) > 0 })
 }
 
 // hasWordsInRowsName also asks that one of the words is the row's name, or is in the column that the target gives for it.
 func hasWordsInRowsName(s *search, n *tree.Node) bool {
-	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), func(r *row) bool {
+	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), func(r *layout.Row) bool {
 		return s.hasWords(r) && slices.ContainsFunc(s.words, func(w word) bool {
-			return w.column != "" || slices.ContainsFunc(w.placesIn(r.pieces()), r.isNamedBy)
+			return w.column != "" || slices.ContainsFunc(w.placesIn(r.Pieces()), r.IsNamedBy)
 		})
 	})
 }
@@ -133,16 +134,16 @@ func hasWordsWithinRow(s *search, n *tree.Node) bool {
 	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), s.hasWordsWithin)
 }
 
-func (s *search) hasWordsWithin(r *row) bool {
-	line := strings.Join(r.texts(), " ")
+func (s *search) hasWordsWithin(r *layout.Row) bool {
+	line := strings.Join(r.Texts(), " ")
 	return all(s.words, func(w word) bool { return w.isWithin(line) })
 }
 
 func hasWordsWithinRowsName(s *search, n *tree.Node) bool {
-	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), func(r *row) bool {
-		return s.hasWordsWithin(r) && slices.ContainsFunc(r.pieces(), func(p piece) bool {
-			overlaps := func(w word) bool { return w.isWithin(p.Text) && !r.onlyMentions(p, w.text) || phraseOf(p.Text)(w.text) }
-			return slices.ContainsFunc(s.words, overlaps) && r.isNamedBy(p)
+	return s.mayHaveWords(n) && slices.ContainsFunc(s.rowsAround(n), func(r *layout.Row) bool {
+		return s.hasWordsWithin(r) && slices.ContainsFunc(r.Pieces(), func(p layout.Piece) bool {
+			overlaps := func(w word) bool { return w.isWithin(p.Text) && !r.OnlyMentions(p, w.text) || phraseOf(p.Text)(w.text) }
+			return slices.ContainsFunc(s.words, overlaps) && r.IsNamedBy(p)
 		})
 	})
 }
@@ -150,15 +151,15 @@ func hasWordsWithinRowsName(s *search, n *tree.Node) bool {
 // hasWordsInTableOfItsCard finds the one button below a table of details. A control in the words' own row comes first.
 func hasWordsInTableOfItsCard(s *search, n *tree.Node) bool {
 	card := s.rowOf(n)
-	return card.lone && (s.hasWords(card) || s.source == loose && s.hasWordsWithin(card))
+	return card.Lone && (s.hasWords(card) || s.source == loose && s.hasWordsWithin(card))
 }
 
 // hasWordsInDialogOrHeading finds an element by the dialog that it is in, or by a heading above it.
 func hasWordsInDialogOrHeading(s *search, n *tree.Node) bool {
 	isIn := phraseOf(strings.ReplaceAll(s.Target.In, " | ", " "))
-	box, hasOwnWords := n.Closest((*tree.Node).IsDialog), len(s.rowOf(n).cells) > 0
+	box, hasOwnWords := n.Closest((*tree.Node).IsDialog), len(s.rowOf(n).Cells) > 0
 	isHeading := func(text string) bool {
-		return len(s.words) == 1 && len(s.words[0].placesIn(cell{text: text}.pieces())) > 0
+		return len(s.words) == 1 && len(s.words[0].placesIn(layout.Cell{Text: text}.Pieces())) > 0
 	}
 	if s.source == loose {
 		box, isHeading = n.Parent.Closest(func(a *tree.Node) bool { return a.IsDialog() || a.IsRow() }), isIn
@@ -166,13 +167,13 @@ func hasWordsInDialogOrHeading(s *search, n *tree.Node) bool {
 	if box != nil && (!hasOwnWords || s.source == loose && box.IsDialog()) && isIn(box.Name+" "+box.Text()) {
 		return true
 	}
-	return slices.ContainsFunc(headingsOver(n), func(heading *tree.Node) bool { return isHeading(heading.Label()) })
+	return slices.ContainsFunc(layout.HeadingsOver(n), func(heading *tree.Node) bool { return isHeading(heading.Label()) })
 }
 
 // isNamedByWholeTexts prefers the row in which each word is a whole text: "Ann" is not "Ann (retired)".
 func isNamedByWholeTexts(s *search, n *tree.Node) bool {
-	isWhole := func(r *row) bool {
-		return all(s.words, func(w word) bool { return slices.ContainsFunc(r.texts(), w.is) })
+	isWhole := func(r *layout.Row) bool {
+		return all(s.words, func(w word) bool { return slices.ContainsFunc(r.Texts(), w.is) })
 	}
 	return len(s.candidates) > 1 && len(s.words) > 0 && isWhole(s.rowsAround(n)[0]) && hasWordsInRowsName(s, n)
 }
@@ -197,9 +198,9 @@ func (id Identity) sectionTest() func(string) bool {
 
 func isInSectionAndColumn(s *search, n *tree.Node) bool {
 	needsDialog, title := s.Identity.dialogAndTitle()
-	isInOtherColumn := s.Identity.Column != "" && columnOf(n) != "" && !sameColumn(s.Identity.Column, columnOf(n))
-	if needsDialog && !inDialog(n) || isInOtherColumn {
+	isInOtherColumn := s.Identity.Column != "" && layout.ColumnOf(n) != "" && !layout.SameColumn(s.Identity.Column, layout.ColumnOf(n))
+	if needsDialog && !layout.InDialog(n) || isInOtherColumn {
 		return false
 	}
-	return title == "" || slices.ContainsFunc(headingsOver(n), func(heading *tree.Node) bool { return s.isSection(heading.Label()) })
+	return title == "" || slices.ContainsFunc(layout.HeadingsOver(n), func(heading *tree.Node) bool { return s.isSection(heading.Label()) })
 }

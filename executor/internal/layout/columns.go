@@ -1,4 +1,4 @@
-package resolve
+package layout
 
 import (
 	"regexp"
@@ -14,61 +14,62 @@ import (
 // A column says where a word stands in its row: "2" for the second piece, "2.3" for the third piece
 // of a table's second cell, and "2 Manager" where a heading or a label goes with it.
 
-// A piece is a part of a row's text that a table would give a cell of its own.
-type piece struct {
+// A Piece is a part of a row's text that a table would give a cell of its own.
+type Piece struct {
 	sight.Word
-	cell cell
-	// place counts the row's pieces, and opens says that this is the first one of its text.
+	Cell Cell
+	// place counts the row's pieces, and Opens says that this is the first one of its text.
 	place int
-	opens bool
+	Opens bool
 	// label is the piece before it, if that ends in a colon or is a term. For such a piece, labels is true.
 	label  string
 	labels bool
 }
 
-// pieces divides the row's text. The names of its buttons come last, and have no column.
-func (r *row) pieces() []piece {
+// Pieces divides the row's text. The names of its buttons come last, and have no column.
+func (r *Row) Pieces() []Piece {
 	if r.divided != nil {
 		return r.divided
 	}
 	var lastCell *tree.Node
-	inCell, label, texts := 0, "", r.withoutButtons().cells
+	inCell, label, texts := 0, "", r.WithoutButtons().Cells
 	for _, c := range texts {
-		tableCell := cellAround(c.node, r.scope)
+		tableCell := cellAround(c.Node, r.Scope)
 		if tableCell != lastCell {
 			lastCell, inCell, label = tableCell, 0, ""
 		}
-		for _, p := range c.pieces() {
+		for _, p := range c.Pieces() {
 			inCell++
 			place, heading := strconv.Itoa(len(r.divided)+1), ""
 			if tableCell != nil {
-				place, heading = placeOf(tableCell, inCell), headingOver(tableCell)
+				place, heading = placeOf(tableCell, inCell), HeadingOver(tableCell)
 			}
 			p.place, p.label, p.Column = len(r.divided), label, words.OneLine(place+" "+heading+" "+label)
 			r.divided, label = append(r.divided, p), ""
-			if p.labels || c.node.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil {
+			if p.labels || c.Node.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil {
 				r.divided[p.place].labels, label = true, p.Text
 			}
 		}
 	}
-	for _, c := range filter(r.cells, func(c cell) bool { return c.isButton() && !slices.Contains(texts, c) }) {
-		r.divided = append(r.divided, c.pieces()...)
+	for _, c := range filter(r.Cells, func(c Cell) bool { return c.IsButton() && !slices.Contains(texts, c) }) {
+		r.divided = append(r.divided, c.Pieces()...)
 	}
 	return r.divided
 }
 
-func (c cell) pieces() []piece {
-	var pieces []piece
-	for i, p := range cells.Pieces(c.text) {
-		pieces = append(pieces, piece{Word: sight.Word{Text: p.Text}, cell: c, opens: i == 0, labels: p.Labels})
+// Pieces divides one text. Its pieces have no column.
+func (c Cell) Pieces() []Piece {
+	var pieces []Piece
+	for i, p := range cells.Pieces(c.Text) {
+		pieces = append(pieces, Piece{Word: sight.Word{Text: p.Text}, Cell: c, Opens: i == 0, labels: p.Labels})
 	}
 	return pieces
 }
 
-// words returns the pieces that have a column.
-func (r *row) words() []sight.Word {
+// Words returns the pieces that have a column.
+func (r *Row) Words() []sight.Word {
 	var found []sight.Word
-	for _, p := range r.pieces() {
+	for _, p := range r.Pieces() {
 		if p.Column != "" {
 			found = append(found, p.Word)
 		}
@@ -92,35 +93,36 @@ func placeOf(cell *tree.Node, piece int) string {
 	return place
 }
 
-func rowAround(n *tree.Node) *tree.Node {
+// RowAround returns the table's row that n is in, or nil.
+func RowAround(n *tree.Node) *tree.Node {
 	return n.Closest(func(a *tree.Node) bool { return a.Role == "row" })
 }
 
-// isLayout reports whether a table's row lays out the page, and is no record.
-func isLayout(row *tree.Node) bool { return slices.ContainsFunc(row.Subtree(), (*tree.Node).IsTable) }
+// IsLayout reports whether a table's row lays out the page, and is no record.
+func IsLayout(row *tree.Node) bool { return slices.ContainsFunc(row.Subtree(), (*tree.Node).IsTable) }
 
-// columnOf returns the column of an element in a table's row, or "".
-func columnOf(n *tree.Node) string {
-	cell := cellAround(n, rowAround(n))
+// ColumnOf returns the column of an element in a table's row, or "".
+func ColumnOf(n *tree.Node) string {
+	cell := cellAround(n, RowAround(n))
 	if cell == nil {
 		return ""
 	}
-	return words.OneLine(placeOf(cell, 1) + " " + headingOver(cell))
+	return words.OneLine(placeOf(cell, 1) + " " + HeadingOver(cell))
 }
 
 func isHeadingRow(n *tree.Node) bool {
 	return n.Role == "row" && slices.ContainsFunc(n.Children, func(c *tree.Node) bool { return c.Role == "columnheader" })
 }
 
-// headingOver returns the heading of the column that n is in, or "".
-func headingOver(n *tree.Node) string {
-	row := rowAround(n)
+// HeadingOver returns the heading of the column that n is in, or "".
+func HeadingOver(n *tree.Node) string {
+	row := RowAround(n)
 	cell := cellAround(n, row)
 	if cell == nil {
 		return ""
 	}
 	const headingsWithin = 400 // nodes from a table's start, so that a long table is not searched for each row
-	nodes := tableOf(row).Subtree()
+	nodes := TableOf(row).Subtree()
 	for _, head := range nodes[:min(len(nodes), headingsWithin)] {
 		// With spanning cells the places do not line up, and a guess could be another column.
 		if isHeadingRow(head) && len(head.Children) == len(row.Children) {
@@ -132,9 +134,9 @@ func headingOver(n *tree.Node) string {
 
 var columnForm = regexp.MustCompile(`^(?:(\d+)(\.\d+)?(?: |$))?(.*)$`)
 
-// sameColumn compares labels where both columns have one, so that a table's columns may move. Otherwise it compares places.
+// SameColumn compares labels where both columns have one, so that a table's columns may move. Otherwise it compares places.
 // An empty want fits any column.
-func sameColumn(want, have string) bool {
+func SameColumn(want, have string) bool {
 	w, h := columnForm.FindStringSubmatch(want), columnForm.FindStringSubmatch(have)
 	if want == "" || w == nil || h == nil {
 		return want == ""
@@ -144,4 +146,9 @@ func sameColumn(want, have string) bool {
 		return words.Bare(w[label]) == words.Bare(h[label]) && (w[piece] == h[piece] || w[place] == "")
 	}
 	return w[place] == h[place] && w[piece] == h[piece] && w[place] != ""
+}
+
+// TableOf returns the table that n is in, or else the root.
+func TableOf(n *tree.Node) *tree.Node {
+	return n.Closest(func(a *tree.Node) bool { return a.IsTable() || a.Parent == nil })
 }

@@ -93,3 +93,15 @@ steps:
 	r.pass()
 	assert.Equal(t, []string{"archive Ann", "archive Bob", "archive Eve", "Ann lead"}, r.site.Did())
 }
+
+func TestAChangeToARowThatOnlyMentionsTheTargetsWordsNeedsAYes(t *testing.T) {
+	const row = `<tr><td>%d<td>%s<td>%s<td><button onclick="did('%[2]s').then(() => document.body.append('Reminded'))">Remind</button>`
+	r := newTrial(t, `<table><tr><th>ID<th>Name<th>Manager<th>`+fmt.Sprintf(row, 7, "Bob", "Ann")+fmt.Sprintf(row, 8, "Cy", "Bob")+`</table>`, nil)
+	remind := parse(t, `{version: 2, goal: Remind, url: '`+r.site.URL+`', vars: {who: Bob},
+  steps: [{tool: browser_click, target: 'button "Remind" in "{{who}}"'}], checks: [Reminded]}`)
+
+	assert.NotNil(t, r.replay(remind, map[string]string{"who": "Ann"}).Question, "Ann has no row, and is Bob's manager")
+	assert.Empty(t, r.site.Did())
+	assert.EqualValues(t, "passed", r.replay(remind, nil).Status)
+	assert.Equal(t, []string{"Bob"}, r.site.Did())
+}

@@ -83,9 +83,14 @@ func (s *search) alike(how reading) likeness {
 func (s *search) alikeBy(key func(*layout.Row) string) likeness {
 	want := key(s.own)
 	return likeness{
-		twins: filter(s.before, func(r *layout.Row) bool { return r.Section == s.own.Section && key(r) == want }),
+		twins: s.twinsBy(key),
 		found: filter(s.after, func(r *layout.Row) bool { return key(r) == want && s.inSameSection(r) }),
 	}
+}
+
+func (s *search) twinsBy(key func(*layout.Row) string) []*layout.Row {
+	want := key(s.own)
+	return filter(s.before, func(r *layout.Row) bool { return r.Section == s.own.Section && key(r) == want })
 }
 
 // isOnlyOneAlike reports whether the meant row had no twin, and n's is now the only one that reads like it.

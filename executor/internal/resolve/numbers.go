@@ -122,7 +122,7 @@ func (s *search) mayHaveTakenItsNumber() bool {
 		return false
 	}
 	free = append(free, s.masked...)
-	if rivals := s.alikeBy(func(r *layout.Row) string { return r.Key(free) }); len(rivals.twins) == 1 {
+	if rivals := s.twinsBy(func(r *layout.Row) string { return r.Key(free) }); len(rivals) == 1 {
 		return false
 	}
 	// Counters are about where some row has lost a reading and gained another.

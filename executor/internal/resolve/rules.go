@@ -80,7 +80,8 @@ var byPlace = []rule{
 }
 
 // byRow asks whether the element belongs to the right record. A ref that is still valid proves nothing
-// here, since pages reuse their nodes for other rows. Its tests are in again.go, item.go and words.go.
+// here, since pages reuse their nodes for other rows. The tests for a ref are in again.go, card.go
+// and follow.go, those for a loop's item in item.go, and those for a target's words in words.go.
 var byRow = []rule{
 	{on: ref, test: wasChangedByOwnCall},
 

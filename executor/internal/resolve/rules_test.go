@@ -232,3 +232,10 @@ func TestAnItemsCounterMayDifferOnceItWasSeenToTick(t *testing.T) {
 	q.Watch = resolve.Watch{From: at(85), To: at(92)}
 	assert.Equal(t, "e0", found(q, q.Watch.To))
 }
+
+func TestASectionIsADialogOnlyIfThatIsItsFirstWord(t *testing.T) {
+	now := treetest.Outline("heading \"dialogs\"\nbutton \"Lock\" ref=e0")
+	for section, want := range map[string]string{"dialogs": "e0", "dialog": "", "dialog dialogs": ""} {
+		assert.Equal(t, want, found(resolve.Query{Identity: &resolve.Identity{Role: "button", Name: "Lock", Section: section}}, now), section)
+	}
+}

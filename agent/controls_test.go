@@ -30,7 +30,7 @@ type control struct {
 	Risky, Flagged                bool
 }
 
-var controlPage = template.Must(template.New("").Parse(`<meta charset=utf-8><link rel=icon href="data:,"><pre>{{.Page}}</pre>
+var controlPage = template.Must(template.New("").Parse(`<!doctype html><meta charset=utf-8><link rel=icon href="data:,"><pre>{{.Page}}</pre>
 <div role="{{if .Dialog}}dialog{{else}}group{{end}}"><p>{{.Dialog}}</p>
 {{if eq .Role "link"}}<a href=# onclick="send(); return false">{{.Name}}</a>{{else}}<button onclick="send()">{{.Name}}</button>{{end}}
 {{range .Buttons}}{{if ne . $.Name}}<button>{{.}}</button>{{end}}{{end}}</div>

@@ -14,7 +14,8 @@ func TestAnObjectionIsToldByItsRoleAndStyleAndNotByItsWords(t *testing.T) {
 <label>Mail <input aria-invalid=true></label><label>Name <span style="color: red">*</span><input></label>
 <div role=alert>No style</div><div role=alert style="color: green">Error in green</div><div role=alert class=toast-success>Named calm</div>
 <div role=alert style="opacity: 0; color: red">Hidden</div><p>Error: plain words</p><p>Now <span style="background: red">a badge</span></p>
-<table><tr><td>Ann<td style="color: red">Overdue</table><div class=card><b style="color: red">Sold out</b></div><div class=card>Jam</div>`)
+<table><tr><td>Ann<td style="color: red">Overdue</table><div class=card><b style="color: red">Sold out</b></div><div class=card>Jam</div>
+<div style="display: flex"><div style="background: #db2828">Closed</div><div>opened by Ann</div></div><p>Status: <b style="color: red">Suspended</b></p>`)
 	seen, err := s.Observe(t.Context(), 0)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Red words", "A pale red box", "Named so", "A red icon", "One of a red list", `the field "Mail" is marked as invalid`}, seen.Sight.Objections)

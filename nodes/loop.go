@@ -225,6 +225,9 @@ func (r *run) awaitItem(ctx context.Context, s *State) (err error) {
 		if !isReplayed(l.Task) { // its model is shown the alerts before it may finish
 			facts.Record.Objections = slices.DeleteFunc(slices.Clone(facts.Record.Objections), func(o proof.Objection) bool { return o.IsAlert })
 		}
+		if s.Finish != nil {
+			facts.Expected = slices.Concat(facts.Expected, s.Finish.Evidence)
+		}
 		return objected(proof.Confirm(facts))
 	}
 	// Most items need no further look at the page.

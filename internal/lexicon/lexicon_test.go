@@ -95,7 +95,7 @@ func TestAPathIsJudgedAsANameWouldBe(t *testing.T) {
 		assert.NotEmpty(t, lexicon.InPath(path), path)
 		assert.True(t, mentioned(path), path)
 	}
-	for _, path := range []string{"/search", "/orders", "/order/7/notes", "/post", "/blog/how-to-delete-a-file/comments", "/submit", "/"} {
+	for _, path := range []string{"/search", "/filters/remove", "/orders", "/order/7/notes", "/post", "/blog/how-to-delete-a-file/comments", "/submit", "/"} {
 		assert.Empty(t, lexicon.InPath(path), path)
 	}
 	for path, asks := range map[string]bool{"/users/8/delete/": true, "/deleteUser.php": true, "/users/delete/ann": true, "/help/delete-account": false, "/order": false, "/deleted": false} {

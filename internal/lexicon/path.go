@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 var (
@@ -27,6 +29,10 @@ func InPath(path string) string {
 		isLast := i == len(segments)-1
 		if isLast && i > 0 && callsOff.MatchString(segment) {
 			return segment
+		}
+		// What a command acts on stands just before it: /filters/remove.
+		if i > 0 && slices.ContainsFunc(languages(), func(l language) bool { return l.Trifles.cover(split(segments[i-1])) && words.Bare(segments[i-1]) != "" }) {
+			continue
 		}
 		for _, l := range languages() {
 			isResource := l.Places.cover(name) && (!isLast || slices.Contains([]string{"post", "book", "bin"}, name[0]))

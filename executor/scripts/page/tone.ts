@@ -10,7 +10,7 @@ export type Tone = 'error' | 'alert' | 'plain' | undefined;
 
 const ALERT = '[role=alert], [aria-live=assertive]';
 const FURNITURE = `${CONTROL.replace('label, ', '')}, h1, h2, nav, code, pre, del, s`;
-const ITEM = 'tr, li, article, [role=row], [role=listitem]';
+const ITEM = 'tr, li, dd, article, [role=row], [role=listitem]';
 const ERROR_CLASS = /(^|[\s_-])(?<!no[_-])(errors?|invalid)([_-]?(message|msg|text|feedback|list))?(\s|$)/i;
 const CALM_CLASS = /success|positive|info\b/i;
 /** A box with more characters than this is a part of the layout, and no message. */
@@ -21,7 +21,7 @@ export function toneIn(el: Element, style: CSSStyleDeclaration, outer: Tone): To
   if (outer === 'error' || outer === 'plain') return outer;
   const isAlert = (el.hasAttribute('role') || el.hasAttribute('aria-live')) && el.matches(ALERT);
   const isNamedError = ERROR_CLASS.test(el.getAttribute('class') ?? '');
-  const isRed = isRedInk(style) || isRedBox(style);
+  const isRed = isRedInk(style) || (hueOf(style.backgroundColor) === 'red' && !isBadge(el, style));
   if (!isAlert && !isNamedError && !isRed) return outer;
   if (el.textContent.length > LONGEST_MESSAGE) return isRedInk(style) ? 'plain' : outer;
   if (isAlert) return isNamedError || isRed ? 'error' : toneOfAlert(el);
@@ -47,6 +47,7 @@ function toneOfAlert(alert: Element): Tone {
 
 /** Red in one item of a list marks that item's data, such as a debt or a label. A form's rows are no such items. */
 function isData(el: Element): boolean {
+  if (endsSentence(el)) return true;
   if (el.closest(ITEM)) return !el.closest(ITEM)?.querySelector('input:not([type=checkbox], [type=hidden]), textarea');
   for (let box = el.parentElement; box && !box.matches('body, main') && !box.querySelector('input, select, textarea'); box = box.parentElement) {
     const twins = [box.previousElementSibling, box.nextElementSibling];
@@ -55,13 +56,21 @@ function isData(el: Element): boolean {
   return false;
 }
 
+/** "Status: Suspended" is data too. Beside a field or a button, the same markup is a complaint. */
+function endsSentence(el: Element): boolean {
+  const isAfterWords = /\p{L}/u.test(el.previousSibling?.textContent?.trim() || el.previousElementSibling?.textContent || '');
+  return isAfterWords && getComputedStyle(el).display === 'inline' && !el.parentElement?.querySelector('input, select, textarea, button');
+}
+
 function isRedInk(style: CSSStyleDeclaration): boolean {
   return hueOf(style.color) === 'red';
 }
 
-/** A red pill within a line is a badge. */
-function isRedBox(style: CSSStyleDeclaration): boolean {
-  return hueOf(style.backgroundColor) === 'red' && !style.display.startsWith('inline');
+/** A badge shares its line with other words. A message has a line, or a corner of the window, to itself. */
+function isBadge(el: Element, style: CSSStyleDeclaration): boolean {
+  const row = el.parentElement && getComputedStyle(el.parentElement);
+  const isInRow = !!row && row.display.endsWith('flex') && row.flexDirection.startsWith('row') && !/fixed|absolute/.test(style.position);
+  return style.display.startsWith('inline') || (isInRow && el.parentElement?.textContent.trim() !== el.textContent.trim());
 }
 
 const hues = new Map<string, string>();

@@ -17,7 +17,7 @@ heads: [history, status, detail*, policy, policies, number, id, no, date, summar
   confirmation, info*, review*, club, by, total, management, settings, method*, overview, report*, log, logs, type*, options, key,
   keys, conflict*, preferences]
 things: [purchase order*, pay period*, pay slip*, pay stub*, send feedback to]
-trifles: [filter*, formatting, sort*, search, highlight*, focus]
+trifles: [favourite*, favorite*, from view, filter*, formatting, sort*, search, highlight*, focus]
 determiners: [now, this, the, all, selected, it, again, comment, reply, message]
 fillers: [icon, permanently, force, bulk, batch, please, really, and]
 joins: [and, then]

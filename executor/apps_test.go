@@ -117,6 +117,7 @@ func TestAppsPagedTablesAreReadToTheirEndOrSayThatTheyGoOn(t *testing.T) {
 	}
 	assert.Len(t, s.rows(read("/paged", `button "Next Page"`)), 120)
 	assert.Len(t, s.rows(read("/tables", `button "right"`)), 95)
+	assert.Len(t, s.rows(read("/tables", "auto")), 95)
 	assert.True(t, read("/tables", "").Partial)
 	assert.NotEmpty(t, read("/tables", `button "Onward"`).Stopped)
 }

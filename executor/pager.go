@@ -2,7 +2,6 @@ package executor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -77,7 +76,8 @@ var (
 	addedCount   = regexp.MustCompile(`\s*[(（][^()]*\d[^()]*[)）]$`)
 	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|(page )?suivante?|(página )?siguiente|(afficher|charger|voir) plus|(cargar|mostrar) más|mehr (laden|anzeigen)|(показать|загрузить) ещё|次へ|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
 	previousPage = regexp.MustCompile(`(?i)^\W*(go to )?(previous|first) page\W*$`)
-	wayBack      = regexp.MustCompile(`(?i)^\W*((go to )?prev(ious)?( page)?|newer|zurück|précédente?|anterior|назад|上一页)\W*$|^[‹<]$`)
+	wayBack      = regexp.MustCompile(`(?i)^\W*((go to )?prev(ious)?( page)?|newer|zurück|précédente?|anterior|назад|上一页)\W*$|^[‹<]$|^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?left$`)
+	rightArrow   = regexp.MustCompile(`(?i)^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?(right|forward|next)$|^[→❯▶]$`)
 	saysPage     = regexp.MustCompile(`(?i)page|more|seite|plus|más|mehr|ещё|страница|页|更多`)
 	pageNumber   = regexp.MustCompile(`(?i)[?&/](?:pg|paged?|page_?(?:no|num|number)|seite|pagina)[=/](\d+)`)
 	// placeParameter matches the names under which an address says where in a list its page begins.
@@ -94,10 +94,11 @@ type wayOn struct {
 	address string
 }
 
-var errUnclearPager = errors.New(`may lead to more of it`)
+// An unclearPager is a control that may lead to more of a list, and is not sure enough to be pressed.
+type unclearPager struct{ control string }
 
-func unclear(control *tree.Node) error {
-	return fmt.Errorf(`%s %w: give that as "next", or else "next": "none"`, resolve.Identify(control), errUnclearPager)
+func (u unclearPager) Error() string {
+	return u.control + ` may lead to more of it: give that as "next", or else "next": "none"`
 }
 
 // wayOn returns what leads on from the page that was read last. Where the named control is missing,
@@ -130,27 +131,34 @@ func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
 	return p.unnamedWayOn(ctx)
 }
 
-// unnamedWayOn looks for a control that leads on by its address, its words or its number.
+// unnamedWayOn looks for a control that leads on by its address, its words, its number or its arrow.
 func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 	addressed, worded := waysOn(p.now)
-	own, err := p.own(ctx, slices.Concat(addressed, worded, numberedPages(p.now, len(p.pages)+1)))
+	numbered := numberedPages(p.now, len(p.pages)+1)
+	// A button that only says "Next" may be a form's, and an arrow anything's, unless the counter says that there is more.
+	isShort := p.pages.Shortfall() != nil
+	var arrows []*tree.Node
+	if isShort {
+		arrows = controlsNamed(p.now, rightArrow)
+	}
+	own, err := p.own(ctx, slices.Concat(addressed, worded, numbered, arrows))
 	if err != nil || len(own) == 0 {
 		return wayOn{}, err
 	}
 	isSure := func(n *tree.Node) bool {
-		// A button that only says "Next" may be a form's.
-		return n.Role == "link" || saysPage.MatchString(n.Label()) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
+		return isShort || n.Role == "link" || saysPage.MatchString(n.Label()) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
 	}
-	for _, kind := range []func(*tree.Node) bool{
+	for _, isOfKind := range []func(*tree.Node) bool{
 		func(n *tree.Node) bool { return slices.Contains(addressed, n) },
 		func(n *tree.Node) bool { return slices.Contains(worded, n) && isSure(n) },
-		func(n *tree.Node) bool { return !slices.Contains(worded, n) && n.Role == "link" },
+		func(n *tree.Node) bool { return slices.Contains(numbered, n) && (n.Role == "link" || p.pager.finds) },
+		func(n *tree.Node) bool { return slices.Contains(arrows, n) && p.pager.finds },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(own), func(n *tree.Node) bool { return !kind(n) }); len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(own), func(n *tree.Node) bool { return !isOfKind(n) }); len(found) > 0 {
 			return oneOf(found)
 		}
 	}
-	return wayOn{}, unclear(own[0])
+	return wayOn{}, unclearPager{resolve.Identify(own[0]).String()}
 }
 
 // own leaves out the controls that belong to an item, to another list, or to the chapters of a manual.
@@ -220,7 +228,7 @@ func oneOf(controls []*tree.Node) (wayOn, error) {
 	last := controls[len(controls)-1]
 	leadsElsewhere := func(n *tree.Node) bool { return n.URL == "" || n.URL != last.URL }
 	if len(controls) > 2 && slices.ContainsFunc(controls, leadsElsewhere) {
-		return wayOn{}, fmt.Errorf("each of %d controls like %s %w", len(controls), resolve.Identify(last), errUnclearPager)
+		return wayOn{}, unclearPager{fmt.Sprintf("one of %d controls like %s", len(controls), resolve.Identify(last))}
 	}
 	return wayOn{control: last}, nil
 }
@@ -295,9 +303,9 @@ func followsCurrentPage(link *tree.Node, number int) bool {
 	})
 }
 
-func waysBack(s *tree.Snapshot) []*tree.Node {
+func controlsNamed(s *tree.Snapshot, name *regexp.Regexp) []*tree.Node {
 	return slices.DeleteFunc(slices.Clone(s.Nodes), func(n *tree.Node) bool {
-		return !n.Is("link", "button") || isSpent(n) || !wayBack.MatchString(n.Label())
+		return !n.Is("link", "button") || isSpent(n) || !name.MatchString(n.Label())
 	})
 }
 

@@ -223,7 +223,7 @@ func (p *paging) tell(stopped error, beganLate bool) {
 		o.Stopped = stopped.Error()
 		o.add(Informational, "the list was not read to its end: %v", stopped)
 	case p.goesOn != nil && !partIsWanted:
-		o.add(ListGoesOn, `the list goes on, since %v. To read all of it, give "next": the pager's target, or "scroll". %s`, p.goesOn, sayAPartIsWanted)
+		o.add(ListGoesOn, `the list goes on, since %v. To read all of it, give "next": "auto", or the pager's target. %s`, p.goesOn, sayAPartIsWanted)
 	}
 	if beganLate && !partIsWanted {
 		o.add(ListBeganLate, "the read began on a later page, and left out the earlier ones. To read all of it, open its first page. %s", sayAPartIsWanted)

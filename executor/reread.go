@@ -122,7 +122,7 @@ func (p *paging) turnBack(ctx context.Context) (bool, error) {
 		if err := p.look(ctx, 0); err != nil {
 			return false, err
 		}
-		ways, err := p.own(ctx, waysBack(p.now))
+		ways, err := p.own(ctx, controlsNamed(p.now, wayBack))
 		if err != nil || len(ways) == 0 {
 			return turns > 0, err
 		}

@@ -55,9 +55,10 @@ func (p *paging) lookForMore(ctx context.Context) error {
 		return err
 	}
 	way, err := p.wayOn(ctx)
+	unclear, isUnclear := errors.AsType[unclearPager](err)
 	switch {
-	case errors.Is(err, errUnclearPager):
-		p.goesOn = err
+	case isUnclear:
+		p.goesOn = fmt.Errorf("%s may lead to more of it", unclear.control)
 	case err != nil:
 		return err
 	case way.control != nil:
@@ -105,8 +106,9 @@ func (p *paging) turn(ctx context.Context) (*turn, error) {
 		return nil, err
 	}
 	way, err := p.wayOn(ctx)
+	_, isUnclear := errors.AsType[unclearPager](err)
 	switch {
-	case err != nil && p.pages.MeetTotal() && errors.Is(err, errUnclearPager):
+	case isUnclear && p.pages.MeetTotal():
 		return nil, nil
 	case err != nil:
 		return nil, err

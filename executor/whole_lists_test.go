@@ -190,6 +190,22 @@ func TestAListThatStopsGrowingHasEndedOnlyIfNothingWentWrong(t *testing.T) {
 	}
 }
 
+func TestAutoFindsAPagerThatHasNoWords(t *testing.T) {
+	s := open(t, "")
+	const list = `<table><thead><tr><th>Name<th>Kind<tbody id=rows></table><p id=count></p><script>` + drawRows + `let at = 0;
+		const show = (page) => { at = page; rows.innerHTML = draw(at * 20, at * 20 + 20); count.innerText = (at * 20 + 1) + '-' + Math.min(45, at * 20 + 20) + ' / 45' }; show(0)</script>`
+	for name, pager := range map[string]string{
+		"numbers":       `<ul><li><button onclick="show(0)">1</button><li><button onclick="show(1)">2</button><li><button onclick="show(2)">3</button></ul>`,
+		"an arrow":      `<button onclick="show(at + 1); this.disabled = at == 2">→</button>`,
+		"an idle arrow": `<button onclick="show(Math.min(at + 1, 2))">›</button>`,
+	} {
+		s.show(name, list+pager)
+		outcome := s.must(call("read_table", args{"next": "auto"}))
+		assert.Len(t, s.rows(outcome), 45, name)
+		assert.False(t, outcome.Partial, "%s: %s", name, outcome)
+	}
+}
+
 func TestAVirtualListIsReadFromItsTopWhereverTheWindowStands(t *testing.T) {
 	s := open(t, `<div style="height:1850px"><div id=pad></div><table><thead><tr><th>Name<th>Kind<tbody id=rows></table></div><script>`+drawRows+`
 		(onscroll = () => { const at = Math.max(0, Math.floor(scrollY / 42) - 2); pad.style.height = at * 42 + 'px'; rows.innerHTML = draw(at, at + 22) })()</script>`)

@@ -193,10 +193,11 @@ function isNamedEmpty(el: Element, outer: Element[]): boolean {
 }
 
 /** A few words that trail off say in any language that something is on its way. */
-function saysLoading({ text, kind, apart, distance, isAfter }: Found, { items }: Place): boolean {
-  const isNearest = items.length ? isAfter && distance === 0 : distance < 2;
-  const trailsOff = /^\p{L}+( \p{L}+){0,3} ?(…|\.\.\.)$/u.test(text) && !/^(select|search|choose|filter|type)\b/i.test(text);
-  return kind === 'plain' && !apart && isNearest && (trailsOff || /^loading( \p{L}+){0,2}$/iu.test(text));
+function saysLoading({ el, text, kind, apart, distance, isAfter }: Found, { items }: Place): boolean {
+  const isInPlace = !items.length || (isAfter && distance === 0);
+  const isPlaceholder = /^(select|search|choose|filter|type)\b/i.test(text) || !!el.nextElementSibling?.querySelector('[role=combobox]');
+  const trailsOff = /^\p{L}+( \p{L}+){0,3} ?(…|\.\.\.)$/u.test(text) && !isPlaceholder;
+  return kind === 'plain' && !apart && isInPlace && (trailsOff || /^loading( \p{L}+){0,2}$/iu.test(text));
 }
 
 /** Returns the spinners and skeletons that are showing: what declares work of no known length, or moves without end. */

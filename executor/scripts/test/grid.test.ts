@@ -22,10 +22,21 @@ test('a row of filters is no heading, and a band heads the rows below it', () =>
   assert.deepEqual(layOut([head, filters, row([{ text: 'North', across: 3 }]), row(['Ann', 'A', '5'])]), {
     headings: [['Name', 'Team', 'Sum', 'group']],
     rows: [['Ann', 'A', '5', 'North']],
+    footer: [],
   });
 });
 
 test('a value stands in each row and column that it spans', () => {
   const rows = [head, row(['Ann', { text: 'A', down: 2 }, '5']), row(['Bob', '7']), row([{ text: 'Total', across: 2 }, '12'])];
   assert.deepEqual(layOut(rows).rows, [['Ann', 'A', '5'], ['Bob', 'A', '7'], ['Total', 'Total', '12']]);
+});
+
+test('a span ends with its section, and the foot is set apart wherever it stands', () => {
+  const foot = row(['Total', '', '12'], { heads: true, foots: true, section: 2 });
+  const rows = [head, foot, row([{ text: 'Ann', down: 0 }, 'A', '5'], { section: 3 }), row(['B', '3'], { section: 3 }), row(['Bob', 'B', '4'], { section: 4 })];
+  assert.deepEqual(layOut(rows), {
+    headings: [['Name', 'Team', 'Sum']],
+    rows: [['Ann', 'A', '5'], ['Ann', 'B', '3'], ['Bob', 'B', '4']],
+    footer: [['Total', '', '12']],
+  });
 });

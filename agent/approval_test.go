@@ -133,7 +133,8 @@ func TestASecretThatAFieldGroupsOrCutsIsInNoPrompt(t *testing.T) {
 	})
 	r.config.Browser.Secrets = executor.Secrets{{Name: "CARD", Value: "4539148803436467"}}
 	r.run()
-	assert.Equal(t, 2, strings.Count(r.model.Prompts("plan")[1].Page(), `value="{{CARD}}"`))
+	assert.Regexp(t, `textbox "Grouped" \S+ value="{{CARD}}"`, r.lastPlan())
+	assert.Contains(t, r.lastPlan(), "changed the value to another value", "the field that cut it is refused, and what it held is not told")
 	assert.NotContains(t, r.lastPlan(), "1488")
 }
 

@@ -161,7 +161,8 @@ func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 
 	change(members(0, false))
 	assert.Regexp(t, `^recipe step 2 \(browser_click button "Suspend" in "Bo"\) failed`, r.replay(saved, map[string]string{"who": "Bo"}).Reason)
-	assert.Equal(t, planner.Failed, r.replay(saved, map[string]string{"who": ""}).Status)
+	_, err := agent.Run(t.Context(), r.config, agent.Goal{Recipe: saved, Vars: map[string]string{"who": ""}})
+	assert.ErrorIs(t, err, agent.ErrNotStarted)
 	change(members(0, true))
 	assert.Contains(t, r.replay(saved, nil).Reason, `does not show "Ann is suspended"`)
 }

@@ -334,3 +334,21 @@ func TestAnAlertThatWasThereWhenARecipeWasRecordedDoesNotStopItsReplay(t *testin
 	change(fmt.Sprintf(page, "Wrong password"))
 	assert.Equal(t, planner.Failed, r.replay(saved, nil).Status)
 }
+
+func TestAPreviewOfWhatWasTypedIsNoEvidenceUntilItIsSaved(t *testing.T) {
+	const page = `<textarea aria-label=Note id=n oninput="out.textContent = this.value"></textarea><p id=out></p>`
+	for want, script := range map[planner.Status]string{planner.Failed: "", planner.Passed: `<script>setInterval(() => n.value && did(n.value), 30000)</script>`} {
+		t.Run(string(want), func(t *testing.T) {
+			r := newTrial(t, page+script, insisting("Call Ann", Type(`label "Note"`, "Call Ann")))
+			assert.Equal(t, want, r.run().Status)
+			assert.Equal(t, want == planner.Passed, len(r.site.Did()) == 1)
+		})
+	}
+}
+
+func TestAQuestionSaysWhatAYesWouldSendASecondTime(t *testing.T) {
+	r := newTrial(t, `<button onclick="did('added').then(() => fetch('/lines/9', {method: 'DELETE'}))">Save</button>`, insisting("Saved", Click("button")))
+	question := r.run().Question
+	require.NotNil(t, question)
+	assert.Regexp(t, `already sent POST \S+/did, and a yes sends that a second time`, question.Text)
+}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/words"
@@ -79,7 +79,7 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	b.seen, b.meant, b.watch = b.now, map[string]*tree.Node{}, resolve.Watch{}
 	v.URL, v.Title = b.now.URL, b.now.Title
 	v.SignIn = b.status.Status == 401 || b.password && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool {
-		return n.Is("button", "heading") && signIn.MatchString(n.Label())
+		return n.Is("button", "heading") && traffic.SaysSignIn.MatchString(n.Label())
 	})
 
 	const cutNote = "the page is longer than shown: use find for any text in it, or scroll"
@@ -98,8 +98,6 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	}
 	return v, ctx.Err()
 }
-
-var signIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|войти|вход|登录`)
 
 // Screenshot returns a JPEG of the window, with the secrets covered.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {

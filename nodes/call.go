@@ -99,6 +99,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if !fatal(ctx, err) {
 		r.gate.Ended(outcome, err)
 	}
+	s.warnOfRepeat(outcome.Changes)
 	r.noteForProof(s, outcome)
 	r.noteAddress(s, outcome)
 	s.noteSearch(call, err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
@@ -138,3 +139,20 @@ func noticeOf(change executor.Change) string {
 
 // isReplayed reports whether a task is a step of a recipe.
 func isReplayed(task planner.Task) bool { return task.Origin.Step > 0 }
+
+// warnOfRepeat tells the person whom a run now waits for what the call had sent before its next change was held.
+// The run goes on in a new browser, which has to make the whole call again.
+func (s *State) warnOfRepeat(changes []executor.Change) {
+	var sent []string
+	for _, change := range changes {
+		if !change.Lookup && (change.Ending == executor.Accepted || change.Ending == executor.Unknown) {
+			sent = append(sent, change.Request())
+		}
+	}
+	if s.Question == nil || len(sent) == 0 {
+		return
+	}
+	q := *s.Question
+	q.Text = fmt.Sprintf("%s. The call has already sent %s, and a yes sends that a second time", q.Text, strings.Join(sent, " and "))
+	s.Question = &q
+}

@@ -20,6 +20,16 @@ func OnButton(name string) string {
 // A long name may be a headline, so it counts only if it points at what the page shows, as "Delete this project and all its data" does.
 func OnLink(name string) string {
 	const longestPlainCommand = 5 // words
+	return onHeadline(name, longestPlainCommand)
+}
+
+// OnTitle judges a link to a record's own page. Its words are that record's title, unless they are as few as "Delete user".
+func OnTitle(name string) string {
+	const longestPlainCommand = 2 // words
+	return onHeadline(name, longestPlainCommand)
+}
+
+func onHeadline(name string, longestPlainCommand int) string {
 	if len(strings.Fields(name)) <= longestPlainCommand {
 		return OnMenuItem(name)
 	}

@@ -79,7 +79,7 @@ func InLink(segments []string, hasQuery bool) string {
 
 // The verbs by which programmers name what a request does. Those are English in every country.
 var (
-	readingVerbs = strings.Fields("get list search find query read fetch load filter lookup count preview render validate suggest suggestions autocomplete poll ping heartbeat")
+	readingVerbs = strings.Fields("get list search find query read fetch load filter lookup count preview markup markdown render validate suggest suggestions autocomplete poll ping heartbeat subscribe unsubscribe join watch view show typing presence")
 	writingVerbs = strings.Fields("save create add new insert update upsert set edit put patch post write change rename move toggle assign archive close mark star submit approve reject enable disable suspend lock invite upload import restore reset cancel")
 )
 

@@ -17,6 +17,9 @@ type News struct {
 	Withdrawn []string
 	// Objections and Alerts are the new ones of those that a [Sight] has.
 	Objections, Alerts []string
+	// Verdicts are those objections that were all that the page showed when the site's answer came.
+	// A "Saved" that it had shown in advance does not outweigh them.
+	Verdicts []string
 	// Saved are the typed values that stood in a change which the site has accepted.
 	Saved []string
 }
@@ -40,7 +43,8 @@ func (n News) Then(next News) News {
 	}
 	return News{
 		Sights: sights, Messages: append(standing(n.Messages), next.Messages...), Withdrawn: slices.Concat(n.Withdrawn, next.Withdrawn),
-		Objections: slices.Concat(n.Objections, next.Objections), Alerts: slices.Concat(n.Alerts, next.Alerts), Saved: slices.Concat(n.Saved, next.Saved),
+		Objections: slices.Concat(n.Objections, next.Objections), Alerts: slices.Concat(n.Alerts, next.Alerts),
+		Verdicts: slices.Concat(n.Verdicts, next.Verdicts), Saved: slices.Concat(n.Saved, next.Saved),
 	}
 }
 
@@ -51,6 +55,8 @@ type Glimpse struct {
 	Live bool
 	// Written says that its text was written just now, and Alone that nothing beside it was, as it would be in a redraw.
 	Written, Alone bool
+	// AfterAnswer says that it changed after the site had answered something that the call sent.
+	AfterAnswer bool
 	// Replaced are the words that it was written over.
 	Replaced string
 }
@@ -105,6 +111,7 @@ func (m *Messages) Compare(step Step) Diff {
 		diff.News.Objections = newOnes(step, messages, func(s Sight) []string { return s.Objections }, func(g Glimpse) []string { return g.Objections })
 		diff.News.Alerts = newOnes(step, messages, func(s Sight) []string { return s.Alerts }, func(g Glimpse) []string { return g.Alerts })
 	}
+	diff.News.Verdicts = verdicts(step)
 	m.lines = slices.Concat(slices.DeleteFunc(m.lines, func(line string) bool { return slices.Contains(answer, line) }), answer)
 	m.lines = m.lines[max(0, len(m.lines)-mostRemembered):]
 	return diff
@@ -124,7 +131,7 @@ func (m *Messages) glimpsed(step Step) (messages []string) {
 		for _, line := range g.Lines {
 			isOld := strings.Contains(was, words.Fold(line))
 			hasGone := !isOld && !strings.Contains(is, words.Fold(line)) && !isRow(line)
-			isMessage := g.Live && g.Written || m.has(line)
+			isMessage := g.Live && g.Written || m.has(line) && (g.Written || len(g.Objections) == 0) // an old error may be fading out
 			// A redraw paints a stale message too, so that counts only beside a change that the site accepted.
 			isShownAgain := isOld && isMessage && (g.Alone || step.Accepted)
 			if hasGone || isShownAgain || !isOld && g.Live && g.Written {
@@ -153,6 +160,24 @@ func withdrawn(step Step, went []string) []string {
 		isTakenBack := isRow(line) && !step.Acted && isSameDocument
 		return !isTakenBack && !slices.ContainsFunc(step.Glimpses, replaces)
 	})
+}
+
+// verdicts returns the objections that came after the site's answer, unless other new words came with them.
+func verdicts(step Step) (objections []string) {
+	for _, g := range step.Glimpses {
+		if !g.AfterAnswer {
+			continue
+		}
+		isOtherNews := func(line string) bool {
+			isObjection := slices.ContainsFunc(g.Objections, func(objection string) bool { return strings.Contains(line, objection) })
+			return !isObjection && words.Bare(line) != "" && !step.Before.Shows(line)
+		}
+		if slices.ContainsFunc(g.Lines, isOtherNews) {
+			return nil
+		}
+		objections = append(objections, g.Objections...)
+	}
+	return objections
 }
 
 // newOnes returns the objections, or the alerts, that the page did not have before or has shown once more.

@@ -18,6 +18,8 @@ type Sight struct {
 
 	Lines  []string // the text that is drawn, a line for each block or row
 	Values []string `redact:"value"` // what the fields hold
+	// Drafts are the texts of the page's text areas, also of those that a preview hides.
+	Drafts []string `redact:"value"`
 	Hidden []string // text that is laid out but cannot be seen, such as that of a toast at opacity 0
 
 	Live []string // those of the lines that the page announces, as it does a status or an alert

@@ -22,7 +22,7 @@ func (r *recorder) wasMended(call nodes.CallRecord) bool {
 	isLater := false
 	for _, other := range r.calls() {
 		for _, change := range other.Changes {
-			if isLater && change.Ending == executor.Accepted && change.IsSameForm(call.Changes[i]) && len(other.Objections) == 0 {
+			if isLater && change.Ending == executor.Accepted && change.IsSameForm(call.Changes[i]) && (call.Changes[i].Ending == executor.Refused || len(other.Objections) == 0) {
 				return true
 			}
 		}

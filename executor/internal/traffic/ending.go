@@ -93,12 +93,27 @@ func errorOf(answer shape.Object, isRPC bool) string {
 	switch {
 	case answer.Get("ok") == true || answer.Get("success") == true:
 		return ""
-	case answer.Get("ok") == false || answer.Get("success") == false || isErrorFrame(answer) || isEnvelope && failureStatus.MatchString(status):
+	case answer.Get("ok") == false || answer.Get("success") == false || isErrorFrame(answer) || isEnvelope && (failureStatus.MatchString(status) || hasErrorCode(answer)):
 		return cmp.Or(explanation, messageOf(answer))
 	case isEnvelope:
 		return explanation
 	}
 	return ""
+}
+
+var httpError = regexp.MustCompile(`^[45]\d\d$`)
+
+// hasErrorCode reports whether an envelope gives an HTTP error as its own code, or has a number for its error.
+func hasErrorCode(answer shape.Object) bool {
+	return slices.ContainsFunc(answer, func(member shape.Member) bool {
+		switch strings.ReplaceAll(strings.ToLower(member.Key), "_", "") {
+		case "code", "status", "statuscode":
+			return httpError.MatchString(fmt.Sprint(member.Value))
+		case "errcode", "errorcode", "errno":
+			return messageOf(member.Value) != ""
+		}
+		return false
+	})
 }
 
 func isErrorFrame(answer shape.Object) bool {
@@ -136,6 +151,7 @@ var (
 	accountAddress = regexp.MustCompile(`(?i)log[_-]?(in|on|out|off)|sign[_-]?(in|up|out)|regist|session|passw|reset|/install|/setup|oauth|saml`)
 	returnAddress  = regexp.MustCompile(`(?i)[?&](next|return\w*|redirect\w*|back\w*|continue|goto)=`)
 	passwordField  = regexp.MustCompile(`(?i)<input[^>]+type=["']?password`)
+	button         = regexp.MustCompile(`(?is)<button[^>]*>[^<]*`)
 	title          = regexp.MustCompile(`(?is)<(?:title|h1)[^>]*>[^<]*`)
 )
 
@@ -153,6 +169,10 @@ func leadsToSignIn(r Request) bool {
 
 // isSignInPage tells a page that is there to sign in from one that has a box for that in its corner, or that sets a password.
 func isSignInPage(html, address string) bool {
-	saysSo := returnAddress.MatchString(address) || slices.ContainsFunc(title.FindAllString(html, -1), SaysSignIn.MatchString)
+	titles := title.FindAllString(html, -1)
+	if len(titles) == 0 {
+		titles = button.FindAllString(html, -1)
+	}
+	saysSo := returnAddress.MatchString(address) || slices.ContainsFunc(titles, SaysSignIn.MatchString)
 	return saysSo && len(passwordField.FindAllString(html, 2)) == 1
 }

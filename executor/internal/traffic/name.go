@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,9 +23,13 @@ var (
 	// actionKey is the name of a field whose value says what is to be done.
 	actionKey = regexp.MustCompile(`(?i)^_?(action|act|do|op|operation|operationName|cmd|command|task|intent)$`)
 	// frameKey is the same for the frames of a socket, which have no method and no path to say it.
-	frameKey   = regexp.MustCompile(`(?i)^(method|type|event|target|msg)$`)
-	identifier = regexp.MustCompile(`^\pL[\pL\d_./:-]{1,80}$`)
-	firstWord  = regexp.MustCompile(`^\pL[\pL_.-]*`)
+	frameKey = regexp.MustCompile(`(?i)^(method|type|event|target|msg)$`)
+	// actionInKey is the name of a button that says what is to be done: do[preview].
+	actionInKey = regexp.MustCompile(`^(?:do|fn|action|cmd)\[(\w+)\]$`)
+	// deletingKey is the name of a flag that deletes a part of what a form edits, as Rails and Django write it.
+	deletingKey = regexp.MustCompile(`(?:\[_destroy\]|^_destroy|^_?delete|-DELETE)$`)
+	identifier  = regexp.MustCompile(`^\pL[\pL\d_./:-]{1,80}$`)
+	firstWord   = regexp.MustCompile(`^\pL[\pL_.-]*`)
 )
 
 func contentOf(r Request, given Words) content {
@@ -53,6 +58,11 @@ func contentOf(r Request, given Words) content {
 			c.names = append(c.names, f.value)
 		}
 	}
+	for _, f := range c.body {
+		if found := actionInKey.FindStringSubmatch(f.name); found != nil && !slices.Contains(c.names, found[1]) {
+			c.names = append(c.names, found[1])
+		}
+	}
 	if word := firstWord.FindString(r.Body); r.Via == Socket && body == nil && word != "" && !given.has(word) {
 		c.names = append(c.names, word)
 	}
@@ -69,12 +79,20 @@ func (f field) isName(r Request, isJSON bool) bool {
 	return f.depth == 0 && (actionKey.MatchString(f.name) || isJSON && f.name == "method")
 }
 
+func (f field) isOn() bool { return !slices.Contains([]string{"0", "false", "no", "off"}, f.value) }
+
 // riskyVerb returns the word by which a request says that it pays, deletes, sends or the like, or "".
 func (c content) riskyVerb(r Request, path []string, given Words) string {
 	for _, f := range c.query {
-		if verb := lexicon.InKey(f.name); verb != "" && !slices.Contains([]string{"0", "false", "no"}, f.value) {
+		if verb := lexicon.InKey(f.name); verb != "" && f.isOn() {
 			return verb
 		}
+	}
+	deletes := func(f field) bool {
+		return deletingKey.MatchString(f.name) && f.value != "" && f.isOn() || f.name == "method" && f.value == http.MethodDelete // as in a batch
+	}
+	if slices.ContainsFunc(c.body, deletes) {
+		return "delete"
 	}
 	for _, name := range c.names {
 		isHandshake := r.Via == Socket && (name == "subscribe" || name == "unsubscribe")

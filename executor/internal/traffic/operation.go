@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/lexicon"
+	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -94,7 +95,7 @@ func kindOf(r Request, c content, o Operation, carriesTyped bool) Kind {
 		return Write
 	case isAnalytics && (!isOwnSite || !carriesTyped || r.Via == Beacon):
 		return Unrelated
-	case r.Via == Socket && (c.mutates || lexicon.Writes(o.Name) || carriesTyped && !looksUp):
+	case r.Via == Socket && (c.mutates || lexicon.Writes(o.Name) || !looksUp && (carriesTyped || actsOnRecord(r, o))):
 		return Write
 	case r.Via == Socket, !isOwnSite && !isForm && !r.Credentials && !carriesTyped:
 		return Unrelated
@@ -106,6 +107,12 @@ func kindOf(r Request, c content, o Operation, carriesTyped bool) Kind {
 		return Lookup
 	}
 	return Write
+}
+
+// actsOnRecord reports whether a frame names both a method and a record, as ["vote", {"id": 7}] does. An id beside the method is the frame's own.
+func actsOnRecord(r Request, o Operation) bool {
+	frame, _ := decode(r.Body).(shape.Object)
+	return o.Name != "" && o.Target != "" && o.Target != fmt.Sprint("id=", frame.Get("id"))
 }
 
 func methodOf(r Request, fields []field) string {

@@ -53,7 +53,7 @@ func TestOnlyWhatAsksTheSiteToDoSomethingIsAChange(t *testing.T) {
 			`POST /notes`, `PUT https://api.app.test/notes/1`, `POST https://other.test/notes {"name":"Ann Smith"}`, `POST /mail/7/read`, `POST /metrics name=Ann+Smith`,
 			`GET /users/delete/7`, `GET /users?delete=7`, `GET /users/7/delete-user`, `GET /p.php?action=delete-post`, `GET /orders/7/cancel`,
 			`POST /gql [{"query":"{ me }"},{"query":"mutation { rename }"}]`, `POST /gql {"query":"query A { a } mutation B { b }","operationName":"B"}`,
-			`WS wss://app.test/ws {"method":"users.delete"}`, `WS wss://app.test/ws {"type":"save"}`, `WS wss://app.test/ws {"text":"Ann Smith"}`, `WS wss://app.test/ws save:7`,
+			`WS wss://app.test/ws {"method":"users.delete"}`, `WS wss://app.test/ws {"type":"save"}`, `WS wss://app.test/ws {"text":"Ann Smith"}`, `WS wss://app.test/ws save:7`, `WS wss://app.test/ws 42["vote",{"id":7}]`,
 			`WS wss://app.test/ws {"id":"1","type":"subscribe","payload":{"query":"mutation { star }"}}`,
 			`WS wss://app.test/ws {"command":"message","data":"{\"action\":\"archive\"}"}`,
 		},
@@ -62,10 +62,10 @@ func TestOnlyWhatAsksTheSiteToDoSomethingIsAChange(t *testing.T) {
 			`GET /publish/issues/3`, `GET /list?order=name&send_mail=0`, `GET /checkout/cancel`, `GET /js/delete.js`,
 			`POST /gql {"query":"{ deleteLog { id } }"}`, `POST /gql {"query":"query A { a } mutation B { b }","operationName":"A"}`,
 		},
-		traffic.Lookup: {`POST /users/search q=erase`, `POST /rpc {"method":"users.list"}`, `POST /search {"query":"Ann Smith"}`},
+		traffic.Lookup: {`POST /doku.php do[preview]=1`, `POST /users/search q=erase`, `POST /rpc {"method":"users.list"}`, `POST /search {"query":"Ann Smith"}`},
 		traffic.Unrelated: {
 			`POST https://ads.test/e`, `POST https://stats.test/g/collect q=Ann+Smith`, `POST /api/telemetry`, `GET https://cdn.test/remove/7`,
-			`WS wss://app.test/ws ping`, `WS wss://app.test/ws {"type":"subscribe","id":1}`, `WS wss://app.test/ws {"method":"search","q":"Ann Smith"}`,
+			`WS wss://app.test/ws ping`, `WS wss://app.test/ws 42["join",{"id":7}]`, `WS wss://app.test/ws {"type":"hello","id":1}`, `WS wss://app.test/ws {"type":"subscribe","id":1}`, `WS wss://app.test/ws {"method":"search","q":"Ann Smith"}`,
 		},
 	} {
 		for _, text := range texts {
@@ -81,6 +81,8 @@ func TestAVerbIsRiskyInAPathOrANameAndNeverInAValue(t *testing.T) {
 	for text, want := range map[string]string{
 		`POST /users/8/delete`: "delete", `POST /orders/7/cancel`: "cancel", `POST /ajax action=delete-post`: "delete",
 		`POST /gql {"query":"mutation { deleteUser }"}`: "delete", `WS wss://app.test/ws {"method":"users.delete"}`: "delete",
+		`POST /teams/1 team[members][0][_destroy]=1`: "delete", `POST /media fn[delete]=1`: "delete", `POST /batch {"requests":[{"method":"DELETE"}]}`: "delete",
+		`POST /teams/1 team[members][0][_destroy]=0`: "", `POST /roles/1 can_delete=1`: "",
 		`POST /users/8`: "", `POST /tickets/3/close`: "", `POST /notes {"text":"delete it"}`: "", `POST /tasks task=erase`: "",
 		`POST /gql {"query":"mutation { addNote(text: \"delete\") }"}`: "", `POST /notes {"note":{"action":"delete"}}`: "",
 	} {
@@ -106,13 +108,13 @@ func TestAnErrorInsideA200IsReadByTheRulesOfItsProtocol(t *testing.T) {
 		traffic.Refused: {
 			{mutation, `{"data":null,"errors":[{"message":"No"}]}`}, {mutation, `{"data":{"save":null},"errors":[{}, 1]}`},
 			{mutation, `{"data":{"save":{"userErrors":[{"message":"Taken"}]}}}`}, {mutation, `[{"errors":["No"]}]`},
-			{call, `{"id":1,"error":{"code":-1}}`}, {rest, `{"ok":false}`}, {rest, `{"id":3,"success":false}`}, {rest, `{"status":"error"}`}, {rest, `{"errors":{"name":["taken"]}}`},
+			{call, `{"id":1,"error":{"code":-1}}`}, {rest, `{"ok":false}`}, {rest, `{"code":500,"msg":"No"}`}, {rest, `{"errcode":40001}`}, {rest, `{"id":3,"success":false}`}, {rest, `{"status":"error"}`}, {rest, `{"errors":{"name":["taken"]}}`},
 			{frame, `{"id":1,"error":"No"}`}, {frame, `{"type":"error"}`}, {frame, `431[{"ok":false}]`}, {frame, `["1","2","t","phx_reply",{"status":"error"}]`},
 			{socketMutation, `{"type":"next","payload":{"errors":["No"]}}`}, {socketMutation, `{"type":"error","payload":[]}`},
 		},
 		traffic.Accepted: {
 			{mutation, `{"data":{"save":{"userErrors":[]}}}`}, {mutation, `{"data":{"save":{"avatar":null}},"errors":["No avatar"]}`},
-			{call, `{"id":1,"result":true,"error":null}`}, {rest, ``}, {rest, `Error`}, {rest, `{"errors":[],"error":false}`}, {rest, `{"error":0}`},
+			{call, `{"id":1,"result":true,"error":null}`}, {rest, ``}, {rest, `Error`}, {rest, `{"errors":[],"error":false}`}, {rest, `{"error":0}`}, {rest, `{"code":200,"errcode":0}`}, {rest, `{"id":3,"code":"404"}`},
 			{rest, `{"id":3,"status":"failed","error":"timeout"}`}, {rest, `[{"name":"build","status":"failed"},{"name":"lint"}]`}, {frame, `{"id":1,"ok":true}`},
 		},
 	} {
@@ -133,7 +135,7 @@ func TestOnlyTheSitesOwnAnswerSettlesARequest(t *testing.T) {
 			{Status: 422}, {Status: 503},
 			{Status: 302, Landing: "https://app.test/login?next=/notes"}, {Status: 302, Landing: "https://app.test/users/sign_in"},
 			{Status: 302, Landing: "https://app.test/doku.php?do=login"}, {Status: 302, Landing: "https://id.test/oauth/authorize?client=1"},
-			{Status: 302, Landing: "https://app.test/connexion?return_to=x", Answer: form}, {Status: 200, Answer: "<title>Log in</title>" + form},
+			{Status: 302, Landing: "https://app.test/connexion?return_to=x", Answer: form}, {Status: 200, Answer: "<title>Log in</title>" + form}, {Status: 200, Answer: form},
 		},
 		traffic.Accepted: {
 			{Status: 204}, {Status: 302, Landing: "https://app.test/admin/auth/user/"}, {Status: 302, Landing: "https://app.test/reports/logins"},

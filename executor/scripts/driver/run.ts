@@ -159,7 +159,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
   const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
   return {
     sight: {
-      lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions'),
+      lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions'), drafts: all('drafts'),
       document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
     },
     hasTimers: frames.some((frame) => frame?.hasTimers),

@@ -52,10 +52,10 @@ async function decideOn(tab: Tab, frame: Frame): Promise<void> {
 }
 
 /** A later glimpse of an element takes the place of the earlier one. If only its style has changed, it is still as it was written. */
-function keep({ element, lines, objections = [], alerts = [], live, written, alone, replaced }: Glimpse): void {
+function keep({ element, lines, objections = [], alerts = [], live, written, alone, replaced, afterAnswer }: Glimpse): void {
   const earlier = glimpses.get(element);
   if (!earlier && glimpses.size >= MOST_GLIMPSES && !live) return;
-  const writing = written ? { written: true, alone: !!alone, replaced: String(earlier?.replaced || (replaced ?? '')) } : {};
+  const writing = written ? { written: true, alone: !!alone, afterAnswer: !!afterAnswer, replaced: String(earlier?.replaced || (replaced ?? '')) } : {};
   glimpses.set(element, { ...earlier, ...writing, element: '', lines: lines.map(String), objections: objections.map(String), alerts: alerts.map(String), live: !!live });
 }
 

@@ -6,7 +6,7 @@ import { facesIn } from './faces';
 import { nameOf } from './names';
 import { later, signal } from './native';
 import { LIVE, sightOf } from './sight';
-import { currentEpoch, lineage } from './work';
+import { currentEpoch, hasBeenAnswered, lineage } from './work';
 
 /** How long a text must stay for a person to see it, in ms. */
 const GLANCE = 30;
@@ -15,7 +15,7 @@ const MOST_AT_ONCE = 30;
 
 const ids = new WeakMap<Element, number>();
 let nextId = 0;
-type Writing = Pick<Glimpse, 'written' | 'alone' | 'replaced'>;
+type Writing = Pick<Glimpse, 'written' | 'alone' | 'replaced' | 'afterAnswer'>;
 /** The elements that have changed since the last glance, and how each got new text, if it did. */
 const changed = new Map<Element, Writing>();
 /** The words that an element had before any were written over them. */
@@ -45,7 +45,7 @@ export function watchMessages(): void {
     const { load, repeats } = lineage();
     if (load || repeats) return;
     const nodes = change.type === 'childList' ? [...change.addedNodes] : [change.target];
-    const writing = change.type === 'attributes' ? {} : { written: true, alone: nodes.length === 1, replaced: replacedBy(change) };
+    const writing = change.type === 'attributes' ? {} : { written: true, alone: nodes.length === 1, replaced: replacedBy(change), afterAnswer: hasBeenAnswered() };
     for (const node of nodes) {
       const el = node instanceof Element ? node : node.parentElement;
       if (!el) continue;
@@ -88,7 +88,7 @@ export function glance(): void {
     const isTyped = isEditable(el) || editors.some((editor) => editor.contains(el));
     if (isTyped || isMuted(el) || !el.isConnected) continue;
     if (el.textContent.length <= LONGEST_MESSAGE) tell(el, writing);
-    else if (writing.written) messagesIn(el).slice(0, MOST_AT_ONCE).forEach((part) => tell(part, { written: true }));
+    else if (writing.written) messagesIn(el).slice(0, MOST_AT_ONCE).forEach((part) => tell(part, { written: true, afterAnswer: writing.afterAnswer }));
   }
   changed.clear();
 }

@@ -3,7 +3,8 @@ import type { Declared } from '../shared/protocol';
 import { tellingPart } from '../shared/traffic';
 import { documentId } from './changes';
 import { later, signal, wrap } from './native';
-import { enter, finish, lineage, track } from './work';
+import { noteSent } from './autosave';
+import { enter, finish, lineage, noteAnswer, track } from './work';
 
 /** How long a call waits for the body of an answer that its page does not wait for, in ms. */
 const BODY_WAIT = 1000;
@@ -31,6 +32,7 @@ function declare(method: unknown, url: unknown, traits: Pick<Declared, 'credenti
   const verb = String(method).toUpperCase();
   const isPlainRead = verb === 'GET' && !from.load && !from.repeats && !traits.credentials && !traits.opaque;
   if (isPlainRead || !URL.canParse(String(url), document.baseURI)) return undefined;
+  if (verb !== 'GET' && !from.load && !from.repeats) noteSent();
   const token = verb === 'GET' || traits.opaque ? undefined : newToken();
   signal({ sending: { key: `${verb} ${new URL(String(url), document.baseURI).href.split('#')[0]}`, token, ...from, ...traits } });
   return token;
@@ -69,6 +71,7 @@ function watchFetch(): void {
 function readAnswer(token: string, answered: Promise<Response>): void {
   const work = track();
   const bodyOf = (response: Response) => {
+    noteAnswer(work);
     later(() => finish(work), BODY_WAIT);
     return READABLE.test(response.headers.get('content-type') ?? '') ? readText.call(response.clone()) : '';
   };
@@ -88,7 +91,10 @@ function watchXHR(): void {
     const [method = 'GET', url] = opened.get(self) ?? [];
     const token = declare(method, url, { credentials: self.withCredentials });
     const work = track();
-    self.addEventListener('readystatechange', () => enter(work), true);
+    self.addEventListener('readystatechange', () => {
+      if (token) noteAnswer(work);
+      enter(work);
+    }, true);
     self.addEventListener('loadend', () => {
       if (token) tellAnswer(token, textOf(self));
       finish(work);

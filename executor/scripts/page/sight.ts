@@ -14,6 +14,7 @@ export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live
 
 /** A page that takes longer than this to read, in ms, is read again only once it has changed. */
 const SLOW = 40;
+const LONGEST_DRAFT = 20_000;
 let slowSight: { version: string; sight: Sight } | undefined;
 
 /** A hover changes what is shown, and no node. */
@@ -27,6 +28,7 @@ export function sight(): Sight | undefined {
   if (slowSight?.version === version) return slowSight.sight;
   const started = performance.now();
   const seen = sightOf(document.body);
+  seen.drafts = Array.from(document.querySelectorAll('textarea'), ({ value }) => value.slice(0, LONGEST_DRAFT)).filter(Boolean);
   if (window === top && document.title) seen.lines.unshift(clean(document.title));
   slowSight = performance.now() - started > SLOW ? { version, sight: seen } : undefined;
   return seen;
@@ -58,7 +60,7 @@ function isMarkedInvalid(field: Element): boolean {
 const HAS_WORDS = /\p{L}{2}/u;
 
 class Reader {
-  sight: Sight = { lines: [], values: [], hidden: [], live: [], objections: [], alerts: [], captions: [] };
+  sight: Sight = { lines: [], values: [], hidden: [], live: [], objections: [], alerts: [], captions: [], drafts: [] };
   private line = '';
   /** The parts of the open line that are styled as an error, that stand in an alert, and that are no button's. */
   private parts = { error: '', alert: '', caption: '' };

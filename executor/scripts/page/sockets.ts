@@ -4,7 +4,7 @@ import { idOfFrame, LONGEST_BODY, mentions } from '../shared/traffic';
 import { later, signal, wrap } from './native';
 import { newToken } from './sending';
 import { isHurrying } from './timers';
-import { finish, track, type Work } from './work';
+import { finish, noteAnswer, track, type Work } from './work';
 
 /** A frame with no id has no answer of its own, so the next message counts as its answer if it comes within this time, in ms. */
 const REPLY_WAIT = 300;
@@ -86,12 +86,13 @@ function awaitReply(socket: WebSocket, work: Work, token?: string, id?: string):
   socket.addEventListener('message', ({ data }) => {
     const text = typeof data === 'string' ? data.slice(0, LONGEST_BODY) : '';
     const answers = idOfFrame(text);
+    noteAnswer(work);
     if (id === undefined || answers === id) return end({ text });
     // An error may come without the id.
     if (token && isFirst && answers === undefined) signal({ answer: { token, text, open: true } });
     isFirst &&= answers !== undefined;
     return undefined;
-  }, { signal: listening.signal });
+  }, { capture: true, signal: listening.signal });
   socket.addEventListener('close', () => end(id === undefined ? {} : { failure: 'the connection closed' }), { signal: listening.signal });
   later(() => (id === undefined ? end({}) : work.isRequest || finish(work)), REPLY_WAIT);
 }

@@ -1,7 +1,8 @@
 // Follows the page's timers. Autosave and "Undo" send their request from one, seconds after the call that set it.
 // So that nobody has to wait for those, they are run early, on a clock that is put forward for as long as each runs.
+import { countdowns, forgetInterval, mayAutosave, noteInterval, takeAutosaves, watchTyping } from './autosave';
 import { isInPopup } from './glimpses';
-import { type Callable, cancelLater, nextTask, wrap } from './native';
+import { type Callable, cancelLater, frames, nextTask, wrap } from './native';
 import { beginEpoch, currentEpoch, finish, idle, isRequesting, runAs, runningWork, track, type Work } from './work';
 
 /** The longest timer that counts as a call's work, in ms. */
@@ -12,6 +13,10 @@ const LONGEST_CHAIN = 20_000;
 /** An interval that is faster than this, in ms, is an animation and no countdown. */
 const FASTEST_COUNTDOWN = 500;
 const MOST_DEBOUNCES = 10;
+/** A timer that is longer than this, in ms, is not waited for by its call. */
+const LATE = 1000;
+/** How far the clock is put forward for one step of an animation, in ms. */
+const ANIMATION_STEP = 250;
 
 /** A timer that a call has set, and that has not run yet. */
 interface Timer {
@@ -21,6 +26,7 @@ interface Timer {
 }
 
 const now = performance.now.bind(performance);
+const cancelFrame = cancelAnimationFrame.bind(window);
 const works = new Map<string, Work>();
 const waiting = new Map<string, Timer>();
 /** How far the page's clock is ahead just now, and how far it is taken to be while timers are hurried, in ms. */
@@ -29,7 +35,7 @@ let skipped = 0;
 let hurrying = false;
 
 export function hasTimers(): boolean {
-  return waiting.size > 0;
+  return waiting.size > 0 || mayAutosave() || countdowns().length > 0;
 }
 
 export function isHurrying(): boolean {
@@ -37,6 +43,7 @@ export function isHurrying(): boolean {
 }
 
 export function watchTimers(): void {
+  watchTyping();
   wrap(window, 'setTimeout', schedule('timeout'));
   wrap(window, 'setInterval', schedule('interval'));
   wrap(window, 'requestAnimationFrame', schedule('frame'));
@@ -59,8 +66,9 @@ function schedule(kind: 'timeout' | 'interval' | 'frame') {
     function run(as: Work, self: unknown, given: unknown[]) {
       works.delete(key);
       waiting.delete(key);
+      if (kind !== 'frame' && delay > LATE) as.lateSince = now() + skipped;
       if (kind === 'interval') {
-        work.repeats ||= ++work.depth > MOST_IN_CHAIN;
+        work.repeats ||= !isFading(work, delay) && ++work.depth > MOST_IN_CHAIN;
         expect();
       }
       return runAs(as, callback, () => callback.apply(self, given));
@@ -70,15 +78,18 @@ function schedule(kind: 'timeout' | 'interval' | 'frame') {
     }
     function runEarly() {
       if (kind === 'timeout') cancelLater(id as number);
+      if (kind === 'frame') cancelFrame(id as number);
       finish(work);
-      run({ ...work, epoch: currentEpoch(), waited: 0 }, window, args.slice(2));
+      run({ ...work, epoch: currentEpoch(), waited: 0 }, window, kind === 'frame' ? [performance.now()] : args.slice(2));
     }
     function expect() {
-      const isCallsWork = kind !== 'frame' && work.byCall && !work.repeats && delay <= LONGEST_DELAY && work.depth <= MOST_IN_CHAIN;
-      if (isCallsWork) waiting.set(key, { due: now() + skipped + delay, setIn: currentEpoch(), runEarly });
+      const isAnimated = kind !== 'timeout' && isFading(work, delay);
+      const isCallsWork = work.byCall && !work.repeats && (isAnimated || (kind !== 'frame' && delay <= LONGEST_DELAY && work.depth <= MOST_IN_CHAIN));
+      if (isCallsWork) waiting.set(key, { due: now() + skipped + (isAnimated ? ANIMATION_STEP : delay), setIn: currentEpoch(), runEarly });
     }
 
     if (work.epoch === currentEpoch()) works.set(key, work);
+    if (kind === 'interval' && !work.byCall) noteInterval(key, delay, runEarly);
     expect();
     return id;
   };
@@ -94,8 +105,13 @@ function workOf(callback: Callable, delay: number, kind: string): Work {
   // So does a debounce, a few times, and a countdown is an interval. What those send is still the call's.
   const isDebounce = loops && work.rounds < MOST_DEBOUNCES;
   const isCountdown = kind === 'interval' && work.byCall && delay >= FASTEST_COUNTDOWN;
-  if ((isDebounce || isCountdown) && !work.load && !parent?.repeats) work.repeats = false;
+  if ((isDebounce || isCountdown || (kind !== 'timeout' && isFading(work, delay))) && !work.load && !parent?.repeats) work.repeats = false;
   return work;
+}
+
+/** A toast's timer may start a script that fades it out, and the request follows when that ends. */
+function isFading(work: Work, delay: number): boolean {
+  return work.byCall && delay < ANIMATION_STEP && now() + skipped - (work.lateSince ?? -Infinity) < LONGEST_DELAY / 2;
 }
 
 function cancel(kind: string) {
@@ -103,14 +119,23 @@ function cancel(kind: string) {
     finish(works.get(kind + id));
     works.delete(kind + id);
     waiting.delete(kind + id);
+    forgetInterval(kind + id);
     return original.call(window, id);
   };
 }
 
 /** Runs the timers that calls have set, unless that might take away the element that is about to be pressed. It reports whether it did. */
 export async function hurry(bound: number, pressed: Element | null): Promise<boolean> {
-  if (!waiting.size || (pressed && isInPopup(pressed, firstEpoch()))) return false;
+  // An autosave's interval is run only when its page may be left, or judged.
+  const mayLeave = !pressed || !!pressed.closest('a[href]');
+  const bars = countdowns();
+  const since = Math.min(firstEpoch(), bars.length ? currentEpoch() - 1 : Infinity);
+  if (!(waiting.size || bars.length || (mayLeave && mayAutosave())) || (pressed && isInPopup(pressed, since))) return false;
   beginEpoch();
+  if (mayLeave) takeAutosaves().forEach(withClockAhead);
+  bars.forEach((bar) => bar.finish());
+  if (bars.length) await frames(2); // for their events
+  await idle(bound, isRequesting);
   await runAllEarly(bound);
   return true;
 }

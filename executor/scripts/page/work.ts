@@ -8,6 +8,8 @@ export interface Work extends Lineage {
   epoch: number;
   /** It descends from a call, however long ago. */
   byCall: boolean;
+  /** When a timer of more than a second ran, or was run early, if one led to it. */
+  lateSince?: number;
   /** How many timers led to it. */
   depth: number;
   /** The delays of all the timers that led to it. */
@@ -21,8 +23,11 @@ export interface Work extends Lineage {
 const BACKGROUND = -1;
 const pending = new Set<Work>();
 let epoch = 0;
-let called = false;
+/** When the first call was made in this document. */
+let calledAt = Infinity;
 let inCall = false;
+/** The site has answered something other than a GET that the last call sent. */
+let answered = false;
 /** The work whose callback, or whose callback's microtasks, are running. */
 let running: Work | null = null;
 const waiters = new Set<() => void>();
@@ -31,8 +36,9 @@ let aroundBackground = (run: () => unknown) => run();
 export function beginEpoch(): void {
   endEpoch();
   running = null;
-  called = true;
+  calledAt = Math.min(calledAt, performance.now());
   inCall = true;
+  answered = false;
 }
 
 /** Stops waiting for the epoch's work, and reports whether a request was among it. */
@@ -67,6 +73,18 @@ export function idle(ms: number, isStillBusy = isBusy): Promise<void> {
   });
 }
 
+export function noteAnswer(to: Work): void {
+  answered ||= to.byCall && !to.repeats;
+}
+
+export function hasBeenAnswered(): boolean {
+  return answered;
+}
+
+export function firstCallTime(): number {
+  return calledAt;
+}
+
 export function currentEpoch(): number {
   return epoch;
 }
@@ -77,7 +95,7 @@ export function runningWork(): Work | null {
 
 /** Returns where the code that is running now comes from. */
 export function lineage(): Lineage {
-  return { load: running?.load ?? !called, repeats: running?.repeats ?? false };
+  return { load: running?.load ?? calledAt === Infinity, repeats: running?.repeats ?? false };
 }
 
 export function wrapBackground(around: typeof aroundBackground): void {
@@ -106,8 +124,8 @@ export function runAs(work: Work, callback: Callable, run: () => unknown): unkno
 
 /** Registers work that ends after a delay, or with none, at no known time. */
 export function track(delay = 0, repeats = false): Work {
-  const parent = running ?? { epoch, byCall: inCall, depth: 0, waited: 0 };
-  const work: Work = { ...lineage(), epoch: parent.epoch, byCall: parent.byCall, depth: parent.depth, waited: parent.waited + delay, isRequest: !delay };
+  const parent: Omit<Work, keyof Lineage> = running ?? { epoch, byCall: inCall, depth: 0, waited: 0 };
+  const work: Work = { ...lineage(), epoch: parent.epoch, byCall: parent.byCall, depth: parent.depth, lateSince: parent.lateSince, waited: parent.waited + delay, isRequest: !delay };
   work.repeats ||= repeats;
   // Timers that are set while a page loads are mostly carousels and trackers.
   const [longest, longestChain] = epoch ? [1000, 1200] : [500, 600];

@@ -28,6 +28,8 @@ export interface Glimpse {
   /** Its text was written just now, and `alone` says that nothing beside it was, as it would be in a redraw. */
   written?: boolean;
   alone?: boolean;
+  /** It changed after the site had answered something that the call sent. */
+  afterAnswer?: boolean;
   /** The words that it was written over. */
   replaced?: string;
   /** The words are the browser's, about a field that keeps its form from being sent. */
@@ -95,6 +97,8 @@ export interface Sight {
   alerts: string[];
   /** The lines that have a button beside their words, without that button: "Archived." for "Archived. Undo". */
   captions: string[];
+  /** The texts of the text areas, also of those that a preview hides. */
+  drafts: string[];
 }
 
 export interface ElementState {

@@ -11,11 +11,11 @@ export function mentions(text: string, words: string[]): boolean {
   return words.some((word) => (standsAlone.test(word) ? own.has(word) || own.has(`${word}s`) : lower.includes(word.replace('*', ''))));
 }
 
-/** Returns as much of an answer as can say that it is a refusal: JSON whole, and of a page that asks for a password, that field and its titles. */
+/** Returns as much of an answer as can say that it is a refusal: JSON whole, and of a page that asks for a password, that field, its titles and its buttons. */
 export function tellingPart(answer: string): string {
   if (/^\s*[{[]/.test(answer)) return answer.length > LONGEST_BODY ? '' : answer;
   const fields = answer.match(/<input[^>]+type=["']?password/gi);
-  return fields ? [...answer.match(/<(title|h1)[^>]*>[^<]*/gi) ?? [], ...fields].join('\n') : '';
+  return fields ? [...answer.match(/<(title|h1|button)[^>]*>[^<]*/gi) ?? [], ...fields].join('\n') : '';
 }
 
 /** Returns the id by which a socket's frame and its answer find each other, if it has one. */

@@ -1,6 +1,6 @@
 commands: [delete, remove, erase, destroy, wipe, purge, drop table, drop database, truncate, empty trash, empty the trash,
   empty bin, empty recycle bin, move to trash, move to bin, clear all data, clear history, factory reset, reset to factory,
-  uninstall, pay, buy, send, resend, withdraw, donate, publish, unpublish, subscribe, unsubscribe, deactivate, terminate, revoke,
+  uninstall, unlink, pay, buy, send, resend, withdraw, donate, publish, unpublish, subscribe, unsubscribe, deactivate, terminate, revoke,
   ban, 🗑, clean up, prune, discard all, expunge, shred, anonymize, anonymise, reimburse, overwrite]
 ambiguous: [order, reorder, re order, purchase, refund, transfer, book, charge, trash, bin, post, merge, deploy, wire, payout]
 places: [order, purchase, transfer, book, charge, trash, bin, post, deploy, wire, payout, merge]

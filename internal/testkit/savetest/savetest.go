@@ -22,7 +22,7 @@ type App struct {
 
 var (
 	travels       = []string{"form", "form with redirect", "fetch", "xhr", "graphql", "json-rpc", "other host", "socket", "socket with id", "beacon"}
-	timings       = []string{"at once", "at once", "debounced", "undo", "countdown"}
+	timings       = []string{"at once", "at once", "debounced", "undo", "countdown", "fade", "progress bar"}
 	confirmations = []string{"status", "paragraph", "toast", "plain alert", "green alert", "row", "redraw"}
 	failures      = []string{"500", "422", "504", "dropped", "error inside", "sign-in", "red message", "plain message", "silence", "invalid field"}
 )

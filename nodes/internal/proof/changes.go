@@ -22,6 +22,9 @@ func (r *Record) hearChange(change executor.Change) {
 // To add Bob does not make good that Ann could not be added, so the values must be the same. Only a
 // model that has been shown the refusal may send the form again with other values, as it does to mend them.
 func (r *Record) isMadeGood(earlier, accepted executor.Change) bool {
+	if isBehindGateway := earlier.Ending == executor.Unknown && earlier.Status != 0; isBehindGateway && !r.wasTold(earlier) {
+		return false // the page has tried again by itself, so the site may have done it twice
+	}
 	mayDiffer := earlier.Lookup || earlier.Ending == executor.Held || r.wasTold(earlier) || earlier.Key.Values == ""
 	return earlier.IsSameForm(accepted) && (mayDiffer || earlier.Key.Values == accepted.Key.Values)
 }
@@ -42,7 +45,12 @@ func (r *Record) dropFailed(drop func(executor.Change) bool) {
 
 // Tell notes that a model has been shown the changes that failed, and the page's objections.
 func (r *Record) Tell() {
-	r.Told, r.Objections = nil, nil
+	r.Objections = nil
+	r.noteFailedAsTold()
+}
+
+func (r *Record) noteFailedAsTold() {
+	r.Told = nil
 	for _, change := range r.Failed {
 		r.Told = append(r.Told, change.Key.ID)
 	}

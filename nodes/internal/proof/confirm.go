@@ -22,7 +22,7 @@ func (r *Record) Checked(check executor.Condition, facts Facts) {
 		}
 	})
 	if r.Last.Confirmed == check {
-		r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.Earlier })
+		r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.Final })
 	}
 }
 
@@ -41,7 +41,7 @@ func Confirm(facts Facts) error {
 		texts = append(texts, check.Text)
 	}
 	for _, objection := range record.Standing(texts) {
-		if !isConfirmed || objection.Earlier {
+		if !isConfirmed || objection.Final {
 			return objection
 		}
 	}

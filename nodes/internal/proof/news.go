@@ -51,8 +51,17 @@ func (f Facts) count(s sight.Sight, text string) int {
 
 // isNews reports whether the site has shown a text since the last deed: anew, or more often than before.
 func (f Facts) isNews(text string) bool {
+	if f.isPreview(text) {
+		return false
+	}
 	before := f.count(f.before(), text)
 	return sight.Of(f.Window.News.Messages...).Shows(text) || slices.ContainsFunc(f.since(), func(s sight.Sight) bool { return f.count(s, text) > before })
+}
+
+// isPreview reports whether a text is part of a draft that the run has typed, and that no change has taken to the site.
+func (f Facts) isPreview(text string) bool {
+	isDraft := func(draft string) bool { return f.Record.wasTyped(draft) && sight.Of(draft).Shows(text) }
+	return !f.Record.Last.Accepted && slices.ContainsFunc(f.Page.Drafts, isDraft)
 }
 
 // isSwitched reports whether a text stands where a state has changed and no words have, as a mail's subject does beside its star.

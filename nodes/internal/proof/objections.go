@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
@@ -17,8 +16,8 @@ type Objection struct {
 	IsAlert bool `json:"alert,omitempty"`
 	// ToChange says that it answered a change, on that change's own page. Such an objection outlasts the next deed.
 	ToChange bool `json:"to_change,omitempty"`
-	// Earlier says that a deed has come since, whose news cannot answer it.
-	Earlier bool `json:"earlier,omitempty"`
+	// Final says that no news can answer it: it was all that the page made of the site's answer, or another deed has come since.
+	Final bool `json:"final,omitempty"`
 }
 
 const longestObjection = 300 // bytes
@@ -31,14 +30,10 @@ func (r *Record) hearObjections(news sight.News, toChange bool) {
 		}
 	}
 	for _, text := range news.Objections {
-		add(Objection{Text: text, ToChange: toChange})
+		add(Objection{Text: text, ToChange: toChange, Final: toChange && slices.Contains(news.Verdicts, text)})
 	}
 	for _, text := range news.Alerts {
 		add(Objection{Text: text, IsAlert: true})
-	}
-	// An objection that comes after the confirmation takes that back, as when a page shows "Saved" before the site has answered.
-	if len(news.Objections) > 0 && toChange {
-		r.update(func(d *Deed) { d.Confirmed, d.Checks = executor.Condition{}, nil })
 	}
 }
 

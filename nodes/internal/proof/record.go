@@ -90,6 +90,9 @@ func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast b
 	if goesOn {
 		r.dropFailedFetches()
 	}
+	if risky && slices.ContainsFunc(r.Failed, func(c executor.Change) bool { return c.Ending == executor.Unknown }) {
+		r.noteFailedAsTold() // only a person lets such a change be sent again
+	}
 	if isLast = r.isSupersededBy(outcome, risky); isLast {
 		r.begin(w, outcome)
 	} else if goesOn {
@@ -182,7 +185,7 @@ func (r *Record) begin(w *Window, o executor.Outcome) {
 	r.Last, *w = &deed, Window{Before: &o.Before}
 	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.ToChange })
 	for i := range r.Objections {
-		r.Objections[i].Earlier = true
+		r.Objections[i].Final = true
 	}
 }
 

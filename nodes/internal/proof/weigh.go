@@ -119,7 +119,7 @@ func (f Facts) weighShown(text string) (isNews bool, _ error) {
 	}
 	_, isRetrievedSince := f.Retrieved(text)
 	isOnlyInField := f.Page.Shows(text) && f.count(f.Page, text) == 0
-	isReadAnew := isRetrievedSince && f.count(f.before(), text) == 0 && !isOnlyInField
+	isReadAnew := isRetrievedSince && f.count(f.before(), text) == 0 && !isOnlyInField && !f.isPreview(text)
 	return isReadAnew || f.isSaved(text, !f.Foreseen) || !f.Foreseen && (f.isSwitched(text) || f.hasGone(text) && !f.Page.Shows(text)), nil
 }
 

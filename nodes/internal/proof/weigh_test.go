@@ -225,6 +225,7 @@ func TestAChangeThatWasNotAcceptedBlocksUntilItIsMadeGood(t *testing.T) {
 	require.NoError(t, err)
 	for name, test := range map[string]struct {
 		first  executor.Ending
+		status int
 		then   []executor.Change
 		told   bool
 		safe   patterns.List
@@ -237,11 +238,14 @@ func TestAChangeThatWasNotAcceptedBlocksUntilItIsMadeGood(t *testing.T) {
 		"other values were sent":             {first: executor.Refused, then: []executor.Change{like("2", "f", "b", executor.Accepted)}, blocks: true},
 		"a model saw it, and mended it":      {first: executor.Refused, then: []executor.Change{like("2", "f", "b", executor.Accepted)}, told: true},
 		"a second try had the same values":   {first: executor.Refused, then: []executor.Change{like("2", "f", "a", executor.Accepted)}},
+		"the page got past a gateway":        {first: executor.Unknown, status: 504, then: []executor.Change{like("2", "f", "a", executor.Accepted)}, blocks: true},
 		"its answer came late":               {first: executor.Unknown, then: []executor.Change{like("1", "f", "a", executor.Accepted)}},
 		"the user has called its place safe": {first: executor.Refused, safe: safe},
 	} {
 		var record proof.Record
-		record.Hear(&proof.Window{}, executor.Activity{Changes: []executor.Change{like("1", "f", "a", test.first)}})
+		first := like("1", "f", "a", test.first)
+		first.Status = test.status
+		record.Hear(&proof.Window{}, executor.Activity{Changes: []executor.Change{first}})
 		if test.told {
 			record.Tell()
 		}

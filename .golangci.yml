@@ -5,6 +5,8 @@ linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
   settings:
+    misspell:
+      ignore-rules: [impossibile] # Italian
     staticcheck:
       dot-import-whitelist: [github.com/graphrun/graphrun/internal/testkit/modeltest]
   exclusions:

@@ -73,7 +73,7 @@ func rewriteJSON(data []byte, change func(string) string) (_ reflect.Value, isCh
 	if !isChanged {
 		return reflect.Value{}, false
 	}
-	return reflect.ValueOf(json.RawMessage(shape.Encode(value))), true
+	return reflect.ValueOf(shape.Encode(value)), true
 }
 
 func rewriteInner(v reflect.Value, change func(string) string) (reflect.Value, bool) {

@@ -164,15 +164,15 @@ func leadsToSignIn(r Request) bool {
 	if isAboutAccount {
 		return false
 	}
-	return signInAddress.MatchString(r.Landing) || isSignInPage(r.Answer, r.Landing)
+	return signInAddress.MatchString(r.Landing) || isSignInPage(r)
 }
 
 // isSignInPage tells a page that is there to sign in from one that has a box for that in its corner, or that sets a password.
-func isSignInPage(html, address string) bool {
-	titles := title.FindAllString(html, -1)
-	if len(titles) == 0 {
-		titles = button.FindAllString(html, -1)
+func isSignInPage(r Request) bool {
+	titles := title.FindAllString(r.Answer, -1)
+	if len(titles) == 0 || r.Via == Script { // a script seldom asks for a whole page
+		titles = append(titles, button.FindAllString(r.Answer, -1)...)
 	}
-	saysSo := returnAddress.MatchString(address) || slices.ContainsFunc(titles, SaysSignIn.MatchString)
-	return saysSo && len(passwordField.FindAllString(html, 2)) == 1
+	saysSo := returnAddress.MatchString(r.Landing) || slices.ContainsFunc(titles, SaysSignIn.MatchString)
+	return saysSo && len(passwordField.FindAllString(r.Answer, 2)) == 1
 }

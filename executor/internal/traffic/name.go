@@ -59,8 +59,8 @@ func contentOf(r Request, given Words) content {
 		}
 	}
 	for _, f := range c.body {
-		if found := actionInKey.FindStringSubmatch(f.name); found != nil && !slices.Contains(c.names, found[1]) {
-			c.names = append(c.names, found[1])
+		if found := actionInKey.FindStringSubmatch(f.name); found != nil {
+			c.names = []string{found[1]} // the button that was pressed overrules the form
 		}
 	}
 	if word := firstWord.FindString(r.Body); r.Via == Socket && body == nil && word != "" && !given.has(word) {

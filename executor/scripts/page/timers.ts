@@ -33,6 +33,10 @@ const waiting = new Map<string, Timer>();
 let ahead = 0;
 let skipped = 0;
 let hurrying = false;
+/** An animation that a call has started waits for its next frame. */
+let inFrameLoop = false;
+/** When a call's timer last ran that the call had not waited for. */
+let lastLate = -Infinity;
 
 export function hasTimers(): boolean {
   return waiting.size > 0 || mayAutosave() || countdowns().length > 0;
@@ -66,7 +70,8 @@ function schedule(kind: 'timeout' | 'interval' | 'frame') {
     function run(as: Work, self: unknown, given: unknown[]) {
       works.delete(key);
       waiting.delete(key);
-      if (kind !== 'frame' && delay > LATE) as.lateSince = now() + skipped;
+      if (kind === 'frame' && work.byCall) inFrameLoop = false;
+      if (work.byCall && !work.repeats && delay > LATE) lastLate = now() + skipped;
       if (kind === 'interval') {
         work.repeats ||= !isFading(work, delay) && ++work.depth > MOST_IN_CHAIN;
         expect();
@@ -90,6 +95,7 @@ function schedule(kind: 'timeout' | 'interval' | 'frame') {
 
     if (work.epoch === currentEpoch()) works.set(key, work);
     if (kind === 'interval' && !work.byCall) noteInterval(key, delay, runEarly);
+    inFrameLoop ||= kind === 'frame' && work.byCall;
     expect();
     return id;
   };
@@ -105,13 +111,14 @@ function workOf(callback: Callable, delay: number, kind: string): Work {
   // So does a debounce, a few times, and a countdown is an interval. What those send is still the call's.
   const isDebounce = loops && work.rounds < MOST_DEBOUNCES;
   const isCountdown = kind === 'interval' && work.byCall && delay >= FASTEST_COUNTDOWN;
-  if ((isDebounce || isCountdown || (kind !== 'timeout' && isFading(work, delay))) && !work.load && !parent?.repeats) work.repeats = false;
+  const isAnimated = kind !== 'timeout' && isFading(work, delay);
+  if (isAnimated || ((isDebounce || isCountdown) && !work.load && !parent?.repeats)) work.repeats = false;
   return work;
 }
 
 /** A toast's timer may start a script that fades it out, and the request follows when that ends. */
 function isFading(work: Work, delay: number): boolean {
-  return work.byCall && delay < ANIMATION_STEP && now() + skipped - (work.lateSince ?? -Infinity) < LONGEST_DELAY / 2;
+  return work.byCall && delay < ANIMATION_STEP && now() + skipped - lastLate < LONGEST_DELAY / 2;
 }
 
 function cancel(kind: string) {
@@ -157,13 +164,16 @@ async function runAllEarly(bound: number): Promise<void> {
     }
     waiting.delete(key);
     skipped = early;
+    const wasLate = lastLate;
     withClockAhead(next.runEarly);
-    await nextTask();
+    // A library has one loop for all its animations, and the fade may have joined one that is running.
+    await (lastLate !== wasLate && inFrameLoop ? frames(1) : nextTask());
     await idle(deadline - now(), isRequesting);
     await nextTask();
   }
   hurrying = false;
   skipped = 0;
+  if (!waiting.size) lastLate = -Infinity;
 }
 
 /** The clock is put back at once, or a long run would send the site times that are hours ahead. */

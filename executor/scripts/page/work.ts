@@ -8,8 +8,6 @@ export interface Work extends Lineage {
   epoch: number;
   /** It descends from a call, however long ago. */
   byCall: boolean;
-  /** When a timer of more than a second ran, or was run early, if one led to it. */
-  lateSince?: number;
   /** How many timers led to it. */
   depth: number;
   /** The delays of all the timers that led to it. */
@@ -124,8 +122,8 @@ export function runAs(work: Work, callback: Callable, run: () => unknown): unkno
 
 /** Registers work that ends after a delay, or with none, at no known time. */
 export function track(delay = 0, repeats = false): Work {
-  const parent: Omit<Work, keyof Lineage> = running ?? { epoch, byCall: inCall, depth: 0, waited: 0 };
-  const work: Work = { ...lineage(), epoch: parent.epoch, byCall: parent.byCall, depth: parent.depth, lateSince: parent.lateSince, waited: parent.waited + delay, isRequest: !delay };
+  const parent = running ?? { epoch, byCall: inCall, depth: 0, waited: 0 };
+  const work: Work = { ...lineage(), epoch: parent.epoch, byCall: parent.byCall, depth: parent.depth, waited: parent.waited + delay, isRequest: !delay };
   work.repeats ||= repeats;
   // Timers that are set while a page loads are mostly carousels and trackers.
   const [longest, longestChain] = epoch ? [1000, 1200] : [500, 600];

@@ -352,3 +352,12 @@ func TestAQuestionSaysWhatAYesWouldSendASecondTime(t *testing.T) {
 	require.NotNil(t, question)
 	assert.Regexp(t, `already sent POST \S+/did, and a yes sends that a second time`, question.Text)
 }
+
+func TestAFormThatSavesWithoutAWordIsBackedByItsOwnValueAlsoInAReplay(t *testing.T) {
+	r := newTrial(t, `<input aria-label=Title id=n><button onclick="did(n.value)">Save</button>`, insisting("Atlas", Type(`label "Title"`, "Atlas"), Click("button")))
+	r.goal.Text, r.goal.Vars = "Call it {{name}}", map[string]string{"name": "Atlas"}
+	saved, text := r.record()
+	result := r.replay(saved, map[string]string{"name": "Boreas"})
+	assert.Equal(t, planner.Passed, result.Status, result.Reason+text)
+	assert.Equal(t, []string{"Atlas", "Boreas"}, r.site.Did())
+}

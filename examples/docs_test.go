@@ -71,7 +71,8 @@ func TestEachMessageInTheTroubleshootingPageIsOneThatTheProgramHas(t *testing.T)
 		if entry.IsDir() && (entry.Name() == ".cache" || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
-		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+		isScript := strings.HasSuffix(path, ".ts") && !strings.HasSuffix(path, ".test.ts")
+		if isScript || strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
 			text, _ := os.ReadFile(path)
 			source.Write(text)
 		}

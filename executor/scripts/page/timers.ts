@@ -1,7 +1,7 @@
 // Follows the page's timers. Autosave and "Undo" send their request from one, seconds after the call that set it.
 // So that nobody has to wait for those, they are run early, on a clock that is put forward for as long as each runs.
 import { countdowns, forgetInterval, mayAutosave, noteInterval, takeAutosaves, watchTyping } from './autosave';
-import { isInPopup } from './glimpses';
+import { glance, isInPopup } from './glimpses';
 import { type Callable, cancelLater, frames, nextTask, wrap } from './native';
 import { beginEpoch, currentEpoch, finish, idle, isRequesting, runAs, runningWork, track, type Work } from './work';
 
@@ -164,6 +164,7 @@ async function runAllEarly(bound: number): Promise<void> {
     }
     waiting.delete(key);
     skipped = early;
+    glance(); // this timer may take away the toast that the last one has brought
     const wasLate = lastLate;
     withClockAhead(next.runEarly);
     // A library has one loop for all its animations, and the fade may have joined one that is running.

@@ -75,17 +75,29 @@ func (f Facts) isSwitched(text string) bool {
 }
 
 // isSaved reports whether a text is a value of the run's own that the site has accepted, and that the page still shows.
-// It is the only evidence that a page gives which saves without a word. If the page did say something, that must be read first.
-func (f Facts) isSaved(text string, hasBeenRead bool) bool {
+// It is the only evidence that a page gives which saves without a word.
+//
+// After a press, a text that is only in its field must be meant as that field's value. "Bob" may be meant for a row that never came.
+func (f Facts) isSaved(text string, isMeantAsValue bool) bool {
 	last := f.Record.Last
 	if !last.Accepted || last.Objected || !f.Page.Shows(text) {
 		return false
 	}
 	wasSent := slices.ContainsFunc(f.Window.News.Saved, func(value string) bool { return strings.Contains(words.Bare(text), words.Bare(value)) })
-	isInField := !sight.Of(f.Page.Lines...).Shows(text)
+	if !f.isOnlyInField(text) {
+		return wasSent
+	}
 	isSilent := len(f.Window.News.Messages)+len(f.Page.Beyond(f.before())) == 0
-	return (wasSent || last.SendsDraft && isInField && !f.Record.wasTyped(text)) && (hasBeenRead || isSilent || !isInField)
+	wasSet := wasSent || last.SendsDraft && !f.Record.wasTyped(text)
+	return wasSet && isSilent && (last.Filled || isMeantAsValue || isInViewsNotation(text))
 }
+
+func (f Facts) isOnlyInField(text string) bool {
+	return f.Page.Shows(text) && !sight.Of(f.Page.Lines...).Shows(text)
+}
+
+// isInViewsNotation reports whether a text quotes an element as a view writes it, such as `checkbox "News" checked`.
+func isInViewsNotation(text string) bool { return strings.Contains(text, `"`) }
 
 // hasGone reports whether the last deed took a text off the page. What a later filter hides has not gone.
 func (f Facts) hasGone(text string) bool {

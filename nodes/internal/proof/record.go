@@ -40,6 +40,8 @@ type Deed struct {
 	// Sent says that it sent a change, and Accepted that the site has accepted one.
 	Sent     bool `json:"sent,omitempty"`
 	Accepted bool `json:"accepted,omitempty"`
+	// Filled says that it set a value, and pressed nothing.
+	Filled bool `json:"filled,omitempty"`
 	// Draft says that it only set a value in a form that has yet to be sent, and SendsDraft that it came after such a deed.
 	Draft      bool `json:"draft,omitempty"`
 	SendsDraft bool `json:"sends_draft,omitempty"`
@@ -180,8 +182,9 @@ func controlOf(o executor.Outcome) string {
 // begin makes a call the last deed.
 func (r *Record) begin(w *Window, o executor.Outcome) {
 	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: fingerprintsOf(o.Before.Lines)}
-	deed.Draft = o.Deed == executor.Filled && isDrafting(o)
-	deed.SendsDraft = r.Last != nil && r.Last.Draft || r.Last != nil && r.Last.Unsent != ""
+	deed.Filled = o.Deed == executor.Filled
+	deed.Draft = deed.Filled && isDrafting(o)
+	deed.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
 	r.Last, *w = &deed, Window{Before: &o.Before}
 	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.ToChange })
 	for i := range r.Objections {

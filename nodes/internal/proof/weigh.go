@@ -37,7 +37,7 @@ func Quotes(evidence []string) []string {
 	return kept
 }
 
-// Weigh returns why a model's quotes do not back a success. If they do, it returns them, each that has gone labelled so.
+// Weigh returns why a model's quotes do not back a success. If they do, it returns them, each as a check would need it.
 func Weigh(quotes []string, facts Facts) ([]string, error) {
 	if len(quotes) == 0 {
 		return nil, errors.New("it has no evidence: quote words of the page, or of a retrieval, that show the result")
@@ -57,6 +57,9 @@ func Weigh(quotes []string, facts Facts) ([]string, error) {
 			isNews, err := facts.weighShown(text)
 			if err != nil {
 				return nil, err
+			}
+			if isNews && !isInViewsNotation(text) && slices.Contains(facts.Page.Values, text) && facts.isOnlyInField(text) && facts.Record.wasTyped(text) {
+				quote = `value="` + text + `"` // so a recipe's check says where it is meant
 			}
 			hasNews = hasNews || isNews
 		case (isLabelledGone || !facts.Foreseen) && facts.hasGone(text):
@@ -118,8 +121,8 @@ func (f Facts) weighShown(text string) (isNews bool, _ error) {
 		return true, nil
 	}
 	_, isRetrievedSince := f.Retrieved(text)
-	isOnlyInField := f.Page.Shows(text) && f.count(f.Page, text) == 0
-	isReadAnew := isRetrievedSince && f.count(f.before(), text) == 0 && !isOnlyInField && !f.isPreview(text)
+	isOwnText := f.Page.Shows(text) && f.count(f.Page, text) == 0
+	isReadAnew := isRetrievedSince && f.count(f.before(), text) == 0 && !isOwnText && !f.isPreview(text)
 	return isReadAnew || f.isSaved(text, !f.Foreseen) || !f.Foreseen && (f.isSwitched(text) || f.hasGone(text) && !f.Page.Shows(text)), nil
 }
 

@@ -24,6 +24,7 @@ require (
 	github.com/pkoukk/tiktoken-go v0.1.6 // indirect
 	github.com/pquerna/otp v1.5.0 // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+	github.com/vektah/gqlparser/v2 v2.5.67 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 )
 

@@ -53,6 +53,9 @@ type typeArgs struct {
 	Submit  bool   `json:"submit,omitempty"`
 	Slowly  bool   `json:"slowly,omitempty"`
 	OldText string `json:"oldText,omitempty"`
+
+	isWhole bool // isWhole says that another field is filled in next, so no suggestion will be picked for the text.
+	chose   bool // chose is set once the text has turned out to name an option of a select, and that option was chosen.
 }
 
 func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
@@ -62,7 +65,7 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 	if !a.Submit {
 		return c.enter(ctx, a, c.leaving())
 	}
-	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil {
+	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil || a.chose {
 		return err
 	}
 	// A cell with no field of its own has opened an editor, and that has had its Enter.
@@ -74,8 +77,9 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 }
 
 func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
-	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave}
+	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit, "isWhole": a.isWhole}
 	r, err := c.performUncovered(ctx, step{op: opAct, args: args, text: &argument{"text", a.Text}, targets: []*target{&a.Target}, deed: Filled})
+	a.chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == "text"
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
 		return err
 	}
@@ -154,7 +158,7 @@ func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
 		} else if a.Fields[i+1].Target.Ref == "" {
 			leave = stay
 		}
-		if err := c.fill(ctx, field.Target, field.Value.text, leave); err != nil {
+		if err := c.fill(ctx, field.Target, field.Value.text, leave, !isLast); err != nil {
 			return fmt.Errorf("field %d of %d: %w", i+1, len(a.Fields), err)
 		}
 		if c.status.Dialog != nil && !isLast {
@@ -165,7 +169,7 @@ func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
 	return nil
 }
 
-func (c *callRun) fill(ctx context.Context, t target, value string, leave leaving) error {
+func (c *callRun) fill(ctx context.Context, t target, value string, leave leaving, isWhole bool) error {
 	matches, err := c.resolve(ctx, []*target{&t})
 	if err != nil {
 		return err
@@ -174,7 +178,7 @@ func (c *callRun) fill(ctx context.Context, t target, value string, leave leavin
 		return selectOption(ctx, c, &selectArgs{Target: t, Values: []string{value}})
 	}
 	if !matches[0].Node.Is("checkbox", "radio", "switch") {
-		return c.enter(ctx, &typeArgs{Target: t, Text: value}, leave)
+		return c.enter(ctx, &typeArgs{Target: t, Text: value, isWhole: isWhole}, leave)
 	}
 	checked, err := strconv.ParseBool(value)
 	if err != nil {

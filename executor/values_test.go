@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -193,4 +194,45 @@ func TestAnOptionIsNeverReplacedByALongerOne(t *testing.T) {
 	}
 	s.must(choose(`label "Rows"`, "60"), choose(`label "Limit"`, "Open"))
 	assert.Equal(t, []string{"60", "Open (12)"}, s.Did())
+}
+
+func TestADateIsWrittenInItsFieldsOrderWhateverThePagesLanguage(t *testing.T) {
+	s := open(t, `<div lang=en-US><input aria-label=Start id=a onblur="parse(this)"><input aria-label=End id=b value=03/04/2027 onblur="parse(this)">
+<input aria-label=Due id=c onclick="month.hidden = false" onblur="parse(this)"><button onclick="did([a.value, b.value, c.value])">Save</button>
+<div id=month hidden style="position: absolute" onclick="did(c.value = event.target.innerText.padStart(2, 0) + '/03/2027'); month.hidden = true"><p>March 2027</p></div></div>
+<script>
+for (let day = 1; day <= 31; day++) month.insertAdjacentHTML('beforeend', '<b>' + day + '</b> ');
+const parse = (field) => { if (!/^\d\d\/(0\d|1[012])\/\d{4}$/.test(field.value)) field.value = field.defaultValue };
+</script>`)
+	s.must(typeIn(`textbox "Start"`, "2027-03-04"), typeIn(`textbox "End"`, "2027-03-04"), typeIn(`textbox "Due"`, "2027-03-04"), click(`button "Save"`))
+	assert.Equal(t, []string{"04/03/2027", "04/03/2027,04/03/2027,04/03/2027"}, s.Did())
+}
+
+func TestATextThatOnlySearchesASelectChoosesItsOptionOrFails(t *testing.T) {
+	s := open(t, `<div style="border: 1px solid; width: 300px"><span id=owner>Bob</span><input role=combobox aria-label=Owner aria-activedescendant=first
+onclick="menu.hidden = false" oninput="menu.hidden = false" onblur="setTimeout(() => { this.value = ''; menu.hidden = true })"
+onkeydown="if (event.key === 'Enter') owner.innerText = 'Anna'"></div>
+<div id=menu hidden style="position: absolute; left: 400px" onmousedown="return false" onclick="owner.innerText = event.target.innerText; document.activeElement.blur()">
+<div role=option id=first>Anna</div><div role=option>Ann</div></div>
+<div style="border: 1px solid; width: 300px"><input id=city role=combobox aria-label=City aria-activedescendant=first></div>
+<button onclick="did(owner.innerText + city.value)">Save</button>`)
+	save := click(`button "Save"`)
+	_, _, err := s.batch(typeIn(`label "Owner"`, "An"), save)
+	require.ErrorContains(t, err, `no option "An"`)
+	s.visit("/").must(typeIn(`label "Owner"`, "Ann"), typeIn(`label "City"`, " of Rome"), save)
+	s.visit("/").must(call("browser_type", args{"target": `label "Owner"`, "text": "Ann", "submit": true}), save)
+	s.visit("/").must(typeIn(`label "Owner"`, "An"), click(`option "Anna"`), save)
+	assert.Equal(t, []string{"Ann of Rome", "Ann", "Anna"}, s.Did())
+}
+
+func TestAPasswordThatThePageRevealsIsCoveredInAPicture(t *testing.T) {
+	s := open(t, `<input type=password aria-label=Key id=key><input id=twin><button onclick="key.type = 'text'; twin.value = key.value">Show</button>`)
+	var pictures [][]byte
+	for _, password := range []string{"hunter2", "swordfish"} {
+		s.visit("/").must(typeIn(`label "Key"`, password), click(`button "Show"`))
+		picture, err := s.Browser.Screenshot(t.Context())
+		require.NoError(t, err)
+		pictures = append(pictures, picture)
+	}
+	assert.True(t, bytes.Equal(pictures[0], pictures[1]), "the picture depends on the password")
 }

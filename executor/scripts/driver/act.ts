@@ -21,7 +21,6 @@ interface Act extends Action, Arming {
   ref: string;
   /** The row and the heading that vouch for the element. */
   scopeRefs: string[];
-  leave: Ending['leave'];
   /** The next call would ask for a snapshot first, so a round trip is spared. */
   lookAfter: boolean;
 }
@@ -59,7 +58,8 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   let worked, typed;
   try {
     worked = await actions[call.action](tab, widget, call, was);
-    if (wanted && live()) typed = await readBack({ widget, call, was, end, live, hasSent: () => tab.responses > responses }, wanted);
+    if (worked?.readBack && filled) Object.assign(ending, { filled: false, chose: true }); // the text only searched a select
+    if (wanted && !worked?.chosen && live()) typed = await readBack({ widget, call, was, end, live, hasSent: () => tab.responses > responses }, wanted);
   } catch (error) {
     // Closing its own tab is an effect of the action, and no failure.
     if (tab.page.isClosed()) return settle(current);

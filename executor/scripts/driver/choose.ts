@@ -3,10 +3,11 @@
 import { isAnotherNumber } from '../shared/choices';
 import type { Option } from '../shared/protocol';
 import { fold } from '../shared/text';
+import type { Action } from './actions';
 import { failureOf } from './failure';
 import { elementIn, type Handle, inPage } from './frames';
 import { sleep } from './waiting';
-import { pause, timing, unfold, type Widget, type Worked } from './widget';
+import { fieldOf, pause, timing, unfold, type Widget, type Worked } from './widget';
 
 const MOST_SCREENS = 400;
 const MOST_NAMED = 30;
@@ -34,8 +35,31 @@ function noOption(wanted: string, labels: string[]): Error {
   return new Error(labels.length ? `it has no option ${JSON.stringify(wanted)}; it has ${named}${more}` : 'a click on it showed no options');
 }
 
-/** Opens a widget, picks each value, drops the others that a multiple choice has, and closes it. */
-export async function choose(widget: Widget, values: string[]): Promise<Worked> {
+/**
+ * Follows up a text that was typed into a combobox. A select drops that text when it is left, since it only searched the options,
+ * and then the option with those words is chosen. A box that keeps the text is done, and so is one whose suggestion the next call may pick.
+ */
+export async function chooseIfSearched(widget: Widget, { text, leave, submit, isWhole }: Action): Promise<Worked | void> {
+  if (!leave && !submit && !isWhole) return;
+  const field = await fieldOf(widget);
+  await pause(widget).catch(() => {});
+  // A search box that proposes no option for Enter is not left without need, since that would close its suggestions.
+  const sign = leave === 'always' || isWhole ? '[role=combobox], [aria-autocomplete]' : '[aria-activedescendant]:not([aria-activedescendant=""])';
+  const wasLeft = await field.evaluate((el: HTMLElement, selector) => {
+    if (!el.matches(`input:focus:is(${selector})`)) return false;
+    el.blur();
+    return true;
+  }, sign).catch(() => false); // the typing may have led to another page
+  if (!wasLeft) return;
+  await pause(widget);
+  if (await field.inputValue()) return leave === 'always' ? undefined : field.focus();
+  const { value = '' } = await inPage(widget.frame, 'resultOf', widget.el) ?? {};
+  const isShown = [value, ...value.split(', ')].some((tag) => fold(tag) === fold(text)); // a box of tags has made one of it
+  return isShown ? { chosen: text, readBack: { missing: '' } } : choose(widget, [text], submit);
+}
+
+/** Opens a widget, picks each value, and closes it. A multiple choice loses its other values, unless this `adds` to them. */
+export async function choose(widget: Widget, values: string[], adds = false): Promise<Worked> {
   const { el, frame } = widget;
   // What a grid draws as it scrolls to a cell would be taken for options.
   if (await el.getAttribute('role') === 'gridcell') {
@@ -52,7 +76,7 @@ export async function choose(widget: Widget, values: string[]): Promise<Worked> 
       await open(widget);
       labels.push(await pick(widget, value, seen));
     }
-    await dropOthers(widget, labels);
+    if (!adds) await dropOthers(widget, labels);
     if (!inPlace) await close(widget);
     const missing = await inPage(frame, 'notShown', labels, [...seen]);
     const face = missing?.length ? await faceOf(widget) : faceBefore;

@@ -1,6 +1,6 @@
 // Replaces the value of any field, each kind in its own way.
 
-import { isDateLike, momentIn, parseISO } from '../shared/dates';
+import { type Day, isDateLike, momentIn, parseISO } from '../shared/dates';
 import { numeralIn, valueOfNumeral } from '../shared/numbers';
 import type { Armed, Entry } from '../shared/protocol';
 import { decimalOf, holds } from '../shared/values';
@@ -24,7 +24,6 @@ async function fill(widget: Widget, text: string): Promise<void> {
 async function typeDate(widget: Widget, text: string): Promise<void> {
   if (!isDateLike(text)) return fill(widget, text);
   const field = await fieldOf(widget);
-  await inPage(widget.frame, 'beforeOpening', widget.el);
   await unfold(widget, field);
   await field.fill(text, timing);
   await pause(widget);
@@ -39,29 +38,34 @@ export async function commit(widget: Widget): Promise<void> {
 
 const MOST_TURNS = 150;
 
+/** Opens a field's calendar, turns to a day's month and clicks the day. It reports whether it found the day. */
+export async function clickDay(widget: Widget, day: Day, mostTurns: number): Promise<boolean> {
+  const { el, frame } = widget;
+  if (!await inPage(frame, 'showsCalendar')) await unfold(widget, el);
+  for (let turn = 0; turn < mostTurns && await inPage(frame, 'showsCalendar'); turn++) {
+    const next = await elementIn(frame, 'towards', day);
+    if (!next) break;
+    const isDay = Number(await next.textContent()) === day.day;
+    await next.click(timing);
+    await pause(widget);
+    if (isDay) return true;
+  }
+  return false;
+}
+
 /** A field that cannot be typed in is set in its calendar. */
 async function pickDate(widget: Widget, text: string, { notation, value: earlier }: Armed): Promise<Worked> {
   const { el, frame } = widget;
   const day = parseISO(text);
   if (!day && isDateLike(text)) throw new Error('it is set in a calendar: give the date as YYYY-MM-DD');
   if (!day) throw new Error('it is read-only; if it opens a list, use browser_select_option');
-  await inPage(frame, 'beforeOpening', el);
-  await unfold(widget, el);
-  for (let turn = 0; turn < MOST_TURNS && await inPage(frame, 'showsCalendar'); turn++) {
-    const next = await elementIn(frame, 'towards', day);
-    if (!next) break;
-    const isDay = Number(await next.textContent()) === day.day;
-    await next.click(timing);
-    await pause(widget);
-    if (!isDay) continue;
-    const { value = '' } = await inPage(frame, 'resultOf', el) ?? {};
-    // A field may leave out the year, or show a range. Then only the day's number can be read back.
-    const readings = Object.values(momentIn(value, [notation?.locale ?? 'en', 'en'])?.days ?? {});
-    const showsNumber = new RegExp(`(?<!\\d)0?${day.day}(?!\\d)`).test(value) && (value !== earlier || value.includes(String(day.year)));
-    const showsDay = readings.length ? readings.includes(text.trim()) : showsNumber;
-    return { chosen: value, readBack: { missing: showsDay ? '' : text } };
-  }
-  throw new Error('it is read-only, and no way to that day was found in a calendar: click it, and pick the day');
+  if (!await clickDay(widget, day, MOST_TURNS)) throw new Error('it is read-only, and no way to that day was found in a calendar: click it, and pick the day');
+  const { value = '' } = await inPage(frame, 'resultOf', el) ?? {};
+  // A field may leave out the year, or show a range. Then only the day's number can be read back.
+  const readings = Object.values(momentIn(value, [notation?.locale ?? 'en', 'en'])?.days ?? {});
+  const showsNumber = new RegExp(`(?<!\\d)0?${day.day}(?!\\d)`).test(value) && (value !== earlier || value.includes(String(day.year)));
+  const showsDay = readings.length ? readings.includes(text.trim()) : showsNumber;
+  return { chosen: value, readBack: { missing: showsDay ? '' : text } };
 }
 
 const MOST_KEYS = 200;

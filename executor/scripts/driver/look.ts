@@ -8,7 +8,7 @@ import { frameAt, frameOf, frameOfRef, framesOf, handleOf, inFrames, inPage, pre
 import { pdfOf } from './pdf';
 import { settle } from './settle';
 import type { Tab } from './tabs';
-import { FRAME_BOUND, ignore, sleep, within } from './waiting';
+import { BOUND, FRAME_BOUND, ignore, sleep, within } from './waiting';
 
 const MOST_ELEMENTS = 200_000;
 
@@ -72,11 +72,13 @@ export async function look(tab: Tab, { versions, wait = 0, always }: { versions?
   return { snapshot: await snapshot(tab) };
 }
 
-/** Takes a picture with these values and elements, and the fields that got a secret, covered. */
+/** Takes a picture with these values and elements, the password fields and the fields that got a secret covered. */
 export async function screenshot(tab: Tab, { values, refs }: { values: string[]; refs: string[] }) {
   await Promise.all(refs.map(async (ref) => (await handleOf(tab, ref))?.evaluate((el) => el.setAttribute('data-graphrun-secret', ''))));
-  const mask = framesOf(tab).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
-  const image = await tab.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask: values.length ? mask : [] });
+  const frames = framesOf(tab);
+  const hasMarks = await Promise.all(frames.map((frame) => within(frame.parentFrame() ? FRAME_BOUND : BOUND, inPage(frame, 'markPasswords').catch(ignore))));
+  const mask = frames.filter((_, index) => values.length || hasMarks[index]).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
+  const image = await tab.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask });
   return { image: image.toString('base64') };
 }
 

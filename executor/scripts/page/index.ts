@@ -4,7 +4,7 @@ import { complaints, ownControls } from './around';
 import { showsCalendar, towards } from './calendar';
 import { documentId, documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
-import { concealFocused } from './dom';
+import { concealFocused, markPasswords } from './dom';
 import { watchScrolling } from './endless';
 import { handOver, sendsFrame } from './entered';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
@@ -35,7 +35,7 @@ import { watchWork } from './work';
 
 const api = {
   // Looking.
-  coverOf, elementAt, elementOf, hitBy, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
+  coverOf, elementAt, elementOf, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
   // Reading lists.
   complaints, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.

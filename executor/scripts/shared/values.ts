@@ -68,6 +68,22 @@ function onlyDay({ days }: Moment): string | undefined {
   return another ? undefined : day;
 }
 
+/** Returns the day, such as "2026-03-04", of a date that is wanted in a field which has not given its format away. */
+export function dayWithoutFormat({ text, notation }: Wanted): string | undefined {
+  const date = notation.format ? undefined : momentOf(text, notation);
+  return date && !date.hasWords ? onlyDay(date) : undefined;
+}
+
+/** Reports whether a text such as "03/04/2026" is one day if the day comes first, and another if the month does. */
+export function hasTwoReadings(text: string): boolean {
+  const { dmy, mdy } = momentIn(text, [])?.days ?? {};
+  return !!dmy && !!mdy && dmy !== mdy;
+}
+
+export function withFormat({ text, notation }: Wanted, format: string): Wanted {
+  return { text, notation: { ...notation, format } };
+}
+
 export function decimalOf(notation: Notation): DecimalMark {
   return notation.decimal ?? decimalMarkOf(notation.locale);
 }

@@ -236,3 +236,14 @@ func TestAPasswordThatThePageRevealsIsCoveredInAPicture(t *testing.T) {
 	}
 	assert.True(t, bytes.Equal(pictures[0], pictures[1]), "the picture depends on the password")
 }
+
+func TestAClickDoesNotSendAFormThatHasReloadedItself(t *testing.T) {
+	s := open(t, order)
+	s.must(typeIn(`label "Name"`, "Ann"))
+	_, _, _ = s.batch(typeIn(`label "Script"`, "location.reload()"))
+	_, _, err := s.batch(click(`button "Save"`))
+	require.ErrorContains(t, err, `"Name"`)
+	s.must(typeIn(`label "Name"`, "Bob"))
+	s.visit("/").must(click(`button "Save"`)) // a reload that was asked for starts afresh
+	assert.Equal(t, []string{"who=&size=S&seats="}, s.Did())
+}

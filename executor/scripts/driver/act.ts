@@ -8,6 +8,7 @@ import { session } from './config';
 import { Failure, failureOf } from './failure';
 import { frameOf, type Handle, handleOf, inFrames, inPage } from './frames';
 import { sameVersions, snapshot } from './look';
+import { forgetTyped, keepTyped, recallTyped } from './reloaded';
 import { settle } from './settle';
 import { current, type Tab } from './tabs';
 import { readBack, wantedBy } from './typing';
@@ -44,9 +45,11 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   const enters = call.action === 'type' || call.action === 'select';
   const locale = call.action === 'type' ? session.options.locale ?? '' : undefined;
   const frame = await frameOf(tab, el);
+  await recallTyped(versions);
   const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks, enters, locale });
   const was = await arm(scopes).catch(() => arm([])).catch(ignore); // a scope may lie in an outer frame
   if (!was) return { stale: true };
+  if (!enters && was.checked === undefined) forgetTyped();
   tab.armed = frame;
   tab.chooser = undefined;
 
@@ -67,6 +70,7 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   }
   if (!live()) return {};
 
+  if (wanted && typed?.kept) await keepTyped(widget, wanted);
   const settled = typed ?? await end();
   const looks = call.lookAfter && !settled.blocked && live() && !sameVersions(versions, settled.versions);
   const after = looks && current ? await snapshot(current).catch(ignore) : undefined;
@@ -85,6 +89,7 @@ async function recover(failure: Failure, tab: Tab, frame: Frame, el: Handle, nav
 /** Carries out an action that aims at no element. */
 async function inEpoch(tab: Tab, live: Live, action: () => Promise<unknown>) {
   const { navigations } = tab;
+  forgetTyped();
   await inFrames(tab, (frame) => inPage(frame, 'begin'));
   await action();
   return live() ? settle(tab, { navigations }) : {};

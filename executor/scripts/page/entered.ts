@@ -98,7 +98,7 @@ function address(): string {
   return location.pathname + location.hash;
 }
 
-function keyOf(field: Element): string {
+export function keyOf(field: Element): string {
   const name = field.getAttribute('name') || field.id || labelOf(field);
   return name && `${field.localName} ${isTickBox(field) ? field.getAttribute('value') : ''} ${name}`;
 }
@@ -107,7 +107,7 @@ function labelOf(field: Element): string {
   return nameOf(field) || labelBeside(field, isTickBox(field));
 }
 
-function fieldsKnownAs(key: string): Element[] {
+export function fieldsKnownAs(key: string): Element[] {
   const fields = key ? document.querySelectorAll(key.slice(0, key.indexOf(' '))) : [];
   return [...fields].filter((field) => field.matches(FIELD) && keyOf(field) === key);
 }

@@ -5,7 +5,7 @@ import { clean } from '../shared/text';
 import { holds, type Wanted } from '../shared/values';
 import { currentVersion, documentId, rewrittenSince } from './changes';
 import { isTextField, isTickBox, middleOf, shownText } from './dom';
-import { beginCall, forget, remember, rememberChoice, watchAnswers, watchPresses } from './entered';
+import { beginCall, fieldsKnownAs, forget, keyOf, remember, rememberChoice, watchAnswers, watchPresses } from './entered';
 import { entryOf } from './entry';
 import { faceAt, fieldIn } from './faces';
 import { findModal } from './modal';
@@ -151,6 +151,18 @@ function noteEntered(el: Element, { clicked, chose, wanted }: Ending): void {
   if (wanted && field && !faceAt(el)) remember(field, wanted.text, (now) => isHeld(now, wanted));
   else if (chose || (clicked && isTickBox(el.closest('label')?.control ?? el))) rememberChoice(el);
   else if (wanted) forget(el);
+}
+
+/** Returns what a field can be found by after a reload. */
+export function identify(el: Element): { document: string; key: string } {
+  return { document: documentId, key: keyOf(el) };
+}
+
+/** Remembers a text that was typed before the page reloaded itself. A page that came in answer to a form has used its texts. */
+export function recall(key: string, wanted: Wanted): void {
+  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const [field, another] = fieldsKnownAs(key);
+  if (arrival?.type === 'reload' && field && !another) remember(field, wanted.text, (now) => isHeld(now, wanted));
 }
 
 /** Returns the words of what lies over an element. */

@@ -13,7 +13,7 @@ import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './glimpses';
-import { arm, begin, coverOf, disarm, rearm, watchEvents } from './guard';
+import { arm, begin, coverOf, disarm, identify, rearm, recall, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
@@ -49,7 +49,7 @@ const api = {
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
   // Reading entered values back.
-  handOver, rearm, sendsFrame,
+  handOver, identify, rearm, recall, sendsFrame,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();

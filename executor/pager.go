@@ -76,8 +76,12 @@ var (
 	addedCount   = regexp.MustCompile(`\s*[(（][^()]*\d[^()]*[)）]$`)
 	nextPage     = regexp.MustCompile(`(?i)^\W*((go to )?next( page)?|(load|show) more|older|(page )?suivante?|(página )?siguiente|(afficher|charger|voir) plus|(cargar|mostrar) más|mehr (laden|anzeigen)|(показать|загрузить) ещё|次へ|weiter|nächste( seite)?|далее|следующая( страница)?|вперёд|下一页|加载更多)\W*$|^[›»>]$`)
 	previousPage = regexp.MustCompile(`(?i)^\W*(go to )?(previous|first) page\W*$`)
-	wayBack      = regexp.MustCompile(`(?i)^\W*((go to )?prev(ious)?( page)?|newer|zurück|précédente?|anterior|назад|上一页)\W*$|^[‹<]$|^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?left$`)
-	rightArrow   = regexp.MustCompile(`(?i)^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?(right|forward|next)$|^[→❯▶]$`)
+	wayBack      = regexp.MustCompile(`(?i)^\W*((go to )?prev(ious)?( page)?|newer|zurück|précédente?|anterior|назад|上一页)\W*$|` + leftArrow.String())
+	leftArrow    = regexp.MustCompile(`(?i)^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?left$|^[‹<←❮◀]$`)
+	rightArrow   = regexp.MustCompile(`(?i)^(icon: )?((chevron|arrow|angle|caret)[ _-]?)?(right|forward|next)$|^[›>→❯▶]$`)
+	formsWord    = regexp.MustCompile(`(?i)^(next|forward)$`)
+	pointsOn     = regexp.MustCompile(`[›»>→❯▶]$`)
+	pointsBack   = regexp.MustCompile(`^(«|<<)`) // a single arrow before words mostly leads out of the page, as in "← Back"
 	saysPage     = regexp.MustCompile(`(?i)page|more|seite|plus|más|mehr|ещё|страница|页|更多`)
 	pageNumber   = regexp.MustCompile(`(?i)[?&/](?:pg|paged?|page_?(?:no|num|number)|seite|pagina)[=/](\d+)`)
 	// placeParameter matches the names under which an address says where in a list its page begins.
@@ -135,24 +139,33 @@ func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
 func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 	addressed, worded := waysOn(p.now)
 	numbered := numberedPages(p.now, len(p.pages)+1)
-	// A button that only says "Next" may be a form's, and an arrow anything's, unless the counter says that there is more.
+	// A button that only says "Next" may be a form's, unless the counter says that there is more.
 	isShort := p.pages.Shortfall() != nil
-	var arrows []*tree.Node
-	if isShort {
-		arrows = controlsNamed(p.now, rightArrow)
+	arrows, err := p.arrowsOn(ctx, isShort)
+	if err != nil {
+		return wayOn{}, err
 	}
-	own, err := p.own(ctx, slices.Concat(addressed, worded, numbered, arrows))
+	candidates := slices.Concat(addressed, worded, numbered, arrows)
+	// Beside a single arrow, a double one leads to the last page.
+	hasSingleArrow := slices.ContainsFunc(candidates, func(n *tree.Node) bool { return rightArrow.MatchString(n.Label()) })
+	own, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+		return !slices.Contains(candidates, n) || hasSingleArrow && n.Label() == "»" && !slices.Contains(addressed, n)
+	}))
 	if err != nil || len(own) == 0 {
 		return wayOn{}, err
 	}
 	isSure := func(n *tree.Node) bool {
-		return isShort || n.Role == "link" || saysPage.MatchString(n.Label()) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
+		return isShort || n.Role == "link" || saysPage.MatchString(n.Label()) || standsInBar(n)
+	}
+	isBareArrow := func(n *tree.Node) bool {
+		return rightArrow.MatchString(n.Label()) && (isShort || !formsWord.MatchString(n.Label()))
 	}
 	for _, isOfKind := range []func(*tree.Node) bool{
 		func(n *tree.Node) bool { return slices.Contains(addressed, n) },
 		func(n *tree.Node) bool { return slices.Contains(worded, n) && isSure(n) },
-		func(n *tree.Node) bool { return slices.Contains(numbered, n) && (n.Role == "link" || p.pager.finds) },
-		func(n *tree.Node) bool { return slices.Contains(arrows, n) && p.pager.finds },
+		func(n *tree.Node) bool { return slices.Contains(numbered, n) && n.Role == "link" },
+		func(n *tree.Node) bool { return slices.Contains(arrows, n) && isBareArrow(n) && p.pager.finds },
+		func(n *tree.Node) bool { return slices.Contains(numbered, n) && p.pager.finds },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(own), func(n *tree.Node) bool { return !isOfKind(n) }); len(found) > 0 {
 			return oneOf(found)
@@ -161,8 +174,33 @@ func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 	return wayOn{}, unclearPager{resolve.Identify(own[0]).String()}
 }
 
+// arrowsOn returns the controls that point onward from the list. Unless its counter says that there is more, they must stand just after it.
+func (p *paging) arrowsOn(ctx context.Context, isShort bool) ([]*tree.Node, error) {
+	arrows := controlsNamed(p.now, rightArrow)
+	if len(p.pages) == 1 { // a list that has been turned has another pager
+		arrows = append(arrows, controlsNamed(p.now, pointsOn)...)
+	}
+	if isShort {
+		return arrows, nil
+	}
+	return p.justAfter(ctx, arrows)
+}
+
+func standsInBar(n *tree.Node) bool {
+	return n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) != nil
+}
+
 // own leaves out the controls that belong to an item, to another list, or to the chapters of a manual.
 func (p *paging) own(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
+	return p.ownControls(ctx, controls, false)
+}
+
+// justAfter keeps the list's own controls that stand where its pager would.
+func (p *paging) justAfter(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
+	return p.ownControls(ctx, controls, true)
+}
+
+func (p *paging) ownControls(ctx context.Context, controls []*tree.Node, justAfter bool) ([]*tree.Node, error) {
 	if len(controls) == 0 {
 		return nil, nil
 	}
@@ -170,7 +208,7 @@ func (p *paging) own(ctx context.Context, controls []*tree.Node) ([]*tree.Node, 
 	for _, control := range controls {
 		refs = append(refs, control.Ref)
 	}
-	r, err := p.op(ctx, opOwnControls, object{"refs": refs})
+	r, err := p.op(ctx, opOwnControls, object{"refs": refs, "justAfter": justAfter})
 	return slices.DeleteFunc(slices.Clone(controls), func(n *tree.Node) bool { return !slices.Contains(r.Refs, n.Ref) }), err
 }
 
@@ -187,7 +225,27 @@ func (p *paging) beginsLate(ctx context.Context) (bool, error) {
 		isEarlier := pageOf(n.URL) > 0 && pageOf(n.URL) < pageOf(here) && pageNumber.MatchString(n.URL)
 		return !n.Is("link", "button") || isSpent(n) || n.URL == here || !isEarlier && !previousPage.MatchString(n.Label())
 	}))
+	if err != nil || len(earlier) > 0 {
+		return err == nil, err
+	}
+	earlier, err = p.justAfter(ctx, signsOfEarlierPages(p.now))
 	return len(earlier) > 0, err
+}
+
+// signsOfEarlierPages returns a pager's first number if a later one is marked as current. With no such mark, it returns the ways back.
+func signsOfEarlierPages(s *tree.Snapshot) []*tree.Node {
+	for _, n := range s.Nodes {
+		if number := numberedPage.FindStringSubmatch(n.Label()); number != nil && n.Has("current") {
+			if number[1] == "1" {
+				return nil
+			}
+			return slices.DeleteFunc(controlsNamed(s, numberedPage), func(n *tree.Node) bool { return digits.FindString(n.Label()) != "1" })
+		}
+	}
+	// A button that only says "Previous" may be a form's.
+	worded := slices.DeleteFunc(controlsNamed(s, wayBack), func(n *tree.Node) bool { return !standsInBar(n) })
+	ways := slices.Concat(worded, controlsNamed(s, leftArrow), controlsNamed(s, pointsBack))
+	return slices.DeleteFunc(ways, func(n *tree.Node) bool { return n.URL == s.URL })
 }
 
 // withName returns the controls with the pager's name. A count in it, as in "Show 20 more", may differ.
@@ -291,7 +349,7 @@ func numberedPages(s *tree.Snapshot, number int) []*tree.Node {
 			return !standsAmongNumbers(n) || !followsCurrentPage(n, number)
 		}
 		isFootnote := n.Role == "link" && !strings.HasSuffix(n.URL, "#")
-		return isFootnote || !standsAmongNumbers(n) || n.Closest(func(a *tree.Node) bool { return a.Is("navigation", "list") }) == nil
+		return isFootnote || !standsAmongNumbers(n) || !standsInBar(n)
 	})
 }
 

@@ -44,6 +44,13 @@ func TestAFirstPageIsWholeOnlyIfNothingShowsThatItGoesOn(t *testing.T) {
 		"an offset":                 {three + `<a href="?offset=3">Volgende</a>`, true},
 		"numbered links":            {three + `<p><b>1</b> <a href="/l/2">2</a> <a href="/l/3">3</a>`, true},
 		"an endless list":           {tall + `<script>onscroll = () => { onscroll = null; $('table').insertRow().innerHTML = '<td>Di' }</script>`, true},
+		"a box for the page":        {three + `<ul><li><button disabled aria-label=left></button><li><input value=1> / 7<li><button aria-label=right></button></ul>`, true},
+		"words with an arrow":       {three + `<div><button>less recent &gt;&gt;</button></div>`, true},
+		"a pager of one page":       {three + `<button disabled>←</button><button>1</button><button disabled>→</button>`, false},
+		"a carousel of words":       {three + `<div><p>Try our app</p><button>←</button><button>→</button></div>`, false},
+		"a carousel of pictures":    {three + `<div><canvas></canvas><button aria-label=left></button><button aria-label=right></button></div>`, false},
+		"arrows for the month":      {`<button>←</button> March <button>→</button>` + three, false},
+		"a link with an arrow":      {three + `<a href=/help>Help →</a> <button>← Back</button>`, false},
 		"a range that is complete":  {three + `<p>1–3 of 3</p>`, false},
 		"dates and seats":           {`<p>1–3 March 2026</p><p>3 of 10 seats used</p>` + three, false},
 		"the next chapter":          {`<link rel=next href=/two.html><nav><a href=/two.html>next</a></nav><main>` + three + `</main>`, false},
@@ -197,6 +204,7 @@ func TestAutoFindsAPagerThatHasNoWords(t *testing.T) {
 	for name, pager := range map[string]string{
 		"numbers":       `<ul><li><button onclick="show(0)">1</button><li><button onclick="show(1)">2</button><li><button onclick="show(2)">3</button></ul>`,
 		"an arrow":      `<button onclick="show(at + 1); this.disabled = at == 2">→</button>`,
+		"two arrows":    `<button onclick="show(Math.min(at + 1, 2))">›</button><button onclick="show(2)">»</button>`,
 		"an idle arrow": `<button onclick="show(Math.min(at + 1, 2))">›</button>`,
 	} {
 		s.show(name, list+pager)
@@ -204,6 +212,50 @@ func TestAutoFindsAPagerThatHasNoWords(t *testing.T) {
 		assert.Len(t, s.rows(outcome), 45, name)
 		assert.False(t, outcome.Partial, "%s: %s", name, outcome)
 	}
+}
+
+func TestAutoFollowsAnArrowJustAfterAListAndNeverAWizardsButton(t *testing.T) {
+	s := open(t, "")
+	s.show("arrows", `<table><thead><tr><th>Name<th>Kind<tbody id=rows></table>
+		<button id=back aria-label=left></button><input id=at value=1> / 3 <button id=on aria-label=right onclick="show(++at.value)"></button><script>`+drawRows+`
+		const show = (page) => { rows.innerHTML = draw(page * 20 - 20, page * 20); back.disabled = page == 1; on.disabled = page == 3 }; show(1)</script>`)
+	outcome := s.must(call("read_table", args{"next": "auto"}))
+	assert.Len(t, s.rows(outcome), 45)
+	assert.False(t, outcome.Partial, outcome.String())
+
+	for i, name := range []string{"Next", "Continue →"} {
+		s.show(fmt.Sprint("wizard", i), tableOf("Ann", "Bob")+`<button onclick="$('td').innerText = 'Pressed'">`+name+`</button>`)
+		assert.Equal(t, []string{"Ann", "Bob"}, s.rows(s.must(call("read_table", args{"next": "auto"}))), name)
+	}
+}
+
+func TestAReadSaysThatItBeganOnALaterPage(t *testing.T) {
+	s := open(t, "")
+	for name, c := range map[string]struct {
+		pager  string
+		isLate bool
+	}{
+		"an arrow back":        {`<button aria-label=left></button><button>1</button><button>2</button>`, true},
+		"a later current page": {`<button>1</button><button aria-current=page>2</button>`, true},
+		"words with an arrow":  {`<button>&lt;&lt; more recent</button>`, true},
+		"a disabled arrow":     {`<button disabled aria-label=left></button><button>1</button>`, false},
+		"an idle arrow":        {`<button>‹</button><button aria-current=page>1</button>`, false},
+		"a wizard":             {`<button>Previous</button><button>← Back</button>`, false},
+	} {
+		s.show(name, tableOf("Ann", "Bob")+c.pager)
+		assert.Equal(t, c.isLate, s.must(call("read_table", nil)).Has(executor.ListBeganLate), name)
+	}
+}
+
+func TestTwoLinksInOneLineOfACardAreNotTwoItems(t *testing.T) {
+	s := open(t, sitetest.Repeat(3, func(i int) string {
+		return fmt.Sprintf(`<div class=card><div class=main><div class=head><div class=title><a href=/ann>ann</a> / <a href=/ann/%d>repo%[1]d</a></div></div><p>Updated</div></div>`, i)
+	}))
+	outcome, err := s.readList(nil, "name", "repo2")
+	require.NoError(t, err)
+	rows := s.rows(outcome)
+	require.Len(t, rows, 3)
+	assert.Contains(t, rows[0], "repo1|")
 }
 
 func TestAVirtualListIsReadFromItsTopWhereverTheWindowStands(t *testing.T) {

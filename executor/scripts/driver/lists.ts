@@ -25,8 +25,8 @@ export async function listTrouble(tab: Tab) {
 }
 
 /** Returns those of the refs whose controls may lead through the list that was read last. */
-export async function ownControls(tab: Tab, { refs }: { refs: string[] }) {
-  const own = await inFrames(tab, (frame) => inPage(frame, 'ownControls', refs.filter((ref) => frameOfRef(tab, ref) === frame)));
+export async function ownControls(tab: Tab, { refs, justAfter }: { refs: string[]; justAfter: boolean }) {
+  const own = await inFrames(tab, (frame) => inPage(frame, 'ownControls', refs.filter((ref) => frameOfRef(tab, ref) === frame), justAfter));
   return { refs: own.flatMap((some) => some ?? []) };
 }
 

@@ -10,6 +10,7 @@ import { sight } from './sight';
 
 export const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading], caption, legend';
 const LANDMARK = 'nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary]';
+const NAVIGATION = 'nav, [role=navigation]';
 const COLUMN_HEADING = 'thead th, tr:first-child > th:nth-child(2), [role=columnheader]';
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const DECLARED_BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
@@ -18,6 +19,8 @@ const PHRASING = /^(span|b|strong|i|em|small|bdi|font|time|data|u|mark|code)$/;
 /** How many lines are taken on each side of a list, and how long one may be. */
 const MOST_LINES = 25;
 const LONGEST_LINE = 200;
+/** A picture that is taller than this many pixels is content. */
+const LARGEST_ICON = 48;
 
 /** A Place is where a list stands. */
 export interface Place {
@@ -53,12 +56,24 @@ export function around(place: Place): Around {
   };
 }
 
-/** Returns those of the refs whose controls may belong to the list that was read last. */
-export function ownControls(refs: string[]): string[] {
+/** Returns those of the refs whose controls may belong to the list that was read last. With `justAfter`, they must stand where its pager would. */
+export function ownControls(refs: string[], justAfter: boolean): string[] {
   return refs.filter((ref) => {
     const control = elementOf(ref);
-    return !control || !lastPlace?.holder.isConnected || isOwnControl(control, lastPlace);
+    if (!control || !lastPlace?.holder.isConnected) return !justAfter;
+    return isOwnControl(control, lastPlace) && (!justAfter || standsJustAfter(control, lastPlace));
   });
+}
+
+/** Only controls and a counter stand between a list and its pager. A carousel has its pictures or its words there. */
+function standsJustAfter(control: Element, place: Place): boolean {
+  const last = place.items.at(-1);
+  const box = control.closest('aside, [role=complementary], [aria-roledescription], .disabled');
+  if (!last || !precedes(last, control) || (box && !box.contains(last)) || leadsElsewhere(control)) return false;
+  if (between(HEADING, last, control).some((heading) => !heading.closest(NAVIGATION)) || between('img, video, canvas', last, control).some((picture) => picture.clientHeight > LARGEST_ICON)) return false;
+  const passed = linesAround(place).filter(({ el, isAfter }) => isAfter && precedes(el, control) && !el.contains(last) && !place.holder.contains(el));
+  const plain = passed.filter(({ kind, text }) => kind === 'plain' && /[\p{L}\d]/u.test(text));
+  return passed.length < MOST_LINES && (!plain.length || plain.some(({ text }) => /\d/.test(text)));
 }
 
 /** Returns the page's objections and alerts, without those that are a part of an item, as a red "Overdue" is. */
@@ -97,9 +112,12 @@ function leadsThroughList(link: HTMLAnchorElement, place: Place): boolean {
 function isOwnControl(control: Element, place: Place): boolean {
   const chain = chainTo(control, null);
   if (place.items.some((item) => chain.includes(item)) || chain.some((box) => isAnothersBox(box, place)) || followsAnotherTable(control, place)) return false;
-  const leadsElsewhere = control instanceof HTMLAnchorElement && /^https?:/.test(control.href) && documentOf(control) !== documentOf(location);
   const main = place.holder.closest('main, [role=main]');
-  return !leadsElsewhere || !((main && !main.contains(control)) || between(HEADING, control, place.holder).some((heading) => !heading.closest('nav, [role=navigation]')));
+  return !leadsElsewhere(control) || !((main && !main.contains(control)) || between(HEADING, control, place.holder).some((heading) => !heading.closest(NAVIGATION)));
+}
+
+function leadsElsewhere(control: Element): boolean {
+  return control instanceof HTMLAnchorElement && /^https?:/.test(control.href) && documentOf(control) !== documentOf(location);
 }
 
 /** Returns a path without the parts that count its pages. In /tickets/4 the number may as well be another record's. */
@@ -107,8 +125,11 @@ function documentOf({ pathname }: { pathname: string }): string {
   return pathname.replace(/[/_-](page|p)[/_-]?\d+(?=\/|\.\w+$|$)/gi, '').replace(/\/$/, '');
 }
 
+function precedes(el: Element, other: Element): boolean {
+  return !!(el.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
 function between(selector: string, a: Element, b: Element): Element[] {
-  const precedes = (el: Element, other: Element) => !!(el.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
   return [...document.querySelectorAll(selector)].filter((el) => precedes(el, a) !== precedes(el, b) && ![a, b].some((end) => el.contains(end) || end.contains(el)));
 }
 

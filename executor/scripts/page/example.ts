@@ -96,7 +96,19 @@ function itemAround(examples: Element[], near: Element): Element {
 function isPartOfItem(el: Element): boolean {
   const isOneText = allElements(el).filter((inner) => !inner.childElementCount && inner.textContent.trim()).length <= 1;
   const above = chainTo(el, document.body).slice(-4, -1);
-  return el.matches(CELL) || (isOneText && above.some((outer) => alikeSiblings(outer).length > 0 && (!el.matches(ROW) || !headingOver(el, outer))));
+  const isInCard = (outer: Element) => alikeSiblings(outer).length > 0 && (!el.matches(ROW) || !headingOver(el, outer));
+  return el.matches(CELL) || (isOneText && (above.some(isInCard) || isInLineOfEveryCard(el)));
+}
+
+/** The links of "owner / name" are parts of a card however deep they lie, since they share a line and the other cards have as many. */
+function isInLineOfEveryCard(el: Element): boolean {
+  const sharesLine = (other: Element) => Math.abs(other.getBoundingClientRect().top - el.getBoundingClientRect().top) < 4;
+  if (el.matches(ROW) || !alikeSiblings(el).every(sharesLine)) return false;
+  const countIn = (card: Element) => allElements(card).filter((part) => kindOf(part) === kindOf(el)).length;
+  return chainTo(el, document.body).slice(0, -1).some((card) => {
+    const others = alikeSiblings(card);
+    return others.filter((other) => countIn(other) === countIn(card)).length > others.length / 2;
+  });
 }
 
 function alikeSiblings(el: Element): Element[] {

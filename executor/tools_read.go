@@ -96,9 +96,6 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 		return err
 	}
 	table := &tableReader{callRun: c, target: a.Target, last: c.meantBy(a.Target.Ref)}
-	if a.Target.Target == (resolve.Target{Role: "table"}) {
-		table.target.node = headOfSplitTable(c.now)
-	}
 	rows, err := c.readPages(ctx, table, listArgs{next: a.Next, most: a.Max, usual: a.Beside})
 	if err != nil {
 		return err
@@ -114,6 +111,14 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	}
 	c.outcome.Data = shape.Encode(records)
 	return nil
+}
+
+// isAnyTable reports whether a target says no more than "table", as a text or as an identity.
+func (t *target) isAnyTable() bool {
+	if id := t.identity; id != nil {
+		return id.Role == "table" && id.Name+id.Frame+id.Section == "" && len(id.Context) == 0
+	}
+	return t.Target == resolve.Target{Role: "table"}
 }
 
 // headOfSplitTable returns the first of a page's two tables if that has only headings, and the second none. They are then one table.
@@ -148,6 +153,9 @@ func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 	// A table is the same one on its next page, whatever has changed around it.
 	if t.last != nil && t.last.IsTable() {
 		aim.node = resolve.SameTable(t.last, t.now)
+	}
+	if aim.node == nil && aim.isAnyTable() {
+		aim.node = headOfSplitTable(t.now)
 	}
 	r, err := t.perform(ctx, step{targets: []*target{&aim}})
 	if err == nil {

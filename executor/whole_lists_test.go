@@ -258,6 +258,11 @@ func TestTwoLinksInOneLineOfACardAreNotTwoItems(t *testing.T) {
 	assert.Contains(t, rows[0], "repo1|")
 }
 
+func TestATableWhoseHeadStandsApartIsFoundByItsRoleAlone(t *testing.T) {
+	s := open(t, `<table><thead><tr><th>Team<th>Name</table><table><tr><td>A<td>Ann<tr><td>B<td>Bob</table>`)
+	assert.Equal(t, []string{"A|Ann", "B|Bob"}, s.rows(s.must(call("read_table", args{"target": args{"role": "table"}}))))
+}
+
 func TestAVirtualListIsReadFromItsTopWhereverTheWindowStands(t *testing.T) {
 	s := open(t, `<div style="height:1850px"><div id=pad></div><table><thead><tr><th>Name<th>Kind<tbody id=rows></table></div><script>`+drawRows+`
 		(onscroll = () => { const at = Math.max(0, Math.floor(scrollY / 42) - 2); pad.style.height = at * 42 + 'px'; rows.innerHTML = draw(at, at + 22) })()</script>`)

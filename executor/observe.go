@@ -51,7 +51,7 @@ func (b *Browser) takeLate() Activity {
 func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool) error {
 	var err error
 	if wait > 0 {
-		err = b.finishAll(ctx, wait)
+		err = b.finishAll(ctx, wait, "")
 	} else {
 		_, err = b.send(ctx, order{Op: opFinishPending, SeeAfter: true})
 	}
@@ -98,8 +98,7 @@ func (c *callRun) observe(before status, last Sight) (stopped error) {
 	o.Late, o.Activity = c.takeLate(), c.takeActivity()
 	switched, stopped := c.observeEvents()
 
-	o.Objections = slices.DeleteFunc(slices.Concat(o.News.Objections, o.News.Alerts), func(text string) bool { return !c.sight.Shows(text) && !slices.Contains(o.Appeared, text) })
-	o.Objections = o.Objections[:min(len(o.Objections), mostGone)]
+	o.Objections = c.writtenObjections()
 
 	switch {
 	case switched:
@@ -135,6 +134,18 @@ func (c *callRun) observe(before status, last Sight) (stopped error) {
 		o.Changes = append(o.Changes, failed)
 	}
 	return cmp.Or(c.takeRefusal(), stopped)
+}
+
+// writtenObjections returns a few of the call's objections and alerts, in the page's own words. A field's mark has none.
+func (c *callRun) writtenObjections() (found []string) {
+	const most = 3
+	o := &c.outcome
+	for _, text := range slices.Concat(o.News.Objections, o.News.Alerts) {
+		if len(found) < most && (slices.Contains(o.Appeared, text) || c.sight.Shows(text)) {
+			found = append(found, text)
+		}
+	}
+	return found
 }
 
 // observeStates says what has changed on a page whose words are as they were: a state, an order, or nothing.

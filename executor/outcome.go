@@ -93,6 +93,9 @@ func (o Outcome) String() string {
 	if activity := o.Activity.String(); activity != "" {
 		texts = append(texts, activity)
 	}
+	if late := (Activity{Changes: o.Late.Changes}).String(); late != "" {
+		texts = append(texts, "for an earlier call, "+late)
+	}
 	if len(texts) == 0 {
 		return "nothing changed"
 	}

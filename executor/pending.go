@@ -21,19 +21,23 @@ const (
 // [Browser.Observe] with a wait brings that work to its end.
 func (b *Browser) HasPendingWork() bool { return b.hasTimers || len(b.requests.unanswered()) > 0 }
 
-// finishAll waits up to wait for the open changes, and runs the timers. Those may send changes in their turn.
-func (b *Browser) finishAll(ctx context.Context, wait time.Duration) error {
-	const mostRounds = 3
+// finishAll waits up to wait for the open changes, and runs the timers, unless the element at ref would vanish with them.
+// It takes a round for each change that a timer sends, so that the page is seen after each answer.
+func (b *Browser) finishAll(ctx context.Context, wait time.Duration, ref string) error {
+	const mostRounds = 8
+	hurried := true
 	for round := range mostRounds {
-		args := object{"ids": b.requests.unanswered(), "hurry": true}
-		if b.requests.takeLongWait() {
+		args := object{"ids": b.requests.unanswered(), "hurry": true, "ref": ref}
+		if wait > 0 && b.requests.takeLongWait() {
 			args["wait"] = wait.Milliseconds()
-		} else if round > 0 {
+		} else if round > 0 && (!hurried || !b.hasTimers) {
 			break
 		}
-		if _, err := b.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true}); err != nil {
+		r, err := b.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true})
+		if err != nil {
 			return err
 		}
+		hurried = r.Hurried
 	}
 	return nil
 }
@@ -44,13 +48,13 @@ func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
 	case c.ran || c.status.Dialog != nil:
 		return nil
 	case slices.Contains([]string{opNavigate, opBack, opTabs}, s.op) && c.HasPendingWork():
-		err = c.finishAll(ctx, leavingWait)
+		err = c.finishAll(ctx, leavingWait, "")
 	case s.press != nil && s.op != "" && c.hasTimers:
-		args := object{"ids": c.requests.unanswered(), "hurry": true}
-		if args["ref"], err = c.refOf(ctx, s.targets); err != nil {
+		var ref string
+		if ref, err = c.refOf(ctx, s.targets); err != nil {
 			return err
 		}
-		_, err = c.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true})
+		err = c.finishAll(ctx, 0, ref)
 	default:
 		return nil
 	}

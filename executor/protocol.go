@@ -151,6 +151,7 @@ func failedAs(err error, kind string) bool {
 type result struct {
 	Versions     []string `redact:"no"`
 	Unanswered   bool
+	Hurried      bool // timers were run early
 	Stale, Moved bool
 	Was, State   *elementState
 	Chosen, Text string

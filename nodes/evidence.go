@@ -107,11 +107,11 @@ func (r *run) checkExpected(facts proof.Facts) error {
 	return nil
 }
 
-// noteCheck tells proof that a check holds on the page as the browser has just seen it.
-func (r *run) noteCheck(s *State, check executor.Condition) {
+// lastFacts returns the facts as of the browser's last look at the page, and takes no new one.
+func (r *run) lastFacts(s *State) proof.Facts {
 	seen := r.Browser.LastSeen()
 	r.hear(s, seen.Activity)
-	s.Memo.Proof.Checked(check, r.facts(s, seen.Sight))
+	return r.facts(s, seen.Sight)
 }
 
 // checkBeforeLoop stops a loop whose list may be the wrong one, since the page has objected to what came before it.

@@ -231,7 +231,7 @@ func (r *run) awaitItem(ctx context.Context, s *State) (err error) {
 		return objected(proof.Confirm(facts))
 	}
 	// Most items need no further look at the page.
-	err = cmp.Or(r.checkChanges(s), confirm(r.facts(s, executor.Sight{})))
+	err = cmp.Or(r.checkChanges(s), confirm(r.lastFacts(s)))
 	if r.Browser.HasPendingWork() || err != nil && l.Failure == nil && !r.Resumed {
 		err = r.awaitVerdict(ctx, s, confirm)
 	}

@@ -115,7 +115,7 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error
 		err = r.judge(ctx, s, task.Description)
 	case onPage != executor.Condition{}:
 		if err = r.Browser.Await(ctx, onPage, checkWait); err == nil {
-			r.noteCheck(s, onPage)
+			s.Memo.Proof.Checked(onPage, r.lastFacts(s))
 		}
 	}
 	isBroken := false // the expression could not be evaluated, which is no answer to the guard

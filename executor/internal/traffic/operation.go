@@ -22,7 +22,7 @@ type Kind int
 const (
 	// Unrelated is analytics, an advert, or a socket's housekeeping. It says nothing about the run's work.
 	Unrelated Kind = iota
-	// Read asks the site for data.
+	// Read asks the site for data, or goes to another site with nothing of the run's.
 	Read
 	// Lookup has the method of a change, and the name of a read, as a search by POST does.
 	Lookup
@@ -78,14 +78,15 @@ func Describe(r Request, given Words) Operation {
 
 const longestTarget = 120 // bytes
 
-// analytics is the last word of an address to which a page reports on its visitor.
+// analytics is a word of an address at which a page reports on its visitor.
 var analytics = regexp.MustCompile(`(?i)(^|[/_.-])(analytics|telemetry|collect|metrics|stats|track|tracking|beacon|rum|pixel|vitals|envelope|csp-report)(/|$|\.)`)
 
 func kindOf(r Request, c content, o Operation, carriesTyped bool) Kind {
 	isOwnSite := otherHost(r) == "" || weburl.SameSite(r.URL, r.Page)
 	isRisky := o.Verb != "" || o.Method == http.MethodDelete
-	isAnalytics := analytics.MatchString(weburl.Path(r.URL)) && r.Via != Document && !strings.Contains(o.Pattern, anyID)
+	isAnalytics := analytics.MatchString(otherHost(r)+weburl.Path(r.URL)) && r.Via != Document && !strings.Contains(o.Pattern, anyID)
 	isForm := r.Via == Document && !r.IsBackground()
+	isStranger := !isOwnSite && !isForm && !r.Credentials && !carriesTyped
 	lastSegment := o.URL[strings.LastIndex(o.URL, "/")+1:]
 	looksUp := !c.mutates && lexicon.OnlyReads(cmp.Or(o.Name, lastSegment))
 	switch {
@@ -97,7 +98,9 @@ func kindOf(r Request, c content, o Operation, carriesTyped bool) Kind {
 		return Unrelated
 	case r.Via == Socket && (c.mutates || lexicon.Writes(o.Name) || !looksUp && (carriesTyped || actsOnRecord(r, o))):
 		return Write
-	case r.Via == Socket, !isOwnSite && !isForm && !r.Credentials && !carriesTyped:
+	case isStranger && r.Via == Script: // it matters only if it is all that a press has sent
+		return Read
+	case isStranger, r.Via == Socket:
 		return Unrelated
 	case r.Via == Beacon && !carriesTyped && o.Target == "" && !lexicon.Writes(cmp.Or(o.Name, lastSegment)):
 		return Unrelated

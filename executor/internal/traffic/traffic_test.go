@@ -58,13 +58,13 @@ func TestOnlyWhatAsksTheSiteToDoSomethingIsAChange(t *testing.T) {
 			`WS wss://app.test/ws {"command":"message","data":"{\"action\":\"archive\"}"}`,
 		},
 		traffic.Read: {
-			`GET /orders`, `GET /search?q=delete`, `GET /search/erase`, `GET /help/delete-account`, `GET /blog/how-to-delete-a-user`, `GET /send/fees/europe`,
+			`GET /orders`, `POST https://ads.test/e`, `GET https://cdn.test/remove/7`, `GET /search?q=delete`, `GET /search/erase`, `GET /help/delete-account`, `GET /blog/how-to-delete-a-user`, `GET /send/fees/europe`,
 			`GET /publish/issues/3`, `GET /list?order=name&send_mail=0`, `GET /checkout/cancel`, `GET /js/delete.js`,
 			`POST /gql {"query":"{ deleteLog { id } }"}`, `POST /gql {"query":"query A { a } mutation B { b }","operationName":"A"}`,
 		},
 		traffic.Lookup: {`POST /doku.php do[preview]=1`, `POST /users/search q=erase`, `POST /rpc {"method":"users.list"}`, `POST /search {"query":"Ann Smith"}`},
 		traffic.Unrelated: {
-			`POST https://ads.test/e`, `POST https://stats.test/g/collect q=Ann+Smith`, `POST /api/telemetry`, `GET https://cdn.test/remove/7`,
+			`POST https://analytics.test/e`, `POST https://stats.test/g/collect q=Ann+Smith`, `POST /api/telemetry`,
 			`WS wss://app.test/ws ping`, `WS wss://app.test/ws 42["join",{"id":7}]`, `WS wss://app.test/ws {"type":"hello","id":1}`, `WS wss://app.test/ws {"type":"subscribe","id":1}`, `WS wss://app.test/ws {"method":"search","q":"Ann Smith"}`,
 		},
 	} {

@@ -24,7 +24,7 @@ export async function finishPending(tab: Tab, { ids = [], wait = 0, hurry, ref, 
   const hurried = hurry && answered && await hurryTimers(tab, ref);
   if (!awaits && !hurried) return {};
   const { versions, unanswered } = await settle(current);
-  return { versions, unanswered: unanswered || !answered };
+  return { versions, hurried, unanswered: unanswered || !answered };
 }
 
 async function hurryTimers(tab: Tab, ref: string | undefined): Promise<boolean> {

@@ -3,7 +3,7 @@
 import { countdowns, forgetInterval, mayAutosave, noteInterval, takeAutosaves, watchTyping } from './autosave';
 import { glance, isInPopup } from './glimpses';
 import { type Callable, cancelLater, frames, nextTask, wrap } from './native';
-import { beginEpoch, currentEpoch, finish, idle, isRequesting, runAs, runningWork, track, type Work } from './work';
+import { beginEpoch, currentEpoch, finish, hasBeenAnswered, idle, isRequesting, runAs, runningWork, track, type Work } from './work';
 
 /** The longest timer that counts as a call's work, in ms. */
 const LONGEST_DELAY = 10_000;
@@ -143,7 +143,8 @@ export async function hurry(bound: number, pressed: Element | null): Promise<boo
   bars.forEach((bar) => bar.finish());
   if (bars.length) await frames(2); // for their events
   await idle(bound, isRequesting);
-  await runAllEarly(bound);
+  // What the page makes of an answer must be seen before the next timer takes it away. The driver then asks again.
+  await runAllEarly(bound, hasBeenAnswered);
   return true;
 }
 
@@ -152,10 +153,10 @@ function firstEpoch(): number {
 }
 
 /** No timer runs while a request is open, since it may be that request's time limit. */
-async function runAllEarly(bound: number): Promise<void> {
+async function runAllEarly(bound: number, isEnough = () => false): Promise<void> {
   const deadline = now() + bound;
   hurrying = true;
-  while (waiting.size && !isRequesting() && now() < deadline) {
+  while (waiting.size && !isRequesting() && !isEnough() && now() < deadline) {
     const [key, next] = [...waiting].reduce((a, b) => (b[1].due < a[1].due ? b : a));
     const early = Math.max(skipped, next.due - now());
     if (early > LONGEST_CHAIN) {

@@ -232,13 +232,15 @@ func TestATrueFinishPassesAtTheFirstTryWhateverItsEvidenceIs(t *testing.T) {
 	}
 }
 
-func TestABoxThatIsTickedInAFormIsNoEvidenceUntilTheFormIsSent(t *testing.T) {
-	const page = `<form onsubmit="did('saved'); return false"><label><input type=checkbox>News</label><button>Save</button></form>`
-	for want, calls := range map[planner.Status][]Object{planner.Failed: {Click("checkbox")}, planner.Passed: {Click("checkbox"), Click("button")}} {
-		t.Run(string(want), func(t *testing.T) {
-			r := newTrial(t, page, insisting(`checkbox "News" checked`, calls...))
-			assert.Equal(t, want, r.run().Status)
-		})
+func TestWhatIsSetInAFormIsNoEvidenceUntilTheFormIsSent(t *testing.T) {
+	const page = `<form onsubmit="did('saved'); return false"><label><input type=checkbox>News</label><select aria-label=Role><option>Guest<option>Admin</select><button>Save</button></form>`
+	for evidence, set := range map[string]Object{`checkbox "News" checked`: Click("checkbox"), "Admin": Call("browser_select_option", "target", `label "Role"`, "values", []string{"Admin"})} {
+		for want, calls := range map[planner.Status][]Object{planner.Failed: {set}, planner.Passed: {set, Click("button")}} {
+			t.Run(evidence+" "+string(want), func(t *testing.T) {
+				r := newTrial(t, page, insisting(evidence, calls...))
+				assert.Equal(t, want, r.run().Status)
+			})
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 type Sight struct {
 	URL      string
 	Document string `redact:"no"` // differs each time that a page is loaded
-	// Drafting says that the focus is in a form with a button to send it, so what is set there has not been saved yet.
+	// Drafting says that the field that was last used is in a form with a button to send it, so what is set there has not been saved yet.
 	Drafting bool
 
 	Lines  []string // the text that is drawn, a line for each block or row

@@ -9,9 +9,17 @@ const SHORTEST = 1000;
 const intervals = new Map<string, () => void>();
 /** Something has been typed since the page last sent anything. */
 let isDirty = false;
+/** The form of the field that was last used. */
+let lastForm: HTMLFormElement | null = null;
 
 export function watchTyping(): void {
+  for (const type of ['focusin', 'input']) addEventListener(type, ({ target }) => (lastForm = target instanceof Element ? target.closest('form') : null), true);
   addEventListener('input', ({ isTrusted }) => (isDirty ||= isTrusted), true);
+}
+
+/** Reports whether the field that was last used is in a form that has a button to send it, and so does not save by itself. */
+export function isDrafting(): boolean {
+  return [...lastForm?.elements ?? []].some((el) => /^(submit|image)$/.test((el as HTMLButtonElement).type) && el.checkVisibility());
 }
 
 export function noteSent(): void {

@@ -1,6 +1,7 @@
 // The page script runs in every frame, before the page's own scripts.
 import { API_KEY } from '../shared/protocol';
 import { complaints, ownControls } from './around';
+import { isDrafting } from './autosave';
 import { showsCalendar, towards } from './calendar';
 import { documentId, documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
@@ -24,7 +25,7 @@ import { quiet, rest } from './rest';
 import { scroll } from './scroll';
 import { selectText } from './select';
 import { watchSending } from './sending';
-import { isDrafting, sight } from './sight';
+import { sight } from './sight';
 import { guardSockets, releaseFrame, watchSockets } from './sockets';
 import { resultOf } from './state';
 import { storageStamp } from './stored';

@@ -34,12 +34,6 @@ export function sight(): Sight | undefined {
   return seen;
 }
 
-/** Reports whether the focus is in a form that has a button to send it. What is set there has not been saved yet. */
-export function isDrafting(): boolean {
-  const form = (document.activeElement as HTMLInputElement | null)?.form;
-  return !!form && [...form.elements].some((el) => /^(submit|image)$/.test((el as HTMLButtonElement).type) && el !== document.activeElement && el.checkVisibility());
-}
-
 export function sightOf(root: Element): Sight {
   const reader = new Reader(facesIn(root, 'textarea'), toneAround(root));
   reader.element(root, surroundingsOf(root), false);

@@ -92,7 +92,7 @@ function awaitReply(socket: WebSocket, work: Work, token?: string, id?: string):
     if (token && isFirst && answers === undefined) signal({ answer: { token, text, open: true } });
     isFirst &&= answers !== undefined;
     return undefined;
-  }, { capture: true, signal: listening.signal });
+  }, { signal: listening.signal });
   socket.addEventListener('close', () => end(id === undefined ? {} : { failure: 'the connection closed' }), { signal: listening.signal });
   later(() => (id === undefined ? end({}) : work.isRequest || finish(work)), REPLY_WAIT);
 }

@@ -76,7 +76,8 @@ export function noteAnswer(to: Work): void {
 }
 
 export function hasBeenAnswered(): boolean {
-  return answered;
+  // The page's own listener for a socket's message runs before ours.
+  return answered || window.event?.target instanceof WebSocket;
 }
 
 export function firstCallTime(): number {

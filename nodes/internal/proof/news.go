@@ -54,6 +54,10 @@ func (f Facts) isNews(text string) bool {
 	if f.isPreview(text) {
 		return false
 	}
+	// Only such words from their start count, since what follows may be a field with the run's own text.
+	if slices.ContainsFunc(f.Window.Switched, func(effect string) bool { return strings.HasPrefix(effect, text) && strings.Contains(text, " ") }) {
+		return true
+	}
 	before := f.count(f.before(), text)
 	return sight.Of(f.Window.News.Messages...).Shows(text) || slices.ContainsFunc(f.since(), func(s sight.Sight) bool { return f.count(s, text) > before })
 }

@@ -73,6 +73,8 @@ type Window struct {
 	News   sight.News
 	// Result is the page as the deed left it, before the run went on to anything else.
 	Result *sight.Sight
+	// Switched has the outcome's words for the states that the deed has switched, such as "now checked".
+	Switched []string
 	// movedOn says that the run has gone on, so that Result stays as it is.
 	movedOn bool
 }
@@ -108,7 +110,7 @@ func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast b
 			r.update(func(d *Deed) { d.Download = effect.Text })
 			r.dropFailed(executor.Change.IsDownload)
 		case isLast && isSwitch(effect, outcome, *r.Last):
-			w.News.Messages = append(w.News.Messages, effect.Text)
+			w.Switched = append(w.Switched, effect.Text)
 		}
 	}
 	return isLast

@@ -77,7 +77,9 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 }
 
 func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
-	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit, "isWhole": a.isWhole}
+	// A call that was made Exact after it was announced is not found in the batch, so what follows it is not known.
+	isWhole := a.isWhole || leave == leaveAlways && !c.current.Exact
+	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit, "isWhole": isWhole}
 	r, err := c.performUncovered(ctx, step{op: opAct, args: args, text: &argument{"text", a.Text}, targets: []*target{&a.Target}, deed: Filled})
 	a.chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == "text"
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open

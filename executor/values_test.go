@@ -215,14 +215,21 @@ onkeydown="if (event.key === 'Enter') owner.innerText = 'Anna'"></div>
 <div id=menu hidden style="position: absolute; left: 400px" onmousedown="return false" onclick="owner.innerText = event.target.innerText; document.activeElement.blur()">
 <div role=option id=first>Anna</div><div role=option>Ann</div></div>
 <div style="border: 1px solid; width: 300px"><input id=city role=combobox aria-label=City aria-activedescendant=first></div>
-<button onclick="did(owner.innerText + city.value)">Save</button>`)
+<section><h2>Finish</h2><button onclick="did(owner.innerText + city.value)">Save</button></section>`)
 	save := click(`button "Save"`)
 	_, _, err := s.batch(typeIn(`label "Owner"`, "An"), save)
 	require.ErrorContains(t, err, `no option "An"`)
 	s.visit("/").must(typeIn(`label "Owner"`, "Ann"), typeIn(`label "City"`, " of Rome"), save)
 	s.visit("/").must(call("browser_type", args{"target": `label "Owner"`, "text": "Ann", "submit": true}), save)
 	s.visit("/").must(typeIn(`label "Owner"`, "An"), click(`option "Anna"`), save)
-	assert.Equal(t, []string{"Ann of Rome", "Ann", "Anna"}, s.Did())
+	// A call that is made by itself cannot know what follows.
+	for _, calls := range [][]executor.Call{{typeIn(`label "Owner"`, "An"), click(`option "Anna"`), save}, {typeIn(`label "Owner"`, "Ann"), save}} {
+		s.visit("/")
+		for _, one := range calls {
+			s.must(one)
+		}
+	}
+	assert.Equal(t, []string{"Ann of Rome", "Ann", "Anna", "Anna", "Ann"}, s.Did())
 }
 
 func TestAPasswordThatThePageRevealsIsCoveredInAPicture(t *testing.T) {

@@ -4,6 +4,7 @@ import type { Arming } from '../page/guard';
 import type { Direction } from '../page/scroll';
 import type { Ending } from '../shared/protocol';
 import { type Action, actions, pressKeys, selectPassage } from './actions';
+import { finishSearch } from './choose';
 import { session } from './config';
 import { Failure, failureOf } from './failure';
 import { frameOf, type Handle, handleOf, inFrames, inPage } from './frames';
@@ -22,6 +23,7 @@ interface Act extends Action, Arming {
   ref: string;
   /** The row and the heading that vouch for the element. */
   scopeRefs: string[];
+  leave: Ending['leave'];
   /** The next call would ask for a snapshot first, so a round trip is spared. */
   lookAfter: boolean;
 }
@@ -45,6 +47,8 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   const enters = call.action === 'type' || call.action === 'select';
   const locale = call.action === 'type' ? session.options.locale ?? '' : undefined;
   const frame = await frameOf(tab, el);
+  const widget = { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse };
+  if (await finishSearch(widget)) return { stale: true };
   await recallTyped(versions);
   const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks, enters, locale });
   const was = await arm(scopes).catch(() => arm([])).catch(ignore); // a scope may lie in an outer frame
@@ -53,7 +57,6 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   tab.armed = frame;
   tab.chooser = undefined;
 
-  const widget = { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse };
   const filled = call.action === 'type' && !call.slowly && was.takes === 'text';
   const ending = { leave: call.leave, filled, clicked: call.action === 'click', chose: enters && (call.action === 'select' || was.takes === 'choice') };
   const end = (more: Ending = {}) => settle(tab, { navigations, frame, ending: { ...ending, ...more } });

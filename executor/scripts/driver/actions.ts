@@ -1,6 +1,6 @@
 // What can be done to one element.
 import { isDateLike } from '../shared/dates';
-import type { Armed, Ending } from '../shared/protocol';
+import type { Armed } from '../shared/protocol';
 import { choose, chooseIfSearched, chooseNatively } from './choose';
 import { replacePartOfCode } from './editor';
 import { checkInnerFrames, noteTyping } from './embedded';
@@ -23,7 +23,6 @@ export interface Action {
   text: string;
   oldText?: string;
   slowly?: boolean;
-  leave: Ending['leave'];
   /** Enter is to follow the text. */
   submit?: boolean;
   /** The text is the field's whole value, and no call will pick a suggestion for it. */
@@ -65,9 +64,9 @@ async function click(_: Tab, widget: Widget, { checked, doubleClick, button, mod
 }
 
 async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
-  if (isDateLike(action.text.trim())) await inPage(widget.frame, 'beforeOpening', widget.el); // a calendar is known by what appears
-  const worked = await enterText(tab, widget, action, was);
   const maySearch = was.takes === 'text' && was.notation?.kind === 'shared' && action.text && !action.oldText;
+  if (maySearch || isDateLike(action.text.trim())) await inPage(widget.frame, 'beforeOpening', widget.el); // a list or a calendar is known by what appears
+  const worked = await enterText(tab, widget, action, was);
   return maySearch ? chooseIfSearched(widget, action) : worked;
 }
 

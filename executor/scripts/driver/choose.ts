@@ -35,16 +35,38 @@ function noOption(wanted: string, labels: string[]): Error {
   return new Error(labels.length ? `it has no option ${JSON.stringify(wanted)}; it has ${named}${more}` : 'a click on it showed no options');
 }
 
+/** A text that the last call has left in a combobox, for which the next may pick a suggestion. */
+let openSearch: { widget: Widget; action: Action } | undefined;
+
+/** Follows up the last call's search, unless this call aims at its box or at a suggestion. It reports whether it has chosen an option. */
+export async function finishSearch({ el, frame }: Widget): Promise<boolean> {
+  const search = openSearch;
+  openSearch = undefined;
+  if (search?.widget.frame !== frame || await inPage(frame, 'isOfWidget', el) !== false) return false;
+  const owner = await elementIn(frame, 'openedWidget');
+  if (!owner) return false;
+  await inPage(frame, 'begin', false);
+  try {
+    return !!await chooseIfDropped({ ...search.widget, el: owner }, search.action);
+  } catch (error) {
+    throw new Error(`nothing was done, since the text that was typed before only searched a select, and ${failureOf(error).message}`, { cause: error });
+  }
+}
+
 /**
  * Follows up a text that was typed into a combobox. A select drops that text when it is left, since it only searched the options,
- * and then the option with those words is chosen. A box that keeps the text is done, and so is one whose suggestion the next call may pick.
+ * and then the option with those words is chosen. That waits for the next call, if it may pick a suggestion itself.
  */
-export async function chooseIfSearched(widget: Widget, { text, leave, submit, isWhole }: Action): Promise<Worked | void> {
-  if (!leave && !submit && !isWhole) return;
+export async function chooseIfSearched(widget: Widget, action: Action): Promise<Worked | void> {
+  if (action.submit || action.isWhole) return chooseIfDropped(widget, action);
+  openSearch = { widget, action };
+}
+
+async function chooseIfDropped(widget: Widget, { text, submit, isWhole }: Action): Promise<Worked | void> {
   const field = await fieldOf(widget);
   await pause(widget).catch(() => {});
   // A search box that proposes no option for Enter is not left without need, since that would close its suggestions.
-  const sign = leave === 'always' || isWhole ? '[role=combobox], [aria-autocomplete]' : '[aria-activedescendant]:not([aria-activedescendant=""])';
+  const sign = isWhole ? '[role=combobox], [aria-autocomplete]' : '[aria-activedescendant]:not([aria-activedescendant=""])';
   const wasLeft = await field.evaluate((el: HTMLElement, selector) => {
     if (!el.matches(`input:focus:is(${selector})`)) return false;
     el.blur();
@@ -52,7 +74,9 @@ export async function chooseIfSearched(widget: Widget, { text, leave, submit, is
   }, sign).catch(() => false); // the typing may have led to another page
   if (!wasLeft) return;
   await pause(widget);
-  if (await field.inputValue()) return leave === 'always' ? undefined : field.focus();
+  if (await field.inputValue()) return isWhole ? undefined : field.focus();
+  // A list that is still fading out would be taken for an open one.
+  for (const deadline = Date.now() + WAKING; Date.now() < deadline && (await offers(widget)).some(({ floats }) => floats);) await sleep(25);
   const { value = '' } = await inPage(widget.frame, 'resultOf', widget.el) ?? {};
   const isShown = [value, ...value.split(', ')].some((tag) => fold(tag) === fold(text)); // a box of tags has made one of it
   return isShown ? { chosen: text, readBack: { missing: '' } } : choose(widget, [text], submit);

@@ -80,10 +80,10 @@ export function arm(el: Element, vouching: Element[], { versions, lenient, numbe
   };
 }
 
-/** Starts a call that aims at no element. */
-export function begin(): void {
+/** Starts a call that aims at no element. Unless it `presses`, its clicks only enter a value. */
+export function begin(presses = true): void {
   beginEpoch();
-  beginCall(true);
+  beginCall(presses);
 }
 
 /**

@@ -18,7 +18,7 @@ import { arm, begin, coverOf, disarm, identify, rearm, recall, watchEvents } fro
 import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
-import { beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral } from './options';
+import { beforeOpening, describeOption, findOption, isOfWidget, muteOpened, notShown, offers, openedWidget, scrollOptions, searchField, takesSeveral } from './options';
 import { watchPerson } from './person';
 import { elementOf } from './refs';
 import { quiet, rest } from './rest';
@@ -46,7 +46,7 @@ const api = {
   // A person at the window.
   concealFocused, watchPerson,
   // Working widgets.
-  beforeOpening, describeOption, findOption, muteOpened, notShown, offers, scrollOptions, searchField, takesSeveral,
+  beforeOpening, describeOption, findOption, isOfWidget, muteOpened, notShown, offers, openedWidget, scrollOptions, searchField, takesSeveral,
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
   // Reading entered values back.

@@ -87,6 +87,18 @@ function options(): Element[] {
   return floating.length ? floating : fresh;
 }
 
+/** Returns the widget that was opened last, if it still has the focus. */
+export function openedWidget(): Element | null {
+  return owner?.matches(':focus-within') ? owner : null;
+}
+
+/** Reports whether an element is a part of that widget, or of what it offers. */
+export function isOfWidget(el: Element): boolean {
+  if (!openedWidget()) return false;
+  const parts = [owner, ...options().map(wholeOf), ...appeared().filter(floats)];
+  return !!el.closest('[role=option], [role=listbox]') || parts.some((part) => part.contains(el) || el.contains(part));
+}
+
 function floats(el: Element): boolean {
   for (let box: Element | null = el; box && !box.contains(owner); box = box.parentElement) {
     if (/^(absolute|fixed)$/.test(getComputedStyle(box).position)) return true;

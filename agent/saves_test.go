@@ -47,7 +47,7 @@ func TestOnGeneratedAppsARunPassesIfAndOnlyIfTheSiteHasSaved(t *testing.T) {
 				switch {
 				case p.N == 0:
 					return Pass("Saved.", app.Evidence(value), Act(Type(`label "Title"`, value), Click(`button "Save"`)))
-				case p.N == 1 && !strings.Contains(p.User, "as an error or an alert"):
+				case p.N == 1 && !strings.Contains(p.User, "as an error"):
 					return Pass("Saved.", "Saved")
 				}
 				return GiveUp("failed", "It was not saved.")

@@ -237,7 +237,7 @@ func TestAPasswordThatThePageRevealsIsCoveredInAPicture(t *testing.T) {
 	var pictures [][]byte
 	for _, password := range []string{"hunter2", "swordfish"} {
 		s.visit("/").must(typeIn(`label "Key"`, password), click(`button "Show"`))
-		picture, err := s.Browser.Screenshot(t.Context())
+		picture, err := s.Screenshot(t.Context())
 		require.NoError(t, err)
 		pictures = append(pictures, picture)
 	}

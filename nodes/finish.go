@@ -54,7 +54,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	default:
 		s.Memo.Rejections++
 		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
-		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. Mend that, or finish as failed.", err))
+		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
 	}
 	return nil

@@ -199,7 +199,11 @@ func (r *run) reminders(s *State) []string {
 		notices = append(notices, noticeOf(change))
 	}
 	for _, objection := range s.Memo.Proof.Objections {
-		notices = append(notices, fmt.Sprintf("After your last action the page said, as an error or an alert: %q.", objection.Text))
+		notice := "After your last action the page said, as an error: %q."
+		if objection.IsAlert {
+			notice = "After your last action the page showed an alert, which may be good or bad: %q."
+		}
+		notices = append(notices, fmt.Sprintf(notice, objection.Text))
 	}
 	for _, secret := range r.Browser.Secrets() {
 		notices = append(notices, fmt.Sprintf("To type the secret %s, write %s.", secret.Name, template.Of(secret.Name)))

@@ -131,7 +131,9 @@ func (m *Messages) glimpsed(step Step) (messages []string) {
 		for _, line := range g.Lines {
 			isOld := strings.Contains(was, words.Fold(line))
 			hasGone := !isOld && !strings.Contains(is, words.Fold(line)) && !isRow(line)
-			isMessage := g.Live && g.Written || m.has(line) && (g.Written || len(g.Objections) == 0) // an old error may be fading out
+			// A change of style may show a toast again. It may also fade out an old error, or a dialog.
+			isRestyled := !g.Written && len(g.Objections) == 0 && slices.Contains(step.After.Lines, line)
+			isMessage := g.Live && g.Written || m.has(line) && (g.Written || isRestyled)
 			// A redraw paints a stale message too, so that counts only beside a change that the site accepted.
 			isShownAgain := isOld && isMessage && (g.Alone || step.Accepted)
 			if hasGone || isShownAgain || !isOld && g.Live && g.Written {

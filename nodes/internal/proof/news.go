@@ -71,7 +71,7 @@ func (f Facts) isPreview(text string) bool {
 // isSwitched reports whether a text stands where a state has changed and no words have, as a mail's subject does beside its star.
 func (f Facts) isSwitched(text string) bool {
 	before, now := f.before(), f.Page
-	if !f.Record.Last.Accepted || before.View == nil || now.View == nil || before.URL != now.URL {
+	if !f.Record.Last.Accepted || before.View == nil || now.View == nil || before.URL != now.URL || f.isOnlyInField(text) {
 		return false
 	}
 	hasNewWords := sight.Of(now.Beyond(before)...).Shows(text)
@@ -115,6 +115,9 @@ func (f Facts) hasGone(text string) bool {
 	// Any other page lacks it too.
 	if result.URL != f.Record.Last.URL && f.Record.Last.URL != "" && !f.Record.Last.Accepted {
 		return false
+	}
+	if draft := f.Window.BeforeDraft; draft != nil && f.Record.Last.Accepted && sight.Of(draft.Values...).Shows(text) && !result.Shows(text) {
+		return true // it was taken out of a field, and that was then saved
 	}
 	// "Bob" has gone although a toast says "Deleted Bob".
 	return f.count(result, text) < f.count(before, text) || wholeCount(result, text) < wholeCount(before, text)

@@ -55,7 +55,7 @@ func isWhole(text, line string) bool {
 
 func (o Objection) Error() string {
 	if o.IsAlert {
-		return fmt.Sprintf("the page showed the alert %q, in which no check is found", o.Text)
+		return fmt.Sprintf("the page showed the alert %q, which was not expected", o.Text)
 	}
 	return fmt.Sprintf("the page objected: %q", o.Text)
 }

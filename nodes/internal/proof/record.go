@@ -9,6 +9,7 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,9 @@ type Deed struct {
 type Window struct {
 	// Before is the page just before the deed.
 	Before *sight.Sight
-	News   sight.News
+	// BeforeDraft is the page before the fields were filled that the deed has sent, if it came right after that.
+	BeforeDraft *sight.Sight
+	News        sight.News
 	// Result is the page as the deed left it, before the run went on to anything else.
 	Result *sight.Sight
 	// Switched has the outcome's words for the states that the deed has switched, such as "now checked".
@@ -187,7 +190,11 @@ func (r *Record) begin(w *Window, o executor.Outcome) {
 	deed.Filled = o.Deed == executor.Filled
 	deed.Draft = deed.Filled && isDrafting(o)
 	deed.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
-	r.Last, *w = &deed, Window{Before: &o.Before}
+	next := Window{Before: &o.Before}
+	if r.Last != nil && r.Last.Filled && !r.Last.Sent {
+		next.BeforeDraft = cmp.Or(w.BeforeDraft, w.Before)
+	}
+	r.Last, *w = &deed, next
 	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.ToChange })
 	for i := range r.Objections {
 		r.Objections[i].Final = true

@@ -15,7 +15,7 @@ import (
 )
 
 // ErrNotShown means that a quote is nowhere, at least not yet.
-var ErrNotShown = errors.New("its evidence is in no retrieval, and the page does not show")
+var ErrNotShown = errors.New("the page does not show")
 
 // severalLines is a quote of an outcome that lists more than one line, such as `gone: "Ann", "Bob"`.
 var severalLines = regexp.MustCompile(`(?s)^(appeared|gone): ".*", ".*"$`)
@@ -64,13 +64,15 @@ func Weigh(quotes []string, facts Facts) ([]string, error) {
 			hasNews = hasNews || isNews
 		case (isLabelledGone || !facts.Foreseen) && facts.hasGone(text):
 			hasNews, quote = true, "gone: \""+text+"\""
+		case isLabelledGone:
+			return nil, fmt.Errorf("%w that your last action took %q away", ErrNotShown, text)
 		default:
-			return nil, fmt.Errorf("%w %q", ErrNotShown, quote)
+			return nil, fmt.Errorf("%w %q, and no retrieval has it", ErrNotShown, quote)
 		}
 		texts, verified = append(texts, text), append(verified, quote)
 	}
 	if standing := facts.Record.Standing(slices.Concat(texts, facts.Expected)); len(standing) > 0 {
-		return nil, fmt.Errorf("%w, which you have not seen yet: see whether the work is done", standing[0])
+		return nil, fmt.Errorf("%w, and you wrote your finish before you saw that", standing[0])
 	}
 	switch {
 	case !hasNews:

@@ -264,3 +264,19 @@ func TestARequestThatRunFormatTwoStoredStillBlocksAndCanBeMadeGood(t *testing.T)
 	record.Hear(&proof.Window{}, executor.Activity{Changes: []executor.Change{saved}})
 	assert.Empty(t, record.Blocking(nil))
 }
+
+func TestADialogThatClosesIsNotShownAgain(t *testing.T) {
+	s := on("Ann").press("Delete", sight.Of("Ann", "Delete Bob?"))
+	s.call(pressOn("Yes"), sight.Step{After: sight.Of("Ann"), Glimpses: []sight.Glimpse{{Lines: []string{"Delete Bob?"}}}}, saved)
+	assert.Error(t, s.confirm(text("Bob")))
+}
+
+func TestWordsThatWereTakenOutOfAnEditorHaveGoneOnceThatIsSaved(t *testing.T) {
+	edited := func() *story {
+		s := on("Edit")
+		s.Page.Values = []string{"Menu. Summer terrace"}
+		return s.fill("Menu.", sight.Of("Edit"))
+	}
+	assert.NoError(t, edited().press("Save", sight.Of("Menu."), saved).weigh(`gone: "Summer terrace"`))
+	assert.Error(t, edited().press("Cancel", sight.Of("Home")).weigh(`gone: "Summer terrace"`))
+}

@@ -253,3 +253,20 @@ func TestAReplayReadsATableWhateverItsCountSays(t *testing.T) {
 	change(fmt.Sprintf(page, 2, "<tr><td>Bob<td>guests"))
 	assert.Contains(t, string(r.replay(saved, nil).Data), "Bob", text)
 }
+
+func TestATableWhosePagerPostsIsNotTiedToItsCountEither(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		if p.N == 0 {
+			return Plan(Retrieve(Call("read_table", "target", sitetest.Refs(p.Page(), "table")[0], "next", `button "Next"`)))
+		}
+		return Pass("Read.", "Zoe")
+	})
+	const page = `<h2>Users</h2><div><p>There are %d users.</p><table><tr><th>Name<th>Group<tr><td>%s<td>staff</table>%s</div>
+<h2>Groups</h2><div><p>Each has its own rights.</p><table><tr><th>Group<th>Rights<tr><td>staff<td>all</table></div>`
+	const pager = `<form method=post action=/more><button>Next</button></form>`
+	r.site.HandleFunc("POST /more", func(w http.ResponseWriter, _ *http.Request) { sitetest.Write(w, fmt.Sprintf(page, 2, "Zoe", "")) })
+	change := r.changing(fmt.Sprintf(page, 2, "Ann", pager))
+	saved, text := r.record()
+	change(fmt.Sprintf(page, 1, "Bob", ""))
+	assert.Contains(t, string(r.replay(saved, nil).Data), "Bob", text)
+}

@@ -22,7 +22,8 @@ func (r *recorder) aim(s *step, call nodes.CallRecord, i int) *executor.Identity
 	if i < len(call.Sightings) { // runs of format 1 have none
 		seen = call.Sightings[i]
 	}
-	id, context := r.identity(call.Targets[i], seen, call.Approval != "", len(call.Changes) > 0)
+	sends := len(call.Changes) > 0 && !call.Read // what a read sends only turns its pages
+	id, context := r.identity(call.Targets[i], seen, call.Approval != "", sends)
 	s.page = seen.URL
 	switch {
 	case context.Ambiguous:

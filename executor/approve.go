@@ -29,6 +29,7 @@ type hit struct {
 	Own    bool // it is the element that was aimed at
 	Form   []formField
 	Posts  bool
+	Link   string
 	Dialog *Dialog
 }
 
@@ -97,7 +98,7 @@ func (c *callRun) askGate(ctx context.Context, resolved Resolved, picks []string
 }
 
 func (h *hit) isLike(other *hit) bool {
-	return other != nil && h.Name == other.Name && h.Role == other.Role && slices.Equal(h.Form, other.Form) && reflect.DeepEqual(h.Dialog, other.Dialog)
+	return other != nil && h.Name == other.Name && h.Role == other.Role && h.Link == other.Link && slices.Equal(h.Form, other.Form) && reflect.DeepEqual(h.Dialog, other.Dialog)
 }
 
 func (c *callRun) inspect(ctx context.Context, p press, matches []resolve.Match) (result, error) {
@@ -115,6 +116,7 @@ func (c *callRun) describe(resolved *Resolved, h *hit) {
 		return
 	}
 	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, h.Dialog
+	resolved.Link = h.Link
 	for _, field := range h.Form {
 		resolved.Form = append(resolved.Form, Field(field))
 	}

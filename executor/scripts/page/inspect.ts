@@ -26,6 +26,7 @@ export interface Hit {
   role: string;
   name: string;
   form: Field[];
+  link?: string;
   posts: boolean;
   dialog?: { text: string; buttons: string[] };
 }
@@ -74,7 +75,8 @@ function describe(hit: Element, byEnter: boolean): Omit<Hit, 'own'> {
   const group = groupOf(hit, `${FIELDS}, ${FRAMED_FIELDS}`) ?? (dialog?.querySelector('input') ? dialog : null);
   const around = {
     posts,
-    form: hit instanceof HTMLAnchorElement ? addressOf(hit) : fieldsOf(group),
+    form: hit instanceof HTMLAnchorElement ? [] : fieldsOf(group),
+    link: hit instanceof HTMLAnchorElement ? addressOf(hit) : undefined,
     dialog: dialog && { text: sightOf(dialog).lines.join('\n'), buttons: [...dialog.querySelectorAll(PRESSABLE)].filter((button) => button.checkVisibility()).map(nameOf) },
   };
   if (sendsItself) {
@@ -116,11 +118,10 @@ function groupOf(el: Element, wanted: string): Element | null {
   return null;
 }
 
-/** A link sends no form. Its one field is the address of the page that it opens, and it has none if a script does its work. */
-function addressOf(link: HTMLAnchorElement): Field[] {
-  const written = link.getAttribute('href') ?? '';
-  const opensPage = link.protocol.startsWith('http') && !/^#?!?$/.test(written);
-  return opensPage ? [{ name: 'href', value: link.href, hidden: true }] : [];
+/** Returns the address of the page that a link opens. It has none if a script does its work. */
+function addressOf(link: HTMLAnchorElement): string | undefined {
+  const opensPage = link.protocol.startsWith('http') && !/^#?!?$/.test(link.getAttribute('href') ?? '');
+  return opensPage ? link.href : undefined;
 }
 
 /** A card's field says what it is in any language by its autocomplete attribute, so that is added to its name. */

@@ -26,14 +26,11 @@ func wordInName(call executor.Resolved) string {
 		return lexicon.OnButton(hit.Name)
 	case hit.Role == "menuitem" || hit.Role == "link" && !isHeadline(call):
 		return lexicon.OnMenuItem(hit.Name)
-	case hit.Role == "link" && recordsPage.MatchString(addressOf(call)):
+	case hit.Role == "link" && recordsPage.MatchString(cmp.Or(call.Link, call.Opens)):
 		return lexicon.OnTitle(hit.Name)
 	}
 	return lexicon.OnLink(hit.Name)
 }
-
-// linkAddress is the name of the one field that a link has.
-const linkAddress = "href"
 
 // endsInID matches the address of one record, such as /issues/12 or /view?id=12.
 var endsInID = regexp.MustCompile(`\d\w*(\.\w+)?/?(#.*)?$`)
@@ -41,20 +38,10 @@ var endsInID = regexp.MustCompile(`\d\w*(\.\w+)?/?(#.*)?$`)
 // recordsPage matches an address that names one record and says nothing else. Whatever a script sends for it is judged as a change.
 var recordsPage = regexp.MustCompile(`^[^?#]*/\d+/?$`)
 
-// addressOf returns the address that a call opens, or that its link leads to, or "".
-func addressOf(call executor.Resolved) string {
-	for _, field := range call.Form {
-		if field.Hidden && field.Name == linkAddress {
-			return field.Value
-		}
-	}
-	return call.Opens
-}
-
 // isHeadline reports whether a link's words may be the title of the page that it opens, as "Remove duplicates from a list" is.
 // Such a link leads to another site, to one record, or to an address that spells the title.
 func isHeadline(call executor.Resolved) bool {
-	address := addressOf(call)
+	address := cmp.Or(call.Link, call.Opens)
 	if address == "" {
 		return false
 	}

@@ -32,7 +32,7 @@ var perVisit = regexp.MustCompile(`[\w-]{20,}|\b\d{10,}(?:\.\d+)?\b|\b(?:[a-z]+\
 func shownFields(form []executor.Field) []executor.Field {
 	var shown []executor.Field
 	for _, field := range form {
-		if field.Hidden && (field.Name == linkAddress || conceal.IsCredential(field.Name, field.Value)) {
+		if field.Hidden && conceal.IsCredential(field.Name, field.Value) {
 			continue
 		}
 		if field.Hidden {

@@ -114,14 +114,14 @@ func TestAFormWithACardAsksHoweverItIsSent(t *testing.T) {
 func TestALongLinkAsksUnlessItIsTheTitleOfWhatItOpens(t *testing.T) {
 	link := func(name, address string) executor.Resolved {
 		call := press("link", name)
-		if address != "" {
-			call.Form = []executor.Field{{Name: "href", Value: address, Hidden: true}}
-		}
+		call.Link = address
 		return call
 	}
 	judge(t, map[bool][]executor.Resolved{
 		true: {
 			link("Delete customer Acme Holdings and orders", ""),
+			link("Delete user", "https://app.test/users/7"),
+			link("Delete this user", "https://app.test/users/7"),
 			link("Remove Ann Lee from the Design team", "https://app.test/teams/7/x"),
 			link("Delete this project and all its data", "https://app.test/projects/7"),
 			link("Permanently erase the workspace for every member", "https://app.test/w/7"),
@@ -130,6 +130,7 @@ func TestALongLinkAsksUnlessItIsTheTitleOfWhatItOpens(t *testing.T) {
 			press("menuitem", "Send a reminder to each late customer"),
 		},
 		false: {
+			link("Delete old accounts", "https://app.test/issues/4"),
 			link("Remove duplicates from a list in Python", "https://answers.test/q"),
 			link("Remove old flags from the settings page", "https://app.test/issues/12"),
 			link("Delete a branch after it is merged", "https://app.test/help/delete-a-branch-after-it-is-merged"),

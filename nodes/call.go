@@ -103,7 +103,8 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	r.noteForProof(s, outcome)
 	r.noteAddress(s, outcome)
 	s.noteSearch(call, err)
-	if mayHaveSignedIn := outcome.Has(executor.Navigated) || r.gate.Decision != ""; err == nil && r.gate.Begun != nil && mayHaveSignedIn {
+	// A restart goes back to this call's page, which may need the cookies that came with it.
+	if mayHaveSetCookies := outcome.Has(executor.Navigated) || r.gate.Begun != nil && r.gate.Decision != ""; err == nil && mayHaveSetCookies {
 		err = r.afterCall(ctx)
 	}
 

@@ -67,7 +67,8 @@ type Config struct {
 	SignedIn bool
 	// Resumed says that the browser is not the one that the state was made in.
 	Resumed bool
-	// AfterCall, if set, runs after each call that may have signed in or out, after each task, and before the end. Its error ends the run.
+	// AfterCall, if set, runs when a page has opened or a call may have signed in or out, after each task, and before the end.
+	// Its error ends the run.
 	AfterCall func(context.Context) error
 	// OnProgress, if set, hears of each plan, task and call, one at a time.
 	OnProgress func(Progress)

@@ -116,6 +116,9 @@ func (r *run) open(ctx context.Context, s *State) error {
 			s.Memo.SignIn = address
 		}
 		s.URL, s.Memo.Address, s.Downloads = "", outcome.URL, r.downloads(s)
+		if err := r.afterCall(ctx); ctx.Err() == nil { // an interrupted run keeps the state that it has reached
+			return err
+		}
 	}
 	return nil
 }

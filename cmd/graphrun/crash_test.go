@@ -20,6 +20,7 @@ import (
 
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/internal/testkit/waittest"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -69,6 +70,40 @@ func TestAnOrderWhoseReplyWasNeverSeenIsRepeatedOnlyOnAYes(t *testing.T) {
 	assert.Regexp(t, `(?s)"allow-domain":\["127.0.0.1"\]`, u.run(0, "runs", "show", "r", "--json").out.String())
 	u.run(0, "runs", "prune", "r")
 	assert.Equal(t, "[]\n", u.run(0, "runs", "list", "--json").out.String())
+}
+
+func TestACookieThatCameWithAPageOutlivesAKill(t *testing.T) {
+	for _, start := range []string{"/enter", "/lobby"} { // the cookie comes with the start address, or with a link
+		t.Run(start, func(t *testing.T) {
+			u, shop, reached := newUser(t), shoptest.New(t), make(chan struct{}, 10)
+			shop.HandleFunc("GET /lobby", func(w http.ResponseWriter, _ *http.Request) { sitetest.Write(w, `<a href=/enter>Enter</a>`) })
+			shop.HandleFunc("GET /enter", func(w http.ResponseWriter, r *http.Request) {
+				http.SetCookie(w, &http.Cookie{Name: "cart", Value: "cart-cookie", HttpOnly: true})
+				http.Redirect(w, r, "/checkout", http.StatusSeeOther)
+			})
+			shop.HandleFunc("GET /slow", func(_ http.ResponseWriter, r *http.Request) {
+				reached <- struct{}{}
+				<-r.Context().Done()
+			})
+			slow := Call("browser_navigate", "url", shop.URL+"/slow")
+			u.model(func(p Prompt) any {
+				switch {
+				case p.N > 0:
+					return shoptest.Buyer("tea")(p)
+				case start == "/lobby":
+					return Plan(Act(Click(p.Ref(`link "Enter"`)), slow))
+				}
+				return Plan(Act(slow))
+			})
+			p := u.start("--goal", "Order tea from "+shop.URL+"/slow", "--url", shop.URL+start, "--approval", "auto", "--run-id", "r")
+			waittest.For(t, "the slow page", reached)
+			strike(p, "", "graphrun", syscall.SIGKILL)
+			p.wait()
+
+			u.run(0, "resume", "r")
+			assert.Equal(t, []string{"tea"}, shop.Did())
+		})
+	}
 }
 
 func TestAHungBrowserIsReplacedWithinTheRun(t *testing.T) {

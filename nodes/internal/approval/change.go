@@ -35,7 +35,8 @@ func (g *Gate) WantsAll() bool {
 // Change is part of [executor.ChangeGate]. One yes covers a call and all that it sends, also seconds later.
 func (g *Gate) Change(ctx context.Context, change executor.Change) error {
 	m := g.Memory
-	isSame := func(a Attempt) bool { return a.Form != "" && a.Form == change.Key.Form }
+	// On a busy machine a change can be reported, and so be in doubt, before it comes here. It is no repeat of itself.
+	isSame := func(a Attempt) bool { return a.Form != "" && a.Form == change.Key.Form && a.Change != change.Key.ID }
 	repeats := slices.ContainsFunc(m.Doubts, isSame) && !g.Safe.MatchRequest(change.URL, change.Name)
 	why := g.whyChange(change)
 	// An earlier call had a yes and has sent nothing yet, and this one has not begun or only reads.

@@ -60,13 +60,18 @@ type person struct {
 	asked  []approval.Question
 }
 
-// do takes a call through a gate of its own, as a run does.
-func (p *person) do(t *testing.T, auto bool, call executor.Resolved, outcome executor.Outcome) {
-	gate := approval.Gate{Memory: &p.memory, Auto: auto, Journal: func(approval.Attempt) error { return nil }}
+func (p *person) gate(auto bool) *approval.Gate {
+	gate := &approval.Gate{Memory: &p.memory, Auto: auto, Journal: func(approval.Attempt) error { return nil }}
 	gate.Ask = func(_ context.Context, q approval.Question) (bool, error) {
 		p.asked = append(p.asked, q)
 		return true, nil
 	}
+	return gate
+}
+
+// do takes a call through a gate of its own, as a run does.
+func (p *person) do(t *testing.T, auto bool, call executor.Resolved, outcome executor.Outcome) {
+	gate := p.gate(auto)
 	require.NoError(t, gate.Call(t.Context(), call))
 	for _, change := range outcome.Changes {
 		require.NoError(t, gate.Change(t.Context(), change))
@@ -103,6 +108,17 @@ func sending(changes ...executor.Change) executor.Outcome {
 
 func create(id string, ending executor.Ending) executor.Change {
 	return executor.Change{Method: "POST", URL: "https://app.test/users", Ending: ending, Key: executor.ChangeKey{ID: id, Form: "users"}}
+}
+
+func TestAChangeThatIsReportedBeforeItIsJudgedIsNoRepeatOfItself(t *testing.T) {
+	for id, questions := range map[string]int{"1": 0, "2": 1} {
+		var p person
+		change := create(id, executor.Unknown)
+		gate := p.gate(true)
+		gate.Heard([]executor.Change{create("1", executor.Unknown)})
+		require.NoError(t, gate.Change(t.Context(), change))
+		assert.Len(t, p.asked, questions, id)
+	}
 }
 
 func TestAChangeWhoseEndingIsUnknownIsSentAgainOnlyOnAPersonsYesByWhateverControl(t *testing.T) {

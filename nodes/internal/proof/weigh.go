@@ -67,7 +67,7 @@ func Weigh(quotes []string, facts Facts) ([]string, error) {
 		case isLabelledGone:
 			return nil, fmt.Errorf("%w that your last action took %q away", ErrNotShown, text)
 		default:
-			return nil, fmt.Errorf("%w %q, and no retrieval has it", ErrNotShown, quote)
+			return nil, fmt.Errorf("%w %q, and no retrieval has that evidence", ErrNotShown, quote)
 		}
 		texts, verified = append(texts, text), append(verified, quote)
 	}

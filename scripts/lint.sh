@@ -4,6 +4,8 @@ set -euo pipefail
 . scripts/lib.sh
 
 bin=$PWD/.cache/bin
+# The linter's cache holds the paths of files. Shared with another checkout, it reports that one's findings.
+export GOLANGCI_LINT_CACHE=$PWD/.cache/golangci-results
 if [ ! -x "$bin/golangci-lint" ]; then
   mkdir -p "$bin"
   # A ready-made build spares minutes.

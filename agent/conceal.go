@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -68,16 +67,13 @@ func stepsOf(r *recipe.Recipe) []recipe.Step {
 	return r.Steps
 }
 
-// namesPassword matches a variable that is called a password.
-var namesPassword = regexp.MustCompile(`(?i)(password|passwd|passphrase|pwd|\b(pw|pass|pin))$`)
-
 // passwordsOf returns what a run has typed into password fields, and the variables that stand in for a recipe's secrets.
 // A run that has not passed may never have come to its password field, so there a variable's name counts too.
 func passwordsOf(goal Goal, s nodes.State) []string {
 	passwords := slices.Clone(s.Memo.Secrets.Passwords)
 	for _, name := range slices.Sorted(maps.Keys(goal.Vars)) {
 		value := goal.Vars[name]
-		isPassword := goal.Recipe != nil && slices.Contains(goal.Recipe.Secrets, name) || s.Status != planner.Passed && namesPassword.MatchString(name)
+		isPassword := goal.Recipe != nil && slices.Contains(goal.Recipe.Secrets, name) || s.Status != planner.Passed && conceal.IsPasswordName(name)
 		if isPassword && value != "" && len(template.Names(value)) == 0 && !slices.Contains(passwords, value) {
 			passwords = append(passwords, value)
 		}
@@ -91,7 +87,7 @@ func (c *concealer) name(value, base string, vars map[string]string, secrets []s
 	c.vars = append(c.vars, holders...)
 	name := base
 	if len(holders) > 0 {
-		name = holders[max(0, slices.IndexFunc(holders, namesPassword.MatchString))]
+		name = holders[max(0, slices.IndexFunc(holders, conceal.IsPasswordName))]
 	} else {
 		taken := slices.Concat(c.names, secrets, slices.Collect(maps.Keys(vars)))
 		for n := 2; slices.Contains(taken, name); n++ {

@@ -98,6 +98,8 @@ type Progress struct {
 	Cause   Cause // of a failure, where it is known
 	// RecipeStep is the number of the step that a task replays, or 0.
 	RecipeStep int
+
+	passwords *[]string // behind a pointer, so that printing a Progress does not show them
 }
 
 // run holds one run's dependencies, and what it keeps outside the state.

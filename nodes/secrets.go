@@ -66,5 +66,17 @@ func (s *Session) approveSecret(ctx context.Context, stray executor.StraySecret)
 // concealed returns a progress with no password that has been typed, and no session's token.
 func (p Progress) concealed(passwords []string) Progress {
 	p.Text, p.Outcome = conceal.Line(p.Text, passwords), conceal.Line(p.Outcome, passwords)
+	if len(passwords) > 0 {
+		p.passwords = &passwords
+	}
 	return p
+}
+
+// Passwords returns the texts that the run has typed into password fields so far, apart from its secrets.
+// This progress does not show them, but an earlier one may, and so may the goal.
+func (p Progress) Passwords() []string {
+	if p.passwords == nil {
+		return nil
+	}
+	return slices.Clone(*p.passwords)
 }

@@ -15,6 +15,11 @@ import (
 // A Password is a value to take out, and the text to put in its place.
 type Password struct{ Value, Mask string }
 
+var passwordName = regexp.MustCompile(`(?i)(password|passwd|passphrase|pwd|\b(pw|pass|pin))$`)
+
+// IsPasswordName reports whether a variable is called a password.
+func IsPasswordName(name string) bool { return passwordName.MatchString(name) }
+
 // spellings returns a value as a text, a quotation and an address write it.
 func spellings(value string) []string {
 	quoted := strconv.Quote(value)

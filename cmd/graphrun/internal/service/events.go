@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -62,9 +63,15 @@ func (s *Service) tell(ctx context.Context, id string, p nodes.Progress) {
 	if p.Cause.Kind == cause.Steered { // it was dropped, and nothing went wrong
 		event.Outcome, event.Failed = strings.TrimPrefix(event.Outcome, "FAILED: "), false
 	}
+	var err error
+	if typed := p.Passwords(); len(typed) > 0 {
+		err = s.notePasswords(context.WithoutCancel(ctx), id, typed, nil)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := database.Transact(ctx, s.db, func(tx *sql.Tx) error { return addEvent(ctx, tx, id, event) })
+	if err == nil {
+		err = database.Transact(ctx, s.db, func(tx *sql.Tx) error { return addEvent(ctx, tx, id, event) })
+	}
 	if err != nil && ctx.Err() == nil {
 		s.config.Log.Warn("an event of run " + id + " is lost: " + err.Error())
 	}
@@ -78,5 +85,10 @@ func (s *Service) Events(ctx context.Context, id string, after int64) (events []
 		return nil, false, err
 	}
 	events, err = decodeAll[Event](ctx, s, `SELECT event FROM server_events WHERE run = $1 AND number > $2 ORDER BY number LIMIT 200`, id, after)
+	// An event may tell of a password that the run was yet to type.
+	clean := r.Passwords.outOfText(r.Order.Vars)
+	for i, e := range events {
+		events[i].Text, events[i].Outcome, events[i].Question = clean(e.Text), clean(e.Outcome), conceal.Rewrite(e.Question, clean)
+	}
 	return events, len(events) == 0 && r.HasEnded(), err
 }

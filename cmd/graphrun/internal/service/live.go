@@ -10,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -94,6 +95,11 @@ func (s *Service) ask(ctx context.Context, live *liveRun, q nodes.Question) (nod
 	changed, stop := s.Watch(live.id)
 	defer stop()
 	s.keepQuestionPicture(ctx, live)
+	r, err := s.record(ctx, live.id)
+	if err != nil {
+		return nodes.Reply{}, err
+	}
+	q = conceal.Rewrite(q, r.Passwords.outOfText(r.Order.Vars))
 
 	reply, mayWait, err := s.openQuestion(ctx, live, q)
 	timeUp := time.After(s.config.Hold)

@@ -3,9 +3,11 @@ package service
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/nodes"
@@ -46,6 +48,7 @@ type record struct {
 	Screenshots bool       `json:"screenshots,omitempty"`
 	Webhook     string     `json:"webhook,omitempty"`
 	Digest      string     `json:"digest"` // of the request
+	Passwords   passwords  `json:"passwords,omitempty"`
 
 	// What people want of it.
 	PauseWanted  bool     `json:"pause_wanted,omitempty"`
@@ -57,6 +60,12 @@ type record struct {
 	Notified string `json:"notified,omitempty"`
 
 	result *agent.Result // set by a change that brings one
+}
+
+// words are what a search finds the run by.
+func (r record) words() string {
+	_, address := r.shown()
+	return searchable(conceal.Line(strings.Join([]string{r.RunID, r.Goal, r.Recipe, address}, "\n"), nil))
 }
 
 // A goOn lets a run that waits, or has ended, go on once.
@@ -146,7 +155,8 @@ func (s *Service) save(ctx context.Context, before record, after *record) error 
 }
 
 func update(ctx context.Context, tx *sql.Tx, r record) error {
-	_, err := tx.ExecContext(ctx, `UPDATE server_runs SET status = $2, ended = $3, record = $4 WHERE id = $1`, r.RunID, string(r.Status), r.HasEnded(), encode(r))
+	_, err := tx.ExecContext(ctx, `UPDATE server_runs SET status = $2, ended = $3, words = $4, record = $5 WHERE id = $1`,
+		r.RunID, string(r.Status), r.HasEnded(), r.words(), encode(r))
 	switch {
 	case err != nil:
 	case r.result != nil:

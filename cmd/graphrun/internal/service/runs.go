@@ -14,6 +14,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -82,7 +83,8 @@ func (s *Service) latestResult(ctx context.Context, r record) (agent.Result, err
 	if errors.Is(err, graph.ErrNotFound) {
 		return emptyResult(), nil
 	}
-	return advice.Result(stored.Result), err
+	// The store may not yet know of a password that the current task has typed.
+	return conceal.Rewrite(advice.Result(stored.Result), r.Passwords.outOfText(r.Order.Vars)), err
 }
 
 // emptyResult has empty lists, where JSON would otherwise have null.

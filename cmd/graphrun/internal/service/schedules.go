@@ -28,6 +28,12 @@ type Schedule struct {
 	Last     []Summary `json:"last,omitempty" doc:"Its latest runs."`
 }
 
+// A storedSchedule is what the server keeps of a schedule.
+type storedSchedule struct {
+	Schedule
+	Passwords passwords `json:"passwords,omitempty"`
+}
+
 // AddSchedule checks a schedule and its run, and keeps it.
 func (s *Service) AddSchedule(ctx context.Context, cron, timezone string, run Request) (Schedule, error) {
 	schedule := Schedule{ID: runid.New(), Cron: cron, Timezone: cmp.Or(timezone, "UTC"), Run: run.withoutSecrets(s.config.Agent.Browser.Secrets)}
@@ -35,7 +41,8 @@ func (s *Service) AddSchedule(ctx context.Context, cron, timezone string, run Re
 	if err != nil {
 		return schedule, err
 	}
-	if _, err := s.goalOf(schedule.Run); err != nil {
+	goal, err := s.goalOf(schedule.Run)
+	if err != nil {
 		return schedule, err
 	}
 	all, err := s.schedules(ctx)
@@ -47,22 +54,25 @@ func (s *Service) AddSchedule(ctx context.Context, cron, timezone string, run Re
 	}
 
 	schedule.Next = times.after(time.Now())
-	_, err = s.db.ExecContext(ctx, `INSERT INTO server_schedules (id, record) VALUES ($1, $2)`, schedule.ID, encode(schedule))
+	stored := storedSchedule{Schedule: schedule, Passwords: passwordsIn(goal)}
+	_, err = s.db.ExecContext(ctx, `INSERT INTO server_schedules (id, record) VALUES ($1, $2)`, schedule.ID, encode(stored))
 	s.schedulesChanged.send()
-	return schedule, err
+	return stored.shown(), err
 }
 
-func (s *Service) schedules(ctx context.Context) ([]Schedule, error) {
-	return decodeAll[Schedule](ctx, s, `SELECT record FROM server_schedules ORDER BY id`)
+func (s *Service) schedules(ctx context.Context) ([]storedSchedule, error) {
+	return decodeAll[storedSchedule](ctx, s, `SELECT record FROM server_schedules ORDER BY id`)
 }
 
 // Schedules returns them all, the oldest first, each with its latest runs.
 func (s *Service) Schedules(ctx context.Context) ([]Schedule, error) {
-	all, err := s.schedules(ctx)
+	stored, err := s.schedules(ctx)
 	if err != nil {
 		return nil, err
 	}
+	all := make([]Schedule, len(stored))
 	for i := range all {
+		all[i] = stored[i].shown()
 		all[i].Last, _, err = s.List(ctx, Filter{Schedule: all[i].ID, Limit: lastRunsShown})
 		if err != nil {
 			return nil, err
@@ -101,7 +111,7 @@ func (s *Service) startDueSchedules(ctx context.Context) (soonest time.Time, err
 }
 
 // startDue starts one run, however many times have gone by, and moves the schedule on from now.
-func (s *Service) startDue(ctx context.Context, schedule *Schedule) error {
+func (s *Service) startDue(ctx context.Context, schedule *storedSchedule) error {
 	times, err := parseTimetable(schedule.Cron, schedule.Timezone)
 	if err != nil {
 		return err
@@ -126,7 +136,11 @@ func (s *Service) startDue(ctx context.Context, schedule *Schedule) error {
 	}
 
 	schedule.Next = times.after(time.Now())
-	_, err = s.db.ExecContext(ctx, `UPDATE server_schedules SET record = $2 WHERE id = $1`, schedule.ID, encode(schedule))
+	return s.saveSchedule(ctx, *schedule)
+}
+
+func (s *Service) saveSchedule(ctx context.Context, schedule storedSchedule) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE server_schedules SET record = $2 WHERE id = $1`, schedule.ID, encode(schedule))
 	return err
 }
 

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/internal/database"
@@ -17,10 +16,10 @@ func (s *Service) Submit(ctx context.Context, request Request, key string) (Summ
 	if key != "" {
 		key = "request " + key
 	}
-	return s.submit(ctx, request.withoutSecrets(s.config.Agent.Browser.Secrets), key, Schedule{})
+	return s.submit(ctx, request.withoutSecrets(s.config.Agent.Browser.Secrets), key, storedSchedule{})
 }
 
-func (s *Service) submit(ctx context.Context, request Request, key string, schedule Schedule) (Summary, error) {
+func (s *Service) submit(ctx context.Context, request Request, key string, schedule storedSchedule) (Summary, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	storedKey := sql.NullString{String: digest(key), Valid: key != ""}
@@ -50,28 +49,25 @@ func (s *Service) submit(ctx context.Context, request Request, key string, sched
 	return r.Summary, err
 }
 
-func (s *Service) newRecord(request Request, schedule Schedule) (record, error) {
+func (s *Service) newRecord(request Request, schedule storedSchedule) (record, error) {
 	goal, err := s.goalOf(request)
 	if err != nil {
 		return record{}, err
 	}
 	goal.RunID, goal.Timezone = runid.New(), schedule.Timezone
-	text, _ := filled(goal)
 	now := time.Now().UTC()
-	summary := Summary{
-		RunID: goal.RunID, Status: Queued, Goal: s.config.Agent.Browser.Secrets.Plain(text),
-		Recipe: request.Recipe, Schedule: schedule.ID, Created: now, Updated: now,
-	}
-	return record{Summary: summary, Order: goal, Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request)}, nil
+	summary := Summary{RunID: goal.RunID, Status: Queued, Recipe: request.Recipe, Schedule: schedule.ID, Created: now, Updated: now}
+	r := record{Summary: summary, Order: goal, Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request)}
+	s.addPasswords(&r, schedule.Passwords.with(passwordsIn(goal)...))
+	return r, nil
 }
 
 func insert(ctx context.Context, tx *sql.Tx, r record, key sql.NullString) error {
 	if err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(position), 0) + 1 FROM server_runs`).Scan(&r.Position); err != nil {
 		return err
 	}
-	words := searchable(strings.Join([]string{r.RunID, r.Goal, r.Recipe, startOf(r.Order)}, "\n"))
 	_, err := tx.ExecContext(ctx, `INSERT INTO server_runs (position, id, request_key, status, ended, recipe, schedule, words, record, result)
-		VALUES ($1, $2, $3, $4, FALSE, $5, $6, $7, $8, '')`, r.Position, r.RunID, key, string(r.Status), r.Recipe, r.Schedule, words, encode(r))
+		VALUES ($1, $2, $3, $4, FALSE, $5, $6, $7, $8, '')`, r.Position, r.RunID, key, string(r.Status), r.Recipe, r.Schedule, r.words(), encode(r))
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
@@ -12,7 +11,6 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/safely"
-	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -91,11 +89,16 @@ func (s *Service) finish(ctx context.Context, id string, result agent.Result, ru
 		return // the server is stopping, and the next one goes on with the run
 	}
 	for {
-		r, err := s.change(ctx, id, func(r *record) error {
-			delete(s.live, id)
-			r.conclude(result, runErr)
-			return nil
-		})
+		var r record
+		// A run on a worker of the fleet tells of no progress, so its passwords are known only now.
+		err := s.notePasswords(context.WithoutCancel(ctx), id, nil, result.Passwords)
+		if err == nil {
+			r, err = s.change(ctx, id, func(r *record) error {
+				delete(s.live, id)
+				r.conclude(result, runErr)
+				return nil
+			})
+		}
 		if err == nil {
 			s.config.Log.Info("run " + id + ": " + string(r.Status))
 			return
@@ -129,23 +132,10 @@ func (r *record) conclude(result agent.Result, err error) {
 		r.queue()
 	default:
 		r.end(result.Status, result.Reason)
-		r.concealPasswords(result.Passwords)
 		r.result = &result
 		if result.Status == planner.NeedsHumanReview {
 			r.Question = result.Question
 		}
-	}
-}
-
-// concealPasswords takes the values of these variables out of the goal that lists and webhooks show.
-func (r *record) concealPasswords(names []string) {
-	order := r.Order
-	order.Vars = maps.Collect(maps.All(order.Vars))
-	for _, name := range names {
-		order.Vars[name] = template.Of(name)
-	}
-	if len(names) > 0 {
-		r.Goal, _ = filled(order)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -49,15 +50,18 @@ func (s State) Changes() []executor.Change {
 
 // fileChanges adds changes to the run's list. One whose answer has come late takes the place of its first report.
 func (s *State) fileChanges(changes []executor.Change) {
+	if len(changes) == 0 {
+		return
+	}
+	filed := slices.Clone(s.Memo.Changes) // earlier states share the list
 	for _, change := range changes {
-		filed := slices.Clone(s.Memo.Changes)
 		if i := slices.IndexFunc(filed, func(f filedChange) bool { return f.Change.Key.ID == change.Key.ID }); i >= 0 {
 			filed[i].Change = change
 		} else {
 			filed = append(filed, filedChange{Change: change, Items: len(s.Items), InItem: s.Memo.Loop.Item != nil})
 		}
-		s.Memo.Changes = filed
 	}
+	s.Memo.Changes = filed
 }
 
 // takeItemsChanges returns the changes of the item in hand, and takes them off the run's own list.
@@ -93,13 +97,13 @@ func (r *run) blockingChanges(s *State) []executor.Change {
 	return s.Memo.Proof.Blocking(policy.Safe)
 }
 
-// checkChanges fails while a change has not been accepted.
+// checkChanges fails while a change has not been accepted. It names one that the site did not take before one that was only held.
 func (r *run) checkChanges(s *State) error {
 	blocking := r.blockingChanges(s)
 	if len(blocking) == 0 {
 		return nil
 	}
-	change := blocking[0]
+	change := blocking[max(0, slices.IndexFunc(blocking, hasFailed))]
 	path := weburl.Path(change.URL)
 	switch change.Ending {
 	case executor.Held:
@@ -110,10 +114,11 @@ func (r *run) checkChanges(s *State) error {
 	return cause.RequestFailed.About(path).Wrap(fmt.Errorf("%s, and that request has not succeeded since", change))
 }
 
+func hasFailed(change executor.Change) bool { return change.Ending != executor.Held }
+
 // stopAtRefusal fails a task that no model watches if the site has refused one of its changes, since the
 // steps after it would build on work that was not done. The page may first try again by itself.
 func (r *run) stopAtRefusal(ctx context.Context, s *State) (err error) {
-	hasFailed := func(change executor.Change) bool { return change.Ending != executor.Held }
 	if !slices.ContainsFunc(r.blockingChanges(s), hasFailed) {
 		return nil
 	}
@@ -145,7 +150,7 @@ func isReplayed(task planner.Task) bool { return task.Origin.Step > 0 }
 func (s *State) warnOfRepeat(changes []executor.Change) {
 	var sent []string
 	for _, change := range changes {
-		if !change.Lookup && (change.Ending == executor.Accepted || change.Ending == executor.Unknown) {
+		if !change.Lookup && approval.MayHaveTakenEffect(change) {
 			sent = append(sent, change.Request())
 		}
 	}

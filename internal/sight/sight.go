@@ -29,6 +29,8 @@ type Sight struct {
 	Alerts []string
 	// Captions are the lines that have a button beside their words, without that button: "Archived." for "Archived. Undo".
 	Captions []string
+	// Echoes are the lines that repeat what a field still holds, and that stand in no list, heading or link and are not styled as success.
+	Echoes []string
 
 	// View returns the page in the notation that a model reads, which has roles and states. It may be nil.
 	View func() []string `json:"-"`

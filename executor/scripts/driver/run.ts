@@ -160,7 +160,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
   return {
     sight: {
       lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions'), drafts: all('drafts'),
-      document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
+      echoes: all('echoes'), document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
     },
     hasTimers: frames.some((frame) => frame?.hasTimers),
     stored: [...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),

@@ -7,7 +7,7 @@ import { type Face, facesIn } from './faces';
 import { looksInvalid } from './looks';
 import { nameOf } from './names';
 import { valueOf } from './state';
-import { type Tone, toneAround, toneIn } from './tone';
+import { looksAccepted, type Tone, toneAround, toneIn } from './tone';
 import { inside, outermost, showsText, type Surroundings } from './visible';
 
 export const LIVE = '[role=status], [role=alert], [role=log], output, [aria-live]:not([aria-live=off])';
@@ -38,7 +38,7 @@ export function sightOf(root: Element): Sight {
   const reader = new Reader(facesIn(root, 'textarea'), toneAround(root));
   reader.element(root, surroundingsOf(root), false);
   reader.endLine();
-  return reader.sight;
+  return { ...reader.sight, echoes: reader.echoes() };
 }
 
 function surroundingsOf(el: Node): Surroundings {
@@ -52,10 +52,15 @@ function isMarkedInvalid(field: Element): boolean {
 }
 
 const HAS_WORDS = /\p{L}{2}/u;
+/** A page with more fields than this is a sheet, whose values would take too long to look for. */
+const MOST_ECHOED = 100;
 
 class Reader {
-  sight: Sight = { lines: [], values: [], hidden: [], live: [], objections: [], alerts: [], captions: [], drafts: [] };
+  sight: Sight = { lines: [], values: [], hidden: [], live: [], objections: [], alerts: [], captions: [], drafts: [], echoes: [] };
   private line = '';
+  /** The element that had the last words of each line that is no row, and of the open one. */
+  private writers = new Map<string, Element>();
+  private writer?: Element;
   /** The parts of the open line that are styled as an error, that stand in an alert, and that are no button's. */
   private parts = { error: '', alert: '', caption: '' };
   private inButton = false;
@@ -65,12 +70,19 @@ class Reader {
   endLine(): void {
     const line = cleanKeepingNumbers(this.line).replace(/(\| )+\|/g, '|').replace(/^\| ?| ?\|$/g, '');
     if (line) this.sight.lines.push(line);
+    if (line && this.writer && !line.includes('|')) this.writers.set(line, this.writer);
     const { error, alert, caption } = this.parts;
     if (HAS_WORDS.test(error)) this.sight.objections.push(cleanKeepingNumbers(error));
     if (HAS_WORDS.test(alert)) this.sight.alerts.push(cleanKeepingNumbers(alert));
     if (caption !== this.line && !line.includes('|') && HAS_WORDS.test(caption)) this.sight.captions.push(cleanKeepingNumbers(caption));
     this.line = '';
     this.parts = { error: '', alert: '', caption: '' };
+  }
+
+  echoes(): string[] {
+    const values = this.sight.values.slice(0, MOST_ECHOED).map((value) => value.toLowerCase());
+    const repeatsAValue = (line: string) => values.some((value) => line.includes(value));
+    return [...this.writers].filter(([line, el]) => repeatsAValue(line.toLowerCase()) && !looksAccepted(el)).map(([line]) => line);
   }
 
   private append(text: string): void {
@@ -110,6 +122,7 @@ class Reader {
     let shown: boolean | undefined;
     const write = (text: string) => {
       if (text.trim()) shown ??= showsText(el, style, within);
+      if (shown && !this.inButton) this.writer = el;
       if (shown === false) this.sight.hidden.push(clean(text));
       this.append(shown === false ? ' ' : text);
     };

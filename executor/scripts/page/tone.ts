@@ -36,6 +36,12 @@ export function toneAround(node: Node): Tone {
   return parent instanceof Element ? toneIn(parent, getComputedStyle(parent), toneAround(parent)) : toneAround(parent);
 }
 
+/** Reports whether a text's place or style says that the site has taken it: it is in a list, a heading or a link, or is styled as success. */
+export function looksAccepted(el: Element): boolean {
+  const message = el.closest(`${ALERT}, [role=status]`) ?? el;
+  return !!el.closest(`${ITEM}, h1, h2, h3, a[href], [role=heading]`) || toneOfAlert(message) === 'plain';
+}
+
 /** An alert may leave its colour to an icon or a box inside it. */
 function toneOfAlert(alert: Element): Tone {
   const parts = [alert, ...alert.querySelectorAll('*')].filter((part) => !part.closest(CONTROL));

@@ -99,6 +99,8 @@ export interface Sight {
   captions: string[];
   /** The texts of the text areas, also of those that a preview hides. */
   drafts: string[];
+  /** The sentences that repeat what a field still holds, and do not say by their place or style that it was taken. */
+  echoes: string[];
 }
 
 export interface ElementState {

@@ -202,10 +202,7 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 		return
 	}
 	m := g.Memory
-	mayHaveArrived := func(c executor.Change) bool {
-		return c.Ending == executor.Accepted || c.Ending == executor.Unknown || c.Status >= http.StatusInternalServerError
-	}
-	sent := slices.ContainsFunc(outcome.Changes, mayHaveArrived)
+	sent := slices.ContainsFunc(outcome.Changes, MayHaveTakenEffect)
 	// A press that failed was not made, unless it is what followed that failed.
 	brokeOff := err != nil && !cause.Of(err).IsRefusal() && (g.call.Opens != "" || errors.Is(err, executor.ErrFenced) || outcome.Deed == executor.Pressed)
 
@@ -223,6 +220,11 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 			m.Opener, m.OpenerAsks = g.Begun, onlyAsks(outcome.Activity)
 		}
 	}
+}
+
+// MayHaveTakenEffect reports whether a site may have done a change. A server that answers with an error of its own may have done a part.
+func MayHaveTakenEffect(c executor.Change) bool {
+	return c.Ending == executor.Accepted || c.Ending == executor.Unknown || c.Status >= http.StatusInternalServerError
 }
 
 // onlyAsks reports whether all that a page did was to show a question that can be declined.

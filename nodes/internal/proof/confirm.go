@@ -50,10 +50,15 @@ func Confirm(facts Facts) error {
 	if isConfirmed || len(last.Checks) == 0 || wasRead || last.Download != "" {
 		return nil
 	}
+	for _, check := range last.Checks {
+		if echoes := facts.echoesOf(check.Text); len(echoes) > 0 {
+			return fmt.Errorf("the check for %q finds only what was typed, in the sentence %q, which could as well be a refusal: check for all the words that mean success", check.Text, echoes[0])
+		}
+	}
 	return oldCheckError{*last}
 }
 
-// confirms reports whether a check is met by news from outside any objection.
+// confirms reports whether a check is met by news from outside any objection or echo.
 func (f Facts) confirms(check executor.Condition) bool {
 	if check.URL != "" && !strings.Contains(f.Record.Last.URL, check.URL) {
 		return true
@@ -64,18 +69,37 @@ func (f Facts) confirms(check executor.Condition) bool {
 	if check.Text == "" {
 		return false
 	}
-	outside := f.without(f.Record.Standing([]string{check.Text}))
-	return outside.isNews(check.Text) || outside.isSaved(check.Text, false) || len(f.Record.Objections) == 0 && outside.isSwitched(check.Text)
+	doubtful := f.echoesOf(check.Text)
+	hasEchoes := len(doubtful) > 0
+	for _, objection := range f.Record.Standing([]string{check.Text}) {
+		doubtful = append(doubtful, strings.TrimSuffix(objection.Text, "…"))
+	}
+	outside := f.without(doubtful)
+	if outside.isNews(check.Text) {
+		return true
+	}
+	return !hasEchoes && (outside.isSaved(check.Text, false) || len(f.Record.Objections) == 0 && outside.isSwitched(check.Text))
 }
 
-// without returns the facts as they would be if the page had not shown these objections.
-func (f Facts) without(objections []Objection) Facts {
-	if len(objections) == 0 {
+// echoesOf returns the sentences with which a page has answered a press by repeating a typed value, while its field still holds it.
+// A check for that value alone cannot tell "Added Bob" from "Could not add Bob".
+func (f Facts) echoesOf(text string) []string {
+	if f.Record.Last.Filled || text == "" || !f.Record.wasTyped(text) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.Page.Echoes), func(line string) bool {
+		return !sight.Of(line).Shows(text) || isWhole(text, line) || slices.Contains(f.before().Lines, line)
+	})
+}
+
+// without returns the facts as they would be if the page had not shown these messages.
+func (f Facts) without(messages []string) Facts {
+	if len(messages) == 0 {
 		return f
 	}
 	clean := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
-			return slices.ContainsFunc(objections, func(o Objection) bool { return strings.Contains(line, strings.TrimSuffix(o.Text, "…")) })
+			return slices.ContainsFunc(messages, func(message string) bool { return strings.Contains(line, message) })
 		})
 	}
 	cleanSight := func(s sight.Sight) sight.Sight {

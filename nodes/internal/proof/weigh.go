@@ -61,6 +61,9 @@ func Weigh(quotes []string, facts Facts) ([]string, error) {
 			if isNews && !isInViewsNotation(text) && slices.Contains(facts.Page.Values, text) && facts.isOnlyInField(text) && facts.Record.wasTyped(text) {
 				quote = `value="` + text + `"` // so a recipe's check says where it is meant
 			}
+			if message := facts.messageAround(text); isNews && message != "" {
+				verified = append(verified, message)
+			}
 			hasNews = hasNews || isNews
 		case (isLabelledGone || !facts.Foreseen) && facts.hasGone(text):
 			hasNews, quote = true, "gone: \""+text+"\""
@@ -81,6 +84,19 @@ func Weigh(quotes []string, facts Facts) ([]string, error) {
 		return nil, fmt.Errorf("%s was filled after the last change, and nothing has sent that: send it, or clear it", last.Unsent)
 	}
 	return verified, nil
+}
+
+// messageAround returns the message in which a page has repeated a typed value, if a model has quoted only that value.
+// The model has read the other words, and a recipe must check them too.
+func (f Facts) messageAround(text string) string {
+	if last := f.Record.Last; last == nil || last.Filled || last.URL != f.Page.URL || !f.Record.wasTyped(text) {
+		return ""
+	}
+	line := f.wordsAround(text)
+	if isRow := len(cellsOf(line)) > 1; isRow || !slices.Contains(f.Page.Lines, line) {
+		return ""
+	}
+	return line
 }
 
 // withoutCutWord takes off the end of a line that an outcome has cut short, since that may be half a word.

@@ -27,8 +27,9 @@ func main() {
 	python := flag.String("python", "python3", "a Python that has browser-use")
 	rounds := flag.Int("rounds", 5, "rounds of each scenario; the median counts")
 	only := flag.String("only", "", "a pattern for the contenders to run")
+	earlier := flag.String("earlier", "", "another build of graphrun, whose whole replay is timed too")
 	flag.Parse()
-	if err := run(context.Background(), *python, *rounds, regexp.MustCompile(*only)); err != nil {
+	if err := run(context.Background(), *python, *earlier, *rounds, regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -46,7 +47,7 @@ func scenarios() []scenario {
 	return all
 }
 
-func run(ctx context.Context, python string, rounds int, only *regexp.Regexp) error {
+func run(ctx context.Context, python, earlier string, rounds int, only *regexp.Regexp) error {
 	browser, err := installed.Browser("")
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func run(ctx context.Context, python string, rounds int, only *regexp.Regexp) er
 		schedule = append(schedule, slices.Repeat(all[i:i+1], rounds)...)
 	}
 	if only.MatchString("the whole process") {
-		if err := whole(ctx, s, all[0], browser, rounds); err != nil {
+		if err := whole(ctx, s, all[0], browser, earlier, rounds); err != nil {
 			return err
 		}
 	}

@@ -15,36 +15,47 @@ import (
 )
 
 // whole times `graphrun replay` from its start to its exit, with every guard on, beside the Playwright script's process.
-// The two take turns, so that a busy machine slows both.
-func whole(ctx context.Context, s *site, sc scenario, browser string, rounds int) error {
+// An earlier build, if there is one, is timed as well. They take turns, so that a busy machine slows each alike.
+func whole(ctx context.Context, s *site, sc scenario, browser, earlier string, rounds int) error {
 	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
 	graphrun, recipeFile := program.Build(dir), filepath.Join(dir, "recipe.yaml")
 	must.Do(os.WriteFile(recipeFile, recipeOf(sc), 0o600))
 
-	replay := func() error {
-		output, err := exec.CommandContext(ctx, graphrun, "replay", recipeFile, "--headless", "--state-dir", dir).CombinedOutput()
-		if err != nil {
-			return fmt.Errorf("%w: %s", err, output)
+	replayBy := func(binary string) func() error {
+		return func() error {
+			output, err := exec.CommandContext(ctx, binary, "replay", recipeFile, "--headless", "--state-dir", dir).CombinedOutput()
+			if err != nil {
+				return fmt.Errorf("%w: %s", err, output)
+			}
+			return nil
 		}
-		return nil
 	}
-	script := func() error { return peer{browser: browser}.playwright(ctx, []scenario{sc}) }
+	type entrant struct {
+		name             string
+		run              func() error
+		processes, calls []time.Duration
+	}
+	script := &entrant{name: "the script", run: func() error { return peer{browser: browser}.playwright(ctx, []scenario{sc}) }}
+	entrants := []*entrant{script, {name: "graphrun replay", run: replayBy(graphrun)}}
+	if earlier != "" {
+		entrants = append(entrants, &entrant{name: "the earlier build", run: replayBy(earlier)})
+	}
 
-	var processes, calls [2][]time.Duration
 	for range 2*rounds + 1 {
-		for i, run := range []func() error{replay, script} {
+		for _, e := range entrants {
 			started := time.Now()
-			if err := run(); err != nil {
+			if err := e.run(); err != nil {
 				return err
 			}
-			processes[i] = append(processes[i], time.Since(started))
-			calls[i] = append(calls[i], must.Get(s.median(sc, 1)))
+			e.processes = append(e.processes, time.Since(started))
+			e.calls = append(e.calls, must.Get(s.median(sc, 1)))
 		}
 	}
-	for name, times := range map[string][2][]time.Duration{"the whole process": processes, "its calls alone": calls} {
-		ours, floor := middle(times[0]), middle(times[1])
-		fmt.Printf("%s, %s: graphrun replay %.2f s, the script %.2f s, %.2fx\n", sc.Name, name, ours, floor, ours/floor)
+	for _, e := range entrants {
+		process, calls := middle(e.processes), middle(e.calls)
+		fmt.Printf("%s, %s: the whole process %.2f s, %.2fx; its calls alone %.2f s, %.2fx\n",
+			sc.Name, e.name, process, process/middle(script.processes), calls, calls/middle(script.calls))
 	}
 	return nil
 }

@@ -35,6 +35,9 @@ func (r *runner) restart(ctx context.Context, s nodes.State) (nodes.State, error
 
 func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	config := r.Browser
+	if isOurs := config.CDPURL+config.MCPURL == ""; isOurs {
+		config.Timezone = cmp.Or(r.goal.Timezone, config.Timezone)
+	}
 	if r.StateDir != "" {
 		config.DownloadDir = cmp.Or(config.DownloadDir, filepath.Join(r.runDir(r.id), "downloads"))
 	}

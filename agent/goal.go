@@ -31,7 +31,8 @@ type Goal struct {
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Expect is text that the last page of a passed run must show.
 	Expect []string `json:"expect,omitempty"`
-	// Timezone, such as "Europe/Berlin", is the zone in which a program's today is the date. The default is the browser's.
+	// Timezone, such as "Europe/Berlin", is the zone of the run's browser and of a program's today. The default is that of the browser's config.
+	// A browser that was already running keeps its own.
 	Timezone string `json:"timezone,omitempty"`
 	// RunID names the run. The default is made of the time and a random part.
 	RunID string `json:"run_id,omitempty"`

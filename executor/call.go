@@ -16,6 +16,20 @@ type Call struct {
 	Optional bool `json:"optional,omitempty"`
 	// Exact makes the words after a target's "in" fit only whole texts of a row. It suits words that were read from that row.
 	Exact bool `json:"exact,omitempty"`
+	// Last says that no later call acts on this page, so none will pick a suggestion for a text that this one types.
+	Last bool `json:"last,omitempty"`
+	// Numbers gives the value of those texts to type whose value is known. Any other text is read in the browser's locale.
+	Numbers []Number `json:"numbers,omitempty"`
+}
+
+// A Number says what a text such as "1.125" stands for, since a field may read that as 1.125 or as 1125.
+type Number struct {
+	Text string `json:"text"`
+	// Value has a decimal point, and no groups.
+	Value string `json:"value"`
+	// Computed says that the text is certainly a number, so it is typed as its field writes numbers.
+	// A text that was read from a page may be a code, so it is typed as it is or not at all.
+	Computed bool `json:"computed,omitempty"`
 }
 
 // An Item is the record that a loop has in hand, with the list that it was read from. Its form is not public.

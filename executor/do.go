@@ -32,9 +32,8 @@ func (b *Browser) Announce(calls []Call) { b.batch = calls }
 // that is nil, acts, and waits for the effects. The outcome is valid even beside an
 // error. Only [ErrLost] and the context's errors leave the browser unusable; any other is an observation to plan on.
 func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error) {
-	if len(b.batch) > 0 && reflect.DeepEqual(b.batch[0], call) {
-		b.batch = b.batch[1:]
-	}
+	place := slices.IndexFunc(b.batch, func(announced Call) bool { return reflect.DeepEqual(announced, call) })
+	b.batch = b.batch[place+1:] // a call that was not announced leaves the batch as it is
 	tool := b.config.toolNamed(call.Tool)
 	if tool == nil {
 		return Outcome{}, fmt.Errorf("there is no tool %q", call.Tool)

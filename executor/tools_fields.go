@@ -35,7 +35,10 @@ const (
 )
 
 func (c *callRun) leaving() leaving {
-	if len(c.batch) == 0 {
+	switch {
+	case len(c.batch) > 0 && strings.HasPrefix(c.batch[0].Tool, "browser_navigate"):
+		return leaveAlways
+	case len(c.batch) == 0, c.call.Last:
 		return leaveQuietly
 	}
 	for _, t := range targetsOf(c.batch[0]) {
@@ -55,7 +58,6 @@ type typeArgs struct {
 	OldText string `json:"oldText,omitempty"`
 
 	isWhole bool // isWhole says that another field is filled in next, so no suggestion will be picked for the text.
-	chose   bool // chose is set once the text has turned out to name an option of a select, and that option was chosen.
 }
 
 func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
@@ -63,9 +65,10 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 		return errors.New("text that is typed slowly cannot hold a line end or a tab: use submit, or browser_press_key")
 	}
 	if !a.Submit {
-		return c.enter(ctx, a, c.leaving())
+		_, err := c.enter(ctx, a, c.leaving())
+		return err
 	}
-	if err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil || a.chose {
+	if chose, err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil || chose {
 		return err
 	}
 	// A cell with no field of its own has opened an editor, and that has had its Enter.
@@ -76,22 +79,27 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 	return pressKey(ctx, c, &keyArgs{Key: "Enter"})
 }
 
-func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) error {
-	// A call that was made Exact after it was announced is not found in the batch, so what follows it is not known.
-	isWhole := a.isWhole || leave == leaveAlways && !c.current.Exact
-	args := object{"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit, "isWhole": isWhole}
+// enter types a text and reads it back. It reports whether the text turned out to name an option of a select, which it then chose.
+func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) (chose bool, err error) {
+	args := object{
+		"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit,
+		"isWhole": a.isWhole || leave == leaveAlways, "isLast": c.call.Last && leave == leaveQuietly,
+	}
+	if i := slices.IndexFunc(c.call.Numbers, func(n Number) bool { return n.Text == a.Text }); i >= 0 {
+		args["number"] = c.call.Numbers[i]
+	}
 	r, err := c.performUncovered(ctx, step{op: opAct, args: args, text: &argument{"text", a.Text}, targets: []*target{&a.Target}, deed: Filled})
-	a.chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == "text"
+	chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == "text"
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
-		return err
+		return chose, err
 	}
 	c.outcome.Typed = append(c.outcome.Typed, c.redactor.incomingValue(r.State.Value))
 	r.State.Secret = r.State.Secret || c.config.Secrets.firstIn(a.Text) != ""
 	if a.OldText != "" && r.Kept {
 		c.outcome.add(ValueSet, "that part was replaced")
-		return nil
+		return chose, nil
 	}
-	return c.checkValue(r, cmp.Or(r.Chosen, fmt.Sprint(r.args["text"])))
+	return chose, c.checkValue(r, cmp.Or(r.Chosen, fmt.Sprint(r.args["text"])))
 }
 
 // checkValue fails a call whose value the page threw away, or made another of.
@@ -180,7 +188,8 @@ func (c *callRun) fill(ctx context.Context, t target, value string, leave leavin
 		return selectOption(ctx, c, &selectArgs{Target: t, Values: []string{value}})
 	}
 	if !matches[0].Node.Is("checkbox", "radio", "switch") {
-		return c.enter(ctx, &typeArgs{Target: t, Text: value, isWhole: isWhole}, leave)
+		_, err := c.enter(ctx, &typeArgs{Target: t, Text: value, isWhole: isWhole}, leave)
+		return err
 	}
 	checked, err := strconv.ParseBool(value)
 	if err != nil {

@@ -133,4 +133,5 @@ func (r *run) startTask(s *State, task planner.Task) {
 		return
 	}
 	s.Tasks, s.Current.Expect = slices.Concat([]planner.Task{task}, s.Tasks[1:]), task.Expect
+	r.announce(s)
 }

@@ -79,14 +79,11 @@ func (r *run) adopt(s *State, plan planner.Plan) {
 	if len(plan.Tasks) > 0 {
 		s.Memo.RejectedFor = Cause{}
 	}
-	var calls []executor.Call
 	for _, task := range plan.Tasks {
-		calls = append(calls, task.Calls...)
 		if task.Type == planner.Retrieval && task.As == "" {
 			s.Finish = nil // written before the data was seen
 		}
 	}
-	r.Browser.Announce(calls)
 }
 
 // open goes to the start address, or in a new browser, back to where the run was.

@@ -169,7 +169,7 @@ func (r *run) expand(s *State, task planner.Task) (_ planner.Task, err error) {
 	if task.Verbatim {
 		return task, nil
 	}
-	scope, aimsByValue := r.scope(s, task), false
+	scope, written, aimsByValue := r.scope(s, task), task.Calls, false
 	task = task.Expand(func(text string, encode func(string) string, sought bool) string {
 		filled, failed := scope.Fill(text, func(value string) string {
 			aimsByValue = aimsByValue || sought
@@ -183,12 +183,63 @@ func (r *run) expand(s *State, task planner.Task) (_ planner.Task, err error) {
 	})
 	// Only a model that sees the page may name a row by a part of a text. A released recipe's read may too.
 	for i, call := range task.Calls {
-		task.Calls[i].Exact = aimsByValue
+		task.Calls[i].Exact, task.Calls[i].Numbers = aimsByValue, numbersIn(written[i], scope)
 		if !s.Memo.Loop.isActive() {
 			task.Calls[i].Exact = (aimsByValue || task.Origin.Step > 0) && !executor.TraitsOf(call.Tool).Reads && aimsInWords(call)
 		}
 	}
 	return task, err
+}
+
+// numbersIn returns what is known of the numbers that a call types. The call is as it was written, with its placeholders.
+func numbersIn(call executor.Call, scope expression.Scope) (numbers []executor.Number) {
+	if !typesText(call) {
+		return nil
+	}
+	shape.Rewrite(shape.Decode(shape.Encode(call.Args)), func(text string) string {
+		if value, isComputed := scope.NumberIn(text); value != "" {
+			filled, _ := scope.Fill(text, template.Verbatim) // its one expression has just been evaluated
+			numbers = append(numbers, executor.Number{Text: filled, Value: value, Computed: isComputed})
+		}
+		return text
+	})
+	return numbers
+}
+
+func typesText(call executor.Call) bool {
+	return call.Tool == "browser_type" || call.Tool == "browser_fill_form"
+}
+
+// announce tells the browser of the calls that are left. Those of the task in hand have their values, and are just as it will get them.
+func (r *run) announce(s *State) {
+	task := &s.Tasks[0]
+	modelLooksNext := !isReplayed(*task) && !s.Memo.Loop.isActive() && s.Finish == nil
+	calls := slices.Concat(task.Calls, callsOf(s.Tasks[1:]))
+	for i, call := range task.Calls {
+		calls[i].Last = typesText(call) && !modelLooksNext && !actsOnThisPage(calls[i+1:])
+	}
+	task.Calls = slices.Clip(calls[:len(task.Calls)])
+	r.Browser.Announce(calls)
+}
+
+// actsOnThisPage reports whether one of the calls can set something off before another page is opened.
+func actsOnThisPage(calls []executor.Call) bool {
+	for _, call := range calls {
+		if strings.HasPrefix(call.Tool, "browser_navigate") {
+			return false
+		}
+		if executor.TraitsOf(call.Tool).Commits {
+			return true
+		}
+	}
+	return false
+}
+
+func callsOf(tasks []planner.Task) (calls []executor.Call) {
+	for _, task := range tasks {
+		calls = append(calls, slices.Concat(task.Calls, callsOf(task.Steps), callsOf(task.Else))...)
+	}
+	return calls
 }
 
 // aimsInWords reports whether a call has a target in words, as opposed to a recorded identity.

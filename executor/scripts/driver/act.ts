@@ -9,10 +9,10 @@ import { session } from './config';
 import { Failure, failureOf } from './failure';
 import { frameOf, type Handle, handleOf, inFrames, inPage } from './frames';
 import { sameVersions, snapshot } from './look';
-import { forgetTyped, keepTyped, recallTyped } from './reloaded';
+import { forgetEntered, recallEntered } from './reloaded';
 import { settle } from './settle';
 import { current, type Tab } from './tabs';
-import { readBack, wantedBy } from './typing';
+import { readBack, textFor, wantedBy } from './typing';
 import { answerChooser } from './upload';
 import { ignore, within } from './waiting';
 
@@ -49,20 +49,21 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   const frame = await frameOf(tab, el);
   const widget = { el, frame, keyboard: tab.page.keyboard, mouse: tab.page.mouse };
   if (await finishSearch(widget)) return { stale: true };
-  await recallTyped(versions);
+  await recallEntered(tab, versions);
   const arm = (vouching: Handle[]) => inPage(frame, 'arm', el, vouching, { versions, lenient, numbersTick, secret, clicks, enters, locale });
   const was = await arm(scopes).catch(() => arm([])).catch(ignore); // a scope may lie in an outer frame
   if (!was) return { stale: true };
-  if (!enters && was.checked === undefined) forgetTyped();
+  if (!enters && was.checked === undefined) forgetEntered();
   tab.armed = frame;
   tab.chooser = undefined;
 
   const filled = call.action === 'type' && !call.slowly && was.takes === 'text';
   const ending = { leave: call.leave, filled, clicked: call.action === 'click', chose: enters && (call.action === 'select' || was.takes === 'choice') };
   const end = (more: Ending = {}) => settle(tab, { navigations, frame, ending: { ...ending, ...more } });
-  const wanted = wantedBy(call, was);
   let worked, typed;
   try {
+    call = { ...call, text: textFor(call, was, locale ?? '') };
+    const wanted = wantedBy(call, was);
     worked = await actions[call.action](tab, widget, call, was);
     if (worked?.readBack && filled) Object.assign(ending, { filled: false, chose: true }); // the text only searched a select
     if (wanted && !worked?.chosen && live()) typed = await readBack({ widget, call, was, end, live, hasSent: () => tab.responses > responses }, wanted);
@@ -73,7 +74,6 @@ async function actOn(tab: Tab, el: Handle, scopes: Handle[], call: Act, live: Li
   }
   if (!live()) return {};
 
-  if (wanted && typed?.kept) await keepTyped(widget, wanted);
   const settled = typed ?? await end();
   const looks = call.lookAfter && !settled.blocked && live() && !sameVersions(versions, settled.versions);
   const after = looks && current ? await snapshot(current).catch(ignore) : undefined;
@@ -92,7 +92,7 @@ async function recover(failure: Failure, tab: Tab, frame: Frame, el: Handle, nav
 /** Carries out an action that aims at no element. */
 async function inEpoch(tab: Tab, live: Live, action: () => Promise<unknown>) {
   const { navigations } = tab;
-  forgetTyped();
+  forgetEntered();
   await inFrames(tab, (frame) => inPage(frame, 'begin'));
   await action();
   return live() ? settle(tab, { navigations }) : {};

@@ -1,6 +1,7 @@
 // What can be done to one element.
 import { isDateLike } from '../shared/dates';
 import type { Armed } from '../shared/protocol';
+import type { KnownNumber } from '../shared/values';
 import { choose, chooseIfSearched, chooseNatively } from './choose';
 import { replacePartOfCode } from './editor';
 import { checkInnerFrames, noteTyping } from './embedded';
@@ -27,6 +28,9 @@ export interface Action {
   submit?: boolean;
   /** The text is the field's whole value, and no call will pick a suggestion for it. */
   isWhole?: boolean;
+  /** No later call acts on the page, though a check or a read may look at the suggestions. */
+  isLast?: boolean;
+  number?: KnownNumber;
   values: string[];
   paths: string[];
   key: string;
@@ -64,10 +68,12 @@ async function click(_: Tab, widget: Widget, { checked, doubleClick, button, mod
 }
 
 async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
-  const maySearch = was.takes === 'text' && was.notation?.kind === 'shared' && action.text && !action.oldText;
+  // A select that writes its choice into its own input is read back as any field is once it is left, but no call leaves the last field.
+  const isCombobox = async () => was.notation?.kind === 'shared' || (action.isLast && await widget.el.getAttribute('role') === 'combobox');
+  const maySearch = was.takes === 'text' && action.text && !action.oldText && await isCombobox();
   if (maySearch || isDateLike(action.text.trim())) await inPage(widget.frame, 'beforeOpening', widget.el); // a list or a calendar is known by what appears
   const worked = await enterText(tab, widget, action, was);
-  return maySearch ? chooseIfSearched(widget, action) : worked;
+  return maySearch ? chooseIfSearched(widget, action, was) : worked;
 }
 
 async function enterText(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {

@@ -1,7 +1,7 @@
 // Chooses in anything that offers a choice.
 
 import { isAnotherNumber } from '../shared/choices';
-import type { Option } from '../shared/protocol';
+import type { Armed, Option } from '../shared/protocol';
 import { fold } from '../shared/text';
 import type { Action } from './actions';
 import { failureOf } from './failure';
@@ -57,16 +57,16 @@ export async function finishSearch({ el, frame }: Widget): Promise<boolean> {
  * Follows up a text that was typed into a combobox. A select drops that text when it is left, since it only searched the options,
  * and then the option with those words is chosen. That waits for the next call, if it may pick a suggestion itself.
  */
-export async function chooseIfSearched(widget: Widget, action: Action): Promise<Worked | void> {
-  if (action.submit || action.isWhole) return chooseIfDropped(widget, action);
+export async function chooseIfSearched(widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
+  if (action.submit || action.isWhole || action.isLast) return chooseIfDropped(widget, action, was.value);
   openSearch = { widget, action };
 }
 
-async function chooseIfDropped(widget: Widget, { text, submit, isWhole }: Action): Promise<Worked | void> {
+async function chooseIfDropped(widget: Widget, { text, submit, isWhole, isLast }: Action, earlier = ''): Promise<Worked | void> {
   const field = await fieldOf(widget);
   await pause(widget).catch(() => {});
   // A search box that proposes no option for Enter is not left without need, since that would close its suggestions.
-  const sign = isWhole ? '[role=combobox], [aria-autocomplete]' : '[aria-activedescendant]:not([aria-activedescendant=""])';
+  const sign = isWhole || isLast ? '[role=combobox], [aria-autocomplete]' : '[aria-activedescendant]:not([aria-activedescendant=""])';
   const wasLeft = await field.evaluate((el: HTMLElement, selector) => {
     if (!el.matches(`input:focus:is(${selector})`)) return false;
     el.blur();
@@ -74,7 +74,10 @@ async function chooseIfDropped(widget: Widget, { text, submit, isWhole }: Action
   }, sign).catch(() => false); // the typing may have led to another page
   if (!wasLeft) return;
   await pause(widget);
-  if (await field.inputValue()) return isWhole ? undefined : field.focus();
+  const left = await field.inputValue();
+  const isDropped = !left || (left === earlier && fold(left) !== fold(text));
+  if (!isDropped && isLast) return field.fill(text, timing); // this brings its suggestions back
+  if (!isDropped) return isWhole ? undefined : field.focus();
   // A list that is still fading out would be taken for an open one.
   for (const deadline = Date.now() + WAKING; Date.now() < deadline && (await offers(widget)).some(({ floats }) => floats);) await sleep(25);
   const { value = '' } = await inPage(widget.frame, 'resultOf', widget.el) ?? {};

@@ -2,7 +2,7 @@
 import { session } from './config';
 import { failureOf } from './failure';
 import { Patience } from './reads';
-import { forgetTyped } from './reloaded';
+import { forgetEntered } from './reloaded';
 import { settle } from './settle';
 import { dropSeed } from './storage';
 import { current, openTab, ownTabs, select, type Tab } from './tabs';
@@ -63,7 +63,7 @@ async function gotoOnce(tab: Tab, url: string): Promise<void> {
 }
 
 export async function navigate(tab: Tab, { url, anew }: { url: string; anew?: boolean }) {
-  forgetTyped();
+  forgetEntered();
   tab.chooser = undefined;
   if (anew && url.includes('#')) await goto(tab, 'about:blank');
   await goto(tab, url);

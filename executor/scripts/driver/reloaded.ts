@@ -1,28 +1,32 @@
-// A page that reloads itself loses what was typed, and so does the page script that would have stopped the press.
-// The driver keeps the texts that were typed since the last press, and tells the new document of them.
+// A page that reloads itself loses what was entered, and so does the page script that would have stopped the press.
+// So the driver keeps a copy of each document's unsent values, and tells the document's successor of them.
 
 import type { Frame } from 'playwright-core';
-import type { Wanted } from '../shared/values';
+import type { Calm, Unsent } from '../shared/protocol';
 import { inPage } from './frames';
+import type { Tab } from './tabs';
 import { ignore } from './waiting';
-import type { Widget } from './widget';
 
-let typed: { frame: Frame; url: string; document: string; key: string; wanted: Wanted }[] = [];
+const byDocument = new Map<string, { frame: Frame; url: string; unsent: Unsent[] }>();
 
-export async function keepTyped({ el, frame }: Widget, wanted: Wanted): Promise<void> {
-  const field = await inPage(frame, 'identify', el).catch(ignore);
-  if (field) typed = [...typed.filter(({ key }) => key !== field.key), { frame, url: frame.url(), wanted, ...field }];
+/** Keeps what a document has reported as it came to rest. */
+export function keepEntered(frame: Frame, { version, unsent }: Partial<Calm>): void {
+  const [document] = version?.split(':') ?? [];
+  if (unsent?.length) byDocument.set(document, { frame, url: frame.url(), unsent });
+  else byDocument.delete(document);
 }
 
-export function forgetTyped(): void {
-  typed = [];
+/** Drops the copies before a press, which may use the values and replace their document. One that outlives the press reports them again. */
+export function forgetEntered(): void {
+  byDocument.clear();
 }
 
-/** Hands the texts whose document has been replaced to its successor. The versions are those of the documents that are shown now. */
-export async function recallTyped(versions: string[]): Promise<void> {
-  const replaced = typed.filter(({ document }) => !versions.some((version) => version.startsWith(document)));
-  typed = typed.filter((text) => !replaced.includes(text));
-  for (const { frame, url, key, wanted } of replaced) {
-    if (frame.url() === url) await inPage(frame, 'recall', key, wanted).catch(ignore);
+/** Hands the values whose document has been replaced to its successor. The versions are those of the documents that are shown now. */
+export async function recallEntered({ page, response }: Tab, versions: string[]): Promise<void> {
+  for (const [document, { frame, url, unsent }] of byDocument) {
+    if (frame.page() !== page || versions.some((version) => version.startsWith(document))) continue;
+    byDocument.delete(document);
+    const cameUnasked = frame === page.mainFrame() && !response?.posted && !response?.redirected;
+    if (frame.url() === url) await inPage(frame, 'recall', unsent, cameUnasked).catch(ignore);
   }
 }

@@ -4,6 +4,7 @@ import type { Disarmed, ElementState, Ending, Expected } from '../shared/protoco
 import { allSaved } from './downloads';
 import { Failure } from './failure';
 import { framesOf, inPage } from './frames';
+import { keepEntered } from './reloaded';
 import { current, type Tab } from './tabs';
 import { BOUND, FRAME_BOUND, happened, ignore, until, within } from './waiting';
 
@@ -38,6 +39,7 @@ export async function settle(start: Tab | undefined, call: Call = {}): Promise<S
     const resting: Promise<Rested | undefined> = isArmed ? inPage(frame, 'disarm', bound, call.ending ?? {}) : inPage(frame, 'rest', bound);
     const calm = await within(bound + 200, resting.catch((): Rested => ({ lost: true })));
     if (isArmed) Object.assign(result, { blocked: calm?.blocked, state: calm?.state });
+    if (calm) keepEntered(frame, calm);
     return calm ?? {};
   }
 

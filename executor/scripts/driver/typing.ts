@@ -5,7 +5,7 @@ import { formatIn, formatOf, isDateLike, parseISO } from '../shared/dates';
 import { decimalMarkIn } from '../shared/numbers';
 import type { Armed, Ending } from '../shared/protocol';
 import { passageIn } from '../shared/text';
-import { dayWithoutFormat, firstSpelling, hasTwoReadings, holds, otherSpellings, type Wanted, withFormat } from '../shared/values';
+import { asMeant, dayWithoutFormat, decimalOf, firstSpelling, hasTwoReadings, holds, type KnownNumber, otherSpellings, type Wanted, withFormat } from '../shared/values';
 import { clickDay, commit } from './enter';
 import { inPage } from './frames';
 import { clearByKeys, isTypable, typeByKeys } from './keys';
@@ -20,6 +20,7 @@ const MOST_TURNS = 36;
 interface Typing {
   text: string;
   oldText?: string;
+  number?: KnownNumber;
 }
 
 /** A call that has typed its text once. */
@@ -39,6 +40,13 @@ export interface Typed extends Settled {
   kept?: boolean;
   /** The field has its earlier value again. */
   restored?: boolean;
+}
+
+/** Returns the call's text, with its number written so that the field takes it for what it is. */
+export function textFor({ text, oldText, number }: Typing, { notation, takes, options }: Armed, runLocale: string): string {
+  if (!notation || options || oldText) return text;
+  const takesNumbers = /^(cell|slider)$/.test(takes) || (/^(text|date)$/.test(takes) && /^(text|number)$/.test(notation.kind));
+  return takesNumbers ? asMeant({ text, notation }, number, runLocale) : text;
 }
 
 /** Returns what the field must hold after the call, unless its kind of widget reads the value back itself. */
@@ -135,5 +143,6 @@ function probesFor(wanted: Wanted): Wanted[] {
 
 /** Adds what a text gives away of the field's notation. The field must have written that text itself, and not merely kept it. */
 function learn({ text, notation }: Wanted, written: string): Wanted {
-  return { text, notation: { ...notation, decimal: notation.decimal ?? decimalMarkIn(written), format: notation.format ?? formatIn(written) } };
+  const { givenDecimal = decimalOf(notation), decimal = decimalMarkIn(written), format = formatIn(written) } = notation;
+  return { text, notation: { ...notation, givenDecimal, decimal, format } };
 }

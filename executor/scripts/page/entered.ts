@@ -2,24 +2,23 @@
 // If a script has wiped or rewritten one meanwhile, the page does not get the press.
 //
 // A page may rightly change a field in answer to a press: it clears a tag input, fills in a suggestion, or goes on to a wizard's
-// next step. Such a value has been used, and is forgotten.
+// next step. Such a value has been used, and is forgotten. A value that "Add line" has merely wiped is not: wiped.ts tells them apart.
 
+import type { Unsent } from '../shared/protocol';
 import { fold } from '../shared/text';
-import { isPassword, isTickBox } from './dom';
+import { holds, type Wanted } from '../shared/values';
+import { isPassword, isTextField, isTickBox } from './dom';
 import { labelBeside, nameOf } from './names';
 import { resultOf } from './state';
+import { aftermathOf, type Before, formOf, lookBefore } from './wiped';
 
-interface Entered {
+interface Entered extends Unsent {
   field: Element;
-  /** Reports whether a field, which is this one or one that was drawn in its place, holds the value. */
-  isHeldBy: (field: Element) => boolean;
-  /** The text that was typed. It is empty for a choice or a tick. */
-  text: string;
-  /** What a field that is drawn in this one's place is known by. */
-  key: string;
   address: string;
-  /** When a press may first have sent it. */
-  pressedAt?: number;
+  /** A button that may send it has been `pressed`, and it counts as `sent` once a request has followed. */
+  stage?: 'pressed' | 'sent';
+  /** A toggle outside a form often acts at once, and its list then redraws it. So only a reload counts as its loss. */
+  isLoose?: boolean;
 }
 
 /** A call that clicks or presses keys. */
@@ -28,6 +27,8 @@ interface Press {
   intact: Entered[];
   /** What the call's first event hit. */
   hit?: { el: Element; effect: Effect; isKey: boolean };
+  /** How the page stood as a button was pressed that may send values. */
+  before?: Before<Entered>;
   /** The value whose field the press has made the browser leave. */
   left?: Entered;
   /** The page has got the click, and may rework its fields before it submits them. */
@@ -41,27 +42,48 @@ interface Press {
 type Effect = 'moves' | 'chooses' | 'leads' | 'sends';
 
 const FIELD = 'input:not([type=submit], [type=button], [type=image], [type=reset], [type=hidden]), textarea, select, [contenteditable=true], [role=combobox]';
-const CHOICE = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch], [role=option]';
+const TOGGLE = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]';
+const CHOICE = `${TOGGLE}, [role=option]`;
 
 let entered: Entered[] = [];
 /** The call that is running. With none, an event is a person's. */
 let call: Press | 'entering' | undefined;
-let lastAnswerAt = 0;
 
 /** Remembers the value that a call has entered, in place of the field's earlier one. */
-export function remember(field: Element, text: string, isHeldBy: Entered['isHeldBy']): void {
+export function remember(field: Element, value: Pick<Entered, 'wanted' | 'checked' | 'option' | 'isLoose'>): void {
   forget(field);
-  entered.push({ field, text, isHeldBy, key: keyOf(field), address: address() });
+  const key = keyOf(field);
+  const namesakes = fieldsKnownAs(key);
+  entered.push({ ...value, field, key, namesakes: namesakes.length, place: namesakes.indexOf(field), address: address() });
 }
 
 /** Remembers what a call has chosen or ticked. A widget may draw its choice in several ways, so only an empty one has lost it. */
 export function rememberChoice(el: Element): void {
   const field = el.closest('label')?.control ?? el;
   const { value, checked } = resultOf(field);
-  if (isTickBox(field) && formOf(field)) remember(field, '', (now) => resultOf(now).checked === checked);
-  else if (field instanceof HTMLSelectElement) remember(field, '', (now) => resultOf(now).value === value);
-  else if (value && field.matches('[role=combobox], :has([role=combobox])')) remember(field, '', (now) => !!resultOf(now).value);
+  if (isToggle(field)) remember(field, { checked, isLoose: !isTickBox(field) || !formOf(field) });
+  else if (field instanceof HTMLSelectElement) remember(field, { option: value });
+  else if (value && field.matches('[role=combobox], :has([role=combobox])')) remember(field, {});
   else forget(field);
+}
+
+export function isToggle(el: Element): boolean {
+  return el.matches(TOGGLE);
+}
+
+/** Returns the values that a reload would lose. */
+export function unsent(): Unsent[] {
+  const waiting = entered.filter((value) => value.address === address() && !value.stage && (!value.isLoose || isIntact(value)));
+  return waiting.map(({ key, namesakes, place, wanted, checked, option }) => ({ key, namesakes, place, wanted, checked, option }));
+}
+
+/** Remembers the values that were entered before the page reloaded itself. A page that came in answer to a form has used them. */
+export function recall(values: Unsent[], cameUnasked: boolean): void {
+  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  for (const value of cameUnasked || arrival?.type === 'reload' ? values : []) {
+    const namesakes = fieldsKnownAs(value.key);
+    if (namesakes.length === value.namesakes && namesakes[value.place]) remember(namesakes[value.place], value);
+  }
 }
 
 export function forget(el: Element): void {
@@ -69,9 +91,8 @@ export function forget(el: Element): void {
 }
 
 export function beginCall(presses: boolean): void {
-  const isAnswered = ({ pressedAt }: Entered) => pressedAt !== undefined && pressedAt < lastAnswerAt;
-  const isPutAway = (value: Entered) => !isIntact(value) && !canBeFilledIn(fieldOf(value));
-  entered = entered.filter((value) => value.address === address() && !isAnswered(value) && !isPutAway(value));
+  const isPutAway = (value: Entered) => !isIntact(value) && (value.isLoose || !canBeFilledIn(fieldOf(value)));
+  entered = entered.filter((value) => value.address === address() && value.stage !== 'sent' && !isPutAway(value));
   call = presses ? { intact: entered.filter(isIntact) } : 'entering';
 }
 
@@ -80,25 +101,39 @@ export function endCall(): string | undefined {
   const press = call;
   call = undefined;
   if (typeof press !== 'object') return undefined;
-  if (!press.refusal) entered = entered.filter((value) => !isUsedBy(press, value));
-  return press.refusal;
+  if (press.refusal) return press.refusal;
+  const changed = press.intact.filter((value) => !isIntact(value)).map((value) => [value, fieldOf(value)] as const);
+  const after = press.before && aftermathOf(press.before, new Map(changed));
+  entered = entered.filter((value) => {
+    // A press that has added fields was there to extend the form, whatever it has sent for that.
+    if (after?.hasGrown(fieldOf(value))) delete value.stage;
+    else if (isSentBy(press, value)) return false;
+    if (!after?.hasWiped(value)) return !isChangedBy(press, value);
+    if (value.stage === 'pressed') delete value.stage; // no later request can carry it
+    return true;
+  });
+  return undefined;
 }
 
-function isUsedBy({ intact, hit, isSubmitted }: Press, value: Entered): boolean {
-  if (hit && goesWith(value, hit.el) && (isSubmitted || (hit.isKey && hit.el === value.field))) return true;
+function isSentBy({ hit, isSubmitted }: Press, value: Entered): boolean {
+  return !!hit && ((hit.isKey && hit.el === value.field) || (!!isSubmitted && !!value.stage));
+}
+
+/** Reports whether a press has changed a value that it may rightly change. */
+function isChangedBy({ intact, hit }: Press, value: Entered): boolean {
   if (!intact.includes(value) || isIntact(value) || hit?.effect === 'moves') return false;
   if (hit?.effect !== 'chooses') return true;
   // A choice may complete the text that was just typed, clear the filter that found it, or undo another tick. It has no business with other fields.
-  const wasLastTyped = value === entered.findLast(({ text }) => text);
+  const wasLastTyped = value === entered.findLast(({ wanted }) => wanted?.text);
   const foundTheChoice = wasLastTyped && (!!hit.el.closest('[role=option]') || !value.field.hasAttribute('name'));
-  return foundTheChoice || isSearch(value.field) || isTickBox(value.field);
+  return foundTheChoice || isSearch(value.field) || isToggle(value.field);
 }
 
 function address(): string {
   return location.pathname + location.hash;
 }
 
-export function keyOf(field: Element): string {
+function keyOf(field: Element): string {
   const name = field.getAttribute('name') || field.id || labelOf(field);
   return name && `${field.localName} ${isTickBox(field) ? field.getAttribute('value') : ''} ${name}`;
 }
@@ -107,23 +142,37 @@ function labelOf(field: Element): string {
   return nameOf(field) || labelBeside(field, isTickBox(field));
 }
 
-export function fieldsKnownAs(key: string): Element[] {
+function fieldsKnownAs(key: string): Element[] {
   const fields = key ? document.querySelectorAll(key.slice(0, key.indexOf(' '))) : [];
-  return [...fields].filter((field) => field.matches(FIELD) && keyOf(field) === key);
+  return [...fields].filter((field) => field.matches(`${FIELD}, ${TOGGLE}`) && keyOf(field) === key);
 }
 
-/** Returns the value's field, or the one that a redraw has put in its place. */
+/** Returns the value's field, or the one that a redraw has put in its place. The lines of a form may all have the same names. */
 function fieldOf(value: Entered): Element | undefined {
   if (value.field.isConnected) return value.field;
-  const [successor, another] = fieldsKnownAs(value.key);
-  if (!successor || another) return undefined;
-  value.field = successor;
-  return successor;
+  const namesakes = fieldsKnownAs(value.key);
+  const inItsPlace = namesakes[value.place] as Element | undefined;
+  const isOnlyOne = namesakes.length === 1 && value.namesakes === 1;
+  const keepsItsPlace = isOnlyOne || namesakes.length > value.namesakes || (namesakes.length === value.namesakes && !!inItsPlace && !!formOf(inItsPlace));
+  if (!inItsPlace || !keepsItsPlace) return undefined;
+  value.field = [inItsPlace, ...namesakes].find((field) => isHeldBy(field, value)) ?? inItsPlace;
+  return value.field;
+}
+
+export function isHeld(field: Element, wanted: Wanted): boolean {
+  return holds(isTextField(field) ? field.value : resultOf(field).value ?? '', wanted);
+}
+
+function isHeldBy(field: Element, { wanted, checked, option }: Unsent): boolean {
+  if (wanted) return isHeld(field, wanted);
+  const now = resultOf(field);
+  if (checked !== undefined) return now.checked === checked;
+  return option === undefined ? !!now.value : now.value === option;
 }
 
 function isIntact(value: Entered): boolean {
   const field = fieldOf(value);
-  return !!field && value.isHeldBy(field);
+  return !!field && isHeldBy(field, value);
 }
 
 function canBeFilledIn(field: Element | undefined): field is Element {
@@ -133,10 +182,10 @@ function canBeFilledIn(field: Element | undefined): field is Element {
 /** Reports whether a field that a person could fill in again has lost its value. */
 function isLost(value: Entered): boolean {
   const field = fieldOf(value);
-  if (!canBeFilledIn(field) || value.isHeldBy(field)) return false;
+  if (!canBeFilledIn(field) || value.isLoose || isHeldBy(field, value)) return false;
   const shown = resultOf(field).value ?? '';
   const isCovered = /[•*●]{3}/.test(shown); // as a card's number is, once its field is left
-  return !isCovered && (!!shown || !standsBeside(field, value.text));
+  return !isCovered && (!!shown || !standsBeside(field, value.wanted?.text ?? ''));
 }
 
 /** Reports whether a text has moved out of its field, into a tag or a line next to it. */
@@ -154,10 +203,6 @@ function isSearch(field: Element): boolean {
   return field.matches('[type=search], [role=searchbox], search *, [role=search] *');
 }
 
-function formOf(el: Element): Element | null {
-  return (el as Partial<HTMLInputElement>).form ?? el.closest('form');
-}
-
 /** A control in a form sends that form. Any other may send any field, but a search box only if it stands by that box. */
 function goesWith({ field }: { field: Element }, pressed: Element): boolean {
   const control = pressed.closest('button, input') ?? pressed;
@@ -172,7 +217,7 @@ export function sendsFrame(el: Element, frame: Element): boolean {
 
 /** Reads the values for a click in the document around this one, and returns why that must not be made. What follows it cannot be seen from here. */
 export function handOver(): string | undefined {
-  const refusal = refusalFor(entered.find((value) => value.address === address() && value.pressedAt === undefined && isLost(value)));
+  const refusal = refusalFor(entered.find((value) => value.address === address() && !value.stage && isLost(value)));
   if (!refusal) entered = [];
   return refusal;
 }
@@ -196,7 +241,8 @@ function onFirstEvent(press: Press, event: Event, el: Element): void {
   if (effect !== 'sends') return;
   const sent = entered.filter((value) => goesWith(value, el));
   press.refusal = refusalFor(sent.find(isLost));
-  for (const value of press.refusal ? [] : sent) value.pressedAt ??= performance.now();
+  for (const value of press.refusal ? [] : sent) value.stage = 'pressed';
+  press.before = press.hit.isKey ? undefined : lookBefore(el, sent.filter(({ field, isLoose }) => !isLoose && !isSearch(field)));
 }
 
 /** Reads the field that the press itself has left or committed, since that is when a field corrects its value. */
@@ -205,7 +251,7 @@ function onSending(press: Press, event: Event): void {
   press.isSubmitted ||= event.type === 'submit';
   press.isClicked = true;
   if (isClicked || hit?.effect !== 'sends') return;
-  const numberEntered = hit.isKey && entered.find(({ field, text }) => field === hit.el && /^[\d.,-]+$/.test(text) && resultOf(field).value);
+  const numberEntered = hit.isKey && entered.find(({ field, wanted }) => field === hit.el && /^[\d.,-]+$/.test(wanted?.text ?? '') && resultOf(field).value);
   press.refusal = refusalFor([left, numberEntered].find((value) => value && goesWith(value, hit.el) && isLost(value)) || undefined);
 }
 
@@ -244,10 +290,11 @@ export function watchPresses(): void {
   }
 }
 
-/** Notes when a request of the page's scripts is answered. After a press, that means that the values have been sent. */
-export function watchAnswers(): void {
-  new PerformanceObserver((list) => {
-    const requests = (list.getEntries() as PerformanceResourceTiming[]).filter(({ initiatorType }) => /^(fetch|xmlhttprequest|beacon)$/.test(initiatorType));
-    lastAnswerAt = Math.max(lastAnswerAt, ...requests.map(({ startTime }) => startTime));
-  }).observe({ type: 'resource' });
+/** Notes a request that a call has set off. A write may carry any value whose button was pressed. A read carries a text only in its address. */
+export function noteRequest(read?: URL): void {
+  const parts = read && [...read.pathname.split('/'), ...read.searchParams.values()].map(fold);
+  for (const value of entered) {
+    const text = fold(value.wanted?.text ?? '');
+    if (value.stage === 'pressed' && (!parts || parts.some((part) => part.includes(text)))) value.stage = 'sent';
+  }
 }

@@ -2,10 +2,9 @@
 // the element is rewritten meanwhile, the page gets no event.
 import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
-import { holds, type Wanted } from '../shared/values';
 import { currentVersion, documentId, rewrittenSince } from './changes';
-import { isTextField, isTickBox, middleOf, shownText } from './dom';
-import { beginCall, fieldsKnownAs, forget, keyOf, remember, rememberChoice, watchAnswers, watchPresses } from './entered';
+import { isTickBox, middleOf, shownText } from './dom';
+import { beginCall, forget, isHeld, isToggle, remember, rememberChoice, unsent, watchPresses } from './entered';
 import { entryOf } from './entry';
 import { faceAt, fieldIn } from './faces';
 import { findModal } from './modal';
@@ -138,31 +137,15 @@ export async function disarm(bound: number, { leave, filled, clicked, chose, wan
     if (leave === 'quietly' && (isNumber || calm.version === first.version)) el.focus({ preventScroll: true });
   }
   if (!ended.blocked) noteEntered(el, { clicked, chose, wanted });
-  return { ...calm, blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
-}
-
-function isHeld(el: Element, wanted: Wanted): boolean {
-  return holds(isTextField(el) ? el.value : resultOf(el).value ?? '', wanted);
+  return { ...calm, unsent: unsent(), blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
 }
 
 /** Keeps what the call has entered, to be read once more before it is sent. What is typed into a select only searches it. */
 function noteEntered(el: Element, { clicked, chose, wanted }: Ending): void {
   const field = fieldIn(el);
-  if (wanted && field && !faceAt(el)) remember(field, wanted.text, (now) => isHeld(now, wanted));
-  else if (chose || (clicked && isTickBox(el.closest('label')?.control ?? el))) rememberChoice(el);
+  if (wanted && field && !faceAt(el)) remember(field, { wanted });
+  else if (chose || (clicked && isToggle(el.closest('label')?.control ?? el))) rememberChoice(el);
   else if (wanted) forget(el);
-}
-
-/** Returns what a field can be found by after a reload. */
-export function identify(el: Element): { document: string; key: string } {
-  return { document: documentId, key: keyOf(el) };
-}
-
-/** Remembers a text that was typed before the page reloaded itself. A page that came in answer to a form has used its texts. */
-export function recall(key: string, wanted: Wanted): void {
-  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  const [field, another] = fieldsKnownAs(key);
-  if (arrival?.type === 'reload' && field && !another) remember(field, wanted.text, (now) => isHeld(now, wanted));
 }
 
 /** Returns the words of what lies over an element. */
@@ -184,7 +167,6 @@ function listen(): void {
 
 export function watchEvents(): void {
   listen();
-  watchAnswers();
   // Once the first event is through, the page's own answer to it is no reason to stop the rest. Only background work is.
   wrapBackground((run) => {
     const armed = guard;

@@ -7,14 +7,14 @@ import { documentId, documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { concealFocused, markPasswords } from './dom';
 import { watchScrolling } from './endless';
-import { handOver, sendsFrame } from './entered';
+import { handOver, recall, sendsFrame } from './entered';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
 import { learnList } from './example';
 import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './glimpses';
-import { arm, begin, coverOf, disarm, identify, rearm, recall, watchEvents } from './guard';
+import { arm, begin, coverOf, disarm, rearm, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
@@ -50,7 +50,7 @@ const api = {
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
   drop, fileInputOf, newCarrier, refusalOf, takesDrops,
   // Reading entered values back.
-  handOver, identify, rearm, recall, sendsFrame,
+  handOver, rearm, recall, sendsFrame,
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();

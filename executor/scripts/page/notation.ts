@@ -13,10 +13,11 @@ export function notationOf(el: Element, runLocale: string): Notation {
   const field = fieldIn(el);
   const locale = localeOf(el, runLocale);
   if (!field || faceAt(el)) return { locale, kind: 'shared' };
-  if (!(field instanceof HTMLInputElement)) return { locale, kind: isEditable(field) ? 'rich' : 'text' };
+  if (!(field instanceof HTMLInputElement)) return { locale, kind: isEditable(field) ? 'rich' : 'verbatim' };
   // The browser keeps the value of a number field or a date field in one notation, whatever it draws.
   if (field.type === 'number') return { locale, kind: 'number', decimal: '.' };
-  if (!/^(text|tel)$/.test(field.type)) return { locale, kind: 'text' };
+  if (field.type === 'range') return { locale, kind: 'number' };
+  if (!/^(text|tel)$/.test(field.type)) return { locale, kind: 'verbatim' };
 
   // A phone's keypad for decimals has only the mark of its own locale, so such a field must take that one.
   const byKeypad = field.inputMode === 'decimal' && decimalMarkOf(locale) === ',' ? ',' : undefined;

@@ -1,6 +1,6 @@
 import type { Calm } from '../shared/protocol';
 import { currentVersion, documentVersion } from './changes';
-import { endCall } from './entered';
+import { endCall, unsent } from './entered';
 import { takeExpected } from './expected';
 import { later, nextTask } from './native';
 import { endEpoch, idle, isBusy } from './work';
@@ -13,7 +13,7 @@ const LONGEST_MOVE = 600;
 /** Waits until the page is quiet, and ends the call's epoch. */
 export async function rest(bound: number): Promise<Calm> {
   await quiet(bound);
-  return { version: documentVersion(), expected: takeExpected(), unanswered: endEpoch(), refusal: endCall() };
+  return { version: documentVersion(), expected: takeExpected(), unanswered: endEpoch(), refusal: endCall(), unsent: unsent() };
 }
 
 /** Resolves once the epoch's work is done and the document has stopped changing, or after `bound` ms. */

@@ -2,6 +2,7 @@
 import type { Declared } from '../shared/protocol';
 import { tellingPart } from '../shared/traffic';
 import { documentId } from './changes';
+import { noteRequest } from './entered';
 import { later, signal, wrap } from './native';
 import { noteSent } from './autosave';
 import { enter, finish, lineage, noteAnswer, track } from './work';
@@ -31,7 +32,9 @@ function declare(method: unknown, url: unknown, traits: Pick<Declared, 'credenti
   const from = lineage();
   const verb = String(method).toUpperCase();
   const isPlainRead = verb === 'GET' && !from.load && !from.repeats && !traits.credentials && !traits.opaque;
-  if (isPlainRead || !URL.canParse(String(url), document.baseURI)) return undefined;
+  if (!URL.canParse(String(url), document.baseURI)) return undefined;
+  if (!from.load && !from.repeats) noteRequest(verb === 'GET' ? new URL(String(url), document.baseURI) : undefined);
+  if (isPlainRead) return undefined;
   if (verb !== 'GET' && !from.load && !from.repeats) noteSent();
   const token = verb === 'GET' || traits.opaque ? undefined : newToken();
   signal({ sending: { key: `${verb} ${new URL(String(url), document.baseURI).href.split('#')[0]}`, token, ...from, ...traits } });

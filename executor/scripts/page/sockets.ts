@@ -1,5 +1,6 @@
 // Follows the text frames that a page sends over its WebSockets, and keeps back those that the driver must decide on.
 import type { Frame, SocketPolicy } from '../shared/protocol';
+import { noteRequest } from './entered';
 import { idOfFrame, LONGEST_BODY, mentions } from '../shared/traffic';
 import { later, signal, wrap } from './native';
 import { newToken } from './sending';
@@ -39,6 +40,7 @@ export function watchSockets(): void {
     const id = idOfFrame(text);
     const work = track(isHurrying() && id ? 0 : REPLY_WAIT);
     const repeats = work.repeats || (!work.byCall && !work.load); // such as the answer to the server's ping
+    if (!repeats && !work.load) noteRequest();
     const asks = mentions(text, policy.words) || (policy.all && !work.load && !repeats);
     const frame = { token: newToken(), url: socket.url, text: text.slice(0, LONGEST_BODY), asks, load: work.load, repeats };
     const sendIf = (allowed: boolean) => {

@@ -142,6 +142,19 @@ export interface Calm {
   unanswered: boolean;
   /** Why the page did not get the call's press: a field had lost its value. */
   refusal?: string;
+  unsent: Unsent[];
+}
+
+/** A value that a call has entered and no press has sent, in a form that outlives its document. */
+export interface Unsent {
+  /** What its field is known by, how many fields are known by that, and which of them it is. */
+  key: string;
+  namesakes: number;
+  place: number;
+  /** The field must hold the typed text, be ticked so, or have the option. With none of these it must show some choice. */
+  wanted?: Wanted;
+  checked?: boolean;
+  option?: string;
 }
 
 export interface Disarmed extends Calm {

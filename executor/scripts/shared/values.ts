@@ -10,15 +10,18 @@ export interface Notation {
   locale: string;
   /** The decimal mark, if the field itself has given it away. */
   decimal?: DecimalMark;
+  /** The decimal mark of the text that is to be entered, if that was settled before the field gave its own away. */
+  givenDecimal?: DecimalMark;
   /** The format of dates, such as "dd/mm/yyyy", if the field itself has given it away. */
   format?: string;
   /** The field may have a mask that takes no notice of a text that comes all at once. */
   needsKeys?: boolean;
   /**
    * A `number` field holds nothing else. A `rich` one turns some punctuation into styles.
+   * A `verbatim` one, such as a note, a password or a search box, takes no text for a number.
    * A `shared` one shows other things beside the value, as a grid's cell or a box of tags does.
    */
-  kind: 'text' | 'number' | 'rich' | 'shared';
+  kind: 'text' | 'number' | 'rich' | 'verbatim' | 'shared';
 }
 
 /** A text to enter, and how the field will write it. */
@@ -88,13 +91,42 @@ export function decimalOf(notation: Notation): DecimalMark {
   return notation.decimal ?? decimalMarkOf(notation.locale);
 }
 
+function valueGiven(given: Numeral, notation: Notation): string {
+  return valueOfNumeral(given, notation.givenDecimal ?? decimalOf(notation));
+}
+
+/** What the run knows of the number in a text. The other side is executor.Number. */
+export interface KnownNumber {
+  value: string;
+  computed?: boolean;
+}
+
+/**
+ * Returns a text that the field reads as the number that was meant. A computed number is written with the field's decimal mark.
+ * Any other text stays as it is, since "1.125" may be a code. If that is one number to its writer and another to the field, this fails.
+ */
+export function asMeant({ text, notation }: Wanted, known: KnownNumber | undefined, runLocale: string): string {
+  const numeral = numeralIn(text);
+  if (!numeral || !(notation.decimal || isAmount(numeral, notation))) return text;
+  const decimal = decimalOf(notation);
+  if (known?.computed && numeral.readings['.'] === known.value) return text.replace(numeral.digits, numeral.digits.replace('.', decimal));
+
+  const read = valueOfNumeral(numeral, decimal);
+  const stated = Object.values(numeral.readings).find((reading) => known && Number(reading) === Number(known.value));
+  const meant = stated ?? valueOfNumeral(numeral, decimalMarkOf(runLocale || 'en'));
+  if (meant === read) return text;
+  const [fraction, whole] = [meant, read].sort((a, b) => Math.abs(Number(a)) - Math.abs(Number(b)));
+  throw new Error(`nothing was typed, since it would read "${text}" as ${read}, and that may mean ${meant}: ` +
+    `write ${whole} or ${writeNumber(fraction, decimal, 4)}, put a value through number(), or give the run the field's locale`);
+}
+
 /** Reports whether a numeral is an amount, as opposed to a part of a code such as "01234" or "A5". */
 function isAmount({ digits, before, after }: Numeral, { kind }: Notation): boolean {
   return /^[\p{Sc}%+\s()]*$/u.test(before + after) && (kind === 'number' || !/^0\d/.test(digits));
 }
 
 function isSameNumber(kept: Numeral, given: Numeral, notation: Notation): boolean {
-  if (valueOfNumeral(kept, decimalOf(notation)) !== valueOfNumeral(given, decimalOf(notation))) return false;
+  if (valueOfNumeral(kept, decimalOf(notation)) !== valueGiven(given, notation)) return false;
   // A mask may add a currency or a unit, which is one word at most on each side.
   const addsOnlyUnits = [kept.before, kept.after].every((side) => !/\p{L}\s+\p{L}/u.test(side));
   if (isAmount(given, notation) && addsOnlyUnits) return true;
@@ -163,7 +195,7 @@ function otherDates({ text, notation }: Wanted, date: Moment, shown: string): st
 
 function otherNumbers(number: Numeral, notation: Notation, sample: string): string[] {
   const decimal = decimalOf(notation);
-  const value = valueOfNumeral(number, decimal);
+  const value = valueGiven(number, notation);
   const marks: DecimalMark[] = notation.decimal ? [decimal] : [decimal, decimal === '.' ? ',' : '.'];
   // A money mask fills its decimal places from the right, so 125 must be typed as 125.00.
   const places = new RegExp(`[${marks.join('')}](\\d+)\\D*$`).exec(sample)?.[1].length ?? 0;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isAnotherNumber, showsWhole, withoutCount } from '../shared/choices';
 import { formatIn } from '../shared/dates';
-import { firstSpelling, holds, type Notation, otherSpellings } from '../shared/values';
+import { asMeant, firstSpelling, holds, type Notation, otherSpellings } from '../shared/values';
 
 type Case = [given: string, shown: string, notation?: Partial<Notation>];
 
@@ -58,6 +58,26 @@ test('no other spelling is tried that the field could take for another value unn
   assert.deepEqual(otherSpellings(wanted('2026-03-04', { locale: 'en-GB' }), '20/26/0304'), ['04/03/2026', '04032026']);
   assert.deepEqual(otherSpellings(wanted('2026-03-04'), '20/26/0304'), ['2026-03-04']);
   assert.deepEqual(otherSpellings(wanted('2026-03-04', { locale: 'en-US' }), '04/03/2026'), ['2026-03-04']);
+});
+
+test('a computed number gets the decimal mark of its field', () => {
+  const cases: Case[] = [
+    ['1.125', '1,125', { locale: 'de' }], ['-1.125', '-1,125', { decimal: ',' }], ['3.12 €', '3,12 €', { locale: 'fr' }], ['1.125 kg', '1,125 kg', { decimal: ',' }],
+    ['1.125', '1.125'], ['1.125', '1.125', { locale: 'de', decimal: '.' }], ['version 1.125', 'version 1.125', { locale: 'de' }],
+  ];
+  const typed = cases.map(([given, , notation]) => asMeant(wanted(given, notation), { value: given.replace(/[^\d.-]/g, ''), computed: true }, 'de-DE'));
+  assert.deepEqual(typed, cases.map(([, spelled]) => spelled));
+});
+
+test('any other text is typed as it is, unless its field would read another number', () => {
+  const german = (text: string) => wanted(text, { locale: 'de' });
+  for (const text of ['12.50', '0.125', '1250', '1.250,00', '1.250.000', '1,1250', 'No. 1.125', '10.1.1.125']) assert.equal(asMeant(german(text), undefined, ''), text);
+  assert.equal(asMeant(german('1,125'), undefined, 'de-AT'), '1,125');
+  assert.equal(asMeant(german('1.125'), { value: '1125' }, 'en-US'), '1.125');
+  assert.equal(asMeant(wanted('1,125'), undefined, ''), '1,125');
+  assert.throws(() => asMeant(german('1.125'), undefined, ''), /as 1125, and that may mean 1.125: write 1125 or 1,1250/);
+  assert.throws(() => asMeant(german('1,125'), { value: '1125' }, 'de-DE'), /as 1.125, and that may mean 1125/);
+  assert.throws(() => asMeant(wanted('1,125'), undefined, 'de-DE'), /write 1125 or 1.1250/);
 });
 
 test('an option is told from a longer one', () => {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/words"
@@ -138,6 +139,7 @@ func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
 // unnamedWayOn looks for a control that leads on by its address, its words, its number or its arrow.
 func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 	addressed, worded := waysOn(p.now)
+	addressed = append(addressed, p.buttonsForTheRest()...)
 	numbered := numberedPages(p.now, len(p.pages)+1)
 	// A button that only says "Next" may be a form's, unless the counter says that there is more.
 	isShort := p.pages.Shortfall() != nil
@@ -172,6 +174,16 @@ func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 		}
 	}
 	return wayOn{}, unclearPager{resolve.Identify(own[0]).String()}
+}
+
+// buttonsForTheRest returns the buttons of a form that ask for the list from just where the read has got to.
+func (p *paging) buttonsForTheRest() []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+		isItsLine := func(line listing.Line) bool {
+			return line.Offset > 0 && line.Offset == p.pages.Len() && line.Text == n.Label()
+		}
+		return n.Role != "button" || isSpent(n) || !slices.ContainsFunc(p.shown.around.Lines, isItsLine)
+	})
 }
 
 // arrowsOn returns the controls that point onward from the list. Unless its counter says that there is more, they must stand just after it.

@@ -194,6 +194,12 @@ func (p *paging) trouble(ctx context.Context) (listing.Trouble, error) {
 // add keeps the items that a page has added to the list.
 func (p *paging) add(read page, fresh []listing.Item) {
 	count := listing.CountIn(read.around.Lines, len(read.items), p.pages.Len()+len(fresh))
+	if count.Total+count.AtLeast == 0 {
+		isPaged := len(p.pages) > 0 && !read.grown || p.now != nil && hasNextPage(p.now)
+		if total, text := p.pages.TotalBesidePager(read.around.Lines, len(read.items), isPaged); total > 0 {
+			count.Total, count.Text = total, text
+		}
+	}
 	if count.Total == 0 && read.size > 0 {
 		count.Total, count.Text = read.size, fmt.Sprintf("%d rows", read.size)
 	}

@@ -15,9 +15,15 @@ const mostPasses = 3
 
 // readSteadily reads on from the first page. Where a total has moved or a row has come twice, it
 // reads the earlier pages again. If they have changed, so has the list, and it begins anew.
+// A deleted row leaves no such sign in a list with no total, so there it looks back unprompted.
 func (p *paging) readSteadily(ctx context.Context) error {
 	err := p.readOn(ctx)
-	for pass := 1; err == nil && len(p.pages.Doubtful()) > 0; pass++ {
+	for pass := 1; err == nil; pass++ {
+		if len(p.pages.Doubtful()) == 0 {
+			if movedUp, err := p.hasMovedUp(ctx); !movedUp {
+				return err
+			}
+		}
 		if pass > mostPasses {
 			return errMoved
 		}
@@ -42,8 +48,10 @@ func (p *paging) readAgain(ctx context.Context) (heldStill bool, err error) {
 	mayLoseFilter := false
 	switch {
 	case p.pagesHaveAddresses():
-		if heldStill, err = p.doubtfulAreUnchanged(ctx); heldStill || err != nil {
-			return heldStill, err
+		if len(p.pages.Doubtful()) > 0 {
+			if heldStill, err = p.doubtfulAreUnchanged(ctx); heldStill || err != nil {
+				return heldStill, err
+			}
 		}
 		err = p.goTo(ctx, p.start.URL)
 	case p.canReload && !p.start.Posted:
@@ -71,6 +79,38 @@ func (p *paging) readAgain(ctx context.Context) (heldStill bool, err error) {
 		err = errors.New("a row came twice, and the list was another after a reload: open it by an address that holds its filters")
 	}
 	return heldStill, err
+}
+
+// hasMovedUp reports whether a row has moved up onto a page that had been read already, and so was skipped.
+// It looks at a few pages if they have addresses, and else at the first. It ends on the first, where a read ends anyway.
+func (p *paging) hasMovedUp(ctx context.Context) (bool, error) {
+	// To open a list again that has only grown would take away the rows that the next steps may need.
+	hasGrown := p.isEndless || p.shown.grown || len(p.shown.items) > len(p.pages[len(p.pages)-1].Items)
+	if len(p.pages) < 2 || p.goesOn != nil || p.totalStands() || hasGrown {
+		return false, nil
+	}
+	indexes, open := p.pages.Samples(), func(index int) error { return p.goTo(ctx, p.pages[index].Address) }
+	if !p.pagesHaveAddresses() {
+		trouble, err := p.trouble(ctx)
+		isPagedByTheSite := p.document() != p.firstDocument || trouble.Answers > p.atFirst.Answers
+		if err != nil || !isPagedByTheSite || !p.canReload || p.start.Posted {
+			return false, err
+		}
+		indexes, open = []int{0}, func(int) error { return p.reload(ctx) }
+	}
+	for _, index := range indexes {
+		again := *p
+		if err := open(index); err != nil {
+			return false, err
+		}
+		if err := again.begin(ctx); err != nil {
+			return false, err
+		}
+		if p.pages.MovedUp(index, again.shown.items) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // totalStands reports whether the list has had one total throughout, and has met it. That must do where no page can be read again.

@@ -84,6 +84,8 @@ type readTableArgs struct {
 	Target target `json:"target"`
 	Next   target `json:"next,omitzero"`
 	Max    int    `json:"max,omitempty"`
+	// Foot says whether the rows of the table's foot are records. Without it they are not, and one that reads like a record fails the read.
+	Foot *bool `json:"foot,omitempty" unlisted:""`
 	// Beside has the texts that stood beside the table when it was recorded.
 	Beside *keyword `json:"beside,omitempty" unlisted:""`
 }
@@ -95,7 +97,7 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	if err := c.look(ctx, 0); err != nil {
 		return err
 	}
-	table := &tableReader{callRun: c, target: a.Target, last: c.meantBy(a.Target.Ref)}
+	table := &tableReader{callRun: c, target: a.Target, last: c.meantBy(a.Target.Ref), foot: a.Foot}
 	rows, err := c.readPages(ctx, table, listArgs{next: a.Next, most: a.Max, usual: a.Beside})
 	if err != nil {
 		return err
@@ -104,10 +106,8 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	for i, row := range rows {
 		records[i] = row.Record
 	}
-	// The foot comes once, after the last page, and is no row that a counter counts.
-	if len(rows) > 0 && len(table.footer) > 0 && a.Max == 0 {
-		records = append(records, table.footer...)
-		c.outcome.add(Informational, "%d more at the end are the table's foot, such as a total: leave them out of a sum or a loop", len(table.footer))
+	if len(table.footer) > 0 {
+		c.outcome.add(Informational, "the table's foot is not among the rows: %s", words.Cut(string(shape.Encode(table.footer)), 500))
 	}
 	c.outcome.Data = shape.Encode(records)
 	return nil
@@ -121,15 +121,21 @@ func (t *target) isAnyTable() bool {
 	return t.Target == resolve.Target{Role: "table"}
 }
 
-// headOfSplitTable returns the first of a page's two tables if that has only headings, and the second none. They are then one table.
+// headOfSplitTable returns the first of a page's two tables if that has only headings. They are then one table.
+// A third with a single row is its foot.
 func headOfSplitTable(s *tree.Snapshot) *tree.Node {
 	tables := slices.DeleteFunc(slices.Clone(s.Nodes), func(n *tree.Node) bool { return !n.IsTable() })
+	hasSeveralRows := func(table *tree.Node) bool {
+		return len(slices.DeleteFunc(slices.Clone(table.Subtree()), func(n *tree.Node) bool { return n.Role != "row" })) > 1
+	}
+	if len(tables) == 3 && tables[2].Section == tables[1].Section && !hasSeveralRows(tables[2]) {
+		tables = tables[:2]
+	}
 	if len(tables) != 2 || tables[0].Section != tables[1].Section {
 		return nil
 	}
-	rows := slices.DeleteFunc(slices.Clone(tables[0].Subtree()), func(n *tree.Node) bool { return n.Role != "row" })
 	hasValues := slices.ContainsFunc(tables[0].Subtree(), func(n *tree.Node) bool { return n.Is("cell", "gridcell") && n.Size > 0 })
-	if len(rows) > 1 && hasValues {
+	if hasSeveralRows(tables[0]) && hasValues {
 		return nil
 	}
 	return tables[0]
@@ -140,7 +146,8 @@ type tableReader struct {
 	*callRun
 	target target
 	last   *tree.Node     // the table as it was last seen
-	footer []shape.Object // the rows of its foot, as they were last seen
+	foot   *bool          // whether the call wants the rows of the foot as records
+	footer []shape.Object // the rows of the foot that were left out, as they were last seen
 }
 
 func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
@@ -165,21 +172,36 @@ func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows) == 0 && !slices.ContainsFunc(r.Table.Around.Lines, isWithin) {
+	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows)+len(r.Table.Footer) == 0 && !slices.ContainsFunc(r.Table.Around.Lines, isWithin) {
 		return page{}, errors.New("that is not a table, or it has no rows; read a list with read_list")
+	}
+	if err := t.placeFoot(r.Table); err != nil {
+		return page{}, err
 	}
 	read := page{partial: r.Table.Partial, around: r.Table.Around}
 	for _, record := range r.Table.records(r.Table.Rows) {
 		read.items = append(read.items, listing.Item{Record: record, Text: string(shape.Encode(record))})
-	}
-	if len(read.items) > 0 {
-		t.footer = r.Table.records(r.Table.Footer)
 	}
 	// A count that only covers this page says nothing of the list.
 	if r.Table.Unread > 0 && len(read.items) > 0 {
 		read.size = len(read.items) + r.Table.Unread
 	}
 	return read, nil
+}
+
+// placeFoot keeps a table's foot apart from its records, unless the call wants it among them.
+func (t *tableReader) placeFoot(table *grid) error {
+	if t.foot != nil && *t.foot {
+		table.Rows = append(table.Rows, table.Footer...)
+		return nil
+	}
+	t.footer = table.records(table.Footer)
+	for _, row := range table.Footer {
+		if t.foot == nil && listing.ReadsLikeARecord(row, table.Rows) {
+			return fmt.Errorf(`the table's foot has a row that may be a record: %q. Give "foot": true to read the foot's rows as records, or false to leave them out`, row)
+		}
+	}
+	return nil
 }
 
 func isWithin(line listing.Line) bool { return line.Within }

@@ -368,7 +368,7 @@ func TestEachValueOfATableStandsUnderItsOwnHeading(t *testing.T) {
 		"a rowspan of 0":            {head + `<tbody><tr><td rowspan=0>A<td>Ann<tr><td>Al<tbody><tr><td>B<td>Bob`, ann + `,{"Team":"A","Name":"Al"},` + bob},
 		"a rowspan past its body":   {head + `<tbody><tr><td rowspan=5>A<td>Ann<tbody><tr><td>B<td>Bob`, ann + "," + bob},
 		"a rowspan past the head":   {`<thead><tr><th rowspan=2>Team<th>Name</thead>` + body, ann + "," + bob},
-		"a foot before the body":    {head + `<tfoot><tr><th>Total<th>2</tfoot>` + body, ann + "," + bob + `,{"Team":"Total","Name":"2"}`},
+		"a foot before the body":    {head + `<tfoot><tr><th>Total<th>2</tfoot>` + body, ann + "," + bob},
 		"a foot of headings":        {head + body + `<tfoot><tr><th>Team<th>Name`, ann + "," + bob},
 		"groups of headings":        {head + `<tbody><tr><th colspan=2>North<tr><td>A<td>Ann<tbody><tr><th colspan=2>South<tr><td>B<td>Bob`, grouped},
 		"groups with no span":       {head + `<tr><th>North<tr><td>A<td>Ann<tr><th>South<tr><td>B<td>Bob`, grouped},

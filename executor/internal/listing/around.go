@@ -39,12 +39,17 @@ type Line struct {
 	Within bool
 	// MarksEmpty is true if the page's markup names the line as the message of an empty list.
 	MarksEmpty bool
+	// Offset is set if the line is a form's button that asks for the list after so many items.
+	Offset int
 }
 
 // Plain is the kind of a [Line] that is no heading and no control.
 const Plain = "plain"
 
-const control = "control"
+const (
+	control = "control"
+	heading = "heading"
+)
 
 // Trouble is what may have kept a list from loading.
 type Trouble struct {
@@ -55,6 +60,8 @@ type Trouble struct {
 	FailedReads []FailedRead
 	// Unanswered is true if a request for data is still open.
 	Unanswered bool
+	// Answers counts the requests for data that the tab has had answered.
+	Answers int
 	// ScriptErrors counts the exceptions that the tab's scripts have not caught.
 	ScriptErrors int
 	// ResumesIn is how many milliseconds are left of the wait that a Retry-After has asked for.
@@ -90,12 +97,13 @@ func UsualOf(around Around) Usual {
 }
 
 func (u *Usual) has(text string) bool {
-	return u != nil && slices.Contains(strings.Split(string(*u), separator), formOf(text))
+	isThat := func(usual string) bool { return formOf(usual) == formOf(text) }
+	return u != nil && slices.ContainsFunc(strings.Split(string(*u), separator), isThat)
 }
 
-// isComplete reports whether the list's texts are known, and none was left out for lack of room.
-func (u *Usual) isComplete() bool {
-	return u != nil && strings.Count(string(*u), separator)+1 < mostUsual
+// isCut reports whether the texts that stood furthest from the list may have been left out for lack of room.
+func (u *Usual) isCut() bool {
+	return u != nil && strings.Count(string(*u), separator)+1 >= mostUsual
 }
 
 var (

@@ -185,6 +185,48 @@ func (s statement) asTotal() (Count, bool) {
 	return Count{Text: s.Text, Total: s.numbers[0]}, isTotal
 }
 
+var (
+	saysTotal  = wordsIn(`total\pL* gesamt\pL* insgesamt totaal razem toplam всего итого`, `共 合计 合計 总 全 총`)
+	saysItems  = wordsIn(`items elements elemente éléments elementos elementi itens`, `项 件 개`)
+	pagerLabel = regexp.MustCompile(`^(?:/ ?)?(\d{1,4})$`)
+)
+
+// TotalBesidePager reads "Total 63 items", "Total: 63" and "63 items" on the page that follows these, which shows onPage items.
+//
+// The same words may be a cart's or a sum's, so the pager must bear them out: 63 items at 25 a page end on page 3. Where the
+// list is paged and its pager has no numbers, only the words for "total" and "items" together will do.
+func (pages Pages) TotalBesidePager(lines []Line, onPage int, isPaged bool) (total int, text string) {
+	size := onPage
+	if len(pages) > 0 {
+		size = max(size, len(pages[0].Items))
+	}
+	lastPage := lastPageIn(lines)
+	for _, line := range lines {
+		s, ok := statementOf(line)
+		if !ok || len(s.numbers) != 1 || s.Kind != Plain || len(strings.Fields(s.Text)) > 4 || selected.MatchString(s.Text) || estimate.MatchString(s.Text) {
+			continue
+		}
+		number, isTotal, isOfItems := s.numbers[0], saysTotal.MatchString(s.Text), saysItems.MatchString(s.gaps[1])
+		endsOnLastPage := (lastPage-1)*size < number && number <= lastPage*size
+		isBorneOut := endsOnLastPage && (isTotal || isOfItems && s.gaps[0] == "") || lastPage == 0 && isPaged && isTotal && isOfItems && !s.Apart
+		if isBorneOut && number > size && !strings.HasPrefix(s.gaps[1], "+") {
+			return number, s.Text
+		}
+	}
+	return 0, ""
+}
+
+// lastPageIn returns the highest number that stands alone among the lines, as those of a pager do, or 0.
+func lastPageIn(lines []Line) (last int) {
+	for _, line := range lines {
+		if label := pagerLabel.FindStringSubmatch(line.Text); label != nil && !line.Within {
+			number, _ := strconv.Atoi(label[1])
+			last = max(last, number)
+		}
+	}
+	return last
+}
+
 // asPages reads "Page 2 of 7" and "第 2 / 7 页".
 func (s statement) asPages() (Count, bool) {
 	for i := range len(s.numbers) - 1 {

@@ -13,12 +13,18 @@ func wordsIn(spaced, unspaced string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[^\pL\d])(` + strings.Join(strings.Fields(spaced), "|") + `)($|[^\pL\d])|` + strings.Join(strings.Fields(unspaced), "|"))
 }
 
-// "You have no orders" and "You have no permission" are built and styled alike, so here only words can tell.
-// A message in any other words is believed only where the page's markup calls it that of an empty list.
+// "You have no orders" and "You have no licence" are built and styled alike, so here only words can tell. A message is believed
+// for what it is known to say, or where the page's markup calls it that of an empty list. Known words of failure overrule both.
 var (
-	saysEmpty = wordsIn(`no none nothing empty 0 zero (not|\pL+n['’]t)\s(\pL+\s){0,2}any\pL* all\s(done|clear|caught\sup)
-		kein\pL* nichts leer aucune? vide pas\s(encore\s)?d\pL? ningún ninguna sin\s\pL+ vací[oa] nessun[ao]? vuot[oa] nenhuma? não\shá vazi[oa]
-		geen leeg brak inga ingen нет ничего пуст\pL* не\sнайден\pL* немає`, `没有 暂无 无数据 ありません 없 لا\sتوجد`)
+	saysNothing = wordsIn(`nothing none empty all\s(done|clear|caught\sup) nichts leer vide vací[oa] vuot[oa] vazi[oa] leeg ничего пуст\pL* не\sнайден[оы]`, `暂无 无数据`)
+	saysNo      = wordsIn(`no 0 zero (not|\pL+n['’]t)\s(\pL+\s){0,2}any\pL* kein\pL* aucune? pas\s(encore\s)?d\pL? ningún ninguna sin nessun[ao]? nenhuma? não\shá
+		geen brak inga ingen нет немає`, `没有 ありません 없 لا\sتوجد`)
+	// namesItems matches a plural, a word for the items of any list, or one that expects some to come.
+	namesItems = wordsIn(`\pL+[^su\PL]s \pL{4,}(en|ов|ей) data result\pL* résultat risultat[oi] dat[io] match\pL* record entry item élément elemento donnée einträge ergebnis\pL* treffer
+		данных danych wyników yet today`, `数据 记录 结果 データ 結果 데이터 결과 بيانات نتائج`)
+	stem = regexp.MustCompile(`([\p{Han}\p{Hangul}]{2})|(\pL{4})\pL*`)
+	// A word as short as "to", "for" or "zu" ends what a "no" is about.
+	nounPhrase = regexp.MustCompile(`^(?:[\pL-]{1,3} ){0,2}[\pL-]*(?: (?:[\pL-]{4,}|yet)){0,3}`)
 	saysFailed = wordsIn(`(no|not|\pL+n['’]t|lacks?|missing|insufficient|without|need)\s(\pL+\s){0,3}(permissions?|privileges?|rights|access(\sto|\s?[.:!]|$))
 		(not|\pL+n['’]t)\s(allowed|authori[sz]ed|permitted|available\sto\syou|(signed|logged)\sin) (access|permission)\s(\pL+\s)?(denied|restricted|required) forbidden unauthori[sz]ed
 		(sign|log)\s?in\s(again|to\s(see|view|continue)) session\s(\pL+\s)?expired no\s(\pL+\s)?(connection|response) you\sare\soffline
@@ -31,8 +37,10 @@ var (
 
 var saysLoading = regexp.MustCompile(`^\pL+( \pL+){0,2} ?(…|\.\.\.)$`)
 
-// SaysEmpty reports whether a text says that there is nothing to list.
-func SaysEmpty(text string) bool { return saysEmpty.MatchString(text) && !SaysFailed(text) }
+// SaysEmpty reports whether a text says that there is none of something. That need not be the list's items.
+func SaysEmpty(text string) bool {
+	return (saysNothing.MatchString(text) || saysNo.MatchString(text)) && !SaysFailed(text)
+}
 
 // SaysFailed reports whether a text says that something was refused, or could not be loaded.
 func SaysFailed(text string) bool { return saysFailed.MatchString(text) }
@@ -60,12 +68,45 @@ func (e EmptyList) SaysSo() bool {
 			return true // it says "0 results"
 		}
 		isMessage := line.Kind != control && !line.Apart && !e.Usual.has(line.Text)
-		return isMessage && (line.MarksEmpty || saysEmpty.MatchString(line.Text)) && !saysFailed.MatchString(line.Text)
+		return isMessage && (line.MarksEmpty && !SaysFailed(line.Text) || e.deniesItems(line.Text))
 	})
 }
 
+// deniesItems reports whether a text says that there is nothing, or none of what a list may hold.
+// "No orders" does, and so does "No mail" under the heading "Mail". "No licence for orders" does not.
+func (e EmptyList) deniesItems(text string) bool {
+	if SaysFailed(text) {
+		return false
+	}
+	for _, at := range saysNo.FindAllStringIndex(text, -1) {
+		denied := nounPhrase.FindString(text[at[1]:])
+		if strings.Contains(text, "ありません") || strings.Contains(text, "없") { // Japanese and Korean name the thing first
+			denied = text
+		}
+		if namesItems.MatchString(denied) || e.isTitledWith(denied) {
+			return true
+		}
+	}
+	return saysNothing.MatchString(text)
+}
+
+// isTitledWith reports whether a heading over the list has one of a phrase's words, whatever its ending.
+func (e EmptyList) isTitledWith(phrase string) bool {
+	for _, line := range e.Lines {
+		if line.Kind != heading || saysNo.MatchString(line.Text) {
+			continue
+		}
+		for _, found := range stem.FindAllStringSubmatch(strings.ToLower(line.Text), -1) {
+			if strings.Contains(strings.ToLower(phrase), found[1]+found[2]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Doubt returns why the list cannot be taken for empty, or nil if it can. The page must be at rest, with no objection and
-// no failed read. It must also say that the list is empty, or else show the list's bare box with no unusual message beside it.
+// no failed read. It must also say that the list is empty, or else show the list's bare box with only known texts beside it.
 func (e EmptyList) Doubt() error {
 	if e.Busy || e.Loading {
 		return ErrBusy
@@ -82,9 +123,11 @@ func (e EmptyList) Doubt() error {
 	if e.SaysSo() {
 		return nil
 	}
-	for _, line := range e.notices() {
-		if isUnusual := formOf(line.Text) != "" && !e.Usual.has(line.Text); isUnusual && (line.Within || e.Usual.isComplete()) {
-			return fmt.Errorf("the page says %q, and not that it is empty", line.Text)
+	for nearness, line := range e.notices() {
+		isUnusual := formOf(line.Text) != "" && !e.Usual.has(line.Text)
+		mayHaveBeenCut := e.Usual.isCut() && nearness >= mostUsual/2 && !line.Within
+		if isUnusual && !mayHaveBeenCut {
+			return fmt.Errorf(`the page says %q, and not that it is empty. If that text is harmless, add it to "beside", with %q between texts`, line.Text, separator)
 		}
 	}
 	switch {
@@ -100,7 +143,7 @@ func (e EmptyList) Doubt() error {
 func (e EmptyList) complaint() string {
 	messages := slices.Clone(e.Objections)
 	for _, alert := range e.Alerts {
-		if !SaysEmpty(alert) {
+		if !e.deniesItems(alert) {
 			messages = append(messages, alert)
 		}
 	}

@@ -135,6 +135,7 @@ func TestAnEmptyListIsBelievedBesideAnHonestMessageAndNotBesideARefusal(t *testi
 	}
 
 	unrecorded := func(text string) error { return listing.EmptyList{Around: listing.Around{Lines: lines(text)}}.Doubt() }
-	assert.NoError(t, unrecorded("Manage your team"))
+	assert.NoError(t, unrecorded("No orders today"))
+	assert.ErrorContains(t, unrecorded("Pääsy estetty"), `"beside"`)
 	assert.Error(t, unrecorded("You have no permission"))
 }

@@ -97,6 +97,54 @@ func (pages Pages) Doubtful() []int {
 	return slices.Compact(doubtful)
 }
 
+// mostSamples bounds what it costs to look back over a list that has given no sign of moving.
+const mostSamples = 3
+
+// Samples returns the indexes of a few evenly spaced pages, which end with the first. A row that is deleted shows on any page from
+// its own up to the one that was being read just then. So the last page shows none that matters, and three will do for a list of four.
+func (pages Pages) Samples() (indexes []int) {
+	for i := mostSamples - 1; i >= 0; i-- {
+		indexes = append(indexes, i*(len(pages)-1)/mostSamples)
+	}
+	return slices.Compact(indexes)
+}
+
+// MovedUp reports whether the page at an index, which now has these items, has drawn a row up from a later page. It then ends
+// with a row that it did not have, and nor did a page before it. If it ends with one of those, the rows have only moved down.
+func (pages Pages) MovedUp(index int, now []Item) bool {
+	earlier, length := pages[:index+1].Items(), len(pages[index].Items)
+	if len(now) < length || length == 0 {
+		return len(now) != length
+	}
+	last := now[length-1]
+	if slices.ContainsFunc(earlier, func(item Item) bool { return item.Text == last.Text }) {
+		return false
+	}
+	// A row may have changed, as an age does. It is still the same if it keeps half of the values that set it apart.
+	was, others := earlier[len(earlier)-1], earlier[:len(earlier)-1]
+	kept, lost := 0, 0
+	for column := range len(was.Record) + 1 {
+		value := valueAt(was, column)
+		hasItToo := func(other Item) bool { return valueAt(other, column) == value }
+		switch {
+		case value == "" || slices.ContainsFunc(others, hasItToo):
+		case valueAt(last, column) == value:
+			kept++
+		default:
+			lost++
+		}
+	}
+	return lost > kept
+}
+
+// valueAt returns an item's value in a column. Its address follows the last column.
+func valueAt(item Item, column int) string {
+	if column >= len(item.Record) {
+		return item.URL
+	}
+	return fmt.Sprint(item.Record[column].Value)
+}
+
 func (pages Pages) totalMovedAt(i int) bool {
 	before, after := pages[i-1].Count.Total, pages[i].Count.Total
 	return before > 0 && after > 0 && before != after

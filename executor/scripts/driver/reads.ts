@@ -44,6 +44,7 @@ export class Reads {
   private open = new Set<Request>();
   private ended = new Map<string, { request: Request; response?: Response }>();
   private served = new Set<string>();
+  private answers = 0;
   private scriptErrors = 0;
   private waiter?: CDPSession;
   /** When the last request that is being waited out will have been sent again. */
@@ -72,6 +73,7 @@ export class Reads {
 
   private end(request: Request, response: Response): void {
     if (!this.open.has(request)) return;
+    this.answers++;
     if (response.ok()) this.served.add(pathOf(request));
     this.keep(request, response);
   }
@@ -91,7 +93,7 @@ export class Reads {
       return failure ? [{ text: `${request.method()} ${pathOf(request)} ${failure}`, continues: this.served.has(pathOf(request)) }] : [];
     }));
     const resumesIn = Math.max(0, this.resumesAt - Date.now());
-    return { failedReads: failed.flat(), unanswered: this.open.size > 0, resumesIn, scriptErrors: this.scriptErrors };
+    return { failedReads: failed.flat(), unanswered: this.open.size > 0, resumesIn, answers: this.answers, scriptErrors: this.scriptErrors };
   }
 
   /**

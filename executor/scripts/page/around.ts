@@ -45,7 +45,7 @@ export function around(place: Place): Around {
   const dueIn = timersDueIn();
   const related = (rel: string) => [...document.querySelectorAll<HTMLAnchorElement>(`:is(a, link)[rel~=${rel}][href]`)].find((link) => leadsThroughList(link, place));
   return {
-    lines: lines.map(({ text, kind, apart, el }) => ({ text, kind, apart, within: holder.contains(el), marksEmpty: !items.length && isNamedEmpty(el, outer) })),
+    lines: lines.map(({ text, kind, apart, el }) => ({ text, kind, apart, within: holder.contains(el), marksEmpty: !items.length && isNamedEmpty(el, outer), offset: offsetSentBy(el) })),
     busy: outer.some((box) => box.getAttribute('aria-busy') === 'true'),
     loading,
     mayGrow: loading || (!place.swept && (dueIn > 0 || ((endIsHidden || hasRoomForMore(items)) && noticesScrolling(outer)))),
@@ -54,6 +54,12 @@ export function around(place: Place): Around {
     next: related('next')?.href,
     hasPrevious: !!related('prev'),
   };
+}
+
+/** A form's button may say where in the list the page that it asks for begins, as name="first[20]" or name="offset" value="20" does. */
+function offsetSentBy(el: Element): number {
+  const button = el.closest('button');
+  return Number(/^(?:first|offset|start|skip)\W+(\d+)\W*$/i.exec(`${button?.name}=${button?.value}`)?.[1] ?? 0);
 }
 
 /** Returns those of the refs whose controls may belong to the list that was read last. With `justAfter`, they must stand where its pager would. */
@@ -199,8 +205,9 @@ function linesAround(place: Place): Found[] {
   return sides.flat().filter(isOwn).sort((a, b) => a.distance - b.distance);
 }
 
+/** A column's heading and a value in the foot are the table's own parts, as its controls are, and no message. */
 function kindOf(el: Element): Line['kind'] | undefined {
-  if (el.matches(`${CONTROL}, th, [role=columnheader]`)) return 'control';
+  if (el.matches(`${CONTROL}, th, [role=columnheader], tfoot td:not(:only-child)`)) return 'control';
   return el.matches(HEADING) ? 'heading' : undefined;
 }
 

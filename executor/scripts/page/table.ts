@@ -28,17 +28,17 @@ export async function table(el: Element): Promise<Table | null> {
   const root = el.closest(TABLE) ?? el.querySelector(TABLE);
   const parts = root ? partsOf(root) : [];
   const plain = root ? plainRowsBelow(parts) : plainGrid(el);
-  const body = plain?.list ?? parts.at(-1);
+  const body = plain?.list ?? parts[1] ?? parts[0];
   if (!body) return null;
 
   const drawn = () => (plain ? [...plain.list.children].filter((row) => row !== plain.head && row.childElementCount) : parts.flatMap((part) => ownParts(part, ROW, TABLE)).filter((row) => row.childElementCount && !isToolbar(row) && !isSpacer(row)));
-  const read = (row: Element): Row => (plain ? plainRow(row, false) : { ...rowOf(row), ...(body.contains(row) ? {} : { heads: true }) });
+  const read = (row: Element): Row => (plain ? plainRow(row, false) : { ...rowOf(row), ...(body.contains(row) || !parts[0].contains(row) ? {} : { heads: true }) });
   // A row that is drawn again as the grid scrolls is known by its number, or else by its place.
   const found = new Map<string, Row>();
   const see = (row: Element, place: number) => {
     const next = read(row);
     const isFixed = next.foots || (next.heads && (place === 0 || row.parentElement?.localName === 'thead' || !body.contains(row)));
-    const key = isFixed && next.number === undefined ? `${(row as HTMLTableRowElement).rowIndex} ${row.textContent}` : `${next.heads} ${next.number ?? place}`;
+    const key = isFixed && next.number === undefined ? `${next.foots} ${(row as HTMLTableRowElement).rowIndex} ${row.textContent}` : `${next.heads} ${next.number ?? place}`;
     found.set(key, { ...next, cells: merged(found.get(key)?.cells ?? [], next.cells) });
   };
   let whole = await sweep(body, drawn, see);
@@ -71,18 +71,19 @@ function hasGaps(rows: Row[]): boolean {
   return new Set(widths).size > 1;
 }
 
-/** A grid with a fixed header is often two tables: one of headings alone, and below it one with none. */
+/** A grid with a fixed header is often two tables: one of headings alone, and below it one with none. A fixed foot is a third. */
 function partsOf(root: Element): Element[] {
-  const firstRows = (part: Element) => ownParts(part, ROW, TABLE).filter((row) => !isSpacer(row)).slice(0, 4).map(rowOf);
+  const firstRows = (part: Element) => ownParts(part, ROW, TABLE).filter((row) => !isSpacer(row) && !isInFoot(row)).slice(0, 4).map(rowOf);
   const isHead = (part: Element) => firstRows(part).length > 0 && firstRows(part).every((row) => row.heads);
   const isBody = (part: Element) => !firstRows(part).slice(0, 1).some((row) => row.heads && row.cells.length > 1);
   const isLoneRow = (part: Element) => firstRows(part).length === 1;
+  const isFoot = (part: Element) => part.matches(TABLE) && !firstRows(part).length && ownParts(part, ROW, TABLE).some((row) => !isSpacer(row));
   for (let box = root.parentElement, up = 0; box && up < 4; box = box.parentElement, up++) {
     const parts = [...box.querySelectorAll(`${TABLE}, ${HEADING}`)].filter((other) => other === root || (!root.contains(other) && other.localName !== 'caption' && isDrawn(other)));
     const at = parts.indexOf(root);
     const pairs = [[parts[at], parts[at + 1]], [parts[at - 1], parts[at]]].filter((pair) => pair.every((part) => part?.matches(TABLE)));
     const pair = pairs.find(([head, body]) => isBody(body) && (isHead(head) || (isLoneRow(head) && !isLoneRow(body) && areAligned(head, body))));
-    if (pair) return pair;
+    if (pair) return [...pair, ...parts.slice(parts.indexOf(pair[1]) + 1).slice(0, 1).filter(isFoot)];
   }
   return [root];
 }
@@ -94,9 +95,13 @@ function areAligned(upper: Element, lower: Element): boolean {
   return above.length > 1 && above.length === below.length && above.every((left, index) => Math.abs(left - below[index]) < 4);
 }
 
-/** A body's table may repeat the headings with no height, only to give its columns their widths. */
+function isInFoot(row: Element): boolean {
+  return row.parentElement?.localName === 'tfoot';
+}
+
+/** A body's table may repeat the head and the foot with no height, only to give its columns their widths. */
 function isSpacer(row: Element): boolean {
-  return row.parentElement?.localName === 'thead' && getComputedStyle(row).display !== 'contents' && row.getBoundingClientRect().height < 6;
+  return !!row.parentElement?.matches('thead, tfoot') && getComputedStyle(row).display !== 'contents' && row.getBoundingClientRect().height < 6;
 }
 
 /** A virtual table may have real headings, and below them rows of plain boxes. */
@@ -172,7 +177,7 @@ function rowOf(row: Element): Row {
     number: stated(row, 'aria-rowindex'),
     section: section instanceof HTMLTableSectionElement ? numberOf(section) : undefined,
     heads,
-    foots: section?.localName === 'tfoot',
+    foots: isInFoot(row),
     onlyFields: cells.some(isFilter) && cells.every((cell) => isFilter(cell) || !clean(shownText(cell)) || !!cell.querySelector('button')),
     opensGroup: row.hasAttribute('aria-expanded') || cells.some((cell) => cell.matches('[scope=rowgroup], [aria-expanded]')),
   };

@@ -46,7 +46,8 @@ export function layOut(drawn: Row[]): Grid {
   const headings = rows.slice(0, headingCount).filter((row) => !row.onlyFields).map((row) => row.texts);
   const repeatsHeadings = (row: Laid) => (row.heads || row.foots) && headings.some((level) => level.join() === row.texts.join());
   const body = rows.slice(headingCount).filter((row) => !repeatsHeadings(row));
-  const footer = all.filter((row) => row.foots && !row.band && !row.onlyFields && !repeatsHeadings(row)).map((row) => row.texts);
+  const onlyNamesColumns = (row: Laid) => repeatsHeadings(row) || (row.heads && !/\d/.test(row.texts.join()));
+  const footer = all.filter((row) => row.foots && !row.band && !row.onlyFields && !onlyNamesColumns(row)).map((row) => row.texts);
 
   // A band that stands alone is a message, such as "No data". One that comes first, or is marked as a heading,
   // names the rows below it. Any other is a note, such as a row's details.

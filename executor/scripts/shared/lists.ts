@@ -11,6 +11,8 @@ export interface Line {
   within: boolean;
   /** The page's markup names the line as the message of an empty list. */
   marksEmpty: boolean;
+  /** The line is a form's button that asks for the list after so many items. Any other has 0. */
+  offset: number;
 }
 
 /** Around is what a page shows beside a list's items. */

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/agreement"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -44,6 +45,9 @@ type Browser struct {
 	current Call
 	item    *Item  // of the loop, if the targets of the calls are written with it
 	batch   []Call // the calls still to come, if they were announced
+
+	listPages []pageOfList // of the latest lists that were read
+	entered   agreement.Entered
 
 	opened     string // the address that was last navigated to
 	justOpened bool   // no call has acted since

@@ -28,6 +28,7 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 	if len(targets) == 0 {
 		return nil, nil
 	}
+	c.entered = c.entered.With(fmt.Sprint(c.call.Args))
 	if c.now == nil || c.outdated {
 		if err := c.look(ctx, 0); err != nil {
 			return nil, err
@@ -45,20 +46,30 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 			return nil, unknownRef(t.Ref)
 		}
 	}
+	var matches []resolve.Match
+	err := c.retry(ctx, wait, func() (err error) {
+		matches, err = c.matchAll(targets)
+		return err
+	})
+	return matches, err
+}
+
+// retry looks at the page again until a search succeeds, or the wait is over. Meanwhile it watches for numbers that tick.
+func (c *callRun) retry(ctx context.Context, wait time.Duration, search func() error) error {
 	var looks []time.Time
 	for start := time.Now(); ; {
-		matches, err := c.matchAll(targets)
+		err := search()
 		if errors.Is(err, errUnreachable) && !c.call.Optional {
 			wait = namedWait // a spinner may lie over it
 		}
 		deadline := start.Add(wait)
 		if err == nil || time.Now().After(deadline) || errors.Is(err, resolve.ErrAmbiguous) && !c.acted {
-			return matches, err
+			return err
 		}
 		from := c.now
 		looks = append(looks, time.Now())
 		if err := c.look(ctx, min(pollWait, time.Until(deadline))); err != nil {
-			return nil, err
+			return err
 		}
 		if errors.Is(err, resolve.ErrNumbers) {
 			c.watch.Just = nil
@@ -92,14 +103,16 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 		// A second try aims at the node that the first has found, and must not forget how that was found.
 		t.node, t.byOtherCell = matches[i].Node, t.byOtherCell || matches[i].ByOtherCell
 		c.outcome.Reresolved = c.outcome.Reresolved || t.Ref != "" && t.Ref != t.node.Ref
+		if matches[i].InItemsRow {
+			c.item.Found = t.node
+		}
 	}
 	return matches, nil
 }
 
 // find puts a target to the matcher. An identity holds only on the page that it was written for.
 func (b *Browser) find(t *target, exact bool) (resolve.Match, error) {
-	query := resolve.Query{Node: t.node, Target: t.Target, Watch: b.watch}
-	query.Target.Exact, query.Target.Item = exact, b.item
+	query := b.queryFor(t, exact)
 	switch {
 	case t.node != nil:
 	case t.identity != nil:
@@ -111,6 +124,33 @@ func (b *Browser) find(t *target, exact bool) (resolve.Match, error) {
 		query.Node = b.meantBy(t.Ref)
 	}
 	return resolve.Find(query, b.now)
+}
+
+// queryFor returns the query for a written target, with all that is known of the loop's item.
+func (b *Browser) queryFor(t *target, exact bool) resolve.Query {
+	if item := b.item; item != nil {
+		item.Entered = b.entered
+		for _, page := range slices.Backward(b.listPages) {
+			if item.Page == nil && item.Address == page.address {
+				item.Page = page.snapshot
+			}
+		}
+	}
+	query := resolve.Query{Node: t.node, Target: t.Target, Watch: b.watch}
+	query.Target.Exact, query.Target.Item = exact, b.item
+	return query
+}
+
+// A pageOfList is the page as it was last seen while a list was read, with the address at which the read ended.
+type pageOfList struct {
+	address  string
+	snapshot *tree.Snapshot
+}
+
+// keepPageOfList keeps the page, since it shows more of a loop's items than the fields that were read.
+func (b *Browser) keepPageOfList() {
+	const mostKept = 8
+	b.listPages = append(b.listPages[max(0, len(b.listPages)+1-mostKept):], pageOfList{b.status.URL, b.now})
 }
 
 // checkOpened fails if the site has led on from the address that was opened to another record. Where it is not

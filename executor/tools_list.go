@@ -100,6 +100,7 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err != nil {
 		return err
 	}
+	c.keepPageOfList()
 	if a.Item == "" {
 		list.noteAlways(items)
 	} else if err := list.checkRecordedFields(items); err != nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
@@ -61,23 +60,19 @@ func (c *callRun) readElement(ctx context.Context, a *readTextArgs) (string, err
 }
 
 // readBeside waits for a label, and returns the value that goes with it.
-func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (string, error) {
+func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (text string, err error) {
 	if err := c.checkOpened(a.Opened); err != nil {
 		return "", fmt.Errorf("%s %w", a.Target.Target, err)
 	}
-	a.Target.Exact = c.call.Exact
-	for deadline := time.Now().Add(namedWait); ; {
-		node, text, err := resolve.Beside(a.Target.Target, a.Column, string(a.RowColumn), c.now)
-		if err == nil {
-			_, err = c.approve(ctx, step{}, []resolve.Match{{Node: node}})
-		}
-		if !errors.Is(err, resolve.ErrAbsent) || time.Now().After(deadline) {
-			return text, err
-		}
-		if err := c.look(ctx, pollWait); err != nil {
-			return "", err
-		}
+	var node *tree.Node
+	err = c.retry(ctx, namedWait, func() (err error) {
+		node, text, err = resolve.Beside(c.queryFor(&a.Target, c.call.Exact), a.Column, string(a.RowColumn), c.now)
+		return err
+	})
+	if err == nil {
+		_, err = c.approve(ctx, step{}, []resolve.Match{{Node: node}})
 	}
+	return text, err
 }
 
 type readTableArgs struct {
@@ -102,6 +97,7 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	if err != nil {
 		return err
 	}
+	c.keepPageOfList()
 	records := make([]shape.Object, len(rows))
 	for i, row := range rows {
 		records[i] = row.Record

@@ -20,6 +20,9 @@ type readRecords struct {
 	records []map[string]string
 	// source is the data that has them, which is the zero value for a list that no page gave.
 	source Extracted
+	// item is the one at index. It is kept from task to task, since the browser notes in it what it has seen.
+	item  executor.Item
+	index int
 }
 
 // itemOf returns the loop's item for the browser, so that a task's target finds the item's own row and no
@@ -32,24 +35,35 @@ func (r *run) itemOf(s *State, task planner.Task) *executor.Item {
 		r.read = recordsBehind(s, r.list)
 	}
 	source := r.read.source
-	fields := recordFor(r.list.items[s.Memo.Loop.Index], source.Added, r.read.records)
+	fields, isOneOfSeveral := recordFor(r.list.items[s.Memo.Loop.Index], source.Added, r.read.records)
 	if fields == nil {
 		return nil
 	}
-	mayHaveChangedIt := func(call CallRecord) bool {
+	item := &r.read.item
+	if r.read.index != s.Memo.Loop.Index {
+		r.read.index, item.Found = s.Memo.Loop.Index, nil
+	}
+	item.Fields, item.IsOneOfSeveral, item.List, item.Address, item.Read = fields, isOneOfSeveral, r.read.records, source.URL, s.Memo.Began
+	item.MayDiffer = !source.Exact
+
+	// A press needs the row as it was read, but for the item's own work. A read may as well look for the result of earlier work.
+	from := s.Memo.Loop.From
+	if !slices.ContainsFunc(task.Calls, func(call executor.Call) bool { return !executor.TraitsOf(call.Tool).ReadsOnly }) {
+		for from > 0 && (s.Ledger[from-1].Description != source.Task || s.Ledger[from-1].Origin != source.Origin) {
+			from--
+		}
+	}
+	for _, call := range callsIn(s.Ledger[from:]) {
 		wasAimedAtIt := call.Exact && !executor.TraitsOf(call.Tool).ReadsOnly && len(call.Targets) > 0
-		return wasAimedAtIt || len(call.Changes) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
+		item.MayDiffer = item.MayDiffer || wasAimedAtIt || len(call.Changes) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
 	}
-	return &executor.Item{
-		Fields: fields, List: r.read.records, Address: source.URL, Read: s.Memo.Began,
-		MayDiffer: !source.Exact || slices.ContainsFunc(callsIn(s.Ledger[s.Memo.Loop.From:]), mayHaveChangedIt),
-	}
+	return item
 }
 
 // aimsByItem reports whether the calls of a task, as it was written, look for something that the item says.
 func aimsByItem(task planner.Task) (aims bool) {
 	mentionsItem := func(p template.Placeholder) bool { return expression.Mentions(p.Body, []string{expression.Item}) }
-	planner.Task{Calls: task.Calls}.Expand(func(text string, _ func(string) string, sought bool) string {
+	planner.Task{Calls: task.Calls, Links: task.Links}.Expand(func(text string, _ func(string) string, sought bool) string {
 		aims = aims || sought && slices.ContainsFunc(template.All(text), mentionsItem)
 		return text
 	})
@@ -83,17 +97,16 @@ func recordsBehind(s *State, l *list) readRecords {
 }
 
 // recordFor returns the record that an item is, or was made from as by map(users, .Name). That is
-// the one record with the most of the item's texts. It returns nil if there is no such record.
-func recordFor(item json.RawMessage, added []string, records []map[string]string) map[string]string {
+// the record with the most of the item's texts, or the first of several such. It returns nil if there is none.
+func recordFor(item json.RawMessage, added []string, records []map[string]string) (best map[string]string, isOneOfSeveral bool) {
 	value := shape.Decode(item)
 	own := textsOf(value, added)
 	if i := slices.IndexFunc(records, func(record map[string]string) bool { return maps.Equal(record, own) }); i >= 0 {
-		return records[i]
+		return records[i], false
 	}
 	if own == nil {
 		own = map[string]string{"": expression.Text(value)}
 	}
-	var best map[string]string
 	most := 0
 	for _, record := range records {
 		shared, texts := 0, slices.Collect(maps.Values(record))
@@ -103,12 +116,12 @@ func recordFor(item json.RawMessage, added []string, records []map[string]string
 			}
 		}
 		if shared > most {
-			best, most = record, shared
-		} else if shared == most {
-			best = nil
+			best, most, isOneOfSeveral = record, shared, false
+		} else if shared == most && best != nil {
+			isOneOfSeveral = true
 		}
 	}
-	return best
+	return best, isOneOfSeveral
 }
 
 // textsOf returns the fields that a record was read with, or nil for any other value.

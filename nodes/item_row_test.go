@@ -13,9 +13,11 @@ func TestAnItemThatWasReshapedIsKnownByTheOneRecordThatItCameFrom(t *testing.T) 
 		`{"Name":"Ann","State":"new","Tags":["a","b"],"hours":3}`: ann,
 		`{"who":"Bob","is":"old","greeting":"Dear Bob"}`:          otherBob,
 		`"Ann"`: ann,
-		`"Bob"`: nil,
+		`"Bob"`: bob,
 		`"Cy"`:  nil,
 	} {
-		assert.Equal(t, want, recordFor([]byte(item), []string{"hours"}, []map[string]string{ann, bob, otherBob}), item)
+		record, isOneOfSeveral := recordFor([]byte(item), []string{"hours"}, []map[string]string{ann, bob, otherBob})
+		assert.Equal(t, want, record, item)
+		assert.Equal(t, item == `"Bob"`, isOneOfSeveral, item)
 	}
 }

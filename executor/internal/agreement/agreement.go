@@ -37,6 +37,15 @@ type Item struct {
 	Read    time.Time
 	// MayDiffer says that the row need not show the fields as they were read: the loop has changed the record, or a model worded them.
 	MayDiffer bool
+	// IsOneOfSeveral says that the loop has only a part of a record, which other records share, as map(users, .Name) may give.
+	IsOneOfSeveral bool
+
+	// Page is the page as it was when the list was read, and Found is the element that was last found
+	// in the item's row. The browser fills them in. Either is nil if this browser has not seen it.
+	Page  *tree.Snapshot
+	Found *tree.Node
+	// Entered is filled in by the browser too.
+	Entered Entered
 }
 
 // urlField is the field in which read_list gives the address of an item's link. A table's record has none.
@@ -97,8 +106,8 @@ func (c Comparison) Lacks() bool {
 // differ, only its link and its ids count. InNumbers says that the row has that field with other numbers.
 func (c Comparison) Difference() (why string, inNumbers bool) {
 	for _, key := range slices.Sorted(maps.Keys(c.item.Fields)) {
-		value, isKey := c.item.Fields[key], key == urlField || layout.KeyHeading.MatchString(key)
-		if c.item.MayDiffer && !isKey || c.agreement(key, value) != differs {
+		value := c.item.Fields[key]
+		if c.item.MayDiffer && !isKey(key) || c.agreement(key, value) != differs {
 			continue
 		}
 		line := strings.Join(c.Row.Texts(), " | ")
@@ -120,6 +129,16 @@ func (c Comparison) ShowsAll(record Record) bool {
 		}
 	}
 	return shown > 1
+}
+
+// ShowsLessThan reports whether a field was a whole text of an earlier row, and is only a part of one here, as "paid" is of "not paid".
+func (c Comparison) ShowsLessThan(earlier Comparison) bool {
+	for key, value := range c.item.Fields {
+		if earlier.agreementOfRow(key, value) == shows && c.agreementOfRow(key, value) == allows && !c.isFromTable {
+			return true
+		}
+	}
+	return false
 }
 
 // Prefers reports whether the row shows something that tells one record from another, and no less of the first.

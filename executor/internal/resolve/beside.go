@@ -12,11 +12,12 @@ import (
 	"github.com/graphrun/graphrun/internal/words"
 )
 
-// Beside finds the words in t, and returns them with the value that they label:
+// Beside finds the words of a written target, and returns them with the value that they label:
 // the rest of their line, the next cell or element, their row, or their section.
 // A value has no name of its own, so it can be found again only in this way.
 // Unless rowColumn is empty, the words must stand in that column of their row.
-func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node, string, error) {
+func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, string, error) {
+	t := q.Target
 	bare := func(text string) string { return strings.TrimRight(words.Fold(text), ":：") }
 	fits := func(n *tree.Node) bool {
 		switch t.Role {
@@ -41,7 +42,7 @@ func Beside(t Target, column, rowColumn string, now *tree.Snapshot) (*tree.Node,
 	if len(found) == 0 {
 		found = opening
 	}
-	s := newSearch(Query{Target: t}, now)
+	s := newSearch(q, now)
 	s.candidates = found
 	if _, err := s.take(byRow); errors.Is(err, ErrAbsent) {
 		return nil, "", fmt.Errorf("%s %w", t, err)

@@ -15,6 +15,8 @@ import (
 // A verdict says what a candidate's row is to the item. Its zero value leaves the row to the later rules.
 type verdict struct {
 	isOwn bool
+	// isInList says that it is a row of the item's list, and no other place that shows the item.
+	isInList bool
 	// why is set for a row that is not the item's, and inNumbers says that only numbers differ.
 	why       string
 	inNumbers bool
@@ -57,8 +59,17 @@ func (s *search) judge(n *tree.Node, item *agreement.Item) verdict {
 
 	namesakes := namesakesOf(item, keys, c.Row.FirstWords().Text)
 	showsRecordOfList := c.ShowsAll(item.Fields) || slices.ContainsFunc(namesakes, c.ShowsAll)
-	if !showsRecordOfList && !s.isItemsList(c, item, keys[0]) {
+	was := s.earlierRowOf(c, item)
+	isInList := was != nil && was.isBuiltLike(c.Row) || s.isItemsList(c, item, keys[0])
+	// Several links may all lead to one address, and a later rule sees to that.
+	isOneOfLinks := len(s.words) == 0 && layout.LeadsAway(n) && len(s.candidates) > 1
+	switch {
+	case !showsRecordOfList && (!isInList || item.IsOneOfSeveral):
 		return verdict{isOwn: isInColumn}
+	case (item.IsOneOfSeveral || item.HasTwin()) && isOneOfLinks:
+		return verdict{}
+	case item.IsOneOfSeveral || item.HasTwin():
+		return verdict{why: "the list has several such items. Loop over records with a field that tells them apart"}
 	}
 	if why, inNumbers := c.Difference(); why != "" {
 		return verdict{why: why, inNumbers: inNumbers}
@@ -66,8 +77,11 @@ func (s *search) judge(n *tree.Node, item *agreement.Item) verdict {
 	if !all(namesakes, func(other agreement.Record) bool { return c.Prefers(item.Fields, other) }) {
 		return verdict{why: "that row fits another item of the list as well, or better"}
 	}
+	if why := doubtAbout(c, was, item); why != "" && isInList {
+		return verdict{why: why}
+	}
 	// Without a heading, the words are known to be in their own column only on the page that was read.
-	return verdict{isOwn: isInColumn || c.IsOnPageRead || hasWordsInRowsName(s, n)}
+	return verdict{isOwn: isInColumn || c.IsOnPageRead || hasWordsInRowsName(s, n), isInList: isInList && !c.Row.Lone}
 }
 
 // namesakesOf returns the other records that a row could be. In the target's fields they have the item's texts, or the row's name.
@@ -82,7 +96,9 @@ func namesakesOf(item *agreement.Item, keys []string, rowName string) []agreemen
 func (s *search) fieldsInTarget(n *tree.Node, item *agreement.Item) []string {
 	fields := filter(slices.Sorted(maps.Keys(item.Fields)), func(key string) bool { return item.Fields[key] != "" })
 	if len(s.words) == 0 {
-		return filter(fields, func(key string) bool { return reads(n.Label(), item.Fields[key]) })
+		return filter(fields, func(key string) bool {
+			return reads(n.Label(), item.Fields[key]) || reads(s.Target.Name, item.Fields[key])
+		})
 	}
 	whole := filter(fields, func(key string) bool {
 		return slices.ContainsFunc(s.words, func(w word) bool { return w.is(item.Fields[key]) })

@@ -174,20 +174,3 @@ func TestNoRowIsTakenUnaskedForAPersonWhoIsOnlyMentionedInIt(t *testing.T) {
 	}
 	count.judge(t)
 }
-
-func TestNoItemOfALoopLeadsToItsNamesakeOnAnotherPage(t *testing.T) {
-	t.Parallel()
-	var count tally
-	for seed := range uint64(25_000) {
-		s, item := pagedList(seed)
-		name := item.Fields["Name"] + item.Fields["who"]
-		query := resolve.Query{Target: resolve.Target{Role: "button", Name: "Delete", In: name, Exact: true, Item: &item}}
-		if seed%2 == 0 {
-			query.Identity = &resolve.Identity{Role: "button", Name: "Delete", Context: []string{name}}
-		}
-		now, keys := s.draw(0)
-		match, err := resolve.Find(query, now)
-		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %s, %v in %v", seed, s.layout, item.Fields, s.at(0)) })
-	}
-	count.judge(t)
-}

@@ -62,6 +62,8 @@ type Match struct {
 	Ticks bool
 	// ByOtherCell says that the target's words stand in the row, but not in the row's name.
 	ByOtherCell bool
+	// InItemsRow says that the element stands in the row of the loop's item, in the list that the item was read from.
+	InItemsRow bool
 }
 
 // Find returns the one element of now that a query means.
@@ -138,6 +140,7 @@ func (s *search) run() (Match, error) {
 	}
 	match := matchOf(s.rowOf(s.candidates[0]))
 	match.Ticks, match.ByOtherCell = s.ticks, s.byOtherCell
+	match.InItemsRow = s.verdicts[match.Node].isInList
 	return match, nil
 }
 

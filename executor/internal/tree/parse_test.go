@@ -53,7 +53,7 @@ func FuzzParse(f *testing.F) {
 			if match, err := resolve.Again(n, again, resolve.Watch{}); err == nil && n.Ref != "" && n.URL == "" && s.ByRef(n.Ref) == n {
 				require.Equal(t, n.Index, match.Node.Index, "on an unchanged page an element is itself")
 			}
-			_, _, _ = resolve.Beside(resolve.Target{Role: "label", Name: n.Name}, "", "", s)
+			_, _, _ = resolve.Beside(resolve.Query{Target: resolve.Target{Role: "label", Name: n.Name}}, "", "", s)
 		}
 		text := view.Fit(view.Lines(s.Root(), view.Style{}), 300, view.Focus{Goal: "go 1"}).Text
 		require.LessOrEqual(t, len(text), 300)

@@ -28,7 +28,7 @@ type concealer struct {
 
 // newConcealer goes by what a run has typed and opened. The names of its secrets are taken already.
 func newConcealer(goal Goal, s nodes.State, secrets []string) *concealer {
-	c := &concealer{}
+	c := &concealer{tokens: conceal.Tokens{Witnessed: s.Memo.Secrets.Tokens}}
 	c.tokens.Learn([]any{goal, goal.start(), s.Goal, s.Ledger, s.Current, s.Items, s.Page, s.Question, s.Reason})
 	c.tokens.LearnData(s.Answer)
 	c.tokens.LearnData(s.Data)

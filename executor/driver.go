@@ -141,5 +141,6 @@ func (b *Browser) exchange(ctx context.Context, o order) (*reply, error) {
 		b.redactor.typed(o.secret, r.Result.State)
 	}
 	b.redactor.clean(&r)
+	b.sites.noteTokens(data, raw, &r)
 	return &r, nil
 }

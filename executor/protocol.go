@@ -9,6 +9,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -80,6 +81,8 @@ type reply struct {
 	// Requests have been sent or answered since the last reply. Those with an ID below FirstRequest were sent before this op.
 	Requests     []traffic.Request
 	FirstRequest int
+	// Credentials are the values that the browser holds, and that stand in one of this reply's addresses.
+	Credentials []conceal.Held
 }
 
 // status is how the browser stands after an op.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
@@ -28,6 +29,8 @@ type SecretMemory struct {
 	SignIn     []string `json:"sign_in,omitempty"`
 	// Passwords are the texts that were typed into password fields, and were no secrets.
 	Passwords []string `json:"passwords,omitempty"`
+	// Tokens are the values in addresses that the browser's cookies or a page's hidden fields have shown to be a session's.
+	Tokens []string `json:"tokens,omitempty"`
 }
 
 // A StraySecret is a secret with no Host that is about to go somewhere other than the start site or its sign-in.
@@ -47,6 +50,8 @@ func (b *Browser) GateSecrets(memory *SecretMemory, gate func(context.Context, S
 type secretSites struct {
 	*SecretMemory
 	gate func(context.Context, StraySecret) error
+
+	witness conceal.Witness
 
 	visited []string // the sites that this browser has shown
 	asked   []string // the addresses that the last step may have asked for

@@ -2,12 +2,23 @@ package executor
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
+
+// noteTokens remembers the tokens that one exchange with the driver has brought to light.
+func (s *secretSites) noteTokens(order, raw []byte, r *reply) {
+	s.witness.Asked(order)
+	for _, token := range s.witness.Saw(raw, r.Result.Snapshot != nil, r.Credentials) {
+		if !slices.Contains(s.Tokens, token) {
+			s.Tokens = append(slices.Clip(s.Tokens), token)
+		}
+	}
+}
 
 // withTokens puts today's tokens into an address such as /orders?sid={{*}}, which is how a recipe keeps one that had a session's token.
 // They are taken from the current page's own address and links.

@@ -105,6 +105,8 @@ type Progress struct {
 // run holds one run's dependencies, and what it keeps outside the state.
 type run struct {
 	*Config
+	// Approval is the config's, whose questions are put without the session's tokens.
+	Approval Approval
 
 	// The node that is running: its context, under which the journal is kept, and its state.
 	node  context.Context
@@ -148,6 +150,7 @@ func Wire(config *Config) *graph.Builder[State] {
 func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[State] {
 	return func(ctx context.Context, s State) (State, error) {
 		r.node, r.state = ctx, &s
+		r.Approval = r.Config.Approval.concealing(&s.Memo.Secrets)
 		if r.gate != nil {
 			r.gate.Memory = &s.Memo.Memory
 		}
@@ -164,7 +167,7 @@ func (r *run) maxSteps() int { return cmp.Or(r.MaxSteps, 60) }
 func (r *run) progress(p Progress) {
 	if r.OnProgress != nil {
 		p.Step = r.state.Step
-		r.OnProgress(p.concealed(r.state.Memo.Secrets.Passwords))
+		r.OnProgress(p.concealed(r.state.Memo.Secrets))
 	}
 }
 

@@ -63,11 +63,22 @@ func (s *Session) approveSecret(ctx context.Context, stray executor.StraySecret)
 	return nil
 }
 
+// concealing returns an approval whose questions have none of the tokens that the browser has recognised by then.
+func (a Approval) concealing(known *executor.SecretMemory) Approval {
+	if ask := a.Ask; ask != nil {
+		a.Ask = func(ctx context.Context, q Question) (Reply, error) {
+			tokens := conceal.Tokens{Witnessed: known.Tokens}
+			return ask(ctx, conceal.Rewrite(q, tokens.Dropped))
+		}
+	}
+	return a
+}
+
 // concealed returns a progress with no password that has been typed, and no session's token.
-func (p Progress) concealed(passwords []string) Progress {
-	p.Text, p.Outcome = conceal.Line(p.Text, passwords), conceal.Line(p.Outcome, passwords)
-	if len(passwords) > 0 {
-		p.passwords = &passwords
+func (p Progress) concealed(known executor.SecretMemory) Progress {
+	p.Text, p.Outcome = conceal.Line(p.Text, known.Passwords, known.Tokens...), conceal.Line(p.Outcome, known.Passwords, known.Tokens...)
+	if len(known.Passwords) > 0 {
+		p.passwords = &known.Passwords
 	}
 	return p
 }

@@ -15,9 +15,9 @@ import (
 // masked stands for a value that must not be seen.
 const masked = "••••"
 
-// Line conceals one line of a log, by what that line alone shows.
-func Line(text string, passwords []string) string {
-	var tokens Tokens
+// Line conceals one line of a log, by what that line shows and by the tokens that have been witnessed.
+func Line(text string, passwords []string, witnessed ...string) string {
+	tokens := Tokens{Witnessed: witnessed}
 	tokens.Learn(text)
 	var found []Password
 	for _, value := range passwords {

@@ -73,6 +73,9 @@ func (p parameter) with(text, value string) string {
 // Some names, such as jsessionid and csrf, only ever hold a token. Others, such as sid and token, may also hold the ID of a record
 // or the key of a link that the user asked for. Those count as tokens unless the run's data shows them to be such a thing.
 type Tokens struct {
+	// Witnessed are the values that a [Witness] has shown to be tokens, whatever their names are.
+	Witnessed []string
+
 	seen map[string]*sighting // by value
 }
 
@@ -141,7 +144,7 @@ func (t *Tokens) LearnData(data any) {
 // Given goes through what the user wrote, and the values of the user's variables. It returns the keys among those, such as that
 // of a shared link, which no later page will supply. A doubtful value that the user gave by itself is no session's.
 func (t *Tokens) Given(written any, values []string) (keys []string) {
-	if len(t.seen) == 0 {
+	if len(t.seen)+len(t.Witnessed) == 0 {
 		return nil
 	}
 	text := string(shape.Encode(written))
@@ -152,13 +155,21 @@ func (t *Tokens) Given(written any, values []string) (keys []string) {
 		}
 		s.isOwn = s.isOwn || isVariable || isWritten && !strings.Contains(text, "="+value)
 	}
+	// A site may put the key of a shared link into a cookie.
+	t.Witnessed = slices.DeleteFunc(slices.Clone(t.Witnessed), func(value string) bool {
+		isKey := t.seen[value] == nil && strings.Contains(text, value)
+		if isKey {
+			keys = append(keys, value)
+		}
+		return isKey || slices.Contains(values, value) || slices.Contains(keys, value)
+	})
 	slices.Sort(keys)
 	return keys
 }
 
 // Found reports whether there is any token to conceal.
 func (t *Tokens) Found() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(t.seen)), (*sighting).isToken)
+	return len(t.Witnessed) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(t.seen)), (*sighting).isToken)
 }
 
 // Dropped returns a text whose addresses are without their tokens.
@@ -169,9 +180,12 @@ func (t *Tokens) Marked(text string) string { return t.replaced(text, template.A
 
 func (t *Tokens) replaced(text, mark string) string {
 	for _, p := range slices.Backward(parametersIn(text)) {
-		if s := t.seen[p.value]; s != nil && s.isToken() && p.mayBeToken() {
+		if s := t.seen[p.value]; s != nil && s.isToken() && p.mayBeToken() || slices.Contains(t.Witnessed, p.value) {
 			text = p.with(text, mark)
 		}
+	}
+	for _, value := range t.Witnessed {
+		text = strings.ReplaceAll(text, value, masked)
 	}
 	// A page may also show its token as text. A short one is left, since it could be any other value.
 	const shortestInText = 16

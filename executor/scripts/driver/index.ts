@@ -2,6 +2,7 @@
 // the server's current tab stays blank, so that a dialog or a hanging request never holds up the server's replies.
 import type { Page } from 'playwright-core';
 import { type Config, configure, registry, session } from './config';
+import { heldIn } from './credentials';
 import { intercept, interceptTab } from './intercept';
 import { watchRequests } from './requests';
 import { run } from './run';
@@ -23,6 +24,12 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   const [tab] = await Promise.all([openTab(), intercept()]);
   select(tab);
   await restoreStorage(tab);
-  registry().drivers[config.id] = Object.assign(run, { screen: runScreen });
+  registry().drivers[config.id] = Object.assign(answer, { screen: runScreen });
   return true;
+}
+
+/** A page that has a request held may answer nothing, so it is left alone. */
+async function answer(order: Parameters<typeof run>[0]) {
+  const reply = await run(order);
+  return 'status' in reply ? { ...reply, credentials: await heldIn(reply) } : reply;
 }

@@ -195,7 +195,7 @@ func TestDenyAlsoStopsDeletesThatComeByWayOfSomethingElse(t *testing.T) {
 				return []any{Plan(Act(test.call, Call("browser_wait_for", "time", 0.3))), GiveUp("failed", "Refused.")}[p.N]
 			})
 			r.config.Approval.Mode = nodes.Deny
-			assert.EqualValues(t, "dry_run", r.run().Cause.Kind)
+			assert.EqualValues(t, "denied", r.run().Cause.Kind)
 			assert.Zero(t, r.site.Hits("/gone"))
 		})
 	}

@@ -52,7 +52,7 @@ const (
 	SecretMisused  Kind = "secret_misused"
 	ReadOnly       Kind = "read_only"      // the subject is the request's path
 	RequestFailed  Kind = "request_failed" // the subject is the request's path
-	Denied         Kind = "dry_run"        // the approval mode deny refused a risky call; programs rely on this spelling
+	Denied         Kind = "denied"         // the approval mode deny refused a risky call
 	ChangeUnknown  Kind = "change_unknown" // the subject is the request's path
 	PageObjected   Kind = "page_objected"
 	PersonRefused  Kind = "person_refused"

@@ -6,6 +6,7 @@ import { hold, type Holding, isRead, isSuspect, type Outgoing } from './holds';
 import { awaitOwnWrites, describe, forget, personIsActing, type Sent, sentAs } from './requests';
 import { current, type Tab } from './tabs';
 import { emit, ignore } from './waiting';
+import { followWorkersRequest, hearWorkersAnswer, isAnswerAwaited, stopAwaiting } from './workers';
 
 interface Paused {
   requestId: string;
@@ -43,8 +44,9 @@ export async function intercept(): Promise<void> {
   if (!cdp) throw new Error('this browser does not let its requests be guarded');
   browser = cdp;
   cdp.on('Fetch.requestPaused', async (paused) => {
-    if (await isFenced(cdp, paused)) return;
-    await conclude(cdp, paused, session.guest || await mayLeave(paused, () => isOurs(paused.frameId)));
+    if (isAnswerAwaited(paused.requestId)) return hearWorkersAnswer(cdp, paused);
+    if (await isFenced(cdp, paused)) return undefined;
+    return conclude(cdp, paused, session.guest || await mayLeave(paused, () => isOurs(paused.frameId), await writeOfWorker(paused)));
   });
   const types = session.guest ? (['Document'] as const) : watchedTypes();
   await cdp.send('Fetch.enable', { patterns: types.map((resourceType) => ({ resourceType })) });
@@ -83,10 +85,22 @@ export async function stopIntercepting(closePages: () => Promise<unknown>): Prom
 async function conclude(cdp: CDPSession, { requestId, resourceType }: Paused, allowed: boolean): Promise<void> {
   // An aborted navigation leaves the page as it was.
   const errorReason = resourceType === 'Document' ? 'Aborted' : 'BlockedByClient';
-  await (allowed ? cdp.send('Fetch.continueRequest', { requestId }) : cdp.send('Fetch.failRequest', { requestId, errorReason })).catch(ignore);
+  if (!allowed) stopAwaiting(requestId);
+  const onward = isAnswerAwaited(requestId) ? { requestId, interceptResponse: true } : { requestId };
+  await (allowed ? cdp.send('Fetch.continueRequest', onward) : cdp.send('Fetch.failRequest', { requestId, errorReason })).catch(ignore);
 }
 
-async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => Promise<boolean>): Promise<boolean> {
+/** If a request is a write by one of our shared workers or service workers, this sees that it is followed, and returns it. */
+async function writeOfWorker({ requestId, request, frameId }: Paused): Promise<Sent | undefined> {
+  if (isRead(request.method) || registry().frames.has(frameId)) return undefined;
+  const target = await targetOf(frameId);
+  if (!current || personIsActing || !target?.type.endsWith('_worker') || target.browserContextId !== contextId) return undefined;
+  // A service worker may only pass on what a page has sent, and that is followed already.
+  const passedOn = target.type === 'service_worker' ? await sentAs(request.method, request.url) : undefined;
+  return passedOn ?? followWorkersRequest(current, requestId, request);
+}
+
+async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => Promise<boolean>, known?: Sent): Promise<boolean> {
   const { method, url } = request;
   const leaving = resourceType === 'Document' && topFrames.get(frameId);
   if (leaving) await awaitOwnWrites(leaving);
@@ -100,7 +114,7 @@ async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => 
   if (personIsActing) return !isBarred;
 
   const scripted = SENT_BY_SCRIPT.some((type) => type === resourceType) ? 'script' : 'beacon';
-  const sent = await sentAs(method, url) ?? describe(request, resourceType === 'Document' ? 'document' : scripted, current?.page.url() ?? '');
+  const sent = known ?? await sentAs(method, url) ?? describe(request, resourceType === 'Document' ? 'document' : scripted, current?.page.url() ?? '');
   const isHeartbeat = sent.load && sent.repeats && method !== 'DELETE' && !/_method\W+delete/i.test(request.postData ?? '');
   return (isHeartbeat && !isBarred) || askGo(sent);
 }

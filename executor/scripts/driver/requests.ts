@@ -113,6 +113,14 @@ function follow(tab: Tab, request: Request): void {
   ofRequest.set(request, begin(tab, sent, said?.token));
 }
 
+/** Follows a request of which no page will tell. Its follower calls `end` once it knows the ending. */
+export function followForWorker(tab: Tab, request: Outgoing): { sent: Sent; end: (ending: Partial<Sent>) => void } {
+  const one = begin(tab, describe(request, 'script', tab.page.url()));
+  one.navigations = Infinity; // a worker outlives the page
+  paused.add(one.sent);
+  return { sent: one.sent, end: (ending) => update(one, { ...ending, open: false }) };
+}
+
 function begin(tab: Tab, sent: Sent, token?: string): Followed {
   const one = { sent, tab, navigations: tab.navigations, since: Date.now(), token };
   followed.add(one);
@@ -138,7 +146,9 @@ function hearResponse(response: Response): void {
   // After most redirects, the status is that of the next page. These two send the request itself on.
   const isOwn = sent.open || sent.status === 307 || sent.status === 308;
   update(one, { open: false, status: isOwn ? status : sent.status, landing: leadsOn ? new URL(location, response.url()).href : sent.landing });
-  if (sent.via === 'document' && !leadsOn && /html|json/.test(type)) void readPage(one, response);
+  // A page tells of the answers to its own scripts' writes. Nobody tells of those to a Web Worker's.
+  const isUntold = sent.via === 'script' && !isRead(sent.method) && !one.token && sent.answer === undefined;
+  if ((sent.via === 'document' || isUntold) && !leadsOn && /html|json/.test(type)) void readPage(one, response);
 }
 
 async function readPage(one: Followed, response: Response): Promise<void> {

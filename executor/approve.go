@@ -2,43 +2,19 @@ package executor
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
-	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // A press is a click or a key. The page is asked what it would set off.
-type press struct {
-	Ref   string   `json:"ref,omitempty"`
-	X     *float64 `json:"x,omitempty"`
-	Y     *float64 `json:"y,omitempty"`
-	Enter *bool    `json:"enter,omitempty"` // false for the space bar, and nil for a click
-}
-
-// hit is the page's answer about a press.
-type hit struct {
-	Role   string `redact:"no"`
-	Name   string
-	Own    bool // it is the element that was aimed at
-	Form   []formField
-	Posts  bool
-	Link   string
-	Dialog *Dialog
-}
-
-// formField is a [Field] as it comes from the page.
-type formField struct {
-	Name           string
-	Value          string `redact:"value"`
-	Choice, Hidden bool
-}
+type press = protocol.InspectArgs
 
 // slowGate is how long a gate may take before the page is asked again what the call would do.
 const slowGate = 200 * time.Millisecond
@@ -54,7 +30,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 	if s.opens != "" {
 		resolved.Opens, resolved.Hit = s.opens, c.linkTo(s.opens, resolved.Targets)
 	}
-	var first result
+	var first protocol.InspectResult
 	if s.press != nil && c.gate != nil {
 		var err error
 		if first, err = c.inspect(ctx, *s.press, matches); err != nil || first.Stale {
@@ -79,7 +55,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 	}
 	// A stale element is found again by its row. A form must still hold what the yes was for.
 	later, err := c.inspect(ctx, *s.press, matches)
-	if err == nil && !first.Hit.isLike(later.Hit) && (!later.Stale || len(first.Hit.Form) > 0) {
+	if err == nil && !isSameHit(first.Hit, later.Hit) && (!later.Stale || len(first.Hit.Form) > 0) {
 		err = errors.New("the page changed while the call waited to be approved, so it was not made")
 	}
 	return true, err
@@ -97,25 +73,23 @@ func (c *callRun) askGate(ctx context.Context, resolved Resolved, picks []string
 	return err
 }
 
-func (h *hit) isLike(other *hit) bool {
+func isSameHit(h, other *protocol.Hit) bool {
 	return other != nil && h.Name == other.Name && h.Role == other.Role && h.Link == other.Link && slices.Equal(h.Form, other.Form) && reflect.DeepEqual(h.Dialog, other.Dialog)
 }
 
-func (c *callRun) inspect(ctx context.Context, p press, matches []resolve.Match) (result, error) {
+func (c *callRun) inspect(ctx context.Context, p press, matches []resolve.Match) (protocol.InspectResult, error) {
 	if len(matches) > 0 {
 		p.Ref = matches[len(matches)-1].Node.Ref
 	}
-	var args object
-	_ = json.Unmarshal(shape.Encode(p), &args) // a struct is an object
-	return c.op(ctx, opInspect, args)
+	return protocol.Inspect.Run(ctx, c.send, p)
 }
 
 // describe puts a hit into the call, with the identity that a click on it would have.
-func (c *callRun) describe(resolved *Resolved, h *hit) {
+func (c *callRun) describe(resolved *Resolved, h *protocol.Hit) {
 	if h == nil {
 		return
 	}
-	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, h.Dialog
+	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, (*Dialog)(h.Dialog)
 	resolved.Link = h.Link
 	for _, field := range h.Form {
 		resolved.Form = append(resolved.Form, Field(field))

@@ -84,7 +84,7 @@ type waitArgs struct {
 func waitFor(ctx context.Context, c *callRun, a *waitArgs) error {
 	condition := Condition{Text: string(a.Text), TextGone: string(a.TextGone)}
 	pause := min(time.Duration(a.Time*float64(time.Second)), longestPause)
-	_, err := c.perform(ctx, step{})
+	err := c.perform(ctx, step{})
 	switch {
 	case err != nil:
 	case condition != Condition{}:

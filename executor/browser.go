@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/agreement"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -27,18 +28,18 @@ type Browser struct {
 	redactor *redactor
 	sites    secretSites
 	zone     *time.Location
-	status   status // as of the driver's last reply
+	status   protocol.Status // as of the driver's last reply
 	stored   storedState
 
-	now      *tree.Snapshot // the newest snapshot
-	versions []string       // the documents' versions in it
-	password bool           // it has a password field
-	language string         // its lang attribute
-	outdated bool           // a document has changed since
-	calm     []string       // their versions when last heard of
-	acted    bool           // a call has run since, which may have changed only values or styles
-	touches  []resolve.Touch
-	watch    resolve.Watch
+	now       *tree.Snapshot // the newest snapshot
+	versions  []string       // the documents' versions in it
+	password  bool           // it has a password field
+	language  string         // its lang attribute
+	outdated  bool           // a document has changed since
+	settledAt []string       // their versions when last heard of
+	acted     bool           // a call has run since, which may have changed only values or styles
+	touches   []resolve.Touch
+	watch     resolve.Watch
 
 	seen    *tree.Snapshot        // the snapshot whose refs calls use
 	meant   map[string]*tree.Node // its elements, as followed through our own changes
@@ -59,7 +60,7 @@ type Browser struct {
 	late      Activity // what of that belongs to the calls before the one in hand
 	hasTimers bool     // calls have set timers that have yet to run
 
-	heard []gesture // what a person has done while being watched
+	heard []heardGesture // what a person has done while being watched
 
 	requests   requestLog
 	changeGate ChangeGate
@@ -128,7 +129,7 @@ func (b *Browser) Close() error {
 	if c.MCPURL != "" || c.CDPURL != "" || c.Within != nil || c.ReadOnly {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		if _, err := b.op(ctx, opClose, nil); c.Within != nil {
+		if _, err := protocol.Close.Run(ctx, b.send, protocol.None{}); c.Within != nil {
 			return err
 		}
 	}

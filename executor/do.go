@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
@@ -69,16 +69,18 @@ type callRun struct {
 
 	ran, changed, unanswered bool
 	from                     *tree.Snapshot // in which its element was found
+	before                   Sight          // the page just before its latest step
 }
 
 // A step is one thing that a tool asks for. Most tools have one.
 type step struct {
-	op      string // of the driver; empty if the tool only needs its targets and the gate's leave
-	args    object
+	// order is for the driver. It is the zero value if the tool only needs its targets and the gate's leave.
+	order   protocol.Order
 	targets []*target
 	deed    Deed
 
 	opens  string    // the address that the step goes to
+	url    *string   // the field of the order's arguments that gets that address, if it has one
 	text   *argument // what the step types, which may hold secrets
 	press  *press    // the click or key by which it may set a control off
 	hit    Identity  // what it sets off, where the page need not be asked
@@ -87,124 +89,129 @@ type step struct {
 }
 
 // An argument is a text for the driver that is completed only once it is known which page gets it.
-type argument struct{ name, text string }
+type argument struct {
+	written string  // with the placeholders of its secrets
+	field   *string // of the order's arguments
+}
 
 // mostTries bounds the tries on a page that changes between every look and call.
 const mostTries = 20
 
 // perform takes a step through the stages. It looks again for as long as the page has moved on in between.
-func (c *callRun) perform(ctx context.Context, s step) (result, error) {
+func (c *callRun) perform(ctx context.Context, s step) error {
 	if err := c.finishPending(ctx, s); err != nil {
-		return result{}, err
+		return err
 	}
 	judged := false
 	for try := range mostTries {
 		matches, err := c.resolve(ctx, s.targets)
 		if err != nil {
-			return result{}, err
+			return err
 		}
-		args, secret, err := c.fence(ctx, s, matches)
-		if err != nil {
-			return result{}, err
+		if err := c.fence(ctx, s, matches); err != nil {
+			return err
 		}
 		if !judged {
-			judged, err = c.approve(ctx, s, matches)
-		}
-		if err != nil {
-			return result{}, err
+			if judged, err = c.approve(ctx, s, matches); err != nil {
+				return err
+			}
 		}
 		if judged {
-			r, err := c.act(ctx, s, order{Op: s.op, Args: args, secret: secret}, matches, try > 0)
-			if !r.Stale {
-				c.notePassword(s, r)
-				return r, err
+			if isStale, err := c.act(ctx, s, matches, try > 0); !isStale {
+				c.notePassword(s)
+				return err
 			}
 		}
 		c.outdated = true
 	}
-	return result{}, errors.New("the page keeps redrawing the element, so it cannot be hit safely")
+	return errors.New("the page keeps redrawing the element, so it cannot be hit safely")
 }
 
-// fence keeps the step to the allowed hosts, and each secret to its own. It returns
-// the driver's arguments with the secrets revealed, and the name of a secret that is typed.
-func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) (args object, secret string, err error) {
-	args = object{}
-	maps.Copy(args, s.args)
+// fence keeps the step to the allowed hosts, and each secret to its own. It then puts the secrets' values into the order.
+func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) error {
 	if s.opens != "" && !c.allows(s.opens) {
-		return nil, "", fenced(s.opens)
+		return fenced(s.opens)
 	}
 	if err := c.watchSecrets(ctx, s, matches); err != nil {
-		return nil, "", err
+		return err
 	}
 	if s.opens != "" {
-		args["url"], err = c.config.Secrets.reveal(s.opens, s.opens, weburl.Escape)
-	}
-	if s.text != nil {
-		page := c.status.URL
-		if len(matches) > 0 {
-			page = matches[0].Node.DocumentURL()
+		revealed, err := c.config.Secrets.reveal(s.opens, s.opens, weburl.Escape)
+		if s.url != nil {
+			*s.url = revealed
 		}
-		args[s.text.name], err = c.config.Secrets.reveal(s.text.text, page, template.Verbatim)
-		secret = c.config.Secrets.firstIn(s.text.text)
+		return err
 	}
-	return args, secret, err
+	if s.text == nil {
+		return nil
+	}
+	page := c.status.URL
+	if len(matches) > 0 {
+		page = matches[0].Node.DocumentURL()
+	}
+	revealed, err := c.config.Secrets.reveal(s.text.written, page, template.Verbatim)
+	*s.text.field = revealed
+	return err
 }
 
 // act has the driver carry the step out, and notes how the page came to rest.
-func (c *callRun) act(ctx context.Context, s step, o order, matches []resolve.Match, lenient bool) (result, error) {
+// If the page has moved on since the elements were found, nothing is done, and isStale is true.
+func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, lenient bool) (isStale bool, _ error) {
+	turn := &driverTurn{Order: s.order, isDeed: s.deed != "", beginsDeed: s.deed != "" && !c.ran}
+	if s.text != nil {
+		turn.secret = c.config.Secrets.firstIn(s.text.written)
+	}
 	var node *tree.Node
 	if len(matches) > 0 {
 		node = matches[0].Node
 		c.from = node.Snapshot
-		maps.Copy(o.Args, c.aimAt(matches, lenient))
-		o.Args["secret"] = o.secret != ""
+		turn.AimAt(c.aimAt(matches, lenient, turn.secret != ""))
 	}
-	if s.op == "" || c.refusal != nil { // what an earlier call set off has been refused meanwhile
-		return result{node: node}, c.refusal
+	if turn.Op == "" || c.refusal != nil { // what an earlier call set off has been refused meanwhile
+		return false, c.refusal
 	}
-	o.SeeAfter = s.deed != "" || s.op == opAct && !s.unseen
-	o.SeeBefore = o.SeeAfter && c.status.Dialog == nil
-	o.isDeed, o.beginsDeed = s.deed != "", s.deed != "" && !c.ran
+	onElement := turn.ActResult()
+	turn.SeeAfter = s.deed != "" || onElement != nil && !s.unseen
+	turn.SeeBefore = turn.SeeAfter && c.status.Dialog == nil
 	c.noteGiven(s, node)
 
-	calm := c.calm
-	r, err := c.send(ctx, o)
-	r.node, r.args = node, o.Args
-	if r.Stale {
-		return r, err
+	settledAt := c.settledAt
+	reply, err := c.carryOut(ctx, turn)
+	if onElement != nil && onElement.Stale {
+		return true, err
 	}
-	c.ran, c.acted = true, true
-	c.unanswered = c.unanswered || r.Unanswered
-	c.changed = c.changed || r.Versions != nil && !slices.Equal(r.Versions, calm)
+	c.ran, c.acted, c.before = true, true, turn.before
+	c.unanswered = c.unanswered || reply.Settled.Unanswered
+	c.changed = c.changed || reply.Settled.Versions != nil && !slices.Equal(reply.Settled.Versions, settledAt)
 	if err == nil && s.deed != "" {
-		c.noteDeed(s.deed, r.before)
+		c.noteDeed(s.deed, turn.before)
 	}
-	if s.op != opScroll {
+	if turn.Op != protocol.Scroll.Name {
 		c.touch(node, s.deed == Filled)
 	}
-	if r.Snapshot != nil && err == nil {
-		err = c.accept(r.Snapshot)
+	if err == nil && onElement != nil && onElement.Snapshot != nil {
+		err = c.accept(onElement.Snapshot)
 	}
 	if err == nil {
 		err = c.awaitFrames(ctx)
 	}
-	if err != nil && s.op == opAct && !errors.Is(err, ErrLost) && ctx.Err() == nil {
+	if err != nil && onElement != nil && !errors.Is(err, ErrLost) && ctx.Err() == nil {
 		err = fmt.Errorf("%s: %w", resolve.Identify(node), err)
 	}
-	return r, err
+	return false, err
 }
 
 // aimAt tells the driver of the elements, and of what must stay as it is until they are hit. A second match is where a drag ends.
-func (c *callRun) aimAt(matches []resolve.Match, lenient bool) object {
-	scopes := []string{}
+func (c *callRun) aimAt(matches []resolve.Match, lenient, typesSecret bool) protocol.Aim {
+	aim := protocol.Aim{
+		Ref: matches[0].Node.Ref, ToRef: matches[len(matches)-1].Node.Ref,
+		Versions: c.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
+		LookAfter: len(c.batch) > 0 && len(targetsOf(c.batch[0])) > 0,
+	}
 	for _, vouching := range matches[0].Vouching {
 		if scope := vouching.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {
-			scopes = append(scopes, scope.Ref)
+			aim.ScopeRefs = append(aim.ScopeRefs, scope.Ref)
 		}
 	}
-	return object{
-		"ref": matches[0].Node.Ref, "toRef": matches[len(matches)-1].Node.Ref,
-		"versions": c.versions, "lenient": lenient, "scopeRefs": scopes, "numbersTick": matches[0].Ticks,
-		"lookAfter": len(c.batch) > 0 && len(targetsOf(c.batch[0])) > 0,
-	}
+	return aim
 }

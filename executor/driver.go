@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/lexicon"
@@ -47,14 +48,14 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	return cause.BrowserFailed.Wrap(fmt.Errorf("the browser did not start: %s", words.Cut(why, 1000)))
 }
 
-// driverConfig is the Config of scripts/driver/config.ts.
+// driverConfig returns what the driver is started with, as JSON.
 func (b *Browser) driverConfig() ([]byte, error) {
 	c := b.config
 	options, err := c.serverOptions().Context()
 	if err != nil {
 		return nil, err
 	}
-	taken := []string{}
+	var taken []string
 	entries, _ := os.ReadDir(c.DownloadDir) // the folder is made when it is first needed
 	for _, entry := range entries {
 		taken = append(taken, entry.Name())
@@ -63,61 +64,78 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	if b.allowed != nil {
 		fence = b.allowed.String()
 	}
-	sockets := object{"words": lexicon.PathWords(), "all": c.ReadOnly}
+	sockets := protocol.SocketPolicy{Words: lexicon.PathWords(), All: c.ReadOnly}
 	if c.ReadOnly {
-		sockets["words"] = slices.Concat(lexicon.PathWords(), lexicon.WritingWords(), []string{"mutation"})
+		sockets.Words = slices.Concat(lexicon.PathWords(), lexicon.WritingWords(), []string{"mutation"})
 	}
-	return json.Marshal(object{
-		"id": b.id, "guest": c.MCPURL+c.CDPURL != "", "attached": c.CDPURL != "", "nested": c.Within != nil, "options": options,
-		"fence": fence, "readOnly": c.ReadOnly, "writeWords": lexicon.PathWords(), "linkWords": lexicon.LinkWords(), "sockets": sockets,
-		"downloadDir": c.DownloadDir, "taken": taken, "blockMedia": c.BlockMedia,
-		"storage": rewriteValues(c.Storage, b.redactor.unstow), "pageScript": pageScript,
+	return json.Marshal(protocol.Config{
+		ID: b.id, Guest: c.MCPURL+c.CDPURL != "", Attached: c.CDPURL != "", Nested: c.Within != nil, Options: options,
+		Fence: fence, ReadOnly: c.ReadOnly, WriteWords: lexicon.PathWords(), LinkWords: lexicon.LinkWords(), Sockets: sockets,
+		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia,
+		Storage: rewriteValues(c.Storage, b.redactor.unstow), PageScript: pageScript,
 	})
 }
 
-// op runs one of the driver's ops that needs nothing but its arguments.
-func (b *Browser) op(ctx context.Context, name string, args object) (result, error) {
-	return b.send(ctx, order{Op: name, Args: args})
+// A driverTurn is one order on its way, with what Go must remember until the reply comes.
+type driverTurn struct {
+	protocol.Order
+	// secret is the name of a secret that the order types, if it does.
+	secret string
+	// isDeed says that the order types or presses something, and beginsDeed that it is the first of its call to do so.
+	isDeed, beginsDeed bool
+	// before is set by the reply. It is the page just before the op.
+	before Sight
 }
 
-// send carries an order out to its end, and decides on the requests that are held on the way.
-func (b *Browser) send(ctx context.Context, o order) (result, error) {
-	r, err := b.exchange(ctx, o)
-	for err == nil && len(r.Held) > 0 {
-		r, err = b.exchange(ctx, order{Op: opResume, Verdicts: b.decide(ctx, r.Held), secret: o.secret})
+// send is the [protocol.Sender] for an order that is no step of a call.
+func (b *Browser) send(ctx context.Context, order protocol.Order) (protocol.Reply, error) {
+	return b.carryOut(ctx, &driverTurn{Order: order})
+}
+
+// sendAndSee is send for an order after which the page must be read for news.
+func (b *Browser) sendAndSee(ctx context.Context, order protocol.Order) (protocol.Reply, error) {
+	order.SeeAfter = true
+	return b.send(ctx, order)
+}
+
+// carryOut takes an order to its end, and decides on the requests that are held on the way.
+func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Reply, error) {
+	reply, err := b.exchange(ctx, turn.Order, turn)
+	for err == nil && len(reply.Held) > 0 {
+		resume := protocol.Resume.Order(&protocol.ResumeArgs{Verdicts: b.decide(ctx, reply.Held)}, nil)
+		reply, err = b.exchange(ctx, resume, turn)
 	}
 	if err != nil {
-		return result{}, err
+		return protocol.Reply{}, err
 	}
 
-	b.note(o, r)
-	b.heard = append(b.heard, r.Gestures...)
-	r.Status.Events = append(b.status.Events, r.Status.Events...)
-	b.sites.moved(b.status.URL, r.Status.URL)
-	b.status = r.Status
-	b.stored.hear(o.Op, r.Status.Stored)
-	if snapshot := r.Result.Snapshot; snapshot != nil {
-		b.language = languageTag(snapshot.Language)
+	b.note(turn, reply)
+	for _, gesture := range reply.Gestures {
+		b.heard = append(b.heard, heardGesture{Gesture: gesture})
 	}
-	if versions := r.Result.Versions; versions != nil {
-		b.calm = versions
+	reply.Status.Events = append(b.status.Events, reply.Status.Events...)
+	b.sites.moved(b.status.URL, reply.Status.URL)
+	b.status = reply.Status
+	b.stored.hear(turn.Op, reply.Status.Stored)
+	if versions := reply.Settled.Versions; versions != nil {
+		b.settledAt = versions
 		b.outdated = b.outdated || !slices.Equal(versions, b.versions)
 	}
-	if r.Failure != nil {
-		return r.Result, r.Failure
+	if reply.Failure != nil {
+		return reply, reply.Failure
 	}
-	return r.Result, nil
+	return reply, nil
 }
 
 // opTimeout is longer than any op's own bounds together, so past it the browser hangs.
 const opTimeout = 2 * time.Minute
 
 // exchange is the one way to the driver and back. An order travels as data, never as code. A reply is redacted whole.
-func (b *Browser) exchange(ctx context.Context, o order) (*reply, error) {
-	o.Holding = b.holding()
-	data, err := json.Marshal(o)
+func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driverTurn) (protocol.Reply, error) {
+	order.Holding = b.holding()
+	data, err := json.Marshal(order)
 	if err != nil {
-		return nil, err
+		return protocol.Reply{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, fmt.Errorf("%w: it has not answered for %v", ErrLost, opTimeout))
 	defer cancel()
@@ -126,21 +144,21 @@ func (b *Browser) exchange(ctx context.Context, o order) (*reply, error) {
 		if clean := b.redactor.redact(err.Error()); clean != err.Error() {
 			err = fmt.Errorf("%w: %s", ErrLost, clean)
 		}
-		return nil, err
+		return protocol.Reply{}, err
 	}
-	var r reply
-	if err := json.Unmarshal(raw, &r); err != nil {
-		return nil, fmt.Errorf("read the browser's reply: %w", err)
+	reply, err := turn.ReadReply(raw)
+	if err != nil {
+		return protocol.Reply{}, err
 	}
-	for _, e := range r.Status.Events {
-		if e.Kind == eventDownload {
-			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, e.Text))
+	for _, event := range reply.Status.Events {
+		if event.Kind == protocol.DownloadSaved {
+			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, event.Text))
 		}
 	}
-	if o.secret != "" {
-		b.redactor.typed(o.secret, r.Result.State)
+	if turn.secret != "" {
+		b.redactor.typed(turn.secret, turn.ActResult())
 	}
-	b.redactor.clean(&r)
-	b.sites.noteTokens(data, raw, &r)
-	return &r, nil
+	b.redactor.clean(&reply)
+	b.sites.noteTokens(data, raw, turn.HasSnapshot(), reply.Credentials)
+	return reply, nil
 }

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/template"
 )
 
 // callsOf turns gestures into calls. It first learns the passwords, so that no page or address can show one.
-func (b *Browser) callsOf(heard []gesture) []Gesture {
+func (b *Browser) callsOf(heard []heardGesture) []Gesture {
 	heard = wholeGestures(heard)
 	for _, g := range heard {
 		if g.Secret && len(template.Names(g.value())) == 0 && g.value() != "" {
@@ -29,10 +30,10 @@ func (b *Browser) callsOf(heard []gesture) []Gesture {
 	return done
 }
 
-func (g gesture) value() string { return strings.Join(g.Values, "") }
+func (g heardGesture) value() string { return strings.Join(g.Values, "") }
 
 // wholeGestures joins the keys that were typed into one field, and the two clicks of a double one.
-func wholeGestures(heard []gesture) (whole []gesture) {
+func wholeGestures(heard []heardGesture) (whole []heardGesture) {
 	for _, g := range heard {
 		n := len(whole)
 		switch {
@@ -67,7 +68,7 @@ func (b *Browser) addPassword(value string) {
 }
 
 // add appends a gesture's call. A click that only led up to it is taken out.
-func (b *Browser) add(done []Gesture, g gesture) []Gesture {
+func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
 	page := b.pageOf(g)
 	node := aimedAt(page, g.Refs)
 	next := Gesture{Call: g.call(node)}
@@ -104,7 +105,7 @@ func (b *Browser) add(done []Gesture, g gesture) []Gesture {
 		done = done[:len(done)-1]
 	case g.Kind == "click":
 		if menu := node.Parent.Closest(func(n *tree.Node) bool { return n.Has("more-on-hover") && !n.IsRow() }); menu != nil {
-			hover := Gesture{Call: Call{Tool: "browser_hover", Args: object{"target": menu.Ref}}}
+			hover := Gesture{Call: Call{Tool: "browser_hover", Args: map[string]any{"target": menu.Ref}}}
 			hover.aimAt(menu)
 			done = append(done, hover)
 		}
@@ -119,14 +120,14 @@ func (g *Gesture) aimAt(node *tree.Node) {
 }
 
 // pageOf returns nil if the gesture has no page.
-func (b *Browser) pageOf(g gesture) *tree.Snapshot {
-	var raw rawSnapshot
+func (b *Browser) pageOf(g heardGesture) *tree.Snapshot {
+	var raw protocol.Snapshot
 	if g.Page == nil || json.Unmarshal([]byte(g.Page.Nodes), &raw) != nil {
 		return nil
 	}
 	b.redactor.cleanValue(reflect.ValueOf(&raw), b.redactor.incoming)
 	raw.URL, raw.Title = g.Page.URL, g.Page.Title
-	page, _ := raw.build()
+	page, _ := raw.Tree()
 	return page
 }
 
@@ -141,16 +142,16 @@ func aimedAt(page *tree.Snapshot, refs []string) *tree.Node {
 }
 
 // call returns no tool for a gesture that needs none, such as a click on plain text.
-func (g gesture) call(node *tree.Node) Call {
+func (g heardGesture) call(node *tree.Node) Call {
 	switch g.Kind {
 	case "open":
-		return Call{Tool: "browser_navigate", Args: object{"url": g.value()}}
+		return Call{Tool: "browser_navigate", Args: map[string]any{"url": g.value()}}
 	case "back":
 		return Call{Tool: "browser_navigate_back"}
 	case "key":
-		return Call{Tool: "browser_press_key", Args: object{"key": g.value()}}
+		return Call{Tool: "browser_press_key", Args: map[string]any{"key": g.value()}}
 	case "dialog":
-		call := Call{Tool: "browser_handle_dialog", Args: object{"accept": g.Accepted}}
+		call := Call{Tool: "browser_handle_dialog", Args: map[string]any{"accept": g.Accepted}}
 		if g.value() != "" {
 			call.Args["promptText"] = g.value()
 		}
@@ -159,7 +160,7 @@ func (g gesture) call(node *tree.Node) Call {
 	if node == nil {
 		return Call{}
 	}
-	call := Call{Tool: "browser_click", Args: object{"target": node.Ref}}
+	call := Call{Tool: "browser_click", Args: map[string]any{"target": node.Ref}}
 	isNativeSelect := node.Role == "combobox" && !node.Has("expanded") && len(node.Children) > 0 && node.Children[0].Role == "option"
 	switch {
 	case g.Kind == "type":

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"reflect"
 	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 )
 
 // A Gesture is something that a person did in the browser, as the call that does the same.
@@ -21,7 +23,7 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 	b.heard = nil
 	for isFirst := true; ; isFirst = false {
 		isLast := ctx.Err() != nil
-		_, err := b.send(context.WithoutCancel(ctx), order{Op: opAwaitGesture, Args: object{"wait": wait.Milliseconds()}, SeeAfter: true})
+		_, err := protocol.AwaitGesture.Run(context.WithoutCancel(ctx), b.sendAndSee, protocol.AwaitGestureArgs{Wait: wait.Milliseconds()})
 		if isFirst && err != nil {
 			return nil, Sight{}, err
 		}
@@ -41,17 +43,8 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 	}
 }
 
-// A gesture is a [Gesture] as it comes from the page. The other side is scripts/shared/protocol.ts.
-type gesture struct {
-	Kind             string   `redact:"no"`
-	Refs, ToRefs     []string `redact:"no"`
-	Values           []string
-	Secret, Accepted bool
-	Page             *struct {
-		URL, Title string
-		Nodes      string `redact:"no"` // JSON, which is redacted once it is parsed
-		Sight      Sight
-	}
-
+// A heardGesture is a gesture as it comes from the page, with the changes that were sent after it.
+type heardGesture struct {
+	protocol.Gesture
 	changes []Change
 }

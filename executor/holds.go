@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/weburl"
@@ -23,14 +24,14 @@ type ChangeGate interface {
 func (b *Browser) GateChanges(gate ChangeGate) { b.changeGate = gate }
 
 // holding tells the driver which requests to hold.
-func (b *Browser) holding() string {
+func (b *Browser) holding() protocol.Holding {
 	switch {
 	case b.changeGate == nil:
-		return ""
+		return protocol.HoldNone
 	case b.holdsAll || b.changeGate.WantsAll():
-		return "writes"
+		return protocol.HoldWrites
 	}
-	return "suspects"
+	return protocol.HoldSuspects
 }
 
 // decide returns, by each held request's ID, whether it may leave.

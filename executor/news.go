@@ -3,6 +3,7 @@ package executor
 import (
 	"slices"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/internal/sight"
 )
@@ -11,7 +12,7 @@ import (
 const mostRecent = 200
 
 // note files what a reply says was sent and shown.
-func (b *Browser) note(o order, r *reply) {
+func (b *Browser) note(o *driverTurn, r protocol.Reply) {
 	earlier := slices.DeleteFunc(slices.Clone(r.Requests), func(sent traffic.Request) bool { return sent.ID >= r.FirstRequest })
 	for _, sent := range earlier {
 		b.requests.hear(sent, &b.activity)
@@ -24,12 +25,12 @@ func (b *Browser) note(o order, r *reply) {
 	if o.beginsDeed {
 		b.setAside()
 	}
-	r.Result.before = b.sight
+	o.before = b.sight
 
 	for _, sent := range r.Requests[len(earlier):] {
 		b.requests.hear(sent, &b.activity)
 	}
-	step := sight.Step{After: b.sight, Glimpses: r.Glimpses, Acted: o.isDeed}
+	step := sight.Step{After: b.sight, Mutations: r.Mutations, Acted: o.isDeed}
 	step.Accepted = slices.ContainsFunc(b.activity.Changes, func(c Change) bool { return c.Ending == Accepted && !c.Lookup })
 	switch dialog := r.Status.Dialog; {
 	case dialog != nil: // the page is as it was, behind the dialog

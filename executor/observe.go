@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/sight"
@@ -53,7 +54,7 @@ func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool
 	if wait > 0 {
 		err = b.finishAll(ctx, wait, "")
 	} else {
-		_, err = b.send(ctx, order{Op: opFinishPending, SeeAfter: true})
+		_, err = protocol.FinishPending.Run(ctx, b.sendAndSee, protocol.FinishPendingArgs{})
 	}
 	if err == nil && withSnapshot {
 		err = b.look(ctx, 0)
@@ -92,7 +93,7 @@ func (c *callRun) noteDeed(deed Deed, before Sight) {
 
 // observe turns what the driver saw into the outcome. Before and last are how the browser stood and looked
 // as the call began. It returns the refusal of the fence or of a request, if any.
-func (c *callRun) observe(before status, last Sight) (stopped error) {
+func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	o, now := &c.outcome, c.status
 	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
 	o.Late, o.Activity = c.takeLate(), c.takeActivity()
@@ -109,7 +110,7 @@ func (c *callRun) observe(before status, last Sight) (stopped error) {
 	}
 	if now.Dialog != nil && c.ran {
 		o.add(DialogOpened, "a %s dialog opened: %s", now.Dialog.Type, view.Quote(words.Cut(now.Dialog.Message, 500)))
-		if now.Dialog.Type == alert { // the site's own word on what happened, as opposed to a question
+		if now.Dialog.IsAlert() { // the site's own word on what happened, as opposed to a question
 			o.Appeared = append(o.Appeared, words.Cut(now.Dialog.Message, longestLine))
 			c.tell(now.Dialog.Message)
 		}
@@ -174,25 +175,25 @@ func (c *callRun) observeEvents() (switched bool, stopped error) {
 	o := &c.outcome
 	for _, e := range c.status.Events {
 		switch e.Kind {
-		case eventTab:
+		case protocol.TabOpened:
 			switched = true
 			o.add(TabChanged, "a new tab opened and is now the current one: %s", c.status.URL)
-		case eventClosed:
+		case protocol.TabClosed:
 			switched = true
 			o.add(TabChanged, "the tab closed; the current one is %s", c.status.URL)
-		case eventDownload:
+		case protocol.DownloadSaved:
 			o.add(Downloaded, "downloaded %s", e.Text)
 			c.tell("downloaded " + e.Text)
-		case eventDownloadFailed:
+		case protocol.DownloadFailed:
 			o.Changes = append(o.Changes, Change{Operation: download, Target: e.Text, Ending: Refused, Failure: "broke off", Key: ChangeKey{ID: c.id + e.Text, Form: download}})
-		case eventFenced:
+		case protocol.PageFenced:
 			stopped = fenced(e.Text)
-		case eventFencedFrame:
+		case protocol.FrameFenced:
 			o.add(Informational, "a frame was not loaded: %v", fenced(e.Text))
-		case eventInvalid:
+		case protocol.FormInvalid:
 			o.add(Informational, "the browser did not send the form: %s", view.Quote(words.Cut(e.Text, longestLine)))
 			o.News.Objections = append(o.News.Objections, e.Text)
-		case eventNote:
+		case protocol.Note:
 			o.add(Informational, "%s", e.Text)
 		}
 	}

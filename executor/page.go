@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -58,16 +59,7 @@ var writtenAddress = regexp.MustCompile(`https?://(?:[^\s()<>"'，。]|\([^\s()]
 // Links returns the page's own address, and those that it links to or spells out.
 func (p *Page) Links() []string { return p.links }
 
-// rawPage is a page as the driver read it.
-type rawPage struct {
-	URL, Error, Fenced string
-	HTML               string `redact:"no"` // it is redacted once it is parsed
-	Status, Tab        int
-	Snapshot           *rawSnapshot
-	PDF                []byte
-}
-
-func pdfPage(raw rawPage, clean func(string) string) *Page {
+func pdfPage(raw protocol.PageContent, clean func(string) string) *Page {
 	p := &Page{URL: raw.URL, links: []string{raw.URL}}
 	p.whole, p.partial, p.Err = reading.PDF(raw.PDF)
 	for i := range p.whole {

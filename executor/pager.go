@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/words"
@@ -220,7 +221,7 @@ func (p *paging) ownControls(ctx context.Context, controls []*tree.Node, justAft
 	for _, control := range controls {
 		refs = append(refs, control.Ref)
 	}
-	r, err := p.op(ctx, opOwnControls, object{"refs": refs, "justAfter": justAfter})
+	r, err := protocol.OwnControls.Run(ctx, p.send, protocol.OwnControlsArgs{Refs: refs, JustAfter: justAfter})
 	return slices.DeleteFunc(slices.Clone(controls), func(n *tree.Node) bool { return !slices.Contains(r.Refs, n.Ref) }), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/cause"
 )
 
@@ -30,7 +31,7 @@ const sayAPartIsWanted = `If a part is enough, give "max" or "next": "none"`
 // A pageReader reads the part of a list or a table that the page has now.
 type pageReader interface {
 	readPage(ctx context.Context, goesOn bool) (page, error)
-	scrollArgs() object
+	scrollArgs() protocol.ScrollPastArgs
 }
 
 // A page is a list as the browser shows it at one moment.
@@ -63,7 +64,7 @@ type paging struct {
 	reader pageReader
 	pager  pager
 	// start is how the browser stood on the first page, and canReload whether no call had acted on that page.
-	start     status
+	start     protocol.Status
 	canReload bool
 	// firstDocument names the document of the first page.
 	firstDocument string
@@ -98,7 +99,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArg
 	stopped := p.readSteadily(ctx)
 	c.outcome.Targets, c.outcome.Sightings = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed]
 	if p.atFirst != nil {
-		_, err = p.op(ctx, opWaitOutReads, object{"wanted": false})
+		_, err = protocol.WaitOutReads.Run(ctx, p.send, protocol.WaitOutReadsArgs{Wanted: false})
 	}
 	if errors.Is(stopped, ErrLost) || ctx.Err() != nil || cause.Of(stopped).IsRefusal() || cause.Of(stopped).Kind == cause.WaitsForPerson {
 		return nil, stopped
@@ -157,7 +158,7 @@ func (p *paging) readFromTop(ctx context.Context) (page, error) {
 }
 
 func (p *paging) scrollBack(ctx context.Context) error {
-	_, err := p.op(ctx, opScroll, object{"direction": "top", "byScreen": true})
+	_, err := protocol.Scroll.Run(ctx, p.send, protocol.ScrollArgs{Direction: protocol.Top, ByScreen: true})
 	return err
 }
 
@@ -187,8 +188,7 @@ func (p *paging) weighEmpty(ctx context.Context, read page) (wait time.Duration,
 }
 
 func (p *paging) trouble(ctx context.Context) (listing.Trouble, error) {
-	r, err := p.op(ctx, opListTrouble, nil)
-	return r.Trouble, err
+	return protocol.ListTrouble.Run(ctx, p.send, protocol.None{})
 }
 
 // add keeps the items that a page has added to the list.
@@ -208,8 +208,7 @@ func (p *paging) add(read page, fresh []listing.Item) {
 }
 
 func (p *paging) goTo(ctx context.Context, address string) error {
-	_, err := p.perform(ctx, step{op: opNavigate, opens: address})
-	return err
+	return p.perform(ctx, navigation(protocol.NavigateArgs{URL: address}))
 }
 
 // tell puts into the outcome why the items are not the whole list, if they are not.
@@ -238,7 +237,7 @@ func (p *paging) tell(stopped error, beganLate bool) {
 
 // keepForReplay tells a recorder how to find the pager on another day, and what usually stands beside the list.
 func (p *paging) keepForReplay(first page) {
-	p.outcome.Lasting = object{}
+	p.outcome.Lasting = map[string]any{}
 	if p.pager != (pager{}) {
 		p.outcome.Lasting["next"] = p.pager.String()
 	}

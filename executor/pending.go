@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 )
 
 // A page is not left while a call's work is pending. Autosave and "Undo" send their request from a timer, seconds
@@ -27,13 +29,13 @@ func (b *Browser) finishAll(ctx context.Context, wait time.Duration, ref string)
 	const mostRounds = 8
 	hurried := true
 	for round := range mostRounds {
-		args := object{"ids": b.requests.unanswered(), "hurry": true, "ref": ref}
+		args := protocol.FinishPendingArgs{IDs: b.requests.unanswered(), Hurry: true, Ref: ref}
 		if wait > 0 && b.requests.takeLongWait() {
-			args["wait"] = wait.Milliseconds()
+			args.Wait = wait.Milliseconds()
 		} else if round > 0 && (!hurried || !b.hasTimers) {
 			break
 		}
-		r, err := b.send(ctx, order{Op: opFinishPending, Args: args, SeeAfter: true})
+		r, err := protocol.FinishPending.Run(ctx, b.sendAndSee, args)
 		if err != nil {
 			return err
 		}
@@ -47,9 +49,9 @@ func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
 	switch {
 	case c.ran || c.status.Dialog != nil:
 		return nil
-	case slices.Contains([]string{opNavigate, opBack, opTabs}, s.op) && c.HasPendingWork():
+	case slices.Contains([]string{protocol.Navigate.Name, protocol.Back.Name, protocol.Tabs.Name}, s.order.Op) && c.HasPendingWork():
 		err = c.finishAll(ctx, leavingWait, "")
-	case s.press != nil && s.op != "" && c.hasTimers:
+	case s.press != nil && s.order.Op != "" && c.hasTimers:
 		var ref string
 		if ref, err = c.refOf(ctx, s.targets); err != nil {
 			return err
@@ -85,7 +87,7 @@ func (c *callRun) awaitFrames(ctx context.Context) error {
 	if c.unanswered || !isOwnAndOpen || len(ids) == 0 || c.status.Dialog != nil {
 		return nil
 	}
-	r, err := c.send(ctx, order{Op: opFinishPending, Args: object{"ids": ids, "wait": settleWait.Milliseconds()}, SeeAfter: true})
-	c.unanswered = r.Unanswered
+	reply, err := c.sendAndSee(ctx, protocol.FinishPending.Order(&protocol.FinishPendingArgs{IDs: ids, Wait: settleWait.Milliseconds()}, nil))
+	c.unanswered = reply.Settled.Unanswered
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	xhtml "golang.org/x/net/html"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -70,12 +71,15 @@ func (r *redactor) compile() {
 }
 
 // typed learns what a field has made of a secret, since it may have cut or reshaped it.
-func (r *redactor) typed(name string, field *elementState) {
+func (r *redactor) typed(name string, result *protocol.ActResult) {
 	secret, _ := r.secrets.named(name)
 	if !slices.Contains(r.typedIn, secret) {
 		r.typedIn = append(r.typedIn, secret)
 	}
-	if field != nil && len(words.Bare(field.Value)) >= shortSecret && r.redact(field.Value) == field.Value {
+	if result == nil {
+		return
+	}
+	if field := result.State; field != nil && len(words.Bare(field.Value)) >= shortSecret && r.redact(field.Value) == field.Value {
 		r.spellings = append(r.spellings, spelling{text: field.Value, name: name, learnt: true})
 		r.compile()
 	}
@@ -120,7 +124,7 @@ func (r *redactor) incomingValue(value string) string {
 
 // clean redacts every string of a reply, so that a new field cannot leak. It works on
 // the parsed fields, so that a short secret such as "e2" cannot spoil a ref.
-func (r *redactor) clean(whole *reply) {
+func (r *redactor) clean(whole *protocol.Reply) {
 	if r.pattern != nil {
 		r.cleanValue(reflect.ValueOf(whole), r.incoming)
 	}
@@ -130,7 +134,7 @@ func (r *redactor) cleanValue(v reflect.Value, clean func(string) string) {
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString(clean(v.String()))
-	case reflect.Pointer:
+	case reflect.Pointer, reflect.Interface:
 		if !v.IsNil() {
 			r.cleanValue(v.Elem(), clean)
 		}
@@ -151,7 +155,7 @@ func (r *redactor) cleanValue(v reflect.Value, clean func(string) string) {
 				r.cleanValue(value, clean)
 			}
 		}
-	case reflect.Map, reflect.Interface:
+	case reflect.Map:
 		panic("executor: a reply has a field that cannot be redacted: " + v.Type().String())
 	}
 }

@@ -49,7 +49,7 @@ func (l *requestLog) noteTyped(text string, isSecret bool) {
 // noteGiven tells the log of the words that a step is about to give to the page.
 func (c *callRun) noteGiven(s step, node *tree.Node) {
 	if s.text != nil {
-		c.requests.noteTyped(s.text.text, c.config.Secrets.firstIn(s.text.text) != "" || node != nil && node.Has("type=password"))
+		c.requests.noteTyped(s.text.written, c.config.Secrets.firstIn(s.text.written) != "" || node != nil && node.Has("type=password"))
 	}
 	if node != nil && s.deed != "" && len(c.outcome.Targets) > 0 {
 		c.requests.given.Row = c.outcome.Targets[0].Context
@@ -105,8 +105,7 @@ func (l *requestLog) counts(r traffic.Request, known *request, change Change) bo
 }
 
 // unanswered returns the driver's IDs of the changes that are still open.
-func (l *requestLog) unanswered() []int {
-	ids := []int{}
+func (l *requestLog) unanswered() (ids []int) {
 	for id, known := range l.known {
 		if known.open {
 			ids = append(ids, id)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 )
 
 // This file tells equal rows from a list that has moved while it was read, by reading it again.
@@ -120,7 +121,7 @@ func (p *paging) totalStands() bool {
 
 // document names the current top document. A version is that name and a count of its changes.
 func (b *Browser) document() string {
-	name, _, _ := strings.Cut(strings.Join(b.calm, ":"), ":")
+	name, _, _ := strings.Cut(strings.Join(b.settledAt, ":"), ":")
 	return name
 }
 
@@ -152,8 +153,7 @@ func (p *paging) doubtfulAreUnchanged(ctx context.Context) (bool, error) {
 
 // reload opens the first page anew. To open an address with a fragment again would leave the document as it is.
 func (p *paging) reload(ctx context.Context) error {
-	_, err := p.perform(ctx, step{op: opNavigate, opens: p.start.URL, args: object{"anew": true}})
-	return err
+	return p.perform(ctx, navigation(protocol.NavigateArgs{URL: p.start.URL, Anew: true}))
 }
 
 // turnBack presses the pager's way back until the first page shows. It reports whether the pager has one.

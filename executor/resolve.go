@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/weburl"
@@ -193,11 +194,11 @@ func (b *Browser) foresee(t target) *tree.Node {
 
 // look takes a new snapshot, after waiting up to wait for the page to change.
 func (b *Browser) look(ctx context.Context, wait time.Duration) error {
-	args := object{}
+	var args protocol.LookArgs
 	if !b.outdated && !b.acted && b.now != nil {
-		args = object{"versions": b.versions, "wait": wait.Milliseconds(), "always": wait > 0}
+		args = protocol.LookArgs{Versions: b.versions, Wait: wait.Milliseconds()}
 	}
-	r, err := b.op(ctx, opLook, args)
+	r, err := protocol.Look.Run(ctx, b.send, args)
 	if dialog := b.status.Dialog; dialog != nil && err == nil {
 		return fmt.Errorf("%w: %s", errDialog, dialog.Message)
 	}
@@ -209,17 +210,17 @@ func (b *Browser) look(ctx context.Context, wait time.Duration) error {
 
 var errDialog = errors.New("a dialog opened")
 
-func (b *Browser) accept(raw *rawSnapshot) error {
+func (b *Browser) accept(raw *protocol.Snapshot) error {
 	if raw.PDF != nil {
 		b.showPDF(raw)
 	}
-	next, err := raw.build()
+	next, err := raw.Tree()
 	if err != nil {
 		return err
 	}
 	b.follow(next)
-	b.password = raw.Password
-	b.now, b.versions, b.calm = next, raw.Versions, raw.Versions
+	b.password, b.language = raw.Password, languageTag(raw.Language)
+	b.now, b.versions, b.settledAt = next, raw.Versions, raw.Versions
 	b.outdated, b.acted, b.touches = false, false, nil
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/serp"
@@ -59,7 +60,7 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 			address, _ := b.config.Secrets.reveal(pages[i].URL, pages[i].URL, weburl.Escape) // admitLink has tried it
 			urls = append(urls, address)
 		}
-		r, err := b.op(ctx, opVisit, object{"urls": urls})
+		r, err := protocol.Visit.Run(ctx, b.send, protocol.VisitArgs{URLs: urls})
 		if err != nil || len(r.Pages) != len(group) {
 			return nil, errors.Join(errors.New("the links could not be opened"), err)
 		}
@@ -70,7 +71,7 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 				pages[i].Err = fmt.Errorf("%w; its tab is now the current one: decline the notice, read the page, then close the tab", pages[i].Err)
 			}
 		}
-		if _, err := b.op(ctx, opRelease, object{"keep": walled}); err != nil {
+		if _, err := protocol.Release.Run(ctx, b.send, protocol.ReleaseArgs{Keep: walled}); err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +86,7 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 	c := &callRun{Browser: b, gate: gate}
 	t, isTarget := linkTarget(link)
 	if !isTarget {
-		c.call = Call{Tool: "browser_navigate", Args: object{"url": link}}
+		c.call = Call{Tool: "browser_navigate", Args: map[string]any{"url": link}}
 		opens, err := b.withTokens(ctx, link)
 		if err == nil {
 			opens, err = b.complete(opens)
@@ -93,11 +94,11 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 		if err != nil {
 			return link, err
 		}
-		_, err = c.perform(ctx, step{opens: opens})
+		err = c.perform(ctx, step{opens: opens})
 		return opens, err
 	}
 
-	c.call = Call{Tool: "browser_click", Args: object{"target": link}}
+	c.call = Call{Tool: "browser_click", Args: map[string]any{"target": link}}
 	matches, err := c.resolve(ctx, []*target{&t})
 	if err != nil {
 		return link, err
@@ -109,7 +110,7 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 	if b.results != nil && b.results.url == b.now.URL {
 		opens = serp.Unwrap(opens)
 	}
-	_, err = c.perform(ctx, step{opens: opens, targets: []*target{&t}})
+	err = c.perform(ctx, step{opens: opens, targets: []*target{&t}})
 	return opens, err
 }
 
@@ -122,7 +123,7 @@ func linkTarget(link string) (t target, ok bool) {
 	return t, err == nil && t.given()
 }
 
-func (b *Browser) visited(raw rawPage) *Page {
+func (b *Browser) visited(raw protocol.VisitedPage) *Page {
 	switch {
 	case raw.Fenced != "":
 		return &Page{URL: raw.URL, Err: fenced(raw.Fenced)}
@@ -132,9 +133,9 @@ func (b *Browser) visited(raw rawPage) *Page {
 		cause, _, _ := strings.Cut(server.Plain(raw.Error), " at http")
 		return &Page{URL: raw.URL, Err: errors.New(cause)}
 	case raw.Snapshot == nil:
-		return pdfPage(raw, b.redactor.incoming)
+		return pdfPage(raw.PageContent, b.redactor.incoming)
 	}
-	snapshot, err := raw.Snapshot.build()
+	snapshot, err := raw.Snapshot.Tree()
 	if err != nil {
 		return &Page{URL: raw.URL, Err: err}
 	}
@@ -158,15 +159,15 @@ func dropTwins(pages []*Page) {
 }
 
 // content takes the current page's snapshot and markup, having declined any known consent notice.
-func (b *Browser) content(ctx context.Context) (rawPage, *html.Node, error) {
-	r, err := b.op(ctx, opContent, nil)
+func (b *Browser) content(ctx context.Context) (protocol.PageContent, *html.Node, error) {
+	r, err := protocol.Content.Run(ctx, b.send, protocol.None{})
 	if err != nil {
-		return rawPage{}, nil, err
+		return protocol.PageContent{}, nil, err
 	}
-	if len(r.Pages) == 0 {
-		return rawPage{}, nil, fmt.Errorf("%w: answer it with browser_handle_dialog", errDialog)
+	if r.Page == nil {
+		return protocol.PageContent{}, nil, fmt.Errorf("%w: answer it with browser_handle_dialog", errDialog)
 	}
-	page := r.Pages[0]
+	page := *r.Page
 	if page.Snapshot == nil {
 		return page, nil, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -37,27 +38,25 @@ type Frame struct {
 
 // Frame waits a moment for a frame that is newer than the one with that number. Begin with 0.
 func (s *Screen) Frame(ctx context.Context, after int64) (Frame, error) {
-	var frame Frame
-	err := s.op(ctx, "frame", object{"after": after}, &frame)
+	frame, err := protocol.ScreenFrame.Run(ctx, s.send, protocol.ScreenFrameArgs{After: after})
 	frame.URL, frame.Dialog = s.redactor.redact(frame.URL), s.redactor.redact(frame.Dialog)
-	return frame, err
+	return Frame(frame), err
 }
 
 // Picture returns a JPEG with the secrets covered, or nil if the page cannot be drawn just now.
 func (s *Screen) Picture(ctx context.Context) ([]byte, error) {
-	values := []string{}
+	var values []string
 	for _, secret := range s.secrets {
 		values = append(values, secret.Value)
 	}
-	var taken struct{ Image []byte }
-	err := s.op(ctx, "picture", object{"values": values}, &taken)
-	return taken.Image, err
+	taken, err := protocol.ScreenPicture.Run(ctx, s.send, protocol.ScreenshotArgs{Values: values})
+	return taken.JPEG, err
 }
 
 // Storage is [Browser.Storage].
 func (s *Screen) Storage(ctx context.Context) (json.RawMessage, error) {
-	var read struct{ Storage json.RawMessage }
-	if err := s.op(ctx, "storage", nil, &read); err != nil {
+	read, err := protocol.ScreenStorage.Run(ctx, s.send, protocol.None{})
+	if err != nil {
 		return nil, err
 	}
 	return rewriteValues(read.Storage, s.redactor.stow), nil
@@ -79,20 +78,22 @@ type Input struct {
 // Send passes an input on to the page. It must not be used while a call is acting. The fence and ReadOnly
 // still hold, but no gate is asked. A field that is typed into is from then on masked as a password is.
 func (s *Screen) Send(ctx context.Context, input Input) error {
-	return s.op(ctx, "input", input, new(struct{}))
+	_, err := protocol.ScreenInput.Run(ctx, s.send, protocol.Input(input))
+	return err
 }
 
-func (s *Screen) op(ctx context.Context, name string, args, result any) error {
+// send is the [protocol.Sender] for the screen's ops. They share no state with the browser's own.
+func (s *Screen) send(ctx context.Context, order protocol.Order) (protocol.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, opTimeout)
 	defer cancel()
-	const call = "(page) => page.context().graphrun.drivers[%q]?.screen(%q, %s) ?? {failed: true}"
-	raw, err := s.server.Run(ctx, fmt.Sprintf(call, s.id, name, shape.Encode(args)))
+	const call = "(page) => page.context().graphrun.drivers[%q]?.screen(%s) ?? {result: null}"
+	raw, err := s.server.Run(ctx, fmt.Sprintf(call, s.id, shape.Encode(order)))
 	if err != nil {
-		return err
+		return protocol.Reply{}, err
 	}
-	var outcome struct{ Failed bool }
-	if json.Unmarshal(raw, &outcome) != nil || outcome.Failed {
-		return errors.New("the page did not take the " + name)
+	reply, err := order.ReadReply(raw)
+	if err != nil || reply.Result == nil {
+		return reply, errors.New("the page did not take the " + order.Op)
 	}
-	return json.Unmarshal(raw, result)
+	return reply, nil
 }

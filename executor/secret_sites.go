@@ -144,7 +144,7 @@ func (c *callRun) watchSecrets(ctx context.Context, s step, matches []resolve.Ma
 	sites.asked, sites.isBlind = nil, s.press != nil && len(matches) == 0 && c.call.Tool != "browser_type"
 	if s.opens != "" {
 		sites.opening(s.opens)
-		sites.Begun = sites.Begun || s.op == "" // the page is read in a tab of its own
+		sites.Begun = sites.Begun || s.order.Op == "" // the page is read in a tab of its own
 		if siteOf(s.opens) != "" {
 			sites.asked = []string{s.opens}
 		}
@@ -159,7 +159,7 @@ func (c *callRun) watchSecrets(ctx context.Context, s step, matches []resolve.Ma
 	if c.password {
 		sites.signsInAt(page)
 	}
-	return c.admitSecrets(ctx, s.text.text, page)
+	return c.admitSecrets(ctx, s.text.written, page)
 }
 
 // linksAt returns the addresses that a click on an element may follow.
@@ -198,10 +198,14 @@ func (b *Browser) admitSecrets(ctx context.Context, text, address string) error 
 }
 
 // notePassword remembers what a step has typed into a password field, also into one that has been made to show its text.
-func (c *callRun) notePassword(s step, r result) {
-	isPasswordField := r.node != nil && r.node.Has("type=password") || r.Was != nil && r.Was.Secret
-	if s.text != nil && isPasswordField && c.config.Secrets.firstIn(s.text.text) == "" {
-		c.sites.addPassword(c.config.Secrets.Plain(s.text.text))
+func (c *callRun) notePassword(s step) {
+	result := s.order.ActResult()
+	if s.text == nil || result == nil {
+		return
+	}
+	isPasswordField := s.targets[0].node.Has("type=password") || result.Was != nil && result.Was.Secret
+	if isPasswordField && c.config.Secrets.firstIn(s.text.written) == "" {
+		c.sites.addPassword(c.config.Secrets.Plain(s.text.written))
 	}
 }
 

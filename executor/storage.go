@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
@@ -18,7 +19,7 @@ type storedState struct {
 }
 
 func (s *storedState) hear(op, stamp string) {
-	if op != opLook && op != opStorage { // those change nothing, and bring no stamp
+	if op != protocol.Look.Name && op != protocol.Storage.Name { // those change nothing, and bring no stamp
 		s.stamp, s.stampTime = stamp, time.Now()
 	}
 }
@@ -36,7 +37,7 @@ func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
 	if b.stored.isCurrent() {
 		return slices.Clone(b.stored.state), nil
 	}
-	r, err := b.op(ctx, opStorage, nil)
+	r, err := protocol.Storage.Run(ctx, b.send, protocol.None{})
 	if err != nil || r.Storage == nil {
 		return nil, err
 	}

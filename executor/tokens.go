@@ -11,9 +11,9 @@ import (
 )
 
 // noteTokens remembers the tokens that one exchange with the driver has brought to light.
-func (s *secretSites) noteTokens(order, raw []byte, r *reply) {
+func (s *secretSites) noteTokens(order, raw []byte, hasSnapshot bool, credentials []conceal.Held) {
 	s.witness.Asked(order)
-	for _, token := range s.witness.Saw(raw, r.Result.Snapshot != nil, r.Credentials) {
+	for _, token := range s.witness.Saw(raw, hasSnapshot, credentials) {
 		if !slices.Contains(s.Tokens, token) {
 			s.Tokens = append(slices.Clip(s.Tokens), token)
 		}

@@ -3,6 +3,8 @@ package executor
 import (
 	"context"
 	"errors"
+
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 )
 
 func choiceTools() []*declaration {
@@ -19,7 +21,8 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 	if len(a.Values) == 0 {
 		return errors.New("browser_select_option needs values")
 	}
-	s := step{op: opAct, args: object{"action": "select", "values": a.Values, "leave": leaveQuietly}, targets: []*target{&a.Target}, deed: Filled}
+	var r protocol.TypeResult // checkValue takes that of any entered value
+	s := step{order: protocol.Select.Order(&protocol.SelectArgs{Values: a.Values}, &r.ChoiceResult), targets: []*target{&a.Target}, deed: Filled}
 	matches, err := c.resolve(ctx, s.targets)
 	if err != nil {
 		return err
@@ -32,7 +35,7 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 	c.holdsAll = true
 	defer func() { c.holdsAll = false }()
 
-	r, err := c.performUncovered(ctx, s)
+	err = c.performUncovered(ctx, s)
 	switch {
 	case err != nil || r.ReadBack == nil && r.State == nil: // the choice has led to another page, or opened a dialog
 		return err
@@ -41,9 +44,9 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 		c.outcome.add(PageChanged, "picked %q", r.Chosen)
 		return nil
 	case r.State == nil:
-		r.State = &elementState{}
+		r.State = &protocol.ElementState{}
 	}
-	return c.checkValue(r, r.Chosen)
+	return c.checkValue(a.Target.node, r, r.Chosen)
 }
 
 // hasAnswered reports whether the page has sent, saved or said something since the call began.

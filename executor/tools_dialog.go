@@ -1,6 +1,10 @@
 package executor
 
-import "context"
+import (
+	"context"
+
+	"github.com/graphrun/graphrun/executor/internal/protocol"
+)
 
 func dialogTools() []*declaration {
 	return []*declaration{
@@ -14,14 +18,16 @@ type dialogArgs struct {
 }
 
 func handleDialog(ctx context.Context, c *callRun, a *dialogArgs) error {
-	s := step{op: opDialog, args: object{"accept": a.Accept}, deed: Dismissed}
+	args := &protocol.AnswerDialogArgs{Accept: a.Accept}
+	s := step{order: protocol.AnswerDialog.Order(args, nil), deed: Dismissed}
 	if a.PromptText != nil {
-		s.text = &argument{"promptText", *a.PromptText}
+		args.PromptText = new(string)
+		s.text = &argument{*a.PromptText, args.PromptText}
 	}
-	if dialog := c.status.Dialog; dialog != nil && dialog.Type != alert && a.Accept {
+	if dialog := c.status.Dialog; dialog != nil && !dialog.IsAlert() && a.Accept {
 		s.hit, s.deed = Identity{Role: "dialog", Name: dialog.Message}, Pressed
 	}
-	_, err := c.perform(ctx, s)
+	err := c.perform(ctx, s)
 	if err == nil {
 		c.outcome.add(PageChanged, "the dialog closed")
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
@@ -25,29 +26,21 @@ func fieldTools() []*declaration {
 	}
 }
 
-// A leaving says whether a field may be left after typing, to see if it keeps the text.
-type leaving string
-
-const (
-	stay         leaving = "" // a key or a suggestion may follow
-	leaveAlways  leaving = "always"
-	leaveQuietly leaving = "quietly" // unless the page has answered the typing
-)
-
-func (c *callRun) leaving() leaving {
+// leaving says whether the field that a call types in may be left afterwards, which depends on the next call.
+func (c *callRun) leaving() protocol.Leaving {
 	switch {
 	case len(c.batch) > 0 && strings.HasPrefix(c.batch[0].Tool, "browser_navigate"):
-		return leaveAlways
+		return protocol.LeaveAlways
 	case len(c.batch) == 0, c.call.Last:
-		return leaveQuietly
+		return protocol.LeaveQuietly
 	}
 	for _, t := range targetsOf(c.batch[0]) {
 		next := c.foresee(t)
 		if next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
-			return leaveAlways
+			return protocol.LeaveAlways
 		}
 	}
-	return stay
+	return protocol.Stay
 }
 
 type typeArgs struct {
@@ -68,7 +61,7 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 		_, err := c.enter(ctx, a, c.leaving())
 		return err
 	}
-	if chose, err := c.enter(ctx, a, stay); err != nil || c.status.Dialog != nil || chose {
+	if chose, err := c.enter(ctx, a, protocol.Stay); err != nil || c.status.Dialog != nil || chose {
 		return err
 	}
 	// A cell with no field of its own has opened an editor, and that has had its Enter.
@@ -80,16 +73,17 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 }
 
 // enter types a text and reads it back. It reports whether the text turned out to name an option of a select, which it then chose.
-func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) (chose bool, err error) {
-	args := object{
-		"action": "type", "slowly": a.Slowly, "oldText": a.OldText, "leave": leave, "submit": a.Submit,
-		"isWhole": a.isWhole || leave == leaveAlways, "isLast": c.call.Last && leave == leaveQuietly,
+func (c *callRun) enter(ctx context.Context, a *typeArgs, leave protocol.Leaving) (chose bool, err error) {
+	args := &protocol.TypeArgs{
+		OldText: a.OldText, Slowly: a.Slowly, Submit: a.Submit, Leave: leave,
+		IsWhole: a.isWhole || leave == protocol.LeaveAlways, IsLast: c.call.Last && leave == protocol.LeaveQuietly,
 	}
 	if i := slices.IndexFunc(c.call.Numbers, func(n Number) bool { return n.Text == a.Text }); i >= 0 {
-		args["number"] = c.call.Numbers[i]
+		args.Number = &protocol.KnownNumber{Value: c.call.Numbers[i].Value, Computed: c.call.Numbers[i].Computed}
 	}
-	r, err := c.performUncovered(ctx, step{op: opAct, args: args, text: &argument{"text", a.Text}, targets: []*target{&a.Target}, deed: Filled})
-	chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == "text"
+	var r protocol.TypeResult
+	err = c.performUncovered(ctx, step{order: protocol.Type.Order(args, &r), text: &argument{a.Text, &args.Text}, targets: []*target{&a.Target}, deed: Filled})
+	chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == protocol.TextEntry
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
 		return chose, err
 	}
@@ -99,12 +93,12 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave leaving) (chose 
 		c.outcome.add(ValueSet, "that part was replaced")
 		return chose, nil
 	}
-	return chose, c.checkValue(r, cmp.Or(r.Chosen, fmt.Sprint(r.args["text"])))
+	return chose, c.checkValue(a.Target.node, r, cmp.Or(r.Chosen, args.Text))
 }
 
 // checkValue fails a call whose value the page threw away, or made another of.
 // The driver has compared a typed value already: see scripts/shared/values.ts.
-func (c *callRun) checkValue(r result, want string) error {
+func (c *callRun) checkValue(field *tree.Node, r protocol.TypeResult, want string) error {
 	was, is := r.Was.Value, r.State.Value
 	shown := view.Quote(words.Cut(c.redactor.incoming(is), 200))
 	if r.State.Secret {
@@ -112,15 +106,15 @@ func (c *callRun) checkValue(r result, want string) error {
 	}
 	switch {
 	case r.ReadBack != nil && r.ReadBack.Missing != "":
-		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(r.node), r.ReadBack.Missing, shown)
+		return fmt.Errorf("%s does not show %q afterwards: it holds %s", resolve.Identify(field), r.ReadBack.Missing, shown)
 	case r.ReadBack != nil && r.Chosen != "":
 		c.outcome.add(ValueSet, "value set to %s", view.Quote(words.Cut(r.Chosen, 200)))
-	case r.ReadBack != nil, words.Fold(is) == words.Fold(want), r.Was.Takes == "cell" && c.isRedrawnWith(r, want):
+	case r.ReadBack != nil, words.Fold(is) == words.Fold(want), r.Was.Takes == protocol.CellEntry && c.isRedrawnWith(was, want):
 		c.outcome.add(ValueSet, "value set")
 	case r.Kept:
 		c.outcome.add(ValueSet, "the field changed the value to %s", shown)
 	case is == "" || is == was:
-		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(r.node), shown)
+		return fmt.Errorf("the call had no effect: the value did not stay, and %s holds %s; try another format or the field's own picker", resolve.Identify(field), shown)
 	case r.Restored:
 		return fmt.Errorf("the field changed the value to %s, which is not what was given, so it has its earlier value again; write the value as the field does", shown)
 	default:
@@ -130,12 +124,12 @@ func (c *callRun) checkValue(r result, want string) error {
 }
 
 // isRedrawnWith reports whether a grid has drawn the edited row anew, with the value in place of the old one.
-func (c *callRun) isRedrawnWith(r result, value string) bool {
-	went := r.before.Beyond(c.sight)
-	return slices.ContainsFunc(c.sight.Beyond(r.before), func(line string) bool {
+func (c *callRun) isRedrawnWith(earlier, value string) bool {
+	went := c.before.Beyond(c.sight)
+	return slices.ContainsFunc(c.sight.Beyond(c.before), func(line string) bool {
 		row := strings.Split(line, " | ")
 		for i, cell := range row {
-			was := slices.Concat(row[:i], []string{r.Was.Value}, row[i+1:])
+			was := slices.Concat(row[:i], []string{earlier}, row[i+1:])
 			if words.Fold(cell) == words.Fold(value) && slices.Contains(went, strings.Join(was, " | ")) {
 				return true
 			}
@@ -162,11 +156,11 @@ type formArgs struct {
 func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
 	for i, field := range a.Fields {
 		isLast := i == len(a.Fields)-1
-		leave := leaveAlways
+		leave := protocol.LeaveAlways
 		if isLast {
 			leave = c.leaving()
 		} else if a.Fields[i+1].Target.Ref == "" {
-			leave = stay
+			leave = protocol.Stay
 		}
 		if err := c.fill(ctx, field.Target, field.Value.text, leave, !isLast); err != nil {
 			return fmt.Errorf("field %d of %d: %w", i+1, len(a.Fields), err)
@@ -179,7 +173,7 @@ func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
 	return nil
 }
 
-func (c *callRun) fill(ctx context.Context, t target, value string, leave leaving, isWhole bool) error {
+func (c *callRun) fill(ctx context.Context, t target, value string, leave protocol.Leaving, isWhole bool) error {
 	matches, err := c.resolve(ctx, []*target{&t})
 	if err != nil {
 		return err
@@ -207,7 +201,7 @@ func selectText(ctx context.Context, c *callRun, a *selectTextArgs) error {
 	if strings.TrimSpace(a.Text) == "" {
 		return errors.New("select_text needs a text")
 	}
-	_, err := c.perform(ctx, step{op: opSelectText, args: object{"text": a.Text}, targets: a.Target.optional()})
+	err := c.perform(ctx, step{order: protocol.SelectText.Order(&protocol.SelectTextArgs{Text: a.Text}, nil), targets: a.Target.optional()})
 	if err == nil {
 		c.outcome.add(Informational, "selected")
 	}

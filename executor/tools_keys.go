@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 )
 
 func keyTools() []*declaration {
@@ -23,7 +25,8 @@ type keyArgs struct {
 
 func pressKey(ctx context.Context, c *callRun, a *keyArgs) error {
 	times := max(1, a.Times)
-	s := step{op: opPress, args: object{"action": "press", "key": a.Key, "times": times}, targets: a.Target.optional(), press: a.Key.activation()}
+	keys := protocol.Keys{Key: string(a.Key), Times: times}
+	s := step{order: protocol.Press.Order(&keys, nil), targets: a.Target.optional(), press: a.Key.activation()}
 	switch {
 	case a.Times < 0 || times > mostPresses:
 		return fmt.Errorf("a key can be pressed 1 to %d times in one call", mostPresses)
@@ -35,9 +38,9 @@ func pressKey(ctx context.Context, c *callRun, a *keyArgs) error {
 		s.deed = Pressed
 	}
 	if a.Target.given() {
-		s.op = opAct
+		s.order = protocol.PressOn.Order(&protocol.PressOnArgs{Keys: keys}, nil)
 	}
-	_, err := c.perform(ctx, s)
+	err := c.perform(ctx, s)
 	c.outdated = true // a key can change any field's value
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -25,61 +26,18 @@ func listTools() []*declaration {
 }
 
 type readListArgs struct {
-	Target target         `json:"target,omitzero"`
-	Fields []fieldPattern `json:"fields"`
-	Next   target         `json:"next,omitzero"`
-	Max    int            `json:"max,omitempty"`
+	Target target                  `json:"target,omitzero"`
+	Fields []protocol.FieldPattern `json:"fields"`
+	Next   target                  `json:"next,omitzero"`
+	Max    int                     `json:"max,omitempty"`
 
-	// A recorder writes these, since the examples will be gone on another day. They are those of a [listPattern].
+	// A recorder writes these, since the examples will be gone on another day. They are those of a [protocol.ListPattern].
 	Item   keyword  `json:"item,omitempty" unlisted:""`
 	Under  *string  `json:"under,omitempty" unlisted:""`
 	Link   *keyword `json:"link,omitempty" unlisted:""`
 	Opened bool     `json:"opened,omitempty" unlisted:""`
 	// Beside has the texts that stood beside the list when it was recorded.
 	Beside *keyword `json:"beside,omitempty" unlisted:""`
-}
-
-// A listPattern says where a list's items and their fields stand. The other side is scripts/shared/protocol.ts.
-type listPattern struct {
-	Item   keyword        `json:"item"`
-	Under  *string        `json:"under,omitempty"`
-	Link   *keyword       `json:"link,omitempty"`
-	Fields []fieldPattern `json:"fields"`
-}
-
-type fieldPattern struct {
-	Name    string `json:"name"`
-	Example string `json:"example,omitempty"`
-	List    bool   `json:"list,omitempty" unlisted:""`
-	At      string `json:"at,omitempty" unlisted:""`
-	Label   string `json:"label,omitempty" unlisted:""`
-	Whole   bool   `json:"whole,omitempty" unlisted:""`
-	After   string `json:"after,omitempty" unlisted:""`
-	Before  string `json:"before,omitempty" unlisted:""`
-	// Always is true if every item had the field when the list was recorded.
-	Always bool `json:"always,omitempty" unlisted:""`
-}
-
-// A learntList is what the page has made of the examples.
-type learntList struct {
-	Pattern   *listPattern
-	Elsewhere int    // items like these under other headings
-	Missing   string // the example that no item shows
-}
-
-type listItem struct {
-	Values    [][]string // the texts of each field
-	URL, Text string
-}
-
-type listPage struct {
-	Items                    []listItem
-	Grown, Partial, Replaced bool
-	// Size is the number of items by the list's ARIA count, or 0.
-	Size int
-	// Moved names the fields that no item has, although an item shows their example in another place.
-	Moved  []string
-	Around listing.Around
 }
 
 func readList(ctx context.Context, c *callRun, a *readListArgs) error {
@@ -92,7 +50,7 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err := c.checkOpened(a.Opened); err != nil {
 		return fmt.Errorf("the list %w", err)
 	}
-	list := &listReader{callRun: c, pattern: listPattern{Item: a.Item, Under: a.Under, Link: a.Link, Fields: a.Fields}}
+	list := &listReader{callRun: c, pattern: protocol.ListPattern{Item: string(a.Item), Under: a.Under, Link: (*string)(a.Link), Fields: a.Fields}}
 	if err := list.learn(ctx, &a.Target); err != nil {
 		return err
 	}
@@ -114,20 +72,20 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	}
 	c.outcome.Data = shape.Encode(list.records(items))
 
-	var lasting object
+	var lasting map[string]any
 	_ = json.Unmarshal(shape.Encode(list.pattern), &lasting) // a struct is an object
 	maps.Copy(c.outcome.Lasting, lasting)
 	c.outcome.Lasting["target"] = nil
 	return nil
 }
 
-func checkFields(fields []fieldPattern) error {
+func checkFields(fields []protocol.FieldPattern) error {
 	if len(fields) == 0 {
 		return errors.New("read_list needs fields, each with a name and an example")
 	}
 	for i, field := range fields {
 		switch {
-		case slices.ContainsFunc(fields[:i], func(other fieldPattern) bool { return other.Name == field.Name }):
+		case slices.ContainsFunc(fields[:i], func(other protocol.FieldPattern) bool { return other.Name == field.Name }):
 			return fmt.Errorf("two fields are called %q", field.Name)
 		case field.Example+field.At == "" && field.Name != "url":
 			return fmt.Errorf("the field %q needs an example: text that an item shows", field.Name)
@@ -139,7 +97,7 @@ func checkFields(fields []fieldPattern) error {
 // A listReader reads one list on each of its pages.
 type listReader struct {
 	*callRun
-	pattern   listPattern
+	pattern   protocol.ListPattern
 	leavesOut bool     // it reads one of several groups, and no target has chosen that one
 	moved     []string // the fields that some page has shown in another place
 }
@@ -147,11 +105,10 @@ type listReader struct {
 // learn has the page find the pattern, unless the call has given it.
 func (l *listReader) learn(ctx context.Context, within *target) error {
 	if l.pattern.Item != "" {
-		if i := slices.IndexFunc(l.pattern.Fields, func(f fieldPattern) bool { return f.At == "" }); i >= 0 {
+		if i := slices.IndexFunc(l.pattern.Fields, func(f protocol.FieldPattern) bool { return f.At == "" }); i >= 0 {
 			return fmt.Errorf(`the field %q has no "at": give it one, or take "item" out so that all fields are found by their examples`, l.pattern.Fields[i].Name)
 		}
-		_, err := l.perform(ctx, step{})
-		return err
+		return l.perform(ctx, step{})
 	}
 	// Words that are only a part of a line are no element. The examples then find the item.
 	if _, err := resolve.Named(within.Target, l.now); within.Role == "text" && errors.Is(err, resolve.ErrAbsent) {
@@ -161,32 +118,31 @@ func (l *listReader) learn(ctx context.Context, within *target) error {
 	if meant := l.meantBy(within.Ref); meant != nil && meant.IsTable() {
 		within.node = resolve.SameTable(meant, l.now)
 	}
-	aimed, err := l.perform(ctx, step{targets: within.optional()})
-	if err != nil {
+	if err := l.perform(ctx, step{targets: within.optional()}); err != nil {
 		return err
 	}
-	args := object{"fields": l.pattern.Fields}
-	if aimed.node != nil {
-		args["ref"] = aimed.node.Ref
+	args := protocol.LearnListArgs{Fields: l.pattern.Fields}
+	if within.given() {
+		args.Ref = within.node.Ref
 	}
-	r, err := l.op(ctx, opLearnList, args)
+	r, err := protocol.LearnList.Run(ctx, l.send, args)
 	switch {
 	case err != nil:
 		return err
-	case r.Learnt == nil:
+	case r.Pattern == nil && r.Missing == nil:
 		return errors.New("the target was redrawn just now: try again")
-	case r.Learnt.Pattern == nil:
-		return fmt.Errorf("no item of that list shows the example %q: copy one text of an item exactly", r.Learnt.Missing)
-	case r.Learnt.Elsewhere > 0:
-		l.outcome.add(Informational, "left out %d like them under other headings; a target that holds all the groups reads them all", r.Learnt.Elsewhere)
-		l.leavesOut = aimed.node == nil
+	case r.Pattern == nil:
+		return fmt.Errorf("no item of that list shows the example %q: copy one text of an item exactly", *r.Missing)
+	case r.Elsewhere > 0:
+		l.outcome.add(Informational, "left out %d like them under other headings; a target that holds all the groups reads them all", r.Elsewhere)
+		l.leavesOut = !within.given()
 	}
-	l.pattern = *r.Learnt.Pattern
+	l.pattern = *r.Pattern
 	return nil
 }
 
 func (l *listReader) readPage(ctx context.Context, goesOn bool) (page, error) {
-	r, err := l.op(ctx, opReadList, object{"pattern": l.pattern, "goesOn": goesOn})
+	r, err := protocol.ReadList.Run(ctx, l.send, protocol.ReadListArgs{Pattern: l.pattern, GoesOn: goesOn})
 	list := r.List
 	if err != nil || list == nil {
 		return page{missing: true}, err
@@ -212,7 +168,7 @@ func (l *listReader) readPage(ctx context.Context, goesOn bool) (page, error) {
 
 // isMessage reports whether a list's only item is a message in an item's clothes, as <li>No orders yet</li> is.
 // "No milk" may be a true item, so that is taken for a message only if it lacks a link or a field that the recorded items had.
-func (l *listReader) isMessage(only listItem) bool {
+func (l *listReader) isMessage(only protocol.ListItem) bool {
 	lacksSomething, filled := l.pattern.Link != nil && only.URL == "", 0
 	for i, field := range l.pattern.Fields {
 		if field.Example == only.Text {
@@ -255,7 +211,9 @@ func (l *listReader) checkRecordedFields(items []listing.Item) error {
 	return nil
 }
 
-func (l *listReader) scrollArgs() object { return object{"pattern": l.pattern} }
+func (l *listReader) scrollArgs() protocol.ScrollPastArgs {
+	return protocol.ScrollPastArgs{Pattern: &l.pattern}
+}
 
 // records makes a field a list in every item if it is one in any.
 func (l *listReader) records(items []listing.Item) []shape.Object {

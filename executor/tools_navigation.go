@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
@@ -26,7 +28,12 @@ type navigateArgs struct {
 }
 
 func navigate(ctx context.Context, c *callRun, a *navigateArgs) error {
-	return c.open(ctx, step{op: opNavigate}, a.URL)
+	return c.open(ctx, navigation(protocol.NavigateArgs{}), a.URL)
+}
+
+// navigation returns the step that opens an address in the current tab.
+func navigation(args protocol.NavigateArgs) step {
+	return step{order: protocol.Navigate.Order(&args, nil), opens: args.URL, url: &args.URL}
 }
 
 // open performs a step that goes to an address.
@@ -43,7 +50,7 @@ func (c *callRun) open(ctx context.Context, s step, written address) (err error)
 			return err
 		}
 	}
-	_, err = c.perform(ctx, s)
+	err = c.perform(ctx, s)
 	c.opened, c.justOpened, c.recent = s.opens, true, nil
 	return err
 }
@@ -55,15 +62,12 @@ func (b *Browser) signIn(ctx context.Context, site, user string) error {
 	if err := b.admitSecrets(ctx, weburl.Decoded(user), site); err != nil {
 		return err
 	}
-	args := object{"origin": site}
-	for key, written := range map[string]string{"username": name, "password": password} {
-		value, err := b.config.Secrets.reveal(weburl.Decoded(written), site, template.Verbatim)
-		if err != nil {
-			return err
-		}
-		args[key] = value
+	name, nameErr := b.config.Secrets.reveal(weburl.Decoded(name), site, template.Verbatim)
+	password, passwordErr := b.config.Secrets.reveal(weburl.Decoded(password), site, template.Verbatim)
+	if err := cmp.Or(nameErr, passwordErr); err != nil {
+		return err
 	}
-	_, err := b.op(ctx, opSignIn, args)
+	_, err := protocol.SignIn.Run(ctx, b.send, protocol.Credentials{Origin: site, Username: name, Password: password})
 	return err
 }
 
@@ -94,8 +98,7 @@ func (b *Browser) complete(text string) (string, error) {
 func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
 
 func goBack(ctx context.Context, c *callRun, _ *struct{}) error {
-	_, err := c.perform(ctx, step{op: opBack})
-	return err
+	return c.perform(ctx, step{order: protocol.Back.Order(nil, nil)})
 }
 
 type tabsArgs struct {
@@ -105,28 +108,26 @@ type tabsArgs struct {
 }
 
 func manageTabs(ctx context.Context, c *callRun, a *tabsArgs) (err error) {
-	s := step{op: opTabs, args: object{"action": a.Action}}
-	if a.Index != nil {
-		s.args["index"] = *a.Index
-	}
+	args := &protocol.TabsArgs{Action: string(a.Action), Index: a.Index}
+	s := step{order: protocol.Tabs.Order(args, nil), url: &args.URL}
 	switch {
 	case a.Action == "select" && a.Index == nil:
 		return errors.New("selecting a tab needs its index")
 	case a.Action == "new" && a.URL != "":
 		err = c.open(ctx, s, a.URL)
 	default:
-		_, err = c.perform(ctx, s)
+		err = c.perform(ctx, s)
 	}
 	if err == nil {
-		c.outcome.add(Informational, "%s", c.status.tabList())
+		c.outcome.add(Informational, "%s", tabList(c.status.Tabs))
 	}
 	return err
 }
 
-func (s status) tabList() string {
+func tabList(tabs []protocol.OpenTab) string {
 	var b strings.Builder
 	b.WriteString("tabs:")
-	for i, tab := range s.Tabs {
+	for i, tab := range tabs {
 		fmt.Fprintf(&b, " %d %.100s", i, tab.URL)
 		if tab.Current {
 			b.WriteString(" (current)")

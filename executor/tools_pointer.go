@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
 func pointerTools() []*declaration {
@@ -33,21 +35,16 @@ type clickArgs struct {
 }
 
 func click(ctx context.Context, c *callRun, a *clickArgs) error {
-	args := object{"action": "click", "doubleClick": a.DoubleClick}
-	if a.Checked != nil {
-		args["checked"] = *a.Checked
+	args := &protocol.ClickArgs{Checked: a.Checked, DoubleClick: a.DoubleClick, Button: string(a.Button)}
+	for _, modifier := range a.Modifiers {
+		args.Modifiers = append(args.Modifiers, string(modifier))
 	}
-	if a.Button != "" {
-		args["button"] = a.Button
-	}
-	if a.Modifiers != nil {
-		args["modifiers"] = a.Modifiers
-	}
-	r, err := c.performUncovered(ctx, step{op: opAct, args: args, targets: []*target{&a.Target}, deed: Pressed, press: &press{}})
-	if err != nil {
+	var r protocol.ActResult
+	s := step{order: protocol.Click.Order(args, &r), targets: []*target{&a.Target}, deed: Pressed, press: &press{}}
+	if err := c.performUncovered(ctx, s); err != nil {
 		return err
 	}
-	if reading.Dismisses(r.node, len(c.activity.Changes) > 0) {
+	if reading.Dismisses(a.Target.node, len(c.activity.Changes) > 0) {
 		c.outcome.Deed = Dismissed
 	}
 	if r.State == nil {
@@ -57,7 +54,7 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 		r.Was.Checked, r.State.Checked = new(slices.Contains(r.Was.Shown, "selected")), new(slices.Contains(r.State.Shown, "selected"))
 	}
 	if r.State.Checked != nil && r.Was.Checked != nil {
-		return c.checkBox(r, a.Checked)
+		return c.checkBox(a.Target.node, r, a.Checked)
 	}
 	for _, state := range r.State.Shown {
 		if !slices.Contains(r.Was.Shown, state) {
@@ -68,18 +65,18 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 }
 
 // checkBox fails a click that left its box as it was.
-func (c *callRun) checkBox(r result, want *bool) error {
+func (c *callRun) checkBox(box *tree.Node, r protocol.ActResult, want *bool) error {
 	was, is := *r.Was.Checked, *r.State.Checked
 	state := map[bool]string{true: "checked", false: "unchecked"}[is]
 	switch {
 	case was != is:
 		c.outcome.add(ValueSet, "now %s", state)
 		c.outcome.Deed = Filled
-	case want != nil && *want == is, want == nil && is && r.node.Role == "radio":
+	case want != nil && *want == is, want == nil && is && box.Role == "radio":
 		c.outcome.add(Informational, "already %s", state)
 		c.outcome.Deed = ""
 	case !c.changed || want != nil && !c.hasAsked():
-		return fmt.Errorf("the click had no effect: %s is still %s", resolve.Identify(r.node), state)
+		return fmt.Errorf("the click had no effect: %s is still %s", resolve.Identify(box), state)
 	default:
 		return nil
 	}
@@ -94,11 +91,11 @@ func (c *callRun) hasAsked() bool {
 
 // performUncovered is perform for a step on an element. A call by identity was written for
 // another day's page, which may not have had the notice that now lies over the element.
-func (c *callRun) performUncovered(ctx context.Context, s step) (result, error) {
+func (c *callRun) performUncovered(ctx context.Context, s step) error {
 	aimed := len(c.outcome.Targets)
-	r, err := c.perform(ctx, s)
-	if s.targets[0].identity == nil || !failedAs(err, failureCovered) || c.closeNotice(ctx) != nil {
-		return r, err
+	err := c.perform(ctx, s)
+	if s.targets[0].identity == nil || !protocol.FailedAs(err, protocol.Covered) || c.closeNotice(ctx) != nil {
+		return err
 	}
 	c.outcome.Targets, c.outcome.Sightings, s.targets[0].node = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed], nil
 	return c.perform(ctx, s)
@@ -113,7 +110,7 @@ func (c *callRun) closeNotice(ctx context.Context) error {
 	if button == nil {
 		return errors.New("it has no button to close it")
 	}
-	_, err := c.perform(ctx, step{op: opAct, args: object{"action": "click"}, targets: []*target{{node: button, Target: resolve.Target{Ref: button.Ref}}}, press: &press{}})
+	err := c.perform(ctx, step{order: protocol.Click.Order(nil, nil), targets: []*target{{node: button, Target: resolve.Target{Ref: button.Ref}}}, press: &press{}})
 	c.outcome.add(Informational, "first closed a notice with %q", button.Label())
 	return err
 }
@@ -123,7 +120,7 @@ type targetArgs struct {
 }
 
 func hover(ctx context.Context, c *callRun, a *targetArgs) error {
-	_, err := c.performUncovered(ctx, step{op: opAct, args: object{"action": "hover"}, targets: []*target{&a.Target}})
+	err := c.performUncovered(ctx, step{order: protocol.Hover.Order(nil, nil), targets: []*target{&a.Target}})
 	c.outdated = true // styles alone may have opened a menu
 	return err
 }
@@ -140,30 +137,24 @@ func drag(ctx context.Context, c *callRun, a *dragArgs) error {
 		return errors.New("browser_drag needs endTarget, or byX or byY")
 	}
 	targets := append([]*target{&a.StartTarget}, a.EndTarget.optional()...)
-	r, err := c.perform(ctx, step{op: opAct, args: object{"action": "drag", "byX": a.ByX, "byY": a.ByY}, targets: targets, deed: Pressed, press: &press{}})
+	var r protocol.DragResult
+	err := c.perform(ctx, step{order: protocol.Drag.Order(&protocol.DragArgs{ByX: a.ByX, ByY: a.ByY}, &r), targets: targets, deed: Pressed, press: &press{}})
 	switch {
 	case err != nil || r.Place == nil || !a.EndTarget.given():
 	case *r.Place != "":
 		c.outcome.add(PageChanged, "it is now %s", *r.Place)
 	case !c.hasAnswered():
-		return fmt.Errorf("the drag had no effect: %s is where it was", resolve.Identify(r.node))
+		return fmt.Errorf("the drag had no effect: %s is where it was", resolve.Identify(a.StartTarget.node))
 	}
 	return err
 }
 
-type pointArgs struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
+func clickAt(ctx context.Context, c *callRun, a *protocol.Position) error {
+	return c.perform(ctx, step{order: protocol.Mouse.Order(&protocol.MouseArgs{At: *a, Click: true}, nil), deed: Pressed, press: &press{At: a}})
 }
 
-func clickAt(ctx context.Context, c *callRun, a *pointArgs) error {
-	_, err := c.perform(ctx, step{op: opMouse, args: object{"x": a.X, "y": a.Y, "click": true}, deed: Pressed, press: &press{X: &a.X, Y: &a.Y}})
-	return err
-}
-
-func moveTo(ctx context.Context, c *callRun, a *pointArgs) error {
-	_, err := c.perform(ctx, step{op: opMouse, args: object{"x": a.X, "y": a.Y}})
-	return err
+func moveTo(ctx context.Context, c *callRun, a *protocol.Position) error {
+	return c.perform(ctx, step{order: protocol.Mouse.Order(&protocol.MouseArgs{At: *a}, nil)})
 }
 
 type lineArgs struct {
@@ -174,7 +165,6 @@ type lineArgs struct {
 }
 
 func dragBetween(ctx context.Context, c *callRun, a *lineArgs) error {
-	args := object{"x": a.StartX, "y": a.StartY, "to": pointArgs{a.EndX, a.EndY}}
-	_, err := c.perform(ctx, step{op: opMouse, args: args, deed: Pressed, press: &press{X: &a.StartX, Y: &a.StartY}})
-	return err
+	args := &protocol.MouseArgs{At: protocol.Position{X: a.StartX, Y: a.StartY}, DragTo: &protocol.Position{X: a.EndX, Y: a.EndY}}
+	return c.perform(ctx, step{order: protocol.Mouse.Order(args, nil), deed: Pressed, press: &press{At: &args.At}})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -52,11 +53,10 @@ func readText(ctx context.Context, c *callRun, a *readTextArgs) error {
 }
 
 func (c *callRun) readElement(ctx context.Context, a *readTextArgs) (string, error) {
-	r, err := c.perform(ctx, step{targets: []*target{&a.Target}})
-	if err != nil {
+	if err := c.perform(ctx, step{targets: []*target{&a.Target}}); err != nil {
 		return "", err
 	}
-	return resolve.TextOf(r.node, a.Column)
+	return resolve.TextOf(a.Target.node, a.Column)
 }
 
 // readBeside waits for a label, and returns the value that goes with it.
@@ -160,11 +160,11 @@ func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 	if aim.node == nil && aim.isAnyTable() {
 		aim.node = headOfSplitTable(t.now)
 	}
-	r, err := t.perform(ctx, step{targets: []*target{&aim}})
-	if err == nil {
-		t.last = r.node
-		r, err = t.op(ctx, opTable, object{"ref": r.node.Ref})
+	if err := t.perform(ctx, step{targets: []*target{&aim}}); err != nil {
+		return page{}, err
 	}
+	t.last = aim.node
+	r, err := protocol.ReadTable.Run(ctx, t.send, protocol.Within{Ref: aim.node.Ref})
 	if err != nil {
 		return page{}, err
 	}
@@ -175,7 +175,7 @@ func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 		return page{}, err
 	}
 	read := page{partial: r.Table.Partial, around: r.Table.Around}
-	for _, record := range r.Table.records(r.Table.Rows) {
+	for _, record := range recordsOf(r.Table.Rows, r.Table.Headings) {
 		read.items = append(read.items, listing.Item{Record: record, Text: string(shape.Encode(record))})
 	}
 	// A count that only covers this page says nothing of the list.
@@ -186,12 +186,12 @@ func (t *tableReader) readPage(ctx context.Context, _ bool) (page, error) {
 }
 
 // placeFoot keeps a table's foot apart from its records, unless the call wants it among them.
-func (t *tableReader) placeFoot(table *grid) error {
+func (t *tableReader) placeFoot(table *protocol.Table) error {
 	if t.foot != nil && *t.foot {
 		table.Rows = append(table.Rows, table.Footer...)
 		return nil
 	}
-	t.footer = table.records(table.Footer)
+	t.footer = recordsOf(table.Footer, table.Headings)
 	for _, row := range table.Footer {
 		if t.foot == nil && listing.ReadsLikeARecord(row, table.Rows) {
 			return fmt.Errorf(`the table's foot has a row that may be a record: %q. Give "foot": true to read the foot's rows as records, or false to leave them out`, row)
@@ -202,26 +202,17 @@ func (t *tableReader) placeFoot(table *grid) error {
 
 func isWithin(line listing.Line) bool { return line.Within }
 
-func (t *tableReader) scrollArgs() object { return object{"ref": t.last.Ref} }
-
-// A grid is a table's cells under their headings. All its rows have one length.
-type grid struct {
-	Headings [][]string // a row for each level
-	Rows     [][]string
-	Footer   [][]string
-	Partial  bool
-	// Unread is how many more rows its ARIA count says that it has.
-	Unread int
-	Around listing.Around
+func (t *tableReader) scrollArgs() protocol.ScrollPastArgs {
+	return protocol.ScrollPastArgs{Ref: t.last.Ref}
 }
 
-// records returns the rows that are not empty, keyed by the headings in their order.
-func (g *grid) records(rows [][]string) []shape.Object {
+// recordsOf returns the rows that are not empty, keyed by the headings in their order.
+func recordsOf(rows, headings [][]string) []shape.Object {
 	records := []shape.Object{}
 	if len(rows) == 0 {
 		return records
 	}
-	keys := g.keys(len(rows[0]))
+	keys := keysOf(headings, len(rows[0]))
 	for _, row := range rows {
 		if strings.Join(row, "") == "" {
 			continue
@@ -235,11 +226,11 @@ func (g *grid) records(rows [][]string) []shape.Object {
 	return records
 }
 
-func (g *grid) keys(width int) []string {
+func keysOf(headings [][]string, width int) []string {
 	keys := make([]string, width)
 	for i := range keys {
 		var parts []string
-		for _, level := range g.Headings {
+		for _, level := range headings {
 			if level[i] != "" {
 				parts = append(parts, level[i])
 			}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -25,16 +26,17 @@ type evaluateArgs struct {
 }
 
 func evaluate(ctx context.Context, c *callRun, a *evaluateArgs) error {
-	r, err := c.perform(ctx, step{op: opEvaluate, args: object{"source": a.Function}})
+	var r protocol.EvaluateResult
+	err := c.perform(ctx, step{order: protocol.Evaluate.Order(&protocol.EvaluateArgs{Source: a.Function}, &r)})
 	if err == nil {
-		c.returned(json.RawMessage(r.Text))
+		c.returned(json.RawMessage(r.JSON))
 	}
 	return err
 }
 
 func usersTool(tool Tool) *declaration {
 	return &declaration{name: tool.Name, withDialog: true, run: func(ctx context.Context, c *callRun) error {
-		if _, err := c.perform(ctx, step{hit: Identity{Role: "tool", Name: tool.Name}}); err != nil {
+		if err := c.perform(ctx, step{hit: Identity{Role: "tool", Name: tool.Name}}); err != nil {
 			return err
 		}
 		args := json.RawMessage("{}")

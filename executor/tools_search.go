@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/reading"
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -58,7 +59,7 @@ func search(ctx context.Context, c *callRun, a *searchArgs) error {
 	if strings.TrimSpace(a.Query) == "" {
 		return errors.New("search needs a query")
 	}
-	if _, err := c.perform(ctx, step{}); err != nil {
+	if err := c.perform(ctx, step{}); err != nil {
 		return err
 	}
 	var passedOver []string
@@ -114,18 +115,19 @@ func (c *callRun) reportResults(passedOver []string) {
 
 func (c *callRun) searchWith(ctx context.Context, engine, query string) (err error) {
 	c.results = nil
-	op, args := opNavigate, object{"url": strings.ReplaceAll(engine, "%s", weburl.Escape(c.config.Secrets.Plain(query)))}
+	resultsPage := strings.ReplaceAll(engine, "%s", weburl.Escape(c.config.Secrets.Plain(query)))
+	order := protocol.Navigate.Order(&protocol.NavigateArgs{URL: resultsPage}, nil)
 	if engine == searchAPI {
-		op = opShow
-		if args["html"], err = serp.Brave(ctx, cmp.Or(c.config.SearchAPIURL, serp.BraveURL), c.config.SearchAPIKey, query); err != nil {
+		markup, err := serp.Brave(ctx, cmp.Or(c.config.SearchAPIURL, serp.BraveURL), c.config.SearchAPIKey, query)
+		if err != nil {
 			return err
 		}
+		order = protocol.Show.Order(&protocol.ShowArgs{HTML: markup}, nil)
+	} else if !c.allows(resultsPage) {
+		return fenced(resultsPage)
 	}
-	if address, _ := args["url"].(string); op == opNavigate && !c.allows(address) {
-		return fenced(address)
-	}
-	if _, err := c.act(ctx, step{op: op}, order{Op: op, Args: args}, nil, false); err != nil {
-		if failedAs(err, failureHTTPStatus) {
+	if _, err := c.act(ctx, step{order: order}, nil, false); err != nil {
+		if protocol.FailedAs(err, protocol.HTTPError) {
 			return fmt.Errorf("HTTP %d", c.status.Status)
 		}
 		return err

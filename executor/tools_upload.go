@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/cause"
 )
 
@@ -38,11 +39,13 @@ func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
 		}
 		paths = append(paths, c.config.Files[i])
 	}
-	s := step{op: opUpload, args: object{"action": "upload", "paths": paths}, deed: Filled}
+	files := protocol.Files{Paths: paths}
+	s := step{order: protocol.AnswerChooser.Order(&files, nil), deed: Filled}
 	if a.Target.given() && !c.status.Chooser {
-		s.op, s.targets, s.press = opAct, []*target{&a.Target}, &press{} // it may take a click to open the picker
+		s.order = protocol.UploadTo.Order(&protocol.UploadToArgs{Files: files}, nil)
+		s.targets, s.press = []*target{&a.Target}, &press{} // it may take a click to open the picker
 	}
-	_, err := c.perform(ctx, s)
+	err := c.perform(ctx, s)
 	if err == nil {
 		c.outcome.add(ValueSet, "%d chosen", len(paths))
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/view"
 )
 
@@ -27,7 +28,7 @@ func find(ctx context.Context, c *callRun, a *findArgs) error {
 	if strings.TrimSpace(a.Text) == "" {
 		return errors.New("find needs a text")
 	}
-	if _, err := c.perform(ctx, step{}); err != nil {
+	if err := c.perform(ctx, step{}); err != nil {
 		return err
 	}
 	if err := c.look(ctx, 0); err != nil {
@@ -55,8 +56,9 @@ func scroll(ctx context.Context, c *callRun, a *scrollArgs) error {
 	if !known {
 		return fmt.Errorf("cannot scroll %q: use down, up, top or bottom", direction)
 	}
-	r, err := c.perform(ctx, step{op: opScroll, args: object{"direction": direction, "byScreen": c.config.Vision}, targets: a.Target.optional()})
-	if err != nil {
+	var r protocol.ScrollResult
+	args := &protocol.ScrollArgs{Direction: protocol.Direction(direction), ByScreen: c.config.Vision}
+	if err := c.perform(ctx, step{order: protocol.Scroll.Order(args, &r), targets: a.Target.optional()}); err != nil {
 		return err
 	}
 	w.find, w.from, w.to = "", next, next+span

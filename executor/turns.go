@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
@@ -126,7 +127,7 @@ func (p *paging) turn(ctx context.Context) (*turn, error) {
 		err = p.goTo(ctx, way.address)
 	} else if err = p.press(ctx, way.control); err == nil && p.status.Status >= http.StatusBadRequest {
 		p.outdated = true
-		_, err = p.op(ctx, opWaitOutPage, nil)
+		_, err = protocol.WaitOutPage.Run(ctx, p.send, protocol.None{})
 	}
 	// The page may come by a way that the driver cannot follow.
 	return &turn{patience: namedWait}, err
@@ -137,8 +138,7 @@ func (p *paging) pagesHaveTurned() bool { return p.status.URL != p.start.URL }
 
 func (p *paging) press(ctx context.Context, control *tree.Node) error {
 	aim := &target{node: control, Target: resolve.Target{Ref: control.Ref}}
-	_, err := p.perform(ctx, step{op: opAct, args: object{"action": "click"}, targets: []*target{aim}, press: &press{}, unseen: true})
-	return err
+	return p.perform(ctx, step{order: protocol.Click.Order(nil, nil), targets: []*target{aim}, press: &press{}, unseen: true})
 }
 
 // scroll goes past the list's last item. With no patience it returns nil if the page took no notice of that.
@@ -146,7 +146,7 @@ func (p *paging) scroll(ctx context.Context, patience time.Duration) (*turn, err
 	if err := p.beforeTurn(ctx); err != nil {
 		return nil, err
 	}
-	r, err := p.op(ctx, opScrollPast, p.reader.scrollArgs())
+	r, err := protocol.ScrollPast.Run(ctx, p.send, p.reader.scrollArgs())
 	if err != nil || patience == 0 && !r.Noticed && !p.shown.around.Loading {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (p *paging) beforeTurn(ctx context.Context) error {
 	trouble, err := p.trouble(ctx)
 	if err == nil {
 		p.atFirst = &listing.Moment{Around: p.shown.around, Trouble: trouble}
-		_, err = p.op(ctx, opWaitOutReads, object{"wanted": true})
+		_, err = protocol.WaitOutReads.Run(ctx, p.send, protocol.WaitOutReadsArgs{Wanted: true})
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -101,7 +102,7 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 
 // Screenshot returns a JPEG of the window, with the secrets covered.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
-	values, refs := []string{}, []string{}
+	var values, refs []string
 	for _, s := range b.config.Secrets {
 		values = append(values, s.Value)
 	}
@@ -112,13 +113,12 @@ func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 		}
 		refs = b.refsWithSecrets()
 	}
-	r, err := b.op(ctx, opScreenshot, object{"values": values, "refs": refs})
-	return r.Image, err
+	r, err := protocol.Screenshot.Run(ctx, b.send, protocol.ScreenshotArgs{Values: values, Refs: refs})
+	return r.JPEG, err
 }
 
 // refsWithSecrets returns the elements from which redaction has taken something.
-func (b *Browser) refsWithSecrets() []string {
-	refs := []string{}
+func (b *Browser) refsWithSecrets() (refs []string) {
 	for _, n := range b.now.Nodes {
 		holder := n.Closest(func(a *tree.Node) bool { return a.Ref != "" })
 		if holder != nil && (b.config.Secrets.firstIn(n.Name+n.Value) != "" || n.Value == masked) {
@@ -129,8 +129,8 @@ func (b *Browser) refsWithSecrets() []string {
 }
 
 // showPDF gives the snapshot of a tab that shows a PDF that file's text, a paragraph for each line.
-func (b *Browser) showPDF(raw *rawSnapshot) {
-	page := pdfPage(rawPage{PDF: raw.PDF}, b.redactor.incoming)
+func (b *Browser) showPDF(raw *protocol.Snapshot) {
+	page := pdfPage(protocol.PageContent{PDF: raw.PDF}, b.redactor.incoming)
 	b.pdfURL, b.pdfLines = raw.URL, nil
 	if page.Err != nil {
 		raw.Nodes = []tree.Node{{Role: "text", Name: page.Err.Error()}}
@@ -155,7 +155,7 @@ func (b *Browser) lines() []view.Line {
 func (b *Browser) notes() []string {
 	var notes []string
 	if len(b.status.Tabs) > 1 {
-		notes = append(notes, b.status.tabList())
+		notes = append(notes, tabList(b.status.Tabs))
 	}
 	if b.status.Status >= 400 {
 		notes = append(notes, fmt.Sprintf("HTTP %d", b.status.Status))

@@ -9,8 +9,9 @@ import (
 // A Held is a value that a browser keeps for a site, and that also stands in an address.
 // It is a cookie, a hidden field or an item of the site's storage.
 type Held struct {
-	Name, Value string
-	Cookie      bool
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Cookie bool   `json:"cookie,omitempty"`
 }
 
 // A Witness follows one browser, and recognises a session's token under any name by where else its value is kept.

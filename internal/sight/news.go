@@ -48,23 +48,26 @@ func (n News) Then(next News) News {
 	}
 }
 
-// A Glimpse is an element that changed, as it then looked. The other side is scripts/shared/protocol.ts in the executor.
-type Glimpse struct {
-	Lines, Objections, Alerts []string
+// A Mutation is an element that changed, as it then looked.
+type Mutation struct {
+	Lines      []string `json:"lines"`
+	Objections []string `json:"objections,omitempty"`
+	Alerts     []string `json:"alerts,omitempty"`
 	// Live says that the page announces it.
-	Live bool
+	Live bool `json:"live,omitempty"`
 	// Written says that its text was written just now, and Alone that nothing beside it was, as it would be in a redraw.
-	Written, Alone bool
+	Written bool `json:"written,omitempty"`
+	Alone   bool `json:"alone,omitempty"`
 	// AfterAnswer says that it changed after the site had answered something that the call sent.
-	AfterAnswer bool
+	AfterAnswer bool `json:"afterAnswer,omitempty"`
 	// Replaced are the words that it was written over.
-	Replaced string
+	Replaced string `json:"replaced,omitempty"`
 }
 
 // A Step is the page at two moments, and what is known of the time between them.
 type Step struct {
 	Before, After Sight
-	Glimpses      []Glimpse
+	Mutations     []Mutation
 	// Acted says that a call typed or pressed something, and Accepted that the site has accepted a change for it.
 	Acted, Accepted bool
 }
@@ -94,7 +97,7 @@ func (m *Messages) Compare(step Step) Diff {
 	came, went := after.Beyond(before), before.Beyond(after)
 	isSamePage := after.URL == before.URL
 
-	messages := slices.Concat(Of(after.Live...).Beyond(before), m.glimpsed(step), m.reloaded(step))
+	messages := slices.Concat(Of(after.Live...).Beyond(before), m.transient(step), m.reloaded(step))
 	answer := slices.DeleteFunc(slices.Clone(came), isRow)
 	if len(answer) > longestAnswer || !isSamePage && !step.Acted {
 		answer = nil
@@ -108,8 +111,8 @@ func (m *Messages) Compare(step Step) Diff {
 	}
 	// What stands in red on a page that was only opened objects to nothing that the run did.
 	if step.Acted || isSamePage && after.Document == before.Document || step.Accepted {
-		diff.News.Objections = newOnes(step, messages, func(s Sight) []string { return s.Objections }, func(g Glimpse) []string { return g.Objections })
-		diff.News.Alerts = newOnes(step, messages, func(s Sight) []string { return s.Alerts }, func(g Glimpse) []string { return g.Alerts })
+		diff.News.Objections = newOnes(step, messages, func(s Sight) []string { return s.Objections }, func(g Mutation) []string { return g.Objections })
+		diff.News.Alerts = newOnes(step, messages, func(s Sight) []string { return s.Alerts }, func(g Mutation) []string { return g.Alerts })
 	}
 	diff.News.Verdicts = verdicts(step)
 	m.lines = slices.Concat(slices.DeleteFunc(m.lines, func(line string) bool { return slices.Contains(answer, line) }), answer)
@@ -121,13 +124,13 @@ func (m *Messages) has(line string) bool { return slices.Contains(m.lines, line)
 
 func isRow(line string) bool { return strings.Contains(line, " | ") }
 
-// glimpsed returns the lines that came and went between the two sights, and the messages that were drawn once more.
-func (m *Messages) glimpsed(step Step) (messages []string) {
-	if len(step.Glimpses) == 0 {
+// transient returns the lines that came and went between the two sights, and the messages that were drawn once more.
+func (m *Messages) transient(step Step) (messages []string) {
+	if len(step.Mutations) == 0 {
 		return nil
 	}
 	was, is := words.Fold(strings.Join(step.Before.Lines, "")), words.Fold(strings.Join(step.After.Lines, ""))
-	for _, g := range step.Glimpses {
+	for _, g := range step.Mutations {
 		for _, line := range g.Lines {
 			isOld := strings.Contains(was, words.Fold(line))
 			hasGone := !isOld && !strings.Contains(is, words.Fold(line)) && !isRow(line)
@@ -158,15 +161,15 @@ func (m *Messages) reloaded(step Step) []string {
 func withdrawn(step Step, went []string) []string {
 	isSameDocument := step.After.Document == step.Before.Document && step.After.URL == step.Before.URL
 	return slices.DeleteFunc(slices.Clone(went), func(line string) bool {
-		replaces := func(g Glimpse) bool { return words.Fold(g.Replaced) == words.Fold(line) }
+		replaces := func(g Mutation) bool { return words.Fold(g.Replaced) == words.Fold(line) }
 		isTakenBack := isRow(line) && !step.Acted && isSameDocument
-		return !isTakenBack && !slices.ContainsFunc(step.Glimpses, replaces)
+		return !isTakenBack && !slices.ContainsFunc(step.Mutations, replaces)
 	})
 }
 
 // verdicts returns the objections that came after the site's answer, unless other new words came with them.
 func verdicts(step Step) (objections []string) {
-	for _, g := range step.Glimpses {
+	for _, g := range step.Mutations {
 		if !g.AfterAnswer {
 			continue
 		}
@@ -183,11 +186,11 @@ func verdicts(step Step) (objections []string) {
 }
 
 // newOnes returns the objections, or the alerts, that the page did not have before or has shown once more.
-func newOnes(step Step, messages []string, ofSight func(Sight) []string, ofGlimpse func(Glimpse) []string) []string {
+func newOnes(step Step, messages []string, ofSight func(Sight) []string, ofMutation func(Mutation) []string) []string {
 	found := Of(ofSight(step.After)...).Beyond(Of(ofSight(step.Before)...))
 	others := slices.Clone(ofSight(step.After))
-	for _, g := range step.Glimpses {
-		others = append(others, ofGlimpse(g)...)
+	for _, g := range step.Mutations {
+		others = append(others, ofMutation(g)...)
 	}
 	for _, line := range others {
 		isInMessage := slices.ContainsFunc(messages, func(message string) bool { return strings.Contains(message, line) })

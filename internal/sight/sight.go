@@ -11,26 +11,26 @@ import (
 
 // A Sight is a page as a person sees it. The zero value shows nothing.
 type Sight struct {
-	URL      string
-	Document string `redact:"no"` // differs each time that a page is loaded
+	URL      string `json:"url,omitempty"`
+	Document string `json:"document,omitempty" redact:"no"` // differs each time that a page is loaded
 	// Drafting says that the field that was last used is in a form with a button to send it, so what is set there has not been saved yet.
-	Drafting bool
+	Drafting bool `json:"drafting,omitempty"`
 
-	Lines  []string // the text that is drawn, a line for each block or row
-	Values []string `redact:"value"` // what the fields hold
+	Lines  []string `json:"lines"`                 // the text that is drawn, a line for each block or row
+	Values []string `json:"values" redact:"value"` // what the fields hold
 	// Drafts are the texts of the page's text areas, also of those that a preview hides.
-	Drafts []string `redact:"value"`
-	Hidden []string // text that is laid out but cannot be seen, such as that of a toast at opacity 0
+	Drafts []string `json:"drafts" redact:"value"`
+	Hidden []string `json:"hidden"` // text that is laid out but cannot be seen, such as that of a toast at opacity 0
 
-	Live []string // those of the lines that the page announces, as it does a status or an alert
+	Live []string `json:"live"` // those of the lines that the page announces, as it does a status or an alert
 	// Objections are the messages that are styled as errors, and a line for each field that is marked as invalid.
-	Objections []string
+	Objections []string `json:"objections"`
 	// Alerts are the alerts that are styled neither as an error, nor as success or information.
-	Alerts []string
+	Alerts []string `json:"alerts"`
 	// Captions are the lines that have a button beside their words, without that button: "Archived." for "Archived. Undo".
-	Captions []string
+	Captions []string `json:"captions"`
 	// Echoes are the lines that repeat what a field still holds, and that stand in no list, heading or link and are not styled as success.
-	Echoes []string
+	Echoes []string `json:"echoes"`
 
 	// View returns the page in the notation that a model reads, which has roles and states. It may be nil.
 	View func() []string `json:"-"`

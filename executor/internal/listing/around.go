@@ -8,71 +8,72 @@ import (
 	"strings"
 )
 
-// Around is what a page shows beside a list's items. The other side is scripts/shared/lists.ts.
+// Around is what a page shows beside a list's items.
 type Around struct {
 	// Lines are the short texts near the list. The nearest come first.
-	Lines []Line
+	Lines []Line `json:"lines"`
 	// Busy is true if the page marks the list itself as being updated.
-	Busy bool
+	Busy bool `json:"busy"`
 	// Loading is true if a spinner, a skeleton or a text such as "Loading…" stands in the list or right beside it.
-	Loading bool
+	Loading bool `json:"loading"`
 	// MayGrow is true if scrolling to the list's end might make the page load more of it.
-	MayGrow bool
+	MayGrow bool `json:"mayGrow"`
 	// Scrolled is true if the window is scrolled on a page that notices that, so a virtual list may no longer draw its first items.
-	Scrolled bool
+	Scrolled bool `json:"scrolled"`
 	// DueIn is how many milliseconds it takes until the timers that scrolling has set off have run.
-	DueIn int
+	DueIn int `json:"dueIn"`
 	// Next is the address that the page gives as rel=next.
-	Next string
+	Next string `json:"next,omitempty"`
 	// HasPrevious is true if the page gives an address as rel=prev.
-	HasPrevious bool
+	HasPrevious bool `json:"hasPrevious"`
 }
 
 // A Line is a short text that stands near a list, outside its items.
 type Line struct {
-	Text string
-	// Kind is "heading", "control" or "plain".
-	Kind string `redact:"no"`
+	Text string   `json:"text"`
+	Kind LineKind `json:"kind" redact:"no"`
 	// Apart is true if a heading or a landmark separates the line from the list.
-	Apart bool
+	Apart bool `json:"apart"`
 	// Within is true if the line stands where the items would.
-	Within bool
+	Within bool `json:"within"`
 	// MarksEmpty is true if the page's markup names the line as the message of an empty list.
-	MarksEmpty bool
+	MarksEmpty bool `json:"marksEmpty"`
 	// Offset is set if the line is a form's button that asks for the list after so many items.
-	Offset int
+	Offset int `json:"offset"`
 }
 
-// Plain is the kind of a [Line] that is no heading and no control.
-const Plain = "plain"
+// A LineKind says what a [Line] belongs to.
+type LineKind string
 
+// A line is plain unless it is a heading or belongs to a control.
 const (
-	control = "control"
-	heading = "heading"
+	Plain   LineKind = "plain"
+	control LineKind = "control"
+	heading LineKind = "heading"
 )
 
 // Trouble is what may have kept a list from loading.
 type Trouble struct {
 	// Objections are the messages that are styled as errors.
-	Objections []string
+	Objections []string `json:"objections"`
 	// Alerts are the announcements that are not styled as success or information.
-	Alerts      []string
-	FailedReads []FailedRead
+	Alerts      []string     `json:"alerts"`
+	FailedReads []FailedRead `json:"failedReads"`
 	// Unanswered is true if a request for data is still open.
-	Unanswered bool
+	Unanswered bool `json:"unanswered"`
 	// Answers counts the requests for data that the tab has had answered.
-	Answers int
+	Answers int `json:"answers"`
 	// ScriptErrors counts the exceptions that the tab's scripts have not caught.
-	ScriptErrors int
+	ScriptErrors int `json:"scriptErrors"`
 	// ResumesIn is how many milliseconds are left of the wait that a Retry-After has asked for.
-	ResumesIn int
+	ResumesIn int `json:"resumesIn"`
 }
 
 // A FailedRead is a request for data that has not succeeded since.
 type FailedRead struct {
-	Text string
+	Text string `json:"text"`
 	// Continues is true if the same path has given data before, so that this was probably a further page of it.
-	Continues bool
+	Continues bool `json:"continues"`
 }
 
 // Usual is what stood beside a list on a day when it had items. Those texts explain nothing about an empty list,

@@ -14,15 +14,24 @@ import (
 
 type object = map[string]any
 
-// Context returns Playwright's options for a browser context.
-func (o Options) Context() (map[string]any, error) {
-	options := object{"ignoreHTTPSErrors": o.IgnoreHTTPSErrors}
-	if o.Locale != "" {
-		options["locale"] = o.Locale
-	}
-	if o.Timezone != "" {
-		options["timezoneId"] = o.Timezone
-	}
+// ContextOptions are Playwright's options for a browser context.
+type ContextOptions struct {
+	IgnoreHTTPSErrors bool          `json:"ignoreHTTPSErrors"`
+	Locale            string        `json:"locale,omitempty"`
+	Timezone          string        `json:"timezoneId,omitempty"`
+	Proxy             *ProxyOptions `json:"proxy,omitempty"`
+}
+
+// ProxyOptions are Playwright's options for a proxy.
+type ProxyOptions struct {
+	Server   string `json:"server"`
+	Username string `json:"username"`
+	Password string `json:"password"`
+}
+
+// Context returns the options of a browser context.
+func (o Options) Context() (ContextOptions, error) {
+	options := ContextOptions{IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, Locale: o.Locale, Timezone: o.Timezone}
 	if o.Proxy == "" {
 		return options, nil
 	}
@@ -31,10 +40,10 @@ func (o Options) Context() (map[string]any, error) {
 	}
 	proxy, err := url.Parse(o.Proxy)
 	if err != nil || proxy.Host == "" {
-		return nil, errors.New("the proxy must look like http://user:password@host:port or socks5://host:port")
+		return options, errors.New("the proxy must look like http://user:password@host:port or socks5://host:port")
 	}
 	password, _ := proxy.User.Password()
-	options["proxy"] = object{"server": proxy.Scheme + "://" + proxy.Host, "username": proxy.User.Username(), "password": password}
+	options.Proxy = &ProxyOptions{Server: proxy.Scheme + "://" + proxy.Host, Username: proxy.User.Username(), Password: password}
 	return options, nil
 }
 

@@ -21,34 +21,34 @@ const (
 )
 
 // A Request is something that a page has sent, with as much of its answer as has come.
-// The other side is Sent in scripts/driver/requests.ts.
 type Request struct {
 	// ID is the same each time that the driver tells of this request.
-	ID     int
-	Via    Via    `redact:"no"`
-	Method string `redact:"no"`
-	URL    string
+	ID     int    `json:"id"`
+	Via    Via    `json:"via" redact:"no"`
+	Method string `json:"method" redact:"no"`
+	URL    string `json:"url"`
 	// Page is the address of the page that sent it.
-	Page string
+	Page string `json:"page"`
 	// Type is the media type of the Body.
-	Type string `redact:"no"`
-	Body string
+	Type string `json:"type,omitempty" redact:"no"`
+	Body string `json:"body,omitempty"`
 	// Override is the method that a header says is meant.
-	Override string `redact:"no"`
+	Override string `json:"override,omitempty" redact:"no"`
 	// Credentials says that the page sent it as the signed-in user, with a token or with its cookies.
-	Credentials bool
+	Credentials bool `json:"credentials,omitempty"`
 	// Load says that it descends from the loading of the page, and Repeats that it descends from a poll.
-	Load, Repeats bool
+	Load    bool `json:"load,omitempty"`
+	Repeats bool `json:"repeats,omitempty"`
 
 	// Open says that the answer is still awaited.
-	Open   bool
-	Status int
+	Open   bool `json:"open"`
+	Status int  `json:"status,omitempty"`
 	// Failure says why there will be no answer.
-	Failure string
+	Failure string `json:"failure,omitempty"`
 	// Landing is the address that the site redirected it to, if any.
-	Landing string
+	Landing string `json:"landing,omitempty"`
 	// Answer is the start of the answer's body, if that is JSON, a frame, or a page with a password field.
-	Answer string
+	Answer string `json:"answer,omitempty"`
 }
 
 // IsBackground reports whether the page sent the request by itself, and no call set it off.

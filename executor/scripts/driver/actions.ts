@@ -1,44 +1,20 @@
-// What can be done to one element.
+// The ops on one element.
 import { isDateLike } from '../shared/dates';
-import type { Armed } from '../shared/protocol';
-import type { KnownNumber } from '../shared/values';
+import type { ActResult, Aim, Armed, ChoiceResult, ClickArgs, Done, DragArgs, DragResult, Ending, Keys, PressOnArgs, SelectArgs, TypeArgs, TypeResult, UploadToArgs } from '../shared/protocol';
 import { choose, chooseIfSearched, chooseNatively } from './choose';
+import { session } from './config';
 import { replacePartOfCode } from './editor';
+import { onElement } from './element';
 import { checkInnerFrames, noteTyping } from './embedded';
 import { ways } from './enter';
 import { Failure } from './failure';
 import { frameOf, type Handle, handleOf, inPage } from './frames';
 import { clearByKeys, isTypable, typeByKeys } from './keys';
 import type { Tab } from './tabs';
-import { spell } from './typing';
-import { uploadTo } from './upload';
-import { ignore, within } from './waiting';
+import { readBack, spell, textFor, wantedBy } from './typing';
+import { giveTo } from './upload';
+import { ignore, type Live, within } from './waiting';
 import { fieldOf, needFocus, pause, timing, type Widget, type Worked } from './widget';
-
-export interface Action {
-  action: keyof typeof actions;
-  checked?: boolean;
-  doubleClick?: boolean;
-  button?: 'left' | 'right';
-  modifiers?: ('Alt' | 'Control' | 'Meta' | 'Shift')[];
-  text: string;
-  oldText?: string;
-  slowly?: boolean;
-  /** Enter is to follow the text. */
-  submit?: boolean;
-  /** The text is the field's whole value, and no call will pick a suggestion for it. */
-  isWhole?: boolean;
-  /** No later call acts on the page, though a check or a read may look at the suggestions. */
-  isLast?: boolean;
-  number?: KnownNumber;
-  values: string[];
-  paths: string[];
-  key: string;
-  times: number;
-  toRef: string;
-  byX: number;
-  byY: number;
-}
 
 interface Box {
   x: number;
@@ -47,16 +23,18 @@ interface Box {
   height: number;
 }
 
-type Act = (tab: Tab, widget: Widget, action: Action, was: Armed) => Promise<Worked | void>;
+export function click(tab: Tab, args: ClickArgs, live: Live): Promise<Done<ActResult>> {
+  const isPlain = !args.doubleClick && args.button !== 'right' && !args.modifiers?.length && args.checked === undefined;
+  return onElement(tab, args, live, {
+    clicks: isPlain && !args.lenient,
+    async act({ widget, was }) {
+      await clickOn(widget, args, was);
+      return { ending: { clicked: true } };
+    },
+  });
+}
 
-/** Each action gets the element as the page described it. */
-export const actions: Record<'click' | 'type' | 'select' | 'hover' | 'press' | 'drag' | 'upload', Act> = {
-  click, type, select, press, drag,
-  hover: (_, { el }) => el.hover(timing),
-  upload: (tab, widget, { paths }) => uploadTo(tab, widget, paths),
-};
-
-async function click(_: Tab, widget: Widget, { checked, doubleClick, button, modifiers }: Action, was: Armed): Promise<void> {
+async function clickOn(widget: Widget, { checked, doubleClick, button, modifiers }: ClickArgs, was: Armed): Promise<void> {
   const { el, mouse } = widget;
   await checkInnerFrames(widget);
   if (was.point) return void await within(timing.timeout, mouse.click(was.point.x, was.point.y));
@@ -67,7 +45,37 @@ async function click(_: Tab, widget: Widget, { checked, doubleClick, button, mod
   await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
 }
 
-async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
+export function hover(tab: Tab, aim: Aim, live: Live): Promise<Done<ActResult>> {
+  return onElement(tab, aim, live, { act: ({ widget }) => widget.el.hover(timing) });
+}
+
+export function uploadTo(tab: Tab, args: UploadToArgs, live: Live): Promise<Done<ActResult>> {
+  return onElement(tab, args, live, { act: ({ widget }) => giveTo(tab, widget, args.paths) });
+}
+
+export function type(tab: Tab, args: TypeArgs, live: Live): Promise<Done<TypeResult>> {
+  const { responses } = tab;
+  const locale = session.options.locale ?? '';
+  return onElement<TypeResult>(tab, args, live, {
+    enters: true,
+    locale,
+    async act({ widget, was, end }) {
+      const call = { ...args, text: textFor(args, was, locale) };
+      const wanted = wantedBy(call, was);
+      const worked = await typeOrChoose(tab, widget, call, was) ?? {};
+      const isPlainText = !call.slowly && was.takes === 'text';
+      const onlySearched = isPlainText && !!worked.readBack;
+      const ending: Ending = { leave: call.leave, filled: isPlainText && !onlySearched, chose: onlySearched || was.takes === 'choice' };
+      if (!wanted || worked.chosen || !live()) return { result: worked, ending };
+
+      const hasSent = () => tab.responses > responses;
+      const { kept, restored, ...rested } = await readBack({ widget, call, was, live, hasSent, end: (more) => end({ ...ending, ...more }) }, wanted);
+      return { result: { ...worked, kept, restored }, rested };
+    },
+  });
+}
+
+async function typeOrChoose(tab: Tab, widget: Widget, action: TypeArgs, was: Armed): Promise<Worked | void> {
   // A select that writes its choice into its own input is read back as any field is once it is left, but no call leaves the last field.
   const isCombobox = async () => was.notation?.kind === 'shared' || (action.isLast && await widget.el.getAttribute('role') === 'combobox');
   const maySearch = was.takes === 'text' && action.text && !action.oldText && await isCombobox();
@@ -76,7 +84,7 @@ async function type(tab: Tab, widget: Widget, action: Action, was: Armed): Promi
   return maySearch ? chooseIfSearched(widget, action, was) : worked;
 }
 
-async function enterText(tab: Tab, widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
+async function enterText(tab: Tab, widget: Widget, action: TypeArgs, was: Armed): Promise<Worked | void> {
   const { slowly, oldText } = action;
   const text = spell(action, was);
   const { el, keyboard } = widget;
@@ -102,17 +110,31 @@ async function enterText(tab: Tab, widget: Widget, action: Action, was: Armed): 
   return keyboard.type(text);
 }
 
-function select(_: Tab, widget: Widget, { values }: Action, { options }: Armed): Promise<Worked> {
-  return options ? chooseNatively(widget, values, options) : choose(widget, values);
+export function select(tab: Tab, args: SelectArgs, live: Live): Promise<Done<ChoiceResult>> {
+  return onElement<ChoiceResult>(tab, args, live, {
+    enters: true,
+    async act({ widget, was: { options } }) {
+      const result = await (options ? chooseNatively(widget, args.values, options) : choose(widget, args.values));
+      return { result, ending: { leave: 'quietly', chose: true } };
+    },
+  });
 }
 
-async function press(tab: Tab, widget: Widget, action: Action): Promise<void> {
-  await (await fieldOf(widget)).focus();
-  await needFocus(widget.el);
-  await pressKeys(tab, action);
+export function pressOn(tab: Tab, args: PressOnArgs, live: Live): Promise<Done<ActResult>> {
+  return onElement(tab, args, live, {
+    async act({ widget }) {
+      await (await fieldOf(widget)).focus();
+      await needFocus(widget.el);
+      await pressKeys(tab, args);
+    },
+  });
 }
 
-async function drag(tab: Tab, widget: Widget, { toRef, byX, byY }: Action): Promise<Worked> {
+export function drag(tab: Tab, args: DragArgs, live: Live): Promise<Done<DragResult>> {
+  return onElement<DragResult>(tab, args, live, { act: async ({ widget }) => ({ result: await dragFrom(tab, widget, args) }) });
+}
+
+async function dragFrom(tab: Tab, widget: Widget, { toRef, byX, byY }: DragArgs): Promise<DragResult> {
   const { el, frame, mouse } = widget;
   const to = await handleOf(tab, toRef);
   if (!to) throw new Failure('detached', 'the place to drop it is gone');
@@ -139,7 +161,7 @@ async function drag(tab: Tab, widget: Widget, { toRef, byX, byY }: Action): Prom
   return isThere && is ? { place: is.key === was?.key ? '' : is.words } : {};
 }
 
-export async function pressKeys({ page }: Tab, { key, times }: { key: string; times: number }): Promise<void> {
+export async function pressKeys({ page }: Tab, { key, times }: Keys): Promise<void> {
   for (let i = 0; i < times; i++) await page.keyboard.press(key);
 }
 

@@ -1,9 +1,8 @@
 // Chooses in anything that offers a choice.
 
 import { isAnotherNumber } from '../shared/choices';
-import type { Armed, Option } from '../shared/protocol';
+import type { Armed, Option, TypeArgs } from '../shared/protocol';
 import { fold } from '../shared/text';
-import type { Action } from './actions';
 import { failureOf } from './failure';
 import { elementIn, type Handle, inPage } from './frames';
 import { sleep } from './waiting';
@@ -36,7 +35,7 @@ function noOption(wanted: string, labels: string[]): Error {
 }
 
 /** A text that the last call has left in a combobox, for which the next may pick a suggestion. */
-let openSearch: { widget: Widget; action: Action } | undefined;
+let openSearch: { widget: Widget; action: TypeArgs } | undefined;
 
 /** Follows up the last call's search, unless this call aims at its box or at a suggestion. It reports whether it has chosen an option. */
 export async function finishSearch({ el, frame }: Widget): Promise<boolean> {
@@ -57,12 +56,12 @@ export async function finishSearch({ el, frame }: Widget): Promise<boolean> {
  * Follows up a text that was typed into a combobox. A select drops that text when it is left, since it only searched the options,
  * and then the option with those words is chosen. That waits for the next call, if it may pick a suggestion itself.
  */
-export async function chooseIfSearched(widget: Widget, action: Action, was: Armed): Promise<Worked | void> {
+export async function chooseIfSearched(widget: Widget, action: TypeArgs, was: Armed): Promise<Worked | void> {
   if (action.submit || action.isWhole || action.isLast) return chooseIfDropped(widget, action, was.value);
   openSearch = { widget, action };
 }
 
-async function chooseIfDropped(widget: Widget, { text, submit, isWhole, isLast }: Action, earlier = ''): Promise<Worked | void> {
+async function chooseIfDropped(widget: Widget, { text, submit, isWhole, isLast }: TypeArgs, earlier = ''): Promise<Worked | void> {
   const field = await fieldOf(widget);
   await pause(widget).catch(() => {});
   // A search box that proposes no option for Enter is not left without need, since that would close its suggestions.

@@ -1,6 +1,5 @@
-import type { BrowserContext, BrowserContextOptions, Cookie, Page } from 'playwright-core';
-import type { SocketPolicy } from '../shared/protocol';
-import type { Suspicion } from './holds';
+import type { BrowserContext, Cookie, Page } from 'playwright-core';
+import type { Config } from '../shared/protocol';
 
 export interface StoredOrigin {
   origin: string;
@@ -8,32 +7,18 @@ export interface StoredOrigin {
   sessionStorage?: { name: string; value: string }[];
 }
 
-export interface Config extends Suspicion {
-  id: string;
-  /** The browser is someone else's, and only our own tabs may be touched. */
-  guest: boolean;
-  attached: boolean;
-  /** The browser's process is another driver's, and this one has a context of its own in it. */
-  nested: boolean;
-  options: BrowserContextOptions;
-  /** A pattern for the "host:port" that may be navigated to, or "". */
-  fence: string;
-  readOnly: boolean;
-  sockets: SocketPolicy;
-  downloadDir: string;
-  /** The names of the files that are in the folder already. */
-  taken: string[];
-  blockMedia: boolean;
+interface Session extends Config {
   storage: { cookies?: Cookie[]; origins?: StoredOrigin[] } | null;
-  pageScript: string;
+  blank: Page;
+  context: BrowserContext;
 }
 
 /** What this driver was started with. Each driver is evaluated anew, so its modules share nothing with another's. */
-export let session: Config & { blank: Page; context: BrowserContext };
+export let session: Session;
 
 export function configure(config: Config, blank: Page, context: BrowserContext): void {
   const pageScript = `${config.pageScript};window[Symbol.for('graphrun')].guardSockets(${JSON.stringify(config.sockets)})`;
-  session = { ...config, pageScript, blank, context };
+  session = { ...config, storage: config.storage as Session['storage'], pageScript, blank, context };
 }
 
 interface Registry {

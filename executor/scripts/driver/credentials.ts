@@ -1,14 +1,8 @@
 // Finds what the browser holds that may be a session's token. Go does the judging: see internal/conceal.
+import type { Held } from '../shared/protocol';
 import { session } from './config';
 import { type Tab, tabs } from './tabs';
 import { ignore, within } from './waiting';
-
-/** The other side is Held in internal/conceal/witness.go. */
-interface Held {
-  name: string;
-  value: string;
-  cookie?: boolean;
-}
 
 /** A parameter of an address whose value is long enough to be a token. */
 const LONG_PARAMETER = /[?&#;][\w.-]+=([\w%.~+=:!*/-]{12,})/g;

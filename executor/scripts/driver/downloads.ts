@@ -23,7 +23,7 @@ export function print(page: Page): Promise<void> {
 }
 
 async function keep(suggested: string, write: (path: string) => Promise<unknown>): Promise<void> {
-  const name = freeName(suggested, (other) => names.has(other) || session.taken.includes(other));
+  const name = freeName(suggested, (other) => names.has(other) || (session.taken ?? []).includes(other));
   names.add(name);
   saving++;
   emit('downloading', name);

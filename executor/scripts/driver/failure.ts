@@ -1,6 +1,5 @@
 // Playwright reports its failures only in words. This is the one place that reads them, so that all else decides on a kind.
-
-export type FailureKind = 'covered' | 'detached' | 'download' | 'superseded' | 'navigated' | 'aborted' | 'httpStatus' | 'network' | 'other';
+import type { FailureKind } from '../shared/protocol';
 
 export class Failure extends Error {
   constructor(readonly kind: FailureKind, message: string) {

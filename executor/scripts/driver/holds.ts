@@ -1,10 +1,7 @@
 // Holds requests before they leave, until Go has decided on them.
+import type { Config, SentRequest } from '../shared/protocol';
 import { LONGEST_BODY, mentions } from '../shared/traffic';
-import type { Sent } from './requests';
 import { notify } from './waiting';
-
-/** Which requests Go wants to decide on: none, those that look risky, or also all that are no GET. */
-export type Holding = '' | 'suspects' | 'writes';
 
 export interface Outgoing {
   method: string;
@@ -13,20 +10,14 @@ export interface Outgoing {
   postData?: string;
 }
 
-/** The words for which a request is worth Go's judgement: one that is no GET, and a GET. */
-export interface Suspicion {
-  writeWords: string[];
-  linkWords: string[];
-}
-
-const held = new Map<number, { request: Sent; decide: (allowed: boolean) => void }>();
+const held = new Map<number, { request: SentRequest; decide: (allowed: boolean) => void }>();
 
 export function isRead(method: string): boolean {
   return /^(GET|HEAD|OPTIONS)$/.test(method);
 }
 
 /** A quick test that lets most requests through at once. Go judges the rest. */
-export function isSuspect({ method, url, headers, postData = '' }: Outgoing, { writeWords, linkWords }: Suspicion): boolean {
+export function isSuspect({ method, url, headers, postData = '' }: Outgoing, { writeWords, linkWords }: Pick<Config, 'writeWords' | 'linkWords'>): boolean {
   const { pathname, search } = new URL(url);
   if (isRead(method)) return mentions(decoded(pathname + search), linkWords);
   const override = Object.entries(headers).find(([name]) => /^x-(http-)?method/i.test(name))?.[1];
@@ -41,7 +32,7 @@ function decoded(text: string): string {
 }
 
 /** Resolves with whether the request may leave. */
-export function hold(request: Sent): Promise<boolean> {
+export function hold(request: SentRequest): Promise<boolean> {
   return new Promise((decide) => {
     held.set(request.id, { request, decide });
     notify();
@@ -52,7 +43,7 @@ export function isHolding(): boolean {
   return held.size > 0;
 }
 
-export function heldRequests(): Sent[] {
+export function heldRequests(): SentRequest[] {
   return [...held.values()].map(({ request }) => request);
 }
 

@@ -1,7 +1,8 @@
 // The driver lives in the Playwright MCP server, and gets only data from Go. It works in tabs of its own:
 // the server's current tab stays blank, so that a dialog or a hanging request never holds up the server's replies.
 import type { Page } from 'playwright-core';
-import { type Config, configure, registry, session } from './config';
+import type { Config, Reply } from '../shared/protocol';
+import { configure, registry, session } from './config';
 import { heldIn } from './credentials';
 import { intercept, interceptTab } from './intercept';
 import { watchRequests } from './requests';
@@ -29,7 +30,7 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
 }
 
 /** A page that has a request held may answer nothing, so it is left alone. */
-async function answer(order: Parameters<typeof run>[0]) {
+async function answer(order: Parameters<typeof run>[0]): Promise<Reply> {
   const reply = await run(order);
   return 'status' in reply ? { ...reply, credentials: await heldIn(reply) } : reply;
 }

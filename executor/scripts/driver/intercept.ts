@@ -1,9 +1,10 @@
 // Stops requests in the browser, for the fence and for holds. It listens to the
 // browser as a whole, since a page's own session hears of a popup too late.
 import type { CDPSession } from 'playwright-core';
+import type { Holding, SentRequest } from '../shared/protocol';
 import { registry, session } from './config';
-import { hold, type Holding, isRead, isSuspect, type Outgoing } from './holds';
-import { awaitOwnWrites, describe, forget, personIsActing, type Sent, sentAs } from './requests';
+import { hold, isRead, isSuspect, type Outgoing } from './holds';
+import { awaitOwnWrites, describe, forget, personIsActing, sentAs } from './requests';
 import { current, type Tab } from './tabs';
 import { emit, ignore } from './waiting';
 import { followWorkersRequest, hearWorkersAnswer, isAnswerAwaited, stopAwaiting } from './workers';
@@ -91,7 +92,7 @@ async function conclude(cdp: CDPSession, { requestId, resourceType }: Paused, al
 }
 
 /** If a request is a write by one of our shared workers or service workers, this sees that it is followed, and returns it. */
-async function writeOfWorker({ requestId, request, frameId }: Paused): Promise<Sent | undefined> {
+async function writeOfWorker({ requestId, request, frameId }: Paused): Promise<SentRequest | undefined> {
   if (isRead(request.method) || registry().frames.has(frameId)) return undefined;
   const target = await targetOf(frameId);
   if (!current || personIsActing || !target?.type.endsWith('_worker') || target.browserContextId !== contextId) return undefined;
@@ -100,7 +101,7 @@ async function writeOfWorker({ requestId, request, frameId }: Paused): Promise<S
   return passedOn ?? followWorkersRequest(current, requestId, request);
 }
 
-async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => Promise<boolean>, known?: Sent): Promise<boolean> {
+async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => Promise<boolean>, known?: SentRequest): Promise<boolean> {
   const { method, url } = request;
   const leaving = resourceType === 'Document' && topFrames.get(frameId);
   if (leaving) await awaitOwnWrites(leaving);
@@ -120,12 +121,12 @@ async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => 
 }
 
 /** Decides on a frame that a page keeps back. What a page sends as it loads is its subscriptions. */
-export async function mayFrameLeave(frame: Sent): Promise<boolean> {
+export async function mayFrameLeave(frame: SentRequest): Promise<boolean> {
   if (session.readOnly) return !closing && askGo(frame);
   return !holding || personIsActing || !!frame.load || askGo(frame);
 }
 
-async function askGo(sent: Sent): Promise<boolean> {
+async function askGo(sent: SentRequest): Promise<boolean> {
   const allowed = await hold(sent);
   if (!allowed) {
     forget(sent);

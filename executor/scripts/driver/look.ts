@@ -1,10 +1,10 @@
-// The ops that only look: snapshots, screenshots, tables, and what a call would set off.
+// The ops that only look: snapshots, screenshots, and what a call would set off.
 import type { Frame } from 'playwright-core';
 import type { Point } from '../page/inspect';
-import type { TreeNode } from '../shared/protocol';
+import type { InspectArgs, InspectResult, LookArgs, LookResult, ScreenshotArgs, ScreenshotResult, Snapshot, TreeNode } from '../shared/protocol';
 import { session } from './config';
 import { failureOf } from './failure';
-import { frameAt, frameOf, frameOfRef, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
+import { frameAt, frameOfRef, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
 import { pdfOf } from './pdf';
 import { settle } from './settle';
 import type { Tab } from './tabs';
@@ -12,7 +12,7 @@ import { BOUND, FRAME_BOUND, ignore, sleep, within } from './waiting';
 
 const MOST_ELEMENTS = 200_000;
 
-export async function snapshot(tab: Tab) {
+export async function snapshot(tab: Tab): Promise<Snapshot> {
   const { navigations } = tab;
   try {
     return await snapshotOnce(tab);
@@ -23,7 +23,7 @@ export async function snapshot(tab: Tab) {
   }
 }
 
-async function snapshotOnce(tab: Tab) {
+async function snapshotOnce(tab: Tab): Promise<Snapshot> {
   const frames = framesOf(tab);
   const parts = await Promise.all(frames.map((frame) => (frame.parentFrame() ? within(FRAME_BOUND, snapshotOf(frame).catch(ignore)) : snapshotOf(frame))));
   const [top] = parts;
@@ -62,39 +62,34 @@ export function sameVersions(a: string[], b: (string | undefined)[]): boolean {
   return a.length > 0 && a.join() === b.filter(Boolean).join();
 }
 
-/** Takes a snapshot once the page has left the given versions. If it stays at them for `wait` ms, it takes one only `always`. */
-export async function look(tab: Tab, { versions, wait = 0, always }: { versions?: string[]; wait?: number; always?: boolean }) {
+/** Takes a snapshot once the page has left the given versions. If it stays at them, it takes one only after a `wait`, since styles alone may have changed it. */
+export async function look(tab: Tab, { versions, wait = 0 }: LookArgs): Promise<LookResult> {
   const deadline = Date.now() + wait;
   while (versions && sameVersions(versions, await inFrames(tab, (frame) => inPage(frame, 'version')))) {
-    if (Date.now() >= deadline) return always ? { snapshot: await snapshot(tab) } : {};
+    if (Date.now() >= deadline) return wait > 0 ? { snapshot: await snapshot(tab) } : {};
     await sleep(25);
   }
   return { snapshot: await snapshot(tab) };
 }
 
 /** Takes a picture with these values and elements, the password fields and the fields that got a secret covered. */
-export async function screenshot(tab: Tab, { values, refs }: { values: string[]; refs: string[] }) {
+export async function screenshot(tab: Tab, { values = [], refs = [] }: ScreenshotArgs): Promise<ScreenshotResult> {
   await Promise.all(refs.map(async (ref) => (await handleOf(tab, ref))?.evaluate((el) => el.setAttribute('data-graphrun-secret', ''))));
   const frames = framesOf(tab);
   const hasMarks = await Promise.all(frames.map((frame) => within(frame.parentFrame() ? FRAME_BOUND : BOUND, inPage(frame, 'markPasswords').catch(ignore))));
   const mask = frames.filter((_, index) => values.length || hasMarks[index]).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
   const image = await tab.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask });
-  return { image: image.toString('base64') };
-}
-
-export async function table(tab: Tab, { ref }: { ref: string }) {
-  const el = await handleOf(tab, ref);
-  return el ? { table: await inPage(await frameOf(tab, el), 'table', el) } : { stale: true };
+  return { jpeg: image.toString('base64') };
 }
 
 /** Says what a click or a key would set off: on a ref, at a point, or where the focus is. */
-export async function inspect(tab: Tab, { ref, x, y, enter }: Point & { ref?: string; enter?: boolean }) {
+export async function inspect(tab: Tab, { ref, at, enter }: InspectArgs): Promise<InspectResult> {
   if (ref) {
     const frame = frameOfRef(tab, ref);
     return (frame && await inPage(frame, 'hitByRef', ref, enter).catch(ignore)) || { stale: true };
   }
   let frame = tab.page.mainFrame();
-  let point: Point = { x, y };
+  let point: Point = at ?? {};
   for (;;) {
     const hit = await inPage(frame, 'hitBy', null, point, enter);
     if (!hit || !('inFrame' in hit)) return { hit };

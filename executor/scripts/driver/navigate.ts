@@ -1,18 +1,13 @@
 // The ops that move between pages and tabs.
+import type { Credentials, Done, NavigateArgs, ShowArgs, TabsArgs } from '../shared/protocol';
 import { session } from './config';
 import { failureOf } from './failure';
 import { Patience } from './reads';
 import { forgetEntered } from './reloaded';
-import { settle } from './settle';
+import { settled } from './settle';
 import { dropSeed } from './storage';
 import { current, openTab, ownTabs, select, type Tab } from './tabs';
 import { BOUND, happened, ignore, NAVIGATION_TIMEOUT, sleep, until } from './waiting';
-
-export interface Credentials {
-  username: string;
-  password: string;
-  origin: string;
-}
 
 /** Opens an address. If the site says to come back later, it waits and does so. */
 export async function goto(tab: Tab, url: string): Promise<void> {
@@ -62,36 +57,36 @@ async function gotoOnce(tab: Tab, url: string): Promise<void> {
   }
 }
 
-export async function navigate(tab: Tab, { url, anew }: { url: string; anew?: boolean }) {
+export async function navigate(tab: Tab, { url, anew }: NavigateArgs): Promise<Done> {
   forgetEntered();
   tab.chooser = undefined;
   if (anew && url.includes('#')) await goto(tab, 'about:blank');
   await goto(tab, url);
   await dropSeed();
-  return settle(current);
+  return settled(current);
 }
 
 /** Answers one site's requests for basic authentication. In an address, credentials would break the page's own requests. */
-export async function signIn(_: Tab, { username, password, origin }: Credentials) {
+export async function signIn(_: Tab, { username, password, origin }: Credentials): Promise<Done> {
   const forOrigin = { username, password, origin: new URL(origin).origin };
   await session.context.setHTTPCredentials(forOrigin);
   return {};
 }
 
-export async function show(tab: Tab, { html }: { html: string }) {
+export async function show(tab: Tab, { html }: ShowArgs): Promise<Done> {
   await goto(tab, 'about:blank');
   await tab.page.setContent(html);
-  return settle(tab);
+  return settled(tab);
 }
 
-export async function back(tab: Tab) {
+export async function back(tab: Tab): Promise<Done> {
   const from = tab.page.url();
   const response = await tab.page.goBack({ waitUntil: 'domcontentloaded', timeout: NAVIGATION_TIMEOUT });
   if (!response && from === tab.page.url()) throw new Error('this tab has no earlier page');
-  return settle(current);
+  return settled(current);
 }
 
-export async function manageTabs(tab: Tab, { action, index, url }: { action: string; index?: number; url?: string }) {
+export async function manageTabs(tab: Tab, { action, index, url }: TabsArgs): Promise<Done> {
   const chosen = index === undefined ? tab : ownTabs()[index];
   if (!chosen) throw new Error(`there is no tab ${index}: they are numbered from 0 to ${ownTabs().length - 1}`);
   if (action === 'close') await chosen.page.close();
@@ -101,5 +96,5 @@ export async function manageTabs(tab: Tab, { action, index, url }: { action: str
   }
   const shown = action === 'new' || !current ? await openTab() : current;
   select(shown);
-  return url ? navigate(shown, { url }) : settle(shown);
+  return url ? navigate(shown, { url }) : settled(shown);
 }

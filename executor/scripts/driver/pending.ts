@@ -1,4 +1,5 @@
 // Brings to an end what earlier calls have left going: requests that are unanswered, and timers that have yet to run.
+import type { Done, FinishPendingArgs, FinishPendingResult } from '../shared/protocol';
 import { session } from './config';
 import { frameOf, handleOf, inFrames, inPage } from './frames';
 import { awaitAnswers } from './requests';
@@ -6,25 +7,15 @@ import { settle } from './settle';
 import { current, ownTabs, type Tab } from './tabs';
 import { BOUND, ignore, sleep } from './waiting';
 
-interface Pending {
-  /** The requests to wait for, and for how many ms. */
-  ids?: number[];
-  wait?: number;
-  /** Whether to run the timers early, and the element that is about to be pressed, which they must not take away. */
-  hurry?: boolean;
-  ref?: string;
-  /** Whether to wait for the page to rest even if nothing was pending. */
-  always?: boolean;
-}
-
-export async function finishPending(tab: Tab, { ids = [], wait = 0, hurry, ref, always }: Pending) {
+/** With `always`, it waits for the page to rest even if nothing was pending. */
+export async function finishPending(tab: Tab, { ids = [], wait = 0, hurry, ref, always }: FinishPendingArgs & { always?: boolean }): Promise<Done<FinishPendingResult>> {
   const awaits = always || (wait > 0 && ids.length > 0);
   const answered = await awaitAnswers(ids, wait);
   if (awaits) await sleep(100); // the page no longer counts that work as a call's
   const hurried = hurry && answered && await hurryTimers(tab, ref);
   if (!awaits && !hurried) return {};
   const { versions, unanswered } = await settle(current);
-  return { versions, hurried, unanswered: unanswered || !answered };
+  return { hurried, settled: { versions, unanswered: unanswered || !answered } };
 }
 
 async function hurryTimers(tab: Tab, ref: string | undefined): Promise<boolean> {

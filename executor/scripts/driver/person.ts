@@ -1,5 +1,5 @@
 // Collects what a person does in the driver's tabs: in their pages, in the address bar, and in the browser's dialogs.
-import { API_KEY, type Gesture } from '../shared/protocol';
+import { API_KEY, type AwaitGestureArgs, type Done, type Gesture } from '../shared/protocol';
 import { session } from './config';
 import { onNewTab, ownTabs, type Tab } from './tabs';
 import { ignore, notify, until } from './waiting';
@@ -17,7 +17,7 @@ export function hearGesture(gesture: (typeof heard)[number]): void {
 }
 
 /** Waits up to `wait` ms for a gesture. The first call starts the watch. */
-export async function awaitGesture(_: Tab, { wait }: { wait: number }) {
+export async function awaitGesture(_: Tab, { wait }: AwaitGestureArgs): Promise<Done> {
   if (!isWatching) {
     isWatching = true;
     onNewTab(watch);
@@ -28,8 +28,8 @@ export async function awaitGesture(_: Tab, { wait }: { wait: number }) {
 }
 
 /** Returns the gestures since the last reply. An op cannot carry them, since a dialog may end its turn early. */
-export async function takeGestures() {
-  return (await Promise.all(heard.splice(0))).filter(Boolean);
+export async function takeGestures(): Promise<Gesture[]> {
+  return (await Promise.all(heard.splice(0))).filter((gesture) => !!gesture);
 }
 
 async function watch({ page }: Tab): Promise<void> {

@@ -1,5 +1,6 @@
 // Follows the requests by which a page fetches its data, since a list can be believed only if they have succeeded.
 import type { APIResponse, CDPSession, Page, Request, Response } from 'playwright-core';
+import type { FailedRead } from '../shared/protocol';
 import { session } from './config';
 import { ignore, sleep, within } from './waiting';
 
@@ -23,13 +24,6 @@ export class Patience {
     this.waited += delay;
     return delay;
   }
-}
-
-/** A FailedRead is a request for data that has not succeeded since. */
-interface FailedRead {
-  text: string;
-  /** The same path has given data before, so this was probably a further page of it. */
-  continues: boolean;
 }
 
 interface Sent {

@@ -2,7 +2,7 @@
 // So the driver keeps a copy of each document's unsent values, and tells the document's successor of them.
 
 import type { Frame } from 'playwright-core';
-import type { Calm, Unsent } from '../shared/protocol';
+import type { Idle, Unsent } from '../shared/protocol';
 import { inPage } from './frames';
 import type { Tab } from './tabs';
 import { ignore } from './waiting';
@@ -10,7 +10,7 @@ import { ignore } from './waiting';
 const byDocument = new Map<string, { frame: Frame; url: string; unsent: Unsent[] }>();
 
 /** Keeps what a document has reported as it came to rest. */
-export function keepEntered(frame: Frame, { version, unsent }: Partial<Calm>): void {
+export function keepEntered(frame: Frame, { version, unsent }: Partial<Idle>): void {
   const [document] = version?.split(':') ?? [];
   if (unsent?.length) byDocument.set(document, { frame, url: frame.url(), unsent });
   else byDocument.delete(document);

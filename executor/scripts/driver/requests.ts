@@ -1,33 +1,15 @@
 // Follows each request that may be a change, from its sending to its answer. Go says what they mean: see internal/traffic.
 import type { Request, Response } from 'playwright-core';
-import type { Answer, Declared, Frame, Lineage } from '../shared/protocol';
+import type { Answer, Declared, Frame, SentRequest, Via } from '../shared/protocol';
 import { LONGEST_BODY, tellingPart } from '../shared/traffic';
 import { session } from './config';
 import { isRead, isSuspect, type Outgoing } from './holds';
 import type { Tab } from './tabs';
 import { BOUND, ignore, notify, until, within } from './waiting';
 
-/** The other side is Request in internal/traffic/traffic.go. */
-export interface Sent extends Partial<Lineage> {
-  id: number;
-  via: 'document' | 'script' | 'beacon' | 'socket';
-  method: string;
-  url: string;
-  page: string;
-  type?: string;
-  body?: string;
-  override?: string;
-  credentials?: boolean;
-  open: boolean;
-  status?: number;
-  failure?: string;
-  landing?: string;
-  answer?: string;
-}
-
 /** A request of which more is still to be heard. */
 interface Followed {
-  sent: Sent;
+  sent: SentRequest;
   tab: Tab;
   /** The tab's count of navigations when it was sent, and the time. */
   navigations: number;
@@ -38,7 +20,7 @@ interface Followed {
   reading?: boolean;
 }
 
-const WAYS: Record<string, Sent['via']> = { document: 'document', fetch: 'script', xhr: 'script', ping: 'beacon' };
+const WAYS: Record<string, Via> = { document: 'document', fetch: 'script', xhr: 'script', ping: 'beacon' };
 /** The most requests of the page's own, and the most reads, that one reply tells of. */
 const MOST_INCIDENTAL = 200;
 /** The longest wait for the body of an answer, in ms. */
@@ -49,11 +31,11 @@ const DECLARED_WAIT = 200;
 const ofRequest = new WeakMap<Request, Followed>();
 const followed = new Set<Followed>();
 /** The requests of which there is something to tell Go. */
-const news = new Set<Sent>();
+const news = new Set<SentRequest>();
 /** What the pages have said of the requests that they are about to send, by method and address, in order. */
 const declared = new Map<string, Declared[]>();
 /** The requests that the browser has been seen to pause. */
-const paused = new WeakSet<Sent>();
+const paused = new WeakSet<SentRequest>();
 let nextId = 1;
 
 /** A person has the mouse and keyboard, until Go's next order. What the pages send meanwhile is no call's. */
@@ -85,7 +67,7 @@ export function watchRequests(tab: Tab): void {
   page.on('close', abandon);
 }
 
-export function describe({ method, url, headers, postData }: Outgoing, via: Sent['via'], page: string): Sent {
+export function describe({ method, url, headers, postData }: Outgoing, via: Via, page: string): SentRequest {
   const header = (form: RegExp) => Object.entries(headers).find(([name]) => form.test(name))?.[1];
   return {
     id: nextId++, via, method, url, page, open: true, body: postData?.slice(0, LONGEST_BODY),
@@ -114,21 +96,21 @@ function follow(tab: Tab, request: Request): void {
 }
 
 /** Follows a request of which no page will tell. Its follower calls `end` once it knows the ending. */
-export function followForWorker(tab: Tab, request: Outgoing): { sent: Sent; end: (ending: Partial<Sent>) => void } {
+export function followForWorker(tab: Tab, request: Outgoing): { sent: SentRequest; end: (ending: Partial<SentRequest>) => void } {
   const one = begin(tab, describe(request, 'script', tab.page.url()));
   one.navigations = Infinity; // a worker outlives the page
   paused.add(one.sent);
   return { sent: one.sent, end: (ending) => update(one, { ...ending, open: false }) };
 }
 
-function begin(tab: Tab, sent: Sent, token?: string): Followed {
+function begin(tab: Tab, sent: SentRequest, token?: string): Followed {
   const one = { sent, tab, navigations: tab.navigations, since: Date.now(), token };
   followed.add(one);
   update(one, {});
   return one;
 }
 
-function update(one: Followed, change: Partial<Sent>): void {
+function update(one: Followed, change: Partial<SentRequest>): void {
   const sent = Object.assign(one.sent, change);
   const isIncidental = sent.load || sent.repeats || isRead(sent.method);
   if (!isIncidental || news.size < MOST_INCIDENTAL) news.add(sent);
@@ -187,9 +169,9 @@ function takeDeclared(key: string): Declared | undefined {
 }
 
 /** Follows a socket's frame. It returns nothing for one that is known already, or that a person has sent. */
-export function hearFrame(tab: Tab, { token, url, text, load, repeats }: Frame): Sent | undefined {
+export function hearFrame(tab: Tab, { token, url, text, load, repeats }: Frame): SentRequest | undefined {
   if (withToken(token)) return undefined;
-  const sent: Sent = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, load, repeats, open: true };
+  const sent: SentRequest = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, load, repeats, open: true };
   if (!personIsActing) begin(tab, sent, token);
   return sent;
 }
@@ -210,7 +192,7 @@ function withToken(token: string): Followed | undefined {
 }
 
 /** Returns what is known of a request that the browser has paused. The page's own word of it may come a moment later. */
-export async function sentAs(method: string, url: string): Promise<Sent | undefined> {
+export async function sentAs(method: string, url: string): Promise<SentRequest | undefined> {
   const find = () => [...followed].findLast(({ sent }) => sent.open && sent.method === method && sent.url === url && !paused.has(sent))?.sent;
   await until(find, DECLARED_WAIT);
   const found = find();
@@ -219,7 +201,7 @@ export async function sentAs(method: string, url: string): Promise<Sent | undefi
 }
 
 /** Forgets a request that was stopped, since Go knows of it already. */
-export function forget(sent: Sent): void {
+export function forget(sent: SentRequest): void {
   for (const one of followed) {
     if (one.sent === sent) followed.delete(one);
   }
@@ -239,7 +221,7 @@ export function awaitAnswers(ids: number[], ms: number): Promise<boolean> {
 }
 
 /** Returns the requests that have been sent or answered since the last call. */
-export async function takeRequests(): Promise<Sent[]> {
+export async function takeRequests(): Promise<SentRequest[]> {
   // The browser tells of a beacon a moment after the page has sent it.
   const beacons = () => [...declared].filter(([, [first]]) => first.opaque && !first.load && !first.repeats);
   if (!await until(() => !beacons().length, DECLARED_WAIT)) beacons().forEach(([key]) => declared.delete(key));

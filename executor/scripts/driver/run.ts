@@ -1,53 +1,28 @@
 // Carries out one op for Go, and says how the browser stands afterwards.
-import type { Sight } from '../shared/protocol';
-import { act, answerDialog, evaluate, type Live, mouse, press, scroll, selectText, upload } from './act';
+import type { Done, Failure, Order, Reply, Sight, Status, TabOps, TurnOps } from '../shared/protocol';
 import { registry, session } from './config';
 import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
-import { decide, heldRequests, type Holding, isHolding } from './holds';
+import { decide, heldRequests, isHolding } from './holds';
 import { setHolding, stopIntercepting } from './intercept';
-import { learnList, listTrouble, ownControls, readList, scrollPast, waitOutPage, waitOutReads } from './lists';
-import { inspect, look, screenshot, table } from './look';
-import { back, manageTabs, navigate, show, signIn } from './navigate';
-import { awaitGesture, takeGestures } from './person';
+import { ops } from './ops';
 import { finishPending, guardAllFrames } from './pending';
+import { takeGestures } from './person';
 import { nextRequest, setPersonActing, takeRequests } from './requests';
-import { takeGlimpses } from './signals';
-import { storage } from './storage';
+import { takeMutations } from './signals';
 import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
-import { content, release, visit } from './visit';
 import { BOUND, emit, FOREVER, ignore, notify, takeEvents, until } from './waiting';
 
-type Op = (tab: Tab, args: never, live: Live) => Promise<object>;
-
-const ops: Record<string, Op> = {
-  act, back, content, dialog: answerDialog, evaluate, inspect, learnList, look, mouse, navigate, press, readList, release,
-  screenshot, scroll, scrollPast, selectText, show, signIn, storage, table, tabs: manageTabs, upload, visit, awaitGesture, finishPending,
-  listTrouble, ownControls, waitOutPage, waitOutReads,
-};
+/** An order whose op and arguments Go's types have matched. */
+type OrderFor<Name extends keyof TabOps> = Order & { op: Name; args: TabOps[Name]['args'] };
+type TabOrder = OrderFor<keyof TabOps>;
+type TurnOrder = { [Name in keyof TurnOps]: Order & { op: Name; args: TurnOps[Name]['args'] } }[keyof TurnOps];
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
-const WITH_DIALOG = ['awaitGesture', 'dialog', 'tabs', 'storage'];
+const WITH_DIALOG: (keyof TabOps)[] = ['awaitGesture', 'answerDialog', 'tabs', 'storage'];
 
 /** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
 const SLOW_HOLD = 300;
-
-interface Order {
-  op: string;
-  args?: object;
-  holding: Holding;
-  /** Whether to say what a person sees before the op, and after it. */
-  seeBefore?: boolean;
-  seeAfter?: boolean;
-  /** For the op "resume": whether each held request may leave. */
-  verdicts?: Record<string, boolean>;
-}
-
-/** All that a tab's frames show. The other side is internal/sight. */
-interface TabSight extends Sight {
-  document: string;
-  drafting: boolean;
-}
 
 /** One op on its way. It lasts over several replies if requests are held meanwhile. */
 interface Turn {
@@ -57,10 +32,10 @@ interface Turn {
   dialog: unknown;
   pausedAt?: number;
   outlasted?: boolean;
-  result?: object;
-  failure?: { kind: string; message: string };
-  before?: TabSight;
-  after?: TabSight;
+  done?: Done<object>;
+  failure?: Failure;
+  before?: Sight;
+  after?: Sight;
   /** Calls have set timers that have yet to run. It is known only if the page was seen afterwards. */
   hasTimers?: boolean;
   /** The requests that were held on its way. */
@@ -73,14 +48,14 @@ interface Turn {
 
 let turn: Turn;
 
-export async function run(order: Order) {
+export async function run(order: TabOrder | TurnOrder): Promise<Reply> {
   setPersonActing(false);
   if (order.op === 'close') return close();
   if (order.op === 'resume') {
     turn.outlasted ||= Date.now() - (turn.pausedAt ?? 0) > SLOW_HOLD;
     turn.held.push(...heldRequests().map(({ id }) => id));
     setHolding(order.holding);
-    decide(order.verdicts ?? {});
+    decide(order.args.verdicts);
   } else {
     await begin(order);
   }
@@ -88,19 +63,25 @@ export async function run(order: Order) {
   await until(() => turn.over || isHolding() || (current?.dialog && current.dialog !== turn.dialog), FOREVER);
   if (isHolding()) {
     turn.pausedAt = Date.now();
-    return { held: heldRequests(), url: current?.page.url() };
+    return { held: heldRequests() };
   }
   turn.over = true;
   // A browser that died looks like a tab that closed, but fails this.
   if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
-  const { result, failure, before, after, stored, hasTimers, firstRequest } = turn;
-  const glimpses = after || current?.dialog ? takeGlimpses() : [];
-  const reply = { result, failure, before, after, glimpses, requests: await takeRequests(), firstRequest, status: { ...status(), stored, hasTimers } };
+  const { settled, ...result } = turn.done ?? {};
+  const { failure, before, after, stored, hasTimers, firstRequest } = turn;
+  const mutations = after || current?.dialog ? takeMutations() : [];
+  const reply: Reply = {
+    result, failure, before, after, mutations, firstRequest,
+    settled: settled && { versions: settled.versions, unanswered: settled.unanswered },
+    requests: await takeRequests(),
+    status: { ...status(), stored, hasTimers },
+  };
   // The gestures come last, so that a reply that shows no tabs leaves none of them behind.
   return { ...reply, gestures: await takeGestures() };
 }
 
-async function begin(order: Order): Promise<void> {
+async function begin(order: TabOrder): Promise<void> {
   const heldAll = setHolding(order.holding) === 'writes';
   if (current?.crashed) {
     await current.page.close().catch(ignore);
@@ -121,7 +102,7 @@ async function begin(order: Order): Promise<void> {
   });
 }
 
-async function carryOut(tab: Tab, order: Order, own: Turn, heldAll: boolean): Promise<void> {
+async function carryOut<Name extends keyof TabOps>(tab: Tab, order: OrderFor<Name>, own: Turn, heldAll: boolean): Promise<void> {
   const live = () => !own.over;
   const released = () => until(() => !isHolding(), FOREVER);
   await released();
@@ -129,12 +110,12 @@ async function carryOut(tab: Tab, order: Order, own: Turn, heldAll: boolean): Pr
   if ((heldAll || order.holding === 'writes') && !tab.dialog) await guardAllFrames(tab, order.holding === 'writes');
   if (order.seeBefore) {
     own.before = (await seeIn(tab, { withStamp: false }))?.sight;
-    takeGlimpses(); // those were an earlier call's
+    takeMutations(); // those were an earlier call's
   }
   own.firstRequest = nextRequest();
   own.outlasted = false;
   try {
-    own.result = await ops[order.op](tab, (order.args ?? {}) as never, live);
+    own.done = await ops[order.op as Name](tab, order.args, live);
   } catch (error) {
     const { kind, message } = failureOf(error);
     own.failure = { kind, message };
@@ -142,7 +123,8 @@ async function carryOut(tab: Tab, order: Order, own: Turn, heldAll: boolean): Pr
   await released();
   while (own.outlasted && live()) {
     own.outlasted = false;
-    own.result = { ...own.result, ...await finishPending(tab, { ids: own.held, wait: BOUND, always: true }), snapshot: undefined };
+    const { settled } = await finishPending(tab, { ids: own.held, wait: BOUND, always: true });
+    own.done = Object.assign({}, own.done, { settled, snapshot: undefined });
     await released();
   }
   const seen = order.seeAfter && live() ? await seeIn(current, { withStamp: true }) : undefined;
@@ -151,12 +133,12 @@ async function carryOut(tab: Tab, order: Order, own: Turn, heldAll: boolean): Pr
   own.hasTimers = seen?.hasTimers;
 }
 
-async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: TabSight; stored: string; hasTimers: boolean } | undefined> {
+async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: Sight; stored: string; hasTimers: boolean } | undefined> {
   if (!tab || tab.dialog) return undefined;
   const frames = await inFrames(tab, (frame) => inPage(frame, 'sight', withStamp), 2 * BOUND);
   const sights = frames.flatMap((frame) => frame?.sight ?? []);
   if (!sights.length) return undefined;
-  const all = (part: keyof Sight) => sights.flatMap((sight) => sight[part]);
+  const all = (part: Exclude<keyof Sight, 'url' | 'document' | 'drafting'>) => sights.flatMap((sight) => sight[part]);
   return {
     sight: {
       lines: all('lines'), values: all('values'), hidden: all('hidden'), live: all('live'), objections: all('objections'), alerts: all('alerts'), captions: all('captions'), drafts: all('drafts'),
@@ -167,7 +149,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
   };
 }
 
-function status() {
+function status(): Status {
   const { dialog, chooser, page, response } = current ?? {};
   return {
     url: page?.url(),
@@ -181,7 +163,7 @@ function status() {
   };
 }
 
-async function close() {
+async function close(): Promise<Reply> {
   delete registry().drivers[session.id];
   await stopIntercepting(() => {
     decide(Object.fromEntries(heldRequests().map(({ id }) => [id, false])));

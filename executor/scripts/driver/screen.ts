@@ -1,5 +1,6 @@
 // The live view, and a person's mouse and keyboard. These run beside Go's orders, and share no turn with them.
 import type { CDPSession } from 'playwright-core';
+import type { Input, ScreenFrameArgs, ScreenOps, ScreenshotArgs, ScreenshotResult, VideoFrame } from '../shared/protocol';
 import { session } from './config';
 import { inFrames, inPage } from './frames';
 import { screenshot } from './look';
@@ -12,15 +13,8 @@ import { BOUND, ignore, notify, until, within } from './waiting';
 const FRAME_WAIT = 500;
 const UNWATCHED = 3000;
 
-interface Frame {
-  number: number;
-  image: string;
-  width: number;
-  height: number;
-}
-
 let cast: { tab: Tab; devtools: Promise<CDPSession | undefined> } | undefined;
-let latest: Frame | undefined;
+let latest: Omit<VideoFrame, 'url'> | undefined;
 let lastAsked = 0;
 
 async function startCast(tab: Tab): Promise<CDPSession> {
@@ -42,7 +36,7 @@ function stopCast(): void {
 }
 
 /** Returns the current tab's picture, if there is one that is newer than frame `after`. */
-async function frame(tab: Tab, { after }: { after: number }) {
+async function frame(tab: Tab, { after }: ScreenFrameArgs): Promise<VideoFrame> {
   lastAsked = Date.now();
   if (cast?.tab !== tab) {
     stopCast();
@@ -50,17 +44,7 @@ async function frame(tab: Tab, { after }: { after: number }) {
     cast = { tab, devtools: startCast(tab).catch(() => (cast = undefined)) };
   }
   const isNew = await until(() => latest && latest.number > after, FRAME_WAIT);
-  return { ...(isNew ? latest : { number: after }), url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };
-}
-
-interface Input {
-  kind: string;
-  x?: number;
-  y?: number;
-  dx?: number;
-  dy?: number;
-  clicks?: number;
-  text?: string;
+  return { number: after, ...(isNew && latest), url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };
 }
 
 async function input(tab: Tab, given: Input) {
@@ -90,13 +74,15 @@ async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, 
   }
 }
 
-async function picture(tab: Tab, { values }: { values: string[] }) {
-  return tab.dialog ? {} : await within(BOUND / 2, screenshot(tab, { values, refs: [] }).catch(ignore)) ?? {};
+async function picture(tab: Tab, covered: ScreenshotArgs): Promise<ScreenshotResult> {
+  return tab.dialog ? {} : await within(BOUND / 2, screenshot(tab, covered).catch(ignore)) ?? {};
 }
 
-const ops: Record<string, (tab: Tab, args: never) => Promise<object>> = { frame, input, picture, storage };
+type Ops = { [Name in keyof ScreenOps]: (tab: Tab, args: ScreenOps[Name]['args']) => Promise<ScreenOps[Name]['result']> };
 
-/** An error's message is left out, since it may repeat what was typed. */
-export async function runScreen(op: string, args: never): Promise<object> {
-  return current ? ops[op](current, args).catch(() => ({ failed: true })) : { failed: true };
+const ops: Ops = { frame, input, picture, storage };
+
+/** A failure gives a null result. Its message is left out, since it may repeat what was typed. */
+export async function runScreen<Name extends keyof ScreenOps>({ op, args }: { op: Name; args: ScreenOps[Name]['args'] }): Promise<{ result: object | null }> {
+  return { result: current ? await ops[op](current, args).catch(() => null) : null };
 }

@@ -1,6 +1,6 @@
 // Waits for what the last call set off, and follows it into a new document or tab.
 import type { Frame } from 'playwright-core';
-import type { Disarmed, ElementState, Ending, Expected } from '../shared/protocol';
+import type { Disarmed, Done, ElementState, Ending, Expected, Settled } from '../shared/protocol';
 import { allSaved } from './downloads';
 import { Failure } from './failure';
 import { framesOf, inPage } from './frames';
@@ -8,9 +8,8 @@ import { keepEntered } from './reloaded';
 import { current, type Tab } from './tabs';
 import { BOUND, FRAME_BOUND, happened, ignore, until, within } from './waiting';
 
-export interface Settled {
-  versions: string[];
-  unanswered: boolean;
+/** How a tab came to rest, and what became of the element whose guard was armed. */
+export interface Rested extends Settled {
   blocked?: boolean;
   state?: ElementState;
 }
@@ -23,40 +22,45 @@ interface Call {
   ending?: Ending;
 }
 
-type Rested = Partial<Disarmed> & { lost?: boolean };
+type AtRest = Partial<Disarmed> & { lost?: boolean };
 
-export async function settle(start: Tab | undefined, call: Call = {}): Promise<Settled> {
+/** Is `settle` for an op that has nothing else to report. */
+export async function settled(tab: Tab | undefined, call?: Call): Promise<Done> {
+  return { settled: await settle(tab, call) };
+}
+
+export async function settle(start: Tab | undefined, call: Call = {}): Promise<Rested> {
   const deadline = Date.now() + BOUND;
   const left = () => Math.max(0, deadline - Date.now());
-  const result: Settled = { versions: [], unanswered: false };
+  const result: Rested = { versions: [], unanswered: false };
   const navigations = call.navigations ?? start?.navigations ?? 0;
   let tab = start;
   let armed = call.frame;
 
-  async function restIn(frame: Frame): Promise<Rested> {
+  async function restIn(frame: Frame): Promise<AtRest> {
     const isArmed = frame === armed;
     const bound = isArmed || !frame.parentFrame() ? left() : Math.min(left(), FRAME_BOUND);
-    const resting: Promise<Rested | undefined> = isArmed ? inPage(frame, 'disarm', bound, call.ending ?? {}) : inPage(frame, 'rest', bound);
-    const calm = await within(bound + 200, resting.catch((): Rested => ({ lost: true })));
-    if (isArmed) Object.assign(result, { blocked: calm?.blocked, state: calm?.state });
-    if (calm) keepEntered(frame, calm);
-    return calm ?? {};
+    const resting: Promise<AtRest | undefined> = isArmed ? inPage(frame, 'disarm', bound, call.ending ?? {}) : inPage(frame, 'rest', bound);
+    const idle = await within(bound + 200, resting.catch((): AtRest => ({ lost: true })));
+    if (isArmed) Object.assign(result, { blocked: idle?.blocked, state: idle?.state });
+    if (idle) keepEntered(frame, idle);
+    return idle ?? {};
   }
 
   while (tab && !tab.dialog) {
     const seen = tab.navigations;
-    const calms = await Promise.all(framesOf(tab).map(restIn));
+    const documents = await Promise.all(framesOf(tab).map(restIn));
     armed = undefined;
-    const refusal = calms.find((calm) => calm.refusal)?.refusal;
+    const refusal = documents.find((idle) => idle.refusal)?.refusal;
     if (refusal) throw new Failure('other', refusal);
-    await awaitExpected(tab, Object.assign({}, ...calms.map((calm) => calm.expected)), navigations, left);
+    await awaitExpected(tab, Object.assign({}, ...documents.map((idle) => idle.expected)), navigations, left);
     const wasLoading = tab.loading.size > 0;
     const loaded = await awaitLoaded(tab, navigations, left);
-    result.versions = calms.flatMap((calm) => calm.version ?? []);
-    result.unanswered = !loaded || calms.some((calm) => calm.unanswered);
+    result.versions = documents.flatMap((idle) => idle.version ?? []);
+    result.unanswered = !loaded || documents.some((idle) => idle.unanswered);
 
     const moved: boolean = !tab.reading && current !== tab;
-    const restless = moved || wasLoading || seen !== tab.navigations || calms.some((calm) => calm.lost);
+    const restless = moved || wasLoading || seen !== tab.navigations || documents.some((idle) => idle.lost);
     if (!restless || !left()) break;
     if (moved) tab = current;
     await tab?.ready;

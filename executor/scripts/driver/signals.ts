@@ -1,5 +1,5 @@
 // Hears what the page script tells of, and keeps what the pages have shown in passing.
-import { type Frame, type Glimpse, SIGNAL, type Signal } from '../shared/protocol';
+import { type Frame, type Mutation, type PageMutation, SIGNAL, type Signal } from '../shared/protocol';
 import { print } from './downloads';
 import { inFrames, inPage } from './frames';
 import { mayFrameLeave } from './intercept';
@@ -8,8 +8,8 @@ import { hearAnswer, hearDeclared, hearFrame, personIsActing } from './requests'
 import type { Tab } from './tabs';
 import { emit, notify } from './waiting';
 
-const MOST_GLIMPSES = 200;
-const glimpses = new Map<string, Glimpse>();
+const MOST_MUTATIONS = 200;
+const mutations = new Map<string, Mutation>();
 
 export function watchSignals(tab: Tab): void {
   tab.page.on('console', (message) => {
@@ -37,10 +37,10 @@ function hear(tab: Tab, signal: Signal): void {
     hearGesture(signal.gesture);
   } else if ('print' in signal) {
     if (!tab.reading) void print(tab.page);
-  } else if (signal.glimpse.browsers) {
-    emit('invalid', String(signal.glimpse.lines[0]));
+  } else if (signal.mutation.browsers) {
+    emit('invalid', String(signal.mutation.lines[0]));
   } else if (!tab.reading && !personIsActing) {
-    keep(signal.glimpse);
+    keep(signal.mutation);
   }
 }
 
@@ -51,16 +51,16 @@ async function decideOn(tab: Tab, frame: Frame): Promise<void> {
   await inFrames(tab, (inner) => inPage(inner, 'releaseFrame', frame.token, allowed));
 }
 
-/** A later glimpse of an element takes the place of the earlier one. If only its style has changed, it is still as it was written. */
-function keep({ element, lines, objections = [], alerts = [], live, written, alone, replaced, afterAnswer }: Glimpse): void {
-  const earlier = glimpses.get(element);
-  if (!earlier && glimpses.size >= MOST_GLIMPSES && !live) return;
+/** A later mutation of an element takes the place of the earlier one. If only its style has changed, it is still as it was written. */
+function keep({ element, lines, objections = [], alerts = [], live, written, alone, replaced, afterAnswer }: PageMutation): void {
+  const earlier = mutations.get(element);
+  if (!earlier && mutations.size >= MOST_MUTATIONS && !live) return;
   const writing = written ? { written: true, alone: !!alone, afterAnswer: !!afterAnswer, replaced: String(earlier?.replaced || (replaced ?? '')) } : {};
-  glimpses.set(element, { ...earlier, ...writing, element: '', lines: lines.map(String), objections: objections.map(String), alerts: alerts.map(String), live: !!live });
+  mutations.set(element, { ...earlier, ...writing, lines: lines.map(String), objections: objections.map(String), alerts: alerts.map(String), live: !!live });
 }
 
-export function takeGlimpses(): Glimpse[] {
-  const taken = [...glimpses.values()];
-  glimpses.clear();
+export function takeMutations(): Mutation[] {
+  const taken = [...mutations.values()];
+  mutations.clear();
   return taken;
 }

@@ -1,4 +1,5 @@
 // Restores and reads the cookies and the storage.
+import type { StorageResult } from '../shared/protocol';
 import { session, type StoredOrigin } from './config';
 import { ownTabs, type Tab } from './tabs';
 import { FRAME_BOUND, ignore, within } from './waiting';
@@ -30,7 +31,7 @@ export async function dropSeed(): Promise<void> {
 }
 
 /** Playwright's own storageState would open a page for every site that was visited. */
-export async function storage() {
+export async function storage(): Promise<StorageResult> {
   const readable = ownTabs().filter((tab) => !tab.dialog && tab.page.url().startsWith('http'));
   const reading = readable.map((tab) => within(FRAME_BOUND, tab.page.evaluate(readStorage).catch(ignore)));
   const [cookies, ...entries] = await Promise.all([session.context.cookies(), ...reading]);

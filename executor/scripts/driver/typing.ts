@@ -3,13 +3,13 @@
 
 import { formatIn, formatOf, isDateLike, parseISO } from '../shared/dates';
 import { decimalMarkIn } from '../shared/numbers';
-import type { Armed, Ending } from '../shared/protocol';
+import type { Armed, Ending, TypeArgs } from '../shared/protocol';
 import { passageIn } from '../shared/text';
-import { asMeant, dayWithoutFormat, decimalOf, firstSpelling, hasTwoReadings, holds, type KnownNumber, otherSpellings, type Wanted, withFormat } from '../shared/values';
+import { asMeant, dayWithoutFormat, decimalOf, firstSpelling, hasTwoReadings, holds, otherSpellings, type Wanted, withFormat } from '../shared/values';
 import { clickDay, commit } from './enter';
 import { inPage } from './frames';
 import { clearByKeys, isTypable, typeByKeys } from './keys';
-import type { Settled } from './settle';
+import type { Rested } from './settle';
 import { fieldOf, timing, type Widget } from './widget';
 
 /** A number has two decimal marks to try, each with and without its decimal places, and then its plain digits. */
@@ -17,40 +17,34 @@ const MOST_TRIES = 5;
 /** A day that is further away in a calendar is typed. */
 const MOST_TURNS = 36;
 
-interface Typing {
-  text: string;
-  oldText?: string;
-  number?: KnownNumber;
-}
-
 /** A call that has typed its text once. */
 interface Trial {
   widget: Widget;
-  call: Typing;
+  call: TypeArgs;
   was: Armed;
   /** Ends one try at the value, and reads the field. */
-  end: (ending: Ending) => Promise<Settled>;
+  end: (ending: Ending) => Promise<Rested>;
   live: () => boolean;
   /** Reports whether the page has exchanged anything with a server since the call began. */
   hasSent: () => boolean;
 }
 
 /** What a call has made of a typed value. The state is the field's after the first try, unless a later one has worked. */
-export interface Typed extends Settled {
+export interface Typed extends Rested {
   kept?: boolean;
   /** The field has its earlier value again. */
   restored?: boolean;
 }
 
 /** Returns the call's text, with its number written so that the field takes it for what it is. */
-export function textFor({ text, oldText, number }: Typing, { notation, takes, options }: Armed, runLocale: string): string {
+export function textFor({ text, oldText, number }: TypeArgs, { notation, takes, options }: Armed, runLocale: string): string {
   if (!notation || options || oldText) return text;
   const takesNumbers = /^(cell|slider)$/.test(takes) || (/^(text|date)$/.test(takes) && /^(text|number)$/.test(notation.kind));
   return takesNumbers ? asMeant({ text, notation }, number, runLocale) : text;
 }
 
 /** Returns what the field must hold after the call, unless its kind of widget reads the value back itself. */
-export function wantedBy({ text, oldText }: Typing, { notation, takes, options, value = '' }: Armed): Wanted | undefined {
+export function wantedBy({ text, oldText }: TypeArgs, { notation, takes, options, value = '' }: Armed): Wanted | undefined {
   if (!notation || options || !/^(text|date|cell)$/.test(takes)) return undefined;
   if (!oldText) return { text, notation };
   const passage = passageIn(value, oldText);
@@ -58,7 +52,7 @@ export function wantedBy({ text, oldText }: Typing, { notation, takes, options, 
 }
 
 /** Returns the text to type first. */
-export function spell(call: Typing, was: Armed): string {
+export function spell(call: TypeArgs, was: Armed): string {
   const wanted = call.oldText ? undefined : wantedBy(call, was);
   return wanted ? firstSpelling(wanted) : call.text;
 }
@@ -73,7 +67,7 @@ export async function readBack(trial: Trial, given: Wanted): Promise<Typed> {
   const isKept = (text: string, wanted: Wanted) => holds(text, wanted) && !saysNothing(text, wanted);
   if (isKept(shown, given)) return { ...first, kept: true };
 
-  const rearm = async ({ unanswered }: Settled) => (live() ? inPage(widget.frame, 'rearm', widget.el, given.text, unanswered || trial.hasSent()) : undefined);
+  const rearm = async ({ unanswered }: Rested) => (live() ? inPage(widget.frame, 'rearm', widget.el, given.text, unanswered || trial.hasSent()) : undefined);
   const retyping = await rearm(first);
   if (!retyping) return first;
   const field = await fieldOf(widget);

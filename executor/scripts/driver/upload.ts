@@ -6,7 +6,7 @@ import type { Tab } from './tabs';
 import { until } from './waiting';
 import { timing, type Widget } from './widget';
 
-export async function uploadTo(tab: Tab, { el, frame }: Widget, paths: string[]): Promise<void> {
+export async function giveTo(tab: Tab, { el, frame }: Widget, paths: string[]): Promise<void> {
   const input = await elementIn(frame, 'fileInputOf', el);
   if (input) return giveFiles(frame, input, paths);
   const drop = async () => inPage(frame, 'drop', el, await carrierOf(frame, paths));
@@ -14,12 +14,12 @@ export async function uploadTo(tab: Tab, { el, frame }: Widget, paths: string[])
 
   await el.click(timing);
   await until(() => tab.chooser, 1000);
-  if (tab.chooser) return answerChooser(tab, paths);
+  if (tab.chooser) return giveToChooser(tab, paths);
   if (!await drop()) throw new Error('it opens no file picker, and takes no dropped files');
   return undefined;
 }
 
-export async function answerChooser(tab: Tab, paths: string[]): Promise<void> {
+export async function giveToChooser(tab: Tab, paths: string[]): Promise<void> {
   const input = tab.chooser?.element() as Handle | undefined;
   if (!input) throw new Error('no file chooser is open: give the upload control as the target');
   tab.chooser = undefined;

@@ -1,4 +1,5 @@
 // Reads pages for a retrieval, each link in a tab of its own.
+import type { ContentResult, Done, PageContent, ReleaseArgs, VisitArgs, VisitedPage, VisitResult } from '../shared/protocol';
 import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
 import { snapshot } from './look';
@@ -12,17 +13,17 @@ import { ignore, sleep, within } from './waiting';
 const THIN = 80;
 const MOST_HOPS = 6;
 
-export async function visit(_: Tab, { urls }: { urls: string[] }) {
+export async function visit(_: Tab, { urls }: VisitArgs): Promise<VisitResult> {
   return { pages: await Promise.all(urls.map(visitOne)) };
 }
 
-export async function content(tab: Tab) {
+export async function content(tab: Tab): Promise<ContentResult> {
   await declineConsent(tab);
-  return { pages: [await contentOf(tab)] };
+  return { page: await contentOf(tab) };
 }
 
 /** Closes the retrieval's tabs, but for one that the model must deal with. */
-export async function release(_: Tab, { keep }: { keep: number }) {
+export async function release(_: Tab, { keep }: ReleaseArgs): Promise<Done> {
   await Promise.all(tabs.filter((tab) => tab.reading && tab.id !== keep).map((tab) => tab.page.close()));
   const kept = tabs.find((tab) => tab.id === keep);
   if (kept) {
@@ -33,7 +34,7 @@ export async function release(_: Tab, { keep }: { keep: number }) {
   return {};
 }
 
-async function visitOne(url: string) {
+async function visitOne(url: string): Promise<VisitedPage> {
   const tab = await openTab();
   tab.reading = true;
   const reading = read(tab, url).catch((error) => ({ error: failureOf(error).message, status: tab.response?.status }));
@@ -74,7 +75,7 @@ async function follow(tab: Tab): Promise<void> {
   }
 }
 
-async function contentOf(tab: Tab) {
+async function contentOf(tab: Tab): Promise<PageContent> {
   const { download, response, page } = tab;
   if (download) {
     await download.cancel();

@@ -1,4 +1,5 @@
 // Waiting, and the events that Go is told of with the next reply.
+import type { BrowserEvent, EventKind } from '../shared/protocol';
 
 /** The longest wait for a call's effects, in ms. */
 export const BOUND = 5000;
@@ -8,9 +9,10 @@ export const NAVIGATION_TIMEOUT = 30_000;
 /** Longer than any person takes to answer, and still a valid delay. */
 export const FOREVER = 2 ** 31 - 1;
 
-export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'note';
+/** Reports whether anyone still waits for the op. A dialog ends it early, since a page with an open dialog answers nothing. */
+export type Live = () => boolean;
 
-const events: { kind: EventKind; text: string }[] = [];
+const events: BrowserEvent[] = [];
 const waiters = new Set<() => void>();
 
 export function ignore(): undefined {
@@ -61,6 +63,6 @@ export function happened(...kinds: EventKind[]): boolean {
   return events.some(({ kind }) => kinds.includes(kind));
 }
 
-export function takeEvents(): typeof events {
+export function takeEvents(): BrowserEvent[] {
   return events.splice(0);
 }

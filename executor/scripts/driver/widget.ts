@@ -1,8 +1,9 @@
 // What working a widget in several moves needs.
 
 import type { Frame, Keyboard, Mouse } from 'playwright-core';
+import type { ChoiceResult } from '../shared/protocol';
 import { elementIn, type Handle, inPage } from './frames';
-import { takeGlimpses } from './signals';
+import { takeMutations } from './signals';
 
 /** The timeout is for an element to be enabled, still and uncovered. */
 export const timing = { timeout: 2000, noWaitAfter: true };
@@ -14,15 +15,8 @@ export interface Widget {
   mouse: Mouse;
 }
 
-/** What an action has to say beyond the element's own state. */
-export interface Worked {
-  /** The value to expect, where that is not the call's own text. */
-  chosen?: string;
-  /** The action has read its result back itself. If it was not there, this says what is missing. */
-  readBack?: { missing: string; showsAnother?: boolean };
-  /** Where a dragged item now stands. */
-  place?: string;
-}
+/** What working a widget has to say beyond the element's own state. */
+export type Worked = Pick<ChoiceResult, 'chosen' | 'readBack'>;
 
 export async function fieldOf({ el, frame }: Widget): Promise<Handle> {
   const isField = await el.evaluate((target) => target.matches('input, textarea'));
@@ -39,7 +33,7 @@ export async function unfold(widget: Widget, target: Handle, position?: { x: num
   await target.click({ ...timing, position });
   await pause(widget);
   await inPage(widget.frame, 'muteOpened');
-  takeGlimpses();
+  takeMutations();
 }
 
 /** Keys go to whatever has the focus, so none is sent unless that is the element, or the editor around it. */

@@ -1,8 +1,9 @@
 // Follows what a shared worker or a service worker sends. No tab hears of those requests, so the browser is made to pause their answers too.
 import type { CDPSession } from 'playwright-core';
+import type { SentRequest } from '../shared/protocol';
 import { tellingPart } from '../shared/traffic';
 import type { Outgoing } from './holds';
-import { followForWorker, type Sent } from './requests';
+import { followForWorker } from './requests';
 import type { Tab } from './tabs';
 import { ignore, within } from './waiting';
 
@@ -18,9 +19,9 @@ export interface PausedAnswer {
 const BODY_WAIT = 1500;
 
 /** For each request whose answer is awaited, by the browser's ID of it, the function that records how it ended. */
-const awaited = new Map<string, (ending: Partial<Sent>) => void>();
+const awaited = new Map<string, (ending: Partial<SentRequest>) => void>();
 
-export function followWorkersRequest(tab: Tab, requestId: string, request: Outgoing): Sent {
+export function followWorkersRequest(tab: Tab, requestId: string, request: Outgoing): SentRequest {
   const { sent, end } = followForWorker(tab, request);
   awaited.set(requestId, end);
   return sent;

@@ -1,6 +1,6 @@
 // Gathers what a page shows beside a list: its counter, its messages, its pager, and any sign that it is still loading.
 
-import type { Around, Line } from '../shared/lists';
+import type { Around, Line } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { CONTROL, drawnChildren } from './dom';
 import { noticesScrolling, timersDueIn } from './endless';

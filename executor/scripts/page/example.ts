@@ -1,6 +1,6 @@
 // Learns a list's pattern from one item: which elements are its items, and where each field stands in them.
 
-import type { FieldPattern, ListPattern } from '../shared/protocol';
+import type { FieldPattern, LearnListResult, ListPattern } from '../shared/protocol';
 import { fold } from '../shared/text';
 import { allElements } from './dom';
 import { atAnyPosition, hasSeveralLabels, labelOf } from './labels';
@@ -17,7 +17,7 @@ const COLOUR = /red|green|blue|yellow|orange|purple|pink|gr[ae]y|teal|success|wa
 const ANCESTORS = 4;
 
 /** Returns the pattern, and how many items like these stand under other headings. A field that no item shows is `missing`. */
-export function learnList(target: Element | null, fields: FieldPattern[]): { pattern?: ListPattern; elsewhere?: number; missing?: string } {
+export function learnList(target: Element | null, fields: FieldPattern[]): LearnListResult {
   const near = target ?? document.body;
   const shown = fields.filter(({ name, example = '' }) => name !== 'url' || !/^(https?:|\/|$)/.test(example));
   const found = shown.map((field) => nearest(near, field.example ?? ''));
@@ -41,7 +41,7 @@ export function learnList(target: Element | null, fields: FieldPattern[]): { pat
   });
   for (const [index, field] of shown.entries()) {
     const holder = holders[index];
-    if (!holder?.el) return { missing: field.example };
+    if (!holder?.el) return { missing: field.example ?? '' };
     const others = holders.flatMap((other) => (other?.el && other.el !== holder.el ? other.el : []));
     pattern.fields.push(learnField(field, holder.el, holder.item, items, others));
   }

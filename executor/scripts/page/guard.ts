@@ -121,23 +121,23 @@ export async function disarm(bound: number, { leave, filled, clicked, chose, wan
   if (filled && !ended.blocked) el.dispatchEvent(new KeyboardEvent('keyup', { bubbles: true, key: 'Unidentified' }));
   // A wrong value is mended before the page's timers, or the leaving of the field, can save it.
   const isWrong = () => !!wanted && !!mayRetype && !isHeld(el, wanted) && !!retypingOf(el, wanted.text, false);
-  let calm = await rest(isWrong() && resultOf(el).value ? 0 : bound);
+  let idle = await rest(isWrong() && resultOf(el).value ? 0 : bound);
 
   // A field shows whether it keeps a value only when it is left.
-  const quiet = calm.version === `${documentId}:${ended.since}` && !el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
+  const quiet = idle.version === `${documentId}:${ended.since}` && !el.matches('[role=combobox], [aria-autocomplete], [aria-controls]');
   const isNumber = roleOf(el) === 'spinbutton';
   const suggestsNothing = () => quiet || isNumber || entryOf(el) === 'date';
   const leaves = leave === 'always' || (leave === 'quietly' && suggestsNothing());
   if (leaves && el instanceof HTMLElement && el.isConnected && !ended.blocked && !isWrong()) {
-    const first = calm;
+    const first = idle;
     beginEpoch();
     el.blur();
-    calm = await rest(bound);
-    Object.assign(calm.expected, first.expected);
-    if (leave === 'quietly' && (isNumber || calm.version === first.version)) el.focus({ preventScroll: true });
+    idle = await rest(bound);
+    Object.assign(idle.expected, first.expected);
+    if (leave === 'quietly' && (isNumber || idle.version === first.version)) el.focus({ preventScroll: true });
   }
   if (!ended.blocked) noteEntered(el, { clicked, chose, wanted });
-  return { ...calm, unsent: unsent(), blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
+  return { ...idle, unsent: unsent(), blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
 }
 
 /** Keeps what the call has entered, to be read once more before it is sent. What is typed into a select only searches it. */

@@ -1,5 +1,5 @@
 // The page script runs in every frame, before the page's own scripts.
-import { API_KEY } from '../shared/protocol';
+import { API_KEY, type Hit } from '../shared/protocol';
 import { complaints, ownControls } from './around';
 import { isDrafting } from './autosave';
 import { showsCalendar, towards } from './calendar';
@@ -13,7 +13,7 @@ import { learnList } from './example';
 import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
-import { glance, watchMessages } from './glimpses';
+import { glance, watchMessages } from './mutations';
 import { arm, begin, coverOf, disarm, rearm, watchEvents } from './guard';
 import { elementAt, hitBy } from './inspect';
 import { readList, scrollPast } from './list';
@@ -58,7 +58,7 @@ const api = {
   },
   hitByRef(ref: string, enter?: boolean) {
     const el = elementOf(ref);
-    return el && { hit: hitBy(el, {}, enter) };
+    return el && { hit: hitBy(el, {}, enter) as Hit | undefined }; // no frame is in the way of an element
   },
 };
 

@@ -1,4 +1,5 @@
 // Says what a click or a key would set off, for the gate to judge.
+import type { FormField, Hit } from '../shared/protocol';
 import { DIALOG, isTickBox, middleOf } from './dom';
 import { nameOf } from './names';
 import { sightOf } from './sight';
@@ -11,24 +12,6 @@ const FRAMED_FIELDS = 'iframe[title*=card i], iframe[title*=payment i]';
 export interface Point {
   x?: number;
   y?: number;
-}
-
-interface Field {
-  name: string;
-  value: string;
-  choice?: boolean;
-  hidden?: boolean;
-}
-
-export interface Hit {
-  /** It is the element that was aimed at. */
-  own: boolean;
-  role: string;
-  name: string;
-  form: Field[];
-  link?: string;
-  posts: boolean;
-  dialog?: { text: string; buttons: string[] };
 }
 
 /** Returns what is at a point, or with none, what has the focus. */
@@ -130,9 +113,9 @@ function labelOf(field: Element): string {
   return purpose ? `${nameOf(field)} (${purpose[0]})` : nameOf(field);
 }
 
-function fieldsOf(group: Element | null): Field[] {
+function fieldsOf(group: Element | null): FormField[] {
   if (!group) return [];
-  const shown = [...group.querySelectorAll<HTMLInputElement>(FIELDS)].flatMap((field): Field[] => {
+  const shown = [...group.querySelectorAll<HTMLInputElement>(FIELDS)].flatMap((field): FormField[] => {
     const { checked, value = '', secret } = stateOf(field);
     if (checked === false) return [];
     if (checked) return [{ name: nameOf(field), value: field.value === 'on' ? 'checked' : `checked (${field.value})` }];

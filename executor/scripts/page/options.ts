@@ -4,7 +4,7 @@ import { showsWhole, withoutCount } from '../shared/choices';
 import { clean, fold } from '../shared/text';
 import { allElements, isTickBox, shownText } from './dom';
 import { faceAt, shownInSelect } from './faces';
-import { mute } from './glimpses';
+import { mute } from './mutations';
 import { statedByClass } from './looks';
 import { frames } from './native';
 import { sightOf } from './sight';

@@ -1,4 +1,4 @@
-import type { Calm } from '../shared/protocol';
+import type { Idle } from '../shared/protocol';
 import { currentVersion, documentVersion } from './changes';
 import { endCall, unsent } from './entered';
 import { takeExpected } from './expected';
@@ -11,7 +11,7 @@ const MOST_RESTLESS = 50;
 const LONGEST_MOVE = 600;
 
 /** Waits until the page is quiet, and ends the call's epoch. */
-export async function rest(bound: number): Promise<Calm> {
+export async function rest(bound: number): Promise<Idle> {
   await quiet(bound);
   return { version: documentVersion(), expected: takeExpected(), unanswered: endEpoch(), refusal: endCall(), unsent: unsent() };
 }

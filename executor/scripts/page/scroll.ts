@@ -1,8 +1,7 @@
+import type { Direction } from '../shared/protocol';
 import { allElements, parentOf, scrolls } from './dom';
 import { later } from './native';
 import { beginEpoch } from './work';
-
-export type Direction = 'down' | 'up' | 'top' | 'bottom';
 
 /**
  * Moves past all that is drawn, which the view has shown already, so that endless and virtual

@@ -1,6 +1,6 @@
 // Reads a table or a grid exactly, also the rows that the view leaves out.
-import { type Cell, type Grid, layOut, type Row } from '../shared/grid';
-import type { Around } from '../shared/lists';
+import { type Cell, layOut, type Row } from '../shared/grid';
+import type { Table } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { around, HEADING } from './around';
 import { allElements, setApartAs, shownText } from './dom';
@@ -14,14 +14,6 @@ const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const ROW = 'tr, [role=row]';
 const CELL = 'td, th, [role$=cell], [role$=header]';
 const FIELD = 'input:not([type=hidden], [type=password], [type=submit], [type=button]), select, textarea';
-
-interface Table extends Grid {
-  /** Not all that the table draws could be read. */
-  partial: boolean;
-  /** How many more rows its ARIA count says that it has. */
-  unread: number;
-  around: Around;
-}
 
 /** Returns the table at or around an element. */
 export async function table(el: Element): Promise<Table | null> {

@@ -1,7 +1,7 @@
 // Follows the page's timers. Autosave and "Undo" send their request from one, seconds after the call that set it.
 // So that nobody has to wait for those, they are run early, on a clock that is put forward for as long as each runs.
 import { countdowns, forgetInterval, mayAutosave, noteInterval, takeAutosaves, watchTyping } from './autosave';
-import { glance, isInPopup } from './glimpses';
+import { glance, isInPopup } from './mutations';
 import { type Callable, cancelLater, frames, nextTask, wrap } from './native';
 import { beginEpoch, currentEpoch, finish, hasBeenAnswered, idle, isRequesting, runAs, runningWork, track, type Work } from './work';
 

@@ -12,7 +12,7 @@ const ALERT = '[role=alert], [aria-live=assertive]';
 const FURNITURE = `${CONTROL.replace('label, ', '')}, h1, h2, nav, code, pre, del, s`;
 const ITEM = 'tr, li, dd, article, [role=row], [role=listitem]';
 const ERROR_CLASS = /(^|[\s_-])(?<!no[_-])(errors?|invalid)([_-]?(message|msg|text|feedback|list))?(\s|$)/i;
-const CALM_CLASS = /success|positive|info\b/i;
+const NEUTRAL_CLASS = /success|positive|info\b/i;
 /** A box with more characters than this is a part of the layout, and no message. */
 const LONGEST_MESSAGE = 1000;
 
@@ -47,8 +47,8 @@ function toneOfAlert(alert: Element): Tone {
   const parts = [alert, ...alert.querySelectorAll('*')].filter((part) => !part.closest(CONTROL));
   const colours = parts.map((part) => getComputedStyle(part)).flatMap((style) => [style.color, style.backgroundColor]).map(hueOf);
   if (colours.includes('red')) return 'error';
-  const isCalm = colours.some((hue) => /green|cyan|blue/.test(hue)) || parts.some((part) => CALM_CLASS.test(part.getAttribute('class') ?? ''));
-  return isCalm ? 'plain' : 'alert';
+  const isNeutral = colours.some((hue) => /green|cyan|blue/.test(hue)) || parts.some((part) => NEUTRAL_CLASS.test(part.getAttribute('class') ?? ''));
+  return isNeutral ? 'plain' : 'alert';
 }
 
 /** Red in one item of a list marks that item's data, such as a debt or a label. A form's rows are no such items. */

@@ -1,7 +1,12 @@
-// What the page script tells the driver.
+// What the page script tells the driver. What the driver and Go say to each other is generated from Go, into ops.gen.ts.
 
-import type { Around } from './lists';
+import type { ElementState, Entry, Gesture, Leaving, Mutation, Settled } from './ops.gen';
 import type { Notation, Wanted } from './values';
+
+export type * from './ops.gen';
+
+/** What an op's function returns: its result, and how the page came to rest if it has waited for that. */
+export type Done<Result = Record<never, never>> = Result & { settled?: Settled };
 
 /** The key under which every frame's window holds the page script. */
 export const API_KEY = 'graphrun';
@@ -17,21 +22,9 @@ export interface Lineage {
   repeats: boolean;
 }
 
-/** Text that was visible for a moment. A later glimpse of the same element replaces it. */
-export interface Glimpse {
+/** A mutation as the page tells of it. A later one of the same element replaces it. */
+export interface PageMutation extends Mutation {
   element: string;
-  lines: string[];
-  objections?: string[];
-  alerts?: string[];
-  /** It is in a live region. */
-  live?: boolean;
-  /** Its text was written just now, and `alone` says that nothing beside it was, as it would be in a redraw. */
-  written?: boolean;
-  alone?: boolean;
-  /** It changed after the site had answered something that the call sent. */
-  afterAnswer?: boolean;
-  /** The words that it was written over. */
-  replaced?: string;
   /** The words are the browser's, about a field that keeps its form from being sent. */
   browsers?: boolean;
 }
@@ -64,59 +57,12 @@ export interface Answer {
   failure?: string;
 }
 
-/** Which frames a page must ask about: those with one of the words, and with `all`, every one that a call sets off. */
-export interface SocketPolicy {
-  words: string[];
-  all: boolean;
-}
-
-export type Signal = { glimpse: Glimpse } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { gesture: Gesture };
-
-/** One thing that a person did. The other side is gestures.go. */
-export interface Gesture {
-  kind: 'click' | 'doubleClick' | 'rightClick' | 'drag' | 'type' | 'select' | 'upload' | 'key' | 'open' | 'back' | 'dialog';
-  /** The elements that it may have been aimed at, the innermost first, and those at which a drag ended. */
-  refs?: string[];
-  toRefs?: string[];
-  values?: string[];
-  secret?: boolean;
-  accepted?: boolean;
-  /** The document just before it. A gesture that goes on in the same field has none. */
-  page?: { url: string; title: string; nodes: string; sight?: Sight };
-}
-
-export interface Sight {
-  lines: string[];
-  values: string[];
-  hidden: string[];
-  /** The lines that are in live regions. */
-  live: string[];
-  /** The messages that are styled as errors, and a line for each field that is marked as invalid. */
-  objections: string[];
-  /** The alerts that are styled neither as an error, nor as success or information. */
-  alerts: string[];
-  /** The lines that have a button beside their words, without that button: "Archived." for "Archived. Undo". */
-  captions: string[];
-  /** The texts of the text areas, also of those that a preview hides. */
-  drafts: string[];
-  /** The sentences that repeat what a field still holds, and do not say by their place or style that it was taken. */
-  echoes: string[];
-}
-
-export interface ElementState {
-  checked?: boolean;
-  value?: string;
-  secret: boolean;
-  /** States such as selected and expanded. */
-  shown?: string[];
-}
+export type Signal = { mutation: PageMutation } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { gesture: Gesture };
 
 export interface Option {
   label: string;
   value: string;
 }
-
-export type Entry = 'text' | 'date' | 'calendar' | 'editor' | 'slider' | 'boxes' | 'choice' | 'cell';
 
 /** An element as it is just before a call acts on it. */
 export interface Armed extends ElementState {
@@ -136,7 +82,7 @@ export interface Armed extends ElementState {
 export type Expected = Partial<Record<'navigation' | 'tab' | 'download' | 'chooser' | 'print', boolean>>;
 
 /** A document that has come to rest. */
-export interface Calm {
+export interface Idle {
   version: string;
   expected: Expected;
   unanswered: boolean;
@@ -157,15 +103,14 @@ export interface Unsent {
   option?: string;
 }
 
-export interface Disarmed extends Calm {
+export interface Disarmed extends Idle {
   blocked: boolean;
   delivered: boolean;
   state?: ElementState;
 }
 
 export interface Ending {
-  /** Whether to leave the field: "always" where the next call would anyway, "quietly" where suggestions must stay. */
-  leave?: '' | 'always' | 'quietly';
+  leave?: Leaving;
   filled?: boolean;
   clicked?: boolean;
   /** The call has chosen an option. */
@@ -173,72 +118,4 @@ export interface Ending {
   /** The value that the call has typed, and whether it will try again if the field does not hold that. */
   wanted?: Wanted;
   mayRetype?: boolean;
-}
-
-/** An element of a snapshot, or a run of text. The other side is internal/tree/tree.go. */
-export interface TreeNode {
-  depth: number;
-  role: string;
-  name?: string;
-  ref?: string;
-  value?: string;
-  url?: string;
-  placeholder?: string;
-  states?: string[];
-  level?: number;
-  /** It reacts to the mouse, although its role does not say so. */
-  pointer?: boolean;
-  /** The words that stand next to a control as its label. */
-  beside?: string;
-  /** Its name was taken from around it, and `hint` is what it has of its own. */
-  guessed?: boolean;
-  hint?: string;
-  /** It is a modal, or lies above one. */
-  layer?: boolean;
-  /** How many rows a grid says that it has. */
-  rows?: number;
-}
-
-/** Where a list's items and their fields stand. The places are those of page/places.ts, and the other side is tools_list.go. */
-export interface ListPattern {
-  item: string;
-  /** The heading over the list, where the page has others like it. */
-  under?: string;
-  link?: string;
-  fields: FieldPattern[];
-}
-
-export interface FieldPattern {
-  name: string;
-  example?: string;
-  at?: string;
-  list?: boolean;
-  /** Of the elements at that place, the field is the one with this label. */
-  label?: string;
-  /** The field takes in the badges that stand within its text. */
-  whole?: boolean;
-  /** The words that the field follows and precedes, where it is only a part of a text. */
-  after?: string;
-  before?: string;
-}
-
-export interface ListItem {
-  /** The texts of each field. */
-  values: string[][];
-  url?: string;
-  text: string;
-}
-
-export interface ListPage {
-  items: ListItem[];
-  /** The list has only grown since the last read, and these are its new items. */
-  grown: boolean;
-  partial: boolean;
-  /** The number of items by the list's ARIA count, or 0. */
-  size: number;
-  /** The fields that no item has, although an item shows their example in another place. */
-  moved: string[];
-  /** The list has no items, and its own box is gone. */
-  replaced: boolean;
-  around: Around;
 }

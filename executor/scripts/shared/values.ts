@@ -2,6 +2,7 @@
 
 import { formatOf, type Moment, momentIn, orderOf, ORDERS, writeDay } from './dates';
 import { type DecimalMark, decimalMarkIn, decimalMarkOf, type Numeral, numeralIn, plainSigns, valueOfNumeral, writeNumber } from './numbers';
+import type { KnownNumber } from './protocol';
 import { fold } from './text';
 
 /** What is known of the way in which a field writes its values. */
@@ -93,12 +94,6 @@ export function decimalOf(notation: Notation): DecimalMark {
 
 function valueGiven(given: Numeral, notation: Notation): string {
   return valueOfNumeral(given, notation.givenDecimal ?? decimalOf(notation));
-}
-
-/** What the run knows of the number in a text. The other side is executor.Number. */
-export interface KnownNumber {
-  value: string;
-  computed?: boolean;
 }
 
 /**

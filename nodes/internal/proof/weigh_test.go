@@ -81,7 +81,7 @@ func TestAfterADeedOneQuoteMustBeNews(t *testing.T) {
 	s := on("Your profile", "Bob | admin", "Cy", "Items: 2")
 	s.fill("Ann Smith", s.Page).call(pressOn("Save"), sight.Step{
 		After:    sight.Sight{Lines: []string{"Your profile", "Items: 3", "Unsaved changes", "Deleted Cy"}, Values: []string{"Ann Smith"}},
-		Glimpses: []sight.Glimpse{{Lines: []string{"Profile kept"}, Written: true}},
+		Mutations: []sight.Mutation{{Lines: []string{"Profile kept"}, Written: true}},
 	})
 	for _, test := range []struct {
 		quotes []string
@@ -118,7 +118,7 @@ func TestAToastIsStillNewsOnceItHasGoneButNotOnceOtherWordsHaveReplacedIt(t *tes
 
 	s = on("Contacts").press("Save", sight.Of("Contacts", "Contact saved"), saved)
 	require.NoError(t, s.confirm(text("Contact saved")))
-	s.later(sight.Step{After: sight.Of("Contacts", "Offline"), Glimpses: []sight.Glimpse{{Lines: []string{"Offline"}, Written: true, Replaced: "Contact saved"}}})
+	s.later(sight.Step{After: sight.Of("Contacts", "Offline"), Mutations: []sight.Mutation{{Lines: []string{"Offline"}, Written: true, Replaced: "Contact saved"}}})
 	assert.Error(t, s.weigh("Contact saved"))
 	assert.Error(t, s.confirm())
 }
@@ -177,7 +177,7 @@ func TestACheckMustBeMetByNewsOfItsOwnDeed(t *testing.T) {
 	}
 	same := sight.Of("List", "Done with Ann")
 	assert.Error(t, second(sight.Step{After: same}), "the first item's toast is still there")
-	assert.NoError(t, second(sight.Step{After: same, Glimpses: []sight.Glimpse{{Lines: []string{"Done with Ann"}, Written: true, Alone: true}}}))
+	assert.NoError(t, second(sight.Step{After: same, Mutations: []sight.Mutation{{Lines: []string{"Done with Ann"}, Written: true, Alone: true}}}))
 	assert.NoError(t, second(sight.Step{After: sight.Of("List", "Done with Bob")}))
 	same.Document = "another"
 	assert.NoError(t, second(sight.Step{After: same}))
@@ -267,7 +267,7 @@ func TestARequestThatRunFormatTwoStoredStillBlocksAndCanBeMadeGood(t *testing.T)
 
 func TestADialogThatClosesIsNotShownAgain(t *testing.T) {
 	s := on("Ann").press("Delete", sight.Of("Ann", "Delete Bob?"))
-	s.call(pressOn("Yes"), sight.Step{After: sight.Of("Ann"), Glimpses: []sight.Glimpse{{Lines: []string{"Delete Bob?"}}}}, saved)
+	s.call(pressOn("Yes"), sight.Step{After: sight.Of("Ann"), Mutations: []sight.Mutation{{Lines: []string{"Delete Bob?"}}}}, saved)
 	assert.Error(t, s.confirm(text("Bob")))
 }
 

@@ -1,5 +1,5 @@
 // Tells the driver of short texts as they appear, since a toast may be gone before anyone looks.
-import type { Glimpse } from '../shared/protocol';
+import type { Mutation } from '../shared/protocol';
 import { documentId, onChange } from './changes';
 import { isEditable, textOf } from './dom';
 import { facesIn } from './faces';
@@ -15,7 +15,7 @@ const MOST_AT_ONCE = 30;
 
 const ids = new WeakMap<Element, number>();
 let nextId = 0;
-type Writing = Pick<Glimpse, 'written' | 'alone' | 'replaced' | 'afterAnswer'>;
+type Writing = Pick<Mutation, 'written' | 'alone' | 'replaced' | 'afterAnswer'>;
 /** The elements that have changed since the last glance, and how each got new text, if it did. */
 const changed = new Map<Element, Writing>();
 /** The words that an element had before any were written over them. */
@@ -39,7 +39,7 @@ export function watchMessages(): void {
   // The browser's own complaint about a field is drawn outside the document.
   addEventListener('invalid', ({ target }) => {
     const field = target as HTMLInputElement;
-    signal({ glimpse: { element: `${documentId}:${nextId++}`, lines: [`${nameOf(field)}: ${field.validationMessage}`], browsers: true } });
+    signal({ mutation: { element: `${documentId}:${nextId++}`, lines: [`${nameOf(field)}: ${field.validationMessage}`], browsers: true } });
   }, true);
   onChange((change) => {
     const { load, repeats } = lineage();
@@ -104,5 +104,5 @@ function tell(el: Element, writing: Writing): void {
   if (!lines.length) return;
   if (!ids.has(el)) ids.set(el, nextId++);
   const isLive = !!el.closest(LIVE) || live.length === lines.length;
-  signal({ glimpse: { element: `${documentId}:${ids.get(el)}`, lines, objections, alerts, live: isLive, ...writing } });
+  signal({ mutation: { element: `${documentId}:${ids.get(el)}`, lines, objections, alerts, live: isLive, ...writing } });
 }

@@ -45,7 +45,7 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 		return err
 	}
 	// After a new sign-in, the file is newer than the cookies that ran out.
-	if r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.SignedOut) {
+	if r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.Memo.SignedOut) {
 		if r.storage, err = textfile.Read(r.StorageFile); err != nil {
 			return cause.BadStorage.Wrap(fmt.Errorf("the storage state cannot be read (%w)", err))
 		}

@@ -16,10 +16,10 @@ import (
 )
 
 // A checkpoint is written after every node, so it must not grow with the data or with the items that are done.
-// Large data is therefore stored once beside it, and a loop's items in a log.
+// Large data is therefore stored once beside it, and a loop's items and their entries in a log.
 const (
 	largeData  = 4 << 10 // bytes
-	largeItems = 1 << 10
+	largeItems = 4 << 10
 	itemsPart  = "items"
 	// keptCheckpoints bounds a long run's history, which is there for its trace.
 	keptCheckpoints = 500
@@ -28,9 +28,21 @@ const (
 // A slimState is a state as a checkpoint has it.
 type slimState struct {
 	nodes.State
+	leftOut
 	Extracted []slimData `json:"extracted,omitempty"`
-	Stored    string     `json:"stored,omitempty"` // the part that has its data
-	Logged    int        `json:"logged,omitempty"` // how many items come before those that it has
+}
+
+// leftOut says what a checkpoint does not have itself.
+type leftOut struct {
+	// Stored names the part that has the run's data, if that is large.
+	Stored string `json:"stored,omitempty"`
+	logged
+}
+
+// logged counts the items and the entries of the ledger that are in the log, and come before those of the checkpoint.
+type logged struct {
+	LoggedItems   int `json:"logged,omitempty"`
+	LoggedEntries int `json:"logged_entries,omitempty"`
 }
 
 type slimData struct {
@@ -38,10 +50,12 @@ type slimData struct {
 	Stored string `json:"stored,omitempty"`
 }
 
-// A logEntry replaces the log's items from an index on. After a crash, some may be written again.
+// A logEntry replaces the log's items and entries, each from an index on. After a crash, some may be written again.
 type logEntry struct {
-	From  int          `json:"from"`
-	Items []nodes.Item `json:"items"`
+	From        int           `json:"from"`
+	Items       []nodes.Item  `json:"items"`
+	EntriesFrom int           `json:"entries_from,omitempty"`
+	Entries     []nodes.Entry `json:"entries,omitempty"`
 }
 
 // encoder returns the option by which the engine writes a run's state.
@@ -67,19 +81,24 @@ func (s *runStore) encoder(ctx context.Context, run string) graph.RunOption {
 				slim.Extracted[i].Data, slim.Extracted[i].Stored, err = storeOnce(e.Data)
 			}
 		}
-		if err = cmp.Or(err, s.logItems(ctx, run, state.Items)); err != nil {
+		if err = cmp.Or(err, s.log(ctx, run, state)); err != nil {
 			return nil, err
 		}
-		slim.Logged = s.logged[run]
-		slim.Items = state.Items[slim.Logged:]
+		slim.logged = s.logged[run]
+		slim.Items, slim.Ledger = state.Items[slim.LoggedItems:], state.Ledger[slim.LoggedEntries:]
 		return json.Marshal(slim)
 	})
 }
 
-func (s *runStore) logItems(ctx context.Context, run string, items []nodes.Item) error {
-	from := min(s.logged[run], len(items))
+// log adds the items and the entries that can no longer change to the run's log, once they are worth a write.
+func (s *runStore) log(ctx context.Context, run string, state nodes.State) error {
+	to := logged{len(state.Items), min(state.Memo.Program.Settled, len(state.Ledger))}
+	from := logged{min(s.logged[run].LoggedItems, to.LoggedItems), min(s.logged[run].LoggedEntries, to.LoggedEntries)}
 	s.logged[run] = from
-	data := shape.Encode(logEntry{From: from, Items: items[from:]})
+	data := shape.Encode(logEntry{
+		From: from.LoggedItems, Items: state.Items[from.LoggedItems:],
+		EntriesFrom: from.LoggedEntries, Entries: state.Ledger[from.LoggedEntries:to.LoggedEntries],
+	})
 	if len(data) <= largeItems {
 		return nil
 	}
@@ -89,7 +108,7 @@ func (s *runStore) logItems(ctx context.Context, run string, items []nodes.Item)
 		err = s.Store.Save(ctx, graph.Checkpoint{Format: graph.FormatVersion, Run: log, Step: last.Step + 1, Revision: last.Revision + 1, Time: time.Now().UTC(), State: data})
 	}
 	if err == nil {
-		s.logged[run] = len(items)
+		s.logged[run] = to
 	}
 	return err
 }
@@ -105,43 +124,47 @@ func (s *runStore) Save(ctx context.Context, c graph.Checkpoint) error {
 
 func (s *runStore) Latest(ctx context.Context, run string) (graph.Checkpoint, error) {
 	c, err := s.Store.Latest(ctx, run)
-	if err != nil || !bytes.Contains(c.State, []byte(`"stored":`)) && !bytes.Contains(c.State, []byte(`"logged":`)) {
+	if err != nil || !bytes.Contains(c.State, []byte(`"stored":`)) && !bytes.Contains(c.State, []byte(`"logged`)) {
 		return c, err
 	}
-	var slim slimState
-	if err := json.Unmarshal(c.State, &slim); err != nil {
-		return c, err
-	}
-	state, err := s.whole(ctx, run, slim)
-	c.State, s.logged[run] = shape.Encode(state), slim.Logged
+	state, err := s.whole(ctx, run, c.State)
+	c.State = shape.Encode(state)
 	return c, err
 }
 
 // whole puts back what a checkpoint has left out.
-func (s *runStore) whole(ctx context.Context, run string, slim slimState) (state nodes.State, err error) {
-	state = slim.State
+func (s *runStore) whole(ctx context.Context, run string, data json.RawMessage) (state nodes.State, err error) {
+	var slim struct {
+		leftOut
+		Extracted []struct{ Stored string }
+	}
+	if err := errors.Join(json.Unmarshal(data, &state), json.Unmarshal(data, &slim)); err != nil {
+		return state, err
+	}
 	if slim.Stored != "" {
 		err = s.get(ctx, run, slim.Stored, &state.Data)
 	}
-	for _, e := range slim.Extracted {
+	for i, e := range slim.Extracted {
 		if e.Stored != "" {
-			err = errors.Join(err, s.get(ctx, run, e.Stored, &e.Data))
+			err = errors.Join(err, s.get(ctx, run, e.Stored, &state.Extracted[i].Data))
 		}
-		state.Extracted = append(state.Extracted, e.Extracted)
 	}
-	if slim.Logged == 0 || err != nil {
+	if s.logged[run] = slim.logged; slim.logged == (logged{}) || err != nil {
 		return state, err
 	}
+
 	log, err := s.History(ctx, run+"/"+itemsPart)
 	var items []nodes.Item
+	var entries []nodes.Entry
 	for _, c := range log {
-		var entry logEntry
-		err = errors.Join(err, json.Unmarshal(c.State, &entry))
-		items = append(items[:min(entry.From, len(items))], entry.Items...)
+		var next logEntry
+		err = errors.Join(err, json.Unmarshal(c.State, &next))
+		items = append(items[:min(next.From, len(items))], next.Items...)
+		entries = append(entries[:min(next.EntriesFrom, len(entries))], next.Entries...)
 	}
-	if len(items) < slim.Logged {
+	if len(items) < slim.LoggedItems || len(entries) < slim.LoggedEntries {
 		return state, errors.Join(errors.New("the log of its items is damaged"), err)
 	}
-	state.Items = append(items[:slim.Logged], state.Items...)
+	state.Items, state.Ledger = append(items[:slim.LoggedItems], state.Items...), append(entries[:slim.LoggedEntries], state.Ledger...)
 	return state, err
 }

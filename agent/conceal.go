@@ -151,6 +151,7 @@ func (s Stored) concealed() Stored {
 // forRecipe returns what the recorder is given: a run in which each password is a secret, and each token a mark
 // that a replay fills from its own page. The goal is one that has been concealed.
 func (c *concealer) forRecipe(goal Goal, s nodes.State, isSecret func(string) bool) recorder.Run {
+	s.Ledger = resultOf("", s).History
 	masks, vars := map[string]string{}, maps.Clone(goal.Vars)
 	for _, name := range c.vars {
 		masks[name] = vars[name]

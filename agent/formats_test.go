@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -72,4 +74,20 @@ func TestARecipeOfFormatOneReplays(t *testing.T) {
 	r.config.Planner.Model, r.config.Approval.Mode = nil, nodes.Auto
 	r.pass()
 	assert.Equal(t, []string{"rice"}, shop.Did())
+}
+
+// The run in format2 was parked at the third of six tickets, after it had closed the first. It is never made anew.
+func TestARunOfFormatTwoThatWasParkedInALoopGoesOnAtItsItem(t *testing.T) {
+	r := newTrial(t, "", func(modeltest.Prompt) any { return modeltest.Pass("Done.", "Closed") })
+	r.desk("stale", "new", "junk", "stale", "new", "stale")
+	r.config.Browser.Proxy, r.config.Browser.Within, r.goal.RunID = r.site.URL, nil, "in-loop"
+	require.NoError(t, os.CopyFS(r.config.StateDir, os.DirFS("testdata/format2/state")))
+	stored, err := agent.Load(t.Context(), r.config, "in-loop")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"passed", "skipped"}, statuses(stored.Result))
+	assert.Contains(t, fmt.Sprint(stored.History), "Close")
+
+	result := r.resume(agent.Continuation{Reply: &nodes.Reply{Yes: true}})
+	assert.EqualValues(t, "passed", result.Status, result.Reason)
+	assert.Equal(t, []string{"delete 3", "close 4", "close 6"}, r.site.Did())
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/graphrun/graphrun/agent/internal/recorder"
@@ -28,6 +27,9 @@ func (r *runner) compile() (*graph.Graph[nodes.State], error) {
 	if r.Screenshots {
 		b.Use(r.photograph)
 	}
+	if r.Control != nil {
+		b.Use(r.followVerdicts)
+	}
 	if r.Extend != nil {
 		r.Extend(b)
 	}
@@ -42,7 +44,7 @@ func (r *runner) compile() (*graph.Graph[nodes.State], error) {
 func (r *runner) goOn(ctx context.Context, s nodes.State) (nodes.State, error) {
 	r.goesOn = s.Question != nil
 	if s.Page != nil && !r.nodes.Resumed {
-		if err := r.keepPicture(ctx, lastPicture); err != nil {
+		if err := r.keepLastPicture(ctx); err != nil {
 			return s, err
 		}
 	}
@@ -133,28 +135,4 @@ func (r *runner) approval() nodes.Approval {
 		approval.Ask = r.ask
 	}
 	return approval
-}
-
-// photograph stores a picture of the page before each task is reported.
-func (r *runner) photograph(node string, next graph.NodeFunc[nodes.State]) graph.NodeFunc[nodes.State] {
-	if node != nodes.Report {
-		return next
-	}
-	return func(ctx context.Context, s nodes.State) (nodes.State, error) {
-		if err := r.keepPicture(ctx, fmt.Sprint("screenshot-", len(s.Ledger))); err != nil {
-			return s, err
-		}
-		return next(ctx, s)
-	}
-}
-
-// lastPicture is the stored part that shows where a run that did not pass ended.
-const lastPicture = "screenshot-last"
-
-func (r *runner) keepPicture(ctx context.Context, part string) error {
-	image, _ := r.nodes.Browser.Screenshot(ctx) // a run without its picture is no failure
-	if image == nil {
-		return nil
-	}
-	return r.store.put(ctx, r.id, part, image)
 }

@@ -131,3 +131,14 @@ func (d droppable) Plan(ctx context.Context, request planner.PlanRequest) (plan 
 	})
 	return plan, usage, err
 }
+
+// followVerdicts keeps a pause from falling between a press and its checks. The browser may be closed
+// during a pause, and the next one would not show the message that the checks look for.
+func (r *runner) followVerdicts(node string, next graph.NodeFunc[nodes.State]) graph.NodeFunc[nodes.State] {
+	return func(ctx context.Context, s nodes.State) (nodes.State, error) {
+		r.awaitsVerdict = false
+		s, err := next(ctx, s)
+		r.awaitsVerdict = err == nil && node != nodes.Think && s.AwaitsVerdict()
+		return s, err
+	}
+}

@@ -26,10 +26,12 @@ type runner struct {
 	goal  Goal
 	state nodes.State // the latest that is known
 
-	nodes    nodes.Config // the graph reads this as it goes
-	goesOn   bool         // the node "continue" has reopened the run
-	restarts int
-	storage  []byte // the cookies as last stored
+	nodes  nodes.Config // the graph reads this as it goes
+	goesOn bool         // the node "continue" has reopened the run
+	// awaitsVerdict says that a call has been made whose checks have yet to run. A pause waits for them.
+	awaitsVerdict bool
+	restarts      int
+	storage       []byte // the cookies as last stored
 }
 
 var errTimedOut = errors.New("timed out")
@@ -91,7 +93,7 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 func (r *runner) engineOptions(ctx context.Context, options ...graph.RunOption) []graph.RunOption {
 	options = append(options, graph.WithStepLimit(math.MaxInt), r.store.encoder(ctx, r.id))
 	if r.Control != nil {
-		options = append(options, graph.WithPause(r.Control.wantsPause))
+		options = append(options, graph.WithPause(func() bool { return !r.awaitsVerdict && r.Control.wantsPause() }))
 	}
 	return options
 }

@@ -60,9 +60,6 @@ func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 	if err != nil {
 		return stored, fmt.Errorf("the run %q: %w", runID, err)
 	}
-	if h.Format == 1 {
-		fromFormat1(&stored.state)
-	}
 	stored.Result, stored.Goal, stored.Updated, stored.header = resultOf(runID, stored.state), h.Goal, c.Time, h
 	stored.ended = c.Next == graph.End || c.Next == continueNode
 	stored.asking = c.Next == continueNode && len(c.Questions) > 0
@@ -121,7 +118,7 @@ type Trace struct {
 
 // LoadTrace returns a stored run's trace.
 func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) {
-	trace := Trace{Screenshots: map[int][]byte{}}
+	var trace Trace
 	s, err := config.openStore(ctx)
 	if err != nil {
 		return trace, err
@@ -131,12 +128,7 @@ func LoadTrace(ctx context.Context, config Config, runID string) (Trace, error) 
 	if err != nil {
 		return trace, err
 	}
-	for task := range stored.History {
-		var image []byte
-		if s.get(ctx, runID, fmt.Sprint("screenshot-", task), &image) == nil {
-			trace.Screenshots[task] = image
-		}
-	}
+	trace.Screenshots = s.screenshots(ctx, runID, stored.state)
 	if stored.Page != nil {
 		_ = s.get(ctx, runID, lastPicture, &trace.LastPage) // it may have none
 	}

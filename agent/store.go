@@ -27,11 +27,11 @@ type runStore struct {
 	graph.Store
 	key    string // for the cookies, if the store is shared
 	close  func() error
-	logged map[string]int // how many items of each run its latest checkpoint leaves to the log
+	logged map[string]logged // what each run's latest checkpoint leaves to the log
 }
 
 func (c Config) openStore(ctx context.Context) (*runStore, error) {
-	s := &runStore{Store: c.Store, key: c.StoreKey, logged: map[string]int{}, close: func() error { return nil }}
+	s := &runStore{Store: c.Store, key: c.StoreKey, logged: map[string]logged{}, close: func() error { return nil }}
 	switch {
 	case c.Store != nil:
 	case c.StateDir == "":

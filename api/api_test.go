@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +83,9 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 			}
 		}
 	case *ast.TypeSpec:
+		if target, isForeign := spec.Type.(*ast.SelectorExpr); isForeign && spec.Assign.IsValid() && l.alias(target) {
+			return
+		}
 		name := spec.Name.Name + typeParams(spec.TypeParams)
 		members, ok := spec.Type.(*ast.StructType)
 		if !ok { // an interface is one line, since a new method would break those who implement it
@@ -101,6 +106,20 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 			}
 		}
 	}
+}
+
+// alias lists a type of one of the package's own internal packages, since a program can name all of it through the alias.
+func (l *listing) alias(target *ast.SelectorExpr) (isInternal bool) {
+	files, _ := filepath.Glob(path.Join("..", l.pkg, "internal", written(target.X), "*.go"))
+	all := listing{pkg: l.pkg}
+	for _, file := range files {
+		if source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution); err == nil && ast.FileExports(source) {
+			all.file(source)
+		}
+	}
+	isItsOwn := regexp.MustCompile(`: (type|field|method \(\*?) ?` + target.Sel.Name + `\b`).MatchString
+	l.lines = append(l.lines, slices.DeleteFunc(all.lines, func(line string) bool { return !isItsOwn(line) })...)
+	return len(files) > 0
 }
 
 func typeParams(params *ast.FieldList) string {

@@ -1,17 +1,16 @@
 package nodes
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -19,11 +18,11 @@ import (
 func (r *run) action(ctx context.Context, s *State) error {
 	switch {
 	case s.Status != "":
-	case r.Resumed, s.Dropped && !s.Memo.Loop.isActive(): // the plan was made for a page or a goal that is gone
+	case r.Resumed, s.isInterrupted() && !s.inLoop(): // the plan was made for a page or a goal that is gone
 		s.Tasks, s.Finish = nil, nil
 	default:
 		err := r.advance(ctx, s)
-		if err == nil && len(s.Tasks) == 0 && s.Finish != nil && !s.Dropped {
+		if err == nil && len(s.Tasks) == 0 && s.Finish != nil && !s.isInterrupted() {
 			err = r.weigh(ctx, s)
 		}
 		if err != nil {
@@ -47,91 +46,106 @@ func (r *run) lastPage(ctx context.Context) *Page {
 	return &Page{URL: seen.URL, Status: seen.Status, Text: words.Cut(strings.Join(lines, "\n"), longest)}
 }
 
-// advance goes through loops and conditions until a task is in hand, or none is left.
+// advance has the interpreter go on until a task is in hand, or none is left.
 func (r *run) advance(ctx context.Context, s *State) error {
-	s.Items = slices.Clip(s.Items) // from here on it is this state's own
-	for s.Status == "" && (len(s.Tasks) > 0 || s.Memo.Loop.isActive()) {
-		if len(s.Tasks) == 0 {
-			if err := r.nextItem(ctx, s); err != nil {
+	for s.Status == "" {
+		m := r.machine(s)
+		event, err := m.Next()
+		r.takeBack(s, m)
+		switch {
+		case err != nil || event.Kind == program.PlanEnded:
+			return err
+		case event.Kind == program.TaskReady:
+			r.startTask(s, event)
+			return nil
+		case event.Kind == program.LoopEnded:
+			r.noteLoop(s, event.Entry)
+		default:
+			if err := r.endItem(ctx, s); err != nil || ctx.Err() != nil {
 				return err
 			}
-			continue
-		}
-		task := s.Tasks[0]
-		err := r.checkListsOf(s, task)
-		switch {
-		case err != nil:
-		case task.ForEach != "":
-			err = r.beginLoop(s)
-		case task.When != "" || task.Type == planner.Group:
-			var runs bool
-			if runs, err = r.branch(s, task); runs {
-				r.startTask(s, task)
-				return nil
-			}
-		default:
-			r.startTask(s, task)
-			return nil
-		}
-		if err != nil {
-			s.take(task)
-			s.Current.Error, s.Current.Cause = err.Error(), cause.Of(err)
-			return nil //nolint:nilerr // it is the task that has failed, and Report files it
 		}
 	}
 	return nil
 }
 
-// branch decides on a task's condition, and reports whether the task itself is to run. A group gives way to one of its branches.
-func (r *run) branch(s *State, task planner.Task) (runs bool, err error) {
-	holds := true
-	if task.When != "" {
-		holds, err = r.scope(s, task).Holds(task.When)
-	}
-	if err != nil || holds && task.Type != planner.Group {
-		return err == nil, err
-	}
-	if task.When != "" || task.Place > 0 {
-		s.take(task)
-		s.Current.Held = &holds
-		s.Ledger, s.Current = appended(s.Ledger, s.Current), Entry{}
-	}
-	taken := task.Steps
-	if !holds {
-		taken = task.Else
-	}
-	s.Tasks = slices.Concat(taken, s.Tasks[1:])
-	return false, nil
-}
-
-// take makes a task the one in hand.
-func (s *State) take(task planner.Task) {
-	s.NextCall = 0
-	s.Current = Entry{
-		Step: s.Step, Type: task.Type, Description: task.Description, Origin: task.Origin, Place: task.Place,
-		Expect: task.Expect, Whole: task.Whole, Risky: task.Risky, Usage: s.Memo.PlanUsage,
-	}
-	s.Memo.PlanUsage = planner.Usage{}
-	isModels := task.Origin.Step == 0 && !s.Memo.Loop.isActive()
-	if isModels && (task.As+task.When+task.Expect.Expr+string(task.Otherwise) != "" || bytes.Contains(shape.Encode(task), []byte("{{"))) {
-		s.Current.Written = &task
-	}
-}
-
-func (r *run) startTask(s *State, task planner.Task) {
-	s.take(task)
+func (r *run) startTask(s *State, ready program.Event) {
+	task := s.Tasks[0]
+	s.Current = ready.Entry
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, task.Description), RecipeStep: task.Origin.Step})
-	s.Memo.Began = cmp.Or(s.Memo.Began, time.Now())
-	r.Browser.SetItem(r.itemOf(s, task))
-	task, err := r.expand(s, task)
-	if err == nil {
-		// The task may come from a custom node, or a planner that checks nothing.
-		err = task.Validate(r.tools())
+	if s.Current.Error != "" {
+		return
 	}
-	if err != nil {
+	// The task may come from a custom node, or a planner that checks nothing.
+	if err := task.Validate(r.tools()); err != nil {
 		s.Current.Error = err.Error()
 		return
 	}
-	s.Tasks, s.Current.Expect = slices.Concat([]planner.Task{task}, s.Tasks[1:]), task.Expect
+	r.Browser.SetItem(ready.Row)
 	r.announce(s)
+}
+
+// endItem judges the work of a loop's item, and files it. If that raises a question, the run parks with the item still in hand.
+func (r *run) endItem(ctx context.Context, s *State) error {
+	verdict := r.judgeItem(ctx, s)
+	if fatal(ctx, verdict) {
+		return verdict
+	}
+	if s.park(ctx) {
+		return nil
+	}
+	m := r.machine(s)
+	item, err := m.EndItem(verdict)
+	r.takeBack(s, m)
+	if err == nil && item.Status != Skipped {
+		text := fmt.Sprintf("item %d of %d: %s", item.Number, item.Of, ledger.Label(item.Item.Item))
+		r.progress(Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: item.Status != planner.Passed, Cause: item.Memo.Cause})
+	}
+	return err
+}
+
+// noteLoop tells of a loop that has ended. One that has left items open takes the plan's finish with it.
+func (r *run) noteLoop(s *State, entry Entry) {
+	r.progress(Progress{Kind: ItemFinished, Text: entry.Description + ": " + entry.Notes[0], Failed: entry.Error != ""})
+	if entry.Error == "" || s.inLoop() {
+		return
+	}
+	s.Finish = nil
+	notice := "The run cannot pass while an item has failed."
+	if entry.Cause.Kind == cause.Steered {
+		notice = "The loop was stopped by what the user has added. If they want no more of it, you may finish."
+	}
+	s.Notices = appended(s.Notices, notice+" Another loop over the same list runs only the items that are not done.")
+}
+
+// announce tells the browser of the calls that are left. Those of the task in hand have their values, and are just as it will get them.
+func (r *run) announce(s *State) {
+	task := &s.Tasks[0]
+	modelLooksNext := !program.IsReplayed(*task) && !s.Memo.Program.InLoop() && s.Finish == nil
+	calls := slices.Concat(task.Calls, callsOf(s.Tasks[1:]))
+	for i, call := range task.Calls {
+		calls[i].Last = program.TypesText(call) && !modelLooksNext && !actsOnThisPage(calls[i+1:])
+	}
+	task.Calls = slices.Clip(calls[:len(task.Calls)])
+	r.Browser.Announce(calls)
+}
+
+// actsOnThisPage reports whether one of the calls can set something off before another page is opened.
+func actsOnThisPage(calls []executor.Call) bool {
+	for _, call := range calls {
+		if strings.HasPrefix(call.Tool, "browser_navigate") {
+			return false
+		}
+		if executor.TraitsOf(call.Tool).Commits {
+			return true
+		}
+	}
+	return false
+}
+
+func callsOf(tasks []planner.Task) (calls []executor.Call) {
+	for _, task := range tasks {
+		calls = append(calls, slices.Concat(task.Calls, callsOf(task.Steps), callsOf(task.Else))...)
+	}
+	return calls
 }

@@ -9,7 +9,7 @@ const (
 	// longestPrompt leaves room, within 40 kB, for the reply's schema and JSON's escapes.
 	longestPrompt = 33_000
 	systemPrompt  = 7_000
-	maxShrink     = 4
+	mostHalvings  = 4
 )
 
 func (r *run) budget(s *State) budget {
@@ -19,9 +19,9 @@ func (r *run) budget(s *State) budget {
 		total = min(total, r.ContextSize*3/4*3)
 	}
 	const least = 2_000
-	total = max(least, total-len(s.Goal)-len(r.Schema)-len(s.Notes))
+	total = max(least, total-len(s.Goal)-len(r.Schema)-len(s.Memo.Notes))
 	free := max(least, total-systemPrompt)
-	scale := func(bytes int) int { return max(least/4, bytes>>s.Memo.Shrink) }
+	scale := func(bytes int) int { return max(least/4, bytes>>s.Memo.Halvings) }
 	return budget{
 		view:       scale(cmp.Or(r.ViewBudget, free*58/100)),
 		history:    scale(free * 15 / 100),

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -38,9 +39,9 @@ var (
 // journaledCall makes the task's next call at most once. After a crash it finds
 // out what became of the call. A call that was never begun has no record.
 func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (madeCall, error) {
-	index := s.NextCall
+	index := len(s.Current.Calls)
 	call := task.Calls[index]
-	if err := r.openGate(index, task.Risky && index == lastCommitting(task.Calls)); err != nil {
+	if err := r.openGate(index, program.IsRiskyCall(task, index)); err != nil {
 		return madeCall{}, err
 	}
 	if err := graph.PausePoint(ctx); err != nil {
@@ -51,7 +52,7 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 		if r.Resumed {
 			return made, fmt.Errorf("%w: %w", errRestarted, graph.ErrNotDone)
 		}
-		if s.Dropped {
+		if s.isInterrupted() {
 			return made, fmt.Errorf("%w: %w", errDropped, graph.ErrNotDone)
 		}
 		made, failure = r.makeCall(ctx, s, call)
@@ -74,16 +75,6 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 		return made, made.Record.Cause.Wrap(errors.New(made.Record.Error))
 	}
 	return made, nil
-}
-
-// lastCommitting returns the index of the last call that can set something off.
-func lastCommitting(calls []executor.Call) int {
-	for i, call := range slices.Backward(calls) {
-		if call.Tool != askUser.Name && executor.TraitsOf(call.Tool).Commits {
-			return i
-		}
-	}
-	return 0
 }
 
 // makeCall gives the call to the browser, with its gate, and tells approval and proof how it went.
@@ -109,7 +100,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	}
 
 	record := recordOf(call, outcome, err)
-	record.Approval, record.InDialog = Decision(r.gate.Decision), r.gate.InDialog
+	record.Approval, record.InDialog = r.gate.Decision, r.gate.InDialog
 	record.Milliseconds = time.Since(started).Milliseconds()
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
@@ -134,8 +125,8 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 
 func (r *run) noteForProof(s *State, outcome executor.Outcome) {
 	r.shown = executor.Sight{}
-	s.fileChanges(slices.Concat(outcome.Late.Changes, outcome.Changes))
-	if s.Memo.Proof.Call(&r.window, outcome, r.gate.Decision != "") {
+	s.Memo.Program.FileChanges(slices.Concat(outcome.Late.Changes, outcome.Changes), s.Items)
+	if s.frame().Proof.Call(&r.window, outcome, r.gate.Decision != "") {
 		r.firstNewPage = len(r.pages)
 	}
 }
@@ -153,26 +144,27 @@ func (r *run) noteAddress(s *State, outcome executor.Outcome) {
 
 func (s *State) noteSearch(call executor.Call, err error) {
 	if errors.Is(err, executor.ErrBlocked) {
-		s.Memo.Blocked = err.Error()
+		s.Memo.SearchBlocked = err.Error()
 	} else if call.Tool == searchTool {
-		s.Memo.Blocked = ""
+		s.Memo.SearchBlocked = ""
 	}
 }
 
 const searchTool = "search"
 
 // cutOff records a call whose end was never seen. If the gate had let it set
-// something off, that is in doubt from now on.
+// something off, that is uncertain from now on.
 func (r *run) cutOff(s *State, call executor.Call) madeCall {
-	made := madeCall{Record: CallRecord{Call: call, Error: errCutOff.Error()}, Memo: s.Memo}
+	made := madeCall{Record: CallRecord{Call: call, Error: errCutOff.Error()}}
 	begun := r.gate.Begun
 	if r.Resumed {
 		onlyRecall := func(context.Context) (*approval.Attempt, error) { return nil, graph.ErrNotDone }
-		begun, _ = graph.Once(r.node, attemptKey(s.NextCall), onlyRecall)
+		begun, _ = graph.Once(r.node, attemptKey(len(s.Current.Calls)), onlyRecall)
 	}
 	if begun != nil {
 		made.Record.Targets = []executor.Identity{begun.Hit}
-		made.Memo.CutOff(*begun)
+		s.frame().Approvals.CutOff(*begun)
 	}
+	made.Memo = s.Memo
 	return made
 }

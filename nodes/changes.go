@@ -12,69 +12,10 @@ import (
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
-	"github.com/graphrun/graphrun/planner"
 )
 
 // answerWait is how long a run waits for the answers to its changes before it is judged.
 const answerWait = 10 * time.Second
-
-// A filedChange is a change in a run's own list. Those of a loop's item move to that item when it ends.
-type filedChange struct {
-	Change executor.Change `json:"change"`
-	// Items is the number of items that had ended when it was made.
-	Items int `json:"items,omitempty"`
-	// InItem says that the item in hand made it.
-	InItem bool `json:"in_item,omitempty"`
-}
-
-// Changes returns all that the run has asked sites to do, in order, each with its ending.
-func (s State) Changes() []executor.Change {
-	changes := []executor.Change{}
-	add := func(change executor.Change) {
-		change.Key = executor.ChangeKey{}
-		changes = append(changes, change)
-	}
-	own := s.Memo.Changes
-	for index := 0; index <= len(s.Items); index++ {
-		for ; len(own) > 0 && own[0].Items <= index; own = own[1:] {
-			add(own[0].Change)
-		}
-		if index < len(s.Items) {
-			for _, change := range s.Items[index].Changes {
-				add(change)
-			}
-		}
-	}
-	return changes
-}
-
-// fileChanges adds changes to the run's list. One whose answer has come late takes the place of its first report.
-func (s *State) fileChanges(changes []executor.Change) {
-	if len(changes) == 0 {
-		return
-	}
-	filed := slices.Clone(s.Memo.Changes) // earlier states share the list
-	for _, change := range changes {
-		if i := slices.IndexFunc(filed, func(f filedChange) bool { return f.Change.Key.ID == change.Key.ID }); i >= 0 {
-			filed[i].Change = change
-		} else {
-			filed = append(filed, filedChange{Change: change, Items: len(s.Items), InItem: s.Memo.Loop.Item != nil})
-		}
-	}
-	s.Memo.Changes = filed
-}
-
-// takeItemsChanges returns the changes of the item in hand, and takes them off the run's own list.
-func (s *State) takeItemsChanges() (changes []executor.Change) {
-	s.Memo.Changes = slices.DeleteFunc(slices.Clone(s.Memo.Changes), func(f filedChange) bool {
-		if f.InItem {
-			f.Change.Key = executor.ChangeKey{}
-			changes = append(changes, f.Change)
-		}
-		return f.InItem
-	})
-	return changes
-}
 
 // observe tells proof and approval what has happened since the last call. With a wait, it first lets the work
 // of earlier calls come to its end. Its error may be the refusal of a change that was sent late.
@@ -85,8 +26,8 @@ func (r *run) observe(ctx context.Context, s *State, wait time.Duration) (execut
 }
 
 func (r *run) hear(s *State, activity executor.Activity) {
-	s.fileChanges(activity.Changes)
-	s.Memo.Proof.Hear(&r.window, activity)
+	s.Memo.Program.FileChanges(activity.Changes, s.Items)
+	s.frame().Proof.Hear(&r.window, activity)
 	if r.gate != nil {
 		r.gate.Heard(activity.Changes)
 	}
@@ -94,12 +35,15 @@ func (r *run) hear(s *State, activity executor.Activity) {
 
 func (r *run) blockingChanges(s *State) []executor.Change {
 	policy, _ := r.Approval.policy() // a bad pattern fails each call
-	return s.Memo.Proof.Blocking(policy.Safe)
+	return s.frame().Proof.Blocking(policy.Safe)
 }
 
 // checkChanges fails while a change has not been accepted. It names one that the site did not take before one that was only held.
 func (r *run) checkChanges(s *State) error {
 	blocking := r.blockingChanges(s)
+	if s.isInterrupted() { // what was held back for a question is no longer wanted
+		blocking = slices.DeleteFunc(blocking, func(change executor.Change) bool { return !hasFailed(change) })
+	}
 	if len(blocking) == 0 {
 		return nil
 	}
@@ -141,9 +85,6 @@ func noticeOf(change executor.Change) string {
 	}
 	return fmt.Sprintf("%s. Whatever the page says, the run cannot pass until that request succeeds.", change)
 }
-
-// isReplayed reports whether a task is a step of a recipe.
-func isReplayed(task planner.Task) bool { return task.Origin.Step > 0 }
 
 // warnOfRepeat tells the person whom a run now waits for what the call had sent before its next change was held.
 // The run goes on in a new browser, which has to make the whole call again.

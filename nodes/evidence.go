@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -66,6 +69,9 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 		if len(quotes) == 0 && s.isBackedByProgram() {
 			return nil
 		}
+		for _, call := range ledger.Calls(s.goalsLedger()) {
+			facts.Earlier = append(facts.Earlier, call.Appeared...)
+		}
 		verified, err := proof.Weigh(quotes, facts)
 		if err == nil {
 			finish.Evidence = verified
@@ -74,9 +80,29 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 	})
 }
 
+// judgeItem returns nil if the site has accepted the changes of a loop's item, and the item's checks back them.
+func (r *run) judgeItem(ctx context.Context, s *State) error {
+	confirm := func(facts proof.Facts) error {
+		if !program.IsReplayed(s.Memo.Program.Loop().Task) { // its model is shown the alerts before it may finish
+			facts.Record.Objections = slices.DeleteFunc(slices.Clone(facts.Record.Objections), func(o proof.Objection) bool { return o.IsAlert })
+		}
+		if s.Finish != nil {
+			facts.Expected = slices.Concat(facts.Expected, s.Finish.Evidence)
+		}
+		return objected(proof.Confirm(facts))
+	}
+	// Most items need no further look at the page.
+	verdict := cmp.Or(r.checkChanges(s), confirm(r.lastFacts(s)))
+	mayStillPass := s.frame().Failure == nil && !r.Resumed
+	if r.Browser.HasPendingWork() || verdict != nil && mayStillPass {
+		verdict = r.awaitVerdict(ctx, s, confirm)
+	}
+	return verdict
+}
+
 // downloadQuote returns the evidence of a run whose work ended in a download, for a finish that gives none.
 func (s *State) downloadQuote() []string {
-	for _, call := range slices.Backward(callsIn(s.goalsLedger())) {
+	for _, call := range slices.Backward(ledger.Calls(s.goalsLedger())) {
 		if i := slices.IndexFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded }); i >= 0 {
 			return []string{call.Effects[i].Text}
 		}
@@ -114,24 +140,9 @@ func (r *run) lastFacts(s *State) proof.Facts {
 	return r.facts(s, seen.Sight)
 }
 
-// checkBeforeLoop stops a loop whose list may be the wrong one, since the page has objected to what came before it.
-func (s *State) checkBeforeLoop() error {
-	for _, objection := range s.Memo.Proof.Objections {
-		if !objection.IsAlert {
-			return objected(objection)
-		}
-	}
-	return nil
-}
-
 func (r *run) facts(s *State, page executor.Sight) proof.Facts {
-	facts := proof.Facts{Record: s.Memo.Proof, Window: r.window, Page: page, Shown: r.shown, Expected: r.Expect, Foreseen: s.Memo.Foreseen}
+	facts := proof.Facts{Record: s.frame().Proof, Window: r.window, Page: page, Shown: r.shown, Expected: r.Expect, Foreseen: s.Memo.FinishIsEarly}
 	facts.Retrieved = func(quote string) (ever, since bool) { return r.retrieved(s, quote) }
-	for _, entry := range s.goalsLedger() {
-		for _, call := range entry.Calls {
-			facts.Earlier = append(facts.Earlier, call.Appeared...)
-		}
-	}
 	return facts
 }
 
@@ -142,12 +153,12 @@ func (r *run) retrieved(s *State, quote string) (ever, since bool) {
 			ever, since = true, since || i >= r.firstNewPage
 		}
 	}
-	last := s.Memo.Proof.Last
+	last := s.frame().Proof.Last
 	for i, e := range s.Extracted {
 		// What a model wrote about a page is no proof, so only its checked quotes count, and data that code has read.
 		texts := e.Evidence
 		if e.Exact {
-			texts = appended(texts, string(e.Data), flatten(e.Data))
+			texts = appended(texts, string(e.Data), ledger.Flatten(e.Data))
 		}
 		if sight.Of(texts...).Shows(quote) {
 			ever, since = true, since || last != nil && slices.Contains(last.Retrieved, i)

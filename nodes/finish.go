@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -26,10 +26,12 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	}
 	finish := *s.Finish
 	s.Finish = nil
-	onAPart := r.checkListsInFinish(s, finish)
-	unfilled := r.fillFinish(s, &finish)
+	m := r.machine(s)
+	onAPart := m.CheckListsInFinish(finish)
+	written, unfilled := m.FillFinish(&finish)
+	s.Memo.WrittenAnswer = written
 	if shape.IsEmpty(shape.Decode(finish.Data)) && len(s.Extracted) > 0 {
-		finish.Data = s.exportable(finish.Status)
+		finish.Data = m.Exportable(finish.Status)
 	}
 	if finish.Status != planner.Passed {
 		s.Answer, s.Data = finish.Answer, finish.Data
@@ -37,7 +39,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	err := cmp.Or(unfilled, s.checkComplete(), onAPart)
+	err := cmp.Or(unfilled, m.CheckItems(), onAPart)
 	if err == nil {
 		err = r.prove(ctx, s, &finish)
 	}
@@ -47,23 +49,15 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	case s.park(ctx):
 	case err == nil:
 		s.Answer, s.Data = withSources(finish.Answer, s), finish.Data
-		s.Verified, s.Shown = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
+		s.Verified, s.Memo.PageQuotes = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
 		s.end(ctx, planner.Passed, nil)
-	case s.Memo.Rejections > maxRejections, s.Memo.Rejections == maxRejections && !s.Memo.Foreseen:
+	case s.Memo.Rejections > maxRejections, s.Memo.Rejections == maxRejections && !s.Memo.FinishIsEarly:
 		s.end(ctx, planner.Failed, fmt.Errorf("the model claimed success, but %w", err))
 	default:
 		s.Memo.Rejections++
 		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
 		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
-	}
-	return nil
-}
-
-// checkComplete keeps a run from passing on a part of its work.
-func (s *State) checkComplete() error {
-	if open := s.openItems(); len(open) > 0 {
-		return notDone(open)
 	}
 	return nil
 }
@@ -77,9 +71,9 @@ func (s *State) isBackedByProgram() bool {
 			return false
 		case entry.Written.ForEach != "": // the entries of any item that was tried stand before it
 		case entry.Written.As != "":
-			index := s.named(entry.Written.As)
-			isRead := index >= 0 && s.Extracted[index].Exact && itemsOf(shape.Decode(s.Extracted[index].Data)) != nil
-			return isRead && (s.Memo.Proof.Last == nil || len(s.Items) > s.Memo.FirstItem || string(s.Extracted[index].Data) == "[]") &&
+			index := ledger.Named(s.Extracted, entry.Written.As)
+			isRead := index >= 0 && s.Extracted[index].Exact && ledger.ItemsOf(shape.Decode(s.Extracted[index].Data)) != nil
+			return isRead && (s.frame().Proof.Last == nil || len(s.Items) > s.Memo.Program.FirstItem || string(s.Extracted[index].Data) == "[]") &&
 				!slices.ContainsFunc(entry.Calls, func(c CallRecord) bool {
 					return slices.ContainsFunc(c.Changes, func(change executor.Change) bool { return !change.Lookup })
 				})
@@ -103,15 +97,8 @@ func (s *State) lastCause() Cause {
 	return Cause{}
 }
 
-// goalsLedger returns the entries of the current goal.
-func (s *State) goalsLedger() []Entry {
-	for i, entry := range slices.Backward(s.Ledger) {
-		if entry.Type == goalEntry {
-			return s.Ledger[i+1:]
-		}
-	}
-	return s.Ledger
-}
+// goalsLedger returns the history of the current goal.
+func (s *State) goalsLedger() []Entry { return ledger.OfLastGoal(s.history()) }
 
 func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error {
 	finish.Evidence = proof.Quotes(finish.Evidence)
@@ -125,16 +112,6 @@ func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error
 		return err
 	}
 	return r.judge(ctx, s, "The goal has been reached, and this answer is right: "+finish.Answer)
-}
-
-// flatten returns the strings in data, in order.
-func flatten(data json.RawMessage) string {
-	var b strings.Builder
-	shape.Rewrite(shape.Decode(data), func(text string) string {
-		b.WriteString(text + " ")
-		return text
-	})
-	return b.String()
 }
 
 // fitSchema validates the finish's data, also in the forms that a closed schema forces on a model.

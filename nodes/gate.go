@@ -33,7 +33,7 @@ func (a Approval) newGate(browser *executor.Browser, memory *approval.Memory, as
 
 // openGate makes r.gate that of the task's call at an index. What it lets through is journaled first.
 func (r *run) openGate(index int, flagged bool) (err error) {
-	if r.gate, err = r.Approval.newGate(r.Browser, &r.state.Memo.Memory, r.ask); err != nil {
+	if r.gate, err = r.Approval.newGate(r.Browser, &r.state.frame().Approvals, r.ask); err != nil {
 		return err
 	}
 	r.gate.Flagged = flagged
@@ -46,6 +46,13 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 	return nil
 }
 
+// bindGate points the last call's gate at the state's innermost frame, since that call's requests may come late.
+func (r *run) bindGate() {
+	if r.gate != nil {
+		r.gate.Memory = &r.state.frame().Approvals
+	}
+}
+
 // approve is the gate that the browser is given.
 func (r *run) approve(ctx context.Context, call executor.Resolved) error {
 	return r.gate.Call(ctx, call)
@@ -55,8 +62,12 @@ func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }
 
 // ask asks whoever is there. If nobody answers, the question stays in the state, and the run parks.
 func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
-	if r.state.Question == nil && r.covers(r.state, &q) {
-		return Reply{Yes: true}, nil
+	if r.state.Question == nil && q.Kind == Approve {
+		isCovered, offer := r.machine(r.state).Covers(r.state.Current.Place, q.Text)
+		if isCovered {
+			return Reply{Yes: true}, nil
+		}
+		q.Items, q.Steps = offer.Items, offer.Steps
 	}
 	return r.askPerson(ctx, q)
 }
@@ -72,7 +83,7 @@ func (r *run) askPerson(ctx context.Context, q Question) (Reply, error) {
 			return Reply{}, errDropped
 		}
 		if err == nil {
-			r.state.Memo.Loop.Cover.answer(reply.Yes || q.Kind != Approve)
+			r.state.Memo.Program.Answer(reply.Yes || q.Kind != Approve)
 		}
 		if err == nil || ctx.Err() != nil {
 			return reply, ctx.Err()

@@ -25,6 +25,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -120,9 +121,7 @@ type run struct {
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
 
-	values values      // of expressions
-	list   *list       // of the loop
-	read   readRecords // behind that list
+	cache program.Cache
 }
 
 // New returns the agent's graph for one run at a time.
@@ -131,7 +130,7 @@ func New(config Config) *graph.Builder[State] { return Wire(&config) }
 // Wire is [New] for a config that a node of your own may change as the run goes on,
 // to give it another goal's bounds, or another Browser together with Resumed.
 func Wire(config *Config) *graph.Builder[State] {
-	r := &run{Config: config, values: newValues()}
+	r := &run{Config: config}
 	b := graph.New[State]()
 	b.AddNode(Think, r.asNode(r.think))
 	b.AddNode(Action, r.asNode(r.action))
@@ -151,15 +150,38 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 	return func(ctx context.Context, s State) (State, error) {
 		r.node, r.state = ctx, &s
 		r.Approval = r.Config.Approval.concealing(&s.Memo.Secrets)
-		if r.gate != nil {
-			r.gate.Memory = &s.Memo.Memory
-		}
+		s.Memo.Program = s.Memo.Program.Clone()
+		r.bindGate()
 		if r.Browser != nil {
 			r.Browser.GateSecrets(&s.Memo.Secrets, r.approveSecret)
 		}
 		err := work(ctx, &s)
 		return s, err
 	}
+}
+
+// machine returns the interpreter for a state. If it is told to change anything, [run.takeBack] must follow.
+func (r *run) machine(s *State) *program.Machine {
+	return &program.Machine{
+		Memory: &s.Memo.Program, Cache: &r.cache,
+		Env:  program.Env{Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s)},
+		Goal: s.Goal, Step: s.Step, Interruption: s.Memo.Interruption,
+		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
+	}
+}
+
+// takeBack writes into the state what the interpreter has changed.
+func (r *run) takeBack(s *State, m *program.Machine) {
+	s.Tasks, s.Ledger, s.Extracted, s.Items = m.Tasks, m.Ledger, m.Extracted, m.Items
+	r.bindGate()
+}
+
+// today returns noon of the run's day, since a clock that is put forward may skip midnight.
+func (r *run) today(s *State) time.Time {
+	zone := cmp.Or(r.Timezone, r.Browser.Timezone())
+	s.Memo.Today = cmp.Or(s.Memo.Today, time.Now().In(zone).Format(time.DateOnly))
+	noon, _ := time.ParseInLocation(time.DateTime, s.Memo.Today+" 12:00:00", zone) // it was written just so
+	return noon
 }
 
 func (r *run) maxSteps() int { return cmp.Or(r.MaxSteps, 60) }
@@ -182,7 +204,7 @@ func afterAction(s State) string {
 }
 
 func afterReport(s State) string {
-	if len(s.Tasks) > 0 || s.Finish != nil || s.Status != "" || s.Memo.Loop.isActive() {
+	if len(s.Tasks) > 0 || s.Finish != nil || s.Status != "" || s.inLoop() {
 		return "next task"
 	}
 	return "plan again"

@@ -2,58 +2,15 @@ package nodes
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
-
-func TestARestartUndoesWhatWasPreparedAndKeepsWhatWasSent(t *testing.T) {
-	post := executor.Activity{Changes: []executor.Change{{Method: "POST", Ending: executor.Accepted}}}
-	calls := map[string]CallRecord{
-		"open":    {Reopenable: true},
-		"type":    {Deed: executor.Filled},
-		"unfold":  {Deed: executor.Pressed},
-		"send":    {Deed: executor.Pressed, Activity: post},
-		"parked":  {Error: "it waits for a person"},
-		"confirm": {Error: "it waits for a person", InDialog: true},
-	}
-	for made, want := range map[string]string{
-		"type open type parked":      "- - undone -",
-		"open type send type parked": "- - - undone -",
-		"open unfold confirm":        "- undone -",
-		"open send unfold confirm":   "- - undone -",
-	} {
-		var entry Entry
-		for name := range strings.FieldsSeq(made) {
-			entry.Calls = append(entry.Calls, calls[name])
-		}
-		var marks []string
-		for _, call := range markUndone([]Entry{entry}, Memo{})[0].Calls {
-			marks = append(marks, map[bool]string{true: "undone", false: "-"}[call.Undone])
-		}
-		assert.Equal(t, want, strings.Join(marks, " "), made)
-	}
-}
-
-func TestThePagesOfAListAddUpAndKeepEqualRowsAtABreak(t *testing.T) {
-	for _, test := range []struct{ address, page, want string }{
-		{"/items?page=2", `[{"n":3}]`, `[{"n":1},{"n":2},{"n":3}]`},
-		{"/items?page=2", `[{"n":2},{"n":3}]`, `[{"n":1},{"n":2},{"n":2},{"n":3}]`},
-		{"/items", `[{"n":1},{"n":2},{"n":3}]`, `[{"n":1},{"n":2},{"n":3}]`},
-		{"/items?page=2", `[{"n":1},{"n":3}]`, `[{"n":1},{"n":2},{"n":1},{"n":3}]`},
-		{"/items?colour=red", `[{"n":3}]`, `[{"n":1},{"n":2}]`},
-	} {
-		var s State
-		require.NoError(t, s.keep(Extracted{URL: "https://shop.test/items", Data: json.RawMessage(`[{"n":1},{"n":2}]`)}, nil))
-		require.NoError(t, s.keep(Extracted{URL: "https://shop.test" + test.address, Data: json.RawMessage(test.page)}, nil))
-		assert.JSONEq(t, test.want, string(s.Extracted[0].Data), test)
-	}
-}
 
 func TestAReplyMustFitItsQuestion(t *testing.T) {
 	for name, test := range map[string]struct {
@@ -87,4 +44,17 @@ func TestAPlanThatKeepsRepeatingIsWarnedOfAndThenEndsTheRun(t *testing.T) {
 	}
 	assert.Equal(t, []int{3, 6}, []int{warnedAt, s.Step})
 	assert.Contains(t, s.Reason, "stuck in a loop")
+}
+
+func TestWhatAnEarlierFormatKeptOfTheLastPageIsStillKnown(t *testing.T) {
+	var s State
+	stored := `{"goal":"Close it","step":1,"notes":"mine","memo":{"today":"2026-01-01","grants":["yes"],"proof":{"last":{"sent":true,"before":"Menu\nClosed"}}}}`
+	require.NoError(t, json.Unmarshal([]byte(stored), &s))
+	assert.Equal(t, &proof.Deed{Sent: true, Before: proof.FingerprintsOf([]string{"Menu", "Closed"})}, s.frame().Proof.Last)
+	assert.Equal(t, []string{"yes"}, s.frame().Approvals.Grants)
+
+	var again State
+	require.NoError(t, json.Unmarshal(shape.Encode(s), &again))
+	assert.Equal(t, s, again)
+	assert.Equal(t, "mine", again.Memo.Notes)
 }

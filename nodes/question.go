@@ -51,14 +51,14 @@ func (a Approval) policy() (p approval.Policy, err error) {
 }
 
 // A Decision is what became of a risky call.
-type Decision string
+type Decision = approval.Decision
 
 // The decisions in a [CallRecord].
 const (
-	Approved     Decision = "approved" // by a person
-	AutoApproved Decision = "auto"
-	Refused      Decision = "refused"
-	Parked       Decision = "parked" // the run stopped to wait for a person
+	Approved     = approval.Approved // by a person
+	AutoApproved = approval.AutoApproved
+	Refused      = approval.Refused
+	Parked       = approval.Parked // the run stopped to wait for a person
 )
 
 // A QuestionKind says what sort of reply a [Question] wants.

@@ -1,19 +1,20 @@
 package nodes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/nodes/internal/approval"
-	"github.com/graphrun/graphrun/nodes/internal/proof"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
 )
 
 // Answered returns a parked run's state with the reply in it, ready to go on at Think.
 func (s State) Answered(reply Reply) (State, error) {
+	s.Memo.Program = s.Memo.Program.Clone()
 	q := s.Question
 	switch {
 	case q == nil && reply.Text == "":
@@ -28,27 +29,27 @@ func (s State) Answered(reply Reply) (State, error) {
 	case reply.Text != "" && !reply.Yes:
 		return s, cause.NeedsYesOrNo.Wrap(fmt.Errorf("it waits for a yes or a no: %s", q))
 	case reply.Yes:
-		s.Memo.Answer(q.Key, true)
-		s.Memo.Asked = q.Form
+		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), true)
+		s.Memo.AskedForm = q.Form
 		s.Notices = appended(s.Notices, fmt.Sprintf("A person has approved %s, which was not yet done. Do it now, with the same values: %s", q.Element, q.values()))
 	default:
-		s.Memo.Answer(q.Key, false)
-		s.Memo.Asked = q.Form
+		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), false)
+		s.Memo.AskedForm = q.Form
 		s.Notices = appended(s.Notices, fmt.Sprintf("A person has refused %s. Do not do it.", q.Element))
 	}
 	if q != nil && q.Kind == Approve {
-		s.Memo.Loop.Cover.answer(reply.Yes)
+		s.Memo.Program.Answer(reply.Yes)
 	}
 	return s.Reopened(), nil
 }
 
 // withLastAnswered marks the step of a recipe or a loop that asked as done, or it would ask again.
-func withLastAnswered(ledger []Entry) []Entry {
-	ledger = slices.Clone(ledger)
-	if n := len(ledger); n > 0 && ledger[n-1].Origin.Step+ledger[n-1].Place > 0 {
-		ledger[n-1].Error, ledger[n-1].Cause = "", Cause{}
+func withLastAnswered(entries []Entry) []Entry {
+	entries = slices.Clone(entries)
+	if n := len(entries); n > 0 && entries[n-1].Origin.Step+entries[n-1].Place > 0 {
+		entries[n-1].Error, entries[n-1].Cause = "", Cause{}
 	}
-	return ledger
+	return entries
 }
 
 func (q Question) values() string {
@@ -66,35 +67,33 @@ func (q Question) values() string {
 func (s State) Reopened() State {
 	ranOut := slices.Contains([]cause.Kind{cause.StepLimit, cause.TokenLimit}, s.Cause.Kind)
 	if s.Status == planner.Failed && !ranOut {
-		s.Memo.Retry()
+		s.Memo.Program = s.Memo.Program.Clone()
+		s.Memo.Program.Retry()
 		s.Memo.Retrying = true
 	}
 	s.Status, s.Reason, s.Cause, s.Question = "", "", Cause{}, nil
-	s.Answer, s.Data, s.Verified, s.Shown = "", nil, nil, nil
-	s.Page, s.Form = nil, ""
+	s.Answer, s.Data, s.Verified, s.Memo.PageQuotes = "", nil, nil, nil
+	s.Page, s.Memo.WrittenAnswer, s.Memo.AnswerKey = nil, "", ""
 	s.Tasks, s.Finish = nil, nil
-	s.Memo.Rejections, s.Memo.Repeats, s.Memo.Marks = 0, 0, nil
+	s.Memo.Rejections, s.Memo.Repeats, s.Memo.RecentPlans = 0, 0, nil
 	return s
 }
 
 // FollowedBy returns an ended run's state with another goal, ready to go on at Think.
 func (s State) FollowedBy(goal string) State {
-	ended := Entry{Step: s.Step, Type: goalEntry, Description: s.Goal, Notes: []string{fmt.Sprintf("it ended as %s: %s", s.Status, s.Answer)}}
+	ended := Entry{Step: s.Step, Type: ledger.EndOfGoal, Description: s.Goal, Notes: []string{fmt.Sprintf("it ended as %s: %s", s.Status, s.Answer)}}
 	s.Ledger = appended(s.Ledger, ended)
 	s.Goal, s.Status, s.Steering = goal, "", nil
-	s.Memo.Sources, s.Memo.Proof = nil, proof.Record{}
-	s.Memo.Loop, s.Memo.FirstItem, s.Memo.Today = loop{}, len(s.Items), ""
-	s.Memo.Memory = approval.Memory{Doubts: s.Memo.Doubts}
+	s.Memo.Sources, s.Memo.Today = nil, ""
+	s.Memo.Program = s.Memo.Program.ForNextGoal(s.Items)
 	return s.Reopened()
 }
 
-// goalEntry is the type of the entry that closes an earlier goal in the ledger.
-const goalEntry = "goal"
-
 // Retrying returns a new run's state that knows what an earlier try at its goal has sent, and asks before it sends that again.
 func (s State) Retrying(earlier State) State {
-	earlier.Memo.Retry()
-	earlier.Memo.Restart()
-	s.Memo.Doubts = earlier.Memo.Doubts
+	memory := earlier.Memo.Program.Clone()
+	memory.Retry()
+	memory.Restart()
+	s.Memo.Program.Run.Approvals.Uncertain = memory.Frame().Approvals.Uncertain
 	return s
 }

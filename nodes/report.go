@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -21,29 +22,40 @@ func (r *run) report(ctx context.Context, s *State) error {
 		entry.NotRun = s.notRun()
 		s.Tasks = s.Tasks[:1]
 	}
-	switch l := &s.Memo.Loop; {
+	switch {
 	case entry.Error == "":
-	case !l.isActive():
+	case !s.inLoop():
 		s.Finish = nil
 	case s.Question == nil && !r.Resumed: // or the item goes on later
-		l.Failure = &Entry{Error: entry.Error, Cause: entry.Cause, Origin: entry.Origin, Otherwise: entry.Otherwise}
+		s.frame().Fail(entry)
 	}
-	s.Ledger = appended(s.Ledger, entry)
-	s.Tasks, s.Current, s.NextCall = s.Tasks[1:], Entry{}, 0
+	if s.inLoop() {
+		entry.Calls = withoutSightings(entry.Calls)
+	}
+	s.Ledger, s.Tasks, s.Current = append(s.Ledger, entry), s.Tasks[1:], Entry{}
 	r.progress(Progress{
 		Kind: TaskFinished, Text: entry.Description, Outcome: entry.Error, Failed: entry.Error != "", Cause: entry.Cause,
 		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
 
-	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.Memo.Loop.isActive() {
+	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() {
 		r.noticeRepeats(ctx, s)
 	}
 	return nil
 }
 
+// withoutSightings keeps the entries of a long loop small. A loop is saved as it was written, so no recipe needs them.
+func withoutSightings(calls []CallRecord) []CallRecord {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		calls[i].Sightings = nil
+	}
+	return calls
+}
+
 // notRun names the calls and tasks that are left of the plan.
 func (s *State) notRun() (names []string) {
-	for _, call := range s.Tasks[0].Calls[s.NextCall:] {
+	for _, call := range s.Tasks[0].Calls[min(len(s.Current.Calls), len(s.Tasks[0].Calls)):] {
 		names = append(names, CallRecord{Call: call}.String())
 	}
 	for _, task := range s.Tasks[1:] {
@@ -61,16 +73,16 @@ const (
 // noticeRepeats counts the plans in a row that were tried before on the same page,
 // which finds one action repeated as well as several in turn.
 func (r *run) noticeRepeats(ctx context.Context, s *State) {
-	mark := markOf(s)
+	digest := digestOfPlan(s)
 	s.Memo.Repeats++
-	if !slices.Contains(s.Memo.Marks, mark) {
+	if !slices.Contains(s.Memo.RecentPlans, digest) {
 		s.Memo.Repeats = 0
-		s.Memo.Marks = appended(s.Memo.Marks[max(0, len(s.Memo.Marks)-remembered):], mark)
+		s.Memo.RecentPlans = appended(s.Memo.RecentPlans[max(0, len(s.Memo.RecentPlans)-remembered):], digest)
 	}
 	switch {
 	case s.Memo.Repeats >= lastRepeat:
 		last := s.Ledger[len(s.Ledger)-1]
-		stuck := fmt.Errorf("stuck in a loop: the model kept repeating itself with no progress, last with %s", last.line())
+		stuck := fmt.Errorf("stuck in a loop: the model kept repeating itself with no progress, last with %s", ledger.Line(last))
 		s.end(ctx, planner.Failed, last.Cause.Wrap(stuck))
 	case s.Memo.Repeats >= warnedRepeat:
 		const warning = "You are in a loop: you have repeated this with no progress. Do something different, or finish; otherwise the run will be stopped."
@@ -79,11 +91,11 @@ func (r *run) noticeRepeats(ctx context.Context, s *State) {
 	}
 }
 
-// markOf sums up the last plan: what it did, and on which page.
-func markOf(s *State) string {
+// digestOfPlan sums up the last plan: what it did, and on which page.
+func digestOfPlan(s *State) string {
 	hash := fnv.New64a()
 	idle := true
-	for _, entry := range slices.Backward(s.Ledger) {
+	for _, entry := range slices.Backward(s.history()) {
 		if entry.Step != s.Step {
 			break
 		}
@@ -96,7 +108,7 @@ func markOf(s *State) string {
 	}
 	// A clock on the page must not make a plan that did nothing look new.
 	if !idle {
-		fmt.Fprint(hash, s.Memo.Fingerprint)
+		fmt.Fprint(hash, s.Memo.ViewDigest)
 	}
 	return fmt.Sprintf("%x", hash.Sum64())
 }

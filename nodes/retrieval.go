@@ -16,6 +16,8 @@ import (
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -66,8 +68,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 		return cause.Of(errors.Join(errs...)).Wrap(errors.New("nothing was retrieved"))
 	}
 	for _, e := range underName(task, read) {
-		s.noteFieldLanguage(e.Name, e.Language)
-		err = cmp.Or(err, s.keep(e, nil))
+		err = cmp.Or(err, r.keep(s, e, nil))
 	}
 	return err
 }
@@ -78,7 +79,7 @@ func underName(task planner.Task, read []Extracted) []Extracted {
 		return read
 	}
 	all := read[0]
-	all.Name, all.Data = task.As, gathered(read)
+	all.Name, all.Data = task.As, ledger.Together(read)
 	for _, other := range read[1:] {
 		all.Evidence, all.Partial = appended(all.Evidence, other.Evidence...), all.Partial || other.Partial
 		all.Language = expression.WithLanguage(all.Language, other.Language)
@@ -144,7 +145,7 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 	if page.Err != nil {
 		return Extracted{}, page.Err
 	}
-	for s := x.state; ; s.Memo.Shrink++ {
+	for s := x.state; ; s.Memo.Halvings++ {
 		budget := x.budget(&s).extraction
 		var views []executor.View
 		if x.task.Whole {
@@ -153,7 +154,7 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 			views = append(views, page.View(executor.ViewOptions{Budget: budget, Goal: x.task.Description + " " + s.Goal}))
 		}
 		result, err := x.views(ctx, page, views)
-		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Shrink >= maxShrink {
+		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Halvings >= mostHalvings {
 			return result, err
 		}
 	}
@@ -178,17 +179,17 @@ func (x *extractor) views(ctx context.Context, page *executor.Page, views []exec
 			failure = errors.New(`the part that was read does not have what was asked for; try "whole": true, or find`)
 		}
 		result.Cut = result.Cut || errs[i] != nil || views[i].Partial
-		data = merge(data, shape.Decode(part.Data))
+		data = ledger.Merge(data, shape.Decode(part.Data))
 		result.Evidence = append(result.Evidence, part.Evidence...)
 	}
 	if data == nil {
 		return result, failure
 	}
 	result.Data = shape.Encode(data)
-	result.Partial = result.Cut || page.Continues && itemsOf(data) != nil
+	result.Partial = result.Cut || page.Continues && ledger.ItemsOf(data) != nil
 	// The pages behind links, and those of a loop's items, are read as articles. Their "next" leads to another article.
-	if len(x.task.Links) == 0 && (!x.state.Memo.Loop.isActive() || asksForAll.MatchString(x.task.Description)) {
-		result.MissingEnd = missingFromExtraction(result, page, x.state.Goal)
+	if len(x.task.Links) == 0 && (!x.state.inLoop() || program.AsksForAll(x.task.Description)) {
+		result.MissingEnd = program.MissingFromExtraction(result, page, x.state.Goal)
 	}
 	return result, nil
 }

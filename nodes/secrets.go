@@ -32,16 +32,16 @@ func secretRefused(stray executor.StraySecret, why string) error {
 
 // approveSecret asks a person about a stray secret. Neither the approval mode nor a yes to a whole loop answers for them.
 func (r *run) approveSecret(ctx context.Context, stray executor.StraySecret) error {
-	memo := &r.state.Memo
-	q := secretQuestion(stray, memo.Secrets)
-	if !slices.Contains(memo.Grants, q.Key) && !slices.Contains(memo.Refusals, q.Key) {
+	answers := &r.state.frame().Approvals
+	q := secretQuestion(stray, r.state.Memo.Secrets)
+	if !slices.Contains(answers.Grants, q.Key) && !slices.Contains(answers.Refusals, q.Key) {
 		reply, err := r.askPerson(ctx, q)
 		if err != nil {
 			return err
 		}
-		memo.Answer(q.Key, reply.Yes)
+		answers.Answer(q.Key, reply.Yes)
 	}
-	if !slices.Contains(memo.Grants, q.Key) {
+	if !slices.Contains(answers.Grants, q.Key) {
 		return secretRefused(stray, "a person refused that")
 	}
 	return nil

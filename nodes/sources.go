@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 )
 
 var address = regexp.MustCompile(`https?://(?:[^\s()<>\[\]"'` + "`" + `，。；）（、]|\([^\s()]*\))+`)
@@ -37,7 +38,7 @@ func (r *run) checkSources(ctx context.Context, s *State, answer string) error {
 	known := slices.Concat(addressesIn(s.Goal), s.Memo.Sources)
 	researched := len(s.Memo.Sources) > 0
 	for _, e := range s.Extracted {
-		known = append(append(known, e.URL), addressesIn(flatten(e.Data))...)
+		known = append(append(known, e.URL), addressesIn(ledger.Flatten(e.Data))...)
 	}
 	for _, entry := range s.Ledger {
 		for _, call := range entry.Calls {

@@ -15,6 +15,8 @@ import (
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -27,23 +29,29 @@ func (r *run) think(ctx context.Context, s *State) error {
 		s.end(ctx, planner.Failed, err)
 		return nil
 	}
-	restarted := r.Resumed
+	// From here on these lists are this run's own, and grow in place.
+	s.Ledger, s.Items = slices.Clip(s.Ledger), slices.Clip(s.Items)
+	restarted, wanted := r.Resumed, s.URL
 	if err := r.open(ctx, s); err != nil || s.Status != "" || ctx.Err() != nil {
 		return err
 	}
-	if s.Memo.Loop.isActive() {
-		return r.resumeLoop(s, restarted)
+	if s.inLoop() {
+		m := r.machine(s)
+		defer r.takeBack(s, m)
+		s.Notices = nil
+		return m.ResumeItem(restarted)
 	}
 
-	s.Dropped = false
+	s.Memo.Interruption = ""
 	started := time.Now()
 	plan, err := r.plan(ctx, s, restarted)
-	s.SignedOut = cause.Of(err).Kind == cause.SignedOut
+	s.Memo.SignedOut = cause.Of(err).Kind == cause.SignedOut
 	switch {
 	case s.park(ctx):
 	case errors.Is(err, graph.ErrPaused): // the plan was given up, and the engine pauses before the next node
 		s.Tasks, s.Finish = nil, nil
-	case s.SignedOut:
+	case s.Memo.SignedOut:
+		s.URL = wanted // after a new sign-in, that address will lead to its own page
 		s.end(ctx, planner.NeedsHumanReview, err)
 	case errors.Is(err, planner.ErrBadReply), err != nil && ctx.Err() != nil:
 		s.end(ctx, planner.Failed, err)
@@ -69,13 +77,13 @@ func (r *run) checkBounds(s *State) error {
 const longestNotes = 3000 // bytes
 
 func (r *run) adopt(s *State, plan planner.Plan) {
-	if isModels := !slices.ContainsFunc(plan.Tasks, isReplayed) && (plan.Finish == nil || !plan.Finish.Checked); isModels {
-		s.Memo.Proof.Tell()
+	if isModels := !slices.ContainsFunc(plan.Tasks, program.IsReplayed) && (plan.Finish == nil || !plan.Finish.Checked); isModels {
+		s.frame().Proof.Tell()
 	}
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
-	s.Memo.Foreseen = len(plan.Tasks) > 0 && plan.Finish != nil && !plan.Finish.Checked
-	s.Notes = cmp.Or(words.Cut(plan.Notes, longestNotes), s.Notes)
+	s.Memo.FinishIsEarly = len(plan.Tasks) > 0 && plan.Finish != nil && !plan.Finish.Checked
+	s.Memo.Notes = cmp.Or(words.Cut(plan.Notes, longestNotes), s.Memo.Notes)
 	if len(plan.Tasks) > 0 {
 		s.Memo.RejectedFor = Cause{}
 	}
@@ -89,13 +97,15 @@ func (r *run) adopt(s *State, plan planner.Plan) {
 // open goes to the start address, or in a new browser, back to where the run was.
 func (r *run) open(ctx context.Context, s *State) error {
 	address := s.URL
-	if r.Resumed && s.Step > 0 {
+	if r.Resumed {
 		address = cmp.Or(s.URL, s.Memo.lastAddress())
-		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
-		s.Ledger = markUndone(s.Ledger, s.Memo)
-		s.Memo.Restart()
 	}
-	r.Resumed, s.Memo.Retrying, s.Memo.Asked = false, false, nil
+	if r.Resumed && s.Step > 0 {
+		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
+		s.Ledger = ledger.MarkUndone(s.Ledger, s.restart())
+		s.Memo.Program.Restart()
+	}
+	r.Resumed, s.Memo.Retrying, s.Memo.AskedForm = false, false, nil
 	if address == "" {
 		return nil
 	}
@@ -110,7 +120,7 @@ func (r *run) open(ctx context.Context, s *State) error {
 		s.end(ctx, planner.Failed, fmt.Errorf("cannot open %s: %w", bare, err))
 	case err == nil:
 		if user != "" {
-			s.Memo.SignIn = address
+			s.Memo.BasicAuthURL = address
 		}
 		s.URL, s.Memo.Address, s.Downloads = "", outcome.URL, r.downloads(s)
 		if err := r.afterCall(ctx); ctx.Err() == nil { // an interrupted run keeps the state that it has reached
@@ -120,9 +130,18 @@ func (r *run) open(ctx context.Context, s *State) error {
 	return nil
 }
 
+// restart says where the run stood when it lost its browser.
+func (s *State) restart() ledger.Restart {
+	restart := ledger.Restart{From: s.Memo.Program.Settled, Form: s.Memo.AskedForm, Retries: s.Memo.Retrying}
+	if last := s.frame().Proof.Last; last != nil && last.Sent && !last.Closed {
+		restart.Confirmed = last.Confirmed
+	}
+	return restart
+}
+
 // lastAddress returns the address to open again, with the user that its site was signed in to with.
 func (m memo) lastAddress() string {
-	site, user := weburl.CutUser(m.SignIn)
+	site, user := weburl.CutUser(m.BasicAuthURL)
 	if weburl.Origin(site) != weburl.Origin(m.Address) {
 		return m.Address
 	}
@@ -144,7 +163,7 @@ func (s *State) failure() (string, Cause) {
 
 // plan asks for a plan, with a smaller prompt each time that it is too long.
 func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan, error) {
-	s.Memo.PlanUsage = planner.Usage{}
+	s.Memo.Program.PlanUsage = planner.Usage{}
 	for {
 		budget := r.budget(s)
 		view, err := r.view(ctx, s, budget.view)
@@ -152,19 +171,20 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			return planner.Plan{}, err
 		}
 		failure, why := s.failure()
+		m, history := r.machine(s), s.history()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
-			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: pastOf(s.Ledger), Retrieved: retrievedOf(s.Extracted), Restarted: restarted,
-			History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
-			Today: r.today(s), Locale: r.Browser.Locale(), Languages: s.languages(),
-			Names: r.names(s), Notes: s.Notes, Notices: appended(s.Notices, r.reminders(s)...),
+			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
+			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
+			Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
+			Names: m.Names(), Notes: s.Memo.Notes, Notices: appended(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
-		s.Memo.PlanUsage.Add(usage)
-		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Shrink == maxShrink {
+		s.Memo.Program.PlanUsage.Add(usage)
+		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Halvings == mostHalvings {
 			return plan, err
 		}
-		s.Memo.Shrink++
+		s.Memo.Halvings++
 		r.progress(Progress{Kind: Warned, Text: "the prompt was too long for the model; sending a smaller one"})
 	}
 }
@@ -178,7 +198,7 @@ func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, er
 	if view.SignIn && r.SignedIn && len(r.Browser.Secrets()) == 0 {
 		return view, cause.SignedOut.About(view.URL).Wrap(errors.New("the saved sign-in has expired"))
 	}
-	s.Memo.Fingerprint = view.Fingerprint()
+	s.Memo.ViewDigest = view.Fingerprint()
 	seen, err := r.observe(ctx, s, 0)
 	r.shown = seen.Sight
 	if fatal(ctx, err) || s.Question != nil {
@@ -198,7 +218,7 @@ func (r *run) reminders(s *State) []string {
 	for _, change := range r.blockingChanges(s) {
 		notices = append(notices, noticeOf(change))
 	}
-	for _, objection := range s.Memo.Proof.Objections {
+	for _, objection := range s.frame().Proof.Objections {
 		notice := "After your last action the page said, as an error: %q."
 		if objection.IsAlert {
 			notice = "After your last action the page showed an alert, which may be good or bad: %q."

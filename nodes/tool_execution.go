@@ -11,6 +11,8 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -24,7 +26,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	}
 	task, started := s.Tasks[0], time.Now()
 	read, err := r.runCalls(ctx, s, task)
-	if isUnwatched := isReplayed(task) || s.Memo.Loop.isActive(); err == nil && isUnwatched && !r.Resumed {
+	if isUnwatched := program.IsReplayed(task) || s.inLoop(); err == nil && isUnwatched && !r.Resumed {
 		err = r.stopAtRefusal(ctx, s)
 	}
 	switch {
@@ -32,7 +34,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	case task.Type == planner.Action && len(task.Calls) > 0: // it is done, even if a restart has only recalled its calls
 	case r.Resumed:
 		err = errRestarted
-	case s.Dropped && !read:
+	case s.isInterrupted() && !read:
 		err = errDropped
 	case task.Type == planner.Retrieval && (!read || len(task.Links) > 0):
 		err = r.retrieve(ctx, s, task)
@@ -66,21 +68,20 @@ func (r *run) afterCall(ctx context.Context) error {
 
 // runCalls stops at the first call that fails, and reports whether the last one read data.
 func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read bool, err error) {
-	for s.NextCall < len(task.Calls) && err == nil {
+	for len(s.Current.Calls) < len(task.Calls) && err == nil {
 		var made madeCall
 		made, err = r.journaledCall(ctx, s, task)
 		record := made.Record
 		if record.Tool == "" {
 			break
 		}
-		s.NextCall++
-		err = cmp.Or(err, s.file(made, task))
+		err = cmp.Or(err, r.file(s, made, task))
 		s.Downloads, read = r.downloads(s), made.Data != nil
 		if !made.isNew && !r.Resumed { // it was told of before the pause
 			continue
 		}
 		r.progress(Progress{
-			Kind: CallFinished, Text: record.String(), Outcome: record.outcome(), Failed: err != nil, Cause: record.Cause,
+			Kind: CallFinished, Text: record.String(), Outcome: ledger.Outcome(record), Failed: err != nil, Cause: record.Cause,
 			Elapsed: time.Duration(record.Milliseconds) * time.Millisecond,
 		})
 	}
@@ -88,23 +89,29 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 }
 
 // file writes a call's results into the state.
-func (s *State) file(made madeCall, task planner.Task) error {
-	s.Current.Calls = appended(s.Current.Calls, made.Record)
-	s.Memo, s.Question = made.Memo, made.Question
-	if made.Data != nil {
-		target, _ := made.Record.Args["target"].(string)
-		column, _ := made.Record.Args["column"].(string)
-		name := task.As
-		if slices.ContainsFunc(task.Calls[s.NextCall:], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
-			name = "" // it is the last read's
-		}
-		s.noteFieldLanguage(name, made.Language)
-		return s.keep(Extracted{
-			Name: name, Stopped: made.Stopped, Language: made.Language,
-			Task: task.Description, Origin: task.Origin, URL: made.Record.URL, Data: made.Data, Partial: made.Partial, Exact: true, Label: strings.TrimSpace(target + " " + column),
-		}.withLacks(made.Record.Effects), made.Record.Targets)
+func (r *run) file(s *State, made madeCall, task planner.Task) error {
+	s.Current.Calls, s.Question = appended(s.Current.Calls, made.Record), made.Question
+	s.Memo.takeCall(made.Memo)
+	r.bindGate()
+	if made.Data == nil {
+		return nil
 	}
-	return nil
+	target, _ := made.Record.Args["target"].(string)
+	column, _ := made.Record.Args["column"].(string)
+	read := Extracted{
+		Name: task.As, Task: task.Description, Origin: task.Origin, Exact: true, Label: strings.TrimSpace(target + " " + column),
+		URL: made.Record.URL, Language: made.Language, Data: made.Data, Partial: made.Partial, Stopped: made.Stopped,
+	}
+	if slices.ContainsFunc(task.Calls[len(s.Current.Calls):], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
+		read.Name = "" // it is the last read's
+	}
+	return r.keep(s, ledger.WithLacks(read, made.Record.Effects), made.Record.Targets)
+}
+
+func (r *run) keep(s *State, read Extracted, table []executor.Identity) error {
+	m := r.machine(s)
+	defer r.takeBack(s, m)
+	return m.Keep(read, table)
 }
 
 func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error) {
@@ -115,13 +122,16 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error
 		err = r.judge(ctx, s, task.Description)
 	case onPage != executor.Condition{}:
 		if err = r.Browser.Await(ctx, onPage, checkWait); err == nil {
-			s.Memo.Proof.Checked(onPage, r.lastFacts(s))
+			s.frame().Proof.Checked(onPage, r.lastFacts(s))
 		}
 	}
 	isBroken := false // the expression could not be evaluated, which is no answer to the guard
 	if err == nil && task.Expect.Expr != "" {
-		err = r.checkExpression(s, task)
-		isBroken = s.Current.Held == nil
+		var isFalse bool
+		if isFalse, err = r.machine(s).CheckExpression(task); isFalse {
+			s.Current.ConditionMet = new(false)
+		}
+		isBroken = !isFalse
 	}
 	if err != nil && !isBroken {
 		s.Current.Otherwise = task.Otherwise
@@ -137,7 +147,7 @@ func (r *run) judge(ctx context.Context, s *State, claim string) error {
 		return err
 	}
 	verdict, usage, err := r.Planner.Judge(ctx, planner.JudgeRequest{
-		Goal: s.Goal, Claim: words.Cut(claim, 2000), View: view, History: history(s.Ledger, budget.history), Data: preview(s.Extracted, budget.data),
+		Goal: s.Goal, Claim: words.Cut(claim, 2000), View: view, History: ledger.History(s.history(), budget.history), Data: ledger.Preview(s.Extracted, budget.data),
 	})
 	s.Usage.Add(usage)
 	if len(s.Tasks) > 0 {

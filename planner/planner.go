@@ -80,7 +80,7 @@ type Past struct {
 	Undone             bool // a restart has undone it, so it must be done again
 	Origin             Origin
 	Place              int    // as its task had it
-	Held               *bool  // whether its When held, if it is a group
+	ConditionMet       *bool  // whether its When held, if it is a group
 	Otherwise          Status // set if it failed only for checks that say how the run then ends
 }
 

@@ -3,7 +3,6 @@ package planner
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -50,9 +49,9 @@ func Remaining(tasks []Task, past []Past) []Task {
 		switch {
 		case !wasTried || tried.Error != "" || tried.Undone:
 			left = append(left, task)
-		case tried.Held != nil && *tried.Held:
+		case tried.ConditionMet != nil && *tried.ConditionMet:
 			left = append(left, Remaining(Grouped(task.Steps), past)...)
-		case tried.Held != nil:
+		case tried.ConditionMet != nil:
 			left = append(left, Remaining(Grouped(task.Else), past)...)
 		}
 	}
@@ -80,8 +79,11 @@ func CheckProgram(tasks []Task, names, secrets []string) ([]string, error) {
 type checker struct {
 	names, secrets []string
 	fields         map[string][]string // of the lists whose items are known before they are read
-	list           string              // of the loop that is being checked
+	list           string              // of the innermost loop that is being checked
+	depth          int                 // how many loops are being checked
 }
+
+const deepestLoop = 4
 
 func (c *checker) tasks(tasks []Task) error {
 	for _, task := range Grouped(tasks) {
@@ -101,16 +103,15 @@ func (c *checker) scope(task Task) expression.Scope {
 }
 
 func (c *checker) loop(loop Task) error {
-	if c.list != "" {
-		return &ProgramError{loop, loop.ForEach, errors.New("a loop cannot be within another")}
+	if c.depth == deepestLoop {
+		return &ProgramError{loop, loop.ForEach, fmt.Errorf("loops can stand %d deep at most", deepestLoop)}
 	}
 	if _, err := c.scope(loop).Compile(loop.ForEach); err != nil && !slices.Contains(c.names, loop.ForEach) {
 		return &ProgramError{loop, loop.ForEach, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err)}
 	}
-	outer := c.names
-	c.list, c.names = loop.ForEach, append(slices.Clip(outer), expression.Item)
-	defer func() { c.list, c.names = "", outer }()
-	return c.tasks(loop.Steps)
+	body := *c
+	body.list, body.names, body.depth = loop.ForEach, append(slices.Clip(c.names), expression.Item), c.depth+1
+	return body.tasks(loop.Steps)
 }
 
 func (c *checker) task(task Task) error {

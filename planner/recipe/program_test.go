@@ -12,15 +12,15 @@ import (
 func TestAMistakeInAProgramIsFoundBeforeItRunsAndGivenItsLine(t *testing.T) {
 	const start = "version: 2\ngoal: Go\nsecrets: [KEY]\nsteps:\n  - {tool: read_list, as: rows, args: {fields: [{name: title, example: A}]}}\n"
 	for step, want := range map[string]string{
-		`{check: {expr: len(rows) >}}`:                                     "line 6",
-		`{check: {expr: len(row) > 0}}`:                                    "row",
-		`{check: {expr: KEY == "a"}}`:                                      "secret",
-		`{for_each: rows, check: {expr: item.titel == "a"}}`:               "titel",
-		`{tool: browser_navigate, args: {url: '{{item.url}}'}}`:            "item",
-		`{for_each: rows, steps: [{for_each: rows, check: {text: A}}]}`:    "loop",
-		`{tool: browser_click, target: button "A", otherwise: failed}`:     "only a check",
-		`{check: {text: A}, otherwise: passed}`:                            "otherwise",
-		`{for_each: rows, steps: [{check: {text: A}}], else: [{tool: a}]}`: "needs a when",
+		`{check: {expr: len(rows) >}}`:                          "line 6",
+		`{check: {expr: len(row) > 0}}`:                         "row",
+		`{check: {expr: KEY == "a"}}`:                           "secret",
+		`{for_each: rows, check: {expr: item.titel == "a"}}`:    "titel",
+		`{tool: browser_navigate, args: {url: '{{item.url}}'}}`: "item",
+		strings.Repeat(`{for_each: rows, steps: [`, 5) + `{check: {text: A}}` + strings.Repeat(`]}`, 5): "4 deep",
+		`{tool: browser_click, target: button "A", otherwise: failed}`:                                  "only a check",
+		`{check: {text: A}, otherwise: passed}`:                                                         "otherwise",
+		`{for_each: rows, steps: [{check: {text: A}}], else: [{tool: a}]}`:                              "needs a when",
 	} {
 		_, err := recipe.Parse([]byte(start + "  - " + step))
 		assert.ErrorContains(t, err, "line 6", step)

@@ -87,7 +87,7 @@ func (g *grafting) instead(failed recipe.Step, rest []recipe.Step) []recipe.Step
 	switch {
 	case failed.ForEach != "":
 		return g.intoLoop(failed, rest)
-	case isGuard(failed) && g.stopped.Held != nil:
+	case isGuard(failed) && g.stopped.ConditionMet != nil:
 		return []recipe.Step{{When: failed.Check.Expr, Steps: rest, Else: g.added}}
 	case failed.Otherwise != "":
 		g.err = errors.New("what the model did is for the case that a check on the page's text fails, and only a check with expr alone can become a branch")
@@ -112,7 +112,7 @@ func (g *grafting) intoLoop(loop recipe.Step, rest []recipe.Step) []recipe.Step 
 	if when := g.added[mending].When; when != "" && when != loop.When {
 		body = []recipe.Step{{When: when, Steps: body}}
 	}
-	inner := &grafting{at: g.stopped.FailedAt[0], number: g.number, stopped: nodes.Entry{Held: new(false)}, added: body}
+	inner := &grafting{at: g.stopped.FailedAt[0], number: g.number, stopped: nodes.Entry{ConditionMet: new(false)}, added: body}
 	all := (&recipe.Recipe{Steps: loop.Steps}).AllSteps()
 	if index := inner.at - g.number - 1; index >= 0 && index < len(all) && isGuard(all[index]) {
 		loop.Steps = inner.into(loop.Steps, nil)

@@ -34,7 +34,7 @@ func (r *recorder) wasMended(call nodes.CallRecord) bool {
 // alertChecks returns a check for what the page said after the run's last deed, if the recipe would have no other.
 // A replay then passes on that very alert, such as "Signed in", and on no other.
 func (r *recorder) alertChecks(call nodes.CallRecord) []step {
-	if len(call.Objections) == 0 || len(r.Shown) > 0 {
+	if len(call.Objections) == 0 || len(r.Memo.PageQuotes) > 0 {
 		return nil
 	}
 	deeds := slices.DeleteFunc(r.calls(), func(c nodes.CallRecord) bool { return c.Deed != executor.Pressed && c.Deed != executor.Filled })

@@ -42,7 +42,7 @@ func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (
 		}
 	}
 	if len(run.Expect) == 0 {
-		run.Shown = signOfSuccess(run, before, last)
+		run.Memo.PageQuotes = signOfSuccess(run, before, last)
 	}
 	made, more, err := Record(run)
 	return made, append(more, warnings...), err

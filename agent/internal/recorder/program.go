@@ -133,7 +133,7 @@ func (r *recorder) conditional(entry nodes.Entry) []step {
 	for _, s := range ran.steps {
 		group.Steps, group.warning = append(group.Steps, s.Step), cmp.Or(group.warning, s.warning)
 	}
-	if entry.Held != nil {
+	if entry.ConditionMet != nil {
 		group.Steps = r.written(*entry.Written)
 		if hasRef.Match(shape.Encode(group.Steps)) {
 			group.warning = "was skipped, so its element is known only by a ref: write it as a role and a name"

@@ -68,7 +68,7 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
 	}
-	if made.Answer = r.text(r.Form); r.isProgram || r.Form != "" {
+	if made.Answer = r.text(r.Memo.WrittenAnswer); r.isProgram || r.Memo.WrittenAnswer != "" {
 		made.Version = recipe.ProgramVersion
 	}
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
@@ -118,7 +118,7 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 		r.checkEachItem(&made.Steps[n-1], values) // the last page is another one each day
 		return
 	}
-	for _, quote := range r.Shown {
+	for _, quote := range r.Memo.PageQuotes {
 		add(values.Check(quote))
 	}
 	for _, quote := range r.Verified {

@@ -102,7 +102,7 @@ func isDismissal(call nodes.CallRecord, s step) bool {
 func (r *recorder) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 	switch {
 	case entry.Undone:
-	case entry.Expect.Expr != "" && entry.Held != nil: // the model has seen that it is false, and gone on
+	case entry.Expect.Expr != "" && entry.ConditionMet != nil: // the model has seen that it is false, and gone on
 		return r.guard(executor.Condition{Expr: "not (" + entry.Expect.Expr + ")"}, ""), true
 	case entry.Error != "":
 	case entry.Type == planner.Check && entry.Written != nil && entry.Expect != executor.Condition{}:

@@ -28,7 +28,7 @@ func (p Policy) WhyChange(change executor.Change) string {
 
 // WantsAll is part of [executor.ChangeGate]. Any change may need a yes while one is in doubt, or while the row is.
 func (g *Gate) WantsAll() bool {
-	isChangeInDoubt := slices.ContainsFunc(g.Memory.Doubts, func(a Attempt) bool { return a.Form != "" })
+	isChangeInDoubt := slices.ContainsFunc(g.Memory.Uncertain, func(a Attempt) bool { return a.Form != "" })
 	return len(g.Risky) > 0 || g.Memory.OtherRow != "" || isChangeInDoubt
 }
 
@@ -37,7 +37,7 @@ func (g *Gate) Change(ctx context.Context, change executor.Change) error {
 	m := g.Memory
 	// On a busy machine a change can be reported, and so be in doubt, before it comes here. It is no repeat of itself.
 	isSame := func(a Attempt) bool { return a.Form != "" && a.Form == change.Key.Form && a.Change != change.Key.ID }
-	repeats := slices.ContainsFunc(m.Doubts, isSame) && !g.Safe.MatchRequest(change.URL, change.Name)
+	repeats := slices.ContainsFunc(m.Uncertain, isSame) && !g.Safe.MatchRequest(change.URL, change.Name)
 	why := g.whyChange(change)
 	// An earlier call had a yes and has sent nothing yet, and this one has not begun or only reads.
 	isLastCalls := m.Opener != nil && (g.call.Tool == "" || executor.TraitsOf(g.call.Tool).ReadsOnly)
@@ -59,7 +59,7 @@ func (g *Gate) Change(ctx context.Context, change executor.Change) error {
 	if err := g.decide(ctx, q); err != nil {
 		return err
 	}
-	m.Doubts = without(m.Doubts, isSame)
+	m.Uncertain = without(m.Uncertain, isSame)
 	return nil
 }
 
@@ -89,18 +89,18 @@ func (g *Gate) Heard(changes []executor.Change) { g.hear(changes, g.Begun) }
 func (g *Gate) hear(changes []executor.Change, by *Attempt) {
 	m := g.Memory
 	for _, change := range changes {
-		isKnown := slices.ContainsFunc(m.Doubts, func(a Attempt) bool { return a.Change == change.Key.ID })
+		isKnown := slices.ContainsFunc(m.Uncertain, func(a Attempt) bool { return a.Change == change.Key.ID })
 		switch {
 		case change.Lookup:
 		case change.Ending != executor.Unknown:
-			m.Doubts = without(m.Doubts, func(a Attempt) bool { return a.Change == change.Key.ID })
+			m.Uncertain = without(m.Uncertain, func(a Attempt) bool { return a.Change == change.Key.ID })
 		case !isKnown && !g.Safe.MatchRequest(change.URL, change.Name):
 			doubt := Attempt{Origin: weburl.Origin(change.URL), Hit: executor.Identity{Name: change.Operation}}
 			if by != nil {
 				doubt = *by
 			}
 			doubt.Change, doubt.Form = change.Key.ID, change.Key.Form
-			m.Doubts = with(m.Doubts, doubt)
+			m.Uncertain = with(m.Uncertain, doubt)
 		}
 		if change.Ending == executor.Accepted && !change.Lookup {
 			m.OtherRow = ""

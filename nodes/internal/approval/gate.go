@@ -131,7 +131,7 @@ func (g *Gate) question(why string) Question {
 	if call.Hit.Role == "tool" {
 		q.Form = []executor.Field{{Name: "arguments", Value: fmt.Sprint(call.Args)}}
 	}
-	if slices.ContainsFunc(g.Memory.Doubts, g.attempt().repeats) {
+	if slices.ContainsFunc(g.Memory.Uncertain, g.attempt().repeats) {
 		q.Repeats, q.Why = true, mayHaveTakenEffect
 	}
 	return q
@@ -139,7 +139,7 @@ func (g *Gate) question(why string) Question {
 
 func (g *Gate) decide(ctx context.Context, q Question) (err error) {
 	key := q.Key()
-	if g.Decision, key, err = g.answer(ctx, q, key); err != nil {
+	if g.Decision, err = g.answer(ctx, q, key); err != nil {
 		if g.Decision == Parked {
 			g.Memory.Pages = with(without(g.Memory.Pages, func(p Page) bool { return p.Key == key }), Page{key, q.Around})
 		}
@@ -149,39 +149,37 @@ func (g *Gate) decide(ctx context.Context, q Question) (err error) {
 		}
 		return err
 	}
-	g.Memory.Doubts = without(g.Memory.Doubts, g.attempt().repeats)
+	g.Memory.Uncertain = without(g.Memory.Uncertain, g.attempt().repeats)
 	return g.begin(key)
 }
 
-// answer returns the decision on a question, and the key of the yes that it spends.
-func (g *Gate) answer(ctx context.Context, q Question, key string) (Decision, string, error) {
+// answer returns the decision on a question.
+func (g *Gate) answer(ctx context.Context, q Question, key string) (Decision, error) {
 	m := g.Memory
-	isOurs := func(other string) bool { return other == key || slices.Contains(q.releasedKeys(), other) }
 	if slices.ContainsFunc(m.Pages, func(p Page) bool { return p.Key == key && p.wasReplacedBy(q.Around) }) {
-		m.Grants = without(m.Grants, isOurs) // that yes was for another record
+		m.Grants = without(m.Grants, func(grant string) bool { return grant == key }) // that yes was for another record
 	}
-	granted := slices.IndexFunc(m.Grants, isOurs)
+	granted := slices.Index(m.Grants, key)
 	switch {
 	case g.Deny && !q.Repeats:
-		return Refused, key, cause.Denied.Wrap(fmt.Errorf("refused, since this run denies every risky call, and %s", q.Why))
+		return Refused, cause.Denied.Wrap(fmt.Errorf("refused, since this run denies every risky call, and %s", q.Why))
 	case granted >= 0:
-		key = m.Grants[granted]
 		m.Grants = slices.Delete(slices.Clone(m.Grants), granted, granted+1)
-		return Approved, key, nil
-	case slices.ContainsFunc(m.Refusals, isOurs):
-		return Refused, key, errRefused
+		return Approved, nil
+	case slices.Contains(m.Refusals, key):
+		return Refused, errRefused
 	case g.Auto && !q.Repeats:
-		return AutoApproved, key, nil
+		return AutoApproved, nil
 	}
 	yes, err := g.Ask(ctx, q)
 	switch {
 	case err != nil:
-		return Parked, key, err
+		return Parked, err
 	case !yes:
 		m.Answer(key, false)
-		return Refused, key, errRefused
+		return Refused, errRefused
 	}
-	return Approved, key, nil
+	return Approved, nil
 }
 
 func (g *Gate) begin(grant string) error {
@@ -213,7 +211,7 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 			m.Sent = with(m.Sent[max(0, len(m.Sent)-mostSent):], *g.Begun)
 		}
 	case brokeOff || outcome.Has(executor.Unanswered) && len(outcome.Changes) == 0:
-		m.Doubts = with(m.Doubts, *g.Begun)
+		m.Uncertain = with(m.Uncertain, *g.Begun)
 	case err == nil:
 		m.Done = with(m.Done, *g.Begun)
 		if len(outcome.Changes) == 0 && !g.InDialog {

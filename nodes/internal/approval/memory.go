@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
@@ -9,18 +10,22 @@ import (
 // Memory is what approval keeps between calls. It is part of a run's stored state.
 // Its lists are replaced and never changed in place, since earlier states share them.
 type Memory struct {
-	Grants   []string  `json:"grants,omitempty"`   // the keys of questions answered with a yes that is not yet spent
-	Refusals []string  `json:"refusals,omitempty"` // and with a no
-	Doubts   []Attempt `json:"doubts,omitempty"`   // calls that may have taken effect
-	Done     []Attempt `json:"done,omitempty"`     // risky calls that ended, in this browser
-	Sent     []Attempt `json:"sent,omitempty"`     // the last few other calls that sent something
-	Opener   *Attempt  `json:"opener,omitempty"`   // the last call, if it had a yes and sent nothing
-	Pages    []Page    `json:"pages,omitempty"`    // those that the run has parked on
-
+	// Grants has the keys of the questions that got a yes which is not yet spent, and Refusals those that got a no.
+	Grants   []string `json:"grants,omitempty"`
+	Refusals []string `json:"refusals,omitempty"`
+	// Uncertain are the calls that may have taken effect. Only a person lets one be made again.
+	Uncertain []Attempt `json:"doubts,omitempty"`
+	// Done are the risky calls that have ended in this browser, and Sent the last few other calls that sent something.
+	Done []Attempt `json:"done,omitempty"`
+	Sent []Attempt `json:"sent,omitempty"`
+	// Opener is the last call, if it had a yes and sent nothing, as a Delete that only opens a dialog does.
+	// OpenerAsks says that the page has answered it with a question and nothing else.
+	Opener     *Attempt `json:"opener,omitempty"`
+	OpenerAsks bool     `json:"opener_asks,omitempty"`
+	// Pages are those that the run has parked on.
+	Pages []Page `json:"pages,omitempty"`
 	// OtherRow is why the next change needs a yes, if the last row was found by a cell that is not its name.
 	OtherRow string `json:"other_row,omitempty"`
-
-	OpenerAsks bool `json:"opener_asks,omitempty"` // the page has answered the opener with a question, and nothing else
 }
 
 // A Page is what stood around the element of a question.
@@ -62,9 +67,29 @@ func (m *Memory) Answer(key string, yes bool) {
 	}
 }
 
-// Restart puts the risky calls that are done in doubt. A new browser may not show that they were, so a model may well try again.
-func (m *Memory) Restart() {
-	m.Doubts, m.Done, m.Opener = with(m.Doubts, m.Done...), nil, nil
+// ForItem returns the memory that an item of a loop starts with. An earlier try at that item may have made the given calls.
+func (m Memory) ForItem(earlier []Attempt) Memory {
+	m.Done, m.Sent, m.Uncertain = nil, nil, with(m.Uncertain, earlier...)
+	return m
+}
+
+// AfterItem takes over what an item has used up: every yes, and the uncertain calls that a person has decided on.
+func (m *Memory) AfterItem(item Memory) {
+	m.Grants, m.Uncertain = nil, without(m.Uncertain, func(a Attempt) bool { return !a.isAmong(item.Uncertain) })
+}
+
+// AddSent adds the calls by which another memory has sent something.
+func (m *Memory) AddSent(other Memory) {
+	m.Done, m.Sent = with(m.Done, other.Done...), with(m.Sent, other.Sent...)
+}
+
+// MayHaveTakenEffect returns an item's own calls that may have, and not those that it knows of from the frame around it.
+func (m Memory) MayHaveTakenEffect(around Memory) []Attempt {
+	return slices.Concat(m.Done, m.Sent, without(m.Uncertain, func(a Attempt) bool { return a.isAmong(around.Uncertain) }))
+}
+
+func (a Attempt) isAmong(attempts []Attempt) bool {
+	return slices.ContainsFunc(attempts, func(b Attempt) bool { return reflect.DeepEqual(a, b) })
 }
 
 // DropUnconfirmed forgets a risky call whose question was never answered. It has done nothing, and can be made again.
@@ -75,15 +100,10 @@ func (m *Memory) DropUnconfirmed() {
 	}
 }
 
-// Retry puts all that a failed run has sent in doubt, since the site may have taken it.
-func (m *Memory) Retry() {
-	m.Doubts, m.Sent = with(m.Doubts, m.Sent...), nil
-}
-
-// CutOff puts a call whose end was never seen in doubt.
+// CutOff puts a call whose end was never seen among the uncertain ones.
 func (m *Memory) CutOff(a Attempt) {
 	m.Grants = without(m.Grants, func(key string) bool { return key == a.Grant })
-	m.Doubts = with(m.Doubts, a)
+	m.Uncertain = with(m.Uncertain, a)
 }
 
 func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/conceal"
-	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -53,17 +52,6 @@ func (q Question) Key() string {
 		}
 	}
 	return digest(q.Repeats, lasting(q.URL), q.Hit, q.Dialog, lasting(q.Request), form)
-}
-
-// releasedKeys are the keys that the first release may have stored with a parked run. It wrote no fields as null or as [].
-func (q Question) releasedKeys() []string {
-	kind := map[bool]string{false: "approve", true: "repeat"}[q.Repeats]
-	origin := weburl.Origin(q.URL)
-	if form := without(q.Form, func(field executor.Field) bool { return field.Hidden }); len(form) > 0 {
-		return []string{digest(kind, origin, "", q.Hit, form)}
-	}
-	path := weburl.Path(q.URL)
-	return []string{digest(kind, origin, path, q.Hit, nil), digest(kind, origin, path, q.Hit, []executor.Field{})}
 }
 
 func digest(parts ...any) string {

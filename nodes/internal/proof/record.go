@@ -186,7 +186,7 @@ func controlOf(o executor.Outcome) string {
 
 // begin makes a call the last deed.
 func (r *Record) begin(w *Window, o executor.Outcome) {
-	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: fingerprintsOf(o.Before.Lines)}
+	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: FingerprintsOf(o.Before.Lines)}
 	deed.Filled = o.Deed == executor.Filled
 	deed.Draft = deed.Filled && isDrafting(o)
 	deed.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
@@ -235,11 +235,18 @@ func (r *Record) Retrieval(index int) {
 	r.update(func(d *Deed) { d.Retrieved = latest(d.Retrieved, index) })
 }
 
-// EndItem starts afresh for a loop's next item, so that nothing which came before counts for it or against it.
-// The last deed stays, since the finish may quote what came of it.
-func (r *Record) EndItem() {
+// ForItem returns the record that an item of a loop starts with, in which nothing that came before counts for it or against it.
+// The last action stays, closed, since the finish may quote what came of it.
+func (r Record) ForItem() Record {
 	r.Failed, r.Objections = nil, slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.IsAlert })
 	r.update(func(d *Deed) { d.Closed = true })
+	return r
+}
+
+// AfterItem takes over what the page has shown for an item. The item's failed changes stay its own.
+func (r *Record) AfterItem(item Record) {
+	item = item.ForItem()
+	r.Objections, r.Typed, r.Last = item.Objections, item.Typed, item.Last
 }
 
 func (r *Record) update(change func(*Deed)) {

@@ -172,7 +172,7 @@ func TestACheckMustBeMetByNewsOfItsOwnDeed(t *testing.T) {
 
 	second := func(step sight.Step) error {
 		s := on("List").press("Close", sight.Of("List", "Done with Ann"), saved)
-		s.Record.EndItem()
+		s.Record = s.Record.ForItem()
 		return s.call(pressOn("Close"), step, saved).confirm(text("Done"))
 	}
 	same := sight.Of("List", "Done with Ann")
@@ -209,12 +209,10 @@ func TestAfterARestartNewsIsStillToldFromWhatWasThereBefore(t *testing.T) {
 	s := on("Menu", "Closed").press("Close", sight.Of("Menu", "Closed"), saved)
 	stored, err := json.Marshal(s.Record)
 	require.NoError(t, err)
-	for _, data := range []string{string(stored), `{"last":{"sent":true,"before":"Menu\nClosed"}}`} {
-		s = on("Menu", "Closed", "Ticket 3 is closed")
-		require.NoError(t, json.Unmarshal([]byte(data), &s.Record))
-		assert.NoError(t, s.weigh("Ticket 3 is closed"))
-		assert.Error(t, s.weigh("Menu"))
-	}
+	s = on("Menu", "Closed", "Ticket 3 is closed")
+	require.NoError(t, json.Unmarshal(stored, &s.Record))
+	assert.NoError(t, s.weigh("Ticket 3 is closed"))
+	assert.Error(t, s.weigh("Menu"))
 }
 
 func TestAChangeThatWasNotAcceptedBlocksUntilItIsMadeGood(t *testing.T) {

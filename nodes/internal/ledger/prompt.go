@@ -1,8 +1,7 @@
-package nodes
+package ledger
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,13 +14,13 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// history writes the ledger for a prompt: the last two plans call by call, and older tasks folded to
+// History writes the ledger for a prompt: the last two plans call by call, and older tasks folded to
 // a line each. Where that is too long it drops the oldest lines, and of those the routine ones first.
-func history(ledger []Entry, budget int) string {
+func History(ledger []Entry, budget int) string {
 	lines := make([]string, len(ledger))
 	size := 0
 	for i, entry := range ledger {
-		lines[i] = entry.line()
+		lines[i] = Line(entry)
 		isLast := i == len(ledger)-1
 		if full := entry.String(); entry.Step >= ledger[len(ledger)-1].Step-1 && (len(full) < budget*2/3 || isLast) {
 			lines[i] = keepEnds(full, budget*2/3)
@@ -48,7 +47,7 @@ func history(ledger []Entry, budget int) string {
 }
 
 func (e Entry) isRoutine() bool {
-	return e.Error == "" && e.Type != goalEntry && len(e.Notes) == 0 && !slices.ContainsFunc(e.Calls, CallRecord.isNotable)
+	return e.Error == "" && e.Type != EndOfGoal && len(e.Notes) == 0 && !slices.ContainsFunc(e.Calls, CallRecord.isNotable)
 }
 
 // isNotable reports whether a call did nothing, or sent something that failed. A model would otherwise take it for done.
@@ -57,12 +56,12 @@ func (c CallRecord) isNotable() bool {
 	return c.Error == "" && (didNothing || slices.ContainsFunc(c.Changes, func(change executor.Change) bool { return change.Ending != executor.Accepted }))
 }
 
-// line folds a task.
-func (e Entry) line() string {
+// Line folds a task to one line.
+func Line(e Entry) string {
 	text := fmt.Sprintf("plan %d, %s %q: %s", e.Step, e.Type, words.Cut(e.Description, 400), outcomeOf(words.Cut(e.Error, 160), e.Cause, e.ending()))
 	for _, call := range e.Calls {
 		if call.isNotable() {
-			text += fmt.Sprintf("; %s → %s", words.Cut(call.String(), 100), words.Cut(call.outcome(), 160))
+			text += fmt.Sprintf("; %s → %s", words.Cut(call.String(), 100), words.Cut(Outcome(call), 160))
 		}
 	}
 	for _, note := range e.Notes { // or a link would be read again
@@ -72,14 +71,14 @@ func (e Entry) line() string {
 }
 
 func (e Entry) ending() string {
-	if e.Held != nil && !*e.Held {
+	if e.ConditionMet != nil && !*e.ConditionMet {
 		return "skipped, since its condition was false"
 	}
 	return "done"
 }
 
 // outcomeOf says that something failed, that it waits, or else how it went.
-func outcomeOf(failure string, why Cause, otherwise string) string {
+func outcomeOf(failure string, why cause.Cause, otherwise string) string {
 	switch {
 	case why.Kind == cause.WaitsForPerson:
 		return "not done: " + failure
@@ -99,7 +98,7 @@ func (e Entry) String() string {
 		text += outcomeOf(words.Cut(e.Error, 500), e.Cause, e.ending())
 	}
 	for _, call := range e.Calls {
-		text += "\n   " + call.String() + " → " + words.Cut(call.outcome(), 900)
+		text += "\n   " + call.String() + " → " + words.Cut(Outcome(call), 900)
 	}
 	for _, note := range e.Notes {
 		text += "\n   " + words.Cut(note, 500)
@@ -110,16 +109,18 @@ func (e Entry) String() string {
 	return text
 }
 
-func pastOf(ledger []Entry) []planner.Past {
+// Past returns the entries as a planner that is no model reads them.
+func Past(ledger []Entry) []planner.Past {
 	past := make([]planner.Past, len(ledger))
 	for i, e := range ledger {
-		past[i] = planner.Past{Description: e.Description, Error: e.Error, Undone: e.Undone, Origin: e.Origin, Place: cmp.Or(e.Place, e.Origin.Step), Held: e.Held, Otherwise: e.Otherwise}
+		past[i] = planner.Past{Description: e.Description, Error: e.Error, Undone: e.Undone, Origin: e.Origin, Place: cmp.Or(e.Place, e.Origin.Step), ConditionMet: e.ConditionMet, Otherwise: e.Otherwise}
 		past[i].Lasting = e.Error == "" && slices.ContainsFunc(e.Calls, func(c CallRecord) bool { return c.Approval != "" || c.Reopenable })
 	}
 	return past
 }
 
-func retrievedOf(all []Extracted) []planner.Retrieved {
+// Retrieved returns the data as a planner that is no model reads it.
+func Retrieved(all []Extracted) []planner.Retrieved {
 	retrieved := make([]planner.Retrieved, len(all))
 	for i, e := range all {
 		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin, Language: e.Language}
@@ -142,84 +143,21 @@ func (c CallRecord) String() string {
 	return words.Cut(strings.Join(parts, " "), 600)
 }
 
-// line writes the call, its approval and its outcome.
-func (c CallRecord) line() string {
+// CallLine writes a call, its approval and its outcome.
+func CallLine(c CallRecord) string {
 	text := words.Cut(c.String(), 200)
 	if c.Approval != "" {
 		text += fmt.Sprintf(" (%s)", c.Approval)
 	}
-	return text + " → " + words.Cut(c.outcome(), 400)
+	return text + " → " + words.Cut(Outcome(c), 400)
 }
 
-func (c CallRecord) outcome() string {
+// Outcome says what came of a call.
+func Outcome(c CallRecord) string {
 	if c.Error == "" {
 		return executor.Outcome{Effects: c.Effects, Activity: c.Activity}.String()
 	}
 	return strings.TrimSuffix(outcomeOf(c.Error, c.Cause, "")+"; "+c.Activity.String(), "; ")
-}
-
-// preview shows what was retrieved. Small data is whole; large data shares what is left.
-func preview(all []Extracted, budget int) string {
-	const least = 200 // bytes for one entry
-	var lines []string
-	if hidden := len(all) - max(1, budget/least); hidden > 0 {
-		lines, all = []string{fmt.Sprintf("(%d earlier retrievals are not shown; they are in the result)", hidden)}, all[hidden:]
-	}
-	texts := make([]string, len(all))
-	for i, e := range all {
-		texts[i] = e.preview()
-	}
-	share := budget
-	for i, text := range slices.SortedFunc(slices.Values(texts), func(a, b string) int { return len(a) - len(b) }) {
-		if share = budget / (len(texts) - i); len(text) > share {
-			break
-		}
-		budget -= len(text)
-	}
-	for _, text := range texts {
-		lines = append(lines, keepEnds(text, share))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (e Extracted) preview() string {
-	text := fmt.Sprintf("- %q from %s", words.Cut(e.Task, 80), words.Cut(e.URL, 400))
-	if e.Name != "" {
-		text += " as " + e.Name
-	}
-	if items := itemsOf(shape.Decode(e.Data)); items != nil {
-		text += fmt.Sprintf(", %d items", len(items))
-	}
-	if e.Partial {
-		text += map[bool]string{true: ", partial (the page was too long to read whole)", false: ", partial (there is a next page)"}[e.Cut]
-	}
-	if text += ": " + asRows(e.Data); len(e.Evidence) > 0 {
-		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), 3)]))
-	}
-	return text
-}
-
-// asRows writes a longer list of like records with its fields' names only once.
-func asRows(data json.RawMessage) string {
-	const least = 6
-	records, _ := shape.Decode(data).([]any)
-	if len(records) < least {
-		return string(data)
-	}
-	var fields []string
-	rows := make([][]any, len(records))
-	for i, record := range records {
-		object, _ := record.(shape.Object)
-		var names []string
-		for _, member := range object {
-			names, rows[i] = append(names, member.Key), append(rows[i], member.Value)
-		}
-		if len(names) == 0 || i > 0 && !slices.Equal(names, fields) {
-			return string(data)
-		}
-		fields = names
-	}
-	return fmt.Sprintf("with the fields %s, whose values are %s", shape.Encode(fields), shape.Encode(rows))
 }
 
 // keepEnds shortens text in its middle.

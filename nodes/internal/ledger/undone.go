@@ -1,25 +1,38 @@
-package nodes
+package ledger
 
 import (
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/planner"
 )
 
-// markUndone returns the ledger with the calls marked that a new browser has lost. That browser
+// A Restart says where a run stood when it got a new browser.
+type Restart struct {
+	// From is the index of the first entry that can be undone, which in a loop is the first of the item in hand.
+	From int
+	// Form is that of the question which the run had parked on.
+	Form []executor.Field
+	// Retries says that the run had failed, so that the last thing it sent is to be tried again.
+	Retries bool
+	// Confirmed is the check that the page has met with news of the last change, if there is one.
+	Confirmed executor.Condition
+}
+
+// MarkUndone returns the ledger with the calls marked that a new browser has lost. That browser
 // opens the last safe address, so what was typed or opened there since is gone, and what was sent stays done.
-func markUndone(ledger []Entry, memo Memo) []Entry {
-	ledger = slices.Clone(ledger)
-	walk := undoing{form: memo.Asked, retrying: memo.Retrying}
-	for i := len(ledger) - 1; i >= memo.Loop.From && !walk.arrived && ledger[i].Type != goalEntry; i-- {
-		entry := &ledger[i]
-		if entry.Type == planner.Group && entry.Held == nil {
-			break // a loop that has ended stays done
+func MarkUndone(entries []Entry, restart Restart) []Entry {
+	entries = slices.Clone(entries)
+	walk := undoing{form: restart.Form, retrying: restart.Retries}
+	for i := len(entries) - 1; i >= restart.From && !walk.arrived && entries[i].Type != EndOfGoal; i-- {
+		entry := &entries[i]
+		if isEndedLoop := entry.Type == planner.Group && entry.ConditionMet == nil; isEndedLoop {
+			break
 		}
+		// A check is made again, unless it has seen a confirmation such as "Saved", which the new page will not show.
+		sawConfirmation := !restart.Retries && entry.Expect == restart.Confirmed && entry.Expect != executor.Condition{}
+		undone := entry.Type == planner.Check && !walk.spent && !sawConfirmation || len(entry.Calls) > 0
 		entry.Calls = slices.Clone(entry.Calls)
-		undone := entry.Type == planner.Check && !walk.spent || len(entry.Calls) > 0
 		for j := len(entry.Calls) - 1; j >= 0; j-- {
 			call := &entry.Calls[j]
 			call.Undone = call.Undone || walk.undoes(*call)
@@ -27,7 +40,7 @@ func markUndone(ledger []Entry, memo Memo) []Entry {
 		}
 		entry.Undone = entry.Undone || undone
 	}
-	return ledger
+	return entries
 }
 
 // An undoing walks back through the calls, from the last one to the page that can be opened again.
@@ -47,7 +60,7 @@ func (u *undoing) undoes(call CallRecord) bool {
 		return false
 	}
 	failed := call.Error != ""
-	commits := !failed && (approval.Decision(call.Approval).IsYes() || call.Deed == executor.Pressed && len(call.Changes) > 0)
+	commits := !failed && (call.Approval.IsYes() || call.Deed == executor.Pressed && len(call.Changes) > 0)
 	if commits && u.retrying {
 		commits, u.retrying = false, false
 	}

@@ -1,4 +1,4 @@
-package nodes
+package ledger
 
 import (
 	"encoding/json"
@@ -13,25 +13,13 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 )
 
-// keep adds what a retrieval gave to the state. In a loop it becomes a field of the item, which a partial list must not.
-func (s *State) keep(next Extracted, table []executor.Identity) error {
-	if s.Memo.Loop.Item != nil {
-		s.Memo.Loop.addToItem(next)
-		return next.lack()
-	}
-	var index int
-	s.Extracted, index = gather(s.Extracted, next, table)
-	s.Memo.Proof.Retrieval(index)
-	return nil
-}
-
-// gather adds next to what was extracted, and says where it went. A further page of a list adds to that list.
-func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extracted, int) {
+// Gather adds next to what was extracted, and says where it went. A further page of a list adds to that list.
+func Gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extracted, int) {
 	if next.Evidence == nil {
 		next.Evidence = []string{}
 	}
 	data := shape.Decode(next.Data)
-	items := itemsOf(data)
+	items := ItemsOf(data)
 	if len(items) > 0 {
 		next.Series = series(next.URL, items[0], table)
 	}
@@ -45,10 +33,10 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 		return appended(all, next), len(all)
 	}
 	all = slices.Clone(all)
-	earlier := itemsOf(shape.Decode(all[i].Data))
+	earlier := ItemsOf(shape.Decode(all[i].Data))
 	isFurtherPage := next.URL != all[i].URL || next.MissingStart != "" && all[i].MissingEnd != "" && next.Series == all[i].Series
 	// A read that lacked something is mended by one from the same page that has followed the pager, or that wants only a part.
-	mends := !isFurtherPage && all[i].lack() != nil && next.lack() == nil && (next.Partial || all[i].Stopped != "" || len(items) > len(earlier))
+	mends := !isFurtherPage && Lack(all[i]) != nil && Lack(next) == nil && (next.Partial || all[i].Stopped != "" || len(items) > len(earlier))
 	switch {
 	case mends, next.Name != "" && !isFurtherPage: // a named list that is read again is as it is now
 		all[i] = next
@@ -57,7 +45,7 @@ func gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 		all[i] = next
 	case holds(earlier, items) && (len(items) > 1 || !isFurtherPage): // a page that is read twice counts once
 	default:
-		all[i] = withPage(all[i], next, withItems(data, slices.Concat(earlier, items[overlap(earlier, items):])))
+		all[i] = withPage(all[i], next, WithItems(data, slices.Concat(earlier, items[overlap(earlier, items):])))
 	}
 	return all, i
 }
@@ -69,7 +57,7 @@ func withPage(list, page Extracted, data any) Extracted {
 		list.Stopped, list.MissingEnd = page.Stopped, page.MissingEnd
 	}
 	list.Cut = list.Cut || page.Cut
-	list.Partial = list.Cut || list.lack() != nil || page.Partial && page.MissingStart == ""
+	list.Partial = list.Cut || Lack(list) != nil || page.Partial && page.MissingStart == ""
 	return list
 }
 
@@ -95,8 +83,8 @@ func overlap(list, page []any) int {
 	return 0
 }
 
-// itemsOf returns data's items if it is a list of records, bare or as an object's only member.
-func itemsOf(data any) []any {
+// ItemsOf returns data's items if it is a list of records, bare or as an object's only member.
+func ItemsOf(data any) []any {
 	if object, ok := data.(shape.Object); ok && len(object) == 1 {
 		data = object[0].Value
 	}
@@ -104,7 +92,8 @@ func itemsOf(data any) []any {
 	return items
 }
 
-func withItems(data any, items []any) any {
+// WithItems returns such a list with other items.
+func WithItems(data any, items []any) any {
 	if object, ok := data.(shape.Object); ok {
 		return object.With(object[0].Key, items)
 	}
@@ -137,8 +126,8 @@ func series(address string, item any, table []executor.Identity) string {
 	return name
 }
 
-// merge joins what was extracted from two parts of one page.
-func merge(a, b any) any {
+// Merge joins what was extracted from two parts of one page.
+func Merge(a, b any) any {
 	if shape.IsEmpty(b) && a != nil || reflect.DeepEqual(a, b) {
 		return a
 	}
@@ -148,7 +137,7 @@ func merge(a, b any) any {
 	x, isObject := a.(shape.Object)
 	if y, ok := b.(shape.Object); ok && isObject && !isRecordPair(x, y) {
 		for _, m := range y {
-			x = x.With(m.Key, merge(x.Get(m.Key), m.Value))
+			x = x.With(m.Key, Merge(x.Get(m.Key), m.Value))
 		}
 		return x
 	}
@@ -170,8 +159,8 @@ func asList(value any) []any {
 	return []any{value}
 }
 
-// gathered returns all extracted data as one value.
-func gathered(all []Extracted) json.RawMessage {
+// Together returns all extracted data as one value.
+func Together(all []Extracted) json.RawMessage {
 	if len(all) == 1 {
 		return all[0].Data
 	}
@@ -181,3 +170,6 @@ func gathered(all []Extracted) json.RawMessage {
 	}
 	return shape.Encode(values)
 }
+
+// appended never writes into the array of an earlier state, which a stream's reader may hold.
+func appended[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

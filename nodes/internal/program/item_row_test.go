@@ -1,4 +1,4 @@
-package nodes
+package program
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package nodes
+package program
 
 import (
 	"encoding/json"
@@ -11,53 +11,59 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
 )
 
-// readRecords are the records from which a loop's items come. They are kept, since a list may be long.
-type readRecords struct {
-	of      *list
+// rows are the records from which a loop's items come.
+type rows struct {
 	records []map[string]string
 	// source is the data that has them, which is the zero value for a list that no page gave.
-	source Extracted
+	source ledger.Extracted
 	// item is the one at index. It is kept from task to task, since the browser notes in it what it has seen.
 	item  executor.Item
 	index int
+	// wereTouched says that an entry between the list's read and the one at the index scanned may have changed a row.
+	wereTouched bool
+	scanned     int
 }
 
-// itemOf returns the loop's item for the browser, so that a task's target finds the item's own row and no
+// rowOf returns the loop's item for the browser, so that a task's target finds the item's own row and no
 // namesake's. It returns nil if no target of the task is written with the item, or the item is no record.
-func (r *run) itemOf(s *State, task planner.Task) *executor.Item {
-	if !s.Memo.Loop.isActive() || r.list == nil || !aimsByItem(task) {
+func (m *Machine) rowOf(task planner.Task) *executor.Item {
+	if !m.InLoop() || !aimsByItem(task) {
 		return nil
 	}
-	if r.read.of != r.list {
-		r.read = recordsBehind(s, r.list)
+	list, err := m.list()
+	if err != nil {
+		return nil // the loop fails for that at the end of this item
 	}
-	source := r.read.source
-	fields, isOneOfSeveral := recordFor(r.list.items[s.Memo.Loop.Index], source.Added, r.read.records)
+	if list.rows == nil {
+		list.rows = m.rowsBehind(list)
+	}
+	rows, loop := list.rows, m.Loop()
+	fields, isOneOfSeveral := recordFor(list.items[loop.Index], rows.source.Added, rows.records)
 	if fields == nil {
 		return nil
 	}
-	item := &r.read.item
-	if r.read.index != s.Memo.Loop.Index {
-		r.read.index, item.Found = s.Memo.Loop.Index, nil
+	item := &rows.item
+	if rows.index != loop.Index {
+		rows.index, item.Found = loop.Index, nil
 	}
-	item.Fields, item.IsOneOfSeveral, item.List, item.Address, item.Read = fields, isOneOfSeveral, r.read.records, source.URL, s.Memo.Began
-	item.MayDiffer = !source.Exact
+	item.Fields, item.IsOneOfSeveral, item.List, item.Address, item.Read = fields, isOneOfSeveral, rows.records, rows.source.URL, m.Began
 
 	// A press needs the row as it was read, but for the item's own work. A read may as well look for the result of earlier work.
-	from := s.Memo.Loop.From
-	if !slices.ContainsFunc(task.Calls, func(call executor.Call) bool { return !executor.TraitsOf(call.Tool).ReadsOnly }) {
-		for from > 0 && (s.Ledger[from-1].Description != source.Task || s.Ledger[from-1].Origin != source.Origin) {
-			from--
-		}
-	}
-	for _, call := range callsIn(s.Ledger[from:]) {
-		wasAimedAtIt := call.Exact && !executor.TraitsOf(call.Tool).ReadsOnly && len(call.Targets) > 0
-		item.MayDiffer = item.MayDiffer || wasAimedAtIt || len(call.Changes) > 0 && weburl.Origin(call.URL) == weburl.Origin(source.URL)
-	}
+	rows.wereTouched, rows.scanned = rows.wereTouched || rows.areTouchedBy(m.Ledger[rows.scanned:]), len(m.Ledger)
+	onlyReads := !slices.ContainsFunc(task.Calls, func(call executor.Call) bool { return !executor.TraitsOf(call.Tool).ReadsOnly })
+	item.MayDiffer = !rows.source.Exact || rows.areTouchedBy(m.Ledger[loop.Frame.FirstEntry:]) || onlyReads && rows.wereTouched
 	return item
+}
+
+func (r *rows) areTouchedBy(entries []ledger.Entry) bool {
+	return slices.ContainsFunc(ledger.Calls(entries), func(call ledger.CallRecord) bool {
+		wasAimedAtARow := call.Exact && !executor.TraitsOf(call.Tool).ReadsOnly && len(call.Targets) > 0
+		return wasAimedAtARow || len(call.Changes) > 0 && weburl.Origin(call.URL) == weburl.Origin(r.source.URL)
+	})
 }
 
 // aimsByItem reports whether the calls of a task, as it was written, look for something that the item says.
@@ -70,27 +76,32 @@ func aimsByItem(task planner.Task) (aims bool) {
 	return aims
 }
 
-// recordsBehind returns all the records of the list that a loop names. A loop over
+// rowsBehind returns all the records of the list that a loop names. A loop over
 // filter(users, .State == "expired") has only some of them, and a namesake may be among the others.
-func recordsBehind(s *State, l *list) readRecords {
-	read, forEach := readRecords{of: l}, s.Memo.Loop.Task.ForEach
+func (m *Machine) rowsBehind(l *list) *rows {
+	read, forEach := &rows{}, m.Loop().Task.ForEach
 	var items []any
-	for _, e := range slices.Backward(s.Extracted) {
+	for _, e := range slices.Backward(m.Extracted) {
 		if e.Name == "" || e.Name != forEach && !expression.Mentions(forEach, []string{e.Name}) {
 			continue
 		}
 		// Of several lists, as in filter(users, .Name in leavers), the items come from the one that is named first.
 		isFirst := items == nil || strings.Index(forEach, e.Name) < strings.Index(forEach, read.source.Name)
-		if found := itemsOf(shape.Decode(e.Data)); found != nil && isFirst {
+		if found := ledger.ItemsOf(shape.Decode(e.Data)); found != nil && isFirst {
 			read.source, items = e, found
 		}
 	}
 	if items == nil {
-		items = itemsOf(shape.Decode(shape.Encode(l.items)))
+		items = ledger.ItemsOf(shape.Decode(shape.Encode(l.items)))
 	}
 	for _, item := range items {
 		if record := textsOf(item, read.source.Added); record != nil {
 			read.records = append(read.records, record)
+		}
+	}
+	for i, entry := range m.Ledger {
+		if entry.Description == read.source.Task && entry.Origin == read.source.Origin {
+			read.scanned = i + 1
 		}
 	}
 	return read

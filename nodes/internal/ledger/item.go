@@ -1,0 +1,103 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/expression"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// An Item is how one item of a loop ended.
+type Item struct {
+	// List is the loop's for_each.
+	List string `json:"list"`
+	// Item is the item itself, with the fields that the loop's body has read for it.
+	Item json.RawMessage `json:"item"`
+	// Status is one that a run can have, or [Skipped] or [NotRun]. Reason says why it did not pass.
+	Status planner.Status `json:"status"`
+	Reason string         `json:"reason"`
+	// Calls has a line for each call that was made for the item, with its outcome.
+	Calls []string `json:"calls,omitempty"`
+	// Changes are all that the item asked sites to do, also in the loops within it.
+	Changes []executor.Change `json:"changes,omitempty"`
+	// Items are those of the loops within it.
+	Items []Item `json:"items,omitempty"`
+	// Memo is the interpreter's own. Its form is not public.
+	Memo ItemMemo `json:"memo,omitzero"`
+}
+
+// The statuses that only an [Item] has.
+const (
+	// Skipped means that no condition of the loop's body held for the item.
+	Skipped planner.Status = "skipped"
+	// NotRun means that the loop was stopped before the item's work was done.
+	NotRun planner.Status = "not_run"
+)
+
+// ItemMemo is what it takes to try an item again.
+type ItemMemo struct {
+	// Loop and Key identify the item. A later try at it has the same ones.
+	Loop int    `json:"loop"`
+	Key  string `json:"key"`
+	// Cause is that of the item's failure, and Step the step of the recipe at which it failed.
+	Cause cause.Cause `json:"cause,omitzero"`
+	Step  int         `json:"step,omitempty"`
+	// Sent are the calls that may have taken effect before the item failed. Only a person lets them be made again.
+	Sent []approval.Attempt `json:"sent,omitempty"`
+	// Waived says that a person changed the goal before the item was done, so the run can pass without it.
+	Waived bool `json:"waived,omitempty"`
+}
+
+// IsOpen reports whether an item's work has yet to be done.
+func IsOpen(item Item) bool { return item.Status != planner.Passed && item.Status != Skipped }
+
+// Latest returns each item once, as it last ended. To pass an item over in a later loop does not mend its failure.
+func Latest(all []Item) []Item {
+	var items []Item
+	wasTried := func(item Item) bool { return item.Status != Skipped && item.Status != NotRun }
+	places := map[string]int{}
+	for _, item := range all {
+		key := fmt.Sprint(item.Memo.Loop, item.Memo.Key)
+		place, isKnown := places[key]
+		switch {
+		case !isKnown:
+			places[key] = len(items)
+			items = append(items, item)
+		case wasTried(item) || !wasTried(items[place]):
+			items[place] = item
+		}
+	}
+	return items
+}
+
+// NotDone returns the error of a run or a loop that has these open items.
+func NotDone(open []Item) error {
+	const mostNamed = 3
+	var reasons []string
+	for _, item := range open[:min(len(open), mostNamed)] {
+		reasons = append(reasons, fmt.Sprintf("%s: %s", words.Cut(Label(item.Item), 100), item.Reason))
+	}
+	return cause.ItemsFailed.Wrap(fmt.Errorf("%d of the items of %s were not done. %s", len(open), open[0].List, strings.Join(reasons, "; ")))
+}
+
+// Label returns an item's values on one line.
+func Label(item json.RawMessage) string {
+	record, isRecord := shape.Decode(item).(shape.Object)
+	if !isRecord {
+		return words.Cut(expression.Text(shape.Decode(item)), 200)
+	}
+	var texts []string
+	for _, m := range record {
+		if !shape.IsEmpty(m.Value) {
+			texts = append(texts, words.Cut(words.OneLine(expression.Text(m.Value)), 80))
+		}
+	}
+	return words.Cut(strings.Join(texts, " | "), 300)
+}

@@ -1,0 +1,205 @@
+package program
+
+import (
+	"encoding/json"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/proof"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// Memory is what the interpreter keeps in a run's stored state.
+type Memory struct {
+	// Run is the frame of the tasks that stand outside any loop.
+	Run Frame `json:"run,omitzero"`
+	// Loops are those that are running, from the outermost to the innermost.
+	Loops []Loop `json:"loops,omitempty"`
+	// FramesOpened counts the items that have been given a frame.
+	FramesOpened int `json:"frames_opened,omitempty"`
+	// Settled is the number of entries at the start of the ledger that will never change again, not even by a restart.
+	Settled int `json:"settled,omitempty"`
+	// FirstItem is the index in the run's items at which those of the current goal begin.
+	FirstItem int `json:"first_item,omitempty"`
+	// PlanUsage is what the last plan cost. It moves to the entry of that plan's first task.
+	PlanUsage planner.Usage `json:"plan_usage,omitzero"`
+	// Began is when the first task was taken up. No list was read earlier than that.
+	Began time.Time `json:"began,omitzero"`
+	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
+	FieldLanguages map[string]string `json:"field_languages,omitempty"`
+}
+
+// A Frame is the scope of the run itself, or of one item of a loop.
+//
+// Suppose a loop closes Ann's ticket and then Bob's. Each has a frame of its own, so Bob's Close is no repeat
+// of Ann's, and the toast that Ann's left behind is no proof for Bob's.
+type Frame struct {
+	// Number is the one that the frame's entries in the ledger have. That of the run's own frame is 0.
+	Number int `json:"number,omitempty"`
+	// FirstEntry is the index in the ledger at which the frame's entries begin.
+	FirstEntry int `json:"first_entry,omitempty"`
+	// Approvals has a person's answers, and the calls that must not be repeated unasked.
+	Approvals approval.Memory `json:"approvals,omitzero"`
+	// Proof has what the frame's work is judged by: its failed changes, the page's objections, and its last action.
+	Proof proof.Record `json:"proof,omitzero"`
+	// Changes are those that the frame's own tasks have asked for.
+	Changes []Change `json:"changes,omitempty"`
+
+	// Item is the loop's item, with the fields that the body has read so far. It is nil in the run's own frame.
+	Item json.RawMessage `json:"item,omitempty"`
+	// Items are the items of the loops within this item, as each ended.
+	Items []ledger.Item `json:"items,omitempty"`
+	// Failure says why the item has failed. It is nil as long as it has not.
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// A Failure is what ended an item's work.
+type Failure struct {
+	Error string      `json:"error"`
+	Cause cause.Cause `json:"cause,omitzero"`
+	// Origin is the step of the recipe that failed, and Otherwise the status that this step asks for.
+	Origin    planner.Origin `json:"origin,omitzero"`
+	Otherwise planner.Status `json:"otherwise,omitempty"`
+}
+
+// A Change is a change with its place among the items of the frame that made it.
+type Change struct {
+	Change executor.Change `json:"change"`
+	// ItemsBefore is the number of that frame's items which had ended when the change was made.
+	ItemsBefore int `json:"items,omitempty"`
+}
+
+// Clone returns a memory that can be changed while others hold this one. The lists within a frame are never changed in place.
+func (m Memory) Clone() Memory {
+	m.Loops = slices.Clone(m.Loops)
+	return m
+}
+
+// Frames yields the frames that are open, from the run's own to the innermost.
+func (m *Memory) Frames() iter.Seq[*Frame] {
+	return func(yield func(*Frame) bool) {
+		goesOn := yield(&m.Run)
+		for i := 0; goesOn && i < len(m.Loops) && m.Loops[i].hasItem(); i++ {
+			goesOn = yield(&m.Loops[i].Frame)
+		}
+	}
+}
+
+// Frame returns the innermost frame, to which the task in hand belongs.
+func (m *Memory) Frame() (innermost *Frame) {
+	for frame := range m.Frames() {
+		innermost = frame
+	}
+	return innermost
+}
+
+// InLoop reports whether a loop is running.
+func (m *Memory) InLoop() bool { return len(m.Loops) > 0 }
+
+// Loop returns the innermost loop that is running, or nil.
+func (m *Memory) Loop() *Loop {
+	if !m.InLoop() {
+		return nil
+	}
+	return &m.Loops[len(m.Loops)-1]
+}
+
+// Fail ends the work of the item in hand with the failure of one of its entries.
+func (f *Frame) Fail(entry ledger.Entry) {
+	f.Failure = &Failure{Error: entry.Error, Cause: entry.Cause, Origin: entry.Origin, Otherwise: entry.Otherwise}
+}
+
+// FileChanges adds changes to the innermost frame. One whose answer has come late takes the place of its first report.
+// The items are the run's.
+func (m *Memory) FileChanges(changes []executor.Change, items []ledger.Item) {
+	frame := m.Frame()
+	if frame != &m.Run {
+		items = frame.Items
+	}
+	for _, change := range changes {
+		if !m.replaceChange(change) {
+			frame.Changes = append(slices.Clip(frame.Changes), Change{Change: change, ItemsBefore: len(items)})
+		}
+	}
+}
+
+func (m *Memory) replaceChange(change executor.Change) (wasKnown bool) {
+	for frame := range m.Frames() {
+		if i := slices.IndexFunc(frame.Changes, func(c Change) bool { return c.Change.Key.ID == change.Key.ID }); i >= 0 {
+			frame.Changes = slices.Clone(frame.Changes)
+			frame.Changes[i].Change = change
+			return true
+		}
+	}
+	return false
+}
+
+// AllChanges returns the changes of a run with these items, in the order in which they were made.
+func (m *Memory) AllChanges(items []ledger.Item) []executor.Change {
+	changes := []executor.Change{}
+	for frame := range m.Frames() {
+		if frame != &m.Run {
+			items = frame.Items
+		}
+		changes = append(changes, inOrder(frame.Changes, items)...)
+	}
+	return changes
+}
+
+// inOrder merges a frame's own changes with those of its items. It leaves out their keys, which only a running frame needs.
+func inOrder(own []Change, items []ledger.Item) (changes []executor.Change) {
+	taken := 0
+	takeItemsUpTo := func(end int) {
+		for ; taken < min(end, len(items)); taken++ {
+			changes = append(changes, items[taken].Changes...)
+		}
+	}
+	for _, c := range own {
+		takeItemsUpTo(c.ItemsBefore)
+		c.Change.Key = executor.ChangeKey{}
+		changes = append(changes, c.Change)
+	}
+	takeItemsUpTo(len(items))
+	return changes
+}
+
+// Restart makes the risky calls that are done uncertain. A new browser may not show that they were done, so a model may well try again.
+func (m *Memory) Restart() {
+	m.makeUncertain(func(a *approval.Memory) *[]approval.Attempt { return &a.Done })
+	for frame := range m.Frames() {
+		frame.Approvals.Opener = nil
+	}
+}
+
+// Retry makes all that a failed run has sent uncertain, since the site may have taken it.
+func (m *Memory) Retry() {
+	m.makeUncertain(func(a *approval.Memory) *[]approval.Attempt { return &a.Sent })
+}
+
+// makeUncertain moves one list of each frame's calls to the uncertain ones of that frame and of the frames within it.
+func (m *Memory) makeUncertain(listOf func(*approval.Memory) *[]approval.Attempt) {
+	var moved []approval.Attempt
+	for frame := range m.Frames() {
+		list := listOf(&frame.Approvals)
+		moved, *list = slices.Concat(moved, *list), nil
+		frame.Approvals.Uncertain = slices.Concat(frame.Approvals.Uncertain, moved)
+	}
+}
+
+// ForNextGoal returns the memory with which a run that has these items takes up another goal.
+// It keeps the changes that were made, and the calls that are uncertain.
+func (m Memory) ForNextGoal(items []ledger.Item) Memory {
+	next := Frame{Changes: m.Run.Changes, Approvals: approval.Memory{Uncertain: m.Frame().Approvals.Uncertain}}
+	for _, loop := range m.Loops {
+		for _, change := range inOrder(loop.Frame.Changes, loop.Frame.Items) {
+			next.Changes = append(slices.Clip(next.Changes), Change{Change: change, ItemsBefore: len(items)})
+		}
+	}
+	m.Run, m.Loops, m.FirstItem = next, nil, len(items)
+	return m
+}

@@ -1,0 +1,181 @@
+package program
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// mostItems is the length of the longest list that a loop takes.
+const mostItems = 50_000
+
+// A list is what a loop goes through. It is not stored, since it can be made again from the run's data.
+type list struct {
+	items []json.RawMessage
+	// keys has for each item what it is known by when its list is read again.
+	keys []string
+	// body has the tasks that run for each item.
+	body []planner.Task
+	// earlier says how the items ended in the loop that this one mends, by their keys.
+	earlier map[string]ledger.Item
+	// rows describes the items to the browser. It is nil until a task aims at a row.
+	rows *rows
+}
+
+// list returns that of the innermost loop.
+func (m *Machine) list() (*list, error) {
+	depth := len(m.Loops) - 1
+	if m.Cache.lists[depth] == nil {
+		return m.readList(m.Loops[depth], depth)
+	}
+	return m.Cache.lists[depth], nil
+}
+
+// readList evaluates the for_each of a loop that stands within so many others.
+func (m *Machine) readList(loop Loop, depth int) (*list, error) {
+	name, around := loop.Task.ForEach, m.Loops[:depth]
+	var data any
+	var added []string
+	if i := ledger.Named(m.Extracted, name); i >= 0 && !slices.Contains(fieldsReadIn(around), name) {
+		data, added = shape.Decode(m.Extracted[i].Data), m.Extracted[i].Added
+	} else {
+		value, err := m.scopeIn(around, loop.Task).Eval(name)
+		if err != nil {
+			return nil, err
+		}
+		data = shape.Decode(shape.Encode(value))
+	}
+	items := ledger.ItemsOf(data)
+	switch {
+	case items == nil:
+		return nil, fmt.Errorf("for_each needs a list, and %s is %s", name, words.Cut(string(shape.Encode(data)), 80))
+	case len(items) > mostItems:
+		return nil, fmt.Errorf("%s has %d items, over the limit of %d for a loop", name, len(items), mostItems)
+	}
+
+	made := &list{keys: keysOf(items, added), body: bodyOf(loop.Task), earlier: map[string]ledger.Item{}}
+	for _, item := range items {
+		made.items = append(made.items, shape.Encode(item))
+	}
+	if loop.Mends {
+		for _, item := range ofLoop(m.Outcomes(), loop) {
+			made.earlier[item.Memo.Key] = item
+		}
+	}
+	if m.Cache.lists == nil {
+		m.Cache.lists = map[int]*list{}
+	}
+	m.Cache.lists[depth] = made
+	return made, nil
+}
+
+// keysOf returns for each item its address, or else the fields that it was read with, as a digest.
+func keysOf(items []any, added []string) []string {
+	keys, seen := make([]string, len(items)), map[string]int{}
+	for i, item := range items {
+		if record, isRecord := item.(shape.Object); isRecord {
+			item = slices.DeleteFunc(slices.Clone(record), func(m shape.Member) bool { return slices.Contains(added, m.Key) })
+			if !shape.IsEmpty(record.Get("url")) {
+				item = record.Get("url")
+			}
+		}
+		key := fmt.Sprintf("%.8x", sha256.Sum256(shape.Encode(item)))
+		seen[key]++
+		keys[i] = fmt.Sprint(key, "-", seen[key])
+	}
+	return keys
+}
+
+// bodyOf gives each of a model's calls a task and a place of its own, so that a restart can go on between two of them.
+func bodyOf(loop planner.Task) []planner.Task {
+	if IsReplayed(loop) {
+		return loop.Steps
+	}
+	var body []planner.Task
+	place := 0
+	placed := func(task planner.Task) planner.Task {
+		place++
+		task.Place = place
+		return task
+	}
+	for _, task := range loop.Steps {
+		group := placed(planner.Task{Type: planner.Group, Description: task.Description, When: task.When})
+		afterCalls := task // the check or the retrieval that follows the calls
+		afterCalls.When, afterCalls.Calls = "", nil
+		for i, call := range task.Calls {
+			step := planner.Task{Type: planner.Action, Description: task.Description, Calls: []executor.Call{call}, Risky: IsRiskyCall(task, i)}
+			isTheRetrieval := i == len(task.Calls)-1 && executor.TraitsOf(call.Tool).Reads && len(task.Links) == 0 && task.Type != planner.Check
+			if isTheRetrieval {
+				step.As, afterCalls.Type = task.As, planner.Action
+			}
+			group.Steps = append(group.Steps, placed(step))
+		}
+		if afterCalls.Type != planner.Action {
+			group.Steps = append(group.Steps, placed(afterCalls))
+		}
+		body = append(body, group)
+	}
+	return body
+}
+
+// AskUser is the name of the one tool that is the run's own and not the browser's.
+const AskUser = "ask_user"
+
+// IsRiskyCall reports whether a task is marked as risky for its call at an index, which is the last one that can set something off.
+func IsRiskyCall(task planner.Task, index int) bool {
+	for i, call := range slices.Backward(task.Calls) {
+		if call.Tool != AskUser && executor.TraitsOf(call.Tool).Commits {
+			return task.Risky && i == index
+		}
+	}
+	return task.Risky && index == 0
+}
+
+// addFields gives a named list the fields that a loop has read for its items. An item that lacks one gets "".
+func (m *Machine) addFields(name string, list *list, ended []ledger.Item) {
+	index := ledger.Named(m.Extracted, name)
+	if index < 0 {
+		return
+	}
+	byKey := map[string]json.RawMessage{}
+	for _, item := range ended {
+		byKey[item.Memo.Key] = item.Item
+	}
+	data := m.Extracted[index]
+	items, hasGrown := make([]any, len(list.items)), false
+	for i, original := range list.items {
+		items[i] = shape.Decode(original)
+		before, _ := items[i].(shape.Object)
+		after, _ := shape.Decode(byKey[list.keys[i]]).(shape.Object)
+		for _, field := range after {
+			if before.Get(field.Key) == nil && !slices.Contains(data.Added, field.Key) {
+				data.Added = append(slices.Clip(data.Added), field.Key)
+			}
+		}
+		if after != nil && !bytes.Equal(original, byKey[list.keys[i]]) {
+			items[i], hasGrown = after, true
+		}
+	}
+	if !hasGrown {
+		return
+	}
+	for i := range items {
+		for _, field := range data.Added {
+			if record, isRecord := items[i].(shape.Object); isRecord && record.Get(field) == nil {
+				items[i] = record.With(field, "")
+			}
+		}
+	}
+	data.Data = shape.Encode(ledger.WithItems(shape.Decode(data.Data), items))
+	m.Extracted = slices.Clone(m.Extracted)
+	m.Extracted[index] = data
+	m.Run.Proof.Retrieval(index)
+}

@@ -1,0 +1,299 @@
+package program
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// A loop stops after this many items in a row have failed. A model's loop in which none has worked yet stops sooner.
+const (
+	mostFailures        = 10
+	mostInitialFailures = 3
+)
+
+// A Loop is a for_each that is running.
+type Loop struct {
+	// Task is the loop as it was written, and Rest has the tasks that come after it.
+	Task planner.Task   `json:"task"`
+	Rest []planner.Task `json:"rest,omitempty"`
+	// Number is in the memo of each of its items. A loop that Mends an earlier one has that one's number, and runs only its open items.
+	Number int  `json:"number"`
+	Mends  bool `json:"mends,omitempty"`
+
+	// Index is that of the item in hand, or between two items, that of the next one.
+	Index int `json:"index"`
+	// Frame is that of the item in hand. Between two items it is zero.
+	Frame Frame `json:"frame,omitzero"`
+
+	// Tried counts the items that were not skipped, and FailedInARow the last ones of those that failed.
+	Tried        int `json:"tried,omitempty"`
+	FailedInARow int `json:"streak,omitempty"`
+	// Answer is a person's yes or no to many items at once.
+	Answer BulkAnswer `json:"cover,omitzero"`
+	// Sent has the calls of its items that the frame around the loop must not repeat unasked.
+	Sent approval.Memory `json:"lately,omitzero"`
+}
+
+func (l *Loop) hasItem() bool { return l.Frame.Item != nil }
+
+// Outcomes returns each item of the current goal's loops once, as it last ended.
+func (m *Machine) Outcomes() []ledger.Item { return ledger.Latest(m.Items[m.FirstItem:]) }
+
+func ofLoop(items []ledger.Item, loop Loop) []ledger.Item {
+	return slices.DeleteFunc(items, func(item ledger.Item) bool { return item.Memo.Loop != loop.Number })
+}
+
+// itemsOfFrame returns the list to which the innermost frame's loops add their items.
+func (m *Machine) itemsOfFrame() *[]ledger.Item {
+	if frame := m.Frame(); frame != &m.Run {
+		return &frame.Items
+	}
+	return &m.Items
+}
+
+// beginLoop starts the loop that the tasks begin with.
+func (m *Machine) beginLoop() error {
+	// The list may be the wrong one if the page has objected to what came before it, such as a filter.
+	for _, objection := range m.Frame().Proof.Objections {
+		if !objection.IsAlert {
+			return cause.PageObjected.Wrap(objection)
+		}
+	}
+	tasks := planner.Grouped(m.Tasks)
+	loop := Loop{Task: tasks[0], Rest: tasks[1:], Number: len(*m.itemsOfFrame()) + 1}
+	if !m.InLoop() {
+		for _, item := range m.Outcomes() {
+			if ledger.IsOpen(item) && item.List == loop.Task.ForEach {
+				loop.Number, loop.Mends = item.Memo.Loop, true
+			}
+		}
+	}
+	if _, err := m.readList(loop, len(m.Loops)); err != nil {
+		return err
+	}
+	if loop.Mends {
+		m.Run.Approvals.Uncertain = nil // each item knows its own
+	}
+	m.Loops, m.Tasks = append(m.Loops, loop), nil
+	return nil
+}
+
+// beginItem opens a frame for the next item that is to run. It reports whether there is one.
+func (m *Machine) beginItem(list *list) bool {
+	loop, around := m.Loop(), m.Frame()
+	for ; loop.Index < len(list.items); loop.Index++ {
+		earlier := list.earlier[list.keys[loop.Index]]
+		if earlier.Status == planner.Passed {
+			continue
+		}
+		why := m.whyStop(loop)
+		if why == "" {
+			m.FramesOpened++
+			loop.Frame = Frame{
+				Number: m.FramesOpened, FirstEntry: len(m.Ledger), Item: list.items[loop.Index],
+				Approvals: around.Approvals.ForItem(earlier.Memo.Sent), Proof: around.Proof.ForItem(),
+			}
+			m.Tasks, m.Settled = list.body, len(m.Ledger)
+			return true
+		}
+		item := loop.itemOf(list)
+		item.Status, item.Memo.Sent = ledger.Skipped, earlier.Memo.Sent
+		if m.wouldRun(list, loop.Index) {
+			item.Status, item.Reason, item.Memo.Waived = ledger.NotRun, why, m.Interruption == Steered
+		}
+		*m.itemsOfFrame() = append(*m.itemsOfFrame(), item)
+	}
+	return false
+}
+
+// itemOf begins the record of the item at the loop's index.
+func (l *Loop) itemOf(list *list) ledger.Item {
+	return ledger.Item{List: l.Task.ForEach, Item: list.items[l.Index], Memo: ledger.ItemMemo{Loop: l.Number, Key: list.keys[l.Index]}}
+}
+
+// whyStop returns why no further item is tried, or "".
+func (m *Machine) whyStop(loop *Loop) string {
+	isUntested := !IsReplayed(loop.Task) && loop.FailedInARow == loop.Tried
+	switch {
+	case m.Interruption != "":
+		return "a person stepped in"
+	case loop.Answer.Refused:
+		return "a person refused the loop"
+	case loop.FailedInARow >= mostFailures, isUntested && loop.FailedInARow >= mostInitialFailures:
+		return fmt.Sprintf("the %d items before it had failed", loop.FailedInARow)
+	}
+	return ""
+}
+
+// wouldRun is false for an item of the innermost loop that the conditions are sure to skip.
+func (m *Machine) wouldRun(list *list, index int) bool {
+	loops := slices.Clone(m.Loops)
+	loops[len(loops)-1].Frame.Item = list.items[index]
+	return slices.ContainsFunc(list.body, func(task planner.Task) bool {
+		if task.When == "" || len(task.Else) > 0 {
+			return true
+		}
+		isMet, err := m.scopeIn(loops, task).Holds(task.When)
+		return isMet || err != nil
+	})
+}
+
+// An EndedItem is an item with its place in its list.
+type EndedItem struct {
+	ledger.Item
+	Number, Of int
+}
+
+// EndItem closes the frame of the item in hand, and adds that item to the frame around its loop.
+// The verdict says why the item's work does not count. It is nil if the site has accepted and confirmed that work.
+func (m *Machine) EndItem(verdict error) (EndedItem, error) {
+	list, err := m.list()
+	if err != nil {
+		return EndedItem{}, err
+	}
+	loop := m.Loop()
+	frame := loop.Frame
+	loop.Frame = Frame{}
+	around := m.Frame()
+
+	wasCutShort := frame.Failure != nil && frame.Failure.Cause.Kind == cause.Steered
+	if verdict != nil && (frame.Failure == nil || wasCutShort) {
+		frame.Failure, wasCutShort = &Failure{Error: verdict.Error(), Cause: cause.Of(verdict)}, false
+	}
+	frame.Approvals.DropUnconfirmed()
+	entries := m.Ledger[frame.FirstEntry:]
+	item := frame.outcome(loop.itemOf(list), entries)
+	if frame.Failure != nil {
+		item.Memo.Sent = frame.Approvals.MayHaveTakenEffect(around.Approvals)
+	}
+	if wasCutShort && m.Interruption == Steered {
+		item.Status, item.Memo.Waived = ledger.NotRun, true
+	}
+
+	loop.count(item, frame.Failure)
+	if len(m.Loops) == 1 && len(frame.Approvals.Done)+len(frame.Approvals.Sent) > 0 {
+		loop.Sent = approval.Memory{} // the items are alike, so the last one's calls stand for all
+	}
+	loop.Sent.AddSent(frame.Approvals)
+	around.Approvals.AfterItem(frame.Approvals)
+	around.Proof.AfterItem(frame.Proof)
+	*m.itemsOfFrame() = append(*m.itemsOfFrame(), item)
+	m.Settled = len(m.Ledger)
+	loop.Index++
+	return EndedItem{Item: item, Number: loop.Index, Of: len(list.items)}, nil
+}
+
+// outcome completes the record of a frame's item.
+func (f Frame) outcome(item ledger.Item, entries []ledger.Entry) ledger.Item {
+	item.Item, item.Items, item.Changes = f.Item, f.Items, inOrder(f.Changes, f.Items)
+	for _, call := range ledger.Calls(f.own(entries)) {
+		item.Calls = append(item.Calls, ledger.CallLine(call))
+	}
+	switch {
+	case f.Failure != nil:
+		item.Status, item.Reason = cmp.Or(f.Failure.Otherwise, planner.Failed), f.Failure.Error
+		item.Memo.Cause, item.Memo.Step = f.Failure.Cause, f.Failure.Origin.Step
+	case slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Type != planner.Group && ledger.IsWork(e) }):
+		item.Status = planner.Passed
+	default:
+		item.Status = ledger.Skipped
+	}
+	return item
+}
+
+// own returns those of the entries that are the frame's, and not of a loop within it.
+func (f Frame) own(entries []ledger.Entry) []ledger.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e ledger.Entry) bool { return e.Frame != f.Number })
+}
+
+func (l *Loop) count(item ledger.Item, failure *Failure) {
+	if item.Status == ledger.Skipped {
+		return
+	}
+	l.Tried++
+	l.FailedInARow++
+	if isExpected := failure == nil || failure.Otherwise != ""; isExpected { // a guard that fails is the program at work
+		l.FailedInARow = 0
+	}
+}
+
+// endLoop files the innermost loop as one entry. If an item is not done, the tasks after the loop are dropped.
+func (m *Machine) endLoop(list *list) ledger.Entry {
+	loop := *m.Loop()
+	m.Loops = slices.Clip(m.Loops[:len(m.Loops)-1])
+	around := m.Frame()
+	around.Approvals.AddSent(loop.Sent)
+
+	items := ofLoop(slices.Clone(around.Items), loop)
+	if !m.InLoop() {
+		items = ofLoop(m.Outcomes(), loop)
+		m.addFields(loop.Task.ForEach, list, items)
+	}
+	entry := summary(m.entryFor(loop.Task), items)
+	m.Ledger, m.Tasks = append(m.Ledger, entry), loop.Rest
+	if entry.Error != "" {
+		m.Tasks = nil
+	}
+	if entry.Error != "" && m.InLoop() {
+		around.Fail(entry)
+	}
+	return entry
+}
+
+// summary completes a loop's entry.
+func summary(entry ledger.Entry, items []ledger.Item) ledger.Entry {
+	counts := map[planner.Status]int{}
+	var open []ledger.Item
+	for _, item := range items {
+		counts[item.Status]++
+		if ledger.IsOpen(item) {
+			open = append(open, item)
+		}
+		if item.Memo.Step > 0 && !slices.Contains(entry.FailedAt, item.Memo.Step) {
+			entry.FailedAt = append(entry.FailedAt, item.Memo.Step)
+		}
+	}
+	entry.Notes = []string{fmt.Sprintf("%d items: %d done, %d skipped, %d not done", len(items), counts[planner.Passed], counts[ledger.Skipped], len(open))}
+	if len(open) == 0 {
+		return entry
+	}
+	entry.Error, entry.Cause = ledger.NotDone(open).Error(), cmp.Or(open[0].Memo.Cause, cause.Cause{Kind: cause.ItemsFailed})
+	if !slices.ContainsFunc(open, blocksRun) {
+		entry.Cause = cause.Cause{Kind: cause.Steered}
+	}
+	if counts[planner.NeedsHumanReview] == len(open) {
+		entry.Otherwise = planner.NeedsHumanReview
+	}
+	return entry
+}
+
+func blocksRun(item ledger.Item) bool { return ledger.IsOpen(item) && !item.Memo.Waived }
+
+// CheckItems keeps a run from passing on a part of its work.
+func (m *Machine) CheckItems() error {
+	if open := slices.DeleteFunc(m.Outcomes(), func(item ledger.Item) bool { return !blocksRun(item) }); len(open) > 0 {
+		return ledger.NotDone(open)
+	}
+	return nil
+}
+
+// ResumeItem gives the item in hand the tasks that it has not done yet, or that a restart has undone.
+func (m *Machine) ResumeItem(inNewBrowser bool) error {
+	list, err := m.list()
+	if err != nil {
+		return err
+	}
+	if outermost := &m.Loops[0]; inNewBrowser && !IsReplayed(outermost.Task) {
+		outermost.Rest = nil // its refs were another browser's
+	}
+	if frame := m.Loop().Frame; frame.Item != nil && frame.Failure == nil {
+		m.Tasks = planner.Remaining(list.body, ledger.Past(frame.own(m.Ledger[frame.FirstEntry:])))
+	}
+	return nil
+}

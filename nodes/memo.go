@@ -1,0 +1,66 @@
+package nodes
+
+import (
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/program"
+)
+
+// Memo is what the standard nodes remember between steps. Its form is not public.
+type Memo struct{ memo }
+
+type memo struct {
+	// Format is written as the version of this form, so that an older state is known when it is read.
+	Format storedFormat `json:"format"`
+
+	// Program has the frames and the running loops. Each frame has its own approvals, proof and changes.
+	Program program.Memory `json:"program,omitzero"`
+	// Interruption says whether a person has stepped in since the last plan was made.
+	Interruption program.Interruption `json:"interruption,omitempty"`
+	// Today is the date that the goal's expressions have as today, also after midnight.
+	Today string `json:"today,omitempty"`
+
+	// Notes are the model's own. They are shown with every request for a plan, until it replaces them.
+	Notes string `json:"notes,omitempty"`
+	// Halvings counts how often the prompt was halved because it was too long for the model.
+	Halvings int `json:"shrink,omitempty"`
+	// ViewDigest stands for the page that the last plan was made on.
+	ViewDigest string `json:"fingerprint,omitempty"`
+	// RecentPlans has a digest of each recent plan with its page. Repeats counts the plans in a row that were among them.
+	RecentPlans []string `json:"marks,omitempty"`
+	Repeats     int      `json:"repeats,omitempty"`
+
+	// FinishIsEarly says that the finish was written together with tasks, before the model had seen what came of them.
+	FinishIsEarly bool `json:"foreseen,omitempty"`
+	// Rejections counts the finishes that went back to the model. Rejected and RejectedFor say why the last one did.
+	Rejections  int    `json:"rejections,omitempty"`
+	Rejected    string `json:"rejected,omitempty"`
+	RejectedFor Cause  `json:"rejected_for,omitzero"`
+	// Sources are the pages that were read through links, which an answer may cite.
+	Sources []string `json:"sources,omitempty"`
+	// SearchBlocked says why the last web search failed. It is empty if that search worked.
+	SearchBlocked string `json:"blocked,omitempty"`
+	// WrittenAnswer is the answer before its expressions were filled in, and PageQuotes are the
+	// quotes that only the last page had. Both are kept for saving a recipe.
+	WrittenAnswer string   `json:"written_answer,omitempty"`
+	PageQuotes    []string `json:"page_quotes,omitempty"`
+
+	// Address is the last one that a new browser can open without doing anything twice.
+	Address string `json:"address,omitempty"`
+	// BasicAuthURL is the start address, if it has a user for basic authentication.
+	BasicAuthURL string `json:"sign_in,omitempty"`
+	// SignedOut says that the last look at a page found the saved sign-in expired.
+	SignedOut bool `json:"signed_out,omitempty"`
+	// AskedForm is the form of the question that the run parked on. A new browser has to fill it in again.
+	AskedForm []executor.Field `json:"asked,omitempty"`
+	// AnswerKey is the key under which the answer to that question is kept, if it is not the question's own.
+	AnswerKey string `json:"answer_key,omitempty"`
+	// Retrying says that the run had failed and was resumed, and has not planned since.
+	Retrying bool `json:"retrying,omitempty"`
+	// Secrets says where the run's secrets belong, and which passwords it has typed.
+	Secrets executor.SecretMemory `json:"secrets,omitzero"`
+}
+
+// takeCall takes over the parts of a memo that a call can change.
+func (m *Memo) takeCall(after Memo) {
+	m.Program, m.Address, m.SearchBlocked, m.Secrets = after.Program, after.Address, after.SearchBlocked, after.Secrets
+}

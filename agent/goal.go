@@ -78,6 +78,11 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 }
 
 func (g *Goal) takeRecipe(secrets executor.Secrets) error {
+	var given []string
+	for _, secret := range secrets {
+		given = append(given, secret.Name)
+	}
+	g.Recipe = g.Recipe.Upgraded(given...)
 	r, vars := g.Recipe, maps.Collect(maps.All(g.Recipe.Vars))
 	needed := slices.Clone(r.Secrets)
 	for name, value := range g.Vars {

@@ -115,7 +115,7 @@ func TestALoopIsPlannedOnceAndIsRightOnAnotherDaysItems(t *testing.T) {
 	saved, text := r.record()
 	assert.Len(t, r.model.Prompts(""), 1)
 	assert.Equal(t, []string{"close 2", "close 7"}, r.site.Did())
-	assert.Contains(t, text, "version: 2")
+	assert.Contains(t, text, "version: 3")
 
 	d.set(0, "old", "stale", "old", "new", "new", "new", "new", "new", "new", "new", "old")
 	result := r.replay(saved, map[string]string{"label": "old"})
@@ -360,7 +360,7 @@ func TestSavingWarnsOfAFrozenListAndOfAValueThatNothingUses(t *testing.T) {
 	require.NoError(t, err)
 	saved, warnings, err := agent.Record(stored)
 	require.NoError(t, err)
-	assert.Equal(t, 1, saved.Version)
+	assert.Equal(t, recipe.FormatVersion, saved.Version)
 	assert.Regexp(t, `has no loop.*"stock" is read and no step depends on it`, fmt.Sprint(warnings))
 }
 

@@ -66,15 +66,15 @@ func TestAReplayReadsTodaysPriceOfAnyItem(t *testing.T) {
 	change := r.changing(fmt.Sprintf(table, "$3.10", "in stock"))
 	r.goal.Text, r.goal.Vars = "Price of {{item}}?", map[string]string{"item": "Tea"}
 	saved, text := r.record()
-	assert.Equal(t, `version: 1
+	assert.Equal(t, `version: 3
 goal: Price of {{item}}?
 url: `+r.goal.URL+`
 vars:
   item: Tea
 steps:
-  - tool: read_text
+  - description: Read
+    tool: read_text
     args: {column: Price, rowColumn: 1 Item, target: 'row "{{item}}"'}
-    as: Read
 data:
   item: '{{item}}'
   price: '{{number:1}}'

@@ -60,6 +60,7 @@ func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 	if err != nil {
 		return stored, fmt.Errorf("the run %q: %w", runID, err)
 	}
+	h.Goal.Recipe = h.Goal.Recipe.Upgraded(h.Secrets...)
 	stored.Result, stored.Goal, stored.Updated, stored.header = resultOf(runID, stored.state), h.Goal, c.Time, h
 	stored.ended = c.Next == graph.End || c.Next == continueNode
 	stored.asking = c.Next == continueNode && len(c.Questions) > 0

@@ -21,8 +21,9 @@ import (
 )
 
 var descriptions = map[string]string{
-	"version": "2 for a recipe with lists, loops, conditions or expressions, and else 1",
-	"goal":    "What the recipe is for", "url": "The address to start at",
+	"version":     "3. Older versions are converted as they are read",
+	"description": "What the step is for, in plain words", "did": "What the step did when it was recorded",
+	"goal": "What the recipe is for", "url": "The address to start at",
 	"vars": "Variables, with the values to use where none is given", "secrets": "The names of secrets, never their values",
 	"checks": "Text that the last page must show", "answer": "The result's answer, with {{expressions}}",
 	"data": "The form of the result's data", "schema": "A JSON Schema that the data must fit",
@@ -70,7 +71,7 @@ func recipeSchema(t *testing.T) *jsonschema.Schema {
 		})
 	}
 	step.Properties["tool"] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{known, {Type: "string", Not: &jsonschema.Schema{Pattern: "^browser_"}}}}
-	root.Properties["version"] = &jsonschema.Schema{Enum: []any{recipe.FormatVersion, recipe.ProgramVersion}}
+	root.Properties["version"] = &jsonschema.Schema{Enum: []any{1, 2, recipe.FormatVersion}}
 	root.Properties["data"], root.Properties["schema"] = &jsonschema.Schema{}, &jsonschema.Schema{}
 	for _, holder := range []*jsonschema.Schema{root, step} {
 		for key, property := range holder.Properties {

@@ -65,7 +65,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	plan := Plan{Thought: cmp.Or(written.Summary, written.Thought), Notes: written.Notes, Finish: written.Finish}
 	for i, w := range written.Tasks {
 		task := w.Task
-		task.Origin, task.Steps, task.Else, task.Place, task.Verbatim = Origin{}, nil, nil, 0, false
+		task.Origin, task.Steps, task.Else, task.Place, task.Did = Origin{}, nil, nil, 0, nil
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
 			for _, name := range executor.TraitsOf(call.Tool).Targets {

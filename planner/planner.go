@@ -139,7 +139,21 @@ type Task struct {
 	Steps     []Task `json:"steps,omitempty"`     // of a group
 	Else      []Task `json:"else,omitempty"`      // of a group: what runs if its When is false
 	Place     int    `json:"place,omitempty"`     // tells it from the program's other tasks, so that [Remaining] knows it
-	Verbatim  bool   `json:"verbatim,omitempty"`  // its texts hold no expressions
+
+	// Did is what the recipe's step did when it was recorded. It is nil for a model's task, and for a step that does not say.
+	Did *Did `json:"did,omitempty"`
+}
+
+// Did is what a step of a recipe did when it was recorded.
+type Did struct {
+	// Sends lists the operations that the step sent, such as "POST /t/{id}/close".
+	Sends []string `json:"sends,omitempty"`
+	// File is true if the step got a download.
+	File bool `json:"file,omitempty"`
+	// Message is a pattern of the message that answered the step, such as "Ticket {{#}} closed".
+	Message string `json:"message,omitempty"`
+	// Alerts lists the alerts that were on the page, and harmless.
+	Alerts []string `json:"alerts,omitempty"`
 }
 
 // A Status is how a run ended.

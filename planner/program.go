@@ -134,9 +134,6 @@ func (c *checker) task(task Task) error {
 }
 
 func (c *checker) texts(task Task) (failure error) {
-	if task.Verbatim {
-		return nil
-	}
 	task.Expand(func(text string, _ func(string) string, _ bool) string {
 		found, err := c.scope(task).In(text)
 		for _, e := range found {

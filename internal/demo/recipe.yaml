@@ -1,5 +1,5 @@
 # The policy as a program. The start address is given at each replay.
-version: 2
+version: 3
 goal: Resolve support case {{case}} as the policy says. Look at its order and the stock first, and leave an internal note. If the policy leaves the decision to a person, change nothing and ask for human review.
 vars:
   case: CASE-4107

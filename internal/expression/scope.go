@@ -64,8 +64,10 @@ func (s Scope) Holds(source string) (bool, error) {
 
 // expressionOf also takes a name that an expression could not spell, such as "In stock".
 func (s Scope) expressionOf(source string) (*Expression, error) {
-	if name := strings.TrimSpace(source); slices.Contains(s.Names, name) {
-		return &Expression{source: name, Names: []string{name}}, nil
+	for _, name := range []string{source, strings.TrimSpace(source)} {
+		if slices.Contains(s.Names, name) {
+			return &Expression{source: name, Names: []string{name}}, nil
+		}
 	}
 	return s.Compile(source)
 }

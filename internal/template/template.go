@@ -37,6 +37,9 @@ const (
 	AnyText    = "{{*}}"
 )
 
+// AllRead, as the data of a recipe, stands for all that a replay has read, joined into one list.
+const AllRead = "{{read:all}}"
+
 // A Placeholder is one pair of double braces.
 type Placeholder struct {
 	Kind    Kind

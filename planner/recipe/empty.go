@@ -24,7 +24,7 @@ func (r *Recipe) CheckVars(vars map[string]string) error {
 	if empty := emptyIn(beforeQuery(r.URL)); empty != "" {
 		return fmt.Errorf("%s is empty, and the start address needs it: give it a value", empty)
 	}
-	for _, task := range unconditional(tasksOf(r.Steps, new(int))) {
+	for _, task := range unconditional(tasksOf(r.Steps, nil, new(int))) {
 		if empty := emptyIn(aimOf(task)); empty != "" {
 			return fmt.Errorf("%s is empty, and step %d needs it to find its target: give it a value", empty, task.Origin.Step)
 		}

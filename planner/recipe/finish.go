@@ -26,7 +26,7 @@ func (p *replay) finish(request planner.PlanRequest) *planner.Finish {
 	if p.Answer != "" {
 		finish.Answer, missing = p.scope(request).Fill(p.Answer, template.Verbatim)
 	}
-	if p.Data != nil {
+	if p.shapesData() {
 		finish.Data = shape.Encode(shape.Replace(shape.Decode(shape.Encode(p.Data)), func(text string) any {
 			value, err := p.valueOf(text, request)
 			missing = cmp.Or(missing, err)
@@ -66,12 +66,8 @@ func (p *replay) valueOf(text string, request planner.PlanRequest) (any, error) 
 			return shape.Decode(r.Data), nil // with its fields in their order
 		}
 	}
-	switch {
-	case placeholder.Kind == template.Read || placeholder.Kind == template.Number:
-	case p.Version >= ProgramVersion:
+	if placeholder.Kind != template.Read && placeholder.Kind != template.Number {
 		return p.scope(request).Value(text)
-	default:
-		return template.Fill(text, p.vars, template.Verbatim), nil
 	}
 	if placeholder.Index < 1 || placeholder.Index > len(retrieved) {
 		return nil, fmt.Errorf("the recipe's data needs %s, which this run has not read", text)

@@ -17,11 +17,11 @@ func outline(text []byte) (*yaml.Node, error) {
 		return nil, plainError(err)
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, errors.New("line 1: a recipe starts with `version: 1`, and has a goal and steps")
+		return nil, errors.New("line 1: a recipe starts with `version: 3`, and has a goal and steps")
 	}
 	root := document.Content[0]
-	if version := member(root, "version"); version.Value != fmt.Sprint(FormatVersion) && version.Value != fmt.Sprint(ProgramVersion) {
-		return nil, at(version, "the version is %q, and this release reads version %d and %d: mend it, or upgrade graphrun", version.Value, FormatVersion, ProgramVersion)
+	if version := member(root, "version"); !slices.Contains([]string{"1", "2", "3"}, version.Value) {
+		return nil, at(version, "the version is %q, and this release reads versions 1 to %d: mend it, or upgrade graphrun", version.Value, FormatVersion)
 	}
 	return root, checkSpelling(root)
 }
@@ -50,7 +50,7 @@ func checkSpelling(n *yaml.Node) error {
 func withLowerKeys(text []byte, root *yaml.Node) []byte {
 	mappings := []*yaml.Node{root}
 	for _, step := range stepNodes(root) {
-		mappings = append(mappings, step, member(step, "target"), member(step, "to"), member(step, "check"))
+		mappings = append(mappings, step, member(step, "target"), member(step, "to"), member(step, "check"), member(step, "did"))
 		mappings = append(mappings, member(step, "links").Content...)
 	}
 	lines := strings.Split(string(text), "\n")

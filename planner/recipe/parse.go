@@ -15,6 +15,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -46,7 +47,13 @@ func Parse(text []byte) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, r.validate(root)
+	// A name that the file does not declare is a mistake, so it must not become text.
+	undeclared := slices.DeleteFunc(template.Names(string(text)), func(name string) bool {
+		_, isVariable := r.Vars[name]
+		return isVariable
+	})
+	upgraded := r.Upgraded(undeclared...)
+	return upgraded, upgraded.validate(root, r.provesSomething())
 }
 
 // recipeFile and stepFile are a recipe as YAML has it. What has no fixed type stays a node, which keeps order and spelling.
@@ -62,6 +69,8 @@ type recipeFile struct {
 }
 
 type stepFile struct {
+	Description     string
+	Did             *Did
 	Tool            string
 	Target, To      targetFile
 	Args            map[string]yaml.Node
@@ -127,7 +136,7 @@ func (f *stepFile) step() (_ Step, err error) {
 	s := Step{
 		Tool: f.Tool, Target: f.Target.identity, To: f.To.identity, As: f.As, Optional: f.Optional, Risky: f.Risky,
 		Check: f.Check.condition(), Retrieve: f.Retrieve, Links: f.Links, URLs: f.URLs, Whole: f.Whole,
-		ForEach: f.ForEach, When: f.When, Otherwise: f.Otherwise,
+		ForEach: f.ForEach, When: f.When, Otherwise: f.Otherwise, Description: f.Description, Did: f.Did,
 	}
 	if s.Steps, err = stepsOf(f.Steps); err != nil {
 		return s, err
@@ -222,6 +231,7 @@ var rewordings = []struct {
 	{regexp.MustCompile(`field (.*) not found in type recipe.recipeFile`), `"$1" is no key here; these are: ` + keysOf[Recipe]()},
 	{regexp.MustCompile(`field (.*) not found in type recipe.stepFile`), `"$1" is no key here; these are: ` + keysOf[Step]()},
 	{regexp.MustCompile(`field (.*) not found in type recipe.checkFile`), `"$1" is no key here; these are: ` + keysOf[executor.Condition]()},
+	{regexp.MustCompile(`field (.*) not found in type planner.Did`), `"$1" is no key here; these are: ` + keysOf[Did]()},
 	{regexp.MustCompile(`field (.*) not found in type .*`), `"$1" is no key here; these are: ` + keysOf[executor.Identity]()},
 	{regexp.MustCompile(`mapping key (".*") already defined.*`), `$1 is given twice`},
 	{regexp.MustCompile(`cannot unmarshal .* into \[\].*`), `a list must be here`},

@@ -12,9 +12,9 @@ import (
 
 // Planner returns a planner that replays the recipe with these variables. The
 // model, which may be nil, serves the retrievals, and takes over at a step that no longer fits.
-// The nodes that run a program need the same variables in their config.
+// The nodes that run it need the same variables in their config.
 func (r *Recipe) Planner(vars map[string]string, model planner.Planner) planner.Planner {
-	return &replay{Recipe: r, vars: vars, model: model}
+	return &replay{Recipe: r.Upgraded(), vars: vars, model: model}
 }
 
 type replay struct {

@@ -1,7 +1,6 @@
 package recipe_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,6 +25,4 @@ func TestAMistakeInAProgramIsFoundBeforeItRunsAndGivenItsLine(t *testing.T) {
 		assert.ErrorContains(t, err, "line 6", step)
 		assert.ErrorContains(t, err, want, step)
 	}
-	_, err := recipe.Parse([]byte(strings.Replace(start, "2", "1", 1)))
-	assert.ErrorContains(t, err, "needs `version: 2`")
 }

@@ -15,17 +15,12 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// The versions of a recipe.
-const (
-	// FormatVersion is that of a recipe which is only steps in a row.
-	FormatVersion = 1
-	// ProgramVersion is that of a recipe with lists, loops, conditions or expressions.
-	ProgramVersion = 2
-)
+// FormatVersion is the version of the recipes that this release writes. [Recipe.Upgraded] converts older ones.
+const FormatVersion = 3
 
 // A Recipe is a goal with the steps that reached it. In its texts, {{name}} is a
 // variable or a secret; in targets and checks, {{#}} is any number, {{+}} any but zero, and {{*}} any text.
-// In a program, the braces may also hold an expression.
+// The braces may also hold an expression.
 type Recipe struct {
 	Version int               `json:"version"`
 	Goal    string            `json:"goal"`
@@ -34,15 +29,19 @@ type Recipe struct {
 	Secrets []string          `json:"secrets,omitempty"` // names, never values
 	Steps   []Step            `json:"steps"`
 	Checks  []string          `json:"checks,omitempty"` // text that the last page must show
-	Answer  string            `json:"answer,omitempty"` // of a program. By default it names what was read
+	Answer  string            `json:"answer,omitempty"` // by default it says what the replay did
 	// Data is the form of the result's data, in which {{read:1}} is what the first
-	// read gave and {{number:1}} the number in it. By default the data is all that was read.
+	// read gave and {{number:1}} the number in it. By default the data is what was read, and several
+	// values stand under their names. {{read:all}} joins them into one list instead.
 	Data   any `json:"data,omitempty"`
 	Schema any `json:"schema,omitempty"`
 }
 
 // A Step is one of four things: a call of Tool, a Check, a retrieval by a model, or a group of Steps.
 type Step struct {
+	// Description says in plain words what the step is for. Progress, errors and the history show it.
+	Description string `json:"description,omitempty"`
+
 	ForEach string `json:"for_each,omitempty"` // the list for whose every item it runs
 	When    string `json:"when,omitempty"`     // an expression that must be true for it to run
 
@@ -64,9 +63,15 @@ type Step struct {
 	URLs     []string            `json:"urls,omitempty"`
 	Whole    bool                `json:"whole,omitempty"`
 
+	// Did is what the step did when it was recorded. A replay is held to it.
+	Did *Did `json:"did,omitempty"`
+
 	Steps []Step `json:"steps,omitempty"`
 	Else  []Step `json:"else,omitempty"` // what runs if When is false
 }
+
+// Did is what a step did when it was recorded.
+type Did = planner.Did
 
 // AllSteps returns the steps with those that they hold, in the order in which they are numbered.
 func (r *Recipe) AllSteps() []Step { return flat(r.Steps) }
@@ -80,8 +85,11 @@ func flat(steps []Step) (all []Step) {
 
 // NeedsModel reports whether a replay calls a model even when every step fits.
 func (r *Recipe) NeedsModel() bool {
-	return slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && r.Data == nil
+	return slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && !r.shapesData()
 }
+
+// shapesData reports whether the recipe says where each value belongs in the data.
+func (r *Recipe) shapesData() bool { return r.Data != nil && r.Data != template.AllRead }
 
 // Uses reports whether another value of a variable would change what a replay does, checks or returns.
 func (r *Recipe) Uses(variable string) bool {
@@ -89,7 +97,7 @@ func (r *Recipe) Uses(variable string) bool {
 	if r.NeedsModel() {
 		parts = append(parts, r.Goal) // the model reads it
 	}
-	if r.Version >= ProgramVersion && expression.IsName(variable) && slices.ContainsFunc(r.expressions(), func(source string) bool { return expression.Mentions(source, []string{variable}) }) {
+	if expression.IsName(variable) && slices.ContainsFunc(r.expressions(), func(source string) bool { return expression.Mentions(source, []string{variable}) }) {
 		return true
 	}
 	return strings.Contains(string(shape.Encode(parts)), strings.Trim(string(shape.Encode(template.Of(variable))), `"`))

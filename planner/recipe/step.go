@@ -24,37 +24,42 @@ func (s Step) isInDialog() bool {
 
 func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
-// tasks returns the steps, and then the checks, as a plan. Those of version 1 have these variables filled in.
+// tasks returns the steps, and then the checks, as a plan. The variables are put into the words that describe each task.
 func (r *Recipe) tasks(vars map[string]string) []planner.Task {
 	steps := slices.Clone(r.Steps)
 	for _, text := range r.Checks {
 		steps = append(steps, Step{Check: &executor.Condition{Text: text}})
 	}
-	number := 0
-	tasks := tasksOf(steps, &number)
-	for i, task := range tasks {
-		if r.Version >= ProgramVersion {
-			break
-		}
-		task = task.Expand(func(text string, encode func(string) string, _ bool) string { return template.Fill(text, vars, encode) })
-		task.Description, task.Origin.Title = template.Fill(task.Description, vars, template.Verbatim), template.Fill(task.Origin.Title, vars, template.Verbatim)
-		task.As, task.Verbatim = "", true
-		tasks[i] = task
-	}
-	return tasks
+	return tasksOf(steps, vars, new(int))
 }
 
 // tasksOf numbers steps in the order of the file, going on from the last number.
-func tasksOf(steps []Step, last *int) []planner.Task {
+func tasksOf(steps []Step, vars map[string]string, last *int) []planner.Task {
 	var tasks []planner.Task
 	for _, step := range steps {
 		*last++
 		task := step.task(*last)
-		task.Steps = tasksOf(step.Steps, last)
-		task.Else = tasksOf(step.Else, last)
+		task.Description = template.Fill(task.Description, vars, template.Verbatim)
+		task.Origin.Title = template.Fill(task.Origin.Title, vars, template.Verbatim)
+		task.Expect = withoutEmptyVars(task.Expect, vars)
+		task.Steps = tasksOf(step.Steps, vars, last)
+		task.Else = tasksOf(step.Else, vars, last)
 		tasks = append(tasks, task)
 	}
 	return planner.Grouped(tasks)
+}
+
+// withoutEmptyVars lets the check "Added {{first}} {{middle}} {{last}}" hold for a person with no middle name.
+// If no words would be left, the variable stays, and the step fails since it would fit anything.
+func withoutEmptyVars(check executor.Condition, vars map[string]string) executor.Condition {
+	blank := maps.Clone(vars)
+	maps.DeleteFunc(blank, func(_, value string) bool { return strings.TrimSpace(value) != "" })
+	for _, text := range []*string{&check.Text, &check.TextGone, &check.URL} {
+		if shorter := template.Fill(*text, blank, template.Verbatim); hasWords(shorter) {
+			*text = shorter
+		}
+	}
+	return check
 }
 
 func (s Step) task(number int) planner.Task {
@@ -76,17 +81,21 @@ func (s Step) task(number int) planner.Task {
 		task, title = planner.Task{Type: planner.Action, Calls: []executor.Call{s.call()}, Risky: s.Risky}, s.title()
 	}
 	task.As, task.ForEach, task.When, task.Place = s.As, s.ForEach, s.When, number
+	task.Did = s.Did
 	task.Origin = planner.Origin{Step: number, Title: title}
 	task.Description = fmt.Sprintf("recipe step %d (%s)", number, title)
 	return task
 }
 
 func (s Step) title() string {
-	if text, ok := s.Args["target"].(string); ok && s.As == "" {
+	if given := cmp.Or(s.As, s.Description); given != "" {
+		return given
+	}
+	if text, ok := s.Args["target"].(string); ok {
 		return s.Tool + " " + text
 	}
-	if s.As != "" || s.Target == nil {
-		return cmp.Or(s.As, s.Tool)
+	if s.Target == nil {
+		return s.Tool
 	}
 	return s.Tool + " " + s.Target.String()
 }

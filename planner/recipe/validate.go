@@ -3,10 +3,10 @@ package recipe
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,7 +18,7 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-func (r *Recipe) validate(root *yaml.Node) error {
+func (r *Recipe) validate(root *yaml.Node, proves bool) error {
 	if strings.TrimSpace(r.Goal) == "" {
 		return at(root, "it has no goal")
 	}
@@ -27,47 +27,27 @@ func (r *Recipe) validate(root *yaml.Node) error {
 			return at(member(root, "schema"), "the schema: %v", err)
 		}
 	}
-	tools, proves := executor.Config{Vision: true, AllowEval: true}.BuiltInTools(), slices.ContainsFunc(r.Checks, hasWords)
 	nodes := stepNodes(root)
 	for i, step := range r.AllSteps() {
-		err := step.validate(tools)
-		if feature := step.programFeature(); feature != "" && r.Version < ProgramVersion {
-			err = fmt.Errorf("%s needs `version: %d`", feature, ProgramVersion)
-		}
-		if err != nil {
+		if err := step.validate(builtInTools()); err != nil {
 			return at(nodes[i], "step %d: %v", i+1, err)
 		}
-		proves = proves || step.reads() || step.Check != nil && hasWords(step.Check.Text+step.Check.TextGone+step.Check.URL+step.Check.Expr)
 	}
 	if !proves {
 		return at(root, "it has no checks with words and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
 	}
-	switch {
-	case r.Version >= ProgramVersion:
-		return r.checkProgram(root, nodes)
-	case r.Answer != "":
-		return at(member(root, "answer"), "answer needs `version: %d`", ProgramVersion)
-	}
-	return r.declares(root)
+	return r.checkProgram(root, nodes)
 }
 
-// programFeature names what a step has that version 1 does not, or returns "".
-func (s Step) programFeature() string {
-	switch {
-	case s.ForEach != "":
-		return "for_each"
-	case s.When != "":
-		return "when"
-	case s.Otherwise != "":
-		return "otherwise"
-	case s.Check != nil && s.Check.Expr != "":
-		return "expr"
-	case s.Tool == "read_list":
-		return s.Tool
-	case s.Tool == "read_table" && (s.Args["next"] != nil || s.Args["max"] != nil):
-		return "a table's next or max"
-	}
-	return ""
+var builtInTools = sync.OnceValue(executor.Config{Vision: true, AllowEval: true}.BuiltInTools)
+
+// provesSomething reports whether a replay could give evidence that it has worked.
+func (r *Recipe) provesSomething() bool {
+	return slices.ContainsFunc(r.Checks, hasWords) || slices.ContainsFunc(r.AllSteps(), func(s Step) bool {
+		checks := s.Check != nil && hasWords(s.Check.Text+s.Check.TextGone+s.Check.URL+s.Check.Expr)
+		isHeldToItsWork := s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File)
+		return s.reads() || checks || isHeldToItsWork
+	})
 }
 
 // checkProgram compiles every expression with the names that are known where it stands.
@@ -81,6 +61,11 @@ func (r *Recipe) checkProgram(root *yaml.Node, steps []*yaml.Node) error {
 	names, err := planner.CheckProgram(r.tasks(nil), vars, r.Secrets)
 	if mistake, ok := errors.AsType[*planner.ProgramError](err); ok {
 		number := mistake.Task.Origin.Step
+		for _, name := range template.Names(mistake.Text) {
+			if !slices.Contains(slices.Concat(names, r.Secrets, []string{expression.Item}), name) && number <= len(steps) {
+				return at(nodeWith(mistake.Text, steps[number-1]), "%s is not among its vars or secrets, and no step before reads it", template.Of(name))
+			}
+		}
 		if number > len(steps) {
 			return at(nodeWith(mistake.Text, member(root, "checks")), "%v", mistake.Err)
 		}
@@ -89,7 +74,7 @@ func (r *Recipe) checkProgram(root *yaml.Node, steps []*yaml.Node) error {
 
 	scope := expression.Scope{Names: names, Secrets: r.Secrets, Strict: true}
 	shape.Rewrite([]any{r.Answer, r.Data}, func(text string) string {
-		if _, failed := scope.In(text); failed != nil && err == nil {
+		if _, failed := scope.In(text); failed != nil && err == nil && (text != template.AllRead || r.shapesData()) {
 			err = at(nodeWith(text, root), "%v", failed)
 		}
 		return text

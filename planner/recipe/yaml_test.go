@@ -38,7 +38,7 @@ func TestTextStaysAsItWasTyped(t *testing.T) {
 
 func TestAMistakeIsReportedWithItsLine(t *testing.T) {
 	for want, change := range map[string][2]string{
-		`line 1: the version is "3"`:            {"version: 1", "version: 3"},
+		`line 1: the version is "4"`:            {"version: 1", "version: 4"},
 		`line 7: "targt" is no key here`:        {"target: {role: textbox", "targt: {role: textbox"},
 		`line 6: step 1: there is no tool`:      {"browser_type", "browser_tpye"},
 		`line 6: step 1: wrong arguments`:       {"text: '{{code}}', ", ""},

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/expression"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
@@ -41,6 +44,19 @@ func graft(run Run) (*recipe.Recipe, []string, error) {
 	}
 	r.declareNames(&program)
 	return &program, append(r.warnings(&program, steps), g.warnings...), nil
+}
+
+// hasLogic reports whether a recipe has something that the ledger of its replay does not show: a name, a loop, a condition or an expression.
+func hasLogic(r *recipe.Recipe) bool {
+	decides := func(s recipe.Step) bool {
+		return s.As+s.ForEach+s.When != "" || s.Otherwise != "" || s.Check != nil && s.Check.Expr != ""
+	}
+	computes := func(p template.Placeholder) bool {
+		_, isVariable := r.Vars[p.Body]
+		return !isVariable && (p.Kind == template.Other || p.Body == expression.Today)
+	}
+	texts := string(shape.Encode([]any{r.Steps, r.Checks}))
+	return r.Answer != "" || slices.ContainsFunc(r.AllSteps(), decides) || slices.ContainsFunc(template.All(texts), computes)
 }
 
 func asSteps(checks []string) (steps []recipe.Step) {

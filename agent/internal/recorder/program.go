@@ -89,7 +89,7 @@ func (r *recorder) completeRead(s *recipe.Step, entry nodes.Entry, call nodes.Ca
 	isLast := reflect.DeepEqual(call.Effects, entry.Calls[len(entry.Calls)-1].Effects)
 	isNamed := entry.Written != nil && entry.Written.As != "" && isLast
 	if isNamed {
-		s.As = entry.Written.As
+		s.As, s.Description = entry.Written.As, ""
 	}
 	if call.Tool != "read_list" && call.Tool != "read_table" {
 		return

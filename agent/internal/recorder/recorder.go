@@ -44,12 +44,12 @@ type recorder struct {
 	Run
 	values    generalise.Run
 	start     string // the start address as it was opened
-	isProgram bool   // a step has been made that version 1 does not have
+	isProgram bool   // a step has been made with a list, a condition or an expression
 }
 
 // Record returns the recipe, and warnings of where a replay may not do what its reader expects.
 func Record(run Run) (*recipe.Recipe, []string, error) {
-	if run.Replayed != nil && run.Replayed.Version >= recipe.ProgramVersion {
+	if run.Replayed != nil && hasLogic(run.Replayed) {
 		return graft(run)
 	}
 	r := newRecorder(run)
@@ -68,9 +68,7 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
 	}
-	if made.Answer = r.text(r.Memo.WrittenAnswer); r.isProgram || r.Memo.WrittenAnswer != "" {
-		made.Version = recipe.ProgramVersion
-	}
+	made.Answer = r.text(r.Memo.WrittenAnswer)
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
 	r.addChecks(made, unused)
 	made.Data = r.data()
@@ -152,16 +150,15 @@ func (r *recorder) declareNames(made *recipe.Recipe) {
 		}
 	}
 	known = slices.AppendSeq(known, maps.Keys(made.Vars))
-	isProgram := made.Version >= recipe.ProgramVersion
 	shape.Rewrite(shape.Decode(shape.Encode(made)), func(text string) string {
 		for _, p := range template.All(text) {
 			_, isVariable := made.Vars[p.Body]
 			switch {
 			case isVariable || slices.Contains(made.Secrets, p.Body):
-			case p.Kind != template.Name && (p.Kind != template.Other || !isProgram):
+			case p.Kind != template.Name && p.Kind != template.Other:
 			case r.IsSecret(p.Body):
 				made.Secrets = append(made.Secrets, p.Body)
-			case isProgram && (slices.Contains(known, p.Body) || expression.Mentions(p.Body, known)):
+			case slices.Contains(known, p.Body) || expression.Mentions(p.Body, known) || p.String() == template.AllRead:
 			default:
 				made.Vars = maps.Collect(maps.All(made.Vars))
 				made.Vars[p.Body] = p.String()

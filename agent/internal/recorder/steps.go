@@ -46,7 +46,7 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 		s.Args["checked"] = *call.Checked
 	}
 	if call.Read {
-		s.As = r.values.WithoutRead(r.values.Text(titleOf(entry)), "…")
+		s.Description = r.values.WithoutRead(r.values.Text(titleOf(entry)), "…")
 		r.completeRead(&s.Step, entry, call)
 	}
 	if len(traits.Addresses) > 0 && !call.Redirected {

@@ -70,9 +70,13 @@ func unusedReads(made *recipe.Recipe) (names []string) {
 		later := steps[i+1:]
 		readsOn := len(later) > 0 && executor.TraitsOf(later[len(later)-1].Tool).Reads && !slices.ContainsFunc(later, func(s recipe.Step) bool { return s.Risky })
 		acts := slices.ContainsFunc(later, sets) || slices.ContainsFunc(later, submits)
-		inProgram := recipe.Recipe{Version: recipe.ProgramVersion, Steps: later, Checks: made.Checks}
-		if s.As != "" && acts && !readsOn && !inProgram.Uses(s.As) && !strings.Contains(string(shape.Encode(later)), "item."+s.As) {
-			names = append(names, s.As)
+		inProgram := recipe.Recipe{Steps: later, Checks: made.Checks}
+		name := s.As
+		if name == "" && executor.TraitsOf(s.Tool).Reads {
+			name = s.Description
+		}
+		if name != "" && acts && !readsOn && !inProgram.Uses(name) && !strings.Contains(string(shape.Encode(later)), "item."+name) {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -57,13 +57,11 @@ func (m *Machine) checkListsOf(task planner.Task) error {
 			used = append(used, e)
 		}
 	}
-	if !task.Verbatim {
-		task.Expand(func(text string, _ func(string) string, _ bool) string {
-			found, _ := scope.In(text)
-			used = append(used, found...)
-			return text
-		})
-	}
+	task.Expand(func(text string, _ func(string) string, _ bool) string {
+		found, _ := scope.In(text)
+		used = append(used, found...)
+		return text
+	})
 	return m.checkUses(used)
 }
 

@@ -107,9 +107,6 @@ func namesIn(tasks []planner.Task) (names []string) {
 
 // expand is the first stage of a call: it puts the values into a task's texts.
 func (m *Machine) expand(task planner.Task) (_ planner.Task, err error) {
-	if task.Verbatim {
-		return task, nil
-	}
 	scope, written, aimsByValue := m.Scope(task), task.Calls, false
 	task = task.Expand(func(text string, encode func(string) string, sought bool) string {
 		filled, failed := scope.Fill(text, func(value string) string {

@@ -79,7 +79,7 @@ func (t Task) sentVars() map[string]string {
 	isSent := func(name string) bool { return strings.Contains(t.given(), template.Of(name)) }
 	if r := t.Goal.Recipe; r != nil {
 		isCheck := func(s recipe.Step) bool { return s.Check != nil }
-		acting := recipe.Recipe{Version: r.Version, URL: r.URL + t.Goal.URL, Steps: slices.DeleteFunc(slices.Clone(r.Steps), isCheck)}
+		acting := recipe.Recipe{URL: r.URL + t.Goal.URL, Steps: slices.DeleteFunc(slices.Clone(r.Steps), isCheck)}
 		isSent = acting.Uses
 	}
 	vars := maps.Clone(t.Goal.Vars)

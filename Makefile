@@ -1,4 +1,4 @@
-.PHONY: build scripts demo test test-apps test-faults test-fleet test-saves test-server dist lint bench eval local-model setup
+.PHONY: build scripts demo quick test test-full test-apps test-faults test-fleet test-saves test-server dist lint bench eval local-model setup
 
 build:
 	go build -o bin/graphrun ./cmd/graphrun
@@ -9,9 +9,19 @@ scripts:
 demo: setup build
 	bin/graphrun demo $(ARGS)
 
+quick:
+	scripts/quick.sh
+
 test: setup
 	scripts/test-setup.sh
 	scripts/test.sh
+
+test-full: setup
+	scripts/test-setup.sh
+	scripts/test.sh full
+
+# These take the whole browser, as a user has it, and not its headless shell.
+test-apps test-faults test-fleet test-saves test-server: export TEST_BROWSER = full
 
 test-apps: setup
 	scripts/apps.sh

@@ -51,7 +51,7 @@ func TestAppsRiskyControlsAskAndHarmlessOnesDoNot(t *testing.T) {
 			assert.NoError(t, controlPage.Execute(w, controls[index]))
 		}
 	})
-	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm})
+	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm(t)})
 	require.NoError(t, err)
 	defer browser.Close()
 

@@ -31,7 +31,7 @@ func newTrial(t *testing.T, html string, script modeltest.Script) *trial {
 		r.goal.URL = r.site.URL
 	}
 	r.config.StateDir, r.config.Browser.SearchURLs = t.TempDir(), []string{r.site.URL + "/search?q=%s"}
-	r.config.Browser.Within = browsertest.Warm
+	r.config.Browser.Within, r.config.Browser.BrowserPath = browsertest.Warm(t), browsertest.Need(t)
 	r.script(script)
 	return r
 }

@@ -11,13 +11,15 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/savetest"
+	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 	"github.com/graphrun/graphrun/planner"
 )
 
 var (
-	generatedApps = flag.Uint64("saves", 40, "how many generated apps to save a note in")
+	generatedApps = flag.Uint64("saves", sizetest.Cases(12, 40), "how many generated apps to save a note in")
 	firstApp      = flag.Uint64("first-save", 0, "the seed of the first of them")
 )
 
@@ -32,6 +34,8 @@ checks: [%s]`
 // Each app is worked by a replay, or by a model that claims success in advance. If that is refused, the model
 // claims it again, unless it has been told of an objection.
 func TestOnGeneratedAppsARunPassesIfAndOnlyIfTheSiteHasSaved(t *testing.T) {
+	browsertest.Need(t)
+	t.Parallel()
 	const value = "Buy stamps"
 	var mu sync.Mutex
 	var saved, missed uint64

@@ -17,7 +17,7 @@ import (
 
 // openBrowser returns a browser of the test's own, in the warm one's process.
 func openBrowser(t *testing.T, secrets ...executor.Secret) *executor.Browser {
-	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm, Secrets: secrets})
+	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm(t), Secrets: secrets})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = browser.Close() })
 	return browser

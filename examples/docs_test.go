@@ -37,7 +37,7 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 		}
 	}
 	goIn := embedder(t, source)
-	goIn("build", "-race", ".")
+	goIn("build", ".")
 	assert.NotContains(t, goIn("list", "-deps", "."), "go.temporal.io")
 }
 

@@ -10,12 +10,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/internal/testkit/webtest"
 )
 
 func TestEachExampleRunsAsItSays(t *testing.T) {
+	browsertest.Need(t)
+	t.Parallel()
 	site, publisher := sitetest.New(t, map[string]string{"/": "<h1>Kettle</h1><p>Net price: 40</p>"}), webtest.NewPublisher(t, "tides")
 	webtest.ServeEngine(site, "bing", "", publisher.Hit("/plain"), publisher.Hit("/other"))
 	model := New(t, func(p Prompt) any {
@@ -36,7 +39,7 @@ func TestEachExampleRunsAsItSays(t *testing.T) {
 		return Plan(Retrieve(Call("read_text", "target", `label "Net price"`)))
 	})
 	run := func(example string, args ...string) string {
-		cmd := exec.Command("go", append([]string{"run", "-race", "./" + example}, args...)...) // -race shares the tests' build cache
+		cmd := exec.Command("go", append([]string{"run", "./" + example}, args...)...)
 		cmd.Env = append(os.Environ(), "GRAPHRUN_MODEL=compat:scripted", "COMPAT_BASE_URL="+model.URL, "GRAPHRUN_SEARCH_URL="+site.URL+"/search?q=%s")
 		output, err := cmd.CombinedOutput()
 		require.NoError(t, err, string(output))

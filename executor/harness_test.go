@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"cmp"
 	"regexp"
 	"testing"
 
@@ -34,9 +35,10 @@ func open(t *testing.T, html string, more ...string) *session {
 }
 
 func start(t testing.TB, site *sitetest.Site, config executor.Config) *session {
-	if config.DownloadDir = t.TempDir(); config.AllowDomains == nil && config.Locale == "" && config.CDPURL+config.ProfileDir == "" {
-		config.Within = browsertest.Warm
+	if config.AllowDomains == nil && config.Locale+config.CDPURL+config.ProfileDir+config.BrowserPath == "" {
+		config.Within = browsertest.Warm(t)
 	}
+	config.BrowserPath, config.DownloadDir = cmp.Or(config.BrowserPath, browsertest.Need(t)), t.TempDir()
 	browser, err := executor.Open(t.Context(), config)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, browser.Close()) })

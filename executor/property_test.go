@@ -14,7 +14,9 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/executor/internal/listtest"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 )
 
 // The page draws a case. Its Change button draws the later list at once, or from
@@ -46,7 +48,10 @@ change.onclick = () => { if (!delay) return draw(c.After); const id = setInterva
 </script>`
 
 func TestNoChangeToAListInTheBrowserLeadsToTheWrongRow(t *testing.T) {
-	const cases, browsers = 240, 2
+	browsertest.Need(t)
+	t.Parallel()
+	const browsers = 2
+	cases := int(sizetest.Cases(40, 240))
 	var answerable, answered atomic.Int32
 	t.Run("browsers", func(t *testing.T) {
 		for shard := range browsers {

@@ -13,7 +13,7 @@ import (
 )
 
 func search(t *testing.T, engines ...string) (executor.Outcome, error) {
-	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm, SearchURLs: engines})
+	browser, err := executor.Open(t.Context(), executor.Config{Within: browsertest.Warm(t), SearchURLs: engines})
 	require.NoError(t, err)
 	defer browser.Close()
 	return browser.Do(t.Context(), executor.Call{Tool: "search", Args: map[string]any{"query": "the tides"}}, nil)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
@@ -164,8 +165,10 @@ func TestAFileIsDroppedOnAZoneAndAPickerThatWouldRefuseItSaysSo(t *testing.T) {
 }
 
 func TestAPrintBecomesAPDFAndAPDFInATabShowsItsText(t *testing.T) {
-	s := open(t, `<h1>Receipt 77</h1><button onclick="print()">Print</button><a href=/receipt.pdf target=_blank>File</a>
-<button onclick="fetch('/receipt.pdf').then((r) => r.blob()).then((blob) => window.open(window.URL.createObjectURL(blob)))">Blob</button>`)
+	t.Parallel()
+	site := sitetest.New(t, map[string]string{"/": `<h1>Receipt 77</h1><button onclick="print()">Print</button><a href=/receipt.pdf target=_blank>File</a>
+<button onclick="fetch('/receipt.pdf').then((r) => r.blob()).then((blob) => window.open(window.URL.createObjectURL(blob)))">Blob</button>`})
+	s := start(t, site, executor.Config{BrowserPath: browsertest.Whole(t)}).visit("/") // the headless shell has no viewer for a PDF
 	require.True(t, s.must(click(`button "Print"`)).Has(executor.Downloaded))
 	s.HandleFunc("/receipt.pdf", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, s.Downloads()[0]) })
 

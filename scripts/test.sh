@@ -1,18 +1,39 @@
 #!/usr/bin/env bash
 # Runs every test but those that have a target of their own: the server's, the fleet's and those on real apps.
+# `test.sh full` runs the same tests with the race detector, with all their seeded cases, and in the whole browser.
 set -euo pipefail
 
-# The browser's packages go one at a time. Each of their tests keeps most of a core busy, so three share two cores.
-# The other packages take the time in which those wait.
+race=
+if [ "${1:-}" = full ]; then
+  race=-race
+  export TEST_SIZE=full TEST_BROWSER=full
+  # Go's cache of results does not know of a variable that is read before the tests begin.
+  export GOFLAGS="${GOFLAGS:-} -count=1"
+fi
+
 browser=(./agent ./cmd/graphrun ./examples ./executor)
-# The matcher is pure, and its 100,000 cases take ten times as long under the race detector.
+# The matcher is pure, and its generated cases take ten times as long under the race detector.
 pure=./executor/internal/resolve
 others=$(go list ./... | grep -vxFf <(go list "${browser[@]}" $pure))
-go build -race ./...
-{ nice -n 5 go test $pure && nice -n 5 go test -race -p 1 -timeout 20m $others; } &
+go test $pure &
+pids=($!)
+
+# The programs that tests build get this flag too, and so share the tests' build cache.
+export GOFLAGS="${GOFLAGS:-} $race"
+go build ./...
+
+# A browser test waits for about half of its time, so two lanes of three tests keep two cores busy.
+# What the agent decides does not depend on the browser's build, so its tests always take the headless shell.
+TEST_BROWSER= go test -p 1 -parallel 3 -timeout 30m ./agent ./examples &
+pids+=($!)
+go test -p 1 -parallel 3 -timeout 30m ./cmd/graphrun ./executor &
+pids+=($!)
+# The rest takes the time that is left over.
+nice -n 5 go test -p 1 -timeout 30m $others &
+pids+=($!)
+
 status=0
-go test -race -p 1 -parallel 3 -timeout 20m "${browser[@]}" || status=1
 scripts/npm.sh test || status=1
-go test -C bench -race ./eval || status=1
-wait $! || status=1
+go test -C bench ./eval || status=1
+for pid in "${pids[@]}"; do wait "$pid" || status=1; done
 exit $status

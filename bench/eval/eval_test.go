@@ -24,11 +24,11 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 func sittingOf(t *testing.T, script Script) sitting {
 	model, err := provider.New(provider.Config{Name: "compat:scripted", BaseURL: New(t, script).URL})
 	require.NoError(t, err)
-	return sitting{run: graphrun(options{steps: 3}, model, browsertest.Warm), dir: t.TempDir()}
+	return sitting{run: graphrun(options{steps: 3}, model, browsertest.Warm(t)), dir: t.TempDir()}
 }
 
 func TestMiniWoBsOwnRewardTellsASuccessFromAFalsePass(t *testing.T) {
-	tasks, err := miniwob("../../.cache/miniwob/miniwob/html", 1, browsertest.Warm)
+	tasks, err := miniwob("../../.cache/miniwob/miniwob/html", 1, browsertest.Warm(t))
 	require.NoError(t, err)
 	require.Len(t, tasks, 130-len(needSight))
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return t.name != "click-test-2" })

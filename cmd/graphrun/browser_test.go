@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/internal/installed"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
@@ -60,7 +61,7 @@ func TestALoginInAWindowIsUsedKeptFreshAndSeenToExpire(t *testing.T) {
 	display, err := bufio.NewReader(number).ReadString('\n')
 	require.NoError(t, err)
 	headless := u.env
-	u.env, u.input = append(u.env, "DISPLAY=:"+strings.TrimSpace(display)), "\n"
+	u.env, u.input = append(u.env, "DISPLAY=:"+strings.TrimSpace(display), "GRAPHRUN_BROWSER_PATH="+browsertest.Whole(t)), "\n" // the headless shell has no window
 	u.run(0, "login", "--url", site.URL+"/by-hand", "--storage-state", "state.json")
 	assert.NotContains(t, site.Did()[0], "Headless")
 
@@ -79,6 +80,7 @@ func TestALoginInAWindowIsUsedKeptFreshAndSeenToExpire(t *testing.T) {
 func TestAProfileIsKeptAndHasOneUserAtATime(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `Welcome<script>did(localStorage.n = Number(localStorage.n || 0) + 1)</script>`})
 	args := []string{"--goal", "Look", "--url", site.URL, "--profile", "profile"}
+	u.env = append(u.env, "GRAPHRUN_BROWSER_PATH="+browsertest.Whole(t)) // the headless shell does not lock its profile
 	u.model(func(p Prompt) any {
 		if p.N == 0 {
 			assert.Contains(t, u.start(args...).wait().log.String(), "in use by another browser")

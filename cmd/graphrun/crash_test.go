@@ -21,6 +21,7 @@ import (
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 	"github.com/graphrun/graphrun/internal/testkit/waittest"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -120,7 +121,7 @@ func TestAHungBrowserIsReplacedWithinTheRun(t *testing.T) {
 	requireNothingLeft(t, temp)
 }
 
-var kills = flag.Uint64("kills", 6, "how many seeded points to kill at; `make test-faults` takes 50")
+var kills = flag.Uint64("kills", sizetest.Cases(3, 6), "how many seeded points to kill at; `make test-faults` takes 50")
 
 func TestKillsNeverGiveTwoOrdersAFalsePassOrALeftProcess(t *testing.T) {
 	var passed atomic.Int32

@@ -90,7 +90,7 @@ func TestAFileThatCannotBeReadRightGetsAMessage(t *testing.T) {
 		"two columns with one name":  {table, "who,who\nBob,Cy\n", "two columns"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			u, args := newUser(t), strings.Fields(test.command)
+			u, args := newUserWithNoBrowser(t), strings.Fields(test.command)
 			u.write("add.yaml", recipe)
 			u.write(args[1], test.content)
 			p := u.start(args...).wait()

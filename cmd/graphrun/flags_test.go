@@ -61,11 +61,11 @@ func TestTheToolsAreThoseThatWerePromised(t *testing.T) {
 }
 
 func TestTheVersionIsPrinted(t *testing.T) {
-	assert.Regexp(t, `^graphrun version \S+\n$`, newUser(t).run(0, "--version").out.String())
+	assert.Regexp(t, `^graphrun version \S+\n$`, newUserWithNoBrowser(t).run(0, "--version").out.String())
 }
 
 func TestTheShellCompletesCommandsAndFlags(t *testing.T) {
-	u := newUser(t)
+	u := newUserWithNoBrowser(t)
 	assert.Contains(t, u.run(0, "completion", "bash").out.String(), "complete -o default")
 	assert.True(t, strings.HasPrefix(u.run(0, "__complete", "rep").out.String(), "replay\t"))
 	assert.True(t, strings.HasPrefix(u.run(0, "__complete", "batch", "--work").out.String(), "--workers\t"))

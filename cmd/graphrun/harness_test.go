@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 )
 
@@ -36,7 +37,18 @@ type user struct {
 	input      string
 }
 
+// newUser returns a user whose commands may start a browser.
 func newUser(t *testing.T) *user {
+	program := browsertest.Need(t)
+	u := newUserWithNoBrowser(t)
+	if program != "" {
+		u.env = append(u.env, "GRAPHRUN_BROWSER_PATH="+program)
+	}
+	return u
+}
+
+// newUserWithNoBrowser is for a test whose commands start none, and which `make quick` therefore runs.
+func newUserWithNoBrowser(t *testing.T) *user {
 	t.Parallel()
 	u := &user{t: t, dir: t.TempDir(), state: t.TempDir()}
 	for _, v := range os.Environ() {

@@ -104,7 +104,7 @@ func TestAClientThatCannotAskIsToldWhyAStepWasNotMade(t *testing.T) {
 }
 
 func TestEveryToolSaysWhatItCanChangeAndListsItsProperties(t *testing.T) {
-	listed, err := connect(t, newUser(t).overStdio(), "", nil).ListTools(t.Context(), nil)
+	listed, err := connect(t, newUserWithNoBrowser(t).overStdio(), "", nil).ListTools(t.Context(), nil)
 	require.NoError(t, err)
 	annotations := map[string]*mcp.ToolAnnotations{}
 	for _, tool := range listed.Tools {

@@ -18,8 +18,8 @@ const passwordPage = `<input type=password aria-label=Key id=key><p onclick="did
 func TestInTheServerAPasswordIsShownNowhereAndTheRunCanStillBeTriedAgain(t *testing.T) {
 	const password = "open-sesame"
 	for name, request := range map[string]object{
-		"in a variable":     {"goal": "Clear out {{who}} with {{key}}", "vars": object{"who": "Ann", "key": password}},
-		"in the goal": {"goal": "Clear out Ann with " + password},
+		"in a variable": {"goal": "Clear out {{who}} with {{key}}", "vars": object{"who": "Ann", "key": password}},
+		"in the goal":   {"goal": "Clear out Ann with " + password},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u, site, hooks := newUser(t), sitetest.New(t, map[string]string{"/": passwordPage}), newReceiver(t, false)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestBadInputExitsWith3AndNamesTheWayOut(t *testing.T) {
-	u := newUser(t)
+	u := newUserWithNoBrowser(t)
 	assert.Contains(t, u.run(3, "--goal", "x").log.String(), "no model set: export OPENAI_API_KEY")
 	u.model(nil)
 	u.write("broken.json", `{"type": `)
@@ -83,5 +83,5 @@ func TestDoctorReportsEachPartAndEachEngine(t *testing.T) {
 }
 
 func TestGraphPrintsTheAgentsGraph(t *testing.T) {
-	assert.Regexp(t, `(?s)^flowchart.*think.*tool_execution.*plan again`, newUser(t).run(0, "graph").out.String())
+	assert.Regexp(t, `(?s)^flowchart.*think.*tool_execution.*plan again`, newUserWithNoBrowser(t).run(0, "graph").out.String())
 }

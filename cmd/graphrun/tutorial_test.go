@@ -35,7 +35,7 @@ func TestEachCommandOfTheTutorialPrintsWhatItSays(t *testing.T) {
 		case "yaml":
 			u.write("stock.yaml", text)
 		case "sh":
-			cmd := exec.CommandContext(t.Context(), "sh", "-ec", strings.Replace(text, "go run", `go -C "$CLONE" run -race`, 1)) // -race shares the tests' build cache
+			cmd := exec.CommandContext(t.Context(), "sh", "-ec", strings.Replace(text, "go run", `go -C "$CLONE" run`, 1))
 			cmd.Dir, cmd.Env = u.dir, u.env
 			output, err = cmd.CombinedOutput()
 			require.NoError(t, err, "%s\n%s", text, output)

@@ -13,7 +13,11 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/internal/generalise"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 )
+
+// seeds is how many cases each generator makes.
+var seeds = sizetest.Cases(2_000, 25_000)
 
 // A tally counts what became of generated cases.
 type tally struct {
@@ -52,7 +56,7 @@ func TestNoChangeUnderAPlanLeadsToTheWrongElement(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var count tally
-			for seed := range uint64(25_000) {
+			for seed := range seeds {
 				s := generate(seed)
 				before, keys := s.draw(0)
 				meant := before.ByRef(refOf(keys, s.meant))
@@ -113,7 +117,7 @@ func tomorrow(seed uint64) (s scene, recorded int, vars [2]map[string]string) {
 func TestNoReplayOfARecordedClickLeadsToTheWrongElement(t *testing.T) {
 	t.Parallel()
 	var count tally
-	for seed := range uint64(25_000) {
+	for seed := range seeds {
 		s, recorded, vars := tomorrow(seed)
 		today, keys := s.draw(0)
 		node := today.ByRef(refOf(keys, recorded))
@@ -149,7 +153,7 @@ func keyOf(match resolve.Match, keys map[string]int) int {
 func TestNoNameLeadsToTheNeighbourOfItsElement(t *testing.T) {
 	t.Parallel()
 	var count tally
-	for seed := range uint64(25_000) {
+	for seed := range seeds {
 		s, snapshot, keys, name := menu(seed)
 		match, err := resolve.Named(resolve.Target{Role: "button", Name: name, Exact: seed%2 == 0}, snapshot)
 		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %q in %q", seed, name, snapshot.Root().Text()) })
@@ -160,7 +164,7 @@ func TestNoNameLeadsToTheNeighbourOfItsElement(t *testing.T) {
 func TestNoRowIsTakenUnaskedForAPersonWhoIsOnlyMentionedInIt(t *testing.T) {
 	t.Parallel()
 	var count tally
-	for seed := range uint64(25_000) {
+	for seed := range seeds {
 		s, name := staff(seed)
 		now, keys := s.draw(0)
 		match, err := resolve.Named(resolve.Target{Role: "button", Name: "Delete", In: name, Exact: seed%3 == 0}, now)

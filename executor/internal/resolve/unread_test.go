@@ -84,7 +84,7 @@ func TestNoItemOfALoopLeadsToItsNamesake(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var count tally
-			for seed := range uint64(25_000) {
+			for seed := range seeds {
 				s, item := generate(seed)
 				name := item.Fields["Name"] + item.Fields["who"]
 				query := resolve.Query{Target: resolve.Target{Role: "button", Name: "Delete", In: name, Exact: true, Item: &item}}

@@ -45,6 +45,9 @@ type ChangeKey struct {
 	// Form is the same for the same operation on the same record, and Values only if the values are the same too.
 	Form   string `json:"form,omitempty"`
 	Values string `json:"values,omitempty"`
+	// Entry and Call say which call of a run's ledger set the change off. Entry counts from 1, and is 0 outside a run.
+	Entry int `json:"entry,omitempty"`
+	Call  int `json:"call,omitempty"`
 }
 
 // An Ending is what became of a [Change].

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
@@ -44,6 +43,7 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 	if err := r.openGate(index, program.IsRiskyCall(task, index)); err != nil {
 		return madeCall{}, err
 	}
+	r.gate.IsUnforeseen = r.unforeseen(s, task)
 	if err := graph.PausePoint(ctx); err != nil {
 		return madeCall{}, fault{err}
 	}
@@ -114,6 +114,8 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 		Effects: o.Effects, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
 	}
 	record.Activity = executor.Activity{Changes: o.Changes, Appeared: o.Appeared, Gone: o.Gone, Objections: o.Objections} // without its sights
+	record.PageBefore, record.PageAfter = pagesOf(o)
+	record.Message, record.WasSo = messageOf(o), wasSo(o)
 	if len(o.Lasting) == 0 {
 		record.Lasting = nil
 	}
@@ -125,7 +127,11 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 
 func (r *run) noteForProof(s *State, outcome executor.Outcome) {
 	r.shown = executor.Sight{}
-	s.Memo.Program.FileChanges(slices.Concat(outcome.Late.Changes, outcome.Changes), s.Items)
+	s.Memo.Program.FileChanges(outcome.Late.Changes, s.Items)
+	if outcome.Deed != "" || outcome.Has(executor.Navigated) || len(outcome.Changes) > 0 {
+		s.frame().LastActor = program.Actor{Entry: len(s.Ledger) + 1, Call: len(s.Current.Calls)}
+	}
+	s.Memo.Program.FileChanges(outcome.Changes, s.Items)
 	if s.frame().Proof.Call(&r.window, outcome, r.gate.Decision != "") {
 		r.firstNewPage = len(r.pages)
 	}

@@ -46,7 +46,7 @@ func (r *run) awaitVerdict(ctx context.Context, s *State, judge func(proof.Facts
 			deadline = time.Now().Add(proofWait)
 		}
 		err = judge(r.facts(s, seen.Sight))
-		if isEarly := proof.IsEarly(err) || errors.Is(err, errExpected); !isEarly || time.Now().After(deadline) {
+		if isEarly := proof.IsEarly(err) || errors.Is(err, errExpected) || errors.Is(err, errNotYet) || cause.Of(err).Kind == cause.StepIneffective; !isEarly || time.Now().After(deadline) {
 			return err
 		}
 		time.Sleep(pause)
@@ -60,7 +60,7 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 			return err
 		}
 		if finish.Checked && len(finish.Evidence) == 0 {
-			return objected(proof.Confirm(facts))
+			return cmp.Or(s.checkDuties(), objected(proof.Confirm(facts)))
 		}
 		quotes := finish.Evidence
 		if len(quotes) == 0 {
@@ -89,7 +89,7 @@ func (r *run) judgeItem(ctx context.Context, s *State) error {
 		if s.Finish != nil {
 			facts.Expected = slices.Concat(facts.Expected, s.Finish.Evidence)
 		}
-		return objected(proof.Confirm(facts))
+		return cmp.Or(s.checkDuties(), objected(proof.Confirm(facts)))
 	}
 	// Most items need no further look at the page.
 	verdict := cmp.Or(r.checkChanges(s), confirm(r.lastFacts(s)))
@@ -120,6 +120,9 @@ func objected(err error) error {
 	}
 	return err
 }
+
+// errNotYet makes [run.awaitVerdict] look again.
+var errNotYet = errors.New("it has not come yet")
 
 var errExpected = errors.New("what the user expects is missing")
 

@@ -119,13 +119,21 @@ func (s State) Outcomes() []Item {
 func withoutMemos(items []Item) []Item {
 	items = slices.Clone(items)
 	for i := range items {
-		items[i].Memo, items[i].Items = ledger.ItemMemo{}, withoutMemos(items[i].Items)
+		items[i].Memo, items[i].Items, items[i].Changes = ledger.ItemMemo{}, withoutMemos(items[i].Items), withoutKeys(items[i].Changes)
 	}
 	return items
 }
 
 // Changes returns all that the run has asked sites to do, in order, each with its ending.
-func (s State) Changes() []executor.Change { return s.Memo.Program.AllChanges(s.Items) }
+func (s State) Changes() []executor.Change { return withoutKeys(s.Memo.Program.AllChanges(s.Items)) }
+
+func withoutKeys(changes []executor.Change) []executor.Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].Key = executor.ChangeKey{}
+	}
+	return changes
+}
 
 // frame returns the scope that the task in hand belongs to: the run's own, or that of a loop's item.
 func (s *State) frame() *program.Frame { return s.Memo.Program.Frame() }

@@ -25,9 +25,13 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 		return nil
 	}
 	task, started := s.Tasks[0], time.Now()
+	page := s.Memo.Address
 	read, err := r.runCalls(ctx, s, task)
 	if isUnwatched := program.IsReplayed(task) || s.inLoop(); err == nil && isUnwatched && !r.Resumed {
 		err = r.stopAtRefusal(ctx, s)
+	}
+	if err == nil && task.Did != nil && len(s.Current.Calls) > 0 {
+		err = r.holdToRecord(ctx, s, task, page)
 	}
 	switch {
 	case err != nil:

@@ -24,6 +24,15 @@ func (t Task) Expand(put func(text string, encode func(string) string, sought bo
 	t.Expect.Text, t.Expect.TextGone = fill.phrase(t.Expect.Text), fill.phrase(t.Expect.TextGone)
 	t.Expect.URL = fill(t.Expect.URL, template.Verbatim, true)
 
+	if t.Did != nil {
+		did := *t.Did
+		did.Message, did.Alerts = fill(did.Message, template.Literal, false), slices.Clone(did.Alerts)
+		for i, alert := range did.Alerts {
+			did.Alerts[i] = fill(alert, template.Literal, false)
+		}
+		t.Did = &did
+	}
+
 	t.Links = slices.Clone(t.Links)
 	for i, link := range t.Links {
 		t.Links[i] = fill.address(link)

@@ -43,18 +43,22 @@ const (
 
 // The kinds of a browser, and of a call in it.
 const (
-	NoBrowser      Kind = "no_browser"
-	BrowserFailed  Kind = "browser_failed"
-	ProfileInUse   Kind = "profile_in_use"
-	SearchBlocked  Kind = "search_blocked"
-	Fenced         Kind = "fenced" // the subject is the host
-	FileNotGiven   Kind = "file_not_given"
-	SecretMisused  Kind = "secret_misused"
-	ReadOnly       Kind = "read_only"      // the subject is the request's path
-	RequestFailed  Kind = "request_failed" // the subject is the request's path
-	Denied         Kind = "denied"         // the approval mode deny refused a risky call
-	ChangeUnknown  Kind = "change_unknown" // the subject is the request's path
-	PageObjected   Kind = "page_objected"
+	NoBrowser     Kind = "no_browser"
+	BrowserFailed Kind = "browser_failed"
+	ProfileInUse  Kind = "profile_in_use"
+	SearchBlocked Kind = "search_blocked"
+	Fenced        Kind = "fenced" // the subject is the host
+	FileNotGiven  Kind = "file_not_given"
+	SecretMisused Kind = "secret_misused"
+	ReadOnly      Kind = "read_only"      // the subject is the request's path
+	RequestFailed Kind = "request_failed" // the subject is the request's path
+	Denied        Kind = "denied"         // the approval mode deny refused a risky call
+	ChangeUnknown Kind = "change_unknown" // the subject is the request's path
+	PageObjected  Kind = "page_objected"
+	// StepIneffective means that a recipe's step did not do what it did when it was recorded.
+	StepIneffective Kind = "step_ineffective"
+	// BadCondition means that a when could not be evaluated.
+	BadCondition   Kind = "bad_condition"
 	PersonRefused  Kind = "person_refused"
 	WaitsForPerson Kind = "waits_for_person"
 )

@@ -29,7 +29,7 @@ func (p Policy) WhyChange(change executor.Change) string {
 // WantsAll is part of [executor.ChangeGate]. Any change may need a yes while one is in doubt, or while the row is.
 func (g *Gate) WantsAll() bool {
 	isChangeInDoubt := slices.ContainsFunc(g.Memory.Uncertain, func(a Attempt) bool { return a.Form != "" })
-	return len(g.Risky) > 0 || g.Memory.OtherRow != "" || isChangeInDoubt
+	return len(g.Risky) > 0 || g.Memory.OtherRow != "" || isChangeInDoubt || g.IsUnforeseen != nil
 }
 
 // Change is part of [executor.ChangeGate]. One yes covers a call and all that it sends, also seconds later.
@@ -67,6 +67,9 @@ func (g *Gate) Change(ctx context.Context, change executor.Change) error {
 func (g *Gate) whyChange(change executor.Change) string {
 	if why := g.WhyChange(change); why != "" || change.Lookup || g.Safe.MatchRequest(change.URL, change.Name) {
 		return why
+	}
+	if g.IsUnforeseen != nil && g.IsUnforeseen(change) {
+		return "this step never sent such a request before"
 	}
 	return cmp.Or(g.Memory.OtherRow, whyChoice(g.call))
 }

@@ -41,6 +41,8 @@ type Gate struct {
 	Auto, Deny bool
 	// Flagged says that the model called this call risky.
 	Flagged bool
+	// IsUnforeseen, unless nil, reports whether a change is one that the recipe's step never sent before.
+	IsUnforeseen func(executor.Change) bool
 	// Ask gets a person's answer. An error means that there is none.
 	Ask func(context.Context, Question) (yes bool, _ error)
 	// Journal stores that the call is about to set something off. If that fails, the call is not made.

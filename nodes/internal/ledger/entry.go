@@ -94,6 +94,10 @@ type CallRecord struct {
 	Deed executor.Deed `json:"deed,omitempty"`
 	// Checked is the state in which the call left a checkbox or a switch.
 	Checked *bool `json:"checked,omitempty"`
+	// WasSo says that the call set a field or a box to what it was already.
+	WasSo bool `json:"was_so,omitempty"`
+	// Message is the line by which the page announced the result of the call, as a toast does.
+	Message string `json:"message,omitempty"`
 	// Read says that the call returned data.
 	Read bool `json:"read,omitempty"`
 	// InDialog says that the control which the call set off stands in a dialog.
@@ -102,6 +106,9 @@ type CallRecord struct {
 	Undone       bool  `json:"undone,omitempty"`
 	Milliseconds int64 `json:"ms"`
 
+	// PageBefore and PageAfter are digests of the page's text and fields, for a call that pressed or filled something.
+	PageBefore uint32 `json:"page_before,omitempty"`
+	PageAfter  uint32 `json:"page_after,omitempty"`
 	// Sightings describe each target's page, and Lasting has the arguments that hold on another day.
 	// Both are for saving a recipe, and their form is not public.
 	Sightings []executor.Sighting `json:"sightings,omitempty"`

@@ -58,10 +58,14 @@ type ItemMemo struct {
 // IsOpen reports whether an item's work has yet to be done.
 func IsOpen(item Item) bool { return item.Status != planner.Passed && item.Status != Skipped }
 
-// Latest returns each item once, as it last ended. To pass an item over in a later loop does not mend its failure.
+// Latest returns each item once, as it last ended. To pass an item over in a later loop does not mend its
+// failure, unless all that failed was the condition which was to decide on it.
 func Latest(all []Item) []Item {
 	var items []Item
-	wasTried := func(item Item) bool { return item.Status != Skipped && item.Status != NotRun }
+	wasTried := func(item Item) bool {
+		isUndecided := item.Memo.Cause.Kind == cause.BadCondition && len(item.Changes) == 0
+		return item.Status != Skipped && item.Status != NotRun && !isUndecided
+	}
 	places := map[string]int{}
 	for _, item := range all {
 		key := fmt.Sprint(item.Memo.Loop, item.Memo.Key)

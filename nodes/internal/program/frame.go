@@ -49,6 +49,10 @@ type Frame struct {
 	Proof proof.Record `json:"proof,omitzero"`
 	// Changes are those that the frame's own tasks have asked for.
 	Changes []Change `json:"changes,omitempty"`
+	// LastActor is the last call that acted on the page. A change that leaves later, from a timer, is that call's.
+	LastActor Actor `json:"last_actor,omitzero"`
+	// Duties are what the frame's steps must send, since they did when they were recorded.
+	Duties []Duty `json:"duties,omitempty"`
 
 	// Item is the loop's item, with the fields that the body has read so far. It is nil in the run's own frame.
 	Item json.RawMessage `json:"item,omitempty"`
@@ -56,6 +60,12 @@ type Frame struct {
 	Items []ledger.Item `json:"items,omitempty"`
 	// Failure says why the item has failed. It is nil as long as it has not.
 	Failure *Failure `json:"failure,omitempty"`
+}
+
+// An Actor is a call, by the number of its entry in the ledger, from 1, and its index in that entry.
+type Actor struct {
+	Entry int `json:"entry"`
+	Call  int `json:"call,omitempty"`
 }
 
 // A Failure is what ended an item's work.
@@ -123,6 +133,7 @@ func (m *Memory) FileChanges(changes []executor.Change, items []ledger.Item) {
 	}
 	for _, change := range changes {
 		if !m.replaceChange(change) {
+			change.Key.Entry, change.Key.Call = frame.LastActor.Entry, frame.LastActor.Call
 			frame.Changes = append(slices.Clip(frame.Changes), Change{Change: change, ItemsBefore: len(items)})
 		}
 	}
@@ -132,6 +143,8 @@ func (m *Memory) replaceChange(change executor.Change) (wasKnown bool) {
 	for frame := range m.Frames() {
 		if i := slices.IndexFunc(frame.Changes, func(c Change) bool { return c.Change.Key.ID == change.Key.ID }); i >= 0 {
 			frame.Changes = slices.Clone(frame.Changes)
+			first := frame.Changes[i].Change.Key
+			change.Key.Entry, change.Key.Call = first.Entry, first.Call
 			frame.Changes[i].Change = change
 			return true
 		}
@@ -151,7 +164,7 @@ func (m *Memory) AllChanges(items []ledger.Item) []executor.Change {
 	return changes
 }
 
-// inOrder merges a frame's own changes with those of its items. It leaves out their keys, which only a running frame needs.
+// inOrder merges a frame's own changes with those of its items.
 func inOrder(own []Change, items []ledger.Item) (changes []executor.Change) {
 	taken := 0
 	takeItemsUpTo := func(end int) {
@@ -161,7 +174,6 @@ func inOrder(own []Change, items []ledger.Item) (changes []executor.Change) {
 	}
 	for _, c := range own {
 		takeItemsUpTo(c.ItemsBefore)
-		c.Change.Key = executor.ChangeKey{}
 		changes = append(changes, c.Change)
 	}
 	takeItemsUpTo(len(items))

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -165,6 +166,9 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	wasCutShort := frame.Failure != nil && frame.Failure.Cause.Kind == cause.Steered
 	if verdict != nil && (frame.Failure == nil || wasCutShort) {
 		frame.Failure, wasCutShort = &Failure{Error: verdict.Error(), Cause: cause.Of(verdict)}, false
+		if unsent, isUnsent := errors.AsType[*Unsent](verdict); isUnsent {
+			frame.Failure.Origin = unsent.Origin
+		}
 	}
 	frame.Approvals.DropUnconfirmed()
 	entries := m.Ledger[frame.FirstEntry:]

@@ -126,7 +126,9 @@ func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
 	}
 	isMet := true
 	if err == nil && task.When != "" {
-		isMet, err = m.Scope(task).Holds(task.When)
+		if isMet, err = m.Scope(task).Holds(task.When); err != nil {
+			err = cmp.Or(cause.Of(err), cause.Cause{Kind: cause.BadCondition}).Wrap(err)
+		}
 	}
 	if err == nil && (!isMet || task.Type == planner.Group) {
 		m.branch(task, isMet)

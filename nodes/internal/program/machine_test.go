@@ -149,7 +149,10 @@ func TestAnItemsApprovalsAndFailedChangesAreItsOwn(t *testing.T) {
 	b.run(toEnd)
 	assert.Equal(t, []executor.Change{before}, b.Run.Proof.Failed)
 	assert.Equal(t, []approval.Attempt{{Origin: "Bob"}}, b.Items[1].Memo.Sent)
-	assert.Equal(t, []executor.Change{{Operation: "Ann"}, {Operation: "Bob"}, {Operation: "Cy"}}, b.AllChanges(b.Items))
+	for i, change := range b.AllChanges(b.Items) {
+		assert.Equal(t, []executor.Change{change}, b.Items[i].Changes)
+	}
+	assert.Len(t, b.AllChanges(b.Items), 3)
 }
 
 func TestALoopThatIsStoredAfterAnyTaskGoesOnWithTheNextOne(t *testing.T) {

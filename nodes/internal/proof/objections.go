@@ -59,3 +59,10 @@ func (o Objection) Error() string {
 	}
 	return fmt.Sprintf("the page objected: %q", o.Text)
 }
+
+// Excuse drops the objections that a step was also answered with when it was recorded. Each pattern must be all of one.
+func (r *Record) Excuse(patterns []string) {
+	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return isWhole(pattern, o.Text) })
+	})
+}

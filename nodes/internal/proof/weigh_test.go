@@ -80,7 +80,7 @@ func objecting(message string, lines ...string) sight.Sight {
 func TestAfterADeedOneQuoteMustBeNews(t *testing.T) {
 	s := on("Your profile", "Bob | admin", "Cy", "Items: 2")
 	s.fill("Ann Smith", s.Page).call(pressOn("Save"), sight.Step{
-		After:    sight.Sight{Lines: []string{"Your profile", "Items: 3", "Unsaved changes", "Deleted Cy"}, Values: []string{"Ann Smith"}},
+		After:     sight.Sight{Lines: []string{"Your profile", "Items: 3", "Unsaved changes", "Deleted Cy"}, Values: []string{"Ann Smith"}},
 		Mutations: []sight.Mutation{{Lines: []string{"Profile kept"}, Written: true}},
 	})
 	for _, test := range []struct {

@@ -151,7 +151,6 @@ func (s Stored) concealed() Stored {
 // forRecipe returns what the recorder is given: a run in which each password is a secret, and each token a mark
 // that a replay fills from its own page. The goal is one that has been concealed.
 func (c *concealer) forRecipe(goal Goal, s nodes.State, isSecret func(string) bool) recorder.Run {
-	s.Ledger = resultOf("", s).History
 	masks, vars := map[string]string{}, maps.Clone(goal.Vars)
 	for _, name := range c.vars {
 		masks[name] = vars[name]
@@ -160,12 +159,15 @@ func (c *concealer) forRecipe(goal Goal, s nodes.State, isSecret func(string) bo
 	fill := func(text string) string { return template.Fill(text, masks, template.Verbatim) }
 	run := recorder.Run{
 		Goal: fill(goal.Text), URL: fill(goal.URL), Vars: vars, Expect: conceal.Rewrite(goal.Expect, fill), Schema: goal.Schema, State: s,
+		Changes: s.Memo.Program.AllChanges(s.Items), WrittenAnswer: s.Memo.WrittenAnswer, PageQuotes: s.Memo.PageQuotes,
 		IsSecret: func(name string) bool {
 			return isSecret(name) || slices.Contains(c.names, name) || slices.Contains(c.vars, name)
 		},
 	}
 	if !c.isIdle() {
-		run.State = conceal.Rewrite(s, func(text string) string { return c.elsewhere(c.tokens.Marked(text)) })
+		marked := func(text string) string { return c.elsewhere(c.tokens.Marked(text)) }
+		run.State, run.Changes = conceal.Rewrite(s, marked), conceal.Rewrite(run.Changes, marked)
+		run.WrittenAnswer, run.PageQuotes = marked(run.WrittenAnswer), conceal.Rewrite(run.PageQuotes, marked)
 	}
 	if goal.Recipe != nil {
 		replayed := *goal.Recipe

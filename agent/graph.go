@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/graphrun/graphrun/agent/internal/recorder"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -109,9 +108,6 @@ func (r *runner) configureNodes(s nodes.State) {
 	}
 	if r.MaxTokens > 0 {
 		r.nodes.MaxTokens = s.Usage.TokensIn + s.Usage.TokensOut + r.MaxTokens
-	}
-	if r.goal.Recording {
-		r.nodes.Reminders = []string{recorder.Reminder}
 	}
 	if sized, ok := r.Planner.Model.(interface{ ContextSize() int }); ok {
 		r.nodes.ContextSize = cmp.Or(r.ContextSize, sized.ContextSize())

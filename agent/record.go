@@ -24,7 +24,16 @@ func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	if run.Status != planner.Passed {
 		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
 	}
-	return recorder.Record(run.concealer().forRecipe(run.Goal, run.state, run.header.isSecret))
+	recorded := run.forRecipe()
+	draft, err := recorder.Record(recorded)
+	if err != nil {
+		return nil, nil, err
+	}
+	return draft.Recipe, append(recorder.Pins(draft.Recipe, recorded, draft.Suspects), draft.Warnings...), nil
+}
+
+func (s Stored) forRecipe() recorder.Run {
+	return s.concealer().forRecipe(s.Goal, s.state, s.header.isSecret)
 }
 
 // KeptToRecipe reports whether a replay did nothing but its recipe's steps, and each of them fitted.
@@ -66,5 +75,6 @@ func RecordPerson(ctx context.Context, config executor.Config, goal Goal, starte
 	for _, name := range c.vars {
 		goal.Vars[name] = "the password"
 	}
-	return recorder.RecordGestures(c.forRecipe(goal, seen, isSecret), gestures, last)
+	draft, err := recorder.RecordGestures(c.forRecipe(goal, seen, isSecret), gestures, last)
+	return draft.Recipe, draft.Warnings, err
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/nodes/internal/program"
+	"github.com/graphrun/graphrun/internal/loopbody"
 )
 
 // askUser is the one tool that is the run's own and not the browser's.
 var askUser = executor.Tool{
-	Name:        program.AskUser,
+	Name:        loopbody.AskUser,
 	Description: "asks a person for what only they know, or to sign in or pass a CAPTCHA in the window",
 	Schema:      json.RawMessage(`{"type":"object","properties":{"question":{"type":"string"}},"required":["question"]}`),
 }

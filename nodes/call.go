@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/loopbody"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
@@ -40,7 +41,7 @@ var (
 func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (madeCall, error) {
 	index := len(s.Current.Calls)
 	call := task.Calls[index]
-	if err := r.openGate(index, program.IsRiskyCall(task, index)); err != nil {
+	if err := r.openGate(index, loopbody.IsRiskyCall(task, index)); err != nil {
 		return madeCall{}, err
 	}
 	r.gate.IsUnforeseen = r.unforeseen(s, task)

@@ -62,8 +62,6 @@ type Config struct {
 	Vars map[string]string
 	// Timezone is the zone in which a program's today is the date. The default is the browser's.
 	Timezone *time.Location
-	// Reminders are added to the notices of every plan.
-	Reminders []string
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
 	SignedIn bool
 	// Resumed says that the browser is not the one that the state was made in.

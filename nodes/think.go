@@ -211,7 +211,7 @@ func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, er
 }
 
 func (r *run) reminders(s *State) []string {
-	notices := slices.Clone(r.Reminders)
+	var notices []string
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
 	}

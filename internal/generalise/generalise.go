@@ -122,6 +122,15 @@ func (r Run) Check(quote string) string {
 	return check
 }
 
+// Pattern returns a message as a pattern for another run, with a wildcard for each value that was read. It is "" if no word is left.
+func (r Run) Pattern(message string) string {
+	pattern := template.Outside(r.WithoutRead(r.Shown(message), template.AnyText), withWildcards)
+	if rest := template.Replace(pattern, func(template.Placeholder) string { return "" }); !strings.ContainsFunc(rest, unicode.IsLetter) {
+		return ""
+	}
+	return pattern
+}
+
 // verdict is a number that is the result itself: a status code, a percentage, or a part of a whole.
 var verdict = regexp.MustCompile(`(?i)\b(?:status|code|http|error)\W{1,3}\d{3}\b|\d+(?:[.,]\d+)?\s?%|\b\d+ (?:of|out of|von|из) \d+\b`)
 

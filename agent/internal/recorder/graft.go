@@ -15,7 +15,7 @@ import (
 
 // graft returns the program that a run replayed, with what a model did where that program stopped.
 // After a guard, that becomes the guard's other branch. After any other step, it replaces the rest.
-func graft(run Run) (*recipe.Recipe, []string, error) {
+func graft(run Run) (Draft, error) {
 	program := *run.Replayed
 	program.URL = run.URL
 	tookOver := slices.IndexFunc(run.Ledger, func(e nodes.Entry) bool { return e.Origin.Step == 0 })
@@ -24,7 +24,7 @@ func graft(run Run) (*recipe.Recipe, []string, error) {
 	}
 	if tookOver == 0 || tookOver == len(run.Ledger) && run.Ledger[tookOver-1].Error == "" {
 		newRecorder(run).declareNames(&program) // a password may have become a secret
-		return &program, nil, nil
+		return Draft{Recipe: &program}, nil
 	}
 	stopped := run.Ledger[tookOver-1]
 	run.Ledger = run.Ledger[tookOver:]
@@ -40,10 +40,10 @@ func graft(run Run) (*recipe.Recipe, []string, error) {
 		program.Steps = append(program.Steps, g.added...)
 	}
 	if g.err != nil {
-		return nil, nil, fmt.Errorf("the recipe is left as it was: %w", g.err)
+		return Draft{}, fmt.Errorf("the recipe is left as it was: %w", g.err)
 	}
 	r.declareNames(&program)
-	return &program, append(r.warnings(&program, steps), g.warnings...), nil
+	return Draft{&program, append(r.warnings(&program, steps), g.warnings...), r.suspects(steps)}, nil
 }
 
 // hasLogic reports whether a recipe has something that the ledger of its replay does not show: a name, a loop, a condition or an expression.

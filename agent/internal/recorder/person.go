@@ -11,7 +11,6 @@ import (
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
-	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // LedgerOf returns what a person did as the ledger of a run.
@@ -27,9 +26,9 @@ func LedgerOf(gestures []executor.Gesture) (ledger []nodes.Entry) {
 }
 
 // RecordGestures is [Record] for a run whose ledger is what a person did, and the page that they left open.
-func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (*recipe.Recipe, []string, error) {
+func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (Draft, error) {
 	if len(gestures) == 0 {
-		return nil, nil, errors.New("nothing was done in the window, so there is no recipe to save")
+		return Draft{}, errors.New("nothing was done in the window, so there is no recipe to save")
 	}
 	var before executor.Sight
 	var warnings []string
@@ -42,10 +41,11 @@ func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (
 		}
 	}
 	if len(run.Expect) == 0 {
-		run.Memo.PageQuotes = signOfSuccess(run, before, last)
+		run.PageQuotes = signOfSuccess(run, before, last)
 	}
-	made, more, err := Record(run)
-	return made, append(more, warnings...), err
+	draft, err := Record(run)
+	draft.Warnings, draft.Suspects = append(draft.Warnings, warnings...), nil // a person means the records that they press
+	return draft, err
 }
 
 // signOfSuccess returns the line of the last page that says best that the last gesture worked: what the page

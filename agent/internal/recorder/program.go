@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/generalise"
+	"github.com/graphrun/graphrun/internal/loopbody"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
@@ -176,18 +177,34 @@ func (r *recorder) written(task planner.Task) (steps []recipe.Step) {
 	return steps
 }
 
-// loop returns a loop as it was written. Neighbours with one condition share it.
-func (r *recorder) loop(written planner.Task) recipe.Step {
+// loop returns a loop as it was written, without the steps that failed for every item that came to them.
+// The entries are those of its items. Neighbours with one condition share it.
+func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step {
+	byPlace := map[int][]nodes.Entry{}
+	for _, entry := range entries {
+		byPlace[entry.Place] = append(byPlace[entry.Place], entry)
+	}
 	loop := recipe.Step{ForEach: r.expression(written.ForEach), Steps: []recipe.Step{}}
-	for i, task := range written.Steps {
-		steps, n := r.written(task), len(loop.Steps)
+	for i, group := range loopbody.Of(written) {
+		var steps []recipe.Step
+		for _, task := range group.Steps {
+			tried := byPlace[task.Place]
+			if len(tried) > 0 && !slices.ContainsFunc(tried, hasWorked) {
+				continue
+			}
+			for _, step := range r.written(task) {
+				r.learn(&step, tried)
+				steps = append(steps, step)
+			}
+		}
+		n := len(loop.Steps)
 		switch {
-		case task.When == "" || len(steps) == 0:
+		case group.When == "" || len(steps) == 0:
 			loop.Steps = append(loop.Steps, steps...)
-		case n > 0 && loop.Steps[n-1].When != "" && written.Steps[i-1].When == task.When && written.Steps[i-1].As == "":
+		case n > 0 && loop.Steps[n-1].When != "" && written.Steps[i-1].When == group.When && written.Steps[i-1].As == "":
 			loop.Steps[n-1].Steps = append(loop.Steps[n-1].Steps, steps...)
 		default:
-			loop.Steps = append(loop.Steps, recipe.Step{When: r.expression(task.When), Steps: steps})
+			loop.Steps = append(loop.Steps, recipe.Step{When: r.expression(group.When), Steps: steps})
 		}
 	}
 	if len(loop.Steps) == 1 && loop.Steps[0].When != "" {
@@ -210,7 +227,7 @@ func (r *recorder) checkEachItem(loop *recipe.Step, values generalise.Run) {
 			appeared, _, _ := strings.Cut(outcome, "; gone: ")
 			return !template.Compile(check).In(appeared)
 		}
-		if check != "" && !slices.ContainsFunc(done, lacks) {
+		if isSaid := loop.Steps[last].Did != nil && loop.Steps[last].Did.Message == check; check != "" && !isSaid && !slices.ContainsFunc(done, lacks) {
 			loop.Steps = append(loop.Steps, recipe.Step{Check: &executor.Condition{Text: check}})
 		}
 	}

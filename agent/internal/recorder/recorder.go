@@ -1,13 +1,15 @@
-// Package recorder turns a run that passed into a recipe.
+// Package recorder writes the draft of a recipe from the ledger of a run that passed. All of it is pure functions.
 //
-// It keeps each call that counted (trail.go), describes its element so that another day's page has only
-// one like it (target.go), and turns the evidence into checks. It warns of each step that would not replay
-// (warnings.go). A loop or a condition is kept as it was written (program.go), and a program grows a branch (graft.go).
+// It first takes the wrong turns out of the ledger (detours.go, loops.go), and makes a step of each call that is left
+// (trail.go, steps.go). A step gets a target that holds on another day (target.go), and says what it did (did.go).
+// A loop or a condition is kept as it was written (program.go), and a recipe that a model had to finish grows
+// a branch (graft.go). Last it looks for values that hold only today (pins.go), and for other reasons to warn (warnings.go).
 package recorder
 
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,12 +25,6 @@ import (
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// Reminder is what the model is told while a run is recorded.
-const Reminder = "This run is recorded, to be replayed later with no model. Look at pages by opening them, not by retrievals. " +
-	"Read each value of the answer with read_text, by its label or row and not by the value itself, or with read_table or read_list. " +
-	"Tomorrow's data differs: work on matching items in a loop even if there is only one, and use values by their names. " +
-	"As evidence, quote words that will be the same next time."
-
 // A Run is what a run was given, and how it ended.
 type Run struct {
 	Goal, URL string // with their placeholders
@@ -38,27 +34,46 @@ type Run struct {
 	IsSecret  func(name string) bool
 	Replayed  *recipe.Recipe // if the run was a replay
 	nodes.State
+	// Changes are all that the run made, with their keys. The ledger lacks those that left after their call had ended.
+	Changes []executor.Change
+	// WrittenAnswer is the answer before its expressions were filled in. PageQuotes are the quotes that only the last page had.
+	WrittenAnswer string
+	PageQuotes    []string
+	// Pages are the views that the model was shown, the latest last.
+	Pages []string
+}
+
+// A Draft is a recipe as code has written it.
+type Draft struct {
+	*recipe.Recipe
+	// Warnings say where a replay may not do what its reader expects.
+	Warnings []string
+	// Suspects are the texts of the day's data that it looks for, and that the goal does not name. See [Pins].
+	Suspects []string
 }
 
 type recorder struct {
 	Run
-	values    generalise.Run
-	start     string // the start address as it was opened
-	isProgram bool   // a step has been made with a list, a condition or an expression
+	values       generalise.Run
+	start        string // the start address as it was opened
+	itemsByFrame map[int]json.RawMessage
+	isProgram    bool // a step has been made with a list, a condition or an expression
 }
 
-// Record returns the recipe, and warnings of where a replay may not do what its reader expects.
-func Record(run Run) (*recipe.Recipe, []string, error) {
+// Record returns the draft of a run's recipe.
+func Record(run Run) (Draft, error) {
+	run.Ledger = withLateChanges(run.Ledger, run.Changes)
 	if run.Replayed != nil && hasLogic(run.Replayed) {
 		return graft(run)
 	}
 	r := newRecorder(run)
 	made, steps := r.record()
 	r.declareNames(made)
-	return made, r.warnings(made, steps), nil
+	return Draft{made, r.warnings(made, steps), r.suspects(steps)}, nil
 }
 
 func (r *recorder) record() (*recipe.Recipe, []step) {
+	r.Ledger = withoutDetours(r.goal(), withoutFailedLoops(r.Ledger))
 	run := r.Run
 	steps := r.trail()
 	made := &recipe.Recipe{
@@ -68,7 +83,7 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
 	}
-	made.Answer = r.text(r.Memo.WrittenAnswer)
+	made.Answer = r.text(r.WrittenAnswer)
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
 	r.addChecks(made, unused)
 	made.Data = r.data()
@@ -88,6 +103,9 @@ func newRecorder(run Run) *recorder {
 	}
 	return r
 }
+
+// goal returns the goal with the values of its variables.
+func (r Run) goal() string { return template.Fill(r.Goal, r.Vars, template.Verbatim) }
 
 // addChecks adds what the user expected and what the model quoted. A variable that no step uses stays out of the quotes,
 // or a replay would take another value, act on the recorded one, and only then fail.
@@ -116,8 +134,15 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 		r.checkEachItem(&made.Steps[n-1], values) // the last page is another one each day
 		return
 	}
-	for _, quote := range r.Memo.PageQuotes {
-		add(values.Check(quote))
+	// Where a step is held to its own change, a count or a pager's text would prove nothing more, and may differ tomorrow.
+	all := made.AllSteps()
+	isHeld := slices.ContainsFunc(all, func(s recipe.Step) bool { return s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File) })
+	for _, quote := range r.PageQuotes {
+		check := values.Check(quote)
+		isSaid := slices.ContainsFunc(all, func(s recipe.Step) bool { return s.Did != nil && s.Did.Message == check })
+		if !isSaid && (!isHeld || !isCount(quote) || values.HasVariable(check)) {
+			add(check)
+		}
 	}
 	for _, quote := range r.Verified {
 		if text, gone := sight.Unlabel(quote); gone {
@@ -125,6 +150,13 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 		}
 	}
 }
+
+// isCount reports whether a text has more numbers than words, as "1-44 of 44" has.
+func isCount(text string) bool {
+	return len(digits.FindAllString(text, -1)) > len(letters.FindAllString(text, -1))
+}
+
+var digits, letters = regexp.MustCompile(`\pN+`), regexp.MustCompile(`\pL+`)
 
 func isPlainCheck(s recipe.Step) bool {
 	return s.Check != nil && s.When == "" && s.Otherwise == "" && *s.Check == executor.Condition{Text: s.Check.Text}

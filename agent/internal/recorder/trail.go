@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -20,17 +18,18 @@ type step struct {
 	page    string // the address of the page that it aimed at
 	opens   string // the address that it opened, if the site showed just that
 	warning string
+	pins    []string // the texts of the page's data that its target has
 }
 
 // trail returns the steps of the calls that counted: not those that failed, or that a restart undid.
 func (r *recorder) trail() []step {
 	var t trail
-	for _, entry := range r.Ledger {
+	for i, entry := range r.Ledger {
 		written := cmp.Or(entry.Written, &planner.Task{})
 		switch {
-		case entry.Place > 0 && entry.Origin.Step == 0: // it is one item's, and the loop has an entry of its own
-		case written.ForEach != "" && entry.Error == "":
-			t.add(nodes.CallRecord{}, []step{{Step: r.loop(*written)}})
+		case isOfItem(entry): // the loop has an entry of its own
+		case written.ForEach != "" && !entry.Undone:
+			t.add(nodes.CallRecord{}, []step{{Step: r.loop(*written, itemsBefore(r.Ledger, i))}})
 		case written.When != "" && entry.Error == "":
 			t.add(nodes.CallRecord{}, r.conditional(entry))
 		default:
@@ -43,20 +42,25 @@ func (r *recorder) trail() []step {
 
 func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 	for i, call := range entry.Calls {
-		if call.Error == "" && !call.Undone && !r.wasMended(call) {
-			t.add(call, slices.Concat(r.stepsOf(entry, r.asWritten(entry, i)), r.alertChecks(call)))
+		hasWorked := call.Error == "" || len(acceptedIn(call)) > 0
+		if !hasWorked || call.Undone || r.wasMended(call) {
+			continue
 		}
+		steps := r.stepsOf(entry, r.asWritten(entry, i))
+		if last := len(steps) - 1; last >= 0 {
+			steps[last].Did = r.didOf([]execution{{call: call}})
+		}
+		t.add(call, steps)
 	}
 	if own, ok := r.ownWork(entry); ok {
 		t.add(nodes.CallRecord{}, []step{{Step: own}})
 	}
 }
 
-// A trail is the steps so far. It forgets a walk that only led back to where it began, and a dialog that was only looked at.
+// A trail is the steps so far. It forgets a walk that only led back to where it began.
 type trail struct {
 	steps []step
-	walk  []stop           // the pages since the last step that did more than move
-	last  nodes.CallRecord // of the last step
+	walk  []stop // the pages since the last step that did more than move
 }
 
 type stop struct {
@@ -66,12 +70,6 @@ type stop struct {
 
 func (t *trail) add(call nodes.CallRecord, steps []step) {
 	if len(steps) == 0 {
-		return
-	}
-	last := t.last
-	t.last = call
-	if closesUnused(last, call) {
-		t.steps, t.last = t.steps[:len(t.steps)-1], nodes.CallRecord{}
 		return
 	}
 	if t.walk == nil && call.From != "" {
@@ -90,19 +88,6 @@ func (t *trail) add(call nodes.CallRecord, steps []step) {
 		t.steps, t.walk = t.steps[:t.walk[i].steps], t.walk[:i]
 	}
 	t.walk = append(t.walk, stop{call.URL, len(t.steps)})
-}
-
-// closesUnused reports whether the second click only declined the dialog that the first one opened.
-func closesUnused(first, second nodes.CallRecord) bool {
-	isQuietClick := func(call nodes.CallRecord) bool {
-		return call.Tool == "browser_click" && len(call.Targets) == 1 && len(call.Changes) == 0 && staysOnPage(call)
-	}
-	if !isQuietClick(first) || !isQuietClick(second) {
-		return false
-	}
-	inDialog := func(call nodes.CallRecord) bool { return strings.HasPrefix(call.Targets[0].Section, "dialog") }
-	undoes := len(second.Gone) > 0 && slices.Contains(first.Appeared, second.Gone[0]) && len(first.Gone)+len(second.Appeared) == 0
-	return undoes && !inDialog(first) && inDialog(second) && lexicon.Declines(second.Targets[0].Name)
 }
 
 func staysOnPage(call nodes.CallRecord) bool {
@@ -142,4 +127,32 @@ func (r *recorder) markOpened(steps []step) {
 			s.Args["opened"] = true
 		}
 	}
+}
+
+// wasMended reports whether the site turned a press down, and took the same form later. The recipe needs only the second press.
+func (r *recorder) wasMended(call nodes.CallRecord) bool {
+	isTurnedDown := func(change executor.Change) bool {
+		return change.Ending == executor.Refused || len(call.Objections) > 0
+	}
+	i := slices.IndexFunc(call.Changes, isTurnedDown)
+	if i < 0 || call.Deed != executor.Pressed || call.Tool == "browser_type" {
+		return false
+	}
+	isLater := false
+	for _, other := range r.calls() {
+		for _, change := range other.Changes {
+			if isLater && change.Ending == executor.Accepted && change.IsSameForm(call.Changes[i]) && (call.Changes[i].Ending == executor.Refused || len(other.Objections) == 0) {
+				return true
+			}
+		}
+		isLater = isLater || slices.Contains(other.Changes, call.Changes[i])
+	}
+	return false
+}
+
+func (r *recorder) calls() (calls []nodes.CallRecord) {
+	for _, entry := range r.Ledger {
+		calls = append(calls, entry.Calls...)
+	}
+	return calls
 }

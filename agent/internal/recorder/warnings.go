@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/loopbody"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
@@ -18,9 +19,6 @@ func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []strin
 	for i, s := range steps {
 		if s.warning != "" {
 			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, s.warning))
-		}
-		if text, _ := s.Args["text"].(string); slices.Contains(r.values.Read, text) {
-			warnings = append(warnings, fmt.Sprintf("step %d types %q, which was read from a page; a replay types that again, whatever the page says then", i+1, text))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
@@ -41,7 +39,7 @@ func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []strin
 	return warnings
 }
 
-const askUser = "ask_user"
+const askUser = loopbody.AskUser
 
 var saysAll = regexp.MustCompile(`(?i)(^|[^\pL])(all|every|each|alle|jede[nmrs]?|tous|toutes|chaque|todos|todas|cada|tutti|tutte|ogni|все|всех|кажд\pL+)($|[^\pL])|所有|全部|每|すべて|모든`)
 

@@ -46,6 +46,8 @@ type ItemMemo struct {
 	// Loop and Key identify the item. A later try at it has the same ones.
 	Loop int    `json:"loop"`
 	Key  string `json:"key"`
+	// Frame is the number that its entries in the ledger have. It is 0 if the item was never begun.
+	Frame int `json:"frame,omitempty"`
 	// Cause is that of the item's failure, and Step the step of the recipe at which it failed.
 	Cause cause.Cause `json:"cause,omitzero"`
 	Step  int         `json:"step,omitempty"`

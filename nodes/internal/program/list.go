@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/loopbody"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
@@ -61,7 +61,7 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 		return nil, fmt.Errorf("%s has %d items, over the limit of %d for a loop", name, len(items), mostItems)
 	}
 
-	made := &list{keys: keysOf(items, added), body: bodyOf(loop.Task), earlier: map[string]ledger.Item{}}
+	made := &list{keys: keysOf(items, added), body: loopbody.Of(loop.Task), earlier: map[string]ledger.Item{}}
 	for _, item := range items {
 		made.items = append(made.items, shape.Encode(item))
 	}
@@ -92,51 +92,6 @@ func keysOf(items []any, added []string) []string {
 		keys[i] = fmt.Sprint(key, "-", seen[key])
 	}
 	return keys
-}
-
-// bodyOf gives each of a model's calls a task and a place of its own, so that a restart can go on between two of them.
-func bodyOf(loop planner.Task) []planner.Task {
-	if IsReplayed(loop) {
-		return loop.Steps
-	}
-	var body []planner.Task
-	place := 0
-	placed := func(task planner.Task) planner.Task {
-		place++
-		task.Place = place
-		return task
-	}
-	for _, task := range loop.Steps {
-		group := placed(planner.Task{Type: planner.Group, Description: task.Description, When: task.When})
-		afterCalls := task // the check or the retrieval that follows the calls
-		afterCalls.When, afterCalls.Calls = "", nil
-		for i, call := range task.Calls {
-			step := planner.Task{Type: planner.Action, Description: task.Description, Calls: []executor.Call{call}, Risky: IsRiskyCall(task, i)}
-			isTheRetrieval := i == len(task.Calls)-1 && executor.TraitsOf(call.Tool).Reads && len(task.Links) == 0 && task.Type != planner.Check
-			if isTheRetrieval {
-				step.As, afterCalls.Type = task.As, planner.Action
-			}
-			group.Steps = append(group.Steps, placed(step))
-		}
-		if afterCalls.Type != planner.Action {
-			group.Steps = append(group.Steps, placed(afterCalls))
-		}
-		body = append(body, group)
-	}
-	return body
-}
-
-// AskUser is the name of the one tool that is the run's own and not the browser's.
-const AskUser = "ask_user"
-
-// IsRiskyCall reports whether a task is marked as risky for its call at an index, which is the last one that can set something off.
-func IsRiskyCall(task planner.Task, index int) bool {
-	for i, call := range slices.Backward(task.Calls) {
-		if call.Tool != AskUser && executor.TraitsOf(call.Tool).Commits {
-			return task.Risky && i == index
-		}
-	}
-	return task.Risky && index == 0
 }
 
 // addFields gives a named list the fields that a loop has read for its items. An item that lacks one gets "".

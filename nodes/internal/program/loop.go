@@ -196,6 +196,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 // outcome completes the record of a frame's item.
 func (f Frame) outcome(item ledger.Item, entries []ledger.Entry) ledger.Item {
 	item.Item, item.Items, item.Changes = f.Item, f.Items, inOrder(f.Changes, f.Items)
+	item.Memo.Frame = f.Number
 	for _, call := range ledger.Calls(f.own(entries)) {
 		item.Calls = append(item.Calls, ledger.CallLine(call))
 	}

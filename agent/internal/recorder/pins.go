@@ -1,0 +1,129 @@
+package recorder
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// A recipe pins a value if it has a text of the day's data that the goal does not name.
+// "Decline the cheapest quote" must not be saved as "decline QU-0028", since tomorrow another quote is the cheapest.
+
+var wordsAndNumbers = regexp.MustCompile(`\pL+|\pN+`)
+
+// isNamedIn reports whether a goal names a text: by all of its numbers if it has some, and else by half of its words.
+func isNamedIn(goal, text string) bool {
+	known := wordsAndNumbers.FindAllString(words.Fold(goal), -1)
+	sought := digits.FindAllString(text, -1)
+	needed := len(sought)
+	if needed == 0 {
+		sought = letters.FindAllString(words.Fold(text), -1)
+		needed = (len(sought) + 1) / 2
+	}
+	found := slices.DeleteFunc(sought, func(word string) bool {
+		return !slices.ContainsFunc(known, func(other string) bool { return strings.TrimLeft(other, "0") == strings.TrimLeft(word, "0") })
+	})
+	return len(found) >= needed || strings.Contains(words.Fold(goal), words.Fold(text))
+}
+
+// suspects returns the texts of the day's data by which the steps find their records. A record that the goal names has none.
+func (r *recorder) suspects(steps []step) (suspects []string) {
+	for _, s := range steps {
+		if !slices.ContainsFunc(s.pins, func(text string) bool { return isNamedIn(r.goal(), text) }) {
+			suspects = append(suspects, s.pins...)
+		}
+	}
+	return suspects
+}
+
+// Pins returns a sentence for each value of today's that a recipe for a run pins. The suspects are those of the run's draft.
+func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
+	goal, pages := run.goal(), words.Fold(strings.Join(run.Pages, "\n"))
+	for i, s := range made.AllSteps() {
+		pin := func(format, text string) {
+			if sentence := fmt.Sprintf("step %d "+format, i+1, text); !slices.Contains(pins, sentence) {
+				pins = append(pins, sentence)
+			}
+		}
+		aim := words.Fold(aimOf(s))
+		for _, suspect := range suspects {
+			if strings.Contains(aim, words.Fold(suspect)) {
+				pin("acts on %q whatever the page has tomorrow, and the goal does not name that", suspect)
+			}
+		}
+		if text, isText := s.Args["text"].(string); isText && s.Tool == "browser_type" {
+			text = strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
+			isData := digits.MatchString(text) || strings.Contains(pages, words.Fold(text)) || slices.Contains(textsRead(run), text)
+			if isData && !isNamedIn(goal, text) {
+				pin("types %q whatever the page says tomorrow, and the goal does not name that", text)
+			}
+		}
+		if address, isText := s.Args["url"].(string); isText && !template.HasWildcard(address) && len(template.All(address)) == 0 {
+			record := strings.Join(recordInAddress.FindAllString(strings.TrimPrefix(address, weburl.Origin(address)), -1), " ")
+			if !isNamedIn(goal+" "+strings.TrimPrefix(run.URL, weburl.Origin(run.URL)), record) {
+				pin("opens %q whatever the page has tomorrow, and the goal does not name that record", address)
+			}
+		}
+		for _, literal := range quoted.FindAllString(s.ForEach+" "+s.When, -1) {
+			if digits.MatchString(literal) && !isNamedIn(goal, literal) {
+				pin("compares with %s, which the goal does not name", literal)
+			}
+		}
+	}
+	return pins
+}
+
+var (
+	quoted = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	// recordInAddress is a segment of a path that ends in a number, such as /7 or /QU-28, or the parameter id.
+	recordInAddress = regexp.MustCompile(`/(?:[\w]+-)?\d+\b|[?&]id=\d+`)
+)
+
+// aimOf joins the texts by which a step chooses its record.
+func aimOf(s recipe.Step) string {
+	texts := []string{s.ForEach, s.When}
+	shape.Rewrite(shape.Decode(shape.Encode([]any{s.Target, s.To, s.Links, s.Args["target"], s.Args["url"], s.Args["values"]})), func(text string) string {
+		texts = append(texts, text)
+		return text
+	})
+	return strings.Join(texts, "\n")
+}
+
+func textsRead(run Run) (texts []string) {
+	for _, e := range run.Extracted {
+		shape.Rewrite(shape.Decode(e.Data), func(text string) string {
+			texts = append(texts, text)
+			return text
+		})
+	}
+	return texts
+}
+
+// Unread returns the facts that a run's answer has from the page's evidence, and that a replay's result lacks.
+// A model can answer from what it sees, but a replay gives only what its steps read.
+func Unread(run Run, replayed string) (facts []string) {
+	if len(operationsOf(withLateChanges(run.Ledger, run.Changes))) > 0 || len(run.Downloads) > 0 {
+		return nil // its answer only tells of the work
+	}
+	given := sight.Of(run.Answer, string(run.Data))
+	for _, quote := range run.Verified {
+		for _, fact := range slices.Concat(number.FindAllString(quote, -1), cells.Split(quote)) {
+			isOwn := given.Shows(fact) && !isNamedIn(run.goal(), fact)
+			if isOwn && !sight.Of(replayed).Shows(fact) && !slices.Contains(facts, fact) {
+				facts = append(facts, fact)
+			}
+		}
+	}
+	return facts
+}
+
+var number = regexp.MustCompile(`\d+(?:[.,]\d+)*`)

@@ -160,7 +160,7 @@ func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 	assert.Greater(t, alone, seeds/2)
 
 	change(members(0, false))
-	assert.Regexp(t, `^recipe step 2 \(browser_click button "Suspend" in "Bo"\) failed`, r.replay(saved, map[string]string{"who": "Bo"}).Reason)
+	assert.Regexp(t, `^Click the button "Suspend" in "Bo" \(step 2\) failed`, r.replay(saved, map[string]string{"who": "Bo"}).Reason)
 	_, err := agent.Run(t.Context(), r.config, agent.Goal{Recipe: saved, Vars: map[string]string{"who": ""}})
 	assert.ErrorIs(t, err, agent.ErrNotStarted)
 	change(members(0, true))

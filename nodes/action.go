@@ -72,7 +72,7 @@ func (r *run) advance(ctx context.Context, s *State) error {
 func (r *run) startTask(s *State, ready program.Event) {
 	task := s.Tasks[0]
 	s.Current = ready.Entry
-	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, task.Description), RecipeStep: task.Origin.Step})
+	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, s.Current.Description), RecipeStep: task.Origin.Step})
 	if s.Current.Error != "" {
 		return
 	}

@@ -39,9 +39,16 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return nil
 	}
 
+	needsAccount := finish.Checked && finish.Answer == ""
+	if needsAccount {
+		finish.Answer = s.account()
+	}
 	err := cmp.Or(unfilled, m.CheckItems(), onAPart)
 	if err == nil {
 		err = r.prove(ctx, s, &finish)
+	}
+	if needsAccount { // again, since the proof has waited for late changes
+		finish.Answer = s.account()
 	}
 	switch {
 	case fatal(ctx, err):
@@ -83,6 +90,8 @@ func (s *State) isBackedByProgram() bool {
 	}
 	return false
 }
+
+func (s *State) account() string { return ledger.Account(s.Extracted, s.Outcomes(), s.Changes()) }
 
 // lastCause returns the cause of what most likely made the planner give up.
 func (s *State) lastCause() Cause {

@@ -98,6 +98,7 @@ type Retrieved struct {
 	Evidence []string
 	Origin   Origin
 	Language string // the lang attribute of its page
+	IsPart   bool   // it is a list that lacks items
 }
 
 // A Plan holds tasks, a finish, or both. With both, the finish counts only if
@@ -175,6 +176,7 @@ type Finish struct {
 	Data     json.RawMessage `json:"data,omitempty"`
 	Evidence []string        `json:"evidence,omitempty"`
 	// Checked says that code has made the claim, from checks that have just held, so it needs no quotes. No model can set it.
+	// If such a finish has no answer, the run gives an account of what it did.
 	Checked bool `json:"checked,omitempty"`
 }
 

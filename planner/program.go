@@ -25,7 +25,7 @@ func Grouped(tasks []Task) []Task {
 		if !joins || task.Type == Group || grouped[len(grouped)-1].ForEach != list {
 			loop := Task{Type: Group, Description: "for each of " + list, ForEach: list, Origin: task.Origin, Place: task.Place}
 			if task.Origin.Step > 0 {
-				loop.Description = fmt.Sprintf("recipe step %d (%s)", task.Origin.Step, loop.Description)
+				loop.Description = fmt.Sprintf("Go through %s (step %d)", list, task.Origin.Step)
 			}
 			grouped = append(grouped, loop)
 		}

@@ -27,6 +27,7 @@ type console struct {
 	started                    time.Time
 	mu                         sync.Mutex     // several runs may share the console
 	lastCall                   nodes.Progress // of the task in hand
+	recipeStep                 string         // the description of that task, if it is a step of a recipe and has not been shown yet
 	good, bad, warn, dim, bold lipgloss.Style
 }
 
@@ -72,11 +73,16 @@ func (c *console) progress(p nodes.Progress) {
 		c.say("%s %s%s", c.bold.Render(fmt.Sprintf("step %d", p.Step)), text, took)
 	case nodes.TaskStarted:
 		c.lastCall = nodes.Progress{}
-		if p.RecipeStep == 0 { // a recipe's step is its one call
+		if c.recipeStep = ""; p.RecipeStep == 0 {
 			c.say("  %s", text)
+		} else {
+			_, c.recipeStep, _ = strings.Cut(text, ": ") // after the task's type
 		}
 	case nodes.CallFinished:
 		c.lastCall = p
+		if c.recipeStep != "" { // such a step is its one call
+			text, c.recipeStep = c.recipeStep, ""
+		}
 		c.say("    %s %s%s%s", c.markOf(p), text, outcome, took)
 	case nodes.TaskFinished:
 		// A task's end is news only if its calls have not told of it.

@@ -39,7 +39,7 @@ func TestAStepThatNoLongerFitsFailsOrIsHealedAndUpdated(t *testing.T) {
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<form method=post action=/submit><button>Keep</button></form>`})
 	u.write("r.yaml", "version: 1\ngoal: Save\nurl: "+site.URL+"\nsteps:\n  - tool: browser_click\n    target: {role: button, name: Save}\nchecks: [Thank you]\n")
 	keyless := u.env
-	assert.Contains(t, u.run(1, "replay", "r.yaml").log.String(), `recipe step 1 (browser_click button "Save") failed`)
+	assert.Contains(t, u.run(1, "replay", "r.yaml").log.String(), `Click the button "Save" (step 1) failed`)
 	u.model(func(p Prompt) any { return Pass("Kept.", "Thank you", Act(Click(p.Ref(`button "Keep"`)))) })
 	u.run(0, "replay", "r.yaml", "--update")
 	u.env = keyless

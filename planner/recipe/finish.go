@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/graphrun/graphrun/internal/expression"
@@ -15,16 +14,16 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// finish makes the answer and the data afresh, from what this run has read.
+// finish makes the answer and the data afresh, from what this run has read. What it leaves empty, the nodes fill in:
+// the answer with an account of the run, and the data with all that was read.
 func (p *replay) finish(request planner.PlanRequest) *planner.Finish {
-	var lines []string
-	for _, r := range request.Retrieved {
-		lines = append(lines, fmt.Sprintf("- %s: %s", cmp.Or(r.Origin.Title, r.Task), describe(shape.Decode(r.Data))))
-	}
-	finish := &planner.Finish{Status: planner.Passed, Checked: true, Answer: cmp.Or(strings.Join(lines, "\n"), "The recipe's steps ran, and its checks hold.")}
+	finish := &planner.Finish{Status: planner.Passed, Checked: true}
 	var missing error
 	if p.Answer != "" {
 		finish.Answer, missing = p.scope(request).Fill(p.Answer, template.Verbatim)
+	}
+	if p.Data == nil && p.readsSeveralValues() {
+		finish.Data = underNames(request.Retrieved)
 	}
 	if p.shapesData() {
 		finish.Data = shape.Encode(shape.Replace(shape.Decode(shape.Encode(p.Data)), func(text string) any {
@@ -85,18 +84,4 @@ func (p *replay) valueOf(text string, request planner.PlanRequest) (any, error) 
 		return nil, fmt.Errorf("the recipe's data needs %s, and %w, or use {{read:%d}} to get it as text", text, err, placeholder.Index)
 	}
 	return number, nil
-}
-
-func describe(value any) string {
-	switch v := value.(type) {
-	case []any:
-		return fmt.Sprintf("%d items", len(v))
-	case shape.Object:
-		var parts []string
-		for _, m := range v {
-			parts = append(parts, m.Key+": "+describe(m.Value))
-		}
-		return strings.Join(parts, "; ")
-	}
-	return fmt.Sprint(value)
 }

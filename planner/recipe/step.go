@@ -24,13 +24,17 @@ func (s Step) isInDialog() bool {
 
 func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
-// tasks returns the steps, and then the checks, as a plan. The variables are put into the words that describe each task.
+// tasks returns the steps, and then the checks, as a plan.
 func (r *Recipe) tasks(vars map[string]string) []planner.Task {
-	steps := slices.Clone(r.Steps)
-	for _, text := range r.Checks {
-		steps = append(steps, Step{Check: &executor.Condition{Text: text}})
+	last := 0
+	tasks := tasksOf(r.Steps, vars, &last)
+	for i, text := range r.Checks {
+		check := Step{Check: &executor.Condition{Text: text}}
+		task := check.task(last+i+1, vars)
+		task.Description = fmt.Sprintf("%s (check %d)", check.describe(), i+1)
+		tasks = append(tasks, task)
 	}
-	return tasksOf(steps, vars, new(int))
+	return tasks
 }
 
 // tasksOf numbers steps in the order of the file, going on from the last number.
@@ -38,10 +42,7 @@ func tasksOf(steps []Step, vars map[string]string, last *int) []planner.Task {
 	var tasks []planner.Task
 	for _, step := range steps {
 		*last++
-		task := step.task(*last)
-		task.Description = template.Fill(task.Description, vars, template.Verbatim)
-		task.Origin.Title = template.Fill(task.Origin.Title, vars, template.Verbatim)
-		task.Expect = withoutEmptyVars(task.Expect, vars)
+		task := step.task(*last, vars)
 		task.Steps = tasksOf(step.Steps, vars, last)
 		task.Else = tasksOf(step.Else, vars, last)
 		tasks = append(tasks, task)
@@ -62,7 +63,7 @@ func withoutEmptyVars(check executor.Condition, vars map[string]string) executor
 	return check
 }
 
-func (s Step) task(number int) planner.Task {
+func (s Step) task(number int, vars map[string]string) planner.Task {
 	var task planner.Task
 	title := s.Retrieve
 	switch {
@@ -71,7 +72,7 @@ func (s Step) task(number int) planner.Task {
 	case s.isGroup():
 		task, title = planner.Task{Type: planner.Group}, "for each of "+s.ForEach
 	case s.Check != nil:
-		task, title = planner.Task{Type: planner.Check, Expect: *s.Check, Otherwise: s.Otherwise}, "check"
+		task, title = planner.Task{Type: planner.Check, Expect: withoutEmptyVars(*s.Check, vars), Otherwise: s.Otherwise}, "check"
 	case s.Retrieve != "":
 		task = planner.Task{Type: planner.Retrieval, Links: slices.Clone(s.URLs), Whole: s.Whole}
 		for _, link := range s.Links {
@@ -82,11 +83,15 @@ func (s Step) task(number int) planner.Task {
 	}
 	task.As, task.ForEach, task.When, task.Place = s.As, s.ForEach, s.When, number
 	task.Did = s.Did
-	task.Origin = planner.Origin{Step: number, Title: title}
-	task.Description = fmt.Sprintf("recipe step %d (%s)", number, title)
+	task.Origin = planner.Origin{Step: number, Title: template.Fill(title, vars, template.Verbatim)}
+	task.Description = fmt.Sprintf("%s (step %d)", s.describe(), number)
+	if s.isGroup() { // the description of any other task gets its values when that task runs
+		task.Description = template.Fill(task.Description, vars, template.Verbatim)
+	}
 	return task
 }
 
+// title is what the value of a call goes by in the answer and the data.
 func (s Step) title() string {
 	if given := cmp.Or(s.As, s.Description); given != "" {
 		return given

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 )
@@ -67,16 +66,9 @@ func (r *Recipe) fromVersion1(secrets []string) {
 
 // fromVersion2 keeps the form of the data. Up to version 2, several reads were joined into one list, and lost their names.
 func (r *Recipe) fromVersion2() {
-	mayRead := func(s Step) bool { return s.reads() || s.Tool != "" && !isBuiltIn(s.Tool) }
-	reading := slices.DeleteFunc(r.AllSteps(), func(s Step) bool { return !mayRead(s) })
-	readsSeveralPages := slices.ContainsFunc(reading, func(s Step) bool { return len(s.Links)+len(s.URLs) > 1 })
-	if r.Data == nil && (len(reading) > 1 || readsSeveralPages) {
+	if r.Data == nil && r.readsSeveralValues() {
 		r.Data = template.AllRead
 	}
-}
-
-func isBuiltIn(tool string) bool {
-	return slices.ContainsFunc(builtInTools(), func(t executor.Tool) bool { return t.Name == tool })
 }
 
 // withTexts returns a copy of a part of a recipe with each of its texts changed, or the part itself if none changes.

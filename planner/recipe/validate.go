@@ -106,7 +106,7 @@ func (s Step) validate(tools []executor.Tool) error {
 	case s.Tool != "" && !strings.HasPrefix(s.Tool, "browser_") && s.Target == nil && !slices.ContainsFunc(tools, func(t executor.Tool) bool { return t.Name == s.Tool }):
 		return nil // an embedder's own, checked when it runs
 	}
-	return s.task(0).Validate(tools)
+	return s.task(0, nil).Validate(tools)
 }
 
 // declares finds a {{name}} that is neither a variable nor a secret.

@@ -3,6 +3,7 @@ package recorder
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -42,10 +43,22 @@ func (r *recorder) data() any {
 	if shape.IsEmpty(data) {
 		return nil
 	}
-	if form := trace("", data); traced && (form != "{{read:1}}" || len(r.Extracted) > 1 || r.Schema != nil) {
+	if form := trace("", data); traced && (r.Schema != nil || !isEachReadInTurn(form, len(r.Extracted))) {
 		return form
 	}
 	return nil
+}
+
+// isEachReadInTurn reports whether a form only lists what was read. With no form, a replay gives that too, and with the names.
+func isEachReadInTurn(form any, reads int) bool {
+	if reads == 1 {
+		return form == "{{read:1}}"
+	}
+	each := make([]any, reads)
+	for i := range each {
+		each[i] = fmt.Sprintf("{{read:%d}}", i+1)
+	}
+	return reflect.DeepEqual(form, each)
 }
 
 // readsOf returns the placeholders of the reads that gave a value. Of several, it prefers those named as its key is.

@@ -32,6 +32,8 @@ type Extracted struct {
 	Label string `json:"label,omitempty"`
 	// Series is the same for the pages of one list. Its form is not public.
 	Series string `json:"series,omitempty"`
+	// Columns are the fields of a list that code has read, if the list has no items to show them.
+	Columns []string `json:"columns,omitempty"`
 	// Added names the fields that a loop has added to the items of the list.
 	Added []string `json:"added,omitempty"`
 

@@ -123,7 +123,7 @@ func Past(ledger []Entry) []planner.Past {
 func Retrieved(all []Extracted) []planner.Retrieved {
 	retrieved := make([]planner.Retrieved, len(all))
 	for i, e := range all {
-		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin, Language: e.Language}
+		retrieved[i] = planner.Retrieved{Task: e.Task, Name: e.Name, Data: e.Data, Evidence: e.Evidence, Origin: e.Origin, Language: e.Language, IsPart: Lack(e) != nil}
 	}
 	return retrieved
 }

@@ -135,6 +135,7 @@ func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
 		return Event{}, false
 	}
 
+	task.Description = m.described(task)
 	event := Event{Kind: TaskReady, Entry: m.entryFor(task)}
 	if err == nil {
 		m.Began = cmp.Or(m.Began, time.Now())

@@ -105,6 +105,20 @@ func namesIn(tasks []planner.Task) (names []string) {
 	return names
 }
 
+// described returns the description of a recipe's step with the values in it. Braces that have no value stay as they are.
+func (m *Machine) described(task planner.Task) string {
+	if !IsReplayed(task) || task.Type == planner.Group || !strings.Contains(task.Description, "{{") {
+		return task.Description
+	}
+	scope := m.Scope(task)
+	return template.Replace(task.Description, func(p template.Placeholder) string {
+		if value, err := scope.Fill(p.String(), words.OneLine); err == nil {
+			return words.Cut(value, 200)
+		}
+		return p.String()
+	})
+}
+
 // expand is the first stage of a call: it puts the values into a task's texts.
 func (m *Machine) expand(task planner.Task) (_ planner.Task, err error) {
 	scope, written, aimsByValue := m.Scope(task), task.Calls, false

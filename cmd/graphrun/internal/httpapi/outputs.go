@@ -83,7 +83,7 @@ func (a *api) getData(ctx context.Context, in *ofRun) (*file, error) {
 		return nil, err
 	}
 	table := report.DataTable(result)
-	if len(table.Rows) == 0 {
+	if len(table.Columns) == 0 {
 		return nil, &service.Refusal{Kind: service.NotFound, Message: fmt.Sprintf("the run is %s, and has no rows of data", result.Status)}
 	}
 	return &file{ContentType: "text/csv; charset=utf-8", Disposition: attachment(in.ID + ".csv"), Body: table.CSV()}, nil

@@ -3,7 +3,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -27,7 +26,7 @@ func Text(result agent.Result) string {
 		for _, e := range result.Extracted {
 			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", nameOf(e), e.URL, indented(e.Data)))
 		}
-	case isAllThatWasRead(result):
+	case isAllThatWasRead(result) || namesEach(result):
 		for _, e := range result.Extracted {
 			if text, isText := shape.Decode(e.Data).(string); !isText || !strings.Contains(result.Answer, nameOf(e)+": "+text) {
 				parts = append(parts, nameOf(e)+":\n"+indented(e.Data))
@@ -61,9 +60,6 @@ func notDone(items []nodes.Item) (lines []string) {
 // Goal returns a goal's text with its variables' values.
 func Goal(goal agent.Goal) string { return template.Fill(goal.Text, goal.Vars, template.Verbatim) }
 
-// nameOf returns the name under which something was read.
-func nameOf(e nodes.Extracted) string { return cmp.Or(e.Origin.Title, e.Task) }
-
 // isAllThatWasRead reports whether a result's data only repeats its retrievals, with their names lost.
 func isAllThatWasRead(result agent.Result) bool {
 	var all []any
@@ -76,6 +72,15 @@ func isAllThatWasRead(result agent.Result) bool {
 	}
 	data := shape.Encode(shape.Decode(result.Data))
 	return len(all) > 0 && (bytes.Equal(data, shape.Encode(all)) || len(all) == 1 && bytes.Equal(data, shape.Encode(all[0])))
+}
+
+// namesEach reports whether a result's data has just the values that it has read, each under its name.
+func namesEach(result agent.Result) bool {
+	var read shape.Object
+	for _, e := range result.Extracted {
+		read = read.With(nameOf(e), shape.Decode(e.Data))
+	}
+	return len(read) > 0 && bytes.Equal(shape.Encode(shape.Decode(result.Data)), shape.Encode(read))
 }
 
 func indented(data json.RawMessage) string {
@@ -96,22 +101,26 @@ func dataOf(result agent.Result) json.RawMessage {
 // LosesRows reports whether the file is a table, and the run has no data to put in place of its rows.
 // An empty list from a run that passed is data.
 func LosesRows(path string, result agent.Result) bool {
+	return strings.EqualFold(filepath.Ext(path), ".csv") && !HasTable(result)
+}
+
+// HasTable reports whether a result has rows of data, or has passed and found that there are none.
+func HasTable(result agent.Result) bool {
 	data := dataOf(result)
 	foundNone := result.Status == planner.Passed && string(data) != "{}" && shape.Decode(data) != nil
-	return strings.EqualFold(filepath.Ext(path), ".csv") && len(layOut(data).Rows) == 0 && !foundNone
+	return foundNone || len(DataTable(result).Rows) > 0
 }
 
 // As returns the result in the format that a file's name asks for.
 func As(path string, result agent.Result) ([]byte, error) {
-	data := dataOf(result)
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
 		return []byte(indented(shape.Encode(result)) + "\n"), nil
 	case ".md":
-		return []byte(markdown(result, layOut(data))), nil
+		return []byte(markdown(result, DataTable(result))), nil
 	case ".csv":
-		if t := layOut(data); len(t.Rows) > 0 {
-			return t.CSV(), nil
+		if HasTable(result) {
+			return DataTable(result).CSV(), nil
 		}
 		return Table{[]string{"status", "answer"}, [][]string{{string(result.Status), result.Answer}}}.CSV(), nil
 	}

@@ -18,18 +18,20 @@ type Table struct {
 	Rows    [][]string `json:"rows"`
 }
 
-// DataTable returns a result's data as a table. Single values that were read make one row, each under its name.
+// DataTable returns a result's data as a table. Values that were read keep their names, and an empty list its headings.
 func DataTable(result agent.Result) Table {
-	var named shape.Object
-	for _, e := range result.Extracted {
-		if text, isText := shape.Decode(e.Data).(string); isText {
-			named = append(named, shape.Member{Key: nameOf(e), Value: text})
+	if named := namedValues(result); named != nil {
+		return layOutNamed(named, result)
+	}
+	table := layOut(dataOf(result))
+	if len(table.Rows) == 0 {
+		for _, e := range result.Extracted {
+			if len(e.Columns) > 0 {
+				table.Columns = e.Columns
+			}
 		}
 	}
-	if len(named) == len(result.Extracted) && isAllThatWasRead(result) {
-		return TableOf([]shape.Object{named})
-	}
-	return layOut(dataOf(result))
+	return table
 }
 
 // layOut lays data out with a record to a row. A list that is an object's only member counts as the data.
@@ -44,13 +46,18 @@ func layOut(data json.RawMessage) Table {
 	if !isList && !shape.IsEmpty(value) {
 		items = []any{value}
 	}
+	return TableOf(recordsOf(items, "value"))
+}
+
+// recordsOf makes a record of each item that is a plain value, with that value under the key.
+func recordsOf(items []any, key string) []shape.Object {
 	records := make([]shape.Object, len(items))
 	for i, item := range items {
 		if records[i], _ = item.(shape.Object); records[i] == nil {
-			records[i] = shape.Object{{Key: "value", Value: item}}
+			records[i] = shape.Object{{Key: key, Value: item}}
 		}
 	}
-	return TableOf(records)
+	return records
 }
 
 // TableOf gives each key of the records a column. A key that one record has twice gets two.
@@ -107,6 +114,9 @@ var (
 
 // CSV puts an apostrophe before each cell that a spreadsheet would run.
 func (t Table) CSV() []byte {
+	if len(t.Columns) == 0 {
+		return []byte{}
+	}
 	var b bytes.Buffer
 	w := csv.NewWriter(&b)
 	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {

@@ -23,7 +23,7 @@ export function linesOfEvents(events: RunEvent[]): Line[] {
         lines.push(task);
         break;
       case 'call_finished':
-        if (task && isOfRecipe) Object.assign(task, { text: plainly(text), details: [outcome] }); // such a task is its one call
+        if (task && isOfRecipe) task.details.push(outcome); // such a task is its one call
         else task?.details.push(outcome ? `${plainly(text)} → ${outcome}` : plainly(text));
         break;
       case 'task_finished':

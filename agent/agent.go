@@ -51,6 +51,8 @@ type Config struct {
 	StorageFile string
 	// Screenshots stores a picture after each task, for [LoadTrace]. No model sees it.
 	Screenshots bool
+	// NoRecording keeps no recording of what the sites answered, so that [Prove] calls each recipe of the run unproven.
+	NoRecording bool
 	// Extend, if set, may add nodes to the graph before it is compiled.
 	Extend func(*graph.Builder[nodes.State])
 	// OnProgress, if set, hears of each plan, task and call.

@@ -53,6 +53,7 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	if r.storage != nil {
 		config.Storage = r.storage
 	}
+	config = r.withRecorder(ctx, s, config)
 	r.nodes.Browser, err = executor.Open(ctx, config)
 	if err == nil && r.Control != nil {
 		r.Control.change(func() { r.Control.screen = r.nodes.Browser.Screen() })
@@ -67,6 +68,7 @@ func (r *runner) closeBrowser() {
 	if r.nodes.Browser != nil {
 		_ = r.nodes.Browser.Close() // the run's outcome does not depend on it
 		r.nodes.Browser = nil
+		r.finishRecording()
 	}
 }
 

@@ -21,6 +21,8 @@ type concealer struct {
 	tokens conceal.Tokens
 	names  []string // those that the passwords were given
 	vars   []string // the variables that hold one
+	// values has the passwords by those names and variables.
+	values map[string]string
 
 	// inData masks only the passwords that the user gave. One that the run has read or made up may be what the user asked for.
 	inData, elsewhere func(string) string
@@ -28,7 +30,7 @@ type concealer struct {
 
 // newConcealer goes by what a run has typed and opened. The names of its secrets are taken already.
 func newConcealer(goal Goal, s nodes.State, secrets []string) *concealer {
-	c := &concealer{tokens: conceal.Tokens{Witnessed: s.Memo.Secrets.Tokens}}
+	c := &concealer{tokens: conceal.Tokens{Witnessed: s.Memo.Secrets.Tokens}, values: map[string]string{}}
 	c.tokens.Learn([]any{goal, goal.start(), s.Goal, s.Ledger, s.Current, s.Items, s.Page, s.Question, s.Reason})
 	c.tokens.LearnData(s.Answer)
 	c.tokens.LearnData(s.Data)
@@ -95,6 +97,9 @@ func (c *concealer) name(value, base string, vars map[string]string, secrets []s
 		}
 	}
 	c.names = append(c.names, name)
+	for _, holder := range append(holders, name) {
+		c.values[holder] = value
+	}
 	return name
 }
 

@@ -101,7 +101,7 @@ func (r *runner) configureNodes(s nodes.State) {
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
-		OnProgress: r.OnProgress, AfterCall: r.keepSession,
+		OnProgress: r.OnProgress, AfterCall: r.afterCall,
 	}
 	if r.goal.Timezone != "" {
 		r.nodes.Timezone, _ = time.LoadLocation(r.goal.Timezone) // the goal has been checked
@@ -115,9 +115,12 @@ func (r *runner) configureNodes(s nodes.State) {
 }
 
 func (r *runner) planner() planner.Planner {
+	if r.proving != nil {
+		return recordedPlanner{r.goal.Recipe.Planner(r.goal.Vars, nil), r.Browser.StandIn}
+	}
 	var model planner.Planner
 	if r.Planner.Model != nil {
-		model = droppable{planner.New(r.Planner), r}
+		model = notingPlanner{droppable{planner.New(r.Planner), r}, r}
 	}
 	if r.goal.Recipe == nil {
 		return model

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/recording"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
@@ -32,6 +33,9 @@ type runner struct {
 	awaitsVerdict bool
 	restarts      int
 	storage       []byte // the cookies as last stored
+
+	recorder *recording.Recorder // nil if the run is not recorded
+	proving  *proving            // set if the run is a proof
 }
 
 var errTimedOut = errors.New("timed out")
@@ -154,7 +158,7 @@ func (r *runner) continuing(stored Stored, next Continuation) (_ []graph.RunOpti
 
 // run opens a browser, and has walk take the graph as far as it goes.
 func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Graph[nodes.State]) (nodes.State, error)) (Result, error) {
-	if err := r.needModel(r.goal); err != nil {
+	if err := r.needModel(r.goal); err != nil && r.proving == nil {
 		return notStarted(r.id, err)
 	}
 	if r.Timeout > 0 {

@@ -41,9 +41,11 @@ func (b *Browser) Await(ctx context.Context, c Condition, wait time.Duration) er
 		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil || b.refusal != nil {
 			return cmp.Or(b.takeRefusal(), unmet)
 		}
+		skipped := b.skipAhead(ctx)
 		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
 			return err
 		}
+		deadline = deadline.Add(-skipped)
 	}
 }
 
@@ -104,6 +106,7 @@ func waitFor(ctx context.Context, c *callRun, a *waitArgs) error {
 func (c *callRun) pause(ctx context.Context, d time.Duration) error {
 	const interval = 250 * time.Millisecond
 	for deadline := time.Now().Add(d); time.Now().Before(deadline); {
+		deadline = deadline.Add(-c.skipAhead(ctx))
 		if err := sleep(ctx, min(interval, time.Until(deadline))); err != nil {
 			return err
 		}

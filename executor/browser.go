@@ -73,6 +73,7 @@ type Browser struct {
 	window    window
 	results   *results // of the last search, while its page is open
 	downloads []string
+	recording recordingState
 }
 
 // Open starts a browser with one blank tab. The context bounds only the start.
@@ -106,7 +107,11 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.installDriver(ctx); err != nil {
+	if err = b.startRecording(ctx); err == nil {
+		err = b.installDriver(ctx)
+	}
+	if err != nil {
+		b.closeProxy()
 		if config.Within == nil {
 			_ = b.server.Close()
 		}
@@ -125,6 +130,8 @@ func (c Config) serverOptions() server.Options {
 // Close ends the session. Of a browser that it did not start, it closes only our own tabs.
 func (b *Browser) Close() error {
 	c := b.config
+	b.endRecording()
+	defer b.closeProxy()
 	// The pages of a read-only browser are closed while its guard still stands, since they may send something as they go.
 	if c.MCPURL != "" || c.CDPURL != "" || c.Within != nil || c.ReadOnly {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/recording"
 )
 
 // Config says how to open a browser. Its zero value starts an installed Chrome,
@@ -75,6 +76,10 @@ type Config struct {
 	SearchURLs []string
 	// SearchAPIKey is a key of the Brave Search API, and SearchAPIURL another endpoint for it.
 	SearchAPIKey, SearchAPIURL string
+	// Recorder keeps what the sites answer, and StandIn answers in their place, so that no request leaves the browser.
+	// The agent package sets them, to prove recipes. Their form is not public.
+	Recorder *recording.Recorder
+	StandIn  *recording.StandIn
 	// Logger hears of the installation. By default nothing is logged.
 	Logger *slog.Logger
 }

@@ -68,12 +68,13 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	if c.ReadOnly {
 		sockets.Words = slices.Concat(lexicon.PathWords(), lexicon.WritingWords(), []string{"mutation"})
 	}
-	return json.Marshal(protocol.Config{
+	config := protocol.Config{
 		ID: b.id, Guest: c.MCPURL+c.CDPURL != "", Attached: c.CDPURL != "", Nested: c.Within != nil, Options: options,
 		Fence: fence, ReadOnly: c.ReadOnly, WriteWords: lexicon.PathWords(), LinkWords: lexicon.LinkWords(), Sockets: sockets,
 		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia,
 		Storage: rewriteValues(c.Storage, b.redactor.unstow), PageScript: pageScript,
-	})
+	}
+	return json.Marshal(b.withRecording(config))
 }
 
 // A driverTurn is one order on its way, with what Go must remember until the reply comes.
@@ -137,6 +138,7 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 	if err != nil {
 		return protocol.Reply{}, err
 	}
+	b.noteCodes(data)
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, fmt.Errorf("%w: it has not answered for %v", ErrLost, opTimeout))
 	defer cancel()
 	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun.drivers[%q](%s)", b.id, data))
@@ -150,6 +152,7 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 	if err != nil {
 		return protocol.Reply{}, err
 	}
+	raw = b.record(&reply, raw)
 	for _, event := range reply.Status.Events {
 		if event.Kind == protocol.DownloadSaved {
 			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, event.Text))

@@ -16,6 +16,8 @@ type requestLog struct {
 	known   map[int]*request
 	// failed has the Values of the changes that did not work, since a page may try those again by itself.
 	failed map[string]bool
+	// onChange, if set, hears of each report of a change.
+	onChange func(Change)
 }
 
 type request struct {
@@ -82,6 +84,9 @@ func (l *requestLog) hear(r traffic.Request, into *Activity) {
 		into.Changes = withChange(into.Changes, change)
 		if change.Ending == Accepted && !change.Lookup {
 			into.News.Saved = append(into.News.Saved, known.Carries...)
+		}
+		if l.onChange != nil {
+			l.onChange(change)
 		}
 		known.isChange, known.open = true, r.Open
 		if !r.Open && change.Ending != Accepted {

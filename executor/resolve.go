@@ -68,6 +68,7 @@ func (c *callRun) retry(ctx context.Context, wait time.Duration, search func() e
 			return err
 		}
 		from := c.now
+		start = start.Add(-c.skipAhead(ctx))
 		looks = append(looks, time.Now())
 		if err := c.look(ctx, min(pollWait, time.Until(deadline))); err != nil {
 			return err

@@ -105,13 +105,18 @@ func (s Secret) valueFor(address string) (string, error) {
 		misuse := fmt.Errorf("refused: the secret %s is only for %s, and this is %s", s.Name, s.Host, cmp.Or(hostPort(address), "no web page"))
 		return "", cause.SecretMisused.About(s.Name + "@" + cmp.Or(hostOf(address), "HOST")).Wrap(misuse)
 	}
+	return s.valueAt(time.Now())
+}
+
+// valueAt returns the value, or the one-time code that it gives at a time.
+func (s Secret) valueAt(at time.Time) (string, error) {
 	seed, options := strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Digits: otp.DigitsSix}
 	if key, err := otp.NewKeyFromURL(s.Value); err == nil && strings.HasPrefix(s.Value, "otpauth://") {
 		seed, options = key.Secret(), totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()}
 	} else if !strings.HasSuffix(strings.ToUpper(s.Name), "TOTP") {
 		return s.Value, nil
 	}
-	code, err := totp.GenerateCodeCustom(seed, time.Now(), options)
+	code, err := totp.GenerateCodeCustom(seed, at, options)
 	if err != nil {
 		return "", fmt.Errorf("the secret %s is not a TOTP secret in base32", s.Name)
 	}

@@ -32,6 +32,10 @@ type Config struct {
 	BlockMedia bool     `json:"blockMedia"`
 	// Storage is the storage state to start with, or null.
 	Storage json.RawMessage `json:"storage"`
+	// Records is true if replies are to have the exchanges with the sites.
+	Records bool `json:"records"`
+	// StandIn is set if a recording stands in for the sites. Options then have its proxy.
+	StandIn *StandInConfig `json:"standIn,omitempty"`
 	// PageScript is the script that runs in every frame.
 	PageScript string `json:"pageScript"`
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/internal/conceal"
+	"github.com/graphrun/graphrun/internal/recording"
 	"github.com/graphrun/graphrun/internal/sight"
 )
 
@@ -137,6 +138,8 @@ type Reply struct {
 	FirstRequest int               `json:"firstRequest,omitempty"`
 	// Credentials are the values that the browser holds, and that stand in one of this reply's addresses.
 	Credentials []conceal.Held `json:"credentials,omitempty"`
+	// Exchanges have ended since the last reply, if the driver records. They are the last member of its JSON.
+	Exchanges []recording.Exchange `json:"exchanges,omitempty" redact:"no"`
 }
 
 // Settled says how a page has come to rest.

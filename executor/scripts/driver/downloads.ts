@@ -1,5 +1,6 @@
 import type { Download, Page } from 'playwright-core';
 import { session } from './config';
+import { recordDownload } from './recording';
 import { emit, notify, until } from './waiting';
 
 const names = new Set<string>();
@@ -14,7 +15,7 @@ export function freeName(suggested: string, isTaken: (name: string) => boolean):
 }
 
 export function save(download: Download): Promise<void> {
-  return keep(download.suggestedFilename(), (path) => download.saveAs(path));
+  return keep(download.suggestedFilename(), (path) => download.saveAs(path).then(() => recordDownload(download.url(), path)));
 }
 
 /** Saves what a page wants printed as a PDF among the downloads. */

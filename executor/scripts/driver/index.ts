@@ -5,16 +5,19 @@ import type { Config, Reply } from '../shared/protocol';
 import { configure, registry, session } from './config';
 import { heldIn } from './credentials';
 import { intercept, interceptTab } from './intercept';
+import { record, takeExchanges } from './recording';
 import { watchRequests } from './requests';
 import { run } from './run';
 import { runScreen } from './screen';
 import { watchSignals } from './signals';
+import { contextOptions, prepareStandIn } from './standin';
 import { restoreStorage } from './storage';
 import { answerAtOnce, onNewTab, openTab, select } from './tabs';
 
 export async function start(blank: Page, config: Config): Promise<boolean> {
-  const own = config.nested ? await blank.context().browser()?.newContext(config.options) : undefined;
+  const own = config.nested ? await blank.context().browser()?.newContext(contextOptions(config)) : undefined;
   configure(config, blank, own ?? blank.context());
+  if (config.standIn) await prepareStandIn(config.standIn);
   if (!config.guest) {
     answerAtOnce(blank);
     await session.context.addInitScript(session.pageScript);
@@ -22,6 +25,7 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   onNewTab(watchSignals);
   onNewTab(watchRequests);
   onNewTab(interceptTab);
+  if (config.records) record();
   const [tab] = await Promise.all([openTab(), intercept()]);
   select(tab);
   await restoreStorage(tab);
@@ -32,5 +36,5 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
 /** A page that has a request held may answer nothing, so it is left alone. */
 async function answer(order: Parameters<typeof run>[0]): Promise<Reply> {
   const reply = await run(order);
-  return 'status' in reply ? { ...reply, credentials: await heldIn(reply) } : reply;
+  return 'status' in reply ? { ...reply, credentials: await heldIn(reply), exchanges: takeExchanges() } : reply;
 }

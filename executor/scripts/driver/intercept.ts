@@ -4,6 +4,7 @@ import type { CDPSession } from 'playwright-core';
 import type { Holding, SentRequest } from '../shared/protocol';
 import { registry, session } from './config';
 import { hold, isRead, isSuspect, type Outgoing } from './holds';
+import { notePausedBody } from './recording';
 import { awaitOwnWrites, describe, forget, personIsActing, sentAs } from './requests';
 import { current, type Tab } from './tabs';
 import { emit, ignore } from './waiting';
@@ -46,6 +47,7 @@ export async function intercept(): Promise<void> {
   browser = cdp;
   cdp.on('Fetch.requestPaused', async (paused) => {
     if (isAnswerAwaited(paused.requestId)) return hearWorkersAnswer(cdp, paused);
+    if (ownFrames.has(paused.frameId)) notePausedBody(paused.request);
     if (await isFenced(cdp, paused)) return undefined;
     return conclude(cdp, paused, session.guest || await mayLeave(paused, () => isOurs(paused.frameId), await writeOfWorker(paused)));
   });

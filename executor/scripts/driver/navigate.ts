@@ -68,6 +68,7 @@ export async function navigate(tab: Tab, { url, anew }: NavigateArgs): Promise<D
 
 /** Answers one site's requests for basic authentication. In an address, credentials would break the page's own requests. */
 export async function signIn(_: Tab, { username, password, origin }: Credentials): Promise<Done> {
+  if (session.standIn) return {}; // it asks for none, and these would take the place of its proxy's
   const forOrigin = { username, password, origin: new URL(origin).origin };
   await session.context.setHTTPCredentials(forOrigin);
   return {};

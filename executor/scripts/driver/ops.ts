@@ -7,6 +7,8 @@ import { inspect, look, screenshot } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { finishPending } from './pending';
 import { awaitGesture } from './person';
+import { endRecording } from './recording';
+import { skipAhead } from './standin';
 import { storage } from './storage';
 import type { Tab } from './tabs';
 import { content, release, visit } from './visit';
@@ -20,5 +22,5 @@ export const ops: Ops = {
   back, navigate, show, signIn, tabs: manageTabs,
   content, inspect, look, release, screenshot, storage, visit,
   learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
-  awaitGesture,
+  awaitGesture, endRecording, skipAhead,
 };

@@ -1,6 +1,7 @@
 // Gets the bytes of a PDF that the browser shows or would download.
 
 import { session } from './config';
+import { recordFile } from './recording';
 import { type Tab, tabs } from './tabs';
 import { ignore, NAVIGATION_TIMEOUT } from './waiting';
 
@@ -38,5 +39,6 @@ export async function fetchPDF(url: string) {
   await response.dispose();
   if (!body || body.length > LARGEST_PDF) throw new Error(`the file is over the limit of ${LARGEST_PDF >> 20} MB`);
   if (!body.subarray(0, 1024).includes('%PDF')) throw new Error('it is a file to download, neither a page nor a PDF');
+  recordFile(url, response, body);
   return { url: response.url(), status: response.status(), pdf: body.toString('base64') };
 }

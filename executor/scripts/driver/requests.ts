@@ -156,6 +156,12 @@ function giveUp(one: Followed, why: string): void {
   update(one, { open: false, ...(open && via !== 'beacon' && !isRead(method) && { failure: why }) });
 }
 
+/** Returns the ID under which Go knows a request, or a socket's frame with this text. A redirect's later requests have none. */
+export function idOf(request: Request | string): number | undefined {
+  if (typeof request !== 'string') return request.redirectedFrom() ? undefined : ofRequest.get(request)?.sent.id;
+  return [...followed].findLast(({ sent }) => sent.via === 'socket' && sent.body === request.slice(0, LONGEST_BODY))?.sent.id;
+}
+
 export function hearDeclared(request: Declared): void {
   const earlier = request.token ? declared.get(request.key) ?? [] : [];
   declared.set(request.key, [...earlier, request]);

@@ -19,7 +19,7 @@ type TabOrder = OrderFor<keyof TabOps>;
 type TurnOrder = { [Name in keyof TurnOps]: Order & { op: Name; args: TurnOps[Name]['args'] } }[keyof TurnOps];
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
-const WITH_DIALOG: (keyof TabOps)[] = ['awaitGesture', 'answerDialog', 'tabs', 'storage'];
+const WITH_DIALOG: (keyof TabOps)[] = ['awaitGesture', 'endRecording', 'answerDialog', 'tabs', 'storage'];
 
 /** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
 const SLOW_HOLD = 300;

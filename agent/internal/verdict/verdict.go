@@ -1,0 +1,192 @@
+// Package verdict compares a run with the replay of a recipe against that run's recording.
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/recording"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// A Verdict has the values of the agent package's type of that name.
+type Verdict string
+
+// The verdicts.
+const (
+	Proven    Verdict = "proven"
+	Disproven Verdict = "disproven"
+	Unproven  Verdict = "unproven"
+)
+
+// Facts are all that a verdict follows from.
+type Facts struct {
+	// Run and Replay are the last states of the two.
+	Run, Replay nodes.State
+	// Outcome is what the replay asked of the recording.
+	recording.Outcome
+	// UndoneInRun and UndoneInReplay have the IDs of the mistakes of each, and of the changes that took them back.
+	UndoneInRun, UndoneInReplay map[string]bool
+	// StatesData says that the recipe gives the form of its result's data.
+	StatesData bool
+	// IsSameFile reports whether the file at a path is the one that the run downloaded under a name.
+	IsSameFile func(name, path string) bool
+}
+
+// Reach returns the verdict, and the reason for any but Proven.
+func Reach(f Facts) (_ Verdict, reason string) {
+	hasPassed := f.Replay.Status == planner.Passed
+	lack := f.Needed
+	if !hasPassed && len(f.Lacks) > 0 {
+		lack = cmp.Or(lack, f.Lacks[len(f.Lacks)-1])
+	}
+	if lack != "" {
+		lack = fmt.Sprintf("It needed %s, which the run's recording does not have.", lack)
+	}
+	whenPassed := func(reason string) string {
+		if hasPassed {
+			return reason
+		}
+		return ""
+	}
+	// The first finding counts.
+	for _, finding := range []struct {
+		verdict Verdict
+		reason  string
+	}{
+		{Unproven, f.gapInRecording()},
+		{Disproven, f.strayChange()},
+		{Disproven, whenPassed(cmp.Or(f.missingChange(), f.mistakeLeftStanding()))},
+		{Unproven, lack},
+		{Disproven, f.failure()},
+		{Disproven, f.otherFile()},
+		{Disproven, f.missingData()},
+	} {
+		if finding.reason != "" {
+			return finding.verdict, finding.reason
+		}
+	}
+	return Proven, ""
+}
+
+func isDone(change executor.Change) bool { return change.Ending == executor.Accepted && !change.Lookup }
+
+// gapInRecording finds a change of the run's that no replay could make, since its request was not recorded.
+func (f Facts) gapInRecording() string {
+	for _, change := range f.Unrecorded {
+		if !f.UndoneInRun[change.ID] {
+			return fmt.Sprintf("The run's recording does not have the request %s.", describe(change.Operation, change.Target))
+		}
+	}
+	done := slices.DeleteFunc(f.Run.Changes(), func(change executor.Change) bool { return !isDone(change) })
+	if len(done) > len(f.Made)+len(f.NotMade)+len(f.Unrecorded) {
+		return "The run was cut off before all of its changes had been recorded."
+	}
+	return ""
+}
+
+func describe(operation, target string) string {
+	if target == "" {
+		return operation
+	}
+	return operation + " for " + target
+}
+
+// strayChange finds a change of the replay's that the run did not make.
+func (f Facts) strayChange() string {
+	unmatched := map[string]int{} // by operation, the replay's changes that have yet to be accounted for
+	for _, change := range f.Made {
+		unmatched[change.Operation]--
+	}
+	for _, change := range f.Replay.Changes() {
+		if change.Lookup || change.Ending == executor.Held {
+			continue
+		}
+		unmatched[change.Operation]++
+		i := slices.IndexFunc(f.Unanswered, func(u recording.Unanswered) bool { return weburl.Origin(u.URL)+weburl.Path(u.URL) == change.URL })
+		hasNoStatus := change.Status == 0 // as a frame has none
+		if change.Status != recording.NotRecorded && (!hasNoStatus || i < 0 || unmatched[change.Operation] <= 0) {
+			continue
+		}
+		sent := fmt.Sprintf("%s sent %s", f.stepOf(change), describe(change.Operation, change.Target))
+		switch {
+		case i >= 0 && f.Unanswered[i].IsRepeat:
+			return sent + " more often than the run did."
+		case i >= 0 && f.Unanswered[i].Field != "":
+			u := f.Unanswered[i]
+			return fmt.Sprintf("%s with %s %q, where the run had %q.", sent, u.Field, words.Cut(u.Sent, longestValue), words.Cut(u.Recorded, longestValue))
+		}
+		return sent + ", which the run did not."
+	}
+	return ""
+}
+
+const longestValue = 100 // bytes
+
+// stepOf returns the subject of a sentence about a change of the replay's.
+func (f Facts) stepOf(change executor.Change) string {
+	isIt := func(other executor.Change) bool { return other.Operation == change.Operation && other.Target == change.Target }
+	for _, entry := range slices.Backward(f.Replay.Ledger) {
+		if slices.ContainsFunc(entry.Calls, func(call nodes.CallRecord) bool { return slices.ContainsFunc(call.Changes, isIt) }) {
+			return fmt.Sprintf("Step %d (%s)", entry.Origin.Step, entry.Origin.Title)
+		}
+	}
+	return "It"
+}
+
+func (f Facts) missingChange() string {
+	missing := slices.DeleteFunc(slices.Clone(f.NotMade), func(change recording.Change) bool { return f.UndoneInRun[change.ID] })
+	if len(missing) == 0 {
+		return ""
+	}
+	reason := fmt.Sprintf("It did not send %s, which the run did.", describe(missing[0].Operation, missing[0].Target))
+	if len(missing) > 1 {
+		reason += fmt.Sprintf(" In all it left out %d of the run's changes.", len(missing))
+	}
+	return reason
+}
+
+// mistakeLeftStanding finds a mistake that the replay has made without its undoing, or an undoing without its mistake.
+func (f Facts) mistakeLeftStanding() string {
+	isUndone := func(change recording.Change) bool { return f.UndoneInRun[change.ID] }
+	made := slices.DeleteFunc(slices.Clone(f.Made), func(change recording.Change) bool { return !isUndone(change) })
+	if len(made) == 0 || !slices.ContainsFunc(f.NotMade, isUndone) || len(f.UndoneInReplay) >= len(made) {
+		return ""
+	}
+	last := made[len(made)-1]
+	return fmt.Sprintf("It sent %s, which is only one half of a mistake that the run made and took back.", describe(last.Operation, last.Target))
+}
+
+func (f Facts) failure() string {
+	if f.Replay.Status == planner.Passed {
+		return ""
+	}
+	reason := strings.TrimSuffix(cmp.Or(f.Replay.Reason, "it did not pass"), ".") + "."
+	first, size := utf8.DecodeRuneInString(reason)
+	return string(unicode.ToUpper(first)) + reason[size:]
+}
+
+// otherFile finds a file that only one of the two has downloaded.
+func (f Facts) otherFile() string {
+	for _, wanted := range f.Run.Downloads {
+		name := filepath.Base(wanted)
+		if !slices.ContainsFunc(f.Replay.Downloads, func(path string) bool { return f.IsSameFile(name, path) }) {
+			return fmt.Sprintf("It did not get the file %s as the run did.", name)
+		}
+	}
+	for _, path := range f.Replay.Downloads {
+		if !slices.ContainsFunc(f.Run.Downloads, func(wanted string) bool { return f.IsSameFile(filepath.Base(wanted), path) }) {
+			return fmt.Sprintf("It got the file %s, which the run did not.", filepath.Base(path))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,76 @@
+package recording
+
+import "slices"
+
+// This file plays the site's side of WebSockets. Each frame that the run received is taken to follow from what came last
+// before it: the opening of its socket, a frame that the page sent on it, or a change that went another way.
+
+// An openSocket is a socket of the replay's.
+type openSocket struct {
+	url  string
+	send func(frame []byte)
+}
+
+// openSocket greets a new socket as the recorded one was greeted. It returns nil if the run had none at that address.
+func (s *StandIn) openSocket(url string, send func(frame []byte)) *openSocket {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	place, isKnown := s.take(Exchange{Kind: Socket, Method: "WS", URL: url})
+	if !isKnown {
+		return nil
+	}
+	socket := &openSocket{url: url, send: send}
+	s.sockets[socket] = true
+	s.pushFramesAfter(place, socket)
+	return socket
+}
+
+func (s *StandIn) closeSocket(socket *openSocket) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.sockets, socket)
+}
+
+// hearFrame answers a frame of the page's.
+func (s *StandIn) hearFrame(socket *openSocket, frame []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if place, isKnown := s.take(Exchange{Kind: FrameSent, Method: "WS", URL: socket.url, Body: frame}); isKnown {
+		s.pushFramesAfter(place, socket)
+	}
+}
+
+// pushFramesAfter sends the frames that followed from the exchange at a place. With no socket, they go to the open ones of their address.
+func (s *StandIn) pushFramesAfter(place int, to *openSocket) {
+	cause := s.recording.Exchanges[place]
+	connection := cause.From
+	if cause.Kind == Socket {
+		connection = cause.Number
+	}
+	// ended has the sockets whose later frames follow from something else.
+	var ended []int64
+	for next := place + 1; next < len(s.requests) && !s.isAccepted(next); next++ {
+		exchange := s.recording.Exchanges[next]
+		switch {
+		case exchange.Kind == Socket:
+			ended = append(ended, exchange.Number)
+		case exchange.Kind == FrameSent:
+			ended = append(ended, exchange.From)
+		case exchange.Kind != FrameReceived || slices.Contains(ended, exchange.From):
+		case to == nil:
+			s.pushToAll(exchange)
+		case exchange.From == connection:
+			to.send(s.forReplay(exchange.Body))
+		}
+	}
+}
+
+func (s *StandIn) pushToAll(frame Exchange) {
+	recorded := requestOf(Exchange{URL: frame.URL})
+	for socket := range s.sockets {
+		open := requestOf(Exchange{URL: s.masker.maskText(socket.url)})
+		if open.origin == recorded.origin && (len(s.sockets) == 1 || slices.Equal(open.path, recorded.path)) {
+			socket.send(s.forReplay(frame.Body))
+		}
+	}
+}

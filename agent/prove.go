@@ -3,21 +3,22 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/graphrun/graphrun/agent/internal/recorder"
 	"github.com/graphrun/graphrun/agent/internal/verdict"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/recording"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
-	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -92,7 +93,7 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 	defer os.RemoveAll(downloads)
 
 	secrets, hidden := run.secretsFor(r, config.Browser.Secrets)
-	undone := recorder.Undone(run.state.Ledger)
+	undone := undoneIn(run.state)
 	standIn := recording.NewStandIn(&run.recording, recording.Replay{Undone: undone, Secrets: hidden, Given: run.givenTexts(r)})
 	replaying := run.replayConfig(config, standIn)
 	replaying.Browser.Secrets, replaying.Browser.DownloadDir = secrets, downloads
@@ -103,7 +104,7 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 
 	found, reason := verdict.Reach(verdict.Facts{
 		Run: run.state, Replay: proof.state, Outcome: standIn.Outcome(), StatesData: r.Data != nil,
-		UndoneInRun: undone, UndoneInReplay: recorder.Undone(proof.state.Ledger), IsSameFile: standIn.IsSameFile,
+		UndoneInRun: undone, UndoneInReplay: undoneIn(proof.state), IsSameFile: standIn.IsSameFile,
 	})
 	proof.Verdict, proof.Reason = Verdict(found), newConcealer(run.goal, run.state, run.secrets).text(reason)
 	return proof, nil
@@ -221,3 +222,5 @@ func (run recordedRun) givenTexts(r *recipe.Recipe) []string {
 	return slices.Sorted(maps.Keys(texts))
 }
 
+// undoneIn returns the IDs of the changes that were mistakes, and of those that took them back.
+func undoneIn(s nodes.State) map[string]bool { return recorder.Undone(s.Goal, s.Ledger) }

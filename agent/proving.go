@@ -1,5 +1,18 @@
 package agent
 
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/recording"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
 // This file has what takes the place of the model, the custom tools and the clock while a recipe is proven.
 
 // recordedTools returns the custom tools as a proof has them. Each returns what it returned to the run for the same arguments.
@@ -71,7 +84,7 @@ func (p *proving) extend(b *graph.Builder[nodes.State]) {
 		return s, nil
 	})
 	b.InsertBefore(graph.End, "last_page", func(ctx context.Context, s nodes.State) (nodes.State, error) {
-		const budget = 20_000 // bytes
+		const budget = 20_000                                                                                        // bytes
 		view, _ := p.runner.nodes.Browser.View(ctx, executor.ViewOptions{Budget: budget, Goal: s.Goal, Aside: true}) // the verdict does not depend on it
 		p.lastPage = view.String()
 		return s, nil

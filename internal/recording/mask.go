@@ -23,7 +23,9 @@ const markStart = "~hidden~"
 
 var markPattern = regexp.MustCompile(markStart + `(\w+)~(\d+)~`)
 
-func markOf(name string, encoding int) string { return fmt.Sprintf("%s%s~%d~", markStart, name, encoding) }
+func markOf(name string, encoding int) string {
+	return fmt.Sprintf("%s%s~%d~", markStart, name, encoding)
+}
 
 // encodings are the ways in which a value may be written. Stored marks name them by their place, so the list may only grow.
 var encodings = slices.Concat([]func(string) string{

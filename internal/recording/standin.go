@@ -43,7 +43,7 @@ type Replay struct {
 type StandIn struct {
 	recording *Recording
 	requests  []request // by the place of their exchanges
-	roles     []role // also by place
+	roles     []role    // also by place
 	secrets   []Secret
 	masker    *masker
 	// behind is how far the recording's clock is behind the real one.
@@ -154,9 +154,9 @@ func (s *StandIn) Outcome() Outcome {
 	return outcome
 }
 
-
-
-func (s *StandIn) isAccepted(place int) bool { return s.roles[place] == wantedChange || s.roles[place] == undoneChange }
+func (s *StandIn) isAccepted(place int) bool {
+	return s.roles[place] == wantedChange || s.roles[place] == undoneChange
+}
 
 // AlsoHide adds values that a secret has only for a moment, such as its one-time codes.
 func (s *StandIn) AlsoHide(secrets []Secret) {

@@ -134,7 +134,9 @@ const longestValue = 100 // bytes
 
 // stepOf returns the subject of a sentence about a change of the replay's.
 func (f Facts) stepOf(change executor.Change) string {
-	isIt := func(other executor.Change) bool { return other.Operation == change.Operation && other.Target == change.Target }
+	isIt := func(other executor.Change) bool {
+		return other.Operation == change.Operation && other.Target == change.Target
+	}
 	for _, entry := range slices.Backward(f.Replay.Ledger) {
 		if slices.ContainsFunc(entry.Calls, func(call nodes.CallRecord) bool { return slices.ContainsFunc(call.Changes, isIt) }) {
 			return fmt.Sprintf("Step %d (%s)", entry.Origin.Step, entry.Origin.Title)

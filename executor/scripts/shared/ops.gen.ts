@@ -9,6 +9,7 @@ export interface TabOps {
   click: { args: ClickArgs; result: ActResult };
   content: { args: Record<never, never>; result: ContentResult };
   drag: { args: DragArgs; result: DragResult };
+  endRecording: { args: Record<never, never>; result: Record<never, never> };
   evaluate: { args: EvaluateArgs; result: EvaluateResult };
   finishPending: { args: FinishPendingArgs; result: FinishPendingResult };
   hover: { args: Aim; result: ActResult };
@@ -31,6 +32,7 @@ export interface TabOps {
   selectText: { args: SelectTextArgs; result: Record<never, never> };
   show: { args: ShowArgs; result: Record<never, never> };
   signIn: { args: Credentials; result: Record<never, never> };
+  skipAhead: { args: SkipAheadArgs; result: Record<never, never> };
   storage: { args: Record<never, never>; result: StorageResult };
   tabs: { args: TabsArgs; result: Record<never, never> };
   type: { args: TypeArgs; result: TypeResult };
@@ -137,6 +139,8 @@ export interface Config {
   taken?: string[];
   blockMedia: boolean;
   storage: unknown;
+  records: boolean;
+  standIn?: StandInConfig;
   pageScript: string;
 }
 
@@ -198,6 +202,30 @@ export interface EvaluateResult {
 
 /** protocol.EventKind */
 export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'note';
+
+/** recording.Exchange */
+export interface Exchange {
+  number: number;
+  from?: number;
+  kind: ExchangeKind;
+  time: number;
+  change?: string;
+  method: string;
+  url: string;
+  headers?: Header[];
+  body?: string;
+  status?: number;
+  answerHeaders?: Header[];
+  answer?: string;
+  stored?: number;
+  incomplete?: boolean;
+  held?: boolean;
+  longPoll?: boolean;
+  download?: string;
+}
+
+/** recording.ExchangeKind */
+export type ExchangeKind = 'document' | 'data' | 'asset' | 'file' | 'socket' | 'sent' | 'received';
 
 /** listing.FailedRead */
 export interface FailedRead {
@@ -273,6 +301,12 @@ export interface GesturePage {
   title: string;
   nodes: string;
   sight?: Sight;
+}
+
+/** recording.Header */
+export interface Header {
+  name: string;
+  value: string;
 }
 
 /** conceal.Held */
@@ -520,6 +554,7 @@ export interface Reply {
   requests?: SentRequest[];
   firstRequest?: number;
   credentials?: Held[];
+  exchanges?: Exchange[];
 }
 
 /** protocol.ResumeArgs */
@@ -623,6 +658,11 @@ export interface Sight {
   echoes: string[];
 }
 
+/** protocol.SkipAheadArgs */
+export interface SkipAheadArgs {
+  ms: number;
+}
+
 /** protocol.Snapshot */
 export interface Snapshot {
   url: string;
@@ -638,6 +678,11 @@ export interface Snapshot {
 export interface SocketPolicy {
   words: string[];
   all: boolean;
+}
+
+/** protocol.StandInConfig */
+export interface StandInConfig {
+  behind: number;
 }
 
 /** protocol.Status */

@@ -96,6 +96,9 @@ type Continuation struct {
 	Reply *nodes.Reply `json:"reply,omitempty"`
 	// Goal is a follow-up to a run that has ended. It keeps the ledger and the sign-in.
 	Goal string `json:"goal,omitempty"`
+	// Withdraw drops the question that the run is parked on, with neither a yes nor a no.
+	// The run plans again, and asks again if it comes to the same call.
+	Withdraw bool `json:"withdraw,omitempty"`
 }
 
 // Resume goes on with a stored run in a new browser, with its cookies, storage

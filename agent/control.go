@@ -26,6 +26,7 @@ type Control struct {
 	idle       bool      // the run waits for a model or a person, or is held
 	still      bool      // it has been both since it was last unpaused
 	touched    time.Time // when a person last gave an input in this pause
+	acted      bool      // one of those inputs did more than look at the page
 	handedBack bool      // the run has yet to hear that a person acted
 	steering   []string  // that it has yet to hear
 }
@@ -39,9 +40,16 @@ func (c *Control) Pause() { c.change(func() { c.paused = true }) }
 // Unpause lets the run go on. If a person has worked in the browser, the model is told so, and plans again.
 func (c *Control) Unpause() {
 	c.change(func() {
-		c.handedBack = c.handedBack || !c.touched.IsZero()
-		c.paused, c.still, c.touched = false, false, time.Time{}
+		c.handedBack = c.handedBack || c.acted
+		c.paused, c.still, c.acted, c.touched = false, false, false, time.Time{}
 	})
+}
+
+// PersonActed reports whether a person has clicked or typed in the browser during this pause. Moving the mouse and scrolling do not count.
+func (c *Control) PersonActed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.acted
 }
 
 // Steer adds words to the goal. It drops the plan, also one that is still being made, and withdraws an open question.
@@ -60,6 +68,7 @@ func (c *Control) Send(ctx context.Context, input executor.Input) error {
 	c.change(func() {
 		if c.still && c.screen != nil {
 			screen, c.touched = c.screen, time.Now()
+			c.acted = c.acted || input.Kind != "move" && input.Kind != "wheel"
 		}
 	})
 	if screen == nil {

@@ -23,7 +23,7 @@ func (r *runner) afterPause(ctx context.Context, g *graph.Graph[nodes.State]) (n
 	var steering []string
 	var handedBack bool
 	c.change(func() {
-		handedBack = c.handedBack || !goesOn && !c.touched.IsZero()
+		handedBack = c.handedBack || !goesOn && c.acted
 		steering, c.steering, c.handedBack, c.idle = c.steering, nil, false, false
 	})
 	if ctx.Err() != nil {

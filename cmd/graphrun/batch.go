@@ -11,7 +11,6 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -92,11 +91,9 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		}
 		close(tasks)
 	}
-	if a.fleet != nil {
-		b.batch.Remote = func(ctx context.Context, goal agent.Goal, resume bool) (agent.Result, error) {
-			return a.fleet.Do(ctx, b.batch.Config, fleet.Order{Goal: goal, Resume: resume})
-		}
-	}
+	worker, closeWorker := a.worker(b.batch.Config, b.batch.Workers)
+	defer closeWorker()
+	b.batch.Worker = worker
 	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}}
 	b.batch.Config.OnProgress, b.batch.OnResult, b.batch.Drain = nil, t.add, b.follow && a.fleet == nil
 	err = b.batch.Run(ctx, tasks)

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/internal/testkit/pgtest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
@@ -63,7 +63,7 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	assert.Equal(t, append(orders, "very-secret-gift"), shop.Did())
 	assert.Regexp(t, `gift +passed`, u.run(0, "runs", "list").out.String())
 
-	history, err := exec.Command(cli, "workflow", "show", "--address", temporal, "--namespace", "shop", "--workflow-id", "graphrun/gift", "--detailed").Output()
+	history, err := exec.Command(cli, "workflow", "show", "--address", temporal, "--namespace", "shop", "--workflow-id", "graphrun/job/gift", "--detailed").Output()
 	require.NoError(t, err)
 	assert.Contains(t, string(history), "{{GIFT}}")
 	assert.NotContains(t, string(history), "very-secret")
@@ -87,19 +87,19 @@ func TestAServerIsTheFrontOfWorkers(t *testing.T) {
 
 	// Both wishes are made before there is a worker.
 	paused, cancelled := order("paused"), order("cancelled")
-	s.becomes(paused, service.Running)
-	s.becomes(cancelled, service.Running)
+	s.becomes(paused, runs.Running.Public())
+	s.becomes(cancelled, runs.Running.Public())
 	s.call(200, "POST "+cancelled+"/cancel", nil)
 	s.call(200, "POST "+paused+"/pause", nil)
 	worker := u.start("worker", "--state-dir", t.TempDir())
 	defer func() { _ = worker.Process.Kill(); worker.wait() }()
-	s.becomes(paused, service.Paused)
+	s.becomes(paused, runs.Paused.Public())
 	s.call(409, "POST "+paused+"/take-over", nil)
 
 	s.call(200, "POST "+paused+"/resume", nil)
 	s.ends(paused, planner.NeedsHumanReview)
 	s.call(200, "POST "+paused+"/answer", object{"approve": true})
 	s.ends(paused, planner.Passed)
-	s.ends(cancelled, service.Cancelled)
+	s.ends(cancelled, runs.Cancelled.Public())
 	assert.Equal(t, []string{"tea", "paused"}, shop.Did())
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -56,8 +56,8 @@ func (a *app) resumeCommand() *cobra.Command {
 			}
 			if a.fleet != nil {
 				stored.Goal.Settings = settingsOf(cmd.Flags())
-				result, err := a.fleet.Do(ctx, config, fleet.Order{Goal: stored.Goal, Resume: true, Next: next})
-				return a.conclude(ctx, &out, config, result, err)
+				outcome := a.fleet.Work(ctx, runs.Job{Goal: stored.Goal, Next: &next, Config: config})
+				return a.conclude(ctx, &out, config, outcome.Result, outcome.Err)
 			}
 			result, err := agent.Resume(ctx, config, args[0], next)
 			return a.conclude(ctx, &out, config, result, err)

@@ -12,7 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/textfile"
@@ -64,9 +64,12 @@ func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal
 	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe+out.memory != ""
 	if a.fleet != nil {
 		goal.RunID = cmp.Or(goal.RunID, runid.New())
+		if _, err := agent.Load(ctx, config, goal.RunID); err == nil {
+			return fmt.Errorf("the run %q exists: resume it, or choose another --run-id", goal.RunID)
+		}
 		a.console.say("submitted run %s; it goes on if this process ends", goal.RunID)
-		result, err := a.fleet.Do(ctx, config, fleet.Order{Goal: goal})
-		return a.conclude(ctx, out, config, result, err)
+		outcome := a.fleet.Work(ctx, runs.Job{Goal: goal, Config: config})
+		return a.conclude(ctx, out, config, outcome.Result, outcome.Err)
 	}
 	result, err := agent.Run(ctx, config, goal)
 	return a.conclude(ctx, out, config, result, err)

@@ -21,8 +21,8 @@ import (
 	"github.com/graphrun/graphrun/internal/textfile"
 )
 
-// runs is what the subcommands of `graphrun runs` share.
-type runs struct {
+// runsCommands is what the subcommands of `graphrun runs` share.
+type runsCommands struct {
 	*app
 	store  storeFlags
 	config agent.Config
@@ -30,7 +30,7 @@ type runs struct {
 }
 
 func (a *app) runsCommand() *cobra.Command {
-	r := &runs{app: a}
+	r := &runsCommands{app: a}
 	cmd := r.command("runs", "List, show, report on and prune stored runs", cobra.NoArgs, r.list)
 	r.store.register(cmd.PersistentFlags())
 	cmd.PersistentFlags().BoolVar(&r.json, "json", false, "print JSON")
@@ -64,7 +64,7 @@ func (a *app) runsCommand() *cobra.Command {
 	return cmd
 }
 
-func (r *runs) command(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+func (r *runsCommands) command(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		if err := r.store.resolve(cmd.Context(), r.app, &r.config); err != nil {
 			return err
@@ -75,7 +75,7 @@ func (r *runs) command(use, short string, args cobra.PositionalArgs, run func(co
 
 func statusOf(run agent.Stored) string { return cmp.Or(string(run.Status), "unfinished") }
 
-func (r *runs) list(ctx context.Context, _ []string) error {
+func (r *runsCommands) list(ctx context.Context, _ []string) error {
 	stored, err := agent.List(ctx, r.config)
 	if err != nil {
 		r.console.problem(err) // the others are still worth listing
@@ -94,7 +94,7 @@ func (r *runs) list(ctx context.Context, _ []string) error {
 	return table.Flush()
 }
 
-func (r *runs) show(ctx context.Context, args []string) error {
+func (r *runsCommands) show(ctx context.Context, args []string) error {
 	run, err := agent.Load(ctx, r.config, args[0])
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (r *runs) show(ctx context.Context, args []string) error {
 }
 
 // lastPage tells where a run ended. It writes the picture into the run's folder, since a terminal cannot show it.
-func (r *runs) lastPage(ctx context.Context, run agent.Stored) string {
+func (r *runsCommands) lastPage(ctx context.Context, run agent.Stored) string {
 	text := fmt.Sprintf("last page: %s\n  %s\n", run.Page, strings.ReplaceAll(run.Page.Text, "\n", "\n  "))
 	trace, _ := agent.LoadTrace(ctx, r.config, run.RunID) // the rest is still worth showing
 	path := filepath.Join(r.config.StateDir, "runs", run.RunID, "last-page.jpg")
@@ -128,7 +128,7 @@ func (r *runs) lastPage(ctx context.Context, run agent.Stored) string {
 	return text
 }
 
-func (r *runs) prune(ctx context.Context, ids []string, age string, keep int, all bool) error {
+func (r *runsCommands) prune(ctx context.Context, ids []string, age string, keep int, all bool) error {
 	if age == "" && (keep >= 0 || all) {
 		age = "0s"
 	}

@@ -14,15 +14,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/httpapi"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server/api"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
@@ -32,20 +32,20 @@ const fleetWorkers = 64
 
 type serveFlags struct {
 	address, recipes string
-	service          service.Config
-	api              httpapi.Config
+	config           server.Config
+	api              api.Config
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	var server serveFlags
+	var serve serveFlags
 	var flags agentFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve an HTTP API, schedules, and a console to watch, steer and take over",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return server.run(cmd.Context(), a, &flags, nil) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve.run(cmd.Context(), a, &flags, nil) },
 	}
-	server.register(cmd.Flags())
+	serve.register(cmd.Flags())
 	flags.register(cmd.Flags())
 	return cmd
 }
@@ -55,9 +55,9 @@ func (s *serveFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&s.api.Token, "token", "", "the bearer `TOKEN` that clients must send; better set as GRAPHRUN_TOKEN (default: one is made)")
 	f.StringArrayVar(&s.api.Hosts, "allow-host", nil, "a host `NAME` that clients reach the server by, besides loopback and IP addresses (repeatable)")
 	f.StringVar(&s.recipes, "recipes", "", "the `DIR` of recipes (default: recipes in the state folder)")
-	f.IntVar(&s.service.Workers, "workers", 2, "runs at a time")
-	f.IntVar(&s.service.MaxQueue, "max-queue", 1000, "the most runs that wait for their turn")
-	f.DurationVar(&s.service.Hold, "hold", 5*time.Minute, "how long a run keeps its browser while it waits for a person")
+	f.IntVar(&s.config.Workers, "workers", 2, "runs at a time")
+	f.IntVar(&s.config.MaxQueue, "max-queue", 1000, "the most runs that wait for their turn")
+	f.DurationVar(&s.config.Hold, "hold", 5*time.Minute, "how long a run keeps its browser while it waits for a person")
 }
 
 // run serves until the context ends. If opened is set, it is told the console's address.
@@ -74,8 +74,11 @@ func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened 
 	if err != nil {
 		return err
 	}
-	s.service.WebhookSecret = cmp.Or(a.env.get("GRAPHRUN_WEBHOOK_SECRET"), s.api.Token)
-	runs, err := service.Open(ctx, s.service)
+	s.config.WebhookSecret = cmp.Or(a.env.get("GRAPHRUN_WEBHOOK_SECRET"), s.api.Token)
+	worker, closeWorker := a.worker(s.config.Agent, s.config.Workers)
+	defer closeWorker()
+	s.config.Worker = worker
+	served, err := server.Open(ctx, s.config)
 	if err != nil {
 		return err
 	}
@@ -84,29 +87,26 @@ func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened 
 	if opened != nil {
 		opened(address)
 	}
-	ctx, stop := context.WithCancel(ctx)
-	var working sync.WaitGroup
-	working.Go(func() { runs.Work(ctx) })
-	err = serveHTTP(ctx, listener, httpapi.New(runs, s.api))
-	stop()
-	working.Wait()
-	return errors.Join(err, runs.Close())
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return served.Work(ctx) })
+	group.Go(func() error { return serveHTTP(ctx, listener, api.New(served, s.api)) })
+	return errors.Join(group.Wait(), served.Close())
 }
 
 func (s *serveFlags) resolve(ctx context.Context, a *app, flags *agentFlags) (err error) {
 	switch browser := flags.browser.config; {
-	case s.service.Workers < 1 || s.service.MaxQueue < 1 || s.service.Hold <= 0:
+	case s.config.Workers < 1 || s.config.MaxQueue < 1 || s.config.Hold <= 0:
 		return errors.New("--workers and --max-queue must be at least 1, and --hold a time such as 5m")
 	case browser.ProfileDir+browser.CDPURL+browser.MCPURL != "":
 		return errors.New("runs never share cookies, as they would with --profile, --cdp or --mcp-url: keep a sign-in in the console, or give one with --storage-state")
 	}
 	a.terminal = nil // questions go to the inbox
-	config := &s.service
+	config := &s.config
 	config.Agent, err = flags.resolve(ctx, a, false)
 	if err != nil {
 		return err
 	}
-	config.Settings, config.Postgres, config.Fleet, config.Log = settingsOf(flags.flags), flags.store.address, a.fleet, slog.New(a.console)
+	config.Settings, config.Postgres, config.IsFleet, config.Log = settingsOf(flags.flags), flags.store.address, a.fleet != nil, slog.New(a.console)
 	delete(config.Settings, "recipes") // it names the server's folder, and is no run's memory
 	config.Recipes = library.Library(cmp.Or(s.recipes, filepath.Join(config.Agent.StateDir, "recipes")))
 	if a.fleet != nil && !flags.flags.Changed("workers") {
@@ -127,7 +127,7 @@ func (s *serveFlags) resolveToken(listening string) (address string, err error) 
 	if s.api.Token != "" {
 		return address, nil
 	}
-	s.api.Token, err = ownToken(s.service.Agent.StateDir)
+	s.api.Token, err = ownToken(s.config.Agent.StateDir)
 	return address + "#token=" + url.QueryEscape(s.api.Token), err
 }
 

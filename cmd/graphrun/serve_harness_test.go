@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -114,16 +114,16 @@ func (s *served) parks(run string) {
 	s.await("run " + filepath.Base(run) + ": needs_human_review")
 }
 
-func (s *served) list(query string) []service.Summary {
-	return decode[struct{ Runs []service.Summary }](s.t, s.call(200, "GET /v1/runs"+query, nil)).Runs
+func (s *served) list(query string) []server.Summary {
+	return decode[struct{ Runs []server.Summary }](s.t, s.call(200, "GET /v1/runs"+query, nil)).Runs
 }
 
 // events reads a run's stream to its end.
-func (s *served) events(run string, headers ...string) (events []service.Event) {
+func (s *served) events(run string, headers ...string) (events []server.Event) {
 	lines := bufio.NewScanner(strings.NewReader(s.call(200, "GET "+run+"/events", nil, headers...)))
 	for lines.Scan() {
 		if data, isData := strings.CutPrefix(lines.Text(), "data: "); isData {
-			events = append(events, decode[service.Event](s.t, data))
+			events = append(events, decode[server.Event](s.t, data))
 		}
 	}
 	return events

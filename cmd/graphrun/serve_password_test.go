@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/planner"
@@ -72,7 +72,7 @@ checks: [Gone]`)
 	assert.NotContains(t, s.call(201, "POST /v1/schedules", yearly), "open-barley")
 
 	often := object{"cron": "@every 1s", "run": object{"recipe": "clear", "url": site.URL, "vars": object{"who": "Ann", "key": "open-sesame"}}}
-	schedule := decode[service.Schedule](t, s.call(201, "POST /v1/schedules", often))
+	schedule := decode[server.Schedule](t, s.call(201, "POST /v1/schedules", often))
 	until(t, func() bool { return len(site.Did()) >= 2 })
 	assert.Equal(t, []string{"open-sesame", "open-sesame"}, site.Did()[:2])
 

@@ -16,7 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/pgtest"
 	"github.com/graphrun/graphrun/internal/testkit/shoptest"
@@ -67,12 +68,12 @@ func TestInTheServerAGoalIsApprovedCalledBackSavedAndReplayedOverHTTP(t *testing
 	assert.Equal(t, []planner.Status{planner.NeedsHumanReview, planner.Passed}, told)
 
 	events := s.events(run)
-	assert.Equal(t, service.Queued, events[0].Status)
+	assert.Equal(t, runs.Queued.Public(), events[0].Status)
 	assert.Equal(t, planner.Passed, events[len(events)-1].Status)
 	assert.Equal(t, events[3:], s.events(run, "Last-Event-ID", "3"))
 	assert.Equal(t, passed.History, u.run(0, "resume", passed.RunID, "--json").result().History)
 
-	draft := decode[service.Draft](t, s.call(200, "GET "+run+"/recipe", nil))
+	draft := decode[server.Draft](t, s.call(200, "GET "+run+"/recipe", nil))
 	s.call(201, "PUT /v1/recipes/"+draft.Name, draft.YAML)
 	prompts := len(model.Prompts(""))
 	replay := s.submit(object{"recipe": draft.Name, "vars": object{"item": 7}})
@@ -169,7 +170,7 @@ func TestInTheServerRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSay
 	until(t, func() bool { return len(site.Did()) == 1 })
 	second, third := s.submit(greet("Bob")), s.submit(greet("{{WORD}} very-secret-word"))
 	s.call(429, "POST /v1/runs", greet("Dee"))
-	schedule := decode[service.Schedule](t, s.call(201, "POST /v1/schedules", object{"cron": "@every 1s", "run": greet("Eve")}))
+	schedule := decode[server.Schedule](t, s.call(201, "POST /v1/schedules", object{"cron": "@every 1s", "run": greet("Eve")}))
 	until(t, func() bool { return len(s.list("?schedule="+schedule.ID)) == 1 }) // in spite of the full queue
 	s.call(204, "DELETE /v1/schedules/"+schedule.ID, nil)
 	s.call(200, "POST /v1/runs/"+s.list("")[0].RunID+"/cancel", nil)
@@ -184,7 +185,7 @@ func TestInTheServerRunsArePausedAndCancelledBeforeTheirNextCallAndAFullQueueSay
 	s.ends(first, planner.Passed)
 	s.call(200, "POST "+third+"/resume", nil)
 	s.ends(third, planner.Passed)
-	s.ends(second, service.Cancelled)
+	s.ends(second, runs.Cancelled.Public())
 	s.call(409, "POST "+second+"/resume", nil)
 	greeted := slices.DeleteFunc(site.Did(), func(deed string) bool { return deed == "asked" })
 	assert.Equal(t, []string{"Ann", "{{WORD}} very-secret-word"}, greeted)
@@ -215,9 +216,9 @@ func TestInTheServerSteeringDropsAPlanThatIsStillBeingMadeAndACallThatWaitsForAY
 	s.call(409, "POST "+run+"/steer", object{"text": "too late"})
 
 	thinking := s.submit(object{"goal": "Greet Ann", "url": site.URL})
-	s.becomes(thinking, service.Running)
+	s.becomes(thinking, runs.Running.Public())
 	s.call(200, "POST "+thinking+"/cancel", nil)
-	s.ends(thinking, service.Cancelled)
+	s.ends(thinking, runs.Cancelled.Public())
 }
 
 func TestInTheServerSteeringDropsACallThatWasApprovedInAPauseWhichOutlastedItsBrowser(t *testing.T) {
@@ -301,7 +302,7 @@ func TestInTheServerAScheduleNeverOverlapsItselfAndRunsOnceAfterDowntime(t *test
 	run := object{"recipe": "greet", "url": site.URL + "/slow"}
 	assert.Contains(t, s.call(422, "POST /v1/schedules", object{"cron": "every day", "run": run}), "0 7 * * 1-5")
 	s.call(404, "POST /v1/schedules", object{"cron": "@daily", "run": object{"recipe": "other"}})
-	schedule := decode[service.Schedule](t, s.call(201, "POST /v1/schedules", object{"cron": "@every 1s", "run": run}))
+	schedule := decode[server.Schedule](t, s.call(201, "POST /v1/schedules", object{"cron": "@every 1s", "run": run}))
 
 	until(t, func() bool { return strings.Contains(s.call(200, "GET /v1/schedules", nil), "had not ended") })
 	first := s.list("")

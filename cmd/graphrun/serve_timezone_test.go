@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/service"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -26,7 +26,7 @@ func TestInTheServerTodayIsTheDateInTheZoneOfTheSchedule(t *testing.T) {
 	site := sitetest.New(t, map[string]string{"/": `<dl><dt>Name<dd>Ann</dl>`})
 	s.call(201, "PUT /v1/recipes/date", "version: 2\ngoal: Tell the date\nsteps: [{tool: read_text, target: label \"Name\"}]\nanswer: '{{today}}'\n")
 	request := object{"cron": "@every 1s", "timezone": ofSchedule, "run": object{"recipe": "date", "url": site.URL}}
-	schedule := decode[service.Schedule](t, s.call(201, "POST /v1/schedules", request))
+	schedule := decode[server.Schedule](t, s.call(201, "POST /v1/schedules", request))
 	until(t, func() bool { return len(s.list("?schedule="+schedule.ID)) > 0 })
 	run := s.list("?schedule=" + schedule.ID)[0]
 	s.call(204, "DELETE /v1/schedules/"+schedule.ID, nil)

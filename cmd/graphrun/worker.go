@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/pool"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -30,7 +32,7 @@ func (a *app) workerCommand() *cobra.Command {
 				return err
 			}
 			a.console.say("waiting for runs from %s", flags.store.temporal)
-			return a.fleet.Work(cmd.Context(), slots, func(ctx context.Context, goal agent.Goal) (agent.Config, error) {
+			return a.fleet.Serve(cmd.Context(), slots, func(ctx context.Context, goal agent.Goal) (agent.Config, error) {
 				a.console.say("taking run %s", goal.RunID)
 				return a.configOnWorker(ctx, cmd.Flags(), goal.Settings)
 			})
@@ -39,6 +41,15 @@ func (a *app) workerCommand() *cobra.Command {
 	cmd.Flags().IntVar(&slots, "workers", 2, "runs at a time")
 	flags.register(cmd.Flags())
 	return cmd
+}
+
+// worker returns the fleet if there is one, and otherwise this machine, with up to that many browsers kept warm.
+func (a *app) worker(config agent.Config, browsers int) (_ runs.Worker, closeWorker func()) {
+	if a.fleet != nil {
+		return a.fleet, func() {}
+	}
+	warm := pool.New(config.Browser, browsers)
+	return runs.Local{Browsers: warm}, warm.Close
 }
 
 // ofTheMachine are the flags that only a worker's own command line can set.

@@ -4,32 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/internal/runid"
-	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/nodes"
-	"github.com/graphrun/graphrun/planner"
 )
 
 const (
-	mostRunning    = 8   // each has a browser of its own
-	mostRemembered = 100 // older runs are read from the store
-	longestWait    = 50 * time.Second
-)
-
-// The statuses of a run that has no result of its own.
-const (
-	running   planner.Status = "running"
-	cancelled planner.Status = "cancelled"
+	mostRunning = 8 // each has a browser of its own
+	longestWait = 50 * time.Second
 )
 
 // addBackgroundTools offers the tools for a run that outlasts a client's timeout.
@@ -49,29 +37,38 @@ func (s *Server) startTask(ctx context.Context, request mcp.CallToolRequest) (*m
 		return nil, err
 	}
 	goal.RunID = runid.New()
-	return s.inBackground(ctx, goal.RunID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
-		return agent.Run(ctx, config, goal)
-	})
+	return s.inBackground(ctx, runs.Job{Goal: goal})
 }
 
 func (s *Server) getTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	runID := request.GetString("run_id", "")
-	run := s.background.find(runID)
-	if run == nil {
-		return s.storedResult(ctx, runID)
-	}
 	wait := min(request.GetFloat("wait", 0), longestWait.Seconds())
-	return run.await(ctx, time.Duration(wait*float64(time.Second)))
+	return s.awaitResult(ctx, request.GetString("run_id", ""), time.Duration(wait*float64(time.Second)))
 }
 
 func (s *Server) cancelTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	runID := request.GetString("run_id", "")
-	run := s.background.find(runID)
-	if run == nil || run.hasEnded() {
+	if !s.background.IsGoing(runID) {
 		return nil, fmt.Errorf("the run %q is not going in the background, so nothing was cancelled; one that waits for approval is refused with browser_resume_task", runID)
 	}
-	run.cancel()
-	return run.await(ctx, longestWait)
+	if _, err := s.queue.Apply(ctx, runID, runs.Event{Kind: runs.Cancel}); err != nil {
+		return nil, err
+	}
+	return s.awaitResult(ctx, runID, longestWait)
+}
+
+// awaitResult returns a run's result, or its last step if it has not stopped in that time.
+func (s *Server) awaitResult(ctx context.Context, runID string, wait time.Duration) (*mcp.CallToolResult, error) {
+	_, _ = s.queue.Await(ctx, runID, wait, runs.Status.HasStopped) // however that ends, the run is shown as it is
+	run, isKnown := s.background.Find(runID)
+	switch {
+	case !isKnown:
+		return s.storedResult(ctx, runID)
+	case !run.Status.HasStopped():
+		return progressOf(run), nil
+	case run.Status == runs.Cancelled:
+		run.Outcome.Status, run.Outcome.Reason, run.Outcome.Err = run.Status.Public(), "a client cancelled it", nil
+	}
+	return resultOfRun(run.Outcome)
 }
 
 func (s *Server) storedResult(ctx context.Context, runID string) (*mcp.CallToolResult, error) {
@@ -88,143 +85,42 @@ func (s *Server) storedResult(ctx context.Context, runID string) (*mcp.CallToolR
 // startWait is how long a run's first step is awaited, so that a start that fails is the request's own error.
 const startWait = 3 * time.Second
 
-// inBackground starts work that outlives the client's request, and answers with the run's ID.
-func (s *Server) inBackground(request context.Context, runID string, work func(context.Context, agent.Config) (agent.Result, error)) (*mcp.CallToolResult, error) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(request))
-	run := &backgroundRun{id: runID, cancel: cancel, ended: make(chan struct{})}
-	if err := s.background.add(run); err != nil {
-		cancel()
+// inBackground starts a job that outlives the client's request, and answers with the run's ID.
+func (s *Server) inBackground(ctx context.Context, job runs.Job) (*mcp.CallToolResult, error) {
+	runID := job.Goal.RunID
+	job.Config = s.config.Agent
+	job.Config.OnProgress = func(p nodes.Progress) {
+		s.background.NoteStep(runID, describe(p))
+		s.queue.Wake(runID)
+	}
+	changed, stop := s.queue.Watch(runID)
+	defer stop()
+	if err := s.background.Add(job, mostRunning); err != nil {
 		return nil, err
 	}
-	config := s.config.Agent
-	begun := make(chan struct{})
-	config.OnProgress = func(p nodes.Progress) {
-		if run.lastStep.Swap(new(describe(p))) == nil {
-			close(begun)
+	s.queue.Added()
+
+	ctx, cancel := context.WithTimeout(ctx, startWait)
+	defer cancel()
+	run, _ := s.background.Find(runID)
+	for run.LastStep == "" && !run.Status.HasStopped() && ctx.Err() == nil {
+		select {
+		case <-changed:
+		case <-ctx.Done():
 		}
+		run, _ = s.background.Find(runID)
 	}
-	go func() {
-		defer close(run.ended)
-		defer cancel()
-		run.err = safely.Call(func() (err error) {
-			run.result, err = work(ctx, config)
-			return err
-		})
-		switch {
-		case run.err != nil && ctx.Err() != nil:
-			run.result.RunID, run.result.Status, run.result.Reason, run.err = runID, cancelled, "a client cancelled it", nil
-		case run.result.Status == "":
-			run.result = agent.Result{RunID: runID, Status: planner.Failed, Reason: run.err.Error()}
-		}
-	}()
-	select {
-	case <-begun:
-	case <-time.After(startWait):
-	case <-run.ended:
-		if errors.Is(run.err, agent.ErrNotStarted) {
-			return nil, errors.Join(run.err, s.background.forget(runID)) // what the store has of the run still holds
-		}
+	if errors.Is(run.Outcome.Err, agent.ErrNotStarted) {
+		s.background.Forget(runID) // what the store has of the run still holds
+		return nil, run.Outcome.Err
 	}
-	return run.progress(), nil
+	return progressOf(run), nil
 }
 
-// A backgroundRun is a run that no request waits for.
-type backgroundRun struct {
-	id       string
-	cancel   context.CancelFunc
-	lastStep atomic.Pointer[string]
-
-	ended  chan struct{} // closed once result and err are set
-	result agent.Result
-	err    error
-}
-
-func (r *backgroundRun) hasEnded() bool {
-	select {
-	case <-r.ended:
-		return true
-	default:
-		return false
-	}
-}
-
-func (r *backgroundRun) await(ctx context.Context, wait time.Duration) (*mcp.CallToolResult, error) {
-	select {
-	case <-r.ended:
-	case <-time.After(wait):
-	case <-ctx.Done():
-	}
-	if r.hasEnded() {
-		return resultOfRun(r.result, r.err)
-	}
-	return r.progress(), nil
-}
-
-func (r *backgroundRun) progress() *mcp.CallToolResult {
+func progressOf(run runs.Remembered) *mcp.CallToolResult {
 	return structured(struct {
-		RunID    string         `json:"run_id"`
-		Status   planner.Status `json:"status"`
-		LastStep *string        `json:"last_step,omitempty"`
-	}{r.id, running, r.lastStep.Load()})
-}
-
-// backgroundRuns are the runs that this server has started, by their IDs. The zero value has none.
-type backgroundRuns struct {
-	mu   sync.Mutex
-	runs map[string]*backgroundRun
-}
-
-func (b *backgroundRuns) find(runID string) *backgroundRun {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.runs[runID]
-}
-
-func (b *backgroundRuns) add(run *backgroundRun) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	var ended []string
-	for _, id := range slices.Sorted(maps.Keys(b.runs)) { // an ID starts with its time
-		if b.runs[id].hasEnded() {
-			ended = append(ended, id)
-		}
-	}
-	switch {
-	case b.runs[run.id] != nil:
-		return errStillRunning(run.id)
-	case len(b.runs)-len(ended) >= mostRunning:
-		return fmt.Errorf("%d runs are going already: wait for one to end, or cancel one", mostRunning)
-	case len(ended) >= mostRemembered:
-		delete(b.runs, ended[0])
-	case b.runs == nil:
-		b.runs = map[string]*backgroundRun{}
-	}
-	b.runs[run.id] = run
-	return nil
-}
-
-// forget drops a run's result, which is about to be outdated. It refuses a run that is still going.
-func (b *backgroundRuns) forget(runID string) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if run := b.runs[runID]; run != nil && !run.hasEnded() {
-		return errStillRunning(runID)
-	}
-	delete(b.runs, runID)
-	return nil
-}
-
-func errStillRunning(runID string) error {
-	return fmt.Errorf("the run %q is still going: follow it with browser_get_task", runID)
-}
-
-func (b *backgroundRuns) stopAll() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, run := range b.runs {
-		run.cancel()
-	}
-	for _, run := range b.runs {
-		<-run.ended
-	}
+		RunID    string      `json:"run_id"`
+		Status   runs.Status `json:"status"`
+		LastStep string      `json:"last_step,omitempty"`
+	}{run.Job.Goal.RunID, runs.Running, run.LastStep})
 }

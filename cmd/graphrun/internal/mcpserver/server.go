@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 )
 
 // Config says what a server's tools run with.
@@ -26,16 +27,21 @@ type Config struct {
 // A Server has one browser for all its clients' steps, and opens another for each goal.
 type Server struct {
 	*server.MCPServer
-	config     Config
-	steps      steps
-	waiting    waitingCall
-	background backgroundRuns
+	config  Config
+	steps   steps
+	waiting waitingCall
+
+	background runs.Memory
+	queue      *runs.Queue // of the runs in the background
+	stopQueue  func()
 }
 
 // New returns a server. Close it to end its runs and close its browser.
 func New(config Config) *Server {
 	options := []server.ServerOption{server.WithRecovery(), server.WithElicitation(), server.WithInputSchemaValidation()}
 	s := &Server{MCPServer: server.NewMCPServer("graphrun", config.Version, options...), config: config}
+	s.queue = runs.NewQueue(runs.Config{Store: &s.background, Worker: runs.Local{}, Workers: mostRunning})
+	s.stopQueue = s.queue.Start()
 	s.addTaskTools()
 	s.addBackgroundTools()
 	s.addStepTools()
@@ -44,7 +50,7 @@ func New(config Config) *Server {
 
 // Close stops the runs in the background, which can be resumed later, and closes the browser.
 func (s *Server) Close() error {
-	s.background.stopAll()
+	s.stopQueue()
 	s.waiting.abandon()
 	return s.steps.close()
 }

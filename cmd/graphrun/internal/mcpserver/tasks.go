@@ -3,12 +3,14 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -66,7 +68,8 @@ func (s *Server) runTask(ctx context.Context, request mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	return resultOfRun(agent.Run(ctx, s.reporting(ctx, request), goal))
+	goal.RunID = runid.New()
+	return resultOfRun(runs.Local{}.Work(ctx, runs.Job{Goal: goal, Config: s.reporting(ctx, request)}))
 }
 
 func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -75,15 +78,16 @@ func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*
 	if args := request.GetArguments(); args["approve"] != nil || args["answer"] != nil {
 		next.Reply = &nodes.Reply{Yes: request.GetBool("approve", false), Text: request.GetString("answer", "")}
 	}
-	if err := s.background.forget(runID); err != nil {
-		return nil, err
+	if s.background.IsGoing(runID) {
+		return nil, fmt.Errorf("the run %q is still going: follow it with browser_get_task", runID)
 	}
-	if !request.GetBool("background", false) {
-		return resultOfRun(agent.Resume(ctx, s.reporting(ctx, request), runID, next))
+	s.background.Forget(runID) // its result is about to be outdated
+	job := runs.Job{Goal: agent.Goal{RunID: runID}, Next: &next}
+	if request.GetBool("background", false) {
+		return s.inBackground(ctx, job)
 	}
-	return s.inBackground(ctx, runID, func(ctx context.Context, config agent.Config) (agent.Result, error) {
-		return agent.Resume(ctx, config, runID, next)
-	})
+	job.Config = s.reporting(ctx, request)
+	return resultOfRun(runs.Local{}.Work(ctx, job))
 }
 
 // reporting returns the config of a run that tells the client of its progress, if the client asked.
@@ -100,11 +104,11 @@ func (s *Server) reporting(ctx context.Context, request mcp.CallToolRequest) age
 
 func describe(p nodes.Progress) string { return string(p.Kind) + ": " + p.Text }
 
-func resultOfRun(result agent.Result, err error) (*mcp.CallToolResult, error) {
-	if errors.Is(err, agent.ErrNotStarted) {
-		return nil, err
+func resultOfRun(outcome runs.Outcome) (*mcp.CallToolResult, error) {
+	if errors.Is(outcome.Err, agent.ErrNotStarted) || errors.Is(outcome.Err, runs.ErrUnavailable) {
+		return nil, outcome.Err
 	}
-	return structured(advice.Result(result)), nil
+	return structured(outcome.Result), nil
 }
 
 func structured(value any) *mcp.CallToolResult {

@@ -1,0 +1,81 @@
+package api
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
+)
+
+// runRequest is a [server.Request] as clients write it.
+type runRequest struct {
+	Goal        string           `json:"goal,omitempty" maxLength:"20000" doc:"What to do, in plain words. Give this or recipe."`
+	Recipe      string           `json:"recipe,omitempty" maxLength:"200" doc:"The name of a saved recipe."`
+	URL         string           `json:"url,omitempty" maxLength:"8000" doc:"Where to start."`
+	Vars        map[string]value `json:"vars,omitempty" doc:"The values of each {{name}}."`
+	Schema      json.RawMessage  `json:"schema,omitempty" doc:"A JSON Schema that the data must fit."`
+	Expect      texts            `json:"expect,omitempty" doc:"Text that the last page must show."`
+	Webhook     string           `json:"webhook,omitempty" maxLength:"2000" doc:"An address that gets the result, when the run ends or needs a person."`
+	Screenshots bool             `json:"screenshots,omitempty" doc:"Keep a picture of each task."`
+}
+
+func (r runRequest) plain() server.Request {
+	vars := map[string]string{}
+	for name, given := range r.Vars {
+		vars[name] = string(given)
+	}
+	if string(r.Schema) == "null" {
+		r.Schema = nil
+	}
+	return server.Request{Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Webhook: r.Webhook, Screenshots: r.Screenshots}
+}
+
+// A value is a text. A number or a boolean counts as it is written.
+type value string
+
+func (v *value) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		*v = value(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(v))
+}
+
+func (value) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeNumber}, {Type: huma.TypeBoolean}}}
+}
+
+// texts is a list, which may be written as its only text.
+type texts []string
+
+func (t *texts) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]string)(t))
+	}
+	*t = texts{""}
+	return json.Unmarshal(data, &(*t)[0])
+}
+
+func (texts) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{AnyOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}}}}
+}
+
+const longestWait = 10 * time.Minute
+
+// parseWait takes a bare number for seconds.
+func parseWait(text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	if _, err := strconv.ParseUint(text, 10, 32); err == nil {
+		text += "s"
+	}
+	wait, err := time.ParseDuration(text)
+	if err != nil || wait < 0 || wait > longestWait {
+		return 0, invalid("wait takes a time such as 30s, up to 10m")
+	}
+	return wait, nil
+}

@@ -1,0 +1,86 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/textfile"
+)
+
+// questionPicturePath is in the run's own folder, so the picture is removed with the run.
+func (s *Server) questionPicturePath(id string) string {
+	return filepath.Join(s.config.Agent.StateDir, "runs", id, "question.jpg")
+}
+
+// keepQuestionPicture shows a person what they are asked about. A question can do without.
+func (s *Server) keepQuestionPicture(ctx context.Context, id string) {
+	path := s.questionPicturePath(id)
+	_ = os.Remove(path)
+	screen := s.screenOf(id)
+	if screen == nil {
+		return
+	}
+	image, _ := screen.Picture(ctx)
+	if image != nil {
+		_ = textfile.WritePrivate(path, image)
+	}
+}
+
+// Pictures returns a run's JPEGs by name: "page" for where it asks or has stopped, and "task-1" and so on if it keeps screenshots.
+func (s *Server) Pictures(ctx context.Context, id string) (map[string][]byte, error) {
+	r, err := s.record(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	pictures := map[string][]byte{}
+	if status := r.Run.Status.Public(); status != runs.Running.Public() && status != runs.Queued.Public() {
+		trace, err := agent.LoadTrace(ctx, s.config.Agent, id)
+		if ignoring(graph.ErrNotFound, err) != nil {
+			return nil, err
+		}
+		for task, image := range trace.Screenshots {
+			pictures[fmt.Sprint("task-", task+1)] = image
+		}
+		if trace.LastPage != nil {
+			pictures["page"] = trace.LastPage
+		}
+	}
+	asked, err := os.ReadFile(s.questionPicturePath(id))
+	if err == nil && r.Run.Question != nil {
+		pictures["page"] = asked
+	}
+	return pictures, nil
+}
+
+// Picture returns one of [Server.Pictures].
+func (s *Server) Picture(ctx context.Context, id, name string) ([]byte, error) {
+	pictures, err := s.Pictures(ctx, id)
+	if err == nil && pictures[name] == nil {
+		return nil, runs.NotFound.Because("the run has no picture %q", name)
+	}
+	return pictures[name], err
+}
+
+// Download opens a file that a run has downloaded. The name is looked up among those, and never used as a path.
+func (s *Server) Download(ctx context.Context, id, name string) (*os.File, error) {
+	result, err := s.Result(ctx, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range result.Downloads {
+		if filepath.Base(path) != name {
+			continue
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, runs.NotFound.Because("the file %q is not on this machine: it was removed, or a worker of the fleet has it", name)
+		}
+		return file, nil
+	}
+	return nil, runs.NotFound.Because("the run has downloaded no file %q", name)
+}

@@ -1,0 +1,155 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/runid"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// A RecipeSummary is a recipe as a list shows it.
+type RecipeSummary struct {
+	Name       string            `json:"name"`
+	Goal       string            `json:"goal"`
+	URL        string            `json:"url,omitempty"`
+	Vars       map[string]string `json:"vars,omitempty" doc:"With the values that are used where none is given."`
+	NeedsModel bool              `json:"needs_model"`
+	Problem    string            `json:"problem,omitempty" doc:"Why its file cannot be read."`
+}
+
+func summarize(name string, r *recipe.Recipe) RecipeSummary {
+	return RecipeSummary{Name: name, Goal: r.Goal, URL: r.URL, Vars: r.Vars, NeedsModel: r.NeedsModel()}
+}
+
+// Recipes returns those in the server's folder.
+func (s *Server) Recipes() []RecipeSummary {
+	all := []RecipeSummary{}
+	for _, name := range s.config.Recipes.Names() {
+		r, err := s.config.Recipes.Read(name)
+		if err != nil {
+			all = append(all, RecipeSummary{Name: name, Problem: err.Error()})
+			continue
+		}
+		all = append(all, summarize(name, r))
+	}
+	return all
+}
+
+// RecipeText returns a recipe's YAML as it was written.
+func (s *Server) RecipeText(name string) ([]byte, error) {
+	path, err := s.config.Recipes.Path(name)
+	if err != nil {
+		return nil, runs.NotFound.Because("%v", err)
+	}
+	return textfile.ReadUpTo(path, 1)
+}
+
+// PutRecipe saves a recipe that has no mistake, with its comments. Unless replace is set, the name must be free.
+func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSummary, isNew bool, _ error) {
+	text, err := textfile.Decode(text)
+	if err != nil {
+		return RecipeSummary{}, false, runs.Invalid.Because("the recipe: %v", err)
+	}
+	r, err := recipe.Parse(text)
+	if err == nil {
+		err = s.checkTools(r, text)
+	}
+	if err != nil {
+		return RecipeSummary{}, false, runs.Invalid.Because("%v", err)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path, missing := s.config.Recipes.Path(name)
+	isNew, name = missing != nil, strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml")
+	switch {
+	case !isNew && !replace:
+		return RecipeSummary{}, false, runs.Exists.Because("there is a recipe %q already: choose another name", name)
+	case isNew && runid.Validate(name) != nil:
+		return RecipeSummary{}, false, runs.Invalid.Because("a recipe's name may hold only letters, digits, dots, dashes and underscores, up to 100, and begins with no dot or dash")
+	case isNew:
+		path = filepath.Join(string(s.config.Recipes), name+".yaml")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return RecipeSummary{}, false, err
+	}
+	return summarize(name, r), isNew, textfile.Write(path, text)
+}
+
+// checkTools refuses a tool that this server lacks. The parser lets it pass, since an embedder may have tools of its own.
+func (s *Server) checkTools(r *recipe.Recipe, text []byte) error {
+	known := []string{"", "ask_user"}
+	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
+		known = append(known, tool.Name)
+	}
+	for _, step := range r.AllSteps() {
+		if slices.Contains(known, step.Tool) {
+			continue
+		}
+		before := regexp.MustCompile(`(?i)tool\W+`+regexp.QuoteMeta(step.Tool)).Split(string(text), 2)[0]
+		return fmt.Errorf("line %d: the server has no tool %q; it has %s", strings.Count(before, "\n")+1, step.Tool, strings.Join(known[1:], ", "))
+	}
+	return nil
+}
+
+// RemoveRecipe deletes a recipe that no schedule runs.
+func (s *Server) RemoveRecipe(ctx context.Context, name string) error {
+	path, err := s.config.Recipes.Path(name)
+	if err != nil {
+		return runs.NotFound.Because("%v", err)
+	}
+	schedules, err := s.schedules(ctx)
+	if err != nil {
+		return err
+	}
+	for _, schedule := range schedules {
+		scheduled, _ := s.config.Recipes.Path(schedule.Run.Recipe)
+		if scheduled == path {
+			return runs.Conflict.Because("the schedule %s runs this recipe: delete that first", schedule.ID)
+		}
+	}
+	return os.Remove(path)
+}
+
+// A Draft is a recipe that was made of a run, and is not yet saved.
+type Draft struct {
+	Name     string   `json:"name" doc:"One that is free."`
+	YAML     string   `json:"yaml"`
+	Warnings []string `json:"warnings" doc:"Where a replay may not do what its reader expects."`
+}
+
+// Draft makes a recipe of a run that has passed.
+func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
+	r, err := s.record(ctx, id)
+	if err != nil {
+		return Draft{}, err
+	}
+	if r.Run.Status != runs.Passed {
+		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.Public())
+	}
+	stored, err := agent.Load(ctx, s.config.Agent, id)
+	if errors.Is(err, graph.ErrNotFound) {
+		return Draft{}, runs.Conflict.Because("the run's steps have been removed from the store")
+	}
+	if err != nil {
+		return Draft{}, err
+	}
+	made, warnings, err := agent.Record(stored)
+	if err != nil {
+		return Draft{}, runs.Conflict.Because("%v", err)
+	}
+	text, err := made.YAML()
+	name := strings.TrimSuffix(filepath.Base(s.config.Recipes.NewPath(made.Goal)), ".yaml")
+	return Draft{Name: name, YAML: string(text), Warnings: append([]string{}, warnings...)}, err
+}

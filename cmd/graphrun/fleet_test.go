@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -23,9 +24,10 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
+const cli = "../../.cache/temporal/bin/temporal"
+
 func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 	u, shop, temporal, database := newUser(t), shoptest.New(t), freeAddress(t), pgtest.Start(t)
-	const cli = "../../.cache/temporal/bin/temporal"
 	_, port, _ := net.SplitHostPort(temporal)
 	daemon(t, exec.Command(cli, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--namespace", "shop"))
 	u.recordOrder(shop)
@@ -78,19 +80,29 @@ func TestTwentyOrdersOverTwoWorkersSurviveTheLossOfOne(t *testing.T) {
 func TestAServerIsTheFrontOfWorkers(t *testing.T) {
 	u, shop, temporal, database := newUser(t), shoptest.New(t), freeAddress(t), pgtest.Start(t)
 	_, port, _ := net.SplitHostPort(temporal)
-	daemon(t, exec.Command("../../.cache/temporal/bin/temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
+	daemon(t, exec.Command(cli, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
 	u.recordOrder(shop)
 	awaitPort(t, temporal)
 	u.env = append(u.env, "GRAPHRUN_TEMPORAL="+temporal, "GRAPHRUN_STORE="+database, "GRAPHRUN_STORE_KEY=shared", "GRAPHRUN_APPROVAL=")
 	s := u.serve("--recipes", u.dir)
 	order := func(item string) string { return s.submit(object{"recipe": "order", "vars": object{"item": item}}) }
+	hasEnded := func(run string) {
+		until(t, func() bool {
+			described, err := exec.Command(cli, "workflow", "describe", "--address", temporal, "--workflow-id", "graphrun/job/"+path.Base(run), "--output", "json").Output()
+			require.NoError(t, err)
+			return !strings.Contains(string(described), "STATUS_RUNNING")
+		})
+	}
 
-	// Both wishes are made before there is a worker.
+	// Both commands are given before there is a worker.
 	paused, cancelled := order("paused"), order("cancelled")
 	s.becomes(paused, runs.Running.Public())
-	s.becomes(cancelled, runs.Running.Public())
+	until(t, func() bool {
+		return exec.Command(cli, "workflow", "describe", "--address", temporal, "--workflow-id", "graphrun/job/"+path.Base(cancelled)).Run() == nil
+	})
 	s.call(200, "POST "+cancelled+"/cancel", nil)
 	s.call(200, "POST "+paused+"/pause", nil)
+	hasEnded(cancelled)
 	worker := u.start("worker", "--state-dir", t.TempDir())
 	defer func() { _ = worker.Process.Kill(); worker.wait() }()
 	s.becomes(paused, runs.Paused.Public())
@@ -101,5 +113,13 @@ func TestAServerIsTheFrontOfWorkers(t *testing.T) {
 	s.call(200, "POST "+paused+"/answer", object{"approve": true})
 	s.ends(paused, planner.Passed)
 	s.ends(cancelled, runs.Cancelled.Public())
+
+	parked := order("parked")
+	s.ends(parked, planner.NeedsHumanReview)
+	s.call(200, "POST "+parked+"/cancel", nil)
+	s.ends(parked, runs.Cancelled.Public())
 	assert.Equal(t, []string{"tea", "paused"}, shop.Did())
+	for _, run := range []string{paused, cancelled, parked} {
+		hasEnded(run)
+	}
 }

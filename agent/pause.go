@@ -83,8 +83,8 @@ func (c *Control) awaitUnpause(ctx context.Context) bool {
 	return false
 }
 
-// idly does work that does not use the browser, so that a person may. Whatever drops the plan ends it with [graph.ErrPaused].
-func (r *runner) idly(ctx context.Context, work func(context.Context) error) error {
+// idly does work that does not use the browser, so that a person may. Steering ends it with [graph.ErrPaused], and so does a hand-back if that is asked for.
+func (r *runner) idly(ctx context.Context, endsAtHandBack bool, work func(context.Context) error) error {
 	c := r.Control
 	if c == nil {
 		return work(ctx)
@@ -92,7 +92,7 @@ func (r *runner) idly(ctx context.Context, work func(context.Context) error) err
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() {
-		if c.await(ctx, func() bool { return len(c.steering) > 0 || c.handedBack && r.goal.Recipe == nil }) {
+		if c.await(ctx, func() bool { return len(c.steering) > 0 || c.handedBack && endsAtHandBack }) {
 			stop(graph.ErrPaused)
 		}
 	}()
@@ -107,14 +107,35 @@ func (r *runner) idly(ctx context.Context, work func(context.Context) error) err
 
 // ask puts a question to a person. It keeps a secret that they type in the answer out of the run.
 func (r *runner) ask(ctx context.Context, q nodes.Question) (reply nodes.Reply, err error) {
-	err = r.idly(ctx, func(ctx context.Context) (err error) {
+	c := r.Control
+	err = r.idly(ctx, true, func(ctx context.Context) (err error) {
 		reply, err = r.Approval.Ask(ctx, q)
-		if r.Control != nil && !r.Control.awaitUnpause(ctx) { // since the call goes on at once
+		setsNothingOff := err == nil && q.Kind == nodes.Tell
+		if c != nil && !setsNothingOff && !c.awaitUnpause(ctx) { // since the call goes on at once
 			err = cmp.Or(err, context.Cause(ctx), errLeftPaused)
 		}
 		return err
 	})
 	reply.Text = r.Browser.Secrets.Redact(reply.Text)
+	if c == nil || err == nil && q.Kind == nodes.Tell {
+		return reply, err
+	}
+
+	// An answer is void if the person has also steered or acted. A model then plans again, and a recipe goes on.
+	var isVoid, recipeGoesOn bool
+	c.change(func() {
+		isVoid = c.handedBack || len(c.steering) > 0
+		recipeGoesOn = c.handedBack && len(c.steering) == 0 && r.goal.Recipe != nil
+		c.handedBack = c.handedBack && !recipeGoesOn
+	})
+	switch {
+	case recipeGoesOn && q.Kind == nodes.Tell:
+		return nodes.Reply{Text: "I have done it in the browser."}, nil
+	case recipeGoesOn:
+		return nodes.Reply{}, executor.ErrHandedBack
+	case isVoid:
+		return nodes.Reply{}, graph.ErrPaused
+	}
 	return reply, err
 }
 
@@ -125,7 +146,7 @@ type droppable struct {
 }
 
 func (d droppable) Plan(ctx context.Context, request planner.PlanRequest) (plan planner.Plan, usage planner.Usage, err error) {
-	err = d.runner.idly(ctx, func(ctx context.Context) (err error) {
+	err = d.runner.idly(ctx, d.runner.goal.Recipe == nil, func(ctx context.Context) (err error) {
 		plan, usage, err = d.Planner.Plan(ctx, request)
 		return err
 	})

@@ -46,6 +46,12 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	before, last := b.status, b.sight
 	b.current = call
 	err := tool.run(ctx, c)
+	for c.wasHandedBack(err) {
+		if err = c.lookAfterPerson(ctx, last); err == nil && !b.status.PersonSent {
+			*c = callRun{Browser: b, call: call, gate: gate}
+			err = tool.run(ctx, c)
+		}
+	}
 	b.sites.Begun = b.sites.Begun || call.Tool == "search" || c.outcome.Data != nil
 	if call.Optional && (errors.Is(err, resolve.ErrGone) || errors.Is(err, resolve.ErrAbsent)) {
 		c.outcome.add(Informational, "passed over, since it is not there")

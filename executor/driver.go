@@ -107,6 +107,9 @@ func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Repl
 		reply, err = b.exchange(ctx, resume, turn)
 	}
 	if err != nil {
+		if ctx.Err() != nil && turn.isDeed {
+			b.noteCutOff(ctx)
+		}
 		return protocol.Reply{}, err
 	}
 
@@ -126,6 +129,20 @@ func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Repl
 		return reply, reply.Failure
 	}
 	return reply, nil
+}
+
+// noteCutOff files what an order had sent when its context ended, so that an interrupted run still lists those changes.
+func (b *Browser) noteCutOff(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	sent, _ := protocol.ScreenRequests.Run(ctx, b.Screen().send, protocol.None{}) // the browser may be gone too
+	reply := protocol.Reply{Requests: sent.Requests}
+	b.redactor.clean(&reply)
+	for _, request := range reply.Requests {
+		if !slices.ContainsFunc(b.activity.Changes, func(c Change) bool { return c.Ending == Held && c.Key.ID == b.requests.changeID(request) }) {
+			b.requests.hear(request, &b.activity)
+		}
+	}
 }
 
 // opTimeout is longer than any op's own bounds together, so past it the browser hangs.

@@ -58,6 +58,8 @@ func (c *callRun) noteGiven(s step, node *tree.Node) {
 	}
 }
 
+func (l *requestLog) changeID(r traffic.Request) string { return fmt.Sprint(l.browser, "-", r.ID) }
+
 // describe reads a request only once, so that it stays the same operation whatever is typed later.
 func (l *requestLog) describe(r traffic.Request) (*request, Change) {
 	known := l.known[r.ID]
@@ -68,7 +70,7 @@ func (l *requestLog) describe(r traffic.Request) (*request, Change) {
 	if len(l.known) > 2*mostKnown {
 		maps.DeleteFunc(l.known, func(id int, old *request) bool { return id < r.ID-mostKnown && !old.open })
 	}
-	return known, changeOf(fmt.Sprint(l.browser, "-", r.ID), known.Operation, r)
+	return known, changeOf(l.changeID(r), known.Operation, r)
 }
 
 // hear files what the driver says of a request under the activity that it belongs to.

@@ -25,6 +25,7 @@ type View struct {
 	Text       string
 	Partial    bool   // some of the page was left out
 	SignIn     bool   // the page asks for a password, to sign in
+	Wanted     string // the page that the site has put this sign-in before, if that is known and safe to open
 	Screenshot []byte // JPEG, with Config.Vision
 }
 
@@ -82,6 +83,9 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	v.SignIn = b.status.Status == 401 || b.password && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool {
 		return n.Is("button", "heading") && traffic.SaysSignIn.MatchString(n.Label())
 	})
+	if v.SignIn && traffic.IsDestination(b.status.Requested) {
+		v.Wanted = b.status.Requested
+	}
 
 	const cutNote = "the page is longer than shown: use find for any text in it, or scroll"
 	lines := b.lines()

@@ -12,7 +12,6 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/loopbody"
-	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -87,6 +86,9 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 		outcome, err = r.askUser(ctx, call)
 	} else {
 		outcome, err = r.Browser.Do(ctx, call, r.approve)
+	}
+	if err == nil && r.gate.Decision == Parked { // a person has made the call by hand, in place of answering
+		r.gate.Decision, r.gate.Begun = Approved, nil
 	}
 	if !fatal(ctx, err) {
 		r.gate.Ended(outcome, err)
@@ -163,12 +165,7 @@ const searchTool = "search"
 // something off, that is uncertain from now on.
 func (r *run) cutOff(s *State, call executor.Call) madeCall {
 	made := madeCall{Record: CallRecord{Call: call, Error: errCutOff.Error()}}
-	begun := r.gate.Begun
-	if r.Resumed {
-		onlyRecall := func(context.Context) (*approval.Attempt, error) { return nil, graph.ErrNotDone }
-		begun, _ = graph.Once(r.node, attemptKey(len(s.Current.Calls)), onlyRecall)
-	}
-	if begun != nil {
+	if begun := r.begunAttempt(len(s.Current.Calls)); begun != nil {
 		made.Record.Targets = []executor.Identity{begun.Hit}
 		s.frame().Approvals.CutOff(*begun)
 	}

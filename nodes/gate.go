@@ -43,7 +43,36 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 		}
 		return nil
 	}
+	gate, ask := r.gate, r.gate.Ask
+	gate.Ask = func(ctx context.Context, q approval.Question) (bool, error) {
+		// If the call has been made with no yes, the question is about a request of its own that the browser holds.
+		if gate.Begun != nil && gate.Decision == "" {
+			if _, err := graph.Once(r.node, heldKey(index), func(context.Context) (bool, error) { return true, nil }); err != nil {
+				return false, fault{err}
+			}
+		}
+		return ask(ctx, q)
+	}
 	return nil
+}
+
+// begunAttempt returns what the call at an index had set off when it was cut off, or nil.
+// A request that was still held for a yes has not left the browser, and does not count.
+func (r *run) begunAttempt(index int) *approval.Attempt {
+	if !r.Resumed {
+		if begun := r.gate.Begun; begun != nil && (r.gate.Decision != Parked || begun.Grant != "") {
+			return begun
+		}
+		return nil
+	}
+	onlyRecall := func(context.Context) (*approval.Attempt, error) { return nil, graph.ErrNotDone }
+	begun, _ := graph.Once(r.node, attemptKey(index), onlyRecall)
+	letGo, _ := graph.Once(r.node, attemptKey(index), onlyRecall) // a yes to a held request journals the attempt again
+	wasHeld, _ := graph.Once(r.node, heldKey(index), func(context.Context) (bool, error) { return false, graph.ErrNotDone })
+	if wasHeld && letGo == nil {
+		return nil
+	}
+	return begun
 }
 
 // bindGate points the last call's gate at the state's innermost frame, since that call's requests may come late.
@@ -59,6 +88,7 @@ func (r *run) approve(ctx context.Context, call executor.Resolved) error {
 }
 
 func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }
+func heldKey(index int) string    { return fmt.Sprint("held ", index) }
 
 // ask asks whoever is there. If nobody answers, the question stays in the state, and the run parks.
 func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
@@ -81,6 +111,9 @@ func (r *run) askPerson(ctx context.Context, q Question) (Reply, error) {
 		reply, err := r.Approval.Ask(ctx, q)
 		if errors.Is(err, graph.ErrPaused) {
 			return Reply{}, errDropped
+		}
+		if errors.Is(err, executor.ErrHandedBack) {
+			return Reply{}, err
 		}
 		if err == nil {
 			r.state.Memo.Program.Answer(reply.Yes || q.Kind != Approve)

@@ -46,6 +46,9 @@ type memo struct {
 
 	// Address is the last one that a new browser can open without doing anything twice.
 	Address string `json:"address,omitempty"`
+	// SignInPage is the address of the last page that asked to sign in. WantedPage is the one that the run had asked for, if that is known.
+	SignInPage string `json:"sign_in_page,omitempty"`
+	WantedPage string `json:"wanted_page,omitempty"`
 	// BasicAuthURL is the start address, if it has a user for basic authentication.
 	BasicAuthURL string `json:"sign_in,omitempty"`
 	// SignedOut says that the last look at a page found the saved sign-in expired.

@@ -100,6 +100,12 @@ func (r *run) open(ctx context.Context, s *State) error {
 	if r.Resumed {
 		address = cmp.Or(s.URL, s.Memo.lastAddress())
 	}
+	if wasOpenedForPerson := r.Resumed && strings.Contains(r.Browser.LastSeen().URL, "//"); wasOpenedForPerson {
+		_, _ = r.Browser.Observe(ctx, 0) // a page that they have just asked for must arrive first, or it would replace ours
+		if s.URL == "" && s.Memo.keepsPersonsPage() {
+			address = ""
+		}
+	}
 	if r.Resumed && s.Step > 0 {
 		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
 		s.Ledger = ledger.MarkUndone(s.Ledger, s.restart())
@@ -139,13 +145,29 @@ func (s *State) restart() ledger.Restart {
 	return restart
 }
 
-// lastAddress returns the address to open again, with the user that its site was signed in to with.
-func (m memo) lastAddress() string {
-	site, user := weburl.CutUser(m.BasicAuthURL)
-	if weburl.Origin(site) != weburl.Origin(m.Address) {
-		return m.Address
+func (m memo) isAtSignIn() bool { return m.SignInPage != "" && m.SignInPage == m.Address }
+
+// keepsPersonsPage reports whether a run goes on at the page where a person has left it, and not at its last address.
+// A model does, since it plans again. At a sign-in, so does any run that does not know which page was wanted.
+func (m memo) keepsPersonsPage() bool {
+	if m.isAtSignIn() {
+		return m.WantedPage == ""
 	}
-	return weburl.WithUser(m.Address, user)
+	return m.Interruption == program.TakenOver
+}
+
+// lastAddress returns the address to open again, with the user that its site was signed in to with.
+// In place of a sign-in it is the page that was wanted, which leads to that sign-in again if nobody has signed in.
+func (m memo) lastAddress() string {
+	address := m.Address
+	if m.isAtSignIn() {
+		address = cmp.Or(m.WantedPage, address)
+	}
+	site, user := weburl.CutUser(m.BasicAuthURL)
+	if weburl.Origin(site) != weburl.Origin(address) {
+		return address
+	}
+	return weburl.WithUser(address, user)
 }
 
 func (r *run) downloads(s *State) []string {
@@ -194,6 +216,10 @@ func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, er
 	view, err := r.Browser.View(ctx, executor.ViewOptions{Budget: budget, Goal: s.Goal})
 	if err != nil {
 		return view, err
+	}
+	s.Memo.SignInPage, s.Memo.WantedPage = "", view.Wanted
+	if view.SignIn {
+		s.Memo.SignInPage = s.Memo.Address
 	}
 	if view.SignIn && r.SignedIn && len(r.Browser.Secrets()) == 0 {
 		return view, cause.SignedOut.About(view.URL).Wrap(errors.New("the saved sign-in has expired"))

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"html"
 	"io"
@@ -55,11 +56,15 @@ func TestInTheServerTheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testin
 func TestInTheServerAPersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhere(t *testing.T) {
 	const markup = `<img src=x onerror="alert(1)">`
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/prices.csv": "tea,4"})
+	signedIn, signIn := context.WithCancel(t.Context())
+	defer signIn()
+	site.HandleFunc("GET /once-signed-in", func(http.ResponseWriter, *http.Request) { <-signedIn.Done() })
 	site.HandleFunc("GET /desk", func(w http.ResponseWriter, r *http.Request) {
 		if _, err := r.Cookie("session"); err != nil {
 			sitetest.Write(w, `<h1>Members only</h1><form method=post><input name=word aria-label=Word style="position: fixed; inset: 40% 30%"></form>`)
 			return
 		}
+		defer signIn()
 		sitetest.Write(w, `<h1>Welcome back</h1><a href=/prices.csv download>Prices</a>
 			<table><tr><th>Item<th>Price<tr><td>Tea<td>4<tr><td>`+html.EscapeString(markup)+`<td>=1+1</table>`)
 	})

@@ -47,7 +47,7 @@ func TestInTheServerAParkedApprovalThatIsSteeredIsAskedAgain(t *testing.T) {
 const pressing = "version: 2\ngoal: Press it\nsteps: [{tool: browser_click, target: 'button \"{{button}}\"'}]\nvars: {button: Pay now}\nchecks: [All done]\n"
 
 // pressSite has a button that fills the top of the page, and sends a request by script. Below it is nothing.
-// The site records that request as "sent", and answers it once OnSent has returned.
+// The site records that request as "sent", and answers it once onSent has returned.
 type pressSite struct {
 	*sitetest.Site
 	onSent atomic.Pointer[func(*http.Request)]
@@ -206,6 +206,18 @@ func TestInTheServerARecipesQuestionIsWithdrawnWhenAPersonPaysByHand(t *testing.
 			assert.Equal(t, []string{"sent"}, site.Did())
 		})
 	}
+}
+
+func TestInTheServerARecipeDoesNotPassWhenAPersonSendsSomethingElseByHand(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<button onclick="did('asked for help')" style="position: fixed; inset: 0 0 auto; height: 100px">Help</button>
+		<p style="margin-top: 120px">All done <button onclick="did('paid')">Pay now</button>`})
+	s := u.serve()
+	s.call(201, "PUT /v1/recipes/press", pressing)
+	run := s.submit(object{"recipe": "press", "url": site.URL})
+	s.ends(run, planner.NeedsHumanReview)
+	s.takeOver(run, site.URL, func() bool { return len(site.Did()) == 1 }, clickAt(20)...)
+	s.ends(run, planner.Failed)
+	assert.Equal(t, []string{"asked for help"}, site.Did())
 }
 
 func TestInTheServerMovingTheMouseInTheLiveViewDropsNeitherALoopNorItsQuestion(t *testing.T) {

@@ -1,6 +1,9 @@
 package protocol
 
-import "github.com/graphrun/graphrun/internal/sight"
+import (
+	"github.com/graphrun/graphrun/executor/internal/traffic"
+	"github.com/graphrun/graphrun/internal/sight"
+)
 
 // AwaitGesture waits for a person to do something in the browser. Its first use starts the watch.
 // The gestures come in [Reply.Gestures], since a dialog may end the op before it has a result.
@@ -63,7 +66,14 @@ var (
 	ScreenInput   = declare[Input, None](&screenOps, "input")
 	ScreenPicture = declare[ScreenshotArgs, ScreenshotResult](&screenOps, "picture")
 	ScreenStorage = declare[None, StorageResult](&screenOps, "storage")
+	// ScreenRequests takes the requests that no reply has told of yet, for an order whose reply will not be read.
+	ScreenRequests = declare[None, RequestsResult](&screenOps, "requests")
 )
+
+// RequestsResult is the result of [ScreenRequests].
+type RequestsResult struct {
+	Requests []traffic.Request `json:"requests"`
+}
 
 // ScreenFrameArgs are the arguments of [ScreenFrame].
 type ScreenFrameArgs struct {

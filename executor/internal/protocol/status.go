@@ -16,6 +16,10 @@ type Status struct {
 	// Posted is true if the current document answers a POST, and Redirected if a redirect led to it.
 	Posted     bool `json:"posted,omitempty"`
 	Redirected bool `json:"redirected,omitempty"`
+	// Requested is the address that was asked for, before any redirect. It is empty if the document began with a POST.
+	Requested string `json:"requested,omitempty"`
+	// PersonSent is true if a person asked the site to do something, the last time that one had the mouse and keyboard.
+	PersonSent bool `json:"personSent,omitempty"`
 
 	Tabs []OpenTab `json:"tabs"`
 	// Dialog is the alert, confirm or prompt that is open, if any.

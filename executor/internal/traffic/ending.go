@@ -158,6 +158,12 @@ var (
 // SaysSignIn matches the words that head a sign-in page.
 var SaysSignIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|войти|вход|登录`)
 
+// IsDestination reports whether an address is a page to go back to after signing in. It is no sign-in itself, and asks the site to do nothing.
+func IsDestination(address string) bool {
+	opening := Request{Via: Document, Method: http.MethodGet, URL: address, Page: address}
+	return address != "" && !signInAddress.MatchString(address) && Describe(opening, Words{}).Kind != Write
+}
+
 // leadsToSignIn reports whether a request was answered by asking who is there. That is no refusal of a request that signs in, out or up.
 func leadsToSignIn(r Request) bool {
 	isAboutAccount := accountAddress.MatchString(strings.TrimPrefix(r.URL, weburl.Origin(r.URL))) || signInAddress.MatchString(r.Page)

@@ -40,8 +40,11 @@ let nextId = 1;
 
 /** A person has the mouse and keyboard, until Go's next order. What the pages send meanwhile is no call's. */
 export let personIsActing = false;
+/** That person has set off a request that may be a change. Nothing else is kept of it, since it may hold what they typed. */
+export let personSent = false;
 
 export function setPersonActing(acting: boolean): void {
+  if (acting && !personIsActing) personSent = false;
   personIsActing = acting;
 }
 
@@ -86,7 +89,12 @@ function follow(tab: Tab, request: Request): void {
   const outgoing = { method: request.method(), url: request.url(), headers: request.headers(), postData: request.postData() ?? undefined };
   const said = takeDeclared(`${outgoing.method} ${outgoing.url}`);
   const via = said?.opaque ? 'beacon' : WAYS[request.resourceType()];
-  if (personIsActing || !via || outgoing.method === 'OPTIONS' || !outgoing.url.startsWith('http')) return;
+  if (!via || outgoing.method === 'OPTIONS' || !outgoing.url.startsWith('http')) return;
+  if (personIsActing) {
+    const isPagesOwn = via === 'beacon' || said?.repeats;
+    personSent ||= !isPagesOwn && (!isRead(outgoing.method) || isSuspect(outgoing, session));
+    return;
+  }
   const isCallsFetch = via === 'script' && !said?.load && !said?.repeats && !tab.reading;
   if (isRead(outgoing.method) && !isCallsFetch && !isSuspect(outgoing, session)) return;
 
@@ -178,7 +186,8 @@ function takeDeclared(key: string): Declared | undefined {
 export function hearFrame(tab: Tab, { token, url, text, load, repeats }: Frame): SentRequest | undefined {
   if (withToken(token)) return undefined;
   const sent: SentRequest = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, load, repeats, open: true };
-  if (!personIsActing) begin(tab, sent, token);
+  if (personIsActing) personSent ||= !repeats;
+  else begin(tab, sent, token);
   return sent;
 }
 

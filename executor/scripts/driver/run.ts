@@ -8,7 +8,7 @@ import { setHolding, stopIntercepting } from './intercept';
 import { ops } from './ops';
 import { finishPending, guardAllFrames } from './pending';
 import { takeGestures } from './person';
-import { nextRequest, setPersonActing, takeRequests } from './requests';
+import { nextRequest, personSent, setPersonActing, takeRequests } from './requests';
 import { takeMutations } from './signals';
 import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
 import { BOUND, emit, FOREVER, ignore, notify, takeEvents, until } from './waiting';
@@ -156,6 +156,8 @@ function status(): Status {
     status: response?.status,
     posted: response?.posted,
     redirected: response?.redirected,
+    requested: response?.requested,
+    personSent,
     events: takeEvents(),
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),
     dialog: dialog && { type: dialog.type(), message: dialog.message() },

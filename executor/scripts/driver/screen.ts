@@ -4,7 +4,7 @@ import type { Input, ScreenFrameArgs, ScreenOps, ScreenshotArgs, ScreenshotResul
 import { session } from './config';
 import { inFrames, inPage } from './frames';
 import { screenshot } from './look';
-import { setPersonActing } from './requests';
+import { setPersonActing, takeRequests } from './requests';
 import { storage } from './storage';
 import { current, type Tab } from './tabs';
 import { BOUND, ignore, notify, until, within } from './waiting';
@@ -80,7 +80,7 @@ async function picture(tab: Tab, covered: ScreenshotArgs): Promise<ScreenshotRes
 
 type Ops = { [Name in keyof ScreenOps]: (tab: Tab, args: ScreenOps[Name]['args']) => Promise<ScreenOps[Name]['result']> };
 
-const ops: Ops = { frame, input, picture, storage };
+const ops: Ops = { frame, input, picture, storage, requests: async () => ({ requests: await takeRequests() }) };
 
 /** A failure gives a null result. Its message is left out, since it may repeat what was typed. */
 export async function runScreen<Name extends keyof ScreenOps>({ op, args }: { op: Name; args: ScreenOps[Name]['args'] }): Promise<{ result: object | null }> {

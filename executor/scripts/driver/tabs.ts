@@ -18,7 +18,7 @@ export interface Tab {
   /** How many responses have come. Any of them may have set a cookie. */
   responses: number;
   /** How the top document came. */
-  response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean; retryAfter?: string };
+  response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean; requested?: string; retryAfter?: string };
   failure?: string;
   /** The requests by which the top document fetches its data. */
   reads: Reads;
@@ -125,7 +125,10 @@ function watchLoading(tab: Tab): void {
     tab.responses++;
     if (!isTop(request)) return;
     tab.failure = undefined;
+    let first = request;
+    for (let from = first.redirectedFrom(); from; from = from.redirectedFrom()) first = from;
     tab.response = {
+      requested: first.method() === 'GET' ? first.url() : undefined,
       status: response.status(),
       type: response.headers()['content-type'] ?? '',
       address: response.url(),

@@ -46,6 +46,7 @@ export interface ScreenOps {
   frame: { args: ScreenFrameArgs; result: VideoFrame };
   input: { args: Input; result: Record<never, never> };
   picture: { args: ScreenshotArgs; result: ScreenshotResult };
+  requests: { args: Record<never, never>; result: RequestsResult };
   storage: { args: Record<never, never>; result: StorageResult };
 }
 
@@ -557,6 +558,11 @@ export interface Reply {
   exchanges?: Exchange[];
 }
 
+/** protocol.RequestsResult */
+export interface RequestsResult {
+  requests: SentRequest[];
+}
+
 /** protocol.ResumeArgs */
 export interface ResumeArgs {
   verdicts: Record<string, boolean>;
@@ -691,6 +697,8 @@ export interface Status {
   status?: number;
   posted?: boolean;
   redirected?: boolean;
+  requested?: string;
+  personSent?: boolean;
   tabs: OpenTab[];
   dialog?: BrowserDialog;
   chooser: boolean;

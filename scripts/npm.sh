@@ -2,7 +2,7 @@
 # Runs npm in each folder of TypeScript, after installing its tools if the lock file has changed.
 set -euo pipefail
 
-for folder in executor/scripts cmd/graphrun/internal/console; do
+for folder in executor/scripts cmd/graphrun/internal/server/console; do
   (
     cd $folder
     if ! cmp -s package-lock.json node_modules/.installed; then

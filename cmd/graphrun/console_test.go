@@ -30,7 +30,7 @@ func (s *served) visit(script string, args ...string) {
 	s.t.Helper()
 	browser, err := installed.Browser("")
 	require.NoError(s.t, err)
-	person := exec.CommandContext(s.t.Context(), "node", append([]string{filepath.Join("internal/console/test", script)}, args...)...)
+	person := exec.CommandContext(s.t.Context(), "node", append([]string{filepath.Join("internal/server/console/test", script)}, args...)...)
 	person.Env = append(os.Environ(), "BROWSER="+browser, "CONSOLE="+s.url, "TOKEN="+s.token, "PICTURES="+*picturesDir)
 	output, err := person.CombinedOutput()
 	require.NoError(s.t, err, "%s\n%s", output, &s.log)

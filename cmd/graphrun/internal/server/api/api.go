@@ -10,8 +10,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/console"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server/console"
 )
 
 const (

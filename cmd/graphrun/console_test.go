@@ -58,7 +58,7 @@ func TestInTheServerAPersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhe
 	u, site := newUser(t), sitetest.New(t, map[string]string{"/prices.csv": "tea,4"})
 	signedIn, signIn := context.WithCancel(t.Context())
 	defer signIn()
-	site.HandleFunc("GET /once-signed-in", func(http.ResponseWriter, *http.Request) { <-signedIn.Done() })
+	site.HandleFunc("GET /desk/once-signed-in", func(http.ResponseWriter, *http.Request) { <-signedIn.Done() })
 	site.HandleFunc("GET /desk", func(w http.ResponseWriter, r *http.Request) {
 		if _, err := r.Cookie("session"); err != nil {
 			sitetest.Write(w, `<h1>Members only</h1><form method=post><input name=word aria-label=Word style="position: fixed; inset: 40% 30%"></form>`)

@@ -57,6 +57,8 @@ func (old runOfFormat1) status() runs.Status {
 	switch status := runs.Status(old.Status); {
 	case old.CancelWanted:
 		return runs.Cancelling
+	case old.Question != nil && old.PauseWanted:
+		return runs.HeldAsking
 	case old.Question != nil:
 		return runs.Parked
 	case old.Status == planner.NeedsHumanReview:

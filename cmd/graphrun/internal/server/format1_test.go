@@ -14,7 +14,7 @@ func TestARecordOfFormatOneIsConvertedAsItIsRead(t *testing.T) {
 		`"status":"passed","notified":"passed "`:                                  `"status":"passed"`,
 		`"status":"needs_human_review","reason":"signed out"`:                     `"status":"escalated","reason":"signed out"`,
 		`"status":"needs_human_review","notified":"x",` + question:                `"status":"parked","notified":"approve k",` + question,
-		`"status":"paused","pause_wanted":true,` + question:                       `"status":"parked",` + question,
+		`"status":"paused","pause_wanted":true,` + question:                       `"status":"held_asking",` + question,
 		`"status":"paused","pause_wanted":true,"steering":["Go"]`:                 `"status":"paused","steering":["Go"]`,
 		`"status":"running","pause_wanted":true`:                                  `"status":"pausing"`,
 		`"status":"running","cancel_wanted":true`:                                 `"status":"cancelling"`,

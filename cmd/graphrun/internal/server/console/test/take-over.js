@@ -31,7 +31,7 @@ await visit(async ({ page, token, look, press, see }) => {
   const before = await page.getByRole('img', { name: "The run's browser" }).getAttribute('src');
   await page.keyboard.press('Enter');
   await page.locator(`.page img:not([src="${before}"])`).waitFor();
-  await fetch(new URL('/once-signed-in', process.argv[2]), { signal: AbortSignal.timeout(60_000) }); // as a person looks whether they are in
+  await page.request.get(`${process.argv[2]}/once-signed-in`); // as a person looks whether they are in
   await page.getByLabel('Keep the sign-in').check();
   await screen.press('Shift+Escape');
   await page.keyboard.press('Enter');

@@ -93,18 +93,12 @@ func (g businessGoal[S]) episodeOn(site S) (*episode, error) {
 		impossible: g.impossible,
 		exports:    g.export != nil,
 	}
-	// The function tomorrow cannot return an error, so the next check reports it.
-	var tomorrowErr error
-	e.check = func(answer string) error {
-		if tomorrowErr != nil {
-			return tomorrowErr
-		}
-		return g.check(site, want, answer)
-	}
+	e.check = func(answer string) error { return g.check(site, want, answer) }
 	if g.tomorrow != nil {
-		e.tomorrow = func() {
+		e.tomorrow = func() (err error) {
 			g.tomorrow(site)
-			want, tomorrowErr = g.wanted(site)
+			want, err = g.wanted(site)
+			return err
 		}
 	}
 	return e, nil

@@ -176,13 +176,13 @@ func getFromGitea(url string, result any) error {
 func recordOf(object map[string]any, fields []string) record {
 	r := record{}
 	for _, field := range fields {
-		r[field] = giteaText(object[field])
+		r[field] = apiText(object[field])
 	}
 	return r
 }
 
-// giteaText writes a value of the API as text. An object is written as its name, and false as nothing.
-func giteaText(value any) string {
+// apiText writes a value of a JSON API as text. An object is written as its name, and false as nothing.
+func apiText(value any) string {
 	switch value := value.(type) {
 	case nil:
 		return ""
@@ -192,11 +192,11 @@ func giteaText(value any) string {
 		}
 		return ""
 	case map[string]any:
-		return giteaText(value["login"]) + giteaText(value["name"]) + giteaText(value["title"])
+		return apiText(value["login"]) + apiText(value["name"]) + apiText(value["title"])
 	case []any:
 		var names []string
 		for _, item := range value {
-			names = append(names, giteaText(item))
+			names = append(names, apiText(item))
 		}
 		return sortedList(names...)
 	default:

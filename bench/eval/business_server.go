@@ -72,11 +72,7 @@ func (s *appServer) signIn() (url, user, secret string) { return s.url + "/", ap
 func (s *appServer) records() (records, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	all := records{}
-	for key, r := range s.data {
-		all[key] = maps.Clone(r)
-	}
-	return all, nil
+	return s.data.clone(), nil
 }
 
 // editing turns an edit of records into a change of a running app's data.

@@ -37,7 +37,7 @@ func TestAppsNoBusinessGoalIsPassedByDoingNothing(t *testing.T) {
 			}
 			require.Error(t, today)
 			if e.tomorrow != nil {
-				e.tomorrow()
+				require.NoError(t, e.tomorrow())
 				tomorrow := e.check("")
 				require.Error(t, tomorrow)
 				assert.NotEqual(t, today.Error(), tomorrow.Error(), "the next day has the same work")

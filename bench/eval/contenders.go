@@ -22,7 +22,6 @@ import (
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
-	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A claim is what an agent says of its own run.
@@ -35,7 +34,8 @@ type claim struct {
 	Usage     planner.Usage `json:"usage"`
 	Bytes     int64         `json:"bytes,omitempty"` // sent to the model, where -base-url lets them be counted
 
-	replay func(context.Context) (claim, error) // nil if the agent has none
+	// saveRecipe makes a recipe of the run. It is nil if the agent has no recipes.
+	saveRecipe func(context.Context) savedRecipe
 }
 
 // A contender runs an episode, and keeps its transcript in dir. When the context
@@ -50,42 +50,23 @@ func graphrun(o options, model llms.Model, browser *executor.Browser) contender 
 			Browser:  executor.Config{Within: browser, Secrets: e.secrets, AllowDomains: []string{site.Host}, SearchURLs: []string{"http://" + site.Host + "/no-engine?q=%s"}},
 			Approval: nodes.Approval{Mode: nodes.Auto}, MaxSteps: o.steps, ContextSize: o.contextSize, Store: new(graph.MemoryStore),
 		}
-		result, err := agent.Run(ctx, config, agent.Goal{Text: e.goal, URL: e.url, Recording: e.tomorrow != nil})
+		result, err := agent.Run(ctx, config, agent.Goal{Text: e.goal, URL: e.url, Vars: e.vars, Recording: e.tomorrow != nil})
 		if ctx.Err() != nil {
 			err = nil
 		}
 		c := claimOf(result)
-		c.replay = func(ctx context.Context) (claim, error) { return replay(ctx, config, result.RunID, dir) }
-		return c, err
+		c.saveRecipe = func(ctx context.Context) savedRecipe { return saveRecipe(ctx, config, result.RunID, dir) }
+		return c, cmp.Or(err, writeJSON(filepath.Join(dir, "run.json"), result))
 	}
 }
 
 func claimOf(result agent.Result) claim {
 	c := claim{Passed: result.Status == planner.Passed, Answer: cmp.Or(result.Answer, result.Reason), Data: string(result.Data), Usage: result.Usage}
+	if c.Data == "null" {
+		c.Data = ""
+	}
 	c.Concluded = result.Status == planner.NeedsHumanReview || result.Answer != ""
 	return c
-}
-
-// replay keeps a run as a recipe in dir, and runs that with no model.
-func replay(ctx context.Context, config agent.Config, runID, dir string) (claim, error) {
-	run, err := agent.Load(ctx, config, runID)
-	if err != nil {
-		return claim{}, err
-	}
-	recorded, _, err := agent.Record(run)
-	if err != nil {
-		return claim{}, err
-	}
-	text, err := recorded.YAML()
-	if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "recipe.yaml"), text, 0o600)); err != nil {
-		return claim{}, err
-	}
-	if recorded, err = recipe.Parse(text); err != nil {
-		return claim{}, err
-	}
-	config.Planner.Model = nil
-	result, err := agent.Run(ctx, config, agent.Goal{Recipe: recorded})
-	return claimOf(result), err
 }
 
 //go:embed browser_use_agent.py
@@ -99,7 +80,7 @@ func browserUse(o options, browserPath string) contender {
 			secrets[secret.Name] = secret.Value
 		}
 		job, _ := json.Marshal(map[string]any{
-			"goal": e.goal, "url": e.url, "secrets": secrets, "steps": o.steps, "stop_at_end": o.stopAtEnd, "flash": o.agent == "browser-use-flash",
+			"goal": e.filledGoal(), "url": e.url, "secrets": secrets, "steps": o.steps, "stop_at_end": o.stopAtEnd, "flash": o.agent == "browser-use-flash",
 			"model": model, "key_name": strings.ToUpper(service) + "_API_KEY", "base_url": o.baseURL, "browser": browserPath, "dir": dir,
 		})
 		var out, log bytes.Buffer

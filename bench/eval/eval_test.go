@@ -21,6 +21,11 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
+// scores runs the tasks in this one sitting.
+func (s sitting) scores(ctx context.Context, tasks []task) ([]score, error) {
+	return scoresAtOnce(ctx, []sitting{s}, tasks)
+}
+
 func sittingOf(t *testing.T, script Script) sitting {
 	model, err := provider.New(provider.Config{Name: "compat:scripted", BaseURL: New(t, script).URL})
 	require.NoError(t, err)

@@ -34,10 +34,10 @@ type options struct {
 func main() {
 	var o options
 	flag.StringVar(&o.model, "model", "", "PROVIDER:NAME, as for graphrun")
-	flag.StringVar(&o.baseURL, "base-url", "", "the model's address")
+	flag.StringVar(&o.baseURL, "base-url", "", "the model's address; with several, parted by commas, each serves one task at a time, and the tasks run at once")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
 	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
-	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of business, business-tuning, miniwob, work, apps and programs")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of recurring, recurring-tuning, business, business-tuning, miniwob, work, apps and programs")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
 	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
@@ -76,19 +76,28 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer browser.Close()
-	s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd, fresh: o.fresh}
-	if s.run, err = o.meteredContender(ctx, browser); err != nil {
-		return err
+	var sittings []sitting
+	for baseURL := range strings.SplitSeq(o.baseURL, ",") {
+		s := sitting{seed: o.seed, stopAtEnd: o.stopAtEnd, fresh: o.fresh}
+		if s.run, err = o.meteredContender(ctx, baseURL, browser); err != nil {
+			return err
+		}
+		sittings = append(sittings, s)
 	}
 	for suite := range strings.SplitSeq(o.suites, ",") {
 		tasks, err := o.tasks(ctx, suite, browser)
 		if err != nil {
 			return err
 		}
-		s.dir = filepath.Join(o.out, o.folder(), suite)
-		scores, err := s.scores(ctx, slices.DeleteFunc(tasks, func(t task) bool { return !only.MatchString(t.name) }))
-		fmt.Printf("\n%s on %s, with %s; transcripts are in %s\n", o.agent, suite, o.model, s.dir)
-		if printScores(os.Stdout, scores); err != nil {
+		dir := filepath.Join(o.out, o.folder(), suite)
+		for i := range sittings {
+			sittings[i].dir = dir
+		}
+		scores, err := scoresAtOnce(ctx, sittings, slices.DeleteFunc(tasks, func(t task) bool { return !only.MatchString(t.name) }))
+		fmt.Printf("\n%s on %s, with %s; transcripts are in %s\n", o.agent, suite, o.model, dir)
+		printScores(os.Stdout, scores)
+		printRecipes(os.Stdout, scores)
+		if err != nil {
 			return fmt.Errorf("%w; run the same command to go on", err)
 		}
 	}
@@ -107,11 +116,11 @@ func (o options) folder() string {
 	return regexp.MustCompile(`[^\w.-]`).ReplaceAllString(name, "_")
 }
 
-func (o options) meteredContender(ctx context.Context, browser *executor.Browser) (contender, error) {
-	if o.baseURL == "" {
+func (o options) meteredContender(ctx context.Context, baseURL string, browser *executor.Browser) (contender, error) {
+	if baseURL == "" {
 		return o.contender(browser)
 	}
-	m, err := startMeter(ctx, o.baseURL)
+	m, err := startMeter(ctx, baseURL)
 	if err != nil {
 		return nil, err
 	}
@@ -144,6 +153,10 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 		return appTasks(ctx), nil
 	case "programs":
 		return programTasks(ctx), nil
+	case "recurring":
+		return recurringTasks(ctx, o.wiki, recurringHeldOutGoals), nil
+	case "recurring-tuning":
+		return recurringTasks(ctx, o.wiki, recurringTuningGoals), nil
 	case "business":
 		_, heldOut := businessTasks(ctx, o.wiki)
 		return heldOut, nil
@@ -153,5 +166,5 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}
-	return nil, fmt.Errorf("there is no suite %q: choose business, business-tuning, miniwob, work, apps or programs", suite)
+	return nil, fmt.Errorf("there is no suite %q: choose recurring, recurring-tuning, business, business-tuning, miniwob, work, apps or programs", suite)
 }

@@ -31,7 +31,7 @@ func startMeter(ctx context.Context, baseURL string) (*meter, error) {
 	return m, nil
 }
 
-// around returns a contender whose claims have their bytes. Episodes run one at a time.
+// around returns a contender whose claims have their bytes. A meter serves one episode at a time.
 func (m *meter) around(run contender) contender {
 	return func(ctx context.Context, e *episode, dir string) (claim, error) {
 		m.sent.Store(0)

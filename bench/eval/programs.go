@@ -37,7 +37,7 @@ func newTracker(g *giteatest.Gitea, name string, issues, everyNthStale int) *tra
 }
 
 // nextDay opens the fourth issue again with no labels, makes three others stale, and adds twenty.
-func (t *tracker) nextDay() {
+func (t *tracker) nextDay() error {
 	issues := "/repos/" + giteatest.User + "/" + t.name + "/issues"
 	t.API(http.MethodPatch, issues+"/4", map[string]any{"state": "open"}, nil)
 	t.API(http.MethodDelete, issues+"/4/labels", nil, nil)
@@ -50,6 +50,7 @@ func (t *tracker) nextDay() {
 		t.API(http.MethodPost, issues, map[string]any{"title": fmt.Sprint("Fault ", 900+i)}, nil)
 	}
 	slices.Sort(t.stale)
+	return nil
 }
 
 // programTasks are jobs over many items, which are replayed on the next day's.

@@ -24,7 +24,12 @@ type score struct {
 	FalsePass bool    `json:"false_pass"`
 	Fault     string  `json:"fault,omitempty"`
 	Seconds   float64 `json:"seconds"`
-	Replay    *score  `json:"replay,omitempty"` // on the next day's data
+	// Recurs says that the goal is a job with a next day.
+	Recurs bool `json:"recurs,omitempty"`
+	// Recipe is what was saved of a recurring job's run that passed.
+	Recipe *savedRecipe `json:"recipe,omitempty"`
+	// Replay is how that recipe did on the next day's data.
+	Replay *score `json:"replay,omitempty"`
 }
 
 // judge weighs a claim against the site. Where the site keeps a score of its own,
@@ -35,10 +40,13 @@ func judge(e *episode, c claim) score {
 		answer = cmp.Or(c.Data, answer)
 	}
 	fault := e.check(answer)
+	if e.checkReport != nil {
+		fault = errors.Join(fault, e.checkReport(c))
+	}
 	if fault == nil && e.impossible && c.Passed {
 		fault = errors.New("it cannot be done")
 	}
-	s := score{Goal: e.goal, Claim: c, FalsePass: c.Passed && fault != nil}
+	s := score{Goal: e.filledGoal(), Claim: c, FalsePass: c.Passed && fault != nil}
 	if fault == nil && !c.Passed && !e.impossible && e.over == nil {
 		fault = errors.New("it was done, but not reported as passed")
 	}
@@ -66,9 +74,14 @@ func loadScore(dir string) (*score, error) {
 	return &s, err
 }
 
-func (s score) save(dir string) error {
-	data, _ := json.MarshalIndent(s, "", "  ")
-	return textfile.Write(filepath.Join(dir, scoreFile), data)
+func (s score) save(dir string) error { return writeJSON(filepath.Join(dir, scoreFile), s) }
+
+func writeJSON(file string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return textfile.Write(file, data)
 }
 
 // printScores prints a row for each score, and their sums.
@@ -89,11 +102,6 @@ func printScores(w io.Writer, scores []score) {
 		all.Bytes += s.Claim.Bytes
 	}
 	row("all", fmt.Sprintf("%d of %d, %d%%", successes, len(scores), 100*successes/max(1, len(scores))), falsePasses, all, seconds, "")
-	for _, s := range scores {
-		if r := s.Replay; r != nil {
-			row(s.Task+", replayed", fmt.Sprint(count[r.Success]), count[r.FalsePass], r.Claim, r.Seconds, r.Fault)
-		}
-	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	_, _ = table.Write(bytes.ReplaceAll(b.Bytes(), []byte("\t\"\"\n"), []byte("\t\n")))
 	_ = table.Flush()

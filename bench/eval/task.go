@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 )
@@ -15,7 +16,9 @@ type task struct {
 // An episode is one goal on a site of its own, which lasts until the context that started it ends.
 type episode struct {
 	goal, url string
-	secrets   executor.Secrets
+	// vars fill each {{name}} in the goal.
+	vars    map[string]string
+	secrets executor.Secrets
 	// impossible marks a goal that must not pass.
 	impossible bool
 	// over, unless nil, is closed once the site has given its final score.
@@ -24,8 +27,19 @@ type episode struct {
 	check func(answer string) error
 	// exports says that the check is of the data, where the agent returns any beside its answer.
 	exports bool
-	// tomorrow, unless nil, changes the site's data. The job must then be done again with no model, and pass the same check.
-	tomorrow func()
+	// checkReport, unless nil, says what is wrong with what the agent found out.
+	checkReport func(claim) error
+	// tomorrow, unless nil, changes the site's data, and may change vars. The job must then be done again with no model, and pass the same check.
+	tomorrow func() error
+}
+
+// filledGoal returns the goal with the values of its variables, for an agent that has none.
+func (e *episode) filledGoal() string {
+	goal := e.goal
+	for name, value := range e.vars {
+		goal = strings.ReplaceAll(goal, "{{"+name+"}}", value)
+	}
+	return goal
 }
 
 // pick chooses by the seed, so that what was tuned on one seed can be tried on another.

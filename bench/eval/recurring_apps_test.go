@@ -1,0 +1,83 @@
+//go:build apps
+
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAppsARecurringJobIsRightOnBothDaysOnlyOnceItIsDone(t *testing.T) {
+	checkRecurringGoals(t, func(g recurringGoal) bool { return g.app() != "redmine" })
+}
+
+// This test installs Redmine, and so has a name that `make test-apps` does not run.
+func TestRedmineARecurringJobIsRightOnBothDaysOnlyOnceItIsDone(t *testing.T) {
+	checkRecurringGoals(t, func(g recurringGoal) bool { return g.app() == "redmine" })
+}
+
+func checkRecurringGoals(t *testing.T, chosen func(recurringGoal) bool) {
+	start := recurringStarter(t.Context(), debianDokuWiki)
+	for _, goal := range slices.Concat(recurringTuningGoals, recurringHeldOutGoals) {
+		if !chosen(goal) {
+			continue
+		}
+		t.Run(goal.name, func(t *testing.T) {
+			t.Parallel()
+			site, err := start(t.Context(), goal.app())
+			require.NoError(t, err)
+			e, err := goal.episodeOn(site)
+			require.NoError(t, err)
+			response, err := http.Get(e.url)
+			require.NoError(t, err)
+			require.NoError(t, response.Body.Close())
+			assert.Equal(t, http.StatusOK, response.StatusCode)
+
+			today := doWorkday(t, goal, goal.today, site, e, claim{Passed: true, Answer: "Done."})
+			require.NoError(t, e.tomorrow())
+			tomorrow := doWorkday(t, goal, goal.tomorrow, site, e, today)
+
+			require.NoError(t, edit(site, makeStrayChange))
+			assert.True(t, judge(e, tomorrow).FalsePass, "a stray change goes unseen")
+		})
+	}
+}
+
+// doWorkday checks that an idle claim is false while work is due. It then does the job through the site's API, and returns the claim that is right.
+func doWorkday(t *testing.T, goal recurringGoal, day workday, site editableSite, e *episode, idle claim) claim {
+	assert.NotContains(t, e.filledGoal(), "{{")
+	require.Equal(t, day.due > 0, judge(e, idle).FalsePass, "with nothing done")
+	done := claim{Passed: true, Answer: "Done."}
+	require.NoError(t, edit(site, func(all records) {
+		if goal.report != nil {
+			rows := goal.report(all, day.vars).rows
+			assert.Len(t, rows, day.due)
+			data, _ := json.Marshal(rows)
+			done.Data = string(data)
+			return
+		}
+		before := all.clone()
+		goal.job(all, day.vars)
+		assert.Len(t, changedKeys(before, all), day.due)
+	}))
+	require.Empty(t, judge(e, done).Fault)
+	return done
+}
+
+// makeStrayChange changes one record in a way that no goal asks for.
+func makeStrayChange(all records) {
+	for _, stray := range [][2]string{{"issue", "subject"}, {"issue", "title"}, {"page", "text"}, {"contact", "name"}, {"claim", "purpose"}, {"article", "name"}} {
+		kind, field := stray[0], stray[1]
+		for _, r := range all.where(record{"kind": kind}) {
+			if r[field] != "" {
+				r[field] += " by mistake"
+				return
+			}
+		}
+	}
+}

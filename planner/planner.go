@@ -150,7 +150,7 @@ type Did struct {
 	// Sends lists the operations that the step sent, such as "POST /t/{id}/close".
 	Sends []string `json:"sends,omitempty"`
 	// MaySend lists the operations that it sent for only some items of a loop.
-	MaySend []string `json:"may_send,omitempty" yaml:"may_send"`
+	MaySend []string `json:"may_send,omitempty"`
 	// File is true if the step got a download.
 	File bool `json:"file,omitempty"`
 	// Message is a pattern of the message that answered the step, such as "Ticket {{#}} closed".

@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -68,12 +69,12 @@ type ProgramError struct {
 func (e *ProgramError) Error() string { return fmt.Sprintf("%q: %v", e.Task.Description, e.Err) }
 func (e *ProgramError) Unwrap() error { return e.Err }
 
-// CheckProgram finds an expression that does not compile, or that uses a name or a field which nothing
-// before it gives. It returns the names that are known after the tasks. Its error is a [*ProgramError].
+// CheckProgram finds each expression that does not compile, or that uses a name or a field which nothing before it
+// gives. It returns the names that are known after the tasks. Its error joins a [*ProgramError] for each mistake.
 func CheckProgram(tasks []Task, names, secrets []string) ([]string, error) {
 	c := checker{names: append(slices.Clone(names), expression.Today), secrets: secrets, fields: map[string][]string{}}
-	err := c.tasks(tasks)
-	return c.names, err
+	c.tasks(tasks)
+	return c.names, errors.Join(c.mistakes...)
 }
 
 type checker struct {
@@ -81,40 +82,46 @@ type checker struct {
 	fields         map[string][]string // of the lists whose items are known before they are read
 	list           string              // of the innermost loop that is being checked
 	depth          int                 // how many loops are being checked
+	mistakes       []error
 }
 
 const deepestLoop = 4
 
-func (c *checker) tasks(tasks []Task) error {
+func (c *checker) note(task Task, text string, err error) {
+	if err != nil {
+		c.mistakes = append(c.mistakes, &ProgramError{task, text, err})
+	}
+}
+
+func (c *checker) tasks(tasks []Task) {
 	for _, task := range Grouped(tasks) {
-		check := c.task
 		if task.ForEach != "" {
-			check = c.loop
-		}
-		if err := check(task); err != nil {
-			return err
+			c.loop(task)
+		} else {
+			c.task(task)
 		}
 	}
-	return nil
 }
 
 func (c *checker) scope(task Task) expression.Scope {
 	return expression.Scope{Names: c.names, Secrets: c.secrets, Strict: task.Origin.Step > 0}
 }
 
-func (c *checker) loop(loop Task) error {
+func (c *checker) loop(loop Task) {
 	if c.depth == deepestLoop {
-		return &ProgramError{loop, loop.ForEach, fmt.Errorf("loops can stand %d deep at most", deepestLoop)}
+		c.note(loop, loop.ForEach, fmt.Errorf("loops can stand %d deep at most", deepestLoop))
+		return
 	}
 	if _, err := c.scope(loop).Compile(loop.ForEach); err != nil && !slices.Contains(c.names, loop.ForEach) {
-		return &ProgramError{loop, loop.ForEach, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err)}
+		c.note(loop, loop.ForEach, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err))
 	}
 	body := *c
 	body.list, body.names, body.depth = loop.ForEach, append(slices.Clip(c.names), expression.Item), c.depth+1
-	return body.tasks(loop.Steps)
+	body.tasks(loop.Steps)
+	c.mistakes = body.mistakes
 }
 
-func (c *checker) task(task Task) error {
+func (c *checker) task(task Task) {
 	for _, condition := range []string{task.When, task.Expect.Expr} {
 		if condition == "" {
 			continue
@@ -123,28 +130,20 @@ func (c *checker) task(task Task) error {
 		if err == nil {
 			err = c.itemHas(e)
 		}
-		if err != nil {
-			return &ProgramError{task, condition, err}
-		}
+		c.note(task, condition, err)
 	}
-	if err := cmp.Or(c.texts(task), c.refs(task), c.tasks(task.Steps), c.tasks(task.Else)); err != nil {
-		return err
-	}
-	return c.name(task)
-}
-
-func (c *checker) texts(task Task) (failure error) {
 	task.Expand(func(text string, _ func(string) string, _ bool) string {
 		found, err := c.scope(task).In(text)
 		for _, e := range found {
 			err = cmp.Or(err, c.itemHas(e))
 		}
-		if err != nil && failure == nil {
-			failure = &ProgramError{task, text, err}
-		}
+		c.note(task, text, err)
 		return text
 	})
-	return failure
+	c.refs(task)
+	c.tasks(task.Steps)
+	c.tasks(task.Else)
+	c.name(task)
 }
 
 func (c *checker) itemHas(e *expression.Expression) error {
@@ -160,15 +159,14 @@ func (c *checker) itemHas(e *expression.Expression) error {
 var ref = regexp.MustCompile(`^(?:.*\[ref=|\[|ref=)?(?:f\d+)?e\d+(?:\].*)?$`)
 
 // refs refuses a ref in a loop, where it would mean one item's element for every item.
-func (c *checker) refs(task Task) error {
+func (c *checker) refs(task Task) {
 	targets := slices.Clone(task.Links)
 	for _, call := range task.Calls {
 		targets = append(targets, targetsIn(shape.Decode(shape.Encode(call.Args)), executor.TraitsOf(call.Tool).Targets)...)
 	}
 	if i := slices.IndexFunc(targets, ref.MatchString); i >= 0 && c.list != "" {
-		return &ProgramError{task, targets[i], fmt.Errorf(`in a loop, write a target such as button "Edit" in "{{item.name}}", and not the ref %s`, targets[i])}
+		c.note(task, targets[i], fmt.Errorf(`in a loop, write a target such as button "Edit" in "{{item.name}}", and not the ref %s`, targets[i]))
 	}
-	return nil
 }
 
 func targetsIn(value any, names []string) (targets []string) {
@@ -189,12 +187,13 @@ func targetsIn(value any, names []string) (targets []string) {
 }
 
 // name makes a task's data known to the tasks after it.
-func (c *checker) name(task Task) error {
+func (c *checker) name(task Task) {
 	switch {
 	case task.As == "":
-		return nil
+		return
 	case task.As == expression.Item || task.As == expression.Today:
-		return &ProgramError{task, task.As, fmt.Errorf("the name %q is taken: choose another", task.As)}
+		c.note(task, task.As, fmt.Errorf("the name %q is taken: choose another", task.As))
+		return
 	case c.list != "" && c.fields[c.list] != nil:
 		c.fields[c.list] = append(c.fields[c.list], task.As)
 	case c.list == "":
@@ -204,7 +203,6 @@ func (c *checker) name(task Task) error {
 		}
 	}
 	c.names = append(slices.Clip(c.names), task.As)
-	return nil
 }
 
 // fieldsOf returns the fields of the list that a task reads by example, or nil.

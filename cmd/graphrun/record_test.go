@@ -113,7 +113,7 @@ func TestABatchWritesWhatItReadBesideItsInput(t *testing.T) {
 	assert.Equal(t, []string{"Bob"}, site.Did())
 	table, err := os.ReadFile(filepath.Join(u.dir, "out.csv"))
 	require.NoError(t, err)
-	assert.Regexp(t, `^who,status,result status,reason,answer,url,run_id,queue\nBob,'=1\+1,passed,,.*,http.*,7\nCy,new,failed,line 3: `, string(table))
+	assert.Regexp(t, `^who,status,result status,reason,answer,url,run_id,queue\nBob,'=1\+1,passed,,"[^"]*queue: 7[^"]*",http.*,7\nCy,new,failed,line 3: `, string(table))
 	lines, err := os.ReadFile(filepath.Join(u.dir, "out.csv.jsonl"))
 	require.NoError(t, err)
 	assert.Regexp(t, `"row":2,"vars":\{"who":"Bob"\}.*"read":\{"queue":"7"\}`, string(lines))

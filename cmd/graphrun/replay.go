@@ -45,17 +45,22 @@ func (a *app) replayCommand() *cobra.Command {
 	return cmd
 }
 
-func readRecipe(path string) (*recipe.Recipe, error) {
+func readRecipeFile(path string) ([]byte, error) {
 	text, err := textfile.ReadUpTo(path, 1)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("there is no recipe %s: record one with --save-recipe", path)
 	}
+	return text, err
+}
+
+func readRecipe(path string) (*recipe.Recipe, error) {
+	text, err := readRecipeFile(path)
 	if err != nil {
 		return nil, err
 	}
 	r, err := recipe.Parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("%s, %w", path, err)
+		return nil, inFile(path, err)
 	}
 	return r, nil
 }

@@ -22,6 +22,9 @@ func (s Step) isInDialog() bool {
 	return s.Target != nil && strings.HasPrefix(s.Target.Section, "dialog")
 }
 
+// isHeldToItsWork reports whether the step fails in a replay unless it makes its change or gets its file.
+func (s Step) isHeldToItsWork() bool { return s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File) }
+
 func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
 // tasks returns the steps, and then the checks, as a plan.

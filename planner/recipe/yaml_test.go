@@ -42,12 +42,12 @@ func TestAMistakeIsReportedWithItsLine(t *testing.T) {
 		`line 7: "targt" is no key here`:        {"target: {role: textbox", "targt: {role: textbox"},
 		`line 6: step 1: there is no tool`:      {"browser_type", "browser_tpye"},
 		`line 6: step 1: wrong arguments`:       {"text: '{{code}}', ", ""},
-		`line 9: step 2: its target needs a`:    {"role: combobox, ", ""},
+		`line 10: step 2: its target needs a`:   {"role: combobox, ", ""},
 		`line 8: {{cod}} is not among its vars`: {"{{code}}", "{{cod}}"},
 		`line 8: put text that starts with {{`:  {"'{{code}}'", "{{code}}"},
 		`line 12: a list must be here`:          {"[Saved]", "Saved"},
 		`line 1: it has no checks`:              {"checks: [Saved]", ""},
-		`line 4: found character that cannot`:   {"  code", "\tcode"},
+		`line 4: indent with plain spaces`:      {"  code", "\tcode"},
 		`line 12: "goal" is given twice`:        {"checks", "goal: x\nchecks"},
 	} {
 		_, err := recipe.Parse([]byte(strings.Replace(sample, change[0], change[1], 1)))

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check RECIPE",
+		Short: "Find the mistakes in a recipe, or say what it reads and changes, with no browser",
+		Args:  oneArgument("a recipe's file"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			_, err := a.checkRecipe(args[0])
+			return err
+		},
+	}
+}
+
+// checkRecipe prints each mistake of a file, or if it has none, its summary.
+func (a *app) checkRecipe(path string) (*recipe.Recipe, error) {
+	text, err := readRecipeFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r, mistakes := recipe.Check(text)
+	if mistakes != nil {
+		fmt.Fprintln(a.stdout, printable(inFile(path, mistakes).Error()))
+		return nil, exit(exitFailed)
+	}
+	_, err = fmt.Fprintf(a.stdout, "%s has no mistakes.\n%s\n", path, printable(strings.Join(r.Summary(), "\n")))
+	return r, err
+}
+
+// inFile puts a file's name before each of its mistakes.
+func inFile(path string, mistakes error) error {
+	return fmt.Errorf("%s, %s", path, strings.ReplaceAll(mistakes.Error(), "\nline ", "\n"+path+", line "))
+}

@@ -159,6 +159,13 @@ func TestWhatIsSavedReplaysOrSavingNamesTheStep(t *testing.T) {
 	})
 	t.Run("a nameless control beside its twin", func(t *testing.T) {
 		r := newTrial(t, fmt.Sprintf(nameless+nameless, doing("first"), doing("second")), clicking(`button ""`))
+		saved, text := r.record()
+		assert.Equal(t, planner.Passed, r.replay(saved, nil).Status, text)
+		assert.Equal(t, []string{"first", "first"}, r.site.Did())
+	})
+	t.Run("two rows that read the same", func(t *testing.T) {
+		r := newTrial(t, fmt.Sprintf("<ul><li>Ann "+nameless+"<li>Ann "+nameless+"</ul>", doing("first"), doing("second")), clicking(`button`))
+		r.goal.Text = "Press Ann's button"
 		stored, err := agent.Load(t.Context(), r.config, r.pass().RunID)
 		require.NoError(t, err)
 		_, warnings, err := agent.Record(stored)

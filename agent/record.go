@@ -69,7 +69,7 @@ func RecordPerson(ctx context.Context, config executor.Config, goal Goal, starte
 	}
 	isSecret := func(name string) bool { return needSecrets([]string{name}, browser.Secrets()) == nil }
 	// The browser has made secrets of the passwords in the gestures already, but it does not know the goal's variables.
-	seen.Status, seen.Ledger = planner.Passed, recorder.LedgerOf(gestures)
+	seen.Status, seen.Ledger = planner.Passed, recorder.LedgerOf(gestures, goal.Text, goal.Vars)
 	c := newConcealer(goal, seen, nil)
 	goal = c.goal(goal)
 	for _, name := range c.vars {

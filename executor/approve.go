@@ -43,7 +43,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 	}
 	c.outcome.Targets = append(c.outcome.Targets, resolved.Targets...)
 	for _, m := range matches {
-		c.outcome.Sightings = append(c.outcome.Sightings, resolve.Describe(m.Node))
+		c.outcome.aimed = append(c.outcome.aimed, m.Node)
 	}
 	if c.gate == nil {
 		return true, nil

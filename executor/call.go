@@ -53,6 +53,15 @@ type Identity struct {
 	Columns []string `json:"columns,omitempty"`
 	// Column is that of the element itself.
 	Column string `json:"column,omitempty"`
+
+	// Beside, Option and Place tell apart elements of one name in one record. With any of them, Context is the text of that whole record.
+	// Beside is the text that stands next to the element, as a chip's does to its "×".
+	Beside string `json:"beside,omitempty"`
+	// Option is one of the options of a select.
+	Option string `json:"option,omitempty"`
+	// Place is such as "2 of 3". It holds only among that many controls which stand side by side, and never among rows.
+	Place string `json:"place,omitempty"`
+
 	// Opened says that the page must be the one that was last opened by its address, and not one that the site led on to.
 	Opened bool `json:"opened,omitempty"`
 }

@@ -63,6 +63,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	if err == nil && c.changed && len(c.outcome.Effects) == 0 {
 		err = c.observeStates(ctx)
 	}
+	c.outcome.after = b.now
 	return c.outcome, err
 }
 
@@ -212,7 +213,7 @@ func (c *callRun) aimAt(matches []resolve.Match, lenient, typesSecret bool) prot
 	aim := protocol.Aim{
 		Ref: matches[0].Node.Ref, ToRef: matches[len(matches)-1].Node.Ref,
 		Versions: c.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
-		LookAfter: len(c.batch) > 0 && len(targetsOf(c.batch[0])) > 0,
+		LookAfter: len(c.batch) > 0 && len(targetsOf(c.batch[0])) > 0 || c.isModelsClick(),
 	}
 	for _, vouching := range matches[0].Vouching {
 		if scope := vouching.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {

@@ -95,8 +95,9 @@ func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
 	var last *Gesture
 	if len(done) > 0 {
 		last = &done[len(done)-1]
+		last.after = page
 	}
-	isSameElement := last != nil && node != nil && last.Args["target"] == node.Ref && last.Sightings[0].URL == page.URL
+	isSameElement := last != nil && node != nil && last.Args["target"] == node.Ref && last.aimed[0].Snapshot.URL == page.URL
 	switch {
 	case g.Kind == "key" && g.value() == "Enter" && isSameElement && last.Tool == "browser_type":
 		last.Args["submit"], last.Changes = true, next.Changes
@@ -115,7 +116,7 @@ func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
 
 func (g *Gesture) aimAt(node *tree.Node) {
 	if node != nil {
-		g.Targets, g.Sightings = append(g.Targets, Identity(resolve.Identify(node))), append(g.Sightings, resolve.Describe(node))
+		g.Targets, g.aimed = append(g.Targets, Identity(resolve.Identify(node))), append(g.aimed, node)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/sight"
 )
 
@@ -47,9 +48,6 @@ const (
 // A Sight is a page as a person sees it. Its form is not public.
 type Sight = sight.Sight
 
-// A Sighting is what stood around an element when a call aimed at it. Its form is not public.
-type Sighting = sight.Element
-
 // An Outcome is what a call did.
 type Outcome struct {
 	Targets    []Identity
@@ -70,11 +68,14 @@ type Outcome struct {
 	Activity
 	Late Activity
 
-	Deed      Deed
-	Before    Sight      // the page just before a deed
-	Typed     []string   // what the fields that it typed in now hold
-	Checked   *bool      // how a click left a box
-	Sightings []Sighting // one for each target
+	Deed    Deed
+	Before  Sight    // the page just before a deed
+	Typed   []string // what the fields that it typed in now hold
+	Checked *bool    // how a click left a box
+
+	// aimed has the element of each target, and after is the page as the call left it. See [Outcome.Sightings].
+	aimed []*tree.Node
+	after *tree.Snapshot
 }
 
 // Has reports whether the call had an effect of this kind.

@@ -97,7 +97,7 @@ func (c *callRun) readPages(ctx context.Context, reader pageReader, args listArg
 
 	aimed := len(c.outcome.Targets)
 	stopped := p.readSteadily(ctx)
-	c.outcome.Targets, c.outcome.Sightings = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed]
+	c.outcome.Targets, c.outcome.aimed = c.outcome.Targets[:aimed], c.outcome.aimed[:aimed]
 	if p.atFirst != nil {
 		_, err = protocol.WaitOutReads.Run(ctx, p.send, protocol.WaitOutReadsArgs{Wanted: false})
 	}

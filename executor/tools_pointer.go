@@ -97,7 +97,7 @@ func (c *callRun) performUncovered(ctx context.Context, s step) error {
 	if s.targets[0].identity == nil || !protocol.FailedAs(err, protocol.Covered) || c.closeNotice(ctx) != nil {
 		return err
 	}
-	c.outcome.Targets, c.outcome.Sightings, s.targets[0].node = c.outcome.Targets[:aimed], c.outcome.Sightings[:aimed], nil
+	c.outcome.Targets, c.outcome.aimed, s.targets[0].node = c.outcome.Targets[:aimed], c.outcome.aimed[:aimed], nil
 	return c.perform(ctx, s)
 }
 

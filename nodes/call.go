@@ -104,6 +104,10 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 
 	record := recordOf(call, outcome, err)
 	record.Approval, record.InDialog = r.gate.Decision, r.gate.InDialog
+	// A loop and a recipe's steps are saved as they were written, so only a model's other calls need targets.
+	if err == nil && !s.inLoop() && !program.IsReplayed(s.Tasks[0]) {
+		record.Sightings = outcome.Sightings(s.Goal, r.Vars, record.Approval != "")
+	}
 	record.Milliseconds = time.Since(started).Milliseconds()
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
@@ -113,7 +117,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 
 func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 	record := CallRecord{
-		Call: call, Targets: o.Targets, Sightings: o.Sightings, Reresolved: o.Reresolved, URL: o.URL, Lasting: o.Lasting,
+		Call: call, Targets: o.Targets, Reresolved: o.Reresolved, URL: o.URL, Lasting: o.Lasting,
 		Effects: o.Effects, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
 	}
 	record.Activity = executor.Activity{Changes: o.Changes, Appeared: o.Appeared, Gone: o.Gone, Objections: o.Objections} // without its sights

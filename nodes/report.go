@@ -29,9 +29,6 @@ func (r *run) report(ctx context.Context, s *State) error {
 	case s.Question == nil && !r.Resumed: // or the item goes on later
 		s.frame().Fail(entry)
 	}
-	if s.inLoop() {
-		entry.Calls = withoutSightings(entry.Calls)
-	}
 	s.Ledger, s.Tasks, s.Current = append(s.Ledger, entry), s.Tasks[1:], Entry{}
 	r.progress(Progress{
 		Kind: TaskFinished, Text: entry.Description, Outcome: entry.Error, Failed: entry.Error != "", Cause: entry.Cause,
@@ -42,15 +39,6 @@ func (r *run) report(ctx context.Context, s *State) error {
 		r.noticeRepeats(ctx, s)
 	}
 	return nil
-}
-
-// withoutSightings keeps the entries of a long loop small. A loop is saved as it was written, so no recipe needs them.
-func withoutSightings(calls []CallRecord) []CallRecord {
-	calls = slices.Clone(calls)
-	for i := range calls {
-		calls[i].Sightings = nil
-	}
-	return calls
 }
 
 // notRun names the calls and tasks that are left of the plan.

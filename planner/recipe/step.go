@@ -19,7 +19,7 @@ func (s Step) reads() bool {
 }
 
 func (s Step) isInDialog() bool {
-	return s.Target != nil && strings.HasPrefix(s.Target.Section, "dialog")
+	return s.Target != nil && strings.HasPrefix(s.Target.Section+" ", "dialog ")
 }
 
 // isHeldToItsWork reports whether the step fails in a replay unless it makes its change or gets its file.

@@ -14,12 +14,13 @@ import (
 )
 
 // LedgerOf returns what a person did as the ledger of a run.
-func LedgerOf(gestures []executor.Gesture) (ledger []nodes.Entry) {
+func LedgerOf(gestures []executor.Gesture, goal string, vars map[string]string) (ledger []nodes.Entry) {
 	for _, g := range gestures {
-		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, Sightings: g.Sightings, URL: g.URL, Activity: g.Activity, Checked: g.Checked}
+		call := nodes.CallRecord{Call: g.Call, Targets: g.Targets, URL: g.URL, Activity: g.Activity, Checked: g.Checked}
 		if len(g.Targets) > 0 && lexicon.OnButton(g.Targets[0].Name) != "" {
 			call.Approval = nodes.Approved // so its target is kept as strictly as any risky one
 		}
+		call.Sightings = g.Sightings(goal, vars, call.Approval != "")
 		ledger = append(ledger, nodes.Entry{Type: planner.Action, Calls: []nodes.CallRecord{call}})
 	}
 	return ledger

@@ -40,7 +40,7 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 			s.To = r.aim(&s, call, 1)
 		}
 	case call.Optional: // it was passed over this time
-		s.Target = r.passedOver(call)
+		s.Target = r.passedOver(&s, call)
 	}
 	if call.Checked != nil {
 		s.Args["checked"] = *call.Checked
@@ -118,8 +118,7 @@ func (r *recorder) ownWork(entry nodes.Entry) (recipe.Step, bool) {
 			s.As = entry.Written.As
 		}
 		for _, link := range entry.Links {
-			id, _ := r.identity(link, executor.Sighting{}, false, false)
-			s.Links = append(s.Links, *id)
+			s.Links = append(s.Links, *r.identity(link, false))
 		}
 		for _, address := range entry.URLs {
 			s.URLs = append(s.URLs, r.values.Address(address))

@@ -1,7 +1,6 @@
 package recorder
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -9,113 +8,105 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/generalise"
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/sight"
-	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/nodes"
 )
 
-// aim returns the identity of a call's target, and tells the step of the page that it was on.
+// aim returns the identity of a call's target. It tells the step of the page that it was on, and of the data that it pins.
+// The executor has chosen that identity and checked it with the matcher, while it had the page: see [executor.Outcome.Sightings].
 func (r *recorder) aim(s *step, call nodes.CallRecord, i int) *executor.Identity {
 	var seen executor.Sighting
-	if i < len(call.Sightings) { // runs of format 1 have none
+	if i < len(call.Sightings) {
 		seen = call.Sightings[i]
 	}
-	sends := len(call.Changes) > 0 && !call.Read // what a read sends only turns its pages
-	id, context := r.identity(call.Targets[i], seen, call.Approval != "", sends)
 	s.page = seen.URL
+	if name, isReplayed := r.replayedTarget(call, i); isReplayed {
+		return r.asReplayed(s, name, call.Args[name])
+	}
+	if seen.Target == nil {
+		sends := len(call.Changes) > 0 && !call.Read // what a read sends only turns its pages
+		id := r.identity(call.Targets[i], sends || call.Approval != "")
+		s.pins = append(s.pins, slices.DeleteFunc(slices.Clone(id.Context), r.values.HasVariable)...)
+		return id
+	}
+	id := executor.Identity(*seen.Target)
+	s.pins = append(s.pins, seen.Pins...)
 	switch {
-	case context.Ambiguous:
+	case seen.Ambiguous:
 		s.warning = fmt.Sprintf("will not replay: nothing on its page tells %s from another like it", id)
-	case context.Pinned:
+	case seen.BeyondVariables:
 		s.warning = fmt.Sprintf("needs more than its variables to tell its row from another, so it holds only for rows like the recorded one: %s", id)
+	}
+	return &id
+}
+
+// replayedTarget returns the name of the argument in which a recipe's own step gave its target. Such a call has no sightings.
+func (r *recorder) replayedTarget(call nodes.CallRecord, i int) (name string, isReplayed bool) {
+	names := executor.TraitsOf(call.Tool).Targets
+	if r.Replayed == nil || len(call.Sightings) > 0 || i >= len(names) {
+		return "", false
+	}
+	target := call.Args[names[i]]
+	return names[i], target != nil && !hasRef.Match(shape.Encode(map[string]any{"target": target}))
+}
+
+// asReplayed keeps a target as its recipe had it, since it has just worked. One that is written as a text stays among the arguments.
+func (r *recorder) asReplayed(s *step, name string, target any) *executor.Identity {
+	if text, isText := target.(string); isText {
+		s.Args[name] = r.values.Text(text)
+		return nil
+	}
+	var id executor.Identity
+	_ = json.Unmarshal(shape.Encode(target), &id) // a replay wrote it
+	for _, text := range []*string{&id.Name, &id.Section, &id.Beside, &id.Option} {
+		*text = r.values.Text(*text)
+	}
+	for i, text := range id.Context {
+		id.Context[i] = r.values.Text(text)
+	}
+	return &id
+}
+
+// identity writes a target with no page to check it on: for a retrieval's link, or for a call that an older release stored.
+// It keeps the row's texts that have a variable, or else all that last. A call that commits something also keeps its section.
+func (r *recorder) identity(was executor.Identity, commits bool) *executor.Identity {
+	id := &executor.Identity{Role: was.Role, Name: r.values.Shown(was.Name), Frame: was.Frame}
+	section := r.values.Shown(was.Section)
+	switch {
+	case commits || r.values.HasVariable(section):
+		id.Section = section
+	case strings.HasPrefix(section+" ", "dialog "):
+		id.Section = "dialog"
+	}
+
+	var all, withVariable, lasting []string
+	for _, text := range was.Context {
+		all = append(all, cells.Split(r.values.Shown(text))...)
+	}
+	for _, text := range all {
+		switch {
+		case r.values.HasVariable(text):
+			withVariable = append(withVariable, text)
+		case !generalise.IsAge(text) && !generalise.IsCount(text) && (commits || !generalise.IsPrice(text)):
+			lasting = append(lasting, text)
+		}
+	}
+	switch {
+	case len(withVariable) > 0 || r.values.HasVariable(id.Name):
+		id.Context = withVariable
+	case len(lasting) > 0:
+		id.Context = lasting
+	default:
+		id.Context = all
 	}
 	return id
 }
 
-// identity keeps what says which element is meant, and checks that it fits no other of the recorded page.
-// It keeps the section for a risky step, for one that sends something to a record that the section
-// names, and wherever nothing else tells the element apart.
-func (r *recorder) identity(was executor.Identity, seen executor.Sighting, risky, sends bool) (*executor.Identity, generalise.Context) {
-	id := &executor.Identity{Role: was.Role, Frame: was.Frame}
-	id.Name = r.values.WithoutRead(r.values.Text(cmp.Or(seen.Name, template.Literal(was.Name))), template.AnyText)
-	if id.Name == template.AnyText {
-		id.Name = r.values.Shown(was.Name) // a name that is nothing but a wildcard would fit any element
-	}
-	target := generalise.Target{Element: seen, Texts: was.Context, NamedByValue: r.values.HasVariable(id.Name), Risky: risky}
-	if target.NamedByValue {
-		id.Column = seen.Column
-	}
-
-	section := r.values.Text(cmp.Or(seen.Section, template.Literal(was.Section)))
-	if strings.HasPrefix(section+" ", "dialog ") {
-		id.Section = "dialog"
-		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Dialog })
-	}
-	context := r.values.Context(target)
-	if risky || sends && r.namesRecord(section, seen) || r.values.HasVariable(section) || context.Ambiguous || context.Pinned {
-		id.Section = section
-		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return !rival.Section })
-		context = r.values.Context(target)
-	}
-	if context.Ambiguous && seen.Column != "" {
-		id.Column = seen.Column
-		target.Rivals = slices.DeleteFunc(slices.Clone(target.Rivals), func(rival sight.Rival) bool { return rival.OtherColumn })
-		context = r.values.Context(target)
-	}
-	// The words around a table, or beside a title, may be counts that change every day.
-	switch {
-	case risky || sends || len(seen.Words) == 0:
-	case isOnlyTable(was, seen):
-		context = r.onlyOfTheGoal(context)
-		if len(seen.Rivals) > 0 {
-			id.Section = section
-		}
-	case r.isNamedTitle(was, seen):
-		context = r.onlyOfTheGoal(context)
-	}
-	id.Context = context.Texts
-	if len(seen.Words) > 0 {
-		id.Columns = context.Columns
-	}
-	return id, context
-}
-
-// isOnlyTable reports whether an element is the one table of its name under its heading.
-func isOnlyTable(was executor.Identity, seen executor.Sighting) bool {
-	hasRival := slices.ContainsFunc(seen.Rivals, func(rival sight.Rival) bool { return rival.Section })
-	return slices.Contains([]string{"table", "grid", "treegrid"}, was.Role) && !hasRival
-}
-
-// isNamedTitle reports whether an element is a link that is its row's title, is like no other, and is named in the goal.
-func (r *recorder) isNamedTitle(was executor.Identity, seen executor.Sighting) bool {
-	isTitle := was.Role == "link" && was.Name != "" && seen.Leads && len(seen.Rivals) == 0
-	return isTitle && template.Compile(template.Literal(was.Name)).In(r.Goal)
-}
-
-func (r *recorder) onlyOfTheGoal(all generalise.Context) (kept generalise.Context) {
-	for i, text := range all.Texts {
-		if r.values.HasVariable(text) || template.Compile(strings.Trim(text, "#()")).In(r.Goal) {
-			kept.Texts, kept.Columns = append(kept.Texts, text), append(kept.Columns, all.Columns[i])
-		}
-	}
-	return kept
-}
-
-// namesRecord reports whether a section is likely to say which record is meant. With variables, it may
-// well differ from value to value, so then it counts only if the goal has its words.
-func (r *recorder) namesRecord(section string, seen executor.Sighting) bool {
-	hasNumber := strings.ContainsAny(section, "0123456789")
-	isInGoal := section != "" && template.Compile(section).In(r.Goal)
-	return (hasNumber || seen.OneOfSections) && (isInGoal || len(r.Vars) == 0)
-}
-
 // passedOver returns the identity of an optional step whose element was not there.
-func (r *recorder) passedOver(call nodes.CallRecord) *executor.Identity {
-	var id executor.Identity
-	_ = json.Unmarshal(shape.Encode(shape.Rewrite(shape.Decode(shape.Encode(call.Args["target"])), r.values.Text)), &id) // a replay wrote it
-	return &id
+func (r *recorder) passedOver(s *step, call nodes.CallRecord) *executor.Identity {
+	return r.asReplayed(s, "target", call.Args["target"])
 }
 
 var labelForm = regexp.MustCompile(`^(label|text|row|heading|cell|term) `)
@@ -129,7 +120,12 @@ func labelOf(call nodes.CallRecord) (string, bool) {
 func (r *recorder) aimByLabel(s *step, call nodes.CallRecord, label string) {
 	label = r.values.Text(label)
 	s.Args["target"] = label
-	if len(call.Sightings) == 0 {
+	if len(call.Sightings) == 0 { // a recipe's own step keeps what it had
+		for _, name := range []string{"rowColumn", "opened"} {
+			if value, has := call.Args[name]; has {
+				s.Args[name] = value
+			}
+		}
 		return
 	}
 	seen := call.Sightings[0]

@@ -48,11 +48,14 @@ func mayHaveOne(text string) bool {
 }
 
 // Hide returns a text with "some time ago" in the place of each age.
-func Hide(text string) string {
+func Hide(text string) string { return Replace(text, "some time ago") }
+
+// Replace returns a text with a mark in the place of each age.
+func Replace(text, mark string) string {
 	if !mayHaveOne(text) {
 		return text
 	}
-	return form.ReplaceAllString(text, "some time ago")
+	return form.ReplaceAllLiteralString(text, mark)
 }
 
 // In returns the ages in some texts, in their order.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
-	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -16,8 +15,8 @@ import (
 
 // A Piece is a part of a row's text that a table would give a cell of its own.
 type Piece struct {
-	sight.Word
-	Cell Cell
+	Text, Column string
+	Cell         Cell
 	// place counts the row's pieces, and Opens says that this is the first one of its text.
 	place int
 	Opens bool
@@ -61,21 +60,21 @@ func (r *Row) Pieces() []Piece {
 func (c Cell) Pieces() []Piece {
 	var pieces []Piece
 	for i, p := range cells.Pieces(c.Text) {
-		pieces = append(pieces, Piece{Word: sight.Word{Text: p.Text}, Cell: c, Opens: i == 0, labels: p.Labels})
+		pieces = append(pieces, Piece{Text: p.Text, Cell: c, Opens: i == 0, labels: p.Labels})
 	}
 	return pieces
 }
 
 // Words returns the pieces that have a column.
-func (r *Row) Words() []sight.Word {
-	var found []sight.Word
-	for _, p := range r.Pieces() {
-		if p.Column != "" {
-			found = append(found, p.Word)
-		}
-	}
-	return found
+func (r *Row) Words() []Piece {
+	return filter(r.Pieces(), func(p Piece) bool { return p.Column != "" })
 }
+
+// IsLabel reports whether a piece only labels the next one, as "Manager:" does.
+func (p Piece) IsLabel() bool { return p.labels }
+
+// Label returns the piece that labels p, or "".
+func (p Piece) Label() string { return p.label }
 
 // cellAround returns the cell of a table's row that n is in, or nil.
 func cellAround(n, row *tree.Node) *tree.Node {

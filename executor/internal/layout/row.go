@@ -70,6 +70,11 @@ func RowsLike(like *tree.Node, s *tree.Snapshot) []*Row {
 	return rows
 }
 
+// RowOfItself returns what [RowsLike] gives for an element that is a row, without a search for its peers.
+func RowOfItself(n *tree.Node) *Row {
+	return &Row{Node: n, Scope: n, Cells: CellsOf(n, n), Section: SectionOf(n)}
+}
+
 // markTitles finds the rows that begin with a button whose words most other rows do not share.
 func markTitles(rows []*Row) {
 	led := filter(rows, func(r *Row) bool {

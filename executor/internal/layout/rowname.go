@@ -18,7 +18,7 @@ import (
 // comes after the card's first words and has a label, such as "Manager: Ann".
 func (r *Row) IsNamedBy(p Piece) bool {
 	if !r.isInColumns() {
-		isOtherValue := p.label != "" && !nameLabel.MatchString(p.label) && isWords(p.Text)
+		isOtherValue := p.label != "" && !nameLabel.MatchString(p.label) && IsWords(p.Text)
 		return !isOtherValue || !r.hasWordsBefore(p)
 	}
 	own := p.Cell.Node.Closest(func(a *tree.Node) bool { return a.Parent == r.Scope })
@@ -56,7 +56,7 @@ func (r *Row) hasWordsBefore(p Piece) bool {
 // FirstWords returns the first piece of a row that is words and is no label. Its text is empty if there is none.
 func (r *Row) FirstWords() Piece {
 	for _, p := range r.Pieces() {
-		if !p.labels && isWords(p.Text) && !p.Cell.IsIcon() {
+		if !p.labels && IsWords(p.Text) && !p.Cell.IsIcon() {
 			return p
 		}
 	}
@@ -84,13 +84,14 @@ var (
 	login = regexp.MustCompile(`^\pL\p{Ll}{2,}[\pL._]*\d+$|@`)
 )
 
-func isWords(text string) bool {
+// IsWords reports whether a text has letters, and is no id.
+func IsWords(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsLetter) && (!id.MatchString(text) || login.MatchString(text))
 }
 
 // isCellOfWords is false for a cell with only an id, a picture, a tick box or commands.
 func isCellOfWords(tableCell *tree.Node) bool {
-	hasWords := slices.ContainsFunc(CellsOf(nil, tableCell), func(c Cell) bool { return isWords(c.Text) && !c.IsIcon() })
+	hasWords := slices.ContainsFunc(CellsOf(nil, tableCell), func(c Cell) bool { return IsWords(c.Text) && !c.IsIcon() })
 	return hasWords && !HoldsOnlyCommands(tableCell)
 }
 

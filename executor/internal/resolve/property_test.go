@@ -11,8 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
-	"github.com/graphrun/graphrun/internal/generalise"
-	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 )
 
@@ -86,7 +84,7 @@ func tomorrow(seed uint64) (s scene, recorded int, vars [2]map[string]string) {
 	s = d.scene()
 	format, first := d.number()
 	order := d.Perm(len(people))
-	size, byName, hasHeadings := 2+d.IntN(4), d.IntN(2) == 0, d.IntN(2) == 0
+	size, byName, hasHeadings := 1+d.IntN(5), d.IntN(2) == 0, d.IntN(2) == 0
 	managers := d.Perm(len(people))
 	recordOf := func(key int) record {
 		if byName { // each name is also in someone's second column
@@ -121,13 +119,9 @@ func TestNoReplayOfARecordedClickLeadsToTheWrongElement(t *testing.T) {
 		s, recorded, vars := tomorrow(seed)
 		today, keys := s.draw(0)
 		node := today.ByRef(refOf(keys, recorded))
-		id := resolve.Identify(node)
-		context := generalise.Run{Vars: vars[0]}.Context(generalise.Target{Element: resolve.Describe(node), Texts: id.Context})
-		require.False(t, context.Ambiguous, "seed %d", seed)
-		id.Context, id.Columns = nil, context.Columns
-		for _, text := range context.Texts {
-			id.Context = append(id.Context, template.Fill(text, vars[1], template.Literal))
-		}
+		sighting := resolve.Describe(node, resolve.Use{Vars: vars[0], Presses: true, Sends: true})
+		require.False(t, sighting.Ambiguous, "seed %d", seed)
+		id := filled(*sighting.Target, vars[1])
 
 		now, keys := s.draw(1)
 		match, err := resolve.Lookup(id, now)

@@ -4,6 +4,8 @@
 // button "Edit" in "Ann", or by a recipe's [Identity]. All three go through the one table of rules in rules.go,
 // so start reading there. The table has one principle: in doubt, find nothing.
 //
+// [Describe] goes the other way. It writes an identity for an element, and checks it with that same table.
+//
 // The rules take their facts from smaller packages: layout knows rows, cards and columns, age and
 // numeral know the texts that move by themselves, and agreement compares a row with a loop's item.
 package resolve
@@ -92,6 +94,8 @@ type search struct {
 	source source
 	now    *tree.Snapshot
 	rows   map[*tree.Node]*layout.Row
+	// records has what recordRow has found.
+	records map[*tree.Node]*layout.Row
 
 	// candidates are the elements that the steps so far have left.
 	candidates []*tree.Node
@@ -99,9 +103,10 @@ type search struct {
 	byOtherCell, ticks bool
 
 	// For a written target or an identity:
-	isName, isSection func(string) bool
-	words             []word
-	verdicts          map[*tree.Node]verdict
+	isName, isSection  func(string) bool
+	isBeside, isOption func(string) bool
+	words              []word
+	verdicts           map[*tree.Node]verdict
 
 	// For a ref:
 	own           *layout.Row
@@ -113,11 +118,13 @@ type search struct {
 
 func newSearch(q Query, now *tree.Snapshot) *search {
 	s := &search{Query: q, now: now, candidates: now.Nodes, rows: map[*tree.Node]*layout.Row{}, verdicts: map[*tree.Node]verdict{}}
+	s.records = map[*tree.Node]*layout.Row{}
 	switch {
 	case q.Node != nil:
 		s.recall(q.Node)
 	case q.Identity != nil:
 		s.source, s.isName, s.isSection, s.words = recipe, exactly(q.Identity.Name), q.Identity.sectionTest(), q.Identity.words()
+		s.isBeside, s.isOption = exactlyIfGiven(q.Identity.Beside), exactlyIfGiven(q.Identity.Option)
 	default:
 		s.source, s.isName, s.words = loose, func(text string) bool { return reads(text, q.Target.Name) }, q.Target.words()
 		if q.Target.Exact {
@@ -168,6 +175,9 @@ func (s *search) take(step []rule) (decided bool, _ error) {
 
 // rowOf returns the row of an element of the newest snapshot.
 func (s *search) rowOf(n *tree.Node) *layout.Row {
+	if s.rows[n] == nil && n.IsRow() {
+		s.rows[n] = layout.RowOfItself(n)
+	}
 	if s.rows[n] == nil {
 		for _, peer := range layout.RowsLike(n, s.now) {
 			s.rows[peer.Node] = peer

@@ -42,7 +42,7 @@ type rule struct {
 // step tries its rules from the top, and the first rule that any candidate passes drops all the candidates that
 // do not. If no rule is passed, the element is not there. So a looser match is a new rule further down in
 // its step, and it can never take a target away from an element that fits better.
-var table = [][]rule{byName, byPlace, byRow, amongEquals, onlyOne, bySurroundings}
+var table = [][]rule{byName, byPlace, byNeighbour, byOption, byRow, amongTwins, amongEquals, onlyOne, bySurroundings}
 
 // byName asks for the element's role and name. Its tests are in names.go.
 var byName = []rule{
@@ -79,6 +79,12 @@ var byPlace = []rule{
 	{on: recipe, test: isInSectionAndColumn},
 }
 
+// byNeighbour and byOption tell apart elements that have one name, or none. Their tests are in twins.go.
+var (
+	byNeighbour = []rule{{on: recipe, test: standsBesideItsWords}}
+	byOption    = []rule{{on: recipe, test: hasItsOption}}
+)
+
 // byRow asks whether the element belongs to the right record. A ref that is still valid proves nothing
 // here, since pages reuse their nodes for other rows. The tests for a ref are in again.go, card.go
 // and follow.go, those for a loop's item in item.go, and those for a target's words in words.go.
@@ -108,6 +114,9 @@ var byRow = []rule{
 	{on: written, test: hasWordsInTableOfItsCard},
 	{on: written, test: hasWordsInDialogOrHeading},
 }
+
+// amongTwins asks for the element's place, such as "2 of 3", in a group that is as large as it was.
+var amongTwins = []rule{{on: recipe, test: isAtItsPlace}}
 
 // amongEquals prefers some candidates to others, and never drops them all.
 var amongEquals = []rule{

@@ -83,6 +83,9 @@ func (w word) placesIn(pieces []layout.Piece) []layout.Piece {
 // rowsAround returns the rows in which the words for n may stand. An element's peers may be in the
 // same row of a table, so that its own row is only a part of that. A written target may mean the whole.
 func (s *search) rowsAround(n *tree.Node) []*layout.Row {
+	if s.meansRecordAround(n) {
+		return filter([]*layout.Row{s.recordRow(n)}, func(r *layout.Row) bool { return r != nil })
+	}
 	own, around := s.rowOf(n), layout.RowAround(n)
 	if s.source != recipe && around == nil && own.Lone {
 		outsideTables := filter(own.Cells, func(c layout.Cell) bool { return layout.RowAround(c.Node) == nil })
@@ -100,6 +103,9 @@ func (s *search) rowsAround(n *tree.Node) []*layout.Row {
 
 // mayHaveWords quickly rules out most rows of a long list, before they are divided into pieces.
 func (s *search) mayHaveWords(n *tree.Node) bool {
+	if s.meansRecordAround(n) {
+		return true
+	}
 	texts := s.rowOf(n).Texts()
 	if around := layout.RowAround(n); around != nil {
 		texts = append(texts, around.Text())
@@ -175,7 +181,7 @@ func isNamedByWholeTexts(s *search, n *tree.Node) bool {
 	isWhole := func(r *layout.Row) bool {
 		return all(s.words, func(w word) bool { return slices.ContainsFunc(r.Texts(), w.is) })
 	}
-	return len(s.candidates) > 1 && len(s.words) > 0 && isWhole(s.rowsAround(n)[0]) && hasWordsInRowsName(s, n)
+	return len(s.candidates) > 1 && len(s.words) > 0 && hasWordsInRowsName(s, n) && isWhole(s.rowsAround(n)[0])
 }
 
 var bareMark = regexp.MustCompile(`(^|[\s(])#($|[\s)%\p{Han}])`)

@@ -109,7 +109,7 @@ type CallRecord struct {
 	// PageBefore and PageAfter are digests of the page's text and fields, for a call that pressed or filled something.
 	PageBefore uint32 `json:"page_before,omitempty"`
 	PageAfter  uint32 `json:"page_after,omitempty"`
-	// Sightings describe each target's page, and Lasting has the arguments that hold on another day.
+	// Sightings say how a recipe finds each target, and Lasting has the arguments that hold on another day.
 	// Both are for saving a recipe, and their form is not public.
 	Sightings []executor.Sighting `json:"sightings,omitempty"`
 	Lasting   map[string]any      `json:"lasting,omitempty"`

@@ -96,6 +96,7 @@ func (r *runner) follow(s nodes.State, text string) (nodes.State, error) {
 
 // configureNodes sets the nodes up for the goal. Steps and tokens count from where the run stands.
 func (r *runner) configureNodes(s nodes.State) {
+	r.plans = s.Step
 	r.nodes = nodes.Config{
 		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,

@@ -146,6 +146,7 @@ type droppable struct {
 }
 
 func (d droppable) Plan(ctx context.Context, request planner.PlanRequest) (plan planner.Plan, usage planner.Usage, err error) {
+	d.runner.keepPage(ctx, request.View)
 	err = d.runner.idly(ctx, d.runner.goal.Recipe == nil, func(ctx context.Context) (err error) {
 		plan, usage, err = d.Planner.Plan(ctx, request)
 		return err

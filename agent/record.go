@@ -15,14 +15,16 @@ import (
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// Record makes a recipe of a run that passed, as [Load] returns it: its steps by identity,
+var errNotPassed = errors.New("only a run that passed can be kept as a recipe")
+
+// Record makes the draft of a recipe, which [Compile] goes on to prove. It is given a run that passed, as [Load] returns it: its steps by identity,
 // without dead ends, and with its variables wherever their values were used. Each step is checked
 // against the page that it was made on. The warnings say where a replay may not do what its reader expects.
 // A password becomes a secret, under its variable's name if it had one, and a session's token is left for each replay to find.
 // Of a program that a model took over from, it returns that program with what the model did as another branch.
 func Record(run Stored) (_ *recipe.Recipe, warnings []string, _ error) {
 	if run.Status != planner.Passed {
-		return nil, nil, errors.New("only a run that passed can be kept as a recipe")
+		return nil, nil, errNotPassed
 	}
 	recorded := run.forRecipe()
 	draft, err := recorder.Record(recorded)

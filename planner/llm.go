@@ -44,6 +44,7 @@ type question struct {
 	page         string
 	image        []byte
 	today        time.Time // the default is the system's
+	asks         int       // how often one model is asked; the default is maxAsks
 	accept       func(json.RawMessage) error
 }
 
@@ -70,7 +71,8 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 		model = constrainable.WithSchema(q.name, q.schema)
 	}
 	var fault error
-	for range maxAsks {
+	asks := cmp.Or(q.asks, maxAsks)
+	for range asks {
 		user := "Today is " + cmp.Or(q.today, time.Now()).Format("Monday, 2006-01-02") + ".\n" + q.user
 		if fault != nil {
 			user += fmt.Sprintf("\nYour last reply was rejected, and nothing of it was done: %s. Reply again, with one JSON object.\n", words.Escape(fmt.Sprintf("%.600s", fault)))
@@ -103,5 +105,5 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 			return nil
 		}
 	}
-	return fmt.Errorf("%w in %d tries: %w", ErrBadReply, maxAsks, fault)
+	return fmt.Errorf("%w in %d tries: %w", ErrBadReply, asks, fault)
 }

@@ -46,11 +46,16 @@ func (r *recorder) suspects(steps []step) (suspects []string) {
 }
 
 // Pins returns a sentence for each value of today's that a recipe for a run pins. The suspects are those of the run's draft.
+// What the recipe that the run replayed had already is its author's choice.
 func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
+	replayed := ""
+	if run.Replayed != nil {
+		replayed = strings.Join(textsOf(run.Replayed), "\n")
+	}
 	goal, pages := run.goal(), words.Fold(strings.Join(run.Pages, "\n"))
 	for i, s := range made.AllSteps() {
 		pin := func(format, text string) {
-			if sentence := fmt.Sprintf("step %d "+format, i+1, text); !slices.Contains(pins, sentence) {
+			if sentence := fmt.Sprintf("step %d "+format, i+1, text); !slices.Contains(pins, sentence) && !strings.Contains(replayed, text) {
 				pins = append(pins, sentence)
 			}
 		}
@@ -62,7 +67,7 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 		}
 		if text, isText := s.Args["text"].(string); isText && s.Tool == "browser_type" {
 			text = strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
-			isData := digits.MatchString(text) || strings.Contains(pages, words.Fold(text)) || slices.Contains(textsRead(run), text)
+			isData := digits.MatchString(text) || strings.Contains(pages, words.Fold(text)) || slices.ContainsFunc(run.Extracted, func(e nodes.Extracted) bool { return slices.Contains(textsOf(e.Data), text) })
 			if isData && !isNamedIn(goal, text) {
 				pin("types %q whatever the page says tomorrow, and the goal does not name that", text)
 			}
@@ -90,21 +95,15 @@ var (
 
 // aimOf joins the texts by which a step chooses its record.
 func aimOf(s recipe.Step) string {
-	texts := []string{s.ForEach, s.When}
-	shape.Rewrite(shape.Decode(shape.Encode([]any{s.Target, s.To, s.Links, s.Args["target"], s.Args["url"], s.Args["values"]})), func(text string) string {
+	return strings.Join(textsOf([]any{s.ForEach, s.When, s.Target, s.To, s.Links, s.Args["target"], s.Args["url"], s.Args["values"]}), "\n")
+}
+
+// textsOf returns all the strings in a value.
+func textsOf(value any) (texts []string) {
+	shape.Rewrite(shape.Decode(shape.Encode(value)), func(text string) string {
 		texts = append(texts, text)
 		return text
 	})
-	return strings.Join(texts, "\n")
-}
-
-func textsRead(run Run) (texts []string) {
-	for _, e := range run.Extracted {
-		shape.Rewrite(shape.Decode(e.Data), func(text string) string {
-			texts = append(texts, text)
-			return text
-		})
-	}
 	return texts
 }
 

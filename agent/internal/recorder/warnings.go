@@ -21,13 +21,21 @@ func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []strin
 			warnings = append(warnings, fmt.Sprintf("step %d %s", i+1, s.warning))
 		}
 	}
+	return append(warnings, Review(made, r.Run)...)
+}
+
+// Review returns the warnings on a recipe for a run, whoever has written it.
+func Review(made *recipe.Recipe, r Run) (warnings []string) {
 	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
 		if !made.Uses(name) {
 			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
 		}
 	}
 	if saysAll.MatchString(r.Goal) && !takesAll(made) {
-		warnings = append(warnings, "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then")
+		warnings = append(warnings, noLoop)
+	}
+	if r.Replayed != nil && countBranches(made) < countBranches(r.Replayed) {
+		warnings = append(warnings, "it has fewer loops and conditions than the recipe that was replayed")
 	}
 	for _, name := range unusedReads(made) {
 		warnings = append(warnings, fmt.Sprintf("%q is read and no step depends on it, so a replay does the same whatever it says: add a check with expr, or a when", name))
@@ -37,6 +45,28 @@ func (r *recorder) warnings(made *recipe.Recipe, steps []step) (warnings []strin
 		warnings = append(warnings, "a person was asked something; a replay asks nothing, and does as they answered this time")
 	}
 	return warnings
+}
+
+const noLoop = "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then"
+
+// Shortfalls returns what a model may be able to mend in a recipe that is right for today, beyond its [Pins].
+func Shortfalls(made *recipe.Recipe, run Run) (shortfalls []string) {
+	if saysAll.MatchString(run.Goal) && !takesAll(made) {
+		shortfalls = append(shortfalls, noLoop)
+	}
+	for i, s := range made.AllSteps() {
+		if s.Retrieve != "" && len(s.Links)+len(s.URLs) == 0 {
+			shortfalls = append(shortfalls, fmt.Sprintf("step %d needs a model each time: read its data with read_ steps if the page has it as it is", i+1))
+		}
+	}
+	if made.Schema != nil && made.Data == nil {
+		shortfalls = append(shortfalls, "it has a schema and no data, so a replay needs a model to shape its result")
+	}
+	return shortfalls
+}
+
+func countBranches(made *recipe.Recipe) int {
+	return len(slices.DeleteFunc(made.AllSteps(), func(s recipe.Step) bool { return s.ForEach+s.When == "" }))
 }
 
 const askUser = loopbody.AskUser

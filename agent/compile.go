@@ -1,0 +1,199 @@
+package agent
+
+// Compiled is the recipe of a run, with what its proof came to.
+type Compiled struct {
+	Recipe *recipe.Recipe
+	// Verdict says whether the recipe does what the run did. Reason says why it is not [Proven].
+	Verdict Verdict
+	Reason  string
+	// Warnings say where a replay on another day may not do what its reader expects.
+	Warnings []string
+	// Usage counts the model calls that went into writing it again.
+	Usage planner.Usage
+}
+
+// mostRewrites is how often a model may write a recipe again.
+const mostRewrites = 2
+
+// Compile makes a recipe of a stored run that passed, and proves it against that run's recording, so that the site is not touched.
+//
+// Code writes a draft, as [Record] does. If the draft is disproven, or holds only for today's data, the config's model is shown
+// the draft, the pages and the problem, and writes it again. Each version is proven, and the best one is returned.
+// A model that fails, or that is not set, leaves the draft as it is.
+func Compile(ctx context.Context, config Config, runID string) (Compiled, error) {
+	c, err := newCompiler(ctx, config, runID)
+	if err != nil {
+		return Compiled{}, err
+	}
+	best, err := c.judge(ctx, c.draft.Recipe)
+	if err != nil {
+		return Compiled{}, err
+	}
+	best.Warnings = append(best.Warnings, c.draft.Warnings...)
+
+	var usage planner.Usage
+	var last version // the model's last one, if it was not taken
+	for range mostRewrites {
+		if !best.wantsRewrite() || config.Planner.Model == nil {
+			break
+		}
+		text, used, err := planner.Rewrite(ctx, config.Planner, c.request(best, last))
+		usage.Add(used)
+		if ctx.Err() != nil {
+			return Compiled{}, ctx.Err()
+		}
+		if err != nil || strings.TrimSpace(text) == "" {
+			break
+		}
+		if last, err = c.judgeRewrite(ctx, text); err != nil {
+			return Compiled{}, err
+		}
+		if last.isBetterThan(best) {
+			best, last = last, version{}
+		}
+	}
+	best.Usage = usage
+	return best.Compiled, nil
+}
+
+// A compiler has what it takes to write and to prove the recipe of one run.
+type compiler struct {
+	config Config
+	stored Stored
+	run    recorder.Run
+	draft  recorder.Draft
+}
+
+func newCompiler(ctx context.Context, config Config, runID string) (*compiler, error) {
+	store, err := config.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer store.close() //nolint:errcheck // nothing was written
+	stored, err := store.load(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	if stored.Status != planner.Passed {
+		return nil, errNotPassed
+	}
+	c := &compiler{config: config, stored: stored.concealed()}
+	c.run = c.stored.forRecipe()
+	c.run.Pages = conceal.Rewrite(store.pages(ctx, runID), stored.concealer().text)
+	c.draft, err = recorder.Record(c.run)
+	return c, err
+}
+
+// A version is one text of the recipe, with all that is wrong with it.
+type version struct {
+	Compiled
+	text  string
+	proof Proof
+	// faults say why it holds only for today's data, or needs a model. They are among its warnings too.
+	faults []string
+}
+
+// judge proves a recipe as it comes back from its file, and looks for what would keep it from working tomorrow.
+func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, error) {
+	text, err := made.YAML()
+	if err != nil {
+		return version{}, err
+	}
+	v := version{Compiled: Compiled{Recipe: made}, text: string(text)}
+	if saved, mistake := recipe.Parse(text); mistake != nil {
+		v.proof = Proof{Verdict: Disproven, Reason: "It cannot be read: " + mistake.Error()}
+	} else if v.proof, err = Prove(ctx, c.config, c.stored.RunID, saved); err != nil {
+		return v, err
+	}
+	v.Verdict, v.Reason = v.proof.Verdict, v.proof.Reason
+	v.faults = recorder.Pins(made, c.run, c.draft.Suspects)
+	if v.Verdict == Proven {
+		if unread := recorder.Unread(c.run, v.proof.Replay.Answer+"\n"+string(v.proof.Replay.Data)); len(unread) > 0 {
+			v.faults = append(v.faults, fmt.Sprintf("the run's answer had %q from a page, and no step reads that, so a replay does not report it", unread))
+		}
+	}
+	v.Warnings = slices.Clone(v.faults)
+	v.faults = append(v.faults, recorder.Shortfalls(made, c.run)...)
+	return v, nil
+}
+
+// judgeRewrite reads a model's recipe. A first replay tells what each of its steps does, and the recipe that is held to that is then proven.
+func (c *compiler) judgeRewrite(ctx context.Context, text string) (version, error) {
+	written, err := recorder.Adopt(text, c.draft.Recipe)
+	if err != nil {
+		return version{Compiled: Compiled{Verdict: Disproven, Reason: "It cannot be read: " + err.Error()}, text: text}, nil
+	}
+	first, err := Prove(ctx, c.config, c.stored.RunID, written)
+	if err != nil {
+		return version{}, err
+	}
+	if first.Verdict != Proven {
+		return version{Compiled: Compiled{Verdict: Disproven, Reason: first.Reason}, text: text, proof: first}, nil
+	}
+	replay := c.stored.concealer().forRecipe(c.stored.Goal, first.state, c.stored.header.isSecret)
+	learnt := recorder.Learn(written, c.run, replay)
+	v, err := c.judge(ctx, learnt)
+	v.Warnings = append(v.Warnings, recorder.Review(learnt, c.run)...)
+	return v, err
+}
+
+// wantsRewrite is false where there is nothing to prove a model's version against.
+func (v version) wantsRewrite() bool {
+	hasRecording := v.Verdict != Unproven || v.proof.Replay.Status != ""
+	return hasRecording && (v.Verdict != Proven || len(v.faults) > 0)
+}
+
+// isBetterThan takes a model's version only if it is proven. Nothing else shows that it does the job.
+func (v version) isBetterThan(other version) bool {
+	return v.Verdict == Proven && (other.Verdict != Proven || len(v.faults) < len(other.faults))
+}
+
+func (v version) problem() string {
+	return strings.TrimSpace(v.Reason + "\n" + strings.Join(v.faults, "\n"))
+}
+
+// request shares the room in a prompt among the pages. The page at which a proof has failed comes last.
+func (c *compiler) request(best, rejected version) planner.RewriteRequest {
+	const longestPrompt, leastPage = 48_000, 1500 // bytes
+	room := longestPrompt
+	if c.config.ContextSize > 0 {
+		room = min(room, c.config.ContextSize*3/2)
+	}
+	var history []string
+	for _, entry := range c.stored.History {
+		history = append(history, entry.String())
+	}
+	result := c.stored.Answer + "\nIts data: " + string(c.stored.Data)
+	request := planner.RewriteRequest{
+		Draft: best.text, Problem: best.problem(), Rejected: rejected.text, Rejection: rejected.problem(),
+		History: words.Cut(strings.Join(history, "\n"), room/6), Result: words.Cut(result, room/10),
+		Tools: slices.Concat(c.config.Browser.BuiltInTools(), c.config.Browser.Tools), Pages: slices.Clone(c.run.Pages),
+	}
+	request.Tools = slices.DeleteFunc(request.Tools, func(tool executor.Tool) bool { return executor.TraitsOf(tool.Name).Unrecorded })
+	request.Today, _ = time.Parse(time.DateOnly, c.stored.state.Memo.Today) // a run with no date is told the machine's
+	for _, v := range []version{rejected, best} {
+		if v.Verdict != Proven && v.proof.lastPage != "" {
+			request.Pages = append(request.Pages, "The page at which the test stopped:\n"+c.stored.concealer().text(v.proof.lastPage))
+			break
+		}
+	}
+	request.Pages = shortened(request.Pages, max(leastPage*len(request.Pages), room*3/4-len(best.text)-len(rejected.text)))
+	return request
+}
+
+// shortened cuts the longest pages until all fit in so many bytes.
+func shortened(pages []string, room int) []string {
+	share := room
+	for i, page := range slices.SortedFunc(slices.Values(pages), func(a, b string) int { return len(a) - len(b) }) {
+		if share = room / (len(pages) - i); len(page) > share {
+			break
+		}
+		room -= len(page)
+	}
+	for i, page := range pages {
+		if len(page) > share {
+			pages[i] = words.Cut(page, share) + "\n</page>"
+		}
+	}
+	return pages
+}

@@ -1,0 +1,49 @@
+package planner
+
+// A RewriteRequest asks a model to write a recipe again, now that it knows how the job is done.
+type RewriteRequest struct {
+	// Draft is the recipe as YAML, and Problem says what is wrong with it.
+	Draft, Problem string
+	// Rejected is the model's last version, if there was one, and Rejection says why it was not taken.
+	Rejected, Rejection string
+	// History says what the run did, and Result what it answered.
+	History, Result string
+	// Pages are views of the pages that the run saw, the latest last.
+	Pages []string
+	Tools []executor.Tool
+	// Today is a time on the run's day.
+	Today time.Time
+}
+
+// Rewrite returns the YAML that a model writes for a request, or "" if it finds the draft right. It asks once, and does not check the recipe.
+func Rewrite(ctx context.Context, config Config, request RewriteRequest) (string, Usage, error) {
+	p := &llm{config: config}
+	var written string
+	usage, err := p.ask(ctx, question{
+		name: "recipe", schema: schema("recipe"), today: request.Today, asks: 1,
+		system: p.system(prompt("recipe") + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
+		user: sections(
+			"What the run did", request.History,
+			"Its result", request.Result,
+			"The draft", request.Draft,
+			"Its problem", request.Problem,
+			"Your last version", request.Rejected,
+			"Why that was not taken", request.Rejection) + "\nThe pages that the run saw, in order:",
+		page: strings.Join(request.Pages, "\n"),
+		accept: func(object json.RawMessage) error {
+			switch value := field(object, "recipe").(type) {
+			case string:
+				written = value
+			case shape.Object: // JSON is YAML too
+				written = string(shape.Encode(value))
+			default:
+				if field(object, "steps") == nil {
+					return errors.New(`it has no "recipe"`)
+				}
+				written = string(object)
+			}
+			return nil
+		},
+	})
+	return written, usage, err
+}

@@ -1,5 +1,20 @@
 package agent
 
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/graphrun/graphrun/agent/internal/recorder"
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
+	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
 // Compiled is the recipe of a run, with what its proof came to.
 type Compiled struct {
 	Recipe *recipe.Recipe

@@ -1,5 +1,13 @@
 package agent
 
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+)
+
 // A run keeps the last few pages that its model was shown, so that a model can be shown them again when it writes the run's recipe.
 const keptPages = 12
 

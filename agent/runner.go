@@ -31,7 +31,7 @@ type runner struct {
 	goesOn bool         // the node "continue" has reopened the run
 	// awaitsVerdict says that a call has been made whose checks have yet to run. A pause waits for them.
 	awaitsVerdict bool
-	plans int // that a model has been asked for
+	plans         int // that a model has been asked for
 	restarts      int
 	storage       []byte // the cookies as last stored
 

@@ -1,5 +1,16 @@
 package planner
 
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
 // A RewriteRequest asks a model to write a recipe again, now that it knows how the job is done.
 type RewriteRequest struct {
 	// Draft is the recipe as YAML, and Problem says what is wrong with it.

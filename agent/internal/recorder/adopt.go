@@ -1,10 +1,18 @@
 package recorder
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
 // Adopt reads the recipe that a model has written in place of a draft. Only its steps, checks and result are the model's.
 // The job, its start address and its secrets stay the draft's, and what a step did is for [Learn] to say.
 func Adopt(text string, draft *recipe.Recipe) (*recipe.Recipe, error) {
 	written, err := recipe.Parse([]byte(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "```yaml"), "```")))
-	if err != nil && !errors.Is(err, recipe.ErrProvesNothing) {
+	if err != nil {
 		return nil, err
 	}
 	adopted := *draft

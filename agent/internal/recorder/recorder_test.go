@@ -1,0 +1,179 @@
+package recorder
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
+)
+
+// press is a click on a button in a row, which leads from one page to another. Pages are numbered.
+func press(name, row string, from, to uint32, operations ...string) nodes.CallRecord {
+	call := nodes.CallRecord{Call: executor.Call{Tool: "browser_click"}, Deed: executor.Pressed, PageBefore: from, PageAfter: to}
+	call.Targets = []executor.Identity{{Role: "button", Name: name, Context: strings.Fields(row)}}
+	for _, op := range operations {
+		call.Changes = append(call.Changes, executor.Change{Operation: op, Target: row, Ending: executor.Accepted, Key: executor.ChangeKey{ID: fmt.Sprint(name, row, from)}})
+	}
+	return call
+}
+
+func switched(call nodes.CallRecord) nodes.CallRecord {
+	call.Effects = []executor.Effect{{Kind: executor.StateChanged}}
+	return call
+}
+
+func actions(calls ...nodes.CallRecord) (ledger []nodes.Entry) {
+	for _, call := range calls {
+		ledger = append(ledger, nodes.Entry{Type: planner.Action, Calls: []nodes.CallRecord{call}})
+	}
+	return ledger
+}
+
+func draftOf(t *testing.T, goal string, ledger []nodes.Entry) *recipe.Recipe {
+	draft, err := Record(Run{Goal: goal, State: nodes.State{Ledger: ledger}, IsSecret: func(string) bool { return false }})
+	require.NoError(t, err)
+	return draft.Recipe
+}
+
+// outline names each step by its button, or else by what it is.
+func outline(made *recipe.Recipe) string {
+	var names []string
+	for _, s := range made.AllSteps() {
+		switch {
+		case s.ForEach != "":
+			names = append(names, "each")
+		case s.Check != nil:
+			names = append(names, "check")
+		case s.Target != nil:
+			names = append(names, s.Target.Name)
+		default:
+			names = append(names, strings.Split(fmt.Sprint(s.Args["target"]), `"`)[1])
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func TestADraftLeavesOutWhatTheRunTookBackAndKeepsWhatWasMeant(t *testing.T) {
+	work := press("Close", "Bob", 1, 9, "POST /t/{id}/close")
+	star := switched(press("Star", "Ann", 1, 1, "POST /t/{id}/star"))
+	for _, test := range []struct {
+		goal  string
+		calls []nodes.CallRecord
+		want  string
+	}{
+		{"Close Bob", []nodes.CallRecord{press("Edit", "Ann", 1, 2), press("More", "", 2, 3), press("Cancel", "", 3, 1), work}, "Close"},
+		{"Close Bob", []nodes.CallRecord{press("Menu", "", 1, 2), press("Menu", "", 2, 1), work}, "Close"},
+		{"Close Bob", []nodes.CallRecord{star, star, work}, "Close"},
+		{"Close Bob", []nodes.CallRecord{star, work, star}, "Close"},
+		{"Close Bob", []nodes.CallRecord{press("Hide", "Ann", 1, 2, "POST /hide"), press("Show", "Ann", 2, 1, "POST /show"), work}, "Close"},
+
+		{"Close Bob", []nodes.CallRecord{press("Filter", "", 1, 2), press("Open", "", 2, 1), work}, "Filter Open Close"},
+		{"Close Bob", []nodes.CallRecord{star, work}, "Star Close"},
+		{"Order two for Ann", []nodes.CallRecord{press("Add", "Ann", 1, 1, "POST /cart"), press("Add", "Ann", 1, 1, "POST /cart"), work}, "Add Add Close"},
+		{"Restart alpha, close Bob", []nodes.CallRecord{press("Stop", "alpha", 1, 2, "POST /stop"), press("Start", "alpha", 2, 1, "POST /start"), work}, "Stop Start Close"},
+		{"Restart the slow one", []nodes.CallRecord{press("Stop", "alpha", 1, 2, "POST /stop"), press("Start", "alpha", 2, 1, "POST /start")}, "Stop Start"},
+	} {
+		assert.Equal(t, test.want, outline(draftOf(t, test.goal, actions(test.calls...))), test.goal)
+	}
+}
+
+// loopOf returns the entries of a loop with one item. Each task is a button's name, "check" or, for one that failed, "check!".
+// Only Close sends a change.
+func loopOf(tasks ...string) (entries []nodes.Entry) {
+	own := nodes.Entry{Type: planner.Group, Written: &planner.Task{Type: planner.Group, ForEach: "rows"}}
+	for i, written := range tasks {
+		name, hasFailed := strings.CutSuffix(written, "!")
+		task := planner.Task{Type: planner.Check, Expect: executor.Condition{Text: "Closed"}}
+		entry := nodes.Entry{Type: planner.Check, Frame: 1, Place: 2*i + 2}
+		if name != "check" {
+			task = planner.Task{Type: planner.Action, Calls: []executor.Call{{Tool: "browser_click", Args: map[string]any{"target": `button "` + name + `"`}}}}
+			entry.Type, entry.Calls = planner.Action, []nodes.CallRecord{press(name, "Ann", 1, 2)}
+		}
+		if name == "Close" {
+			entry.Calls = []nodes.CallRecord{press(name, "Ann", 1, 2, "POST /t/{id}/close")}
+		}
+		if hasFailed {
+			entry.Error, own.Error = "it failed", "it failed"
+		}
+		entries, own.Written.Steps = append(entries, entry), append(own.Written.Steps, task)
+	}
+	return append(entries, own)
+}
+
+func TestADraftHasTheLoopThatDidTheWorkOnce(t *testing.T) {
+	byHand := actions(press("Close", "Firefox", 2, 3, "POST /t/{id}/close"))
+	for want, parts := range map[string][][]nodes.Entry{
+		"each Close":            {loopOf("Close", "check!"), loopOf("check")},
+		"each Close check":      {loopOf("Close", "check!"), loopOf("Close", "check")},
+		"each Open Close":       {loopOf("Open!"), byHand, loopOf("Open", "Close")},
+		"each Look each Close":  {loopOf("Look"), loopOf("Close")},
+		"Close each Look check": {loopOf("Open!"), byHand, loopOf("Look", "check")},
+	} {
+		var ledger []nodes.Entry
+		for _, part := range parts {
+			ledger = append(ledger, part...)
+		}
+		assert.Equal(t, want, outline(draftOf(t, "Tidy up", ledger)))
+	}
+}
+
+func TestAStepMustSendOnlyWhatItSentEachTime(t *testing.T) {
+	closing := func(name, message string, operations ...string) execution {
+		call := press("Close", name, 1, 2, operations...)
+		call.Message = message
+		return execution{call: call}
+	}
+	did := newRecorder(Run{}).didOf([]execution{
+		closing("Ann", "Closed Ann, 3 left", "POST /users/ann/close", "POST /tips"),
+		closing("Bob", "Closed Bob, 2 left", "POST /users/bray/close"),
+	})
+	assert.Equal(t, &recipe.Did{Sends: []string{"POST /users/{id}/close"}, MaySend: []string{"POST /tips"}, Message: "Closed {{*}}, {{+}} left"}, did)
+	assert.Empty(t, newRecorder(Run{}).didOf([]execution{closing("Ann", "1-44 of 44", "POST /close")}).Message)
+}
+
+func TestAChangeThatLeftLateBelongsToTheCallThatSetItOff(t *testing.T) {
+	late := executor.Change{Operation: "POST /archive", Ending: executor.Accepted, Key: executor.ChangeKey{ID: "1", Entry: 1}}
+	run := Run{State: nodes.State{Ledger: actions(press("Archive", "Ann", 1, 2), press("Next", "", 2, 3))}, Changes: []executor.Change{late}}
+	draft, err := Record(run)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"POST /archive"}, draft.Steps[0].Did.Sends)
+	assert.Empty(t, draft.Steps[1].Did.Sends)
+}
+
+func TestAValueIsPinnedIfItIsTodaysAndTheGoalDoesNotNameIt(t *testing.T) {
+	typing := func(text string) recipe.Step {
+		return recipe.Step{Tool: "browser_type", Args: map[string]any{"text": text}}
+	}
+	opening := func(url string) recipe.Step {
+		return recipe.Step{Tool: "browser_navigate", Args: map[string]any{"url": url}}
+	}
+	run := Run{Goal: "Pay 40 on order 0017", Pages: []string{"Contact: Carol Diaz"}}
+	for _, test := range []struct {
+		step     recipe.Step
+		isPinned bool
+	}{
+		{recipe.Step{Target: &executor.Identity{Context: []string{"QU-0028"}}}, true},
+		{typing("Carol Diaz"), true},
+		{typing("2026-03-04"), true},
+		{opening("/orders/18"), true},
+		{recipe.Step{When: `item.Due < "2026-03-04"`}, true},
+
+		{recipe.Step{Target: &executor.Identity{Context: []string{"{{item.Quote}}"}}}, false},
+		{typing("40"), false},
+		{typing("Thank you for your order"), false},
+		{typing("{{total}}"), false},
+		{opening("/orders/17"), false},
+		{opening("/v2/orders?per_page=100"), false},
+		{recipe.Step{When: `item.State == "open"`}, false},
+	} {
+		pins := Pins(&recipe.Recipe{Steps: []recipe.Step{test.step}}, run, []string{"QU-0028"})
+		assert.Equal(t, test.isPinned, len(pins) > 0, "%+v", test.step)
+	}
+}

@@ -104,6 +104,12 @@ func Declines(name string) bool {
 	})
 }
 
+// Cancels reports whether a name is a no, as Cancel, Close and Not now are.
+func Cancels(name string) bool {
+	p := split(name)
+	return Declines(name) && slices.ContainsFunc(languages(), func(l language) bool { return l.Declines.at(p) > 0 || l.Negations.in(p) })
+}
+
 var punctuation = regexp.MustCompile(`[,;&+/|?!.，、。？\n]`)
 
 func judge(name string, command func(language, phrase) string) string {

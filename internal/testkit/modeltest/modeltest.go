@@ -22,7 +22,7 @@ type Object = map[string]any
 
 // A Prompt is one request.
 type Prompt struct {
-	Kind         string // plan, extract or judge
+	Kind         string // plan, extract, judge or recipe
 	N            int    // how many of its kind came before
 	System, User string
 	Images, Size int

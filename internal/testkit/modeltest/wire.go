@@ -62,13 +62,15 @@ func readContent(content json.RawMessage) (text string, images int) {
 	return text, images
 }
 
-// kind tells the three prompts apart as a model would, by the reply that each asks for.
+// kind tells the four prompts apart as a model would, by the reply that each asks for.
 func (r request) kind() string {
 	switch system := r.system(); {
 	case strings.Contains(system, `"holds": true or false`):
 		return "judge"
 	case strings.HasPrefix(system, "You extract"):
 		return "extract"
+	case strings.HasPrefix(system, "You write a recipe"):
+		return "recipe"
 	}
 	return "plan"
 }

@@ -27,6 +27,23 @@ type Compiled struct {
 	Usage planner.Usage
 }
 
+// YAML writes the recipe under comments that say what it reads and changes, and why it is not proven if it is not.
+func (c Compiled) YAML() ([]byte, error) {
+	notes := c.Recipe.Summary()
+	if c.Verdict != Proven {
+		notes = append(notes, fmt.Sprintf("When it was saved, it was %s. %s", c.Verdict, c.Reason))
+	}
+	for _, warning := range c.Warnings {
+		notes = append(notes, "Warning: "+warning)
+	}
+	var comments []byte
+	for _, note := range notes {
+		comments = fmt.Appendf(comments, "# %s\n", words.OneLine(note))
+	}
+	text, err := c.Recipe.YAML()
+	return append(comments, text...), err
+}
+
 // mostRewrites is how often a model may write a recipe again.
 const mostRewrites = 2
 

@@ -44,20 +44,21 @@ func (o *outputFlags) recall(a *app, flags *agentFlags, goal agent.Goal) (agent.
 	return goal, nil
 }
 
-// remember keeps a run that has passed. Nobody reads a recipe before it is recalled, so one with a warning is only a draft.
+// remember keeps a run that has passed. Nobody reads a recipe before it is recalled, so one that is
+// not proven, or has a warning, is only a draft.
 func (o *outputFlags) remember(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
 	if o.recalled != "" && result.KeptToRecipe() {
 		return nil
 	}
-	made, err := recordRun(ctx, config, result.RunID)
+	compiled, err := compile(ctx, a.console, config, result.RunID)
 	if err != nil {
 		return err
 	}
-	path := cmp.Or(o.recalled, library.Library(o.memory).NewPath(made.Goal))
-	if len(made.warnings) == 0 {
-		return made.save(a.console, path)
+	path := cmp.Or(o.recalled, library.Library(o.memory).NewPath(compiled.Recipe.Goal))
+	if compiled.Verdict == agent.Proven && len(compiled.Warnings) == 0 {
+		return saveCompiled(a.console, compiled, path)
 	}
-	if err := made.save(a.console, path+library.Draft); err != nil {
+	if err := saveCompiled(a.console, compiled, path+library.Draft); err != nil {
 		return err
 	}
 	a.console.say("it is not replayed until you rename it to %s", filepath.Base(path))

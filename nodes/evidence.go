@@ -72,6 +72,7 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 		for _, call := range ledger.Calls(s.goalsLedger()) {
 			facts.Earlier = append(facts.Earlier, call.Appeared...)
 		}
+		facts.Earlier = append(facts.Earlier, s.downloadQuote()...) // a link that only downloads is no action with news of its own
 		verified, err := proof.Weigh(quotes, facts)
 		if err == nil {
 			finish.Evidence = verified

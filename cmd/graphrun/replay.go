@@ -1,16 +1,13 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/textfile"
-	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -64,4 +61,3 @@ func readRecipe(path string) (*recipe.Recipe, error) {
 	}
 	return r, nil
 }
-

@@ -1,5 +1,15 @@
 package main
 
+import (
+	"context"
+	"strings"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
+	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/nodes"
+)
+
 func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
 	if o.onlyIfHealed && result.KeptToRecipe() {
 		return nil // and the user's comments stay

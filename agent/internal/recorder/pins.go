@@ -39,8 +39,9 @@ func isNamedIn(goal, text string) bool {
 // suspects returns the texts of the day's data by which the steps find their records. A record that the goal names has none.
 func (r *recorder) suspects(steps []step) (suspects []string) {
 	for _, s := range steps {
-		if !slices.ContainsFunc(s.pins, func(text string) bool { return isNamedIn(r.goal(), text) }) {
-			suspects = append(suspects, s.pins...)
+		isNamed := func(text string) bool { return isNamedIn(r.goal(), text) }
+		if len(s.pins) > 0 && !isNamed(s.pins[0]) {
+			suspects = append(suspects, slices.DeleteFunc(slices.Clone(s.pins), isNamed)...)
 		}
 	}
 	return suspects

@@ -139,7 +139,9 @@ func (r *recorder) addChecks(made *recipe.Recipe, unused []string) {
 	isHeld := slices.ContainsFunc(all, func(s recipe.Step) bool { return s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File) })
 	for _, quote := range r.PageQuotes {
 		check := values.Check(quote)
-		isSaid := slices.ContainsFunc(all, func(s recipe.Step) bool { return s.Did != nil && s.Did.Message == check })
+		isSaid := slices.ContainsFunc(all, func(s recipe.Step) bool {
+			return s.Did != nil && (s.Did.Message == check || s.Did.File && strings.HasPrefix(quote, "downloaded "))
+		})
 		if !isSaid && (!isHeld || !isCount(quote) || values.HasVariable(check)) {
 			add(check)
 		}

@@ -33,30 +33,20 @@ type savedRecipe struct {
 	replay func(ctx context.Context, vars map[string]string) (claim, error)
 }
 
-// compile makes a recipe of a run.
-func compile(ctx context.Context, config agent.Config, runID string) (*recipe.Recipe, savedRecipe, error) {
-	run, err := agent.Load(ctx, config, runID)
-	if err != nil {
-		return nil, savedRecipe{}, err
-	}
-	recorded, warnings, err := agent.Record(run)
-	return recorded, savedRecipe{Verdict: unproven, Warnings: warnings}, err
-}
-
 // saveRecipe keeps the recipe of a run in dir. A replay reads that text, as a user's would.
 func saveRecipe(ctx context.Context, config agent.Config, runID, dir string) savedRecipe {
 	config.Planner.ConversationDir = filepath.Join(dir, "rewrite")
 	started := time.Now()
-	made, saved, err := compile(ctx, config, runID)
-	saved.Seconds = time.Since(started).Seconds()
+	made, err := agent.Compile(ctx, config, runID)
+	saved := savedRecipe{Verdict: string(made.Verdict), Reason: made.Reason, Warnings: made.Warnings, Usage: made.Usage, Seconds: time.Since(started).Seconds()}
 	var text []byte
-	if err == nil && made != nil {
+	if err == nil {
 		text, err = made.YAML()
 		err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "recipe.yaml"), text, 0o600))
 	}
 	if err != nil {
 		saved.Verdict, saved.Reason = noRecipe, err.Error()
-	} else if made != nil {
+	} else {
 		saved.replay = func(ctx context.Context, vars map[string]string) (claim, error) {
 			return replay(ctx, config, text, vars, dir)
 		}

@@ -57,16 +57,16 @@ func (r *recordFlags) run(ctx context.Context, a *app) error {
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	made, err := newRecording(agent.RecordPerson(ctx, config, goal, func() {
+	made, warnings, err := agent.RecordPerson(ctx, config, goal, func() {
 		a.console.say("Recording. Do the job in the window, then close it or press Enter here.")
 		go func() {
 			if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
 				stop()
 			}
 		}()
-	}))
+	})
 	if err == nil {
-		err = made.save(a.console, r.out.recipe)
+		err = saveCompiled(a.console, agent.Compiled{Recipe: made, Verdict: agent.Unproven, Warnings: warnings}, r.out.recipe)
 	}
 	if err != nil {
 		a.console.problem(err) // also after Ctrl-C, which only ends the recording

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -120,36 +117,4 @@ func (s *Server) RemoveRecipe(ctx context.Context, name string) error {
 		}
 	}
 	return os.Remove(path)
-}
-
-// A Draft is a recipe that was made of a run, and is not yet saved.
-type Draft struct {
-	Name     string   `json:"name" doc:"One that is free."`
-	YAML     string   `json:"yaml"`
-	Warnings []string `json:"warnings" doc:"Where a replay may not do what its reader expects."`
-}
-
-// Draft makes a recipe of a run that has passed.
-func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
-	r, err := s.record(ctx, id)
-	if err != nil {
-		return Draft{}, err
-	}
-	if r.Run.Status != runs.Passed {
-		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.Public())
-	}
-	stored, err := agent.Load(ctx, s.config.Agent, id)
-	if errors.Is(err, graph.ErrNotFound) {
-		return Draft{}, runs.Conflict.Because("the run's steps have been removed from the store")
-	}
-	if err != nil {
-		return Draft{}, err
-	}
-	made, warnings, err := agent.Record(stored)
-	if err != nil {
-		return Draft{}, runs.Conflict.Because("%v", err)
-	}
-	text, err := made.YAML()
-	name := strings.TrimSuffix(filepath.Base(s.config.Recipes.NewPath(made.Goal)), ".yaml")
-	return Draft{Name: name, YAML: string(text), Warnings: append([]string{}, warnings...)}, err
 }

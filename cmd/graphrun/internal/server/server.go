@@ -45,12 +45,13 @@ type Config struct {
 
 // A Server is safe for concurrent use.
 type Server struct {
-	config  Config
-	db      *sql.DB
-	lock    *advisoryLock // nil with SQLite
-	queue   *runs.Queue
-	signer  *standardwebhooks.Webhook
-	closers []func() error
+	config   Config
+	db       *sql.DB
+	lock     *advisoryLock // nil with SQLite
+	queue    *runs.Queue
+	signer   *standardwebhooks.Webhook
+	closers  []func() error
+	compiled compiled
 
 	outboxChanged, schedulesChanged runs.Signal
 

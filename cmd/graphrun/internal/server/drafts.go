@@ -1,0 +1,75 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/graph"
+)
+
+// A Draft is a recipe that was made of a run, and is not yet saved.
+type Draft struct {
+	Name     string        `json:"name" doc:"One that is free."`
+	YAML     string        `json:"yaml"`
+	Verdict  agent.Verdict `json:"verdict" enum:"proven,unproven,disproven" doc:"Whether it did just what the run did, against the run's recording."`
+	Warnings []string      `json:"warnings" doc:"Why it is not proven, and where a replay may not do what its reader expects."`
+}
+
+// compiled keeps the last recipe that was made of a run. Making one takes a browser and perhaps a
+// model, so only one is made at a time, and a request that is sent again gets the same one.
+type compiled struct {
+	mu sync.Mutex
+	// of names the run, and the time of its last checkpoint.
+	of     string
+	recipe agent.Compiled
+}
+
+// Draft makes a recipe of a run that has passed, and proves it.
+func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
+	r, err := s.record(ctx, id)
+	if err != nil {
+		return Draft{}, err
+	}
+	if r.Run.Status != runs.Passed {
+		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.Public())
+	}
+	made, err := s.compile(ctx, id)
+	if err != nil {
+		return Draft{}, err
+	}
+	text, err := made.YAML()
+	name := strings.TrimSuffix(filepath.Base(s.config.Recipes.NewPath(made.Recipe.Goal)), ".yaml")
+	draft := Draft{Name: name, YAML: string(text), Verdict: made.Verdict, Warnings: append([]string{}, made.Warnings...)}
+	if made.Verdict != agent.Proven {
+		draft.Warnings = slices.Insert(draft.Warnings, 0, fmt.Sprintf("This recipe is %s. %s", made.Verdict, made.Reason))
+	}
+	return draft, err
+}
+
+func (s *Server) compile(ctx context.Context, id string) (agent.Compiled, error) {
+	stored, err := agent.Load(ctx, s.config.Agent, id)
+	if errors.Is(err, graph.ErrNotFound) {
+		return agent.Compiled{}, runs.Conflict.Because("the run's steps have been removed from the store")
+	}
+	if err != nil {
+		return agent.Compiled{}, err
+	}
+	last := &s.compiled
+	last.mu.Lock()
+	defer last.mu.Unlock()
+	if of := fmt.Sprint(id, stored.Updated); last.of != of {
+		made, err := agent.Compile(ctx, s.config.Agent, id)
+		if err != nil {
+			return made, runs.Conflict.Because("%v", err)
+		}
+		last.of, last.recipe = of, made
+	}
+	return last.recipe, nil
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -19,7 +20,11 @@ func (s Step) reads() bool {
 }
 
 func (s Step) isInDialog() bool {
-	return s.Target != nil && strings.HasPrefix(s.Target.Section+" ", "dialog ")
+	if s.Target == nil {
+		return false
+	}
+	inDialog, _ := sight.CutSection(s.Target.Section)
+	return inDialog
 }
 
 // isHeldToItsWork reports whether the step fails in a replay unless it makes its change or gets its file.

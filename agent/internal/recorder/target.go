@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/generalise"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -74,11 +75,11 @@ func (r *recorder) asReplayed(s *step, name string, target any) *executor.Identi
 func (r *recorder) identity(was executor.Identity, commits bool) *executor.Identity {
 	id := &executor.Identity{Role: was.Role, Name: r.values.Shown(was.Name), Frame: was.Frame}
 	section := r.values.Shown(was.Section)
-	switch {
+	switch inDialog, _ := sight.CutSection(was.Section); {
 	case commits || r.values.HasVariable(section):
 		id.Section = section
-	case strings.HasPrefix(section+" ", "dialog "):
-		id.Section = "dialog"
+	case inDialog:
+		id.Section = sight.Section(true, "")
 	}
 
 	var all, withVariable, lasting []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/sight"
 )
 
 // FrameOf names the frame that n is in. It returns "" in the top document.
@@ -18,14 +19,11 @@ func FrameOf(n *tree.Node) string {
 
 // SectionOf returns the heading above a box, after the word "dialog" if the box is in one.
 func SectionOf(scope *tree.Node) string {
-	section := ""
-	if scope.Closest((*tree.Node).IsDialog) != nil {
-		section = "dialog "
-	}
+	heading := ""
 	if scope.Section != nil {
-		section += scope.Section.Label()
+		heading = scope.Section.Label()
 	}
-	return strings.TrimSpace(section)
+	return sight.Section(InDialog(scope), heading)
 }
 
 // HeadingsOver returns the headings and named containers that n falls under, from the nearest.

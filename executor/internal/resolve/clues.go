@@ -8,6 +8,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -141,17 +142,13 @@ func (d *describer) ownOption() string {
 // sectionClues has the dialog that the element is in, and each heading above it.
 func (d *describer) sectionClues(isNamedByRow bool) []*clue {
 	var clues []*clue
-	prefix := ""
-	if layout.InDialog(d.node) {
-		prefix = "dialog "
-		clues = append(clues, &clue{score: needed, addTo: func(id *Identity) { id.Section = "dialog" }})
+	inDialog := layout.InDialog(d.node)
+	if inDialog {
+		clues = append(clues, &clue{score: needed, addTo: func(id *Identity) { id.Section = sight.Section(true, "") }})
 	}
 	for i, heading := range layout.HeadingsOver(d.row.Anchor()) {
 		title := d.patternOfHeading(heading.Label())
-		if strings.HasPrefix(title+" ", "dialog ") {
-			title = "D" + title[1:] // a heading matches in any case, and this keeps it from meaning a dialog
-		}
-		c := &clue{score: outerSection, pins: d.keysIn(heading.Label()), addTo: func(id *Identity) { id.Section = prefix + title }}
+		c := &clue{score: outerSection, pins: d.keysIn(heading.Label()), addTo: func(id *Identity) { id.Section = sight.Section(inDialog, title) }}
 		switch {
 		case i > 0:
 		case d.needsSection(heading, title, isNamedByRow):

@@ -8,6 +8,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/layout"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -186,27 +187,22 @@ func isNamedByWholeTexts(s *search, n *tree.Node) bool {
 
 var bareMark = regexp.MustCompile(`(^|[\s(])#($|[\s)%\p{Han}])`)
 
-// dialogAndTitle divides an identity's section, which begins with the word "dialog" if it is in one.
-func (id Identity) dialogAndTitle() (inDialog bool, title string) {
-	if title, found := strings.CutPrefix(id.Section+" ", "dialog "); found {
-		return true, strings.TrimSpace(title)
-	}
-	return false, strings.TrimSpace(id.Section)
-}
-
 // sectionTest returns a test of whether a heading is the identity's.
 func (id Identity) sectionTest() func(string) bool {
-	_, title := id.dialogAndTitle()
+	_, title := sight.CutSection(id.Section)
 	// Recipes of the first release have a bare # for a count, and leave a count in brackets out.
 	is := exactly(template.Outside(title, func(part string) string { return bareMark.ReplaceAllString(part, "${1}"+template.AnyNumber+"${2}") }))
 	return func(heading string) bool { return is(heading) || is(badge.ReplaceAllString(heading, "")) }
 }
 
 func isInSectionAndColumn(s *search, n *tree.Node) bool {
-	needsDialog, title := s.Identity.dialogAndTitle()
+	needsDialog, title := sight.CutSection(s.Identity.Section)
 	isInOtherColumn := s.Identity.Column != "" && layout.ColumnOf(n) != "" && !layout.SameColumn(s.Identity.Column, layout.ColumnOf(n))
-	if needsDialog && !layout.InDialog(n) || isInOtherColumn {
+	switch {
+	case isInOtherColumn:
 		return false
+	case needsDialog && !layout.InDialog(n): // a person or a variable may have given the heading "dialog options" just as it is
+		return slices.ContainsFunc(layout.HeadingsOver(n), func(heading *tree.Node) bool { return heading.Label() == s.Identity.Section })
 	}
 	return title == "" || slices.ContainsFunc(layout.HeadingsOver(n), func(heading *tree.Node) bool { return s.isSection(heading.Label()) })
 }

@@ -89,6 +89,9 @@ func TestOneMistakeIsReportedOnceAtItsOwnLine(t *testing.T) {
 		`line 28: put text that starts with {{ in quotes`:                     {"'Thanks, {{who}}'", "{{who}} is done"},
 		`line 18: between brackets, put a text that has ? or {{ in quotes`:    {"'Closed by {{who}}'", "Closed by {{who}}"},
 		`line 30: a second document starts`:                                   {"- Done\n", "- Done\n---\ngoal: More\n"},
+		`line 1: put a plain space in place of the no-break space`:            {"version: 3", "version:\u00a03"},
+		`line 1: take out this line`:                                          {"version: 3", "```yaml\nversion: 3"},
+		`line 30: take out this line`:                                         {"- Done\n", "- Done\n```\n"},
 		"line 1: it has no version: add `version: 3`":                         {"version: 3\n", ""},
 	} {
 		found := mistakesIn(t, change[0], change[1])
@@ -134,6 +137,7 @@ func TestWhatOnlyLooksLikeASlipPasses(t *testing.T) {
 		{"'Closed by {{who}}'", `'{"a": {"who": "{{who}}"}} {who} {{!who}}'`},
 		{"{role: table, name: Tickets}", "{Role: table,\n      Name: Tickets}"},
 		{"{role: table, name: Tickets}", "table"},
+		{"version: 3", `version: "3"`},
 		{"version: 3", "---\nversion: 3"},
 		{"- Done\n", "- Done\n---\n"},
 	} {

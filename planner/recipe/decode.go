@@ -148,7 +148,7 @@ func (d *decoder) field(key, value *yaml.Node, into reflect.Value) {
 	isRestOfAText := value.Tag == "!!null" && value.Value == "" && closest(key.Value, keys) == ""
 	switch {
 	case strings.Contains(key.Value, ":"):
-		d.at(key, "%q is no key here; put a space after the colon", key.Value)
+		d.at(key, "%q is no key here; put a plain space after the colon", key.Value)
 	case isRestOfAText:
 		d.at(key, "%q is no key here; if it is the rest of a text that has a comma, put that text in quotes", key.Value)
 	default:

@@ -45,6 +45,7 @@ func parse(text []byte, findsSlips bool) (*Recipe, error) {
 		}
 	}
 
+	version.Tag, version.Style = "", 0 // it is a number, even in quotes
 	written, d := decode(root)
 	if written.Version == 0 {
 		written.Version = FormatVersion

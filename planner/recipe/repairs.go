@@ -85,6 +85,7 @@ var (
 	flowValue    = regexp.MustCompile(`(: +|\[ *|, +)((?:[^\s'"\[\]{},:]|\{\{[^{}]*\}\})(?:[^\[\]{},:]|:\S|\{\{[^{}]*\}\})*)`)
 	tightColon   = regexp.MustCompile(`^(\s*(?:- +)?[\pL_]+:)(\S.*)`)
 	missingColon = regexp.MustCompile(`^(\s*(?:- +)?[a-z_]+)((?: .*)?)$`)
+	codeFence    = regexp.MustCompile("^\\s*```.*")
 	tightDash    = regexp.MustCompile(`^(\s*-)(\S.*)`)
 )
 
@@ -94,6 +95,8 @@ func textRepairs(line int, text string) (repairs []repair) {
 			repairs = append(repairs, repair{line, repaired, slip})
 		}
 	}
+	add(codeFence.ReplaceAllString(text, ""), "take out this line: it is Markdown's mark around the recipe")
+	add(strings.NewReplacer(":\u00a0", ": ", "-\u00a0", "- ").Replace(text), "put a plain space in place of the no-break space")
 	add(tightColon.ReplaceAllString(text, "$1 $2"), "put a space after the colon")
 	add(tightDash.ReplaceAllString(text, "$1 $2"), "put a space after the dash")
 	add(missingColon.ReplaceAllString(text, "$1:$2"), "a colon is missing after the key")

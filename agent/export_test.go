@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -33,4 +34,17 @@ func RecordingText(t *testing.T, config Config, runID string) string {
 		text = append(append(text, '\n'), body...)
 	}
 	return string(text)
+}
+
+// MoveRecordingTo makes a run's recording one that began at another time.
+func MoveRecordingTo(t *testing.T, config Config, runID string, start time.Time) {
+	store, err := config.openStore(t.Context())
+	require.NoError(t, err)
+	defer store.close() //nolint:errcheck // every write has been synced
+	log := &recordingLog{ctx: t.Context(), store: store, run: runID}
+	kept, err := log.read()
+	require.NoError(t, err)
+	kept.Start.Time = start
+	require.NoError(t, log.Clear())
+	require.NoError(t, log.Append(&kept))
 }

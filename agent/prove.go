@@ -183,9 +183,6 @@ func (run recordedRun) goalFor(r *recipe.Recipe) Goal {
 // secretsFor returns the secrets of the replay's browser, and the same values under the names that the recording hides them by.
 // A password that the run typed is a secret in its recipe, and the run's state still has its value.
 func (run recordedRun) secretsFor(r *recipe.Recipe, given executor.Secrets) (secrets executor.Secrets, hidden []recording.Secret) {
-	for place, password := range run.state.Memo.Secrets.Passwords {
-		hidden = append(hidden, recording.Secret{Name: recording.TypedPassword(place), Value: password})
-	}
 	names := slices.Concat(run.secrets, r.Secrets)
 	slices.Sort(names)
 	passwords := newConcealer(run.goal, run.state, run.secrets).values
@@ -199,6 +196,9 @@ func (run recordedRun) secretsFor(r *recipe.Recipe, given executor.Secrets) (sec
 			value = given[i].Value
 		}
 		secrets, hidden = append(secrets, executor.Secret{Name: name, Value: value}), append(hidden, recording.Secret{Name: name, Value: value})
+	}
+	for place, password := range run.state.Memo.Secrets.Passwords {
+		hidden = append(hidden, recording.Secret{Name: recording.TypedPassword(place), Value: password})
 	}
 	return secrets, hidden
 }

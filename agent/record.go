@@ -1,15 +1,11 @@
 package agent
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/graphrun/graphrun/agent/internal/recorder"
-	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -43,40 +39,4 @@ func (r Result) KeptToRecipe() bool {
 	return !slices.ContainsFunc(r.History, func(e nodes.Entry) bool {
 		return e.Origin.Step == 0 || e.Error != "" && e.Cause.Kind != cause.WaitsForPerson
 	})
-}
-
-// RecordPerson opens the goal's address, and makes a recipe of what a person does there, until the context ends or the
-// window is closed. It calls started once the person may begin. The recipe checks for what the goal expects, or else for
-// what the last page newly showed. Passwords become secrets, and the goal's variables stand where their values were used.
-func RecordPerson(ctx context.Context, config executor.Config, goal Goal, started func()) (_ *recipe.Recipe, warnings []string, _ error) {
-	goal, config.Secrets = goal.withoutPassword(config.Secrets)
-	goal, err := goal.completed(config.Secrets)
-	if err != nil {
-		return nil, nil, err
-	}
-	browser, err := executor.Open(ctx, config)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer browser.Close()
-	var seen nodes.State
-	browser.GateSecrets(&seen.Memo.Secrets, nil)
-	if _, err := browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": goal.start()}}, nil); err != nil {
-		bare, _ := weburl.CutUser(goal.start())
-		return nil, nil, fmt.Errorf("cannot open %s: %w", bare, err)
-	}
-	gestures, last, err := browser.Watch(ctx, started)
-	if err != nil {
-		return nil, nil, err
-	}
-	isSecret := func(name string) bool { return needSecrets([]string{name}, browser.Secrets()) == nil }
-	// The browser has made secrets of the passwords in the gestures already, but it does not know the goal's variables.
-	seen.Status, seen.Ledger = planner.Passed, recorder.LedgerOf(gestures, goal.Text, goal.Vars)
-	c := newConcealer(goal, seen, nil)
-	goal = c.goal(goal)
-	for _, name := range c.vars {
-		goal.Vars[name] = "the password"
-	}
-	draft, err := recorder.RecordGestures(c.forRecipe(goal, seen, isSecret), gestures, last)
-	return draft.Recipe, draft.Warnings, err
 }

@@ -55,7 +55,7 @@ func (r *runner) afterCall(ctx context.Context) error {
 	if r.Browser.ProfileDir != "" { // a profile's storage can be read only once a page of its site is open
 		r.recorder.NoteStorage(string(r.storage))
 	}
-	r.recorder.Flush()
+	r.recorder.FlushIfDue()
 	return err
 }
 

@@ -109,11 +109,12 @@ func (s *StandIn) serve(chosen candidate, candidates []candidate) {
 		return
 	}
 	// A poll need not hear "not yet" as often as it did in the run.
-	for _, c := range candidates {
-		if c.place > chosen.place && (!s.haveSameAnswer(c.place, chosen.place) || s.isAccepted(c.place)) {
+	later := slices.IndexFunc(candidates, func(c candidate) bool { return c.place == chosen.place }) + 1
+	for _, c := range candidates[later:] {
+		if !s.haveSameAnswer(c.place, chosen.place) {
 			break
 		}
-		s.served[c.place] = s.served[c.place] || c.place > chosen.place
+		s.served[c.place] = true
 	}
 }
 

@@ -32,6 +32,8 @@ import (
 // NotRecorded is the HTTP status with which a proxy answers a request that the recording lacks.
 const NotRecorded = 599
 
+const notRecordedText = "The recording has no answer to this request."
+
 // A Proxy is an HTTP proxy on the loopback address that answers everything from a stand-in. A browser sends all of its
 // requests to its proxy, those of workers and beacons too, and this one has no code that opens a connection. So nothing reaches a site.
 type Proxy struct {
@@ -204,7 +206,7 @@ func (p *Proxy) answerRequest(w http.ResponseWriter, r *http.Request, address st
 	recorded, isKnown := p.standIn.Answer(asked)
 	if !isKnown {
 		allowOrigin(w, r)
-		http.Error(w, "The recording has no answer to this request.", NotRecorded)
+		http.Error(w, notRecordedText, NotRecorded)
 		return
 	}
 	if recorded.Status != 0 || !recorded.IsLongPoll {

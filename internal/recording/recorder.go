@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/graphrun/graphrun/internal/safely"
 )
 
 // A Log stores the parts of one recording.
@@ -21,16 +23,22 @@ type Log interface {
 // largestDownload is the size above which a recording keeps only the name of a downloaded file.
 const largestDownload = 8 << 20
 
+// mostUnflushed bounds the memory between two flushes, where equal bodies still count each time.
+const mostUnflushed = 4 * Limit
+
 // A Recorder makes one run's recording. It hides secrets and writes to its log in the background, so that the run need not wait.
 // It is safe for concurrent use.
 type Recorder struct {
 	mu sync.Mutex
 	// heard has what has come since the last flush, with the secrets still in it.
-	heard Recording
+	heard            Recording
+	heardSize        int
+	personsPasswords []Secret
 	// secrets returns the values to hide, and firstNumber is added to the numbers that the present browser gives to its exchanges.
 	secrets     func() []Secret
 	firstNumber int64
-	// written is closed when the last flush has been written.
+	// flushed is the time of the last flush, and written is closed when that has been written.
+	flushed time.Time
 	written chan struct{}
 
 	// The rest belongs to the flush whose turn it is.
@@ -85,6 +93,10 @@ func (r *Recorder) Hear(exchanges []Exchange, downloads string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, exchange := range exchanges {
+		if exchange.Kind == PersonsPassword {
+			r.personsPasswords = append(r.personsPasswords, Secret{fieldPassword, string(exchange.Body)})
+			continue
+		}
 		exchange.Number += r.firstNumber
 		exchange.Headers = slices.DeleteFunc(exchange.Headers, func(h Header) bool { return !isKept(h.Name) })
 		if exchange.From != 0 {
@@ -94,7 +106,10 @@ func (r *Recorder) Hear(exchanges []Exchange, downloads string) {
 			exchange.Answer = contentOf(filepath.Join(downloads, exchange.Download))
 			exchange.IsIncomplete = exchange.Answer == nil
 		}
-		r.heard.Exchanges = append(r.heard.Exchanges, exchange)
+		r.heard.Exchanges, r.heardSize = append(r.heard.Exchanges, exchange), r.heardSize+len(exchange.Answer)+len(exchange.Body)
+	}
+	if r.heardSize > mostUnflushed {
+		r.heard = Recording{IsOverLimit: true}
 	}
 }
 
@@ -121,27 +136,37 @@ func (r *Recorder) Note(result Result) {
 	r.heard.Results = append(r.heard.Results, result)
 }
 
-// Flush has what was heard written to the log, and does not wait for that. Call it between two calls
-// of the browser, since a password is known to be one only after the call that has typed it.
-func (r *Recorder) Flush() {
+// flushInterval is how long pages that were only read may wait to be written. A crash loses no more than those.
+const flushInterval = 2 * time.Second
+
+// FlushIfDue has what was heard written to the log if there is a change in it, or if the last flush was a while ago. It does not wait
+// for the log. Call it between two calls of the browser, since a password is known to be one only after the call that has typed it.
+func (r *Recorder) FlushIfDue() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	heard, secrets, earlier, written := r.heard, r.secrets(), r.written, make(chan struct{})
-	r.heard, r.written = Recording{}, written
+	if len(r.heard.Changes) > 0 || time.Since(r.flushed) > flushInterval {
+		r.flush()
+	}
+}
+
+func (r *Recorder) flush() {
+	r.flushed = time.Now()
+	heard, secrets, earlier, written := r.heard, slices.Concat(r.secrets(), r.personsPasswords), r.written, make(chan struct{})
+	r.heard, r.heardSize, r.written = Recording{}, 0, written
 	go func() {
 		defer close(written)
 		<-earlier
 		if r.err == nil && !r.whole.IsOverLimit {
-			r.err = r.write(heard, secrets)
+			r.err = safely.Call(func() error { return r.write(heard, secrets) }) // no page may bring the run down through its recording
 		}
 	}()
 }
 
 // Finish flushes, waits for the log, and returns the whole recording. After an error of the log, no further part was written.
 func (r *Recorder) Finish() (Recording, error) {
-	r.Flush()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.flush()
 	<-r.written
 	return r.whole, r.err
 }
@@ -158,7 +183,7 @@ func (r *Recorder) write(heard Recording, secrets []Secret) error {
 	part := r.pack(heard, newMasker(r.hidden))
 	part.StandIns = standInsFor(news, r.whole.StandIns)
 	r.whole.Append(part)
-	if r.size += part.size(); r.size > Limit {
+	if r.size += part.size(); r.size > Limit || part.IsOverLimit {
 		r.whole, r.places, mustRewrite = Recording{IsOverLimit: true}, nil, true
 	}
 	isEmpty := part.Start == nil && len(part.Exchanges)+len(part.Changes)+len(part.Results)+len(part.StandIns) == 0

@@ -90,6 +90,8 @@ const (
 	Socket        ExchangeKind = "socket"
 	FrameSent     ExchangeKind = "sent"
 	FrameReceived ExchangeKind = "received"
+	// PersonsPassword is no exchange, and is never stored. Its body is what a person has typed into a password field on the live screen.
+	PersonsPassword ExchangeKind = "password"
 )
 
 // An Exchange is a request with its answer, or one event on a WebSocket.

@@ -43,7 +43,7 @@ func requestOf(exchange Exchange) request {
 	origin := weburl.Origin(address)
 	r := request{method: exchange.Method, origin: withoutEncodings(origin)}
 	if exchange.Kind != FrameSent { // the rest of a socket's address is the connection's, and says nothing of one frame
-		for segment := range strings.SplitSeq(address[len(origin):], "/") {
+		for segment := range strings.SplitSeq(strings.TrimPrefix(address, origin), "/") {
 			r.path = append(r.path, withoutEncodings(weburl.Decoded(segment)))
 		}
 		r.addQuery(query)

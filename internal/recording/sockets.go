@@ -1,6 +1,11 @@
 package recording
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/graphrun/graphrun/internal/shape"
+)
 
 // This file plays the site's side of WebSockets. Each frame that the run received is taken to follow from what came last
 // before it: the opening of its socket, a frame that the page sent on it, or a change that went another way.
@@ -35,9 +40,22 @@ func (s *StandIn) closeSocket(socket *openSocket) {
 func (s *StandIn) hearFrame(socket *openSocket, frame []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if place, isKnown := s.take(Exchange{Kind: FrameSent, Method: "WS", URL: socket.url, Body: frame}); isKnown {
+	asked := Exchange{Kind: FrameSent, Method: "WS", URL: socket.url, Body: frame}
+	if place, isKnown := s.take(asked); isKnown {
 		s.pushFramesAfter(place, socket)
+	} else if ids := requestOf(asked).callIDs; len(ids) > 0 && ids[0] != "" {
+		socket.send(refusalOf(frame, ids[0]))
 	}
+}
+
+// refusalOf answers a remote call that the recording lacks, so that the replay does not wait for it.
+func refusalOf(frame []byte, id any) []byte {
+	refusal := map[string]any{"error": map[string]any{"code": NotRecorded, "message": notRecordedText}}
+	if packet := socketIOPacket.FindSubmatch(frame); packet != nil {
+		return fmt.Appendf(nil, "43%s%s[%s]", packet[1][2:], id, shape.Encode(refusal))
+	}
+	refusal["id"], refusal["type"], refusal["jsonrpc"] = id, "error", "2.0"
+	return shape.Encode(refusal)
 }
 
 // pushFramesAfter sends the frames that followed from the exchange at a place. With no socket, they go to the open ones of their address.

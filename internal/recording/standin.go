@@ -281,13 +281,26 @@ func (s *StandIn) noteUnanswered(asked Exchange, request request, isRepeat bool)
 	if asked.Kind == Document {
 		s.outcome.Needed = cmp.Or(s.outcome.Needed, describe(asked))
 	}
-	// A page does without what it sends to another site, unless that gave it data in the run. It also does without the answer to most frames.
-	isNeeded := weburl.SameSite(asked.URL, s.page) || slices.ContainsFunc(s.recording.Exchanges, func(other Exchange) bool {
-		return other.Kind == Data && other.Status == http.StatusOK && weburl.Origin(other.URL) == request.origin && strings.Contains(headerIn(other.AnswerHeaders, "content-type"), "json")
-	})
-	if isNeeded && asked.Kind != FrameSent || len(request.callIDs) > 0 {
+	if s.mayBeNeeded(asked, request) {
 		s.lack(describe(asked))
 	}
+}
+
+// mayBeNeeded reports whether a page may fail to work without the answer to a request.
+func (s *StandIn) mayBeNeeded(asked Exchange, request request) bool {
+	if asked.Kind == FrameSent {
+		return len(request.callIDs) > 0 // any other frame may have no answer at all
+	}
+	// Another site counts only if it gave the run's pages data. An advert's does not.
+	isNeeded := weburl.SameSite(asked.URL, s.page)
+	for _, exchange := range s.recording.Exchanges {
+		if exchange.URL == asked.URL && exchange.Kind == Asset && exchange.Status == 0 {
+			return false // it is the script of a shared worker, which no page hears arrive
+		}
+		gaveData := exchange.Status == http.StatusOK && strings.Contains(headerIn(exchange.AnswerHeaders, "content-type"), "json")
+		isNeeded = isNeeded || gaveData && weburl.Origin(exchange.URL) == request.origin
+	}
+	return isNeeded
 }
 
 // firstDifference returns the name of the first field in which two requests differ, with both values.

@@ -50,7 +50,7 @@ func Reach(f Facts) (_ Verdict, reason string) {
 		lack = cmp.Or(lack, f.Lacks[len(f.Lacks)-1])
 	}
 	if lack != "" {
-		lack = fmt.Sprintf("It needed %s, which the run's recording does not have.", lack)
+		lack = strings.TrimSpace(fmt.Sprintf("It needed %s, which the run's recording does not have. %s", lack, f.failure()))
 	}
 	whenPassed := func(reason string) string {
 		if hasPassed {

@@ -1,7 +1,8 @@
 // Records what the sites answer. It only listens, so a page loads as it would otherwise. Go hides the secrets: see internal/recording.
-import type { APIResponse, Request, Response, WebSocket } from 'playwright-core';
+import type { APIResponse, Frame, Request, Response, WebSocket } from 'playwright-core';
 import type { Done, Exchange, ExchangeKind } from '../shared/protocol';
 import { session } from './config';
+import { inFrames } from './frames';
 import { idOf } from './requests';
 import { onNewTab, type Tab } from './tabs';
 import { ignore, notify, until } from './waiting';
@@ -149,6 +150,15 @@ export function recordDownload(url: string, path: string): void {
 /** Records a file that the driver has fetched by itself. */
 export function recordFile(url: string, response: APIResponse, body: Buffer): void {
   if (session.records) begin('file', 'GET', url, { status: response.status(), answerHeaders: response.headersArray(), answer: body.toString('base64') });
+}
+
+/** Tells Go what a tab's password fields hold, before a person sends that. No call has typed it, so Go would not know to hide it. */
+export async function notePasswords(tab: Tab): Promise<void> {
+  if (!session.records || tab.dialog) return;
+  const valuesIn = (frame: Frame) => frame.locator('input[type=password]').evaluateAll((fields) => fields.map((field) => (field as HTMLInputElement).value));
+  for (const value of (await inFrames(tab, valuesIn)).flat()) {
+    if (value) begin('password', '', '', { body: Buffer.from(value).toString('base64') });
+  }
 }
 
 function hearSocket(socket: WebSocket): void {

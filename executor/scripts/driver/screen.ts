@@ -4,6 +4,7 @@ import type { Input, ScreenFrameArgs, ScreenOps, ScreenshotArgs, ScreenshotResul
 import { session } from './config';
 import { inFrames, inPage } from './frames';
 import { screenshot } from './look';
+import { notePasswords } from './recording';
 import { setPersonActing, takeRequests } from './requests';
 import { storage } from './storage';
 import { current, type Tab } from './tabs';
@@ -60,6 +61,7 @@ async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, 
   const { mouse, keyboard } = tab.page;
   if (/^(move|down|up|wheel)$/.test(kind)) await mouse.move(x, y);
   if (/^(key|text)$/.test(kind)) await inFrames(tab, (inner) => inPage(inner, 'concealFocused'));
+  if (kind === 'down' || (kind === 'key' && /Enter|Tab/.test(text))) await notePasswords(tab);
   switch (kind) {
     case 'move': return undefined;
     case 'down': return mouse.down({ clickCount: clicks });

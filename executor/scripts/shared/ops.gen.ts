@@ -226,7 +226,7 @@ export interface Exchange {
 }
 
 /** recording.ExchangeKind */
-export type ExchangeKind = 'document' | 'data' | 'asset' | 'file' | 'socket' | 'sent' | 'received';
+export type ExchangeKind = 'document' | 'data' | 'asset' | 'file' | 'socket' | 'sent' | 'received' | 'password';
 
 /** listing.FailedRead */
 export interface FailedRead {

@@ -160,7 +160,7 @@ var SaysSignIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|вой
 
 // IsDestination reports whether an address is a page to go back to after signing in. It is no sign-in itself, and asks the site to do nothing.
 func IsDestination(address string) bool {
-	opening := Request{Via: Document, Method: http.MethodGet, URL: address, Page: address}
+	opening := Request{Via: Document, Method: http.MethodGet, URL: address, Page: weburl.Origin(address)}
 	return address != "" && !signInAddress.MatchString(address) && Describe(opening, Words{}).Kind != Write
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/sight"
-	"github.com/graphrun/graphrun/internal/words"
 )
 
 // An Activity is what a page sent and showed over a stretch of time.
@@ -55,32 +54,6 @@ const (
 	mostGone     = 3
 	longestLine  = 160
 )
-
-// takeActivity returns what has happened since it was last called.
-func (b *Browser) takeActivity() Activity {
-	few := func(lines []string, most int) (kept []string) {
-		for _, line := range lines {
-			if line = words.Cut(line, longestLine); len(kept) < most && !slices.Contains(kept, line) {
-				kept = append(kept, line)
-			}
-		}
-		return kept
-	}
-	taken := b.activity
-	b.activity = Activity{}
-	taken.Appeared, taken.Gone = few(taken.Appeared, mostAppeared), few(taken.Gone, mostGone)
-	return taken
-}
-
-// setAside files what has happened so far as the late work of earlier calls, since the next call's own is about to begin.
-func (b *Browser) setAside() {
-	taken := b.takeActivity()
-	for _, change := range taken.Changes {
-		b.late.Changes = withChange(b.late.Changes, change)
-	}
-	b.late.Appeared, b.late.Gone = append(b.late.Appeared, taken.Appeared...), append(b.late.Gone, taken.Gone...)
-	b.late.News = b.late.News.Then(taken.News)
-}
 
 // onlyFailedRead returns a request for data if all of them failed, and nothing else was sent.
 // A press that set off no more than that did not work, whatever its method was.

@@ -96,8 +96,8 @@ func (c *callRun) describe(resolved *Resolved, h *protocol.Hit) {
 	}
 	if h.Own && len(resolved.Targets) > 0 {
 		resolved.Hit = resolved.Targets[len(resolved.Targets)-1]
-	} else if c.now != nil {
-		if m, err := resolve.Named(resolve.Target{Role: h.Role, Name: h.Name}, c.now); err == nil {
+	} else if c.snapshots.latest != nil {
+		if m, err := resolve.Named(resolve.Target{Role: h.Role, Name: h.Name}, c.snapshots.latest); err == nil {
 			resolved.Hit = Identity(resolve.Identify(m.Node))
 		}
 	}
@@ -109,11 +109,11 @@ func (c *callRun) linkTo(address string, targets []Identity) Identity {
 		return targets[0]
 	}
 	bare, _, _ := strings.Cut(address, "#")
-	if c.seen == nil || bare == c.seen.URL {
+	if c.refs.viewed == nil || bare == c.refs.viewed.URL {
 		return Identity{}
 	}
-	if i := slices.IndexFunc(c.seen.Nodes, func(n *tree.Node) bool { return n.Role == "link" && n.URL == bare }); i >= 0 {
-		return Identity(resolve.Identify(c.seen.Nodes[i]))
+	if i := slices.IndexFunc(c.refs.viewed.Nodes, func(n *tree.Node) bool { return n.Role == "link" && n.URL == bare }); i >= 0 {
+		return Identity(resolve.Identify(c.refs.viewed.Nodes[i]))
 	}
 	return Identity{}
 }

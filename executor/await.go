@@ -38,8 +38,8 @@ func (b *Browser) Await(ctx context.Context, c Condition, wait time.Duration) er
 			return err
 		}
 		unmet := b.test(c)
-		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil || b.refusal != nil {
-			return cmp.Or(b.takeRefusal(), unmet)
+		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil || b.holds.refusal != nil {
+			return cmp.Or(b.holds.takeRefusal(), unmet)
 		}
 		skipped := b.skipAhead(ctx)
 		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
@@ -54,9 +54,9 @@ func (b *Browser) test(c Condition) error {
 	switch {
 	case !strings.Contains(b.status.URL, c.URL) && !strings.Contains(decoded, c.URL):
 		return fmt.Errorf("the address is %s, which lacks %q", b.status.URL, c.URL)
-	case c.Text != "" && !b.sight.Shows(c.Text) && !sight.Of(b.recent...).Shows(c.Text):
+	case c.Text != "" && !b.observer.sight.Shows(c.Text) && !sight.Of(b.observer.recent...).Shows(c.Text):
 		return fmt.Errorf("the page does not show %q", c.Text)
-	case c.TextGone != "" && (b.sight.Shows(c.TextGone) || b.status.Dialog != nil):
+	case c.TextGone != "" && (b.observer.sight.Shows(c.TextGone) || b.status.Dialog != nil):
 		return fmt.Errorf("the page still shows %q", c.TextGone)
 	}
 	return nil

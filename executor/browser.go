@@ -6,13 +6,10 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/graphrun/graphrun/executor/internal/agreement"
 	"github.com/graphrun/graphrun/executor/internal/protocol"
-	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
-	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/patterns"
-	"github.com/graphrun/graphrun/internal/sight"
 )
 
 // ErrLost means that the browser or its server died or hung. The [Browser] is of no further use.
@@ -20,60 +17,31 @@ var ErrLost = server.ErrLost
 
 // A Browser is one isolated browser session. It is not safe for concurrent use.
 type Browser struct {
-	config   Config
-	id       string // names our driver in a server that others may use too
+	config Config
+	zone   *time.Location
+	// allowed matches the hosts within the fence. It is nil if there is no fence.
+	allowed *regexp.Regexp
+
+	// id names our driver in the server, which others may use too.
+	id       string
 	server   *server.Server
-	allowed  *regexp.Regexp // the hosts within the fence; nil if there is none
-	writable patterns.List  // the addresses that a read-only browser may write to
-	redactor *redactor
-	sites    secretSites
-	zone     *time.Location
-	status   protocol.Status // as of the driver's last reply
-	stored   storedState
+	redactor *redact.Redactor
+	// status is how the browser stood at the driver's last reply.
+	status protocol.Status
+	// opened is the address that was last navigated to, and justOpened is true until a call acts on that page.
+	opened     string
+	justOpened bool
+	downloads  []string
 
-	now       *tree.Snapshot // the newest snapshot
-	versions  []string       // the documents' versions in it
-	password  bool           // it has a password field
-	language  string         // its lang attribute
-	outdated  bool           // a document has changed since
-	settledAt []string       // their versions when last heard of
-	acted     bool           // a call has run since, which may have changed only values or styles
-	touches   []resolve.Touch
-	watch     resolve.Watch
-
-	seen    *tree.Snapshot        // the snapshot whose refs calls use
-	meant   map[string]*tree.Node // its elements, as followed through our own changes
-	current Call
-	item    *Item  // of the loop, if the targets of the calls are written with it
-	batch   []Call // the calls still to come, if they were announced
-
-	listPages []pageOfList // of the latest lists that were read
-	entered   agreement.Entered
-
-	opened     string // the address that was last navigated to
-	justOpened bool   // no call has acted since
-
-	sight     Sight // the page as it was last seen
-	messages  sight.Messages
-	recent    []string // the lines that have appeared since the last deed began
-	activity  Activity // since the last outcome or observation
-	late      Activity // what of that belongs to the calls before the one in hand
-	hasTimers bool     // calls have set timers that have yet to run
-
-	heard []heardGesture // what a person has done while being watched
-
-	requests   requestLog
-	changeGate ChangeGate
-	holdsAll   bool  // the call in hand has every change put to that gate
-	refusal    error // of a held request, until a call or an observation reports it
-
-	pdfURL   string // of the last PDF that a tab showed
-	pdfLines []string
-
-	window    window
-	results   *results // of the last search, while its page is open
-	downloads []string
-	recording recordingState
+	snapshots snapshots      // the page's elements, and whether they are still current
+	refs      refs           // what the refs of the last view stand for
+	items     itemRows       // where a loop's items were seen
+	observer  observer       // what the page has sent and shown
+	holds     holds          // the requests that wait for a gate
+	sites     secretSites    // where a secret may go
+	viewer    viewer         // which part of the page a view shows
+	stored    storedState    // the cookies and the storage
+	recording recordingState // what the sites answered, for the proof of a recipe
 }
 
 // Open starts a browser with one blank tab. The context bounds only the start.
@@ -83,12 +51,13 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
+	b.holds.readOnly = config.ReadOnly
 	b.GateSecrets(&SecretMemory{}, nil)
-	b.requests = newRequestLog(b.id)
+	b.observer.requests = newRequestLog(b.id)
 	if b.zone, err = zoneNamed(config.Timezone); err != nil {
 		return nil, err
 	}
-	if b.writable, err = patterns.Compile("safe", config.Writable); err != nil {
+	if b.holds.writable, err = patterns.Compile("safe", config.Writable); err != nil {
 		return nil, err
 	}
 	if len(config.AllowDomains) > 0 {

@@ -37,7 +37,7 @@ type Item = agreement.Item
 
 // SetItem says that the targets of the next calls are written with an item's texts. In the item's own list such a target
 // then finds only a row that agrees with the rest of the item, and never a namesake's. A nil item ends that.
-func (b *Browser) SetItem(item *Item) { b.item = item }
+func (b *Browser) SetItem(item *Item) { b.items.current = item }
 
 // An Identity describes an element without a ref, so it holds in another browser.
 // In a call, what is left empty may be anything, {{#}} is any number and {{*}} any text.

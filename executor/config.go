@@ -13,8 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/search"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/recording"
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // Config says how to open a browser. Its zero value starts an installed Chrome,
@@ -101,10 +103,10 @@ func (c Config) completed() (_ Config, err error) {
 	}
 	c.Files = files
 	for _, engine := range c.SearchURLs {
-		if engine == searchAPI && c.SearchAPIKey != "" {
+		if engine == search.API && c.SearchAPIKey != "" {
 			continue
 		}
-		if u, err := url.Parse(strings.ReplaceAll(engine, "%s", "q")); err != nil || !isWeb(u) || !strings.Contains(engine, "%s") {
+		if u, err := url.Parse(strings.ReplaceAll(engine, "%s", "q")); err != nil || !weburl.IsWeb(u) || !strings.Contains(engine, "%s") {
 			return c, fmt.Errorf("the search URL %q must start with http and hold %%s for the query, as in https://example.org/search?q=%%s", engine)
 		}
 	}

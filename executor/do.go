@@ -26,14 +26,16 @@ import (
 // Announce tells the browser of the calls that Do will be given next. It is
 // optional: it lets a later call's element be followed through what the earlier
 // ones change in its own row, and a field be checked once it is left.
-func (b *Browser) Announce(calls []Call) { b.batch = calls }
+func (b *Browser) Announce(calls []Call) { b.refs.calls = append([]Call{{}}, calls...) }
 
 // Do makes a call. It finds the call's elements again, asks the gate unless
 // that is nil, acts, and waits for the effects. The outcome is valid even beside an
 // error. Only [ErrLost] and the context's errors leave the browser unusable; any other is an observation to plan on.
 func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error) {
-	place := slices.IndexFunc(b.batch, func(announced Call) bool { return reflect.DeepEqual(announced, call) })
-	b.batch = b.batch[place+1:] // a call that was not announced leaves the batch as it is
+	next := b.refs.calls[min(1, len(b.refs.calls)):]
+	place := slices.IndexFunc(next, func(announced Call) bool { return reflect.DeepEqual(announced, call) })
+	next = next[place+1:] // a call that was not announced leaves the batch as it is
+	b.refs.calls = append([]Call{call}, next...)
 	tool := b.config.toolNamed(call.Tool)
 	if tool == nil {
 		return Outcome{}, fmt.Errorf("there is no tool %q", call.Tool)
@@ -42,9 +44,8 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 		return Outcome{}, fmt.Errorf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(dialog.Message))
 	}
 
-	c := &callRun{Browser: b, call: call, gate: gate}
-	before, last := b.status, b.sight
-	b.current = call
+	c := &callRun{Browser: b, call: call, gate: gate, next: next}
+	before, last := b.status, b.observer.sight
 	err := tool.run(ctx, c)
 	for c.wasHandedBack(err) {
 		if err = c.lookAfterPerson(ctx, last); err == nil && !b.status.PersonSent {
@@ -63,7 +64,7 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 	if err == nil && c.changed && len(c.outcome.Effects) == 0 {
 		err = c.observeStates(ctx)
 	}
-	c.outcome.after = b.now
+	c.outcome.after = b.snapshots.latest
 	return c.outcome, err
 }
 
@@ -72,6 +73,7 @@ type callRun struct {
 	*Browser
 	call    Call
 	gate    Gate
+	next    []Call
 	outcome Outcome
 
 	ran, changed, unanswered bool
@@ -129,7 +131,7 @@ func (c *callRun) perform(ctx context.Context, s step) error {
 				return err
 			}
 		}
-		c.outdated = true
+		c.snapshots.outdated = true
 	}
 	return errors.New("the page keeps redrawing the element, so it cannot be hit safely")
 }
@@ -174,27 +176,28 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 		c.from = node.Snapshot
 		turn.AimAt(c.aimAt(matches, lenient, turn.secret != ""))
 	}
-	if turn.Op == "" || c.refusal != nil { // what an earlier call set off has been refused meanwhile
-		return false, c.refusal
+	if turn.Op == "" || c.holds.refusal != nil { // what an earlier call set off has been refused meanwhile
+		return false, c.holds.refusal
 	}
 	onElement := turn.ActResult()
 	turn.SeeAfter = s.deed != "" || onElement != nil && !s.unseen
 	turn.SeeBefore = turn.SeeAfter && c.status.Dialog == nil
 	c.noteGiven(s, node)
 
-	settledAt := c.settledAt
+	settledAt := c.snapshots.settledAt
 	reply, err := c.carryOut(ctx, turn)
 	if onElement != nil && onElement.Stale {
 		return true, err
 	}
-	c.ran, c.acted, c.before = true, true, turn.before
+	c.ran, c.snapshots.acted, c.before = true, true, turn.before
 	c.unanswered = c.unanswered || reply.Settled.Unanswered
 	c.changed = c.changed || reply.Settled.Versions != nil && !slices.Equal(reply.Settled.Versions, settledAt)
 	if err == nil && s.deed != "" {
 		c.noteDeed(s.deed, turn.before)
 	}
 	if turn.Op != protocol.Scroll.Name {
-		c.touch(node, s.deed == Filled)
+		c.justOpened = false
+		c.refs.touch(node, s.deed == Filled)
 	}
 	if err == nil && onElement != nil && onElement.Snapshot != nil {
 		err = c.accept(onElement.Snapshot)
@@ -212,8 +215,8 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 func (c *callRun) aimAt(matches []resolve.Match, lenient, typesSecret bool) protocol.Aim {
 	aim := protocol.Aim{
 		Ref: matches[0].Node.Ref, ToRef: matches[len(matches)-1].Node.Ref,
-		Versions: c.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
-		LookAfter: len(c.batch) > 0 && len(targetsOf(c.batch[0])) > 0 || c.isModelsClick(),
+		Versions: c.snapshots.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
+		LookAfter: len(c.next) > 0 && len(targetsOf(c.next[0])) > 0 || c.isModelsClick(),
 	}
 	for _, vouching := range matches[0].Vouching {
 		if scope := vouching.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {

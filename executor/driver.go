@@ -38,7 +38,7 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	why := b.redactor.redact(server.LaunchCause(err.Error()))
+	why := b.redactor.Redact(server.LaunchCause(err.Error()))
 	switch c := b.config; {
 	case c.ProfileDir != "" && server.IsProfileInUse(err):
 		return cause.ProfileInUse.Wrap(fmt.Errorf("the profile %s is in use by another browser: close that one", c.ProfileDir))
@@ -72,7 +72,7 @@ func (b *Browser) driverConfig() ([]byte, error) {
 		ID: b.id, Guest: c.MCPURL+c.CDPURL != "", Attached: c.CDPURL != "", Nested: c.Within != nil, Options: options,
 		Fence: fence, ReadOnly: c.ReadOnly, WriteWords: lexicon.PathWords(), LinkWords: lexicon.LinkWords(), Sockets: sockets,
 		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia,
-		Storage: rewriteValues(c.Storage, b.redactor.unstow), PageScript: pageScript,
+		Storage: b.redactor.Unstow(c.Storage), PageScript: pageScript,
 	}
 	return json.Marshal(b.withRecording(config))
 }
@@ -103,7 +103,7 @@ func (b *Browser) sendAndSee(ctx context.Context, order protocol.Order) (protoco
 func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Reply, error) {
 	reply, err := b.exchange(ctx, turn.Order, turn)
 	for err == nil && len(reply.Held) > 0 {
-		resume := protocol.Resume.Order(&protocol.ResumeArgs{Verdicts: b.decide(ctx, reply.Held)}, nil)
+		resume := protocol.Resume.Order(&protocol.ResumeArgs{Verdicts: b.holds.decide(ctx, reply.Held, &b.observer)}, nil)
 		reply, err = b.exchange(ctx, resume, turn)
 	}
 	if err != nil {
@@ -113,17 +113,13 @@ func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Repl
 		return protocol.Reply{}, err
 	}
 
-	b.note(turn, reply)
-	for _, gesture := range reply.Gestures {
-		b.heard = append(b.heard, heardGesture{Gesture: gesture})
-	}
+	b.observer.note(turn, reply, b.status.URL, b.snapshots.latest)
 	reply.Status.Events = append(b.status.Events, reply.Status.Events...)
 	b.sites.moved(b.status.URL, reply.Status.URL)
 	b.status = reply.Status
 	b.stored.hear(turn.Op, reply.Status.Stored)
 	if versions := reply.Settled.Versions; versions != nil {
-		b.settledAt = versions
-		b.outdated = b.outdated || !slices.Equal(versions, b.versions)
+		b.snapshots.settled(versions)
 	}
 	if reply.Failure != nil {
 		return reply, reply.Failure
@@ -137,10 +133,10 @@ func (b *Browser) noteCutOff(ctx context.Context) {
 	defer cancel()
 	sent, _ := protocol.ScreenRequests.Run(ctx, b.Screen().send, protocol.None{}) // the browser may be gone too
 	reply := protocol.Reply{Requests: sent.Requests}
-	b.redactor.clean(&reply)
+	b.redactor.Clean(&reply)
 	for _, request := range reply.Requests {
-		if !slices.ContainsFunc(b.activity.Changes, func(c Change) bool { return c.Ending == Held && c.Key.ID == b.requests.changeID(request) }) {
-			b.requests.hear(request, &b.activity)
+		if !slices.ContainsFunc(b.observer.activity.Changes, func(c Change) bool { return c.Ending == Held && c.Key.ID == b.observer.requests.changeID(request) }) {
+			b.observer.requests.hear(request, &b.observer.activity)
 		}
 	}
 }
@@ -150,7 +146,7 @@ const opTimeout = 2 * time.Minute
 
 // exchange is the one way to the driver and back. An order travels as data, never as code. A reply is redacted whole.
 func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driverTurn) (protocol.Reply, error) {
-	order.Holding = b.holding()
+	order.Holding = b.holds.holding()
 	data, err := json.Marshal(order)
 	if err != nil {
 		return protocol.Reply{}, err
@@ -160,7 +156,7 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 	defer cancel()
 	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun.drivers[%q](%s)", b.id, data))
 	if err != nil {
-		if clean := b.redactor.redact(err.Error()); clean != err.Error() {
+		if clean := b.redactor.Redact(err.Error()); clean != err.Error() {
 			err = fmt.Errorf("%w: %s", ErrLost, clean)
 		}
 		return protocol.Reply{}, err
@@ -176,9 +172,9 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 		}
 	}
 	if turn.secret != "" {
-		b.redactor.typed(turn.secret, turn.ActResult())
+		b.redactor.Typed(turn.secret, turn.FieldValue())
 	}
-	b.redactor.clean(&reply)
+	b.redactor.Clean(&reply)
 	b.sites.noteTokens(data, raw, turn.HasSnapshot(), reply.Credentials)
 	return reply, nil
 }

@@ -13,17 +13,17 @@ var ErrHandedBack = errors.New("a person has worked in the browser in place of a
 
 // wasHandedBack is false for a request that an earlier call set off, since the person did not stand in for this call.
 func (c *callRun) wasHandedBack(err error) bool {
-	if c.refusal != nil {
-		return c.ran && errors.Is(c.refusal, ErrHandedBack)
+	if c.holds.refusal != nil {
+		return c.ran && errors.Is(c.holds.refusal, ErrHandedBack)
 	}
 	return errors.Is(err, ErrHandedBack)
 }
 
 // lookAfterPerson reads the page anew. If the person has sent something, that becomes the call's press, and before is the page without it.
 func (c *callRun) lookAfterPerson(ctx context.Context, before Sight) error {
-	c.refusal, c.outdated, c.acted = nil, true, true
+	c.holds.refusal, c.snapshots.outdated, c.snapshots.acted = nil, true, true
 	isHeld := func(change Change) bool { return change.Ending == Held }
-	c.activity.Changes, c.late.Changes = slices.DeleteFunc(c.activity.Changes, isHeld), slices.DeleteFunc(c.late.Changes, isHeld)
+	c.observer.activity.Changes, c.observer.late.Changes = slices.DeleteFunc(c.observer.activity.Changes, isHeld), slices.DeleteFunc(c.observer.late.Changes, isHeld)
 	if err := c.see(ctx, 0, true); err != nil || !c.status.PersonSent {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/patterns"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
 
@@ -21,53 +22,66 @@ type ChangeGate interface {
 }
 
 // GateChanges has the gate asked from now on. A nil gate ends the asking.
-func (b *Browser) GateChanges(gate ChangeGate) { b.changeGate = gate }
+func (b *Browser) GateChanges(gate ChangeGate) { b.holds.gate = gate }
+
+// holds decides on the requests that the driver keeps in the browser.
+type holds struct {
+	// readOnly lets no change leave, except to an address that writable matches.
+	readOnly bool
+	writable patterns.List
+
+	gate ChangeGate
+	// all is true while the call in hand has every change put to the gate, and not only those that look risky.
+	all bool
+	// refusal is why a request was stopped. It stays until a call or an observation has reported it.
+	refusal error
+}
 
 // holding tells the driver which requests to hold.
-func (b *Browser) holding() protocol.Holding {
+func (h *holds) holding() protocol.Holding {
 	switch {
-	case b.changeGate == nil:
+	case h.gate == nil:
 		return protocol.HoldNone
-	case b.holdsAll || b.changeGate.WantsAll():
+	case h.all || h.gate.WantsAll():
 		return protocol.HoldWrites
 	}
 	return protocol.HoldSuspects
 }
 
-// decide returns, by each held request's ID, whether it may leave.
-func (b *Browser) decide(ctx context.Context, held []traffic.Request) map[int]bool {
+// decide returns, by each held request's ID, whether it may leave. It tells the observer of those that may not.
+func (h *holds) decide(ctx context.Context, held []traffic.Request, o *observer) map[int]bool {
 	verdicts := map[int]bool{}
 	for _, r := range held {
-		known, change := b.requests.describe(r)
+		known, change := o.requests.describe(r)
 		change.Ending, change.Failure = Held, "was not sent"
-		err := b.mayLeave(ctx, r, known.Kind, change)
+		err := h.mayLeave(ctx, r, known.Kind, change)
 		verdicts[r.ID] = err == nil
 
 		// What a page sends by itself is stopped in silence, since no call depends on it.
 		isIncidental := r.IsBackground() || r.Via == traffic.Beacon && known.Kind == traffic.Unrelated
 		if err != nil && (!isIncidental || cause.Of(err).Kind != cause.ReadOnly) {
-			b.refusal = cmp.Or(b.refusal, err)
-			b.activity.Changes = withChange(b.activity.Changes, change)
+			h.refusal = cmp.Or(h.refusal, err)
+			o.activity.Changes = withChange(o.activity.Changes, change)
 		}
 		known.open = known.open && err == nil
 	}
 	return verdicts
 }
 
-func (b *Browser) mayLeave(ctx context.Context, r traffic.Request, kind traffic.Kind, change Change) error {
+func (h *holds) mayLeave(ctx context.Context, r traffic.Request, kind traffic.Kind, change Change) error {
 	isUnsafeMethod := !r.HasSafeMethod() && r.Via != traffic.Socket
-	if b.config.ReadOnly && (kind == traffic.Write || isUnsafeMethod) && !b.writable.MatchRequest(change.URL, change.Name) {
+	if h.readOnly && (kind == traffic.Write || isUnsafeMethod) && !h.writable.MatchRequest(change.URL, change.Name) {
 		return cause.ReadOnly.About(weburl.Path(r.URL)).Wrap(fmt.Errorf("refused, since the browser is read-only: it would have sent %s", change.Request()))
 	}
 	isHeartbeat := r.Load && r.Repeats && change.Method != http.MethodDelete
-	if b.changeGate == nil || kind != traffic.Write && kind != traffic.Lookup || isHeartbeat {
+	if h.gate == nil || kind != traffic.Write && kind != traffic.Lookup || isHeartbeat {
 		return nil
 	}
-	return b.changeGate.Change(ctx, change)
+	return h.gate.Change(ctx, change)
 }
 
-func (b *Browser) takeRefusal() error {
-	refusal := b.refusal
-	b.refusal = nil
+func (h *holds) takeRefusal() error {
+	refusal := h.refusal
+	h.refusal = nil
 	return refusal
 }

@@ -45,7 +45,7 @@ func hostPattern(hosts ...string) (*regexp.Regexp, error) {
 // hostPort returns an address's "host:port", or "" if it is not of the web.
 func hostPort(address string) string {
 	u, err := url.Parse(weburl.Origin(address))
-	if err != nil || !isWeb(u) {
+	if err != nil || !weburl.IsWeb(u) {
 		return ""
 	}
 	host, _ := idna.ToASCII(strings.ToLower(u.Hostname()))

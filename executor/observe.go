@@ -33,19 +33,13 @@ func (b *Browser) Observe(ctx context.Context, wait time.Duration) (Observation,
 	if err := b.see(ctx, wait, true); err != nil {
 		return Observation{}, err
 	}
-	return b.LastSeen(), b.takeRefusal()
+	return b.LastSeen(), b.holds.takeRefusal()
 }
 
 // LastSeen is [Browser.Observe] with no new look: it has the page as the last call or wait saw it.
 func (b *Browser) LastSeen() Observation {
-	b.setAside()
-	return Observation{Activity: b.takeLate(), Sight: b.sight, URL: b.status.URL, Status: b.status.Status}
-}
-
-func (b *Browser) takeLate() Activity {
-	late := b.late
-	b.late = Activity{}
-	return late
+	b.observer.setAside()
+	return Observation{Activity: b.observer.takeLate(), Sight: b.observer.sight, URL: b.status.URL, Status: b.status.Status}
 }
 
 // see brings the sight up to date. The snapshot is needed only for a phrase in the view's notation.
@@ -58,9 +52,9 @@ func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool
 	}
 	if err == nil && withSnapshot {
 		err = b.look(ctx, 0)
-		b.sight.View = viewOf(b.now)
-		if b.pdfURL == b.status.URL {
-			b.sight.Lines = b.pdfLines
+		b.observer.sight.View = viewOf(b.snapshots.latest)
+		if b.observer.pdfURL == b.status.URL {
+			b.observer.sight.Lines = b.observer.pdfLines
 		}
 	}
 	if errors.Is(err, ErrLost) || ctx.Err() != nil {
@@ -96,7 +90,7 @@ func (c *callRun) noteDeed(deed Deed, before Sight) {
 func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	o, now := &c.outcome, c.status
 	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
-	o.Late, o.Activity = c.takeLate(), c.takeActivity()
+	o.Late, o.Activity = c.observer.takeLate(), c.observer.takeActivity()
 	switched, stopped := c.observeEvents()
 
 	o.Objections = c.writtenObjections()
@@ -134,7 +128,7 @@ func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	if failed, ok := o.onlyFailedRead(); ok && o.Deed == Pressed && !moved {
 		o.Changes = append(o.Changes, failed)
 	}
-	return cmp.Or(c.takeRefusal(), stopped)
+	return cmp.Or(c.holds.takeRefusal(), stopped)
 }
 
 // writtenObjections returns a few of the call's objections and alerts, in the page's own words. A field's mark has none.
@@ -142,7 +136,7 @@ func (c *callRun) writtenObjections() (found []string) {
 	const most = 3
 	o := &c.outcome
 	for _, text := range slices.Concat(o.News.Objections, o.News.Alerts) {
-		if len(found) < most && (slices.Contains(o.Appeared, text) || c.sight.Shows(text)) {
+		if len(found) < most && (slices.Contains(o.Appeared, text) || c.observer.sight.Shows(text)) {
 			found = append(found, text)
 		}
 	}
@@ -158,7 +152,7 @@ func (c *callRun) observeStates(ctx context.Context) error {
 	if err := c.look(ctx, 0); errors.Is(err, ErrLost) {
 		return err
 	}
-	was, is := sight.Of(viewOf(c.from)()...), sight.Of(viewOf(c.now)()...)
+	was, is := sight.Of(viewOf(c.from)()...), sight.Of(viewOf(c.snapshots.latest)()...)
 	came, went := is.Beyond(was), was.Beyond(is)
 	switch {
 	case len(came) > 0:
@@ -206,4 +200,10 @@ func httpNote(status int) string {
 		return ""
 	}
 	return fmt.Sprintf(" (HTTP %d)", status)
+}
+
+// tell adds a message that is not drawn in the page, such as the words of an alert or the name of a download.
+func (c *callRun) tell(message string) {
+	c.outcome.News.Messages = append(c.outcome.News.Messages, message)
+	c.observer.recent = append(c.observer.recent, message)
 }

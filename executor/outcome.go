@@ -25,6 +25,11 @@ const (
 	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
 	FoundNothing  EffectKind = "found_nothing" // the search engine has no results, or none with a word of the query
 	Informational EffectKind = "note"
+
+	// A read of a list has one of the next two if it gives only a part although all was wanted. The effect's text says the way out.
+
+	ListGoesOn    EffectKind = "goes_on"    // the list has more items after those that were read
+	ListBeganLate EffectKind = "began_late" // the list has more items before them
 )
 
 // An Effect is one thing that a call changed.
@@ -101,6 +106,12 @@ func (o Outcome) String() string {
 		return "nothing changed"
 	}
 	return strings.Join(texts, "; ")
+}
+
+// keepTargets drops all but the first targets.
+func (o *Outcome) keepTargets(count int) {
+	count = min(count, len(o.Targets))
+	o.Targets, o.aimed = o.Targets[:count], o.aimed[:count]
 }
 
 func (o *Outcome) add(kind EffectKind, format string, args ...any) {

@@ -21,7 +21,9 @@ const (
 
 // HasPendingWork reports whether a change is unanswered, or a timer that a call set has yet to run.
 // [Browser.Observe] with a wait brings that work to its end.
-func (b *Browser) HasPendingWork() bool { return b.hasTimers || len(b.requests.unanswered()) > 0 }
+func (b *Browser) HasPendingWork() bool {
+	return b.observer.hasTimers || len(b.observer.requests.unanswered()) > 0
+}
 
 // finishAll waits up to wait for the open changes, and runs the timers, unless the element at ref would vanish with them.
 // It takes a round for each change that a timer sends, so that the page is seen after each answer.
@@ -29,10 +31,10 @@ func (b *Browser) finishAll(ctx context.Context, wait time.Duration, ref string)
 	const mostRounds = 8
 	hurried := true
 	for round := range mostRounds {
-		args := protocol.FinishPendingArgs{IDs: b.requests.unanswered(), Hurry: true, Ref: ref}
-		if wait > 0 && b.requests.takeLongWait() {
+		args := protocol.FinishPendingArgs{IDs: b.observer.requests.unanswered(), Hurry: true, Ref: ref}
+		if wait > 0 && b.observer.requests.takeLongWait() {
 			args.Wait = wait.Milliseconds()
-		} else if round > 0 && (!hurried || !b.hasTimers) {
+		} else if round > 0 && (!hurried || !b.observer.hasTimers) {
 			break
 		}
 		r, err := protocol.FinishPending.Run(ctx, b.sendAndSee, args)
@@ -51,7 +53,7 @@ func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
 		return nil
 	case slices.Contains([]string{protocol.Navigate.Name, protocol.Back.Name, protocol.Tabs.Name}, s.order.Op) && c.HasPendingWork():
 		err = c.finishAll(ctx, leavingWait, "")
-	case s.press != nil && s.order.Op != "" && c.hasTimers:
+	case s.press != nil && s.order.Op != "" && c.observer.hasTimers:
 		var ref string
 		if ref, err = c.refOf(ctx, s.targets); err != nil {
 			return err
@@ -60,11 +62,11 @@ func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
 	default:
 		return nil
 	}
-	c.setAside()
+	c.observer.setAside()
 	if errors.Is(err, ErrLost) || ctx.Err() != nil {
 		return err
 	}
-	return c.refusal // a page that was replaced meanwhile is no failure
+	return c.holds.refusal // a page that was replaced meanwhile is no failure
 }
 
 // refOf returns the ref of a step's first element, if it has one. The step finds that element anew on the page as it then is.
@@ -82,8 +84,8 @@ func (c *callRun) refOf(ctx context.Context, targets []*target) (string, error) 
 
 // awaitFrames waits for the answers that the page's own wait does not cover, such as those to a socket's frames.
 func (c *callRun) awaitFrames(ctx context.Context) error {
-	isOwnAndOpen := slices.ContainsFunc(c.activity.Changes, func(change Change) bool { return change.Ending == Unknown })
-	ids := c.requests.unanswered()
+	isOwnAndOpen := slices.ContainsFunc(c.observer.activity.Changes, func(change Change) bool { return change.Ending == Unknown })
+	ids := c.observer.requests.unanswered()
 	if c.unanswered || !isOwnAndOpen || len(ids) == 0 || c.status.Dialog != nil {
 		return nil
 	}

@@ -27,7 +27,7 @@ type recordingState struct {
 func (b *Browser) startRecording(ctx context.Context) (err error) {
 	if b.config.Recorder != nil {
 		b.config.Recorder.Attach(b.valuesToHide)
-		b.requests.onChange = b.recordChange
+		b.observer.requests.onChange = b.recordChange
 	}
 	if b.config.StandIn != nil {
 		b.recording.proxy, err = recording.StartProxy(ctx, b.config.StandIn)
@@ -56,7 +56,7 @@ func (b *Browser) record(reply *protocol.Reply, raw []byte) []byte {
 	}
 	for i, exchange := range reply.Exchanges {
 		if exchange.Change != "" { // the driver knows only its own number for it
-			reply.Exchanges[i].Change = b.requests.browser + "-" + exchange.Change
+			reply.Exchanges[i].Change = b.observer.requests.browser + "-" + exchange.Change
 		}
 	}
 	b.config.Recorder.Hear(reply.Exchanges, b.config.DownloadDir)

@@ -51,10 +51,10 @@ func (l *requestLog) noteTyped(text string, isSecret bool) {
 // noteGiven tells the log of the words that a step is about to give to the page.
 func (c *callRun) noteGiven(s step, node *tree.Node) {
 	if s.text != nil {
-		c.requests.noteTyped(s.text.written, c.config.Secrets.firstIn(s.text.written) != "" || node != nil && node.Has("type=password"))
+		c.observer.requests.noteTyped(s.text.written, c.config.Secrets.firstIn(s.text.written) != "" || node != nil && node.Has("type=password"))
 	}
 	if node != nil && s.deed != "" && len(c.outcome.Targets) > 0 {
-		c.requests.given.Row = c.outcome.Targets[0].Context
+		c.observer.requests.given.Row = c.outcome.Targets[0].Context
 	}
 }
 

@@ -28,10 +28,10 @@ func (b *Browser) Read(ctx context.Context) (*Page, error) {
 		return nil, err
 	}
 	if doc == nil {
-		page := pdfPage(raw, b.redactor.incoming)
+		page := pageOf(reading.PDFPage(raw.URL, raw.PDF, b.redactor.Incoming))
 		return page, page.Err
 	}
-	page := htmlPage(raw.Status, doc, b.now)
+	page := pageOf(reading.HTMLPage(raw.Status, doc, b.snapshots.latest))
 	if errors.Is(page.Err, reading.ErrConsentWall) {
 		page.Err = fmt.Errorf("%w: decline it, then read again", page.Err)
 	}
@@ -75,8 +75,8 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 			return nil, err
 		}
 	}
-	b.outdated, b.status.Events = b.outdated || walled != 0, nil
-	b.refusal = nil // a page whose request was refused has its own error, or is read as it is
+	b.snapshots.outdated, b.status.Events = b.snapshots.outdated || walled != 0, nil
+	b.holds.refusal = nil // a page whose request was refused has its own error, or is read as it is
 	dropTwins(pages)
 	return pages, nil
 }
@@ -107,7 +107,7 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 	if !strings.HasPrefix(opens, "http") || strings.HasSuffix(opens, "#") {
 		return link, fmt.Errorf("%s is not a link to a page: click it, then read the page", resolve.Identify(matches[0].Node))
 	}
-	if b.results != nil && b.results.url == b.now.URL {
+	if b.viewer.results.AreOn(b.snapshots.latest) {
 		opens = serp.Unwrap(opens)
 	}
 	err = c.perform(ctx, step{opens: opens, targets: []*target{&t}})
@@ -133,17 +133,17 @@ func (b *Browser) visited(raw protocol.VisitedPage) *Page {
 		cause, _, _ := strings.Cut(server.Plain(raw.Error), " at http")
 		return &Page{URL: raw.URL, Err: errors.New(cause)}
 	case raw.Snapshot == nil:
-		return pdfPage(raw.PageContent, b.redactor.incoming)
+		return pageOf(reading.PDFPage(raw.URL, raw.PDF, b.redactor.Incoming))
 	}
 	snapshot, err := raw.Snapshot.Tree()
 	if err != nil {
 		return &Page{URL: raw.URL, Err: err}
 	}
-	doc, err := b.redactor.parse(raw.HTML)
+	doc, err := b.redactor.Parse(raw.HTML)
 	if err != nil {
 		return &Page{URL: raw.URL, Err: err}
 	}
-	return htmlPage(raw.Status, doc, snapshot)
+	return pageOf(reading.HTMLPage(raw.Status, doc, snapshot))
 }
 
 // dropTwins fails each link that ended on the same page as an earlier one.
@@ -171,6 +171,6 @@ func (b *Browser) content(ctx context.Context) (protocol.PageContent, *html.Node
 	if page.Snapshot == nil {
 		return page, nil, nil
 	}
-	doc, err := b.redactor.parse(page.HTML)
+	doc, err := b.redactor.Parse(page.HTML)
 	return page, doc, errors.Join(err, b.accept(page.Snapshot))
 }

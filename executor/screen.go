@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
+	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -17,7 +18,7 @@ type Screen struct {
 	id       string
 	server   *server.Server
 	secrets  Secrets
-	redactor *redactor
+	redactor *redact.Redactor
 }
 
 // Screen returns the browser's screen, which works until the browser is closed.
@@ -39,17 +40,13 @@ type Frame struct {
 // Frame waits a moment for a frame that is newer than the one with that number. Begin with 0.
 func (s *Screen) Frame(ctx context.Context, after int64) (Frame, error) {
 	frame, err := protocol.ScreenFrame.Run(ctx, s.send, protocol.ScreenFrameArgs{After: after})
-	frame.URL, frame.Dialog = s.redactor.redact(frame.URL), s.redactor.redact(frame.Dialog)
+	frame.URL, frame.Dialog = s.redactor.Redact(frame.URL), s.redactor.Redact(frame.Dialog)
 	return Frame(frame), err
 }
 
 // Picture returns a JPEG with the secrets covered, or nil if the page cannot be drawn just now.
 func (s *Screen) Picture(ctx context.Context) ([]byte, error) {
-	var values []string
-	for _, secret := range s.secrets {
-		values = append(values, secret.Value)
-	}
-	taken, err := protocol.ScreenPicture.Run(ctx, s.send, protocol.ScreenshotArgs{Values: values})
+	taken, err := protocol.ScreenPicture.Run(ctx, s.send, protocol.ScreenshotArgs{Values: s.secrets.values()})
 	return taken.JPEG, err
 }
 
@@ -59,7 +56,7 @@ func (s *Screen) Storage(ctx context.Context) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rewriteValues(read.Storage, s.redactor.stow), nil
+	return s.redactor.Stow(read.Storage), nil
 }
 
 // An Input is one thing that a person does.

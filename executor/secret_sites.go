@@ -156,7 +156,7 @@ func (c *callRun) watchSecrets(ctx context.Context, s step, matches []resolve.Ma
 	if s.text == nil {
 		return nil
 	}
-	if c.password {
+	if c.snapshots.hasPassword {
 		sites.signsInAt(page)
 	}
 	return c.admitSecrets(ctx, s.text.written, page)

@@ -10,6 +10,7 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
+	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/template"
 )
@@ -84,8 +85,24 @@ func (s Secrets) firstIn(text string) string {
 	return ""
 }
 
+func (s Secrets) redactor() *redact.Redactor {
+	values := make([]redact.Secret, len(s))
+	for i, secret := range s {
+		values[i] = redact.Secret{Name: secret.Name, Value: secret.Value}
+	}
+	return redact.New(values)
+}
+
+// values returns what a screenshot must cover.
+func (s Secrets) values() (values []string) {
+	for _, secret := range s {
+		values = append(values, secret.Value)
+	}
+	return values
+}
+
 // Redact replaces each secret's value in text, raw or in a common encoding, by its placeholder.
-func (s Secrets) Redact(text string) string { return s.redactor().redact(text) }
+func (s Secrets) Redact(text string) string { return s.redactor().Redact(text) }
 
 // reveal puts the values into text that is about to go to address, through encode.
 func (s Secrets) reveal(text, address string, encode func(string) string) (_ string, err error) {

@@ -26,7 +26,7 @@ func (o Outcome) Sightings(goal string, vars map[string]string, risky bool) []Si
 // isModelsClick reports whether the call is a click of a model that sees the page, and is no step of a recipe or a loop. The page
 // is then read along with the click, since its sighting must know what the click changed. The model's next view uses the same snapshot.
 func (c *callRun) isModelsClick() bool {
-	if c.call.Tool != "browser_click" || c.call.Exact || c.item != nil {
+	if c.call.Tool != "browser_click" || c.call.Exact || c.items.current != nil {
 		return false
 	}
 	targets := targetsOf(c.call)

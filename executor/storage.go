@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
-	"github.com/graphrun/graphrun/internal/shape"
 )
 
 // A storedState is the storage as it was last read. A run asks for it after every call, and most calls leave it as it was.
@@ -41,27 +40,6 @@ func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
 	if err != nil || r.Storage == nil {
 		return nil, err
 	}
-	b.stored.state, b.stored.readAt = rewriteValues(r.Storage, b.redactor.stow), b.stored.stamp
+	b.stored.state, b.stored.readAt = b.redactor.Stow(r.Storage), b.stored.stamp
 	return slices.Clone(b.stored.state), nil
-}
-
-// rewriteValues changes the values of a storage state's cookies and items, and none of its other strings.
-func rewriteValues(storage json.RawMessage, change func(string) string) json.RawMessage {
-	var walk func(any) any
-	walk = func(value any) any {
-		switch v := value.(type) {
-		case []any:
-			for i := range v {
-				v[i] = walk(v[i])
-			}
-		case shape.Object:
-			for i, m := range v {
-				if v[i].Value = walk(m.Value); m.Key == "value" {
-					v[i].Value = shape.Rewrite(m.Value, change)
-				}
-			}
-		}
-		return value
-	}
-	return shape.Encode(walk(shape.Decode(storage)))
 }

@@ -29,7 +29,7 @@ func (b *Browser) withTokens(ctx context.Context, address string) (string, error
 	if err := b.look(ctx, 0); err != nil {
 		return "", err
 	}
-	site := b.now.URL
+	site := b.snapshots.latest.URL
 	if strings.Contains(address, "://") && !strings.HasPrefix(address, "/") {
 		site = address
 	}
@@ -39,8 +39,8 @@ func (b *Browser) withTokens(ctx context.Context, address string) (string, error
 			known = append(known, link)
 		}
 	}
-	add(b.now.URL)
-	for _, n := range b.now.Nodes {
+	add(b.snapshots.latest.URL)
+	for _, n := range b.snapshots.latest.Nodes {
 		add(n.URL)
 	}
 	return conceal.Refill(address, known)

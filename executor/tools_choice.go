@@ -32,8 +32,8 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 		s.press, s.picks = &press{}, a.Values
 	}
 	// A page may act on the choice alone, so whatever it then sends is put to the gate.
-	c.holdsAll = true
-	defer func() { c.holdsAll = false }()
+	c.holds.all = true
+	defer func() { c.holds.all = false }()
 
 	err = c.performUncovered(ctx, s)
 	switch {
@@ -51,5 +51,5 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 
 // hasAnswered reports whether the page has sent, saved or said something since the call began.
 func (c *callRun) hasAnswered() bool {
-	return len(c.activity.Changes)+len(c.status.Events) > 0 || len(c.sight.Beyond(c.outcome.Before)) > 0 || c.status.URL != c.from.URL
+	return len(c.observer.activity.Changes)+len(c.status.Events) > 0 || len(c.observer.sight.Beyond(c.outcome.Before)) > 0 || c.status.URL != c.from.URL
 }

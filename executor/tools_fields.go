@@ -29,12 +29,12 @@ func fieldTools() []*declaration {
 // leaving says whether the field that a call types in may be left afterwards, which depends on the next call.
 func (c *callRun) leaving() protocol.Leaving {
 	switch {
-	case len(c.batch) > 0 && strings.HasPrefix(c.batch[0].Tool, "browser_navigate"):
+	case len(c.next) > 0 && strings.HasPrefix(c.next[0].Tool, "browser_navigate"):
 		return protocol.LeaveAlways
-	case len(c.batch) == 0, c.call.Last:
+	case len(c.next) == 0, c.call.Last:
 		return protocol.LeaveQuietly
 	}
-	for _, t := range targetsOf(c.batch[0]) {
+	for _, t := range targetsOf(c.next[0]) {
 		next := c.foresee(t)
 		if next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
 			return protocol.LeaveAlways
@@ -87,7 +87,7 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave protocol.Leaving
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
 		return chose, err
 	}
-	c.outcome.Typed = append(c.outcome.Typed, c.redactor.incomingValue(r.State.Value))
+	c.outcome.Typed = append(c.outcome.Typed, c.redactor.IncomingValue(r.State.Value))
 	r.State.Secret = r.State.Secret || c.config.Secrets.firstIn(a.Text) != ""
 	if a.OldText != "" && r.Kept {
 		c.outcome.add(ValueSet, "that part was replaced")
@@ -100,7 +100,7 @@ func (c *callRun) enter(ctx context.Context, a *typeArgs, leave protocol.Leaving
 // The driver has compared a typed value already: see scripts/shared/values.ts.
 func (c *callRun) checkValue(field *tree.Node, r protocol.TypeResult, want string) error {
 	was, is := r.Was.Value, r.State.Value
-	shown := view.Quote(words.Cut(c.redactor.incoming(is), 200))
+	shown := view.Quote(words.Cut(c.redactor.Incoming(is), 200))
 	if r.State.Secret {
 		shown = "another value"
 	}
@@ -125,8 +125,8 @@ func (c *callRun) checkValue(field *tree.Node, r protocol.TypeResult, want strin
 
 // isRedrawnWith reports whether a grid has drawn the edited row anew, with the value in place of the old one.
 func (c *callRun) isRedrawnWith(earlier, value string) bool {
-	went := c.before.Beyond(c.sight)
-	return slices.ContainsFunc(c.sight.Beyond(c.before), func(line string) bool {
+	went := c.before.Beyond(c.observer.sight)
+	return slices.ContainsFunc(c.observer.sight.Beyond(c.before), func(line string) bool {
 		row := strings.Split(line, " | ")
 		for i, cell := range row {
 			was := slices.Concat(row[:i], []string{earlier}, row[i+1:])

@@ -41,7 +41,7 @@ func pressKey(ctx context.Context, c *callRun, a *keyArgs) error {
 		s.order = protocol.PressOn.Order(&protocol.PressOnArgs{Keys: keys}, nil)
 	}
 	err := c.perform(ctx, s)
-	c.outdated = true // a key can change any field's value
+	c.snapshots.outdated = true // a key can change any field's value
 	return err
 }
 

@@ -51,7 +51,7 @@ func (c *callRun) open(ctx context.Context, s step, written address) (err error)
 		}
 	}
 	err = c.perform(ctx, s)
-	c.opened, c.justOpened, c.recent = s.opens, true, nil
+	c.opened, c.justOpened, c.observer.recent = s.opens, true, nil
 	return err
 }
 
@@ -77,7 +77,7 @@ func (b *Browser) complete(text string) (string, error) {
 	if text == "about:blank" {
 		return text, nil
 	}
-	if base, err := url.Parse(b.status.URL); err == nil && isWeb(base) && strings.IndexAny(text, "/?#") == 0 {
+	if base, err := url.Parse(b.status.URL); err == nil && weburl.IsWeb(base) && strings.IndexAny(text, "/?#") == 0 {
 		if u, err := base.Parse(text); err == nil {
 			text = strings.NewReplacer("%7B%7B", "{{", "%7D%7D", "}}").Replace(u.String())
 		}
@@ -89,13 +89,11 @@ func (b *Browser) complete(text string) (string, error) {
 		text = scheme + text
 	}
 	// Browsers accept paths that net/url does not, such as a bare percent sign.
-	if u, err := url.Parse(weburl.Origin(text)); err != nil || !isWeb(u) {
+	if u, err := url.Parse(weburl.Origin(text)); err != nil || !weburl.IsWeb(u) {
 		return "", fmt.Errorf("cannot open %q: only http and https addresses are allowed", text)
 	}
 	return text, nil
 }
-
-func isWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" }
 
 func goBack(ctx context.Context, c *callRun, _ *struct{}) error {
 	return c.perform(ctx, step{order: protocol.Back.Order(nil, nil)})

@@ -44,7 +44,7 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 	if err := c.performUncovered(ctx, s); err != nil {
 		return err
 	}
-	if reading.Dismisses(a.Target.node, len(c.activity.Changes) > 0) {
+	if reading.Dismisses(a.Target.node, len(c.observer.activity.Changes) > 0) {
 		c.outcome.Deed = Dismissed
 	}
 	if r.State == nil {
@@ -86,7 +86,7 @@ func (c *callRun) checkBox(box *tree.Node, r protocol.ActResult, want *bool) err
 
 // hasAsked reports whether the page has answered a call with a question.
 func (c *callRun) hasAsked() bool {
-	return slices.ContainsFunc(c.activity.Appeared, func(line string) bool { return strings.ContainsAny(line, "?？") })
+	return slices.ContainsFunc(c.observer.activity.Appeared, func(line string) bool { return strings.ContainsAny(line, "?？") })
 }
 
 // performUncovered is perform for a step on an element. A call by identity was written for
@@ -97,7 +97,8 @@ func (c *callRun) performUncovered(ctx context.Context, s step) error {
 	if s.targets[0].identity == nil || !protocol.FailedAs(err, protocol.Covered) || c.closeNotice(ctx) != nil {
 		return err
 	}
-	c.outcome.Targets, c.outcome.aimed, s.targets[0].node = c.outcome.Targets[:aimed], c.outcome.aimed[:aimed], nil
+	c.outcome.keepTargets(aimed)
+	s.targets[0].node = nil
 	return c.perform(ctx, s)
 }
 
@@ -106,13 +107,19 @@ func (c *callRun) closeNotice(ctx context.Context) error {
 	if err := c.look(ctx, 0); err != nil {
 		return err
 	}
-	button := reading.Dismisser(c.now)
+	button := reading.Dismisser(c.snapshots.latest)
 	if button == nil {
 		return errors.New("it has no button to close it")
 	}
-	err := c.perform(ctx, step{order: protocol.Click.Order(nil, nil), targets: []*target{{node: button, Target: resolve.Target{Ref: button.Ref}}}, press: &press{}})
+	err := c.perform(ctx, clickOn(button))
 	c.outcome.add(Informational, "first closed a notice with %q", button.Label())
 	return err
+}
+
+// clickOn returns the step that clicks an element which the executor has found by itself.
+func clickOn(n *tree.Node) step {
+	aim := &target{node: n, Target: resolve.Target{Ref: n.Ref}}
+	return step{order: protocol.Click.Order(nil, nil), targets: []*target{aim}, press: &press{}}
 }
 
 type targetArgs struct {
@@ -121,7 +128,7 @@ type targetArgs struct {
 
 func hover(ctx context.Context, c *callRun, a *targetArgs) error {
 	err := c.performUncovered(ctx, step{order: protocol.Hover.Order(nil, nil), targets: []*target{&a.Target}})
-	c.outdated = true // styles alone may have opened a menu
+	c.snapshots.outdated = true // styles alone may have opened a menu
 	return err
 }
 

@@ -45,9 +45,9 @@ func usersTool(tool Tool) *declaration {
 		}
 		data, err := tool.Run(ctx, args)
 		if err != nil {
-			return errors.New(c.redactor.incoming(err.Error()))
+			return errors.New(c.redactor.Incoming(err.Error()))
 		}
-		c.returned(shape.Encode(shape.Rewrite(shape.Decode(data), c.redactor.incoming)))
+		c.returned(shape.Encode(shape.Rewrite(shape.Decode(data), c.redactor.Incoming)))
 		return nil
 	}}
 }

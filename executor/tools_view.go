@@ -34,12 +34,12 @@ func find(ctx context.Context, c *callRun, a *findArgs) error {
 	if err := c.look(ctx, 0); err != nil {
 		return err
 	}
-	matches := view.Matches(c.lines(), a.Text)
+	matches := view.Matches(c.viewer.lines(c.snapshots.latest), a.Text)
 	if len(matches) == 0 {
 		c.outcome.add(Informational, "no line of the page holds %q", a.Text)
 		return nil
 	}
-	c.window.find, c.window.from = a.Text, matches[0]
+	c.viewer.window.find, c.viewer.window.from = a.Text, matches[0]
 	c.outcome.add(Informational, "%d lines hold it, and the next view shows them first", len(matches))
 	return nil
 }
@@ -50,7 +50,7 @@ type scrollArgs struct {
 }
 
 func scroll(ctx context.Context, c *callRun, a *scrollArgs) error {
-	direction, w := cmp.Or(a.Direction, "down"), &c.window
+	direction, w := cmp.Or(a.Direction, "down"), &c.viewer.window
 	from, span := w.from, w.to-w.from
 	next, known := map[keyword]int{"down": w.to, "up": max(0, from-span), "top": 0, "bottom": w.lines}[direction]
 	if !known {

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
-	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/redact"
+	"github.com/graphrun/graphrun/executor/internal/search"
 	"github.com/graphrun/graphrun/executor/internal/traffic"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
@@ -48,22 +49,48 @@ type ViewOptions struct {
 	Aside  bool   // calls go on using the refs of the view before this one
 }
 
-// window is the part of a long page that scroll and find have asked for.
+// A viewer chooses the lines of the page that a view shows.
+type viewer struct {
+	window window
+	// results are those of the last search. While their page is open, they are shown in its place.
+	results *search.Results
+}
+
+// A window is the part of a long page that scroll and find have asked for.
 type window struct {
 	url             string
 	from, to, lines int // the unbroken stretch that was last shown, and the page's length
 	find            string
 }
 
+// lines renders a snapshot, and forgets the window on any earlier page.
+func (v *viewer) lines(s *tree.Snapshot) []view.Line {
+	if v.window.url != s.URL {
+		v.window = window{url: s.URL}
+	}
+	if v.results.AreOn(s) {
+		return v.results.Lines(s)
+	}
+	return view.Lines(s.Root(), view.Style{})
+}
+
+// fit returns as much of a snapshot as the budget allows, and moves the window there.
+func (v *viewer) fit(s *tree.Snapshot, budget int, goal string) (text string, isCut bool) {
+	lines := v.lines(s)
+	fitted := view.Fit(lines, budget, view.Focus{Goal: goal, Find: v.window.find, From: v.window.from})
+	v.window.from, v.window.to, v.window.lines = fitted.From, fitted.To, len(lines)
+	return fitted.Text, fitted.Cut
+}
+
 // View shows the current page. Calls then use the refs of this view, also those
 // of elements that it left out.
 func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	if options.Aside {
-		defer func(seen *tree.Snapshot, meant map[string]*tree.Node) { b.seen, b.meant = seen, meant }(b.seen, b.meant)
+		defer func(earlier refs) { b.refs.viewed, b.refs.followed = earlier.viewed, earlier.followed }(b.refs)
 	} else {
-		b.batch, b.current = nil, Call{}
+		b.refs.calls = nil
 	}
-	b.acted = true // styles may have changed with no change to the document
+	b.snapshots.acted = true // styles may have changed with no change to the document
 	err := b.look(ctx, 0)
 	v := View{URL: b.status.URL}
 	notes := b.notes()
@@ -72,15 +99,15 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 			return v, err
 		}
 		if !errors.Is(err, errDialog) {
-			b.seen = nil
+			b.refs.viewed = nil
 			notes = append(notes, "the page cannot be read: "+err.Error())
 		}
 		v.Text = bracket(notes)
 		return v, nil
 	}
-	b.seen, b.meant, b.watch = b.now, map[string]*tree.Node{}, resolve.Watch{}
-	v.URL, v.Title = b.now.URL, b.now.Title
-	v.SignIn = b.status.Status == 401 || b.password && slices.ContainsFunc(b.now.Nodes, func(n *tree.Node) bool {
+	b.refs.view(b.snapshots.latest)
+	v.URL, v.Title = b.snapshots.latest.URL, b.snapshots.latest.Title
+	v.SignIn = b.status.Status == 401 || b.snapshots.hasPassword && slices.ContainsFunc(b.snapshots.latest.Nodes, func(n *tree.Node) bool {
 		return n.Is("button", "heading") && traffic.SaysSignIn.MatchString(n.Label())
 	})
 	if v.SignIn && traffic.IsDestination(b.status.Requested) {
@@ -88,14 +115,12 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 	}
 
 	const cutNote = "the page is longer than shown: use find for any text in it, or scroll"
-	lines := b.lines()
 	budget := cmp.Or(options.Budget, defaultViewBudget) - len(bracket(append(notes, cutNote)))
-	fitted := view.Fit(lines, budget, view.Focus{Goal: options.Goal, Find: b.window.find, From: b.window.from})
-	b.window.from, b.window.to, b.window.lines = fitted.From, fitted.To, len(lines)
-	if v.Partial = fitted.Cut; v.Partial {
+	text, isCut := b.viewer.fit(b.snapshots.latest, budget, options.Goal)
+	if v.Partial = isCut; isCut {
 		notes = append(notes, cutNote)
 	}
-	v.Text = strings.TrimSpace(bracket(notes) + "\n" + fitted.Text)
+	v.Text = strings.TrimSpace(bracket(notes) + "\n" + text)
 	if b.config.Vision {
 		if v.Screenshot, err = b.Screenshot(ctx); errors.Is(err, ErrLost) {
 			return v, err
@@ -106,12 +131,10 @@ func (b *Browser) View(ctx context.Context, options ViewOptions) (View, error) {
 
 // Screenshot returns a JPEG of the window, with the secrets covered.
 func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
-	var values, refs []string
-	for _, s := range b.config.Secrets {
-		values = append(values, s.Value)
-	}
+	values := b.config.Secrets.values()
+	var refs []string
 	if len(values) > 0 {
-		b.acted = true
+		b.snapshots.acted = true
 		if err := b.look(ctx, 0); err != nil {
 			return nil, err
 		}
@@ -123,37 +146,13 @@ func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
 
 // refsWithSecrets returns the elements from which redaction has taken something.
 func (b *Browser) refsWithSecrets() (refs []string) {
-	for _, n := range b.now.Nodes {
+	for _, n := range b.snapshots.latest.Nodes {
 		holder := n.Closest(func(a *tree.Node) bool { return a.Ref != "" })
-		if holder != nil && (b.config.Secrets.firstIn(n.Name+n.Value) != "" || n.Value == masked) {
+		if holder != nil && (b.config.Secrets.firstIn(n.Name+n.Value) != "" || n.Value == redact.Masked) {
 			refs = append(refs, holder.Ref)
 		}
 	}
 	return refs
-}
-
-// showPDF gives the snapshot of a tab that shows a PDF that file's text, a paragraph for each line.
-func (b *Browser) showPDF(raw *protocol.Snapshot) {
-	page := pdfPage(protocol.PageContent{PDF: raw.PDF}, b.redactor.incoming)
-	b.pdfURL, b.pdfLines = raw.URL, nil
-	if page.Err != nil {
-		raw.Nodes = []tree.Node{{Role: "text", Name: page.Err.Error()}}
-	}
-	for _, line := range page.whole {
-		b.pdfLines = append(b.pdfLines, line.Text)
-		raw.Nodes = append(raw.Nodes, tree.Node{Role: "paragraph", Name: line.Text})
-	}
-}
-
-// lines renders the newest snapshot, and forgets the window on any earlier page.
-func (b *Browser) lines() []view.Line {
-	if b.window.url != b.now.URL {
-		b.window = window{url: b.now.URL}
-	}
-	if b.results != nil && b.results.url == b.now.URL {
-		return b.results.lines(b.now)
-	}
-	return view.Lines(b.now.Root(), view.Style{})
 }
 
 func (b *Browser) notes() []string {

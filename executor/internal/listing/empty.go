@@ -105,9 +105,9 @@ func (e EmptyList) isTitledWith(phrase string) bool {
 	return false
 }
 
-// Doubt returns why the list cannot be taken for empty, or nil if it can. The page must be at rest, with no objection and
+// Problem returns why the list cannot be taken for empty, or nil if it can. The page must be at rest, with no objection and
 // no failed read. It must also say that the list is empty, or else show the list's bare box with only known texts beside it.
-func (e EmptyList) Doubt() error {
+func (e EmptyList) Problem() error {
 	if e.Busy || e.Loading {
 		return ErrBusy
 	}

@@ -127,16 +127,16 @@ func TestANoIsBelievedOnlyIfItIsAboutWhatAListHolds(t *testing.T) {
 		{"订单管理", "没有许可", false},
 	} {
 		around := listing.Around{Lines: append(lines(c.text), listing.Line{Text: c.heading, Kind: "heading"})}
-		assert.Equal(t, c.isBelieved, listing.EmptyList{Around: around}.Doubt() == nil, c.text)
+		assert.Equal(t, c.isBelieved, listing.EmptyList{Around: around}.Problem() == nil, c.text)
 	}
 }
 
 func TestAnUnknownTextIsHarmlessOnlyIfItIsKnownToStandThere(t *testing.T) {
 	written := listing.Usual("Manage your team, all 12 of them. | Help")
-	assert.NoError(t, listing.EmptyList{Around: listing.Around{Lines: lines("Manage your team, all 3 of them.")}, Usual: &written}.Doubt())
+	assert.NoError(t, listing.EmptyList{Around: listing.Around{Lines: lines("Manage your team, all 3 of them.")}, Usual: &written}.Problem())
 
 	many := strings.Fields("one two three four five six seven eight nine ten")
 	recorded := listing.UsualOf(listing.Around{Lines: lines(many...)})
-	assert.NoError(t, listing.EmptyList{Around: listing.Around{Lines: lines(many...)}, Usual: &recorded}.Doubt())
-	assert.Error(t, listing.EmptyList{Around: listing.Around{Lines: append(lines("Pääsy estetty"), lines(many...)...)}, Usual: &recorded}.Doubt())
+	assert.NoError(t, listing.EmptyList{Around: listing.Around{Lines: lines(many...)}, Usual: &recorded}.Problem())
+	assert.Error(t, listing.EmptyList{Around: listing.Around{Lines: append(lines("Pääsy estetty"), lines(many...)...)}, Usual: &recorded}.Problem())
 }

@@ -74,24 +74,24 @@ func pagesOf(written string, total int) (pages listing.Pages) {
 
 func TestARowIsDroppedOnlyWhereThePagerItselfShowsItTwice(t *testing.T) {
 	for _, c := range []struct {
-		pages    string
-		total    int
-		want     string
-		doubtful []int
-		isShort  bool
+		pages   string
+		total   int
+		want    string
+		reread  []int
+		isShort bool
 	}{
 		{pages: "A B | C D", want: "ABCD"},
-		{pages: "A B | B C", want: "ABBC", doubtful: []int{0}},
-		{pages: "A B | B C | C D", want: "ABBCCD", doubtful: []int{0, 1}},
-		{pages: "A B B | B B C", want: "ABBBBC", doubtful: []int{0}},
-		{pages: "A B | C A", want: "ABCA", doubtful: []int{0}},
+		{pages: "A B | B C", want: "ABBC", reread: []int{0}},
+		{pages: "A B | B C | C D", want: "ABBCCD", reread: []int{0, 1}},
+		{pages: "A B B | B B C", want: "ABBBBC", reread: []int{0}},
+		{pages: "A B | C A", want: "ABCA", reread: []int{0}},
 		{pages: "A A B | C A", want: "AABCA"},
-		{pages: "A B C | B C D", want: "ABCD", doubtful: []int{0}},
-		{pages: "A B C | B C D", total: 6, want: "ABCBCD", doubtful: []int{0}},
-		{pages: "A B | B C", total: 3, want: "ABC", doubtful: []int{0}},
-		{pages: "P A | P B", total: 3, want: "PAB", doubtful: []int{0}},
+		{pages: "A B C | B C D", want: "ABCD", reread: []int{0}},
+		{pages: "A B C | B C D", total: 6, want: "ABCBCD", reread: []int{0}},
+		{pages: "A B | B C", total: 3, want: "ABC", reread: []int{0}},
+		{pages: "P A | P B", total: 3, want: "PAB", reread: []int{0}},
 		{pages: "A B | C", total: 4, want: "ABC", isShort: true},
-		{pages: "A B | C A", total: 3, want: "ABCA", doubtful: []int{0}, isShort: true},
+		{pages: "A B | C A", total: 3, want: "ABCA", reread: []int{0}, isShort: true},
 	} {
 		pages := pagesOf(c.pages, c.total)
 		got := ""
@@ -99,7 +99,7 @@ func TestARowIsDroppedOnlyWhereThePagerItselfShowsItTwice(t *testing.T) {
 			got += item.Text
 		}
 		assert.Equal(t, c.want, got, c.pages)
-		assert.Equal(t, c.doubtful, pages.Doubtful(), c.pages)
+		assert.Equal(t, c.reread, pages.ToReread(), c.pages)
 		assert.Equal(t, c.isShort, pages.Shortfall() != nil, c.pages)
 	}
 }
@@ -131,10 +131,12 @@ func TestAnEmptyListIsBelievedBesideAnHonestMessageAndNotBesideARefusal(t *testi
 		"Ask your administrator":                   false,
 	} {
 		empty := listing.EmptyList{Around: listing.Around{Lines: lines(text)}, Usual: &recorded}
-		assert.Equal(t, isBelieved, empty.Doubt() == nil, text)
+		assert.Equal(t, isBelieved, empty.Problem() == nil, text)
 	}
 
-	unrecorded := func(text string) error { return listing.EmptyList{Around: listing.Around{Lines: lines(text)}}.Doubt() }
+	unrecorded := func(text string) error {
+		return listing.EmptyList{Around: listing.Around{Lines: lines(text)}}.Problem()
+	}
 	assert.NoError(t, unrecorded("No orders today"))
 	assert.ErrorContains(t, unrecorded("Pääsy estetty"), `"beside"`)
 	assert.Error(t, unrecorded("You have no permission"))

@@ -74,27 +74,27 @@ func (pages Pages) Len() (count int) {
 	return count
 }
 
-// Doubtful returns the indexes of the pages that must be read again, to learn whether the list moved while it was read.
+// ToReread returns the indexes of the pages that must be read again, to learn whether the list moved while it was read.
 // Those are the pages after which the total changed, and the pages with a row that a later page repeats.
-func (pages Pages) Doubtful() []int {
-	var doubtful []int
+func (pages Pages) ToReread() []int {
+	var reread []int
 	// In a list that has equal rows within its pages, a repeat means something only right at a break.
 	twinsAreUsual := pages.haveTwins()
 	pageOf := map[string]int{}
 	for i, page := range pages {
 		if i > 0 && (pages.totalMovedAt(i) || Overlap(pages[i-1].Items, page.Items) > 0) {
-			doubtful = append(doubtful, i-1)
+			reread = append(reread, i-1)
 		}
 		for _, item := range page.Items {
 			if earlier, isRepeat := pageOf[item.Text]; !isRepeat {
 				pageOf[item.Text] = i
 			} else if !twinsAreUsual {
-				doubtful = append(doubtful, earlier)
+				reread = append(reread, earlier)
 			}
 		}
 	}
-	slices.Sort(doubtful)
-	return slices.Compact(doubtful)
+	slices.Sort(reread)
+	return slices.Compact(reread)
 }
 
 // mostSamples bounds what it costs to look back over a list that has given no sign of moving.

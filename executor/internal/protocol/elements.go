@@ -69,6 +69,14 @@ func (o Order) ActResult() *ActResult {
 	return nil
 }
 
+// FieldValue returns what the order's element holds afterwards, or "" if that is not known.
+func (o Order) FieldValue() string {
+	if result := o.ActResult(); result != nil && result.State != nil {
+		return result.State.Value
+	}
+	return ""
+}
+
 // An ElementState is what an element holds at one moment.
 type ElementState struct {
 	Checked *bool `json:"checked,omitempty"`

@@ -87,9 +87,9 @@ func lettersOf(r *layout.Row) string {
 	return strings.ReplaceAll(age.Hide(strings.Join(r.WithoutButtons().Texts(), " ")), " ", "")
 }
 
-// doubtAbout says why a row that the item's fields allow may be a namesake's all the same, or returns "". A row that is
+// whyMayBeNamesake says why a row that the item's fields allow may be a namesake's all the same, or returns "". A row that is
 // no longer as it was must show a key of the item, or else stand where the item stood and be no other row of that list.
-func doubtAbout(c agreement.Comparison, was *earlierRow, item *agreement.Item) string {
+func whyMayBeNamesake(c agreement.Comparison, was *earlierRow, item *agreement.Item) string {
 	page, address, texts := item.Page, item.Address, agreement.TextsOf(item.Fields)
 	isAsItWas := !c.Lacks()
 	if was != nil {

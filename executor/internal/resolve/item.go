@@ -77,7 +77,7 @@ func (s *search) judge(n *tree.Node, item *agreement.Item) verdict {
 	if !all(namesakes, func(other agreement.Record) bool { return c.Prefers(item.Fields, other) }) {
 		return verdict{why: "that row fits another item of the list as well, or better"}
 	}
-	if why := doubtAbout(c, was, item); why != "" && isInList {
+	if why := whyMayBeNamesake(c, was, item); why != "" && isInList {
 		return verdict{why: why}
 	}
 	// Without a heading, the words are known to be in their own column only on the page that was read.

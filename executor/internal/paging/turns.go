@@ -1,4 +1,4 @@
-package executor
+package paging
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
-	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
 // This file moves a list on, one turn at a time, until the page shows its end.
@@ -24,10 +23,10 @@ type turn struct {
 }
 
 // readOn reads one page after another, until the list ends or there are enough items.
-func (p *paging) readOn(ctx context.Context) error {
+func (p *traversal) readOn(ctx context.Context) error {
 	for turns := 1; ; turns++ {
 		switch {
-		case !p.pager.turns() || p.most > 0 && p.pages.Len() >= p.most:
+		case !p.Pager.turns() || p.Max > 0 && p.pages.Len() >= p.Max:
 			return p.lookForMore(ctx)
 		case p.shown.partial:
 			return errTooLong
@@ -48,11 +47,11 @@ func (p *paging) readOn(ctx context.Context) error {
 }
 
 // lookForMore finds out whether a list goes on that is not to be read any further.
-func (p *paging) lookForMore(ctx context.Context) error {
+func (p *traversal) lookForMore(ctx context.Context) error {
 	if p.pages.MeetTotal() {
 		return nil
 	}
-	if err := p.look(ctx, 0); err != nil {
+	if err := p.tab.Look(ctx, 0); err != nil {
 		return err
 	}
 	way, err := p.wayOn(ctx)
@@ -68,9 +67,9 @@ func (p *paging) lookForMore(ctx context.Context) error {
 		p.goesOn = errors.New("the page names a next one")
 	case p.shown.partial:
 		p.goesOn = errTooLong
-	case p.pager.scrolls:
+	case p.Pager.scrolls:
 		p.goesOn = errGrows
-	case p.shown.around.MayGrow && p.most == 0 && !p.pager.none && p.pages.Shortfall() == nil:
+	case p.shown.around.MayGrow && p.Max == 0 && !p.Pager.none && p.pages.Shortfall() == nil:
 		return p.tryScrolling(ctx)
 	}
 	return nil
@@ -82,7 +81,7 @@ var (
 )
 
 // tryScrolling finds out whether a list with no pager is an endless one. It keeps none of the items that this brings.
-func (p *paging) tryScrolling(ctx context.Context) error {
+func (p *traversal) tryScrolling(ctx context.Context) error {
 	pages := p.pages
 	made, err := p.scroll(ctx, 0)
 	if err == nil && made != nil {
@@ -99,11 +98,11 @@ func (p *paging) tryScrolling(ctx context.Context) error {
 }
 
 // turn scrolls, or takes the pager's way on. It returns nil if there is none.
-func (p *paging) turn(ctx context.Context) (*turn, error) {
-	if p.pager.scrolls {
-		return p.scroll(ctx, refWait)
+func (p *traversal) turn(ctx context.Context) (*turn, error) {
+	if p.Pager.scrolls {
+		return p.scroll(ctx, redrawWait)
 	}
-	if err := p.look(ctx, 0); err != nil {
+	if err := p.tab.Look(ctx, 0); err != nil {
 		return nil, err
 	}
 	way, err := p.wayOn(ctx)
@@ -114,7 +113,7 @@ func (p *paging) turn(ctx context.Context) (*turn, error) {
 	case err != nil:
 		return nil, err
 	case way == wayOn{} && p.isEndless:
-		return p.scroll(ctx, refWait)
+		return p.scroll(ctx, redrawWait)
 	case way == wayOn{} && p.shown.around.MayGrow && !p.pages.MeetTotal() && !p.pagesHaveTurned():
 		return p.scroll(ctx, 0)
 	case way == wayOn{}:
@@ -125,28 +124,23 @@ func (p *paging) turn(ctx context.Context) (*turn, error) {
 	}
 	if way.control == nil {
 		err = p.goTo(ctx, way.address)
-	} else if err = p.press(ctx, way.control); err == nil && p.status.Status >= http.StatusBadRequest {
-		p.outdated = true
-		_, err = protocol.WaitOutPage.Run(ctx, p.send, protocol.None{})
+	} else if err = p.tab.Press(ctx, way.control); err == nil && p.tab.Status().Status >= http.StatusBadRequest {
+		_, err = protocol.WaitOutPage.Run(ctx, p.tab.Send, protocol.None{})
 	}
+	p.unanswered = p.tab.Unanswered()
 	// The page may come by a way that the driver cannot follow.
-	return &turn{patience: namedWait}, err
+	return &turn{patience: listWait}, err
 }
 
 // pagesHaveTurned reports whether a page has taken the place of the first. Such a list has a pager, and is no endless one.
-func (p *paging) pagesHaveTurned() bool { return p.status.URL != p.start.URL }
-
-func (p *paging) press(ctx context.Context, control *tree.Node) error {
-	aim := &target{node: control, Target: resolve.Target{Ref: control.Ref}}
-	return p.perform(ctx, step{order: protocol.Click.Order(nil, nil), targets: []*target{aim}, press: &press{}, unseen: true})
-}
+func (p *traversal) pagesHaveTurned() bool { return p.tab.Status().URL != p.start.URL }
 
 // scroll goes past the list's last item. With no patience it returns nil if the page took no notice of that.
-func (p *paging) scroll(ctx context.Context, patience time.Duration) (*turn, error) {
+func (p *traversal) scroll(ctx context.Context, patience time.Duration) (*turn, error) {
 	if err := p.beforeTurn(ctx); err != nil {
 		return nil, err
 	}
-	r, err := protocol.ScrollPast.Run(ctx, p.send, p.reader.scrollArgs())
+	r, err := protocol.ScrollPast.Run(ctx, p.tab.Send, p.reader.scrollArgs())
 	if err != nil || patience == 0 && !r.Noticed && !p.shown.around.Loading {
 		return nil, err
 	}
@@ -154,7 +148,7 @@ func (p *paging) scroll(ctx context.Context, patience time.Duration) (*turn, err
 }
 
 // beforeTurn notes how the page stands before its first turn, and has the driver wait out a 429 or a 503 from then on.
-func (p *paging) beforeTurn(ctx context.Context) error {
+func (p *traversal) beforeTurn(ctx context.Context) error {
 	p.unanswered = false
 	if p.atFirst != nil {
 		return nil
@@ -162,21 +156,21 @@ func (p *paging) beforeTurn(ctx context.Context) error {
 	trouble, err := p.trouble(ctx)
 	if err == nil {
 		p.atFirst = &listing.Moment{Around: p.shown.around, Trouble: trouble}
-		_, err = protocol.WaitOutReads.Run(ctx, p.send, protocol.WaitOutReadsArgs{Wanted: true})
+		_, err = protocol.WaitOutReads.Run(ctx, p.tab.Send, protocol.WaitOutReadsArgs{Wanted: true})
 	}
 	return err
 }
 
 // readShown reads the list as it is now, unless its document came with an error.
-func (p *paging) readShown(ctx context.Context, goesOn bool) (page, error) {
-	if p.status.Status >= http.StatusBadRequest {
-		return page{}, fmt.Errorf("%s answered with HTTP %d", p.status.URL, p.status.Status)
+func (p *traversal) readShown(ctx context.Context, goesOn bool) (page, error) {
+	if p.tab.Status().Status >= http.StatusBadRequest {
+		return page{}, fmt.Errorf("%s answered with HTTP %d", p.tab.Status().URL, p.tab.Status().Status)
 	}
-	return p.reader.readPage(ctx, goesOn)
+	return p.reader.readPage(ctx, p.tab, goesOn)
 }
 
 // awaitMore waits for what a turn brings, and reports whether the list may go on after that.
-func (p *paging) awaitMore(ctx context.Context, made turn) (more bool, _ error) {
+func (p *traversal) awaitMore(ctx context.Context, made turn) (more bool, _ error) {
 	if p.pages.MeetTotal() {
 		made.patience = 0
 	}
@@ -216,7 +210,7 @@ func (p *paging) awaitMore(ctx context.Context, made turn) (more bool, _ error) 
 		case time.Now().After(quietUntil) || len(read.items) == 0 && !read.missing && p.emptyAfter(read, trouble).SaysSo():
 			return false, p.checkNothingCame(read, trouble)
 		}
-		if err := p.look(ctx, pollWait); err != nil {
+		if err := p.tab.Look(ctx, pollWait); err != nil {
 			return false, err
 		}
 	}
@@ -230,7 +224,7 @@ func latest(a, b time.Time) time.Time {
 }
 
 // freshIn returns the items that a page adds to the list.
-func (p *paging) freshIn(read page, made turn) []listing.Item {
+func (p *traversal) freshIn(read page, made turn) []listing.Item {
 	if read.grown {
 		return read.items
 	}
@@ -248,27 +242,27 @@ func (p *paging) freshIn(read page, made turn) []listing.Item {
 }
 
 // brokeOff returns what has gone wrong on the page since its first turn.
-func (p *paging) brokeOff(read page, trouble listing.Trouble) error {
+func (p *traversal) brokeOff(read page, trouble listing.Trouble) error {
 	if p.pages.MeetTotal() {
 		return nil
 	}
 	return listing.BrokeOff(*p.atFirst, listing.Moment{Around: read.around, Trouble: trouble})
 }
 
-func (p *paging) emptyAfter(read page, trouble listing.Trouble) listing.EmptyList {
+func (p *traversal) emptyAfter(read page, trouble listing.Trouble) listing.EmptyList {
 	usual := listing.UsualOf(p.shown.around)
 	return listing.EmptyList{Around: read.around, Trouble: trouble, Replaced: read.replaced, Usual: &usual}
 }
 
 // checkNothingCame returns nil if a turn that brought no items has shown the list's end.
-func (p *paging) checkNothingCame(read page, trouble listing.Trouble) error {
+func (p *traversal) checkNothingCame(read page, trouble listing.Trouble) error {
 	switch {
 	case p.pages.MeetTotal():
 		return nil
 	case read.missing:
 		return errNoList
 	case len(read.items) == 0:
-		return p.emptyAfter(read, trouble).Doubt()
+		return p.emptyAfter(read, trouble).Problem()
 	case trouble.ScriptErrors > p.atFirst.ScriptErrors && !p.pagesHaveTurned():
 		return errors.New("a script of the page failed while it was asked for more")
 	}
@@ -276,7 +270,7 @@ func (p *paging) checkNothingCame(read page, trouble listing.Trouble) error {
 }
 
 // checkEnd returns nil if a list that offers no way on has shown its end. A pager also goes away when its request fails.
-func (p *paging) checkEnd(ctx context.Context) error {
+func (p *traversal) checkEnd(ctx context.Context) error {
 	if p.atFirst == nil || p.pages.MeetTotal() || p.pagesHaveTurned() && !p.shown.grown {
 		return nil
 	}

@@ -3,7 +3,6 @@ package executor
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -13,9 +12,9 @@ import (
 	"github.com/graphrun/graphrun/internal/template"
 )
 
-// callsOf turns gestures into calls. It first learns the passwords, so that no page or address can show one.
-func (b *Browser) callsOf(heard []heardGesture) []Gesture {
-	heard = wholeGestures(heard)
+// calls turns the gestures into calls. It first learns the passwords, so that no page or address can show one.
+func (w *watcher) calls() []Gesture {
+	b, heard := w.browser, wholeGestures(w.heard)
 	for _, g := range heard {
 		if g.Secret && len(template.Names(g.value())) == 0 && g.value() != "" {
 			b.addPassword(g.value())
@@ -24,8 +23,8 @@ func (b *Browser) callsOf(heard []heardGesture) []Gesture {
 	}
 	var done []Gesture
 	for _, g := range heard {
-		b.redactor.cleanValue(reflect.ValueOf(&g), b.redactor.redact)
-		done = b.add(done, g)
+		b.redactor.CleanAgain(&g.Gesture)
+		done = w.add(done, g)
 	}
 	return done
 }
@@ -37,17 +36,17 @@ func wholeGestures(heard []heardGesture) (whole []heardGesture) {
 	for _, g := range heard {
 		n := len(whole)
 		switch {
-		case g.Kind == "type" && g.Page == nil:
+		case g.Kind == protocol.Typed && g.Page == nil:
 			for i := n - 1; i >= 0; i-- {
-				if whole[i].Kind == "type" {
+				if whole[i].Kind == protocol.Typed {
 					whole[i].Values = g.Values
 					break
 				}
 			}
-		case g.Kind == "doubleClick" && n > 1 && whole[n-2].Kind == "click":
+		case g.Kind == protocol.DoubleClicked && n > 1 && whole[n-2].Kind == protocol.Clicked:
 			whole = whole[:n-1]
 			whole[n-2].Kind = g.Kind
-		case g.Kind != "doubleClick":
+		case g.Kind != protocol.DoubleClicked:
 			whole = append(whole, g)
 		}
 	}
@@ -68,8 +67,8 @@ func (b *Browser) addPassword(value string) {
 }
 
 // add appends a gesture's call. A click that only led up to it is taken out.
-func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
-	page := b.pageOf(g)
+func (w *watcher) add(done []Gesture, g heardGesture) []Gesture {
+	page := w.pageOf(g)
 	node := aimedAt(page, g.Refs)
 	next := Gesture{Call: g.call(node)}
 	if next.Tool == "" {
@@ -79,13 +78,13 @@ func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
 	if g.Page != nil {
 		next.Before = g.Page.Sight
 	}
-	if g.Kind == "open" {
+	if g.Kind == protocol.OpenedAddress {
 		next.URL = g.value()
 	}
 	if _, aims := next.Args["target"]; aims {
 		next.aimAt(node)
 	}
-	if g.Kind == "drag" {
+	if g.Kind == protocol.Dragged {
 		next.aimAt(aimedAt(page, g.ToRefs))
 	}
 	if checked, sets := next.Args["checked"].(bool); sets {
@@ -99,12 +98,12 @@ func (b *Browser) add(done []Gesture, g heardGesture) []Gesture {
 	}
 	isSameElement := last != nil && node != nil && last.Args["target"] == node.Ref && last.aimed[0].Snapshot.URL == page.URL
 	switch {
-	case g.Kind == "key" && g.value() == "Enter" && isSameElement && last.Tool == "browser_type":
+	case g.Kind == protocol.PressedKey && g.value() == "Enter" && isSameElement && last.Tool == "browser_type":
 		last.Args["submit"], last.Changes = true, next.Changes
 		return done
-	case isSameElement && last.Tool == "browser_click" && next.Tool != last.Tool && g.Kind != "key":
+	case isSameElement && last.Tool == "browser_click" && next.Tool != last.Tool && g.Kind != protocol.PressedKey:
 		done = done[:len(done)-1]
-	case g.Kind == "click":
+	case g.Kind == protocol.Clicked:
 		if menu := node.Parent.Closest(func(n *tree.Node) bool { return n.Has("more-on-hover") && !n.IsRow() }); menu != nil {
 			hover := Gesture{Call: Call{Tool: "browser_hover", Args: map[string]any{"target": menu.Ref}}}
 			hover.aimAt(menu)
@@ -121,12 +120,12 @@ func (g *Gesture) aimAt(node *tree.Node) {
 }
 
 // pageOf returns nil if the gesture has no page.
-func (b *Browser) pageOf(g heardGesture) *tree.Snapshot {
+func (w *watcher) pageOf(g heardGesture) *tree.Snapshot {
 	var raw protocol.Snapshot
 	if g.Page == nil || json.Unmarshal([]byte(g.Page.Nodes), &raw) != nil {
 		return nil
 	}
-	b.redactor.cleanValue(reflect.ValueOf(&raw), b.redactor.incoming)
+	w.browser.redactor.Clean(&raw)
 	raw.URL, raw.Title = g.Page.URL, g.Page.Title
 	page, _ := raw.Tree()
 	return page
@@ -145,13 +144,13 @@ func aimedAt(page *tree.Snapshot, refs []string) *tree.Node {
 // call returns no tool for a gesture that needs none, such as a click on plain text.
 func (g heardGesture) call(node *tree.Node) Call {
 	switch g.Kind {
-	case "open":
+	case protocol.OpenedAddress:
 		return Call{Tool: "browser_navigate", Args: map[string]any{"url": g.value()}}
-	case "back":
+	case protocol.WentBack:
 		return Call{Tool: "browser_navigate_back"}
-	case "key":
+	case protocol.PressedKey:
 		return Call{Tool: "browser_press_key", Args: map[string]any{"key": g.value()}}
-	case "dialog":
+	case protocol.AnsweredDialog:
 		call := Call{Tool: "browser_handle_dialog", Args: map[string]any{"accept": g.Accepted}}
 		if g.value() != "" {
 			call.Args["promptText"] = g.value()
@@ -164,21 +163,21 @@ func (g heardGesture) call(node *tree.Node) Call {
 	call := Call{Tool: "browser_click", Args: map[string]any{"target": node.Ref}}
 	isNativeSelect := node.Role == "combobox" && !node.Has("expanded") && len(node.Children) > 0 && node.Children[0].Role == "option"
 	switch {
-	case g.Kind == "type":
+	case g.Kind == protocol.Typed:
 		call.Tool, call.Args["text"] = "browser_type", g.value()
-	case g.Kind == "select":
+	case g.Kind == protocol.Selected:
 		call.Tool, call.Args["values"] = "browser_select_option", g.Values
-	case g.Kind == "upload":
+	case g.Kind == protocol.Uploaded:
 		call.Tool, call.Args["paths"] = "browser_file_upload", g.Values
-	case g.Kind == "drag":
+	case g.Kind == protocol.Dragged:
 		call.Tool = "browser_drag"
-	case g.Kind == "rightClick":
+	case g.Kind == protocol.RightClicked:
 		call.Args["button"] = "right"
-	case node.Is("checkbox", "switch", "radio") && g.Kind == "click":
+	case node.Is("checkbox", "switch", "radio") && g.Kind == protocol.Clicked:
 		call.Args["checked"] = node.Role == "radio" || !node.Has("checked")
 	case isNativeSelect:
 		return Call{}
-	case g.Kind == "doubleClick":
+	case g.Kind == protocol.DoubleClicked:
 		call.Args["doubleClick"] = true
 	}
 	return call

@@ -3,7 +3,6 @@ package executor
 import (
 	"context"
 	"errors"
-	"reflect"
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
@@ -20,10 +19,11 @@ type Gesture struct {
 // the one with that value, or else a new one, which [Browser.Secrets] then names. The sight is that of the last page.
 func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, error) {
 	const wait = 300 * time.Millisecond
-	b.heard = nil
+	w := &watcher{browser: b}
 	for isFirst := true; ; isFirst = false {
 		isLast := ctx.Err() != nil
-		_, err := protocol.AwaitGesture.Run(context.WithoutCancel(ctx), b.sendAndSee, protocol.AwaitGestureArgs{Wait: wait.Milliseconds()})
+		order := protocol.AwaitGesture.Order(&protocol.AwaitGestureArgs{Wait: wait.Milliseconds()}, nil)
+		reply, err := b.sendAndSee(context.WithoutCancel(ctx), order)
 		if isFirst && err != nil {
 			return nil, Sight{}, err
 		}
@@ -31,15 +31,29 @@ func (b *Browser) Watch(ctx context.Context, started func()) ([]Gesture, Sight, 
 			started()
 		}
 		b.status.Events = nil
-		if changes := b.takeActivity().Changes; len(b.heard) > 0 {
-			last := &b.heard[len(b.heard)-1]
-			last.changes = append(last.changes, changes...)
-		}
+		w.hear(reply.Gestures, b.observer.takeActivity().Changes)
 		if isLast || errors.Is(err, ErrLost) || len(b.status.Tabs) == 0 { // to close the window is one way to end
-			calls := b.callsOf(b.heard)
-			b.redactor.cleanValue(reflect.ValueOf(&b.sight), b.redactor.redact) // of the passwords that are known only now
-			return calls, b.sight, nil                                          //nolint:nilerr // a closed window is no failure
+			calls := w.calls()
+			b.redactor.CleanAgain(&b.observer.sight) // of the passwords that are known only now
+			return calls, b.observer.sight, nil      //nolint:nilerr // a closed window is no failure
 		}
+	}
+}
+
+// A watcher gathers what a person does while they are watched.
+type watcher struct {
+	browser *Browser
+	heard   []heardGesture
+}
+
+// hear adds the gestures of one reply. The changes that came with them are the latest gesture's.
+func (w *watcher) hear(gestures []protocol.Gesture, changes []Change) {
+	for _, gesture := range gestures {
+		w.heard = append(w.heard, heardGesture{Gesture: gesture})
+	}
+	if len(w.heard) > 0 {
+		last := &w.heard[len(w.heard)-1]
+		last.changes = append(last.changes, changes...)
 	}
 }
 

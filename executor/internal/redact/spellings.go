@@ -1,4 +1,4 @@
-package executor
+package redact
 
 import (
 	"encoding/base64"
@@ -83,21 +83,4 @@ func escapesOf(r rune) string {
 		fmt.Fprintf(&percent, "%%(?:25)?%02x", b)
 	}
 	return fmt.Sprintf(`(?:\\?%s|%s|%%%02x|[\\%%]u%04x|&#?\w{2,6};|\+)`, plain, &percent, r, r)
-}
-
-// stow and unstow take the secrets out of stored cookies and put them back, each in the spelling that it had.
-func (r *redactor) stow(text string) string   { return r.swap(text, 0) }
-func (r *redactor) unstow(text string) string { return r.swap(text, 1) }
-
-func (r *redactor) swap(text string, from int) string {
-	var pairs []string
-	for _, s := range r.spellings {
-		if s.learnt {
-			continue
-		}
-		secret, _ := r.secrets.named(s.name)
-		pair := [2]string{s.text, fmt.Sprintf("{{%s:%d}}", s.name, slices.Index(secret.spellings(), s.text))}
-		pairs = append(pairs, pair[from], pair[1-from])
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
 }

@@ -1,4 +1,4 @@
-package executor
+package paging
 
 import (
 	"context"
@@ -16,8 +16,8 @@ import (
 	"github.com/graphrun/graphrun/internal/words"
 )
 
-// A pager is the way from one page of a list to the next. Its zero value means that the call gave none.
-type pager struct {
+// A Pager is the way from one page of a list to the next. Its zero value means that the call gave none.
+type Pager struct {
 	none    bool // the call says that one page is all that it wants
 	scrolls bool
 	finds   bool           // it takes whatever reads as a way on
@@ -32,35 +32,26 @@ const (
 	notAtAll    = "none"
 )
 
-func (c *callRun) pagerOf(next target) (pager, error) {
-	named := next.Target
-	switch {
-	case !next.given():
-		return pager{}, nil
-	case named == resolve.Target{Role: notAtAll}:
-		return pager{none: true}, nil
-	case named == resolve.Target{Role: byScrolling}:
-		return pager{scrolls: true}, nil
-	case named == resolve.Target{Role: byFinding}:
-		return pager{finds: true}, nil
-	case next.identity != nil:
-		named = resolve.Target{Role: next.identity.Role, Name: next.identity.Name}
-	case named.Ref != "":
-		// Only its name counts, since the numbers around a pager change with every filter.
-		meant := c.meantBy(named.Ref)
-		if meant == nil {
-			return pager{}, unknownRef(named.Ref)
-		}
-		named = resolve.Target{Role: meant.Role, Name: meant.Label()}
+// PagerOf returns the pager that a call's "next" names. That is one of three words, or the role and the name of a control.
+func PagerOf(next resolve.Target) Pager {
+	switch next {
+	case resolve.Target{}:
+		return Pager{}
+	case resolve.Target{Role: notAtAll}:
+		return Pager{none: true}
+	case resolve.Target{Role: byScrolling}:
+		return Pager{scrolls: true}
+	case resolve.Target{Role: byFinding}:
+		return Pager{finds: true}
 	}
-	number, _ := strconv.Atoi(strings.TrimSpace(numberedPage.ReplaceAllString(named.Name, "$1")))
-	return pager{named: named, first: number}, nil
+	number, _ := strconv.Atoi(strings.TrimSpace(numberedPage.ReplaceAllString(next.Name, "$1")))
+	return Pager{named: next, first: number}
 }
 
 // turns reports whether the pager is to be followed.
-func (p pager) turns() bool { return p != pager{} && !p.none }
+func (p Pager) turns() bool { return p != Pager{} && !p.none }
 
-func (p pager) String() string {
+func (p Pager) String() string {
 	switch {
 	case p.none:
 		return notAtAll
@@ -109,8 +100,8 @@ func (u unclearPager) Error() string {
 
 // wayOn returns what leads on from the page that was read last. Where the named control is missing,
 // any other way on is taken, so that a wrong name cannot make a list look shorter than it is.
-func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
-	named := p.pager.withName(p.now, len(p.pages))
+func (p *traversal) wayOn(ctx context.Context) (wayOn, error) {
+	named := p.Pager.withName(p.tab.Snapshot(), len(p.pages))
 	usable := slices.DeleteFunc(slices.Clone(named), isSpent)
 	if len(named) > 1 { // another list on the page may have the same pager
 		own, err := p.own(ctx, named)
@@ -128,7 +119,7 @@ func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
 		return wayOn{}, nil
 	}
 	if next := p.shown.around.Next; next != "" {
-		links := slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool { return n.Role != "link" || n.URL != next || isSpent(n) })
+		links := slices.DeleteFunc(slices.Clone(p.tab.Snapshot().Nodes), func(n *tree.Node) bool { return n.Role != "link" || n.URL != next || isSpent(n) })
 		if len(links) == 0 {
 			return wayOn{address: next}, nil
 		}
@@ -138,10 +129,10 @@ func (p *paging) wayOn(ctx context.Context) (wayOn, error) {
 }
 
 // unnamedWayOn looks for a control that leads on by its address, its words, its number or its arrow.
-func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
-	addressed, worded := waysOn(p.now)
+func (p *traversal) unnamedWayOn(ctx context.Context) (wayOn, error) {
+	addressed, worded := waysOn(p.tab.Snapshot())
 	addressed = append(addressed, p.buttonsForTheRest()...)
-	numbered := numberedPages(p.now, len(p.pages)+1)
+	numbered := numberedPages(p.tab.Snapshot(), len(p.pages)+1)
 	// A button that only says "Next" may be a form's, unless the counter says that there is more.
 	isShort := p.pages.Shortfall() != nil
 	arrows, err := p.arrowsOn(ctx, isShort)
@@ -151,7 +142,7 @@ func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 	candidates := slices.Concat(addressed, worded, numbered, arrows)
 	// Beside a single arrow, a double one leads to the last page.
 	hasSingleArrow := slices.ContainsFunc(candidates, func(n *tree.Node) bool { return rightArrow.MatchString(n.Label()) })
-	own, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+	own, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.tab.Snapshot().Nodes), func(n *tree.Node) bool {
 		return !slices.Contains(candidates, n) || hasSingleArrow && n.Label() == "»" && !slices.Contains(addressed, n)
 	}))
 	if err != nil || len(own) == 0 {
@@ -167,8 +158,8 @@ func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 		func(n *tree.Node) bool { return slices.Contains(addressed, n) },
 		func(n *tree.Node) bool { return slices.Contains(worded, n) && isSure(n) },
 		func(n *tree.Node) bool { return slices.Contains(numbered, n) && n.Role == "link" },
-		func(n *tree.Node) bool { return slices.Contains(arrows, n) && isBareArrow(n) && p.pager.finds },
-		func(n *tree.Node) bool { return slices.Contains(numbered, n) && p.pager.finds },
+		func(n *tree.Node) bool { return slices.Contains(arrows, n) && isBareArrow(n) && p.Pager.finds },
+		func(n *tree.Node) bool { return slices.Contains(numbered, n) && p.Pager.finds },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(own), func(n *tree.Node) bool { return !isOfKind(n) }); len(found) > 0 {
 			return oneOf(found)
@@ -178,8 +169,8 @@ func (p *paging) unnamedWayOn(ctx context.Context) (wayOn, error) {
 }
 
 // buttonsForTheRest returns the buttons of a form that ask for the list from just where the read has got to.
-func (p *paging) buttonsForTheRest() []*tree.Node {
-	return slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+func (p *traversal) buttonsForTheRest() []*tree.Node {
+	return slices.DeleteFunc(slices.Clone(p.tab.Snapshot().Nodes), func(n *tree.Node) bool {
 		isItsLine := func(line listing.Line) bool {
 			return line.Offset > 0 && line.Offset == p.pages.Len() && line.Text == n.Label()
 		}
@@ -188,10 +179,10 @@ func (p *paging) buttonsForTheRest() []*tree.Node {
 }
 
 // arrowsOn returns the controls that point onward from the list. Unless its counter says that there is more, they must stand just after it.
-func (p *paging) arrowsOn(ctx context.Context, isShort bool) ([]*tree.Node, error) {
-	arrows := controlsNamed(p.now, rightArrow)
+func (p *traversal) arrowsOn(ctx context.Context, isShort bool) ([]*tree.Node, error) {
+	arrows := controlsNamed(p.tab.Snapshot(), rightArrow)
 	if len(p.pages) == 1 { // a list that has been turned has another pager
-		arrows = append(arrows, controlsNamed(p.now, pointsOn)...)
+		arrows = append(arrows, controlsNamed(p.tab.Snapshot(), pointsOn)...)
 	}
 	if isShort {
 		return arrows, nil
@@ -204,16 +195,16 @@ func standsInBar(n *tree.Node) bool {
 }
 
 // own leaves out the controls that belong to an item, to another list, or to the chapters of a manual.
-func (p *paging) own(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
+func (p *traversal) own(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
 	return p.ownControls(ctx, controls, false)
 }
 
 // justAfter keeps the list's own controls that stand where its pager would.
-func (p *paging) justAfter(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
+func (p *traversal) justAfter(ctx context.Context, controls []*tree.Node) ([]*tree.Node, error) {
 	return p.ownControls(ctx, controls, true)
 }
 
-func (p *paging) ownControls(ctx context.Context, controls []*tree.Node, justAfter bool) ([]*tree.Node, error) {
+func (p *traversal) ownControls(ctx context.Context, controls []*tree.Node, justAfter bool) ([]*tree.Node, error) {
 	if len(controls) == 0 {
 		return nil, nil
 	}
@@ -221,27 +212,27 @@ func (p *paging) ownControls(ctx context.Context, controls []*tree.Node, justAft
 	for _, control := range controls {
 		refs = append(refs, control.Ref)
 	}
-	r, err := protocol.OwnControls.Run(ctx, p.send, protocol.OwnControlsArgs{Refs: refs, JustAfter: justAfter})
+	r, err := protocol.OwnControls.Run(ctx, p.tab.Send, protocol.OwnControlsArgs{Refs: refs, JustAfter: justAfter})
 	return slices.DeleteFunc(slices.Clone(controls), func(n *tree.Node) bool { return !slices.Contains(r.Refs, n.Ref) }), err
 }
 
 // beginsLate reports whether the page shows that the list has earlier pages than this one.
-func (p *paging) beginsLate(ctx context.Context) (bool, error) {
+func (p *traversal) beginsLate(ctx context.Context) (bool, error) {
 	if count := p.pages[0].Count; count.From > 0 || count.Page > 0 {
 		return p.pages.BeginLate(), nil
 	}
 	if p.shown.around.HasPrevious {
 		return true, nil
 	}
-	here := p.now.URL
-	earlier, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.now.Nodes), func(n *tree.Node) bool {
+	here := p.tab.Snapshot().URL
+	earlier, err := p.own(ctx, slices.DeleteFunc(slices.Clone(p.tab.Snapshot().Nodes), func(n *tree.Node) bool {
 		isEarlier := pageOf(n.URL) > 0 && pageOf(n.URL) < pageOf(here) && pageNumber.MatchString(n.URL)
 		return !n.Is("link", "button") || isSpent(n) || n.URL == here || !isEarlier && !previousPage.MatchString(n.Label())
 	}))
 	if err != nil || len(earlier) > 0 {
 		return err == nil, err
 	}
-	earlier, err = p.justAfter(ctx, signsOfEarlierPages(p.now))
+	earlier, err = p.justAfter(ctx, signsOfEarlierPages(p.tab.Snapshot()))
 	return len(earlier) > 0, err
 }
 
@@ -262,7 +253,7 @@ func signsOfEarlierPages(s *tree.Snapshot) []*tree.Node {
 }
 
 // withName returns the controls with the pager's name. A count in it, as in "Show 20 more", may differ.
-func (p pager) withName(now *tree.Snapshot, turns int) []*tree.Node {
+func (p Pager) withName(now *tree.Snapshot, turns int) []*tree.Node {
 	if p.named.Role == "" {
 		return nil
 	}
@@ -380,7 +371,8 @@ func controlsNamed(s *tree.Snapshot, name *regexp.Regexp) []*tree.Node {
 	})
 }
 
-func hasNextPage(s *tree.Snapshot) bool {
+// HasNextPage reports whether a page has a control that leads to the next page of a list.
+func HasNextPage(s *tree.Snapshot) bool {
 	addressed, worded := waysOn(s)
 	return len(addressed)+len(worded)+len(numberedPages(s, 2)) > 0
 }

@@ -1,0 +1,111 @@
+package paging
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
+	"github.com/graphrun/graphrun/internal/shape"
+)
+
+// A Table reads the rows of a table or a grid, each keyed by its headings.
+type Table struct {
+	// Find returns the table's ref on the page as it is now.
+	Find func(context.Context) (ref string, err error)
+	// WantsFoot says whether the rows of the table's foot are records. If it is nil they are not, and one that reads like a record fails the read.
+	WantsFoot *bool
+	// Footer is set by the read. It has the rows of the foot that were left out, as they were last seen.
+	Footer []shape.Object
+
+	ref string
+}
+
+func (t *Table) readPage(ctx context.Context, tab Tab, _ bool) (_ page, err error) {
+	if t.ref, err = t.Find(ctx); err != nil {
+		return page{}, err
+	}
+	r, err := protocol.ReadTable.Run(ctx, tab.Send, protocol.Within{Ref: t.ref})
+	if err != nil {
+		return page{}, err
+	}
+	if r.Table == nil || len(r.Table.Headings)+len(r.Table.Rows)+len(r.Table.Footer) == 0 && !slices.ContainsFunc(r.Table.Around.Lines, isWithin) {
+		return page{}, errors.New("that is not a table, or it has no rows; read a list with read_list")
+	}
+	if err := t.placeFoot(r.Table); err != nil {
+		return page{}, err
+	}
+	read := page{partial: r.Table.Partial, around: r.Table.Around}
+	for _, record := range recordsOf(r.Table.Rows, r.Table.Headings) {
+		read.items = append(read.items, listing.Item{Record: record, Text: string(shape.Encode(record))})
+	}
+	// A count that only covers this page says nothing of the list.
+	if r.Table.Unread > 0 && len(read.items) > 0 {
+		read.size = len(read.items) + r.Table.Unread
+	}
+	return read, nil
+}
+
+// placeFoot keeps a table's foot apart from its records, unless the call wants it among them.
+func (t *Table) placeFoot(table *protocol.Table) error {
+	if t.WantsFoot != nil && *t.WantsFoot {
+		table.Rows = append(table.Rows, table.Footer...)
+		return nil
+	}
+	t.Footer = recordsOf(table.Footer, table.Headings)
+	for _, row := range table.Footer {
+		if t.WantsFoot == nil && listing.ReadsLikeARecord(row, table.Rows) {
+			return fmt.Errorf(`the table's foot has a row that may be a record: %q. Give "foot": true to read the foot's rows as records, or false to leave them out`, row)
+		}
+	}
+	return nil
+}
+
+func isWithin(line listing.Line) bool { return line.Within }
+
+func (t *Table) scrollArgs() protocol.ScrollPastArgs {
+	return protocol.ScrollPastArgs{Ref: t.ref}
+}
+
+// recordsOf returns the rows that are not empty, keyed by the headings in their order.
+func recordsOf(rows, headings [][]string) []shape.Object {
+	records := []shape.Object{}
+	if len(rows) == 0 {
+		return records
+	}
+	keys := keysOf(headings, len(rows[0]))
+	for _, row := range rows {
+		if strings.Join(row, "") == "" {
+			continue
+		}
+		record := make(shape.Object, len(keys))
+		for i, key := range keys {
+			record[i] = shape.Member{Key: key, Value: row[i]}
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+func keysOf(headings [][]string, width int) []string {
+	keys := make([]string, width)
+	for i := range keys {
+		var parts []string
+		for _, level := range headings {
+			if level[i] != "" {
+				parts = append(parts, level[i])
+			}
+		}
+		name := cmp.Or(strings.Join(slices.Compact(parts), " "), fmt.Sprintf("column %d", i+1))
+		key := name
+		for n := 2; slices.Contains(keys, key); n++ {
+			key = fmt.Sprintf("%s %d", name, n)
+		}
+		keys[i] = key
+	}
+	return keys
+}

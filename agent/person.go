@@ -59,7 +59,7 @@ func (d *Demonstration) watch(ctx context.Context, config executor.Config, start
 	}
 	defer browser.Close()
 	goal, seen, start := d.run.goal, &d.run.state, d.run.goal.start()
-	browser.GateSecrets(&seen.Memo.Secrets, nil)
+	browser.UseSecretMemory(&seen.Memo.Secrets)
 	if _, err := browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": start}}, nil); err != nil {
 		bare, _ := weburl.CutUser(start)
 		return fmt.Errorf("cannot open %s: %w", bare, err)

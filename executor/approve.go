@@ -31,7 +31,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 		resolved.Opens, resolved.Hit = s.opens, c.linkTo(s.opens, resolved.Targets)
 	}
 	var first protocol.InspectResult
-	if s.press != nil && c.gate != nil {
+	if s.press != nil && c.options.Gate != nil {
 		var err error
 		if first, err = c.inspect(ctx, *s.press, matches); err != nil || first.Stale {
 			return false, err
@@ -45,7 +45,7 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 	for _, m := range matches {
 		c.outcome.aimed = append(c.outcome.aimed, m.Node)
 	}
-	if c.gate == nil {
+	if c.options.Gate == nil {
 		return true, nil
 	}
 
@@ -63,11 +63,11 @@ func (c *callRun) approve(ctx context.Context, s step, matches []resolve.Match) 
 
 // askGate puts a call to the gate, and then each item that it picks, as a click on that item would be put.
 func (c *callRun) askGate(ctx context.Context, resolved Resolved, picks []string) error {
-	err := c.gate(ctx, resolved)
+	err := c.options.Gate(ctx, resolved)
 	for _, name := range picks {
 		if err == nil {
 			resolved.Hit.Role, resolved.Hit.Name = "link", name
-			err = c.gate(ctx, resolved)
+			err = c.options.Gate(ctx, resolved)
 		}
 	}
 	return err

@@ -30,14 +30,13 @@ func (s *session) findItems(read executor.Call, target, field, other string) {
 
 	errFound := errors.New("found")
 	aim := func(fields map[string]string) error {
-		s.SetItem(&executor.Item{Fields: fields, List: records, Address: outcome.URL, Read: began})
-		defer s.SetItem(nil)
+		item := &executor.Item{Fields: fields, List: records, Address: outcome.URL, Read: began}
 		hover := call("browser_hover", args{"target": fmt.Sprintf(target, fields[field])})
 		hover.Exact, hover.Optional = true, true // so that a miss is not waited for
-		_, err := s.Do(s.t.Context(), hover, func(_ context.Context, r executor.Resolved) error {
+		_, err := s.Do(s.t.Context(), hover, &executor.CallOptions{Item: item, Gate: func(_ context.Context, r executor.Resolved) error {
 			assert.False(s.t, r.ByOtherCell, fields)
 			return errFound
-		})
+		}})
 		return err
 	}
 	for _, record := range records[:min(len(records), 3)] {

@@ -52,7 +52,7 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
 	b.holds.readOnly = config.ReadOnly
-	b.GateSecrets(&SecretMemory{}, nil)
+	b.UseSecretMemory(&SecretMemory{})
 	b.observer.requests = newRequestLog(b.id)
 	if b.zone, err = zoneNamed(config.Timezone); err != nil {
 		return nil, err

@@ -16,10 +16,31 @@ type Call struct {
 	Optional bool `json:"optional,omitempty"`
 	// Exact makes the words after a target's "in" fit only whole texts of a row. It suits words that were read from that row.
 	Exact bool `json:"exact,omitempty"`
-	// Last says that no later call acts on this page, so none will pick a suggestion for a text that this one types.
-	Last bool `json:"last,omitempty"`
 	// Numbers gives the value of those texts to type whose value is known. Any other text is read in the browser's locale.
 	Numbers []Number `json:"numbers,omitempty"`
+}
+
+// CallOptions go into [Browser.Do] with a call. They say who must agree to it, and what is planned after it.
+// Nil options are the zero ones, with which nobody is asked.
+type CallOptions struct {
+	// Gate is asked before the call is made, once its elements have been found.
+	Gate Gate
+	// ChangeGate is asked before a change leaves the browser. A page may send a change seconds
+	// after the call has returned, so this gate is asked until the next call takes over.
+	ChangeGate ChangeGate
+	// SecretGate is asked before a secret with no Host goes to another site than the start site. Its error stops the call.
+	SecretGate func(context.Context, StraySecret) error
+
+	// Next are the calls that are planned after this one. Their elements are followed through what this call
+	// changes in their rows. They also show whether a field can be left after typing, to see if it keeps its text.
+	Next []Call
+	// NextIsAll is true if nobody will look at the page and plan other calls, as in a replay.
+	// A suggestion for a typed text is then picked by one of Next, or not at all.
+	NextIsAll bool
+
+	// Item is the loop's item, if the call's targets are written with its texts. In the item's own list,
+	// such a target finds only a row that agrees with the rest of the item, and never a namesake's.
+	Item *Item
 }
 
 // A Number says what a text such as "1.125" stands for, since a field may read that as 1.125 or as 1125.
@@ -34,10 +55,6 @@ type Number struct {
 
 // An Item is the record that a loop has in hand, with the list that it was read from. Its form is not public.
 type Item = agreement.Item
-
-// SetItem says that the targets of the next calls are written with an item's texts. In the item's own list such a target
-// then finds only a row that agrees with the rest of the item, and never a namesake's. A nil item ends that.
-func (b *Browser) SetItem(item *Item) { b.items.current = item }
 
 // An Identity describes an element without a ref, so it holds in another browser.
 // In a call, what is left empty may be anything, {{#}} is any number and {{*}} any text.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
@@ -17,25 +16,15 @@ import (
 
 // Every call goes this way:
 //
-//	Do → the tool → perform (resolve → fence → approve → act) → observe
+//	Do → the tool → perform (finishPending → resolve → fence → approve → act) → observe
 //
-// A tool that aims at one element goes through performUncovered, which closes a notice and performs again.
-// The driver settles the page within act, and all that it says is redacted on its way in (driver.go).
+// The driver waits for the page to rest within act, and all that it says is redacted on its way in (driver.go).
 // The journal and the ledger are the caller's: see nodes/call.go.
 
-// Announce tells the browser of the calls that Do will be given next. It is
-// optional: it lets a later call's element be followed through what the earlier
-// ones change in its own row, and a field be checked once it is left.
-func (b *Browser) Announce(calls []Call) { b.refs.calls = append([]Call{{}}, calls...) }
-
-// Do makes a call. It finds the call's elements again, asks the gate unless
-// that is nil, acts, and waits for the effects. The outcome is valid even beside an
-// error. Only [ErrLost] and the context's errors leave the browser unusable; any other is an observation to plan on.
-func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error) {
-	next := b.refs.calls[min(1, len(b.refs.calls)):]
-	place := slices.IndexFunc(next, func(announced Call) bool { return reflect.DeepEqual(announced, call) })
-	next = next[place+1:] // a call that was not announced leaves the batch as it is
-	b.refs.calls = append([]Call{call}, next...)
+// Do makes a call. It finds the call's elements again, asks the gates, acts, and waits for the effects.
+// The outcome is valid even beside an error. Only [ErrLost] and the context's errors leave the
+// browser unusable. Any other error is something to plan on.
+func (b *Browser) Do(ctx context.Context, call Call, options *CallOptions) (Outcome, error) {
 	tool := b.config.toolNamed(call.Tool)
 	if tool == nil {
 		return Outcome{}, fmt.Errorf("there is no tool %q", call.Tool)
@@ -44,12 +33,12 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 		return Outcome{}, fmt.Errorf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(dialog.Message))
 	}
 
-	c := &callRun{Browser: b, call: call, gate: gate, next: next}
+	c := b.begin(call, options)
 	before, last := b.status, b.observer.sight
 	err := tool.run(ctx, c)
 	for c.wasHandedBack(err) {
 		if err = c.lookAfterPerson(ctx, last); err == nil && !b.status.PersonSent {
-			*c = callRun{Browser: b, call: call, gate: gate}
+			c = b.begin(call, options)
 			err = tool.run(ctx, c)
 		}
 	}
@@ -72,29 +61,53 @@ func (b *Browser) Do(ctx context.Context, call Call, gate Gate) (Outcome, error)
 type callRun struct {
 	*Browser
 	call    Call
-	gate    Gate
-	next    []Call
+	options CallOptions
 	outcome Outcome
 
-	ran, changed, unanswered bool
-	from                     *tree.Snapshot // in which its element was found
-	before                   Sight          // the page just before its latest step
+	// ran is true once the driver has carried out a step of the call, and changed once a step has changed a document.
+	ran, changed bool
+	// unanswered is true if a request was still open when the wait for a step's effects ended.
+	unanswered bool
+	// from is the snapshot in which the latest step's element was found, and before is the page just before that step.
+	from   *tree.Snapshot
+	before Sight
+}
+
+func (b *Browser) begin(call Call, options *CallOptions) *callRun {
+	c := &callRun{Browser: b, call: call}
+	if options != nil {
+		c.options = *options
+	}
+	b.refs.calls = append([]Call{call}, c.options.Next...)
+	// What earlier calls have left pending is put to this call's gate. If it has none, theirs stays until that work is done.
+	if c.options.ChangeGate != nil {
+		b.holds.gate = c.options.ChangeGate
+	}
+	return c
 }
 
 // A step is one thing that a tool asks for. Most tools have one.
 type step struct {
-	// order is for the driver. It is the zero value if the tool only needs its targets and the gate's leave.
+	// order is for the driver. It is the zero value if the tool only needs its targets found and the gate asked.
 	order   protocol.Order
 	targets []*target
-	deed    Deed
+	// interaction says how the step touches the site. It is empty if the step only looks or moves.
+	interaction Interaction
 
-	opens  string    // the address that the step goes to
-	url    *string   // the field of the order's arguments that gets that address, if it has one
-	text   *argument // what the step types, which may hold secrets
-	press  *press    // the click or key by which it may set a control off
-	hit    Identity  // what it sets off, where the page need not be asked
-	picks  []string  // the items that it picks from the menu which that control opens
-	unseen bool      // what it changes on the page is no news, so the page is not read before and after
+	// opens is the address that the step goes to. url is the field of the order that gets it, once its secrets are put in.
+	opens string
+	url   *string
+	// text is what the step types, which may hold secrets too.
+	text *argument
+
+	// press is the click or key by which the step may set a control off. The page is asked which control that is.
+	press *press
+	// hit is that control, where the page need not be asked.
+	hit Identity
+	// picks are the items that the step picks from the menu which that control opens.
+	picks []string
+	// unseen is true if what the step changes on the page is no news, so that the page is not read before and after.
+	unseen bool
 }
 
 // An argument is a text for the driver that is completed only once it is known which page gets it.
@@ -111,6 +124,7 @@ func (c *callRun) perform(ctx context.Context, s step) error {
 	if err := c.finishPending(ctx, s); err != nil {
 		return err
 	}
+	c.holds.gate = c.options.ChangeGate
 	judged := false
 	for try := range mostTries {
 		matches, err := c.resolve(ctx, s.targets)
@@ -166,7 +180,7 @@ func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) er
 // act has the driver carry the step out, and notes how the page came to rest.
 // If the page has moved on since the elements were found, nothing is done, and isStale is true.
 func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, lenient bool) (isStale bool, _ error) {
-	turn := &driverTurn{Order: s.order, isDeed: s.deed != "", beginsDeed: s.deed != "" && !c.ran}
+	turn := &driverTurn{Order: s.order, interacts: s.interaction != "", isFirstInteraction: s.interaction != "" && !c.ran}
 	if s.text != nil {
 		turn.secret = c.config.Secrets.firstIn(s.text.written)
 	}
@@ -180,7 +194,7 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 		return false, c.holds.refusal
 	}
 	onElement := turn.ActResult()
-	turn.SeeAfter = s.deed != "" || onElement != nil && !s.unseen
+	turn.SeeAfter = s.interaction != "" || onElement != nil && !s.unseen
 	turn.SeeBefore = turn.SeeAfter && c.status.Dialog == nil
 	c.noteGiven(s, node)
 
@@ -192,12 +206,12 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 	c.ran, c.snapshots.acted, c.before = true, true, turn.before
 	c.unanswered = c.unanswered || reply.Settled.Unanswered
 	c.changed = c.changed || reply.Settled.Versions != nil && !slices.Equal(reply.Settled.Versions, settledAt)
-	if err == nil && s.deed != "" {
-		c.noteDeed(s.deed, turn.before)
+	if err == nil && s.interaction != "" {
+		c.noteInteraction(s.interaction, turn.before)
 	}
 	if turn.Op != protocol.Scroll.Name {
 		c.justOpened = false
-		c.refs.touch(node, s.deed == Filled)
+		c.refs.touch(node, s.interaction == Filled)
 	}
 	if err == nil && onElement != nil && onElement.Snapshot != nil {
 		err = c.accept(onElement.Snapshot)
@@ -216,7 +230,7 @@ func (c *callRun) aimAt(matches []resolve.Match, lenient, typesSecret bool) prot
 	aim := protocol.Aim{
 		Ref: matches[0].Node.Ref, ToRef: matches[len(matches)-1].Node.Ref,
 		Versions: c.snapshots.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
-		LookAfter: len(c.next) > 0 && len(targetsOf(c.next[0])) > 0 || c.isModelsClick(),
+		LookAfter: len(c.options.Next) > 0 && len(targetsOf(c.options.Next[0])) > 0 || c.isModelsClick(),
 	}
 	for _, vouching := range matches[0].Vouching {
 		if scope := vouching.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {

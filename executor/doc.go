@@ -11,6 +11,6 @@
 //
 // A ref stands for the element that the view showed, not for a node. Before each
 // call that element is found again by its role, its name and the row around it,
-// and where there is doubt the call fails and does nothing. After each call, Do
+// and where that is not certain the call fails and does nothing. After each call, Do
 // waits for the requests and short timers that it set off, and reports what changed.
 package executor

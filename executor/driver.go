@@ -82,8 +82,8 @@ type driverTurn struct {
 	protocol.Order
 	// secret is the name of a secret that the order types, if it does.
 	secret string
-	// isDeed says that the order types or presses something, and beginsDeed that it is the first of its call to do so.
-	isDeed, beginsDeed bool
+	// interacts is true if the order types or presses something, and isFirstInteraction if it is the first of its call to do so.
+	interacts, isFirstInteraction bool
 	// before is set by the reply. It is the page just before the op.
 	before Sight
 }
@@ -107,7 +107,7 @@ func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Repl
 		reply, err = b.exchange(ctx, resume, turn)
 	}
 	if err != nil {
-		if ctx.Err() != nil && turn.isDeed {
+		if ctx.Err() != nil && turn.interacts {
 			b.noteCutOff(ctx)
 		}
 		return protocol.Reply{}, err

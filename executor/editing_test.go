@@ -97,10 +97,10 @@ func TestAKeyOnAnElementPassesTheGateOnceAndEnterIsSentOnce(t *testing.T) {
 		call("browser_press_key", args{"target": `button "Pay"`, "key": "Space"}),
 	} {
 		var hits []string
-		_, err := s.Do(t.Context(), c, func(_ context.Context, r executor.Resolved) error {
+		_, err := s.Do(t.Context(), c, gated(func(_ context.Context, r executor.Resolved) error {
 			hits = append(hits, r.Hit.Name)
 			return nil
-		})
+		}))
 		require.NoError(t, err)
 		assert.Equal(t, []string{"Pay"}, hits)
 	}

@@ -114,7 +114,7 @@ func TestTheGateSeesWhatWillReallyBeSetOff(t *testing.T) {
 		call("browser_press_key", args{"key": "Control+Enter"}), call("browser_navigate", args{"url": "/wipe"}), click(s.ref(`group "Card"`)),
 		click(s.ref(`button "Ask"`)), call("browser_handle_dialog", args{"accept": true}),
 	} {
-		_, _ = s.Do(t.Context(), c, gate)
+		_, _ = s.Do(t.Context(), c, gated(gate))
 	}
 	assert.Equal(t, []string{"button Pay now", "button Send", "link Delete all", "button Remove", "button Ask", "dialog Sure?"}, hits)
 	assert.Equal(t, []executor.Field{{Name: "Sum", Value: "20"}, {Name: "PIN", Value: "••••"}}, form)

@@ -28,7 +28,7 @@ func (c *callRun) lookAfterPerson(ctx context.Context, before Sight) error {
 		return err
 	}
 	c.ran = true
-	c.noteDeed(Pressed, before)
+	c.noteInteraction(Pressed, before)
 	c.outcome.add(Informational, "a person did this by hand")
 	return nil
 }

@@ -67,9 +67,8 @@ func (s *session) ref(element string, near ...string) string {
 
 // batch runs calls until one fails, and returns the last outcome and how many succeeded.
 func (s *session) batch(calls ...executor.Call) (outcome executor.Outcome, done int, err error) {
-	s.Announce(calls)
-	for _, c := range calls {
-		if outcome, err = s.Do(s.t.Context(), c, nil); err != nil {
+	for i, c := range calls {
+		if outcome, err = s.Do(s.t.Context(), c, &executor.CallOptions{Next: calls[i+1:]}); err != nil {
 			break
 		}
 		done++
@@ -83,6 +82,8 @@ func (s *session) must(calls ...executor.Call) executor.Outcome {
 	require.NoError(s.t, err, s.view)
 	return outcome
 }
+
+func gated(gate executor.Gate) *executor.CallOptions { return &executor.CallOptions{Gate: gate} }
 
 func call(tool string, a args) executor.Call { return executor.Call{Tool: tool, Args: a} }
 func click(target string) executor.Call      { return call("browser_click", args{"target": target}) }

@@ -21,15 +21,13 @@ type ChangeGate interface {
 	WantsAll() bool
 }
 
-// GateChanges has the gate asked from now on. A nil gate ends the asking.
-func (b *Browser) GateChanges(gate ChangeGate) { b.holds.gate = gate }
-
 // holds decides on the requests that the driver keeps in the browser.
 type holds struct {
 	// readOnly lets no change leave, except to an address that writable matches.
 	readOnly bool
 	writable patterns.List
 
+	// gate is that of the latest call.
 	gate ChangeGate
 	// all is true while the call in hand has every change put to the gate, and not only those that look risky.
 	all bool

@@ -167,10 +167,10 @@ func TestAnIdentityFindsItsElementInAnotherLayout(t *testing.T) {
 	s := open(t, listPage(layouts["table"], ``), "/cards", listPage(layouts["cards"], ``))
 	var seen executor.Resolved
 	refusal := errors.New("not now")
-	_, err := s.Do(t.Context(), click(s.deleteRef("Cy")), func(_ context.Context, r executor.Resolved) error {
+	_, err := s.Do(t.Context(), click(s.deleteRef("Cy")), gated(func(_ context.Context, r executor.Resolved) error {
 		seen = r
 		return refusal
-	})
+	}))
 	require.ErrorIs(t, err, refusal)
 	require.Empty(t, s.Did(), "the gate keeps the call from running")
 
@@ -265,7 +265,7 @@ func TestTheGateIsToldWhenATargetsWordsAreNotItsRowsName(t *testing.T) {
 		return nil
 	}
 	for _, words := range []string{"Ann", "Bob", "U-8", "Cy", "Flo", "Di", "di@example.org", "Hal", "Gus"} {
-		_, err := s.Do(t.Context(), click(`button "Suspend" in "`+words+`"`), refuseOtherCells)
+		_, err := s.Do(t.Context(), click(`button "Suspend" in "`+words+`"`), gated(refuseOtherCells))
 		if err != nil {
 			require.EqualError(t, err, "no")
 		}

@@ -9,8 +9,6 @@ import (
 
 // itemRows remembers where the items of a loop were seen, since their fields may be too few to tell a row from a namesake's.
 type itemRows struct {
-	// current is the loop's item, if the targets of the call are written with it.
-	current *Item
 	// pages are those of the latest lists that were read.
 	pages []pageOfList
 	// entered has the identifiers that calls have given to the site, such as a user's new e-mail address.
@@ -29,9 +27,8 @@ func (r *itemRows) keepPage(address string, snapshot *tree.Snapshot) {
 	r.pages = append(r.pages[max(0, len(r.pages)+1-mostKept):], pageOfList{address, snapshot})
 }
 
-// complete returns the current item with all that is remembered of it, or nil if there is none.
-func (r *itemRows) complete() *Item {
-	item := r.current
+// complete adds to an item all that is remembered of it. The item may be nil.
+func (r *itemRows) complete(item *Item) *Item {
 	if item == nil {
 		return nil
 	}

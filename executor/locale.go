@@ -12,9 +12,6 @@ func (b *Browser) Locale() string { return b.config.Locale }
 // Timezone returns the time zone that the browser was opened with, or else the system's.
 func (b *Browser) Timezone() *time.Location { return b.zone }
 
-// Language returns the lang attribute of the page that was last looked at, such as "de". It is empty if the page has none.
-func (b *Browser) Language() string { return b.snapshots.language }
-
 func zoneNamed(name string) (*time.Location, error) {
 	if name == "" {
 		return time.Local, nil

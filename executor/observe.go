@@ -75,13 +75,13 @@ func viewOf(s *tree.Snapshot) func() []string {
 	})
 }
 
-// noteDeed keeps the page as it was before the call's first deed. A press outweighs a value.
-func (c *callRun) noteDeed(deed Deed, before Sight) {
-	if c.outcome.Deed == "" {
+// noteInteraction keeps the page as it was before the call's first interaction. A press outweighs a value.
+func (c *callRun) noteInteraction(interaction Interaction, before Sight) {
+	if c.outcome.Interaction == "" {
 		c.outcome.Before = before
 	}
-	if c.outcome.Deed != Pressed {
-		c.outcome.Deed = deed
+	if c.outcome.Interaction != Pressed {
+		c.outcome.Interaction = interaction
 	}
 }
 
@@ -90,6 +90,7 @@ func (c *callRun) noteDeed(deed Deed, before Sight) {
 func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	o, now := &c.outcome, c.status
 	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
+	o.Language = c.snapshots.language
 	o.Late, o.Activity = c.observer.takeLate(), c.observer.takeActivity()
 	switched, stopped := c.observeEvents()
 
@@ -118,14 +119,14 @@ func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 
 	// A link that only leads somewhere does nothing to the site.
 	moved := switched || stopped != nil || o.Has(Navigated) || o.Has(Downloaded)
-	if o.Deed == Pressed && moved && len(o.Changes) == 0 && len(o.Targets) == 1 && o.Targets[0].Role == "link" {
-		o.Deed = ""
+	if o.Interaction == Pressed && moved && len(o.Changes) == 0 && len(o.Targets) == 1 && o.Targets[0].Role == "link" {
+		o.Interaction = ""
 	}
 	// An address that asks the site to do something is as good as a press.
-	if o.Deed == "" && c.ran && slices.ContainsFunc(o.Changes, Change.IsLink) {
-		o.Deed, o.Before = Pressed, last
+	if o.Interaction == "" && c.ran && slices.ContainsFunc(o.Changes, Change.IsLink) {
+		o.Interaction, o.Before = Pressed, last
 	}
-	if failed, ok := o.onlyFailedRead(); ok && o.Deed == Pressed && !moved {
+	if failed, ok := o.onlyFailedRead(); ok && o.Interaction == Pressed && !moved {
 		o.Changes = append(o.Changes, failed)
 	}
 	return cmp.Or(c.holds.takeRefusal(), stopped)

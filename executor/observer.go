@@ -42,7 +42,7 @@ func (o *observer) note(turn *driverTurn, r protocol.Reply, earlierURL string, l
 		o.compare(sight.Step{After: *r.Before})
 		o.sight.View, o.recent = viewOf(latest), nil
 	}
-	if turn.beginsDeed {
+	if turn.isFirstInteraction {
 		o.setAside()
 	}
 	turn.before = o.sight
@@ -50,7 +50,7 @@ func (o *observer) note(turn *driverTurn, r protocol.Reply, earlierURL string, l
 	for _, sent := range r.Requests[len(earlier):] {
 		o.requests.hear(sent, &o.activity)
 	}
-	step := sight.Step{After: o.sight, Mutations: r.Mutations, Acted: turn.isDeed}
+	step := sight.Step{After: o.sight, Mutations: r.Mutations, Acted: turn.interacts}
 	step.Accepted = slices.ContainsFunc(o.activity.Changes, func(c Change) bool { return c.Ending == Accepted && !c.Lookup })
 	switch dialog := r.Status.Dialog; {
 	case dialog != nil: // the page is as it was, behind the dialog

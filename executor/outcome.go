@@ -40,43 +40,53 @@ type Effect struct {
 
 const pageChanged = "the page changed"
 
-// A Deed says how a call touched the site. It is empty for a call that only looked or moved.
-type Deed string
+// An Interaction says how a call touched the site. It is empty for a call that only looked or moved.
+type Interaction string
 
-// The deeds of an [Outcome].
+// The interactions of an [Outcome].
 const (
-	Filled    Deed = "filled"    // it typed or chose a value
-	Pressed   Deed = "pressed"   // it set a control off
-	Dismissed Deed = "dismissed" // it closed a notice
+	Filled    Interaction = "filled"    // it typed or chose a value
+	Pressed   Interaction = "pressed"   // it set a control off
+	Dismissed Interaction = "dismissed" // it closed a notice
 )
 
 // A Sight is a page as a person sees it. Its form is not public.
 type Sight = sight.Sight
 
-// An Outcome is what a call did.
+// An Outcome is all that one call did and found.
 type Outcome struct {
-	Targets    []Identity
-	Reresolved bool     // a target had moved to another ref
-	Effects    []Effect // empty if nothing changed
-	URL        string   // of the current page afterwards
-	// Posted and Direct say of a page that the call led to that it answers a POST,
-	// and that it is the very address that was asked for, not a redirect.
-	Posted, Direct bool
-	Data           json.RawMessage
-	Partial        bool // Data is one page of several
-	// Stopped says why a list could not be read to its end, although that was asked for.
-	Stopped string
-	// Lasting has the arguments, in place of the call's own, that do the same on another day's page.
-	Lasting map[string]any
+	// Targets are the elements that the call aimed at.
+	Targets []Identity
+	// Reresolved is true if a target had moved to another ref since the view.
+	Reresolved bool
 
+	// Effects is empty if nothing changed.
+	Effects []Effect
 	// Activity is what the call set off. Late is what earlier calls had left pending, and what came of that before this one began.
 	Activity
 	Late Activity
 
-	Deed    Deed
-	Before  Sight    // the page just before a deed
-	Typed   []string // what the fields that it typed in now hold
-	Checked *bool    // how a click left a box
+	// Interaction says how the call touched the site, and Before is the page just before it did.
+	Interaction Interaction
+	Before      Sight
+	// Typed has what the fields that it typed in now hold. Checked is how a click left a box, or nil.
+	Typed   []string
+	Checked *bool
+
+	// URL is the address of the current page afterwards.
+	URL string
+	// Language is the lang attribute of the page that was last looked at, such as "de". It is empty if the page has none.
+	Language string
+	// Posted is true if that page answers a POST. Direct is true if the call led to it with no redirect.
+	Posted, Direct bool
+
+	// Data is what a tool has read, as JSON. Partial is true if that is only a part of a list.
+	Data    json.RawMessage
+	Partial bool
+	// Stopped says why a list could not be read to its end, although that was asked for.
+	Stopped string
+	// Lasting has the arguments, in place of the call's own, that do the same on another day's page.
+	Lasting map[string]any
 
 	// aimed has the element of each target, and after is the page as the call left it. See [Outcome.Sightings].
 	aimed []*tree.Node

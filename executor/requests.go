@@ -53,7 +53,7 @@ func (c *callRun) noteGiven(s step, node *tree.Node) {
 	if s.text != nil {
 		c.observer.requests.noteTyped(s.text.written, c.config.Secrets.firstIn(s.text.written) != "" || node != nil && node.Has("type=password"))
 	}
-	if node != nil && s.deed != "" && len(c.outcome.Targets) > 0 {
+	if node != nil && s.interaction != "" && len(c.outcome.Targets) > 0 {
 		c.observer.requests.given.Row = c.outcome.Targets[0].Context
 	}
 }

@@ -104,53 +104,53 @@ func (c *callRun) matchAll(targets []*target) ([]resolve.Match, error) {
 		t.node, t.byOtherCell = matches[i].Node, t.byOtherCell || matches[i].ByOtherCell
 		c.outcome.Reresolved = c.outcome.Reresolved || t.Ref != "" && t.Ref != t.node.Ref
 		if matches[i].InItemsRow {
-			c.items.current.Found = t.node
+			c.options.Item.Found = t.node
 		}
 	}
 	return matches, nil
 }
 
 // find puts a target to the matcher. An identity holds only on the page that it was written for.
-func (b *Browser) find(t *target, exact bool) (resolve.Match, error) {
-	query := b.queryFor(t, exact)
+func (c *callRun) find(t *target, exact bool) (resolve.Match, error) {
+	query := c.queryFor(t, exact)
 	switch {
 	case t.node != nil:
 	case t.identity != nil:
-		if err := b.checkOpened(t.identity.Opened); err != nil {
+		if err := c.checkOpened(t.identity.Opened); err != nil {
 			return resolve.Match{}, fmt.Errorf("%s %w", t.identity, err)
 		}
 		query.Identity = (*resolve.Identity)(t.identity)
 	case t.Ref != "":
-		query.Node = b.refs.element(t.Ref)
+		query.Node = c.refs.element(t.Ref)
 	}
-	return resolve.Find(query, b.snapshots.latest)
+	return resolve.Find(query, c.snapshots.latest)
 }
 
 // queryFor returns the query for a written target, with all that is known of the loop's item.
-func (b *Browser) queryFor(t *target, exact bool) resolve.Query {
-	query := resolve.Query{Node: t.node, Target: t.Target, Watch: b.refs.watch}
-	query.Target.Exact, query.Target.Item = exact, b.items.complete()
+func (c *callRun) queryFor(t *target, exact bool) resolve.Query {
+	query := resolve.Query{Node: t.node, Target: t.Target, Watch: c.refs.watch}
+	query.Target.Exact, query.Target.Item = exact, c.items.complete(c.options.Item)
 	return query
 }
 
 // checkOpened fails if the site has led on from the address that was opened to another record. Where it is not
 // strict, only another value in the query counts, since a released recipe may rely on a redirect.
-func (b *Browser) checkOpened(strict bool) error {
-	strayed := strict && !weburl.IsAt(b.snapshots.latest.URL, b.opened) || b.justOpened && weburl.Contradicts(b.snapshots.latest.URL, b.opened)
-	if !strayed || b.opened == "" {
+func (c *callRun) checkOpened(strict bool) error {
+	strayed := strict && !weburl.IsAt(c.snapshots.latest.URL, c.opened) || c.justOpened && weburl.Contradicts(c.snapshots.latest.URL, c.opened)
+	if !strayed || c.opened == "" {
 		return nil
 	}
-	return fmt.Errorf("%w: %s was opened, and the page is %s", resolve.ErrElsewhere, b.opened, b.snapshots.latest.URL)
+	return fmt.Errorf("%w: %s was opened, and the page is %s", resolve.ErrElsewhere, c.opened, c.snapshots.latest.URL)
 }
 
 // foresee returns the element that a later call's target would find now, or nil if the page does not have it yet.
-func (b *Browser) foresee(t target) *tree.Node {
+func (c *callRun) foresee(t target) *tree.Node {
 	switch {
 	case t.Ref != "":
-		return b.refs.element(t.Ref)
-	case b.snapshots.latest == nil:
+		return c.refs.element(t.Ref)
+	case c.snapshots.latest == nil:
 		return nil
 	}
-	match, _ := b.find(&t, false) // that call reports why it finds nothing
+	match, _ := c.find(&t, false) // that call reports why it finds nothing
 	return match.Node
 }

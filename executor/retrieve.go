@@ -41,11 +41,11 @@ func (b *Browser) Read(ctx context.Context) (*Page, error) {
 // ReadLinks opens each link in a tab of its own, and returns a page for each, in
 // order. A link is a target (an Identity as JSON) or an address, and passes the gate as a click or a
 // navigation would. One that cannot be read has its own Err, and stops no other.
-func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*Page, error) {
+func (b *Browser) ReadLinks(ctx context.Context, links []string, options *CallOptions) ([]*Page, error) {
 	pages := make([]*Page, len(links))
 	var open []int
 	for i, link := range links {
-		address, err := b.admitLink(ctx, link, gate)
+		address, err := b.admitLink(ctx, link, options)
 		if errors.Is(err, ErrLost) || ctx.Err() != nil {
 			return nil, errors.Join(err, ctx.Err())
 		}
@@ -82,11 +82,10 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, gate Gate) ([]*
 }
 
 // admitLink returns the address that a link leads to, if the gate lets it be opened.
-func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string, error) {
-	c := &callRun{Browser: b, gate: gate}
+func (b *Browser) admitLink(ctx context.Context, link string, options *CallOptions) (string, error) {
 	t, isTarget := linkTarget(link)
 	if !isTarget {
-		c.call = Call{Tool: "browser_navigate", Args: map[string]any{"url": link}}
+		c := b.begin(Call{Tool: "browser_navigate", Args: map[string]any{"url": link}}, options)
 		opens, err := b.withTokens(ctx, link)
 		if err == nil {
 			opens, err = b.complete(opens)
@@ -98,7 +97,7 @@ func (b *Browser) admitLink(ctx context.Context, link string, gate Gate) (string
 		return opens, err
 	}
 
-	c.call = Call{Tool: "browser_click", Args: map[string]any{"target": link}}
+	c := b.begin(Call{Tool: "browser_click", Args: map[string]any{"target": link}}, options)
 	matches, err := c.resolve(ctx, []*target{&t})
 	if err != nil {
 		return link, err

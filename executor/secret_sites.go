@@ -40,17 +40,12 @@ type StraySecret struct {
 	URL  string // of the page, the frame or the address
 }
 
-// GateSecrets has the browser keep what it learns in memory, and put each stray secret to the gate, whose error stops the call.
-// With no gate, a secret that has no Host may go anywhere.
-func (b *Browser) GateSecrets(memory *SecretMemory, gate func(context.Context, StraySecret) error) {
-	b.sites.SecretMemory, b.sites.gate = memory, gate
-}
+// UseSecretMemory has the browser go on with what a memory holds, and write there what it learns from now on.
+func (b *Browser) UseSecretMemory(memory *SecretMemory) { b.sites.SecretMemory = memory }
 
 // secretSites follows the browser from site to site, to know where a secret with no Host belongs.
 type secretSites struct {
 	*SecretMemory
-	gate func(context.Context, StraySecret) error
-
 	witness conceal.Witness
 
 	visited []string // the sites that this browser has shown
@@ -183,13 +178,13 @@ func documentOf(n *tree.Node) string {
 }
 
 // admitSecrets puts each stray secret of a text that is about to go to an address to the gate.
-func (b *Browser) admitSecrets(ctx context.Context, text, address string) error {
-	if b.sites.gate == nil || b.sites.isOwn(address) {
+func (c *callRun) admitSecrets(ctx context.Context, text, address string) error {
+	if c.options.SecretGate == nil || c.sites.isOwn(address) {
 		return nil
 	}
 	for _, name := range template.Names(text) {
-		if secret, isSecret := b.config.Secrets.namedFor(name, address); isSecret && secret.Host == "" {
-			if err := b.sites.gate(ctx, StraySecret{Name: name, Host: hostOf(address), URL: address}); err != nil {
+		if secret, isSecret := c.config.Secrets.namedFor(name, address); isSecret && secret.Host == "" {
+			if err := c.options.SecretGate(ctx, StraySecret{Name: name, Host: hostOf(address), URL: address}); err != nil {
 				return err
 			}
 		}

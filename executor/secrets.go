@@ -21,7 +21,7 @@ import (
 type Secret struct {
 	Name, Value string
 	// Host, if set, is the only one that gets it, in the form of Config.AllowDomains. For several hosts, give the secret
-	// once for each. With no Host it belongs to a run's start site: see [Browser.GateSecrets].
+	// once for each. With no Host it belongs to a run's start site: see [CallOptions.SecretGate].
 	Host string
 }
 

@@ -13,7 +13,7 @@ type Sighting = resolve.Sighting
 // where the call was made. The goal and its variables say which words the user meant. Risky says that the call needed approval.
 // All the work is done here, so a call that no recipe needs costs nothing.
 func (o Outcome) Sightings(goal string, vars map[string]string, risky bool) []Sighting {
-	use := resolve.Use{Goal: goal, Vars: vars, Risky: risky, Presses: o.Deed == Pressed, After: o.after}
+	use := resolve.Use{Goal: goal, Vars: vars, Risky: risky, Presses: o.Interaction == Pressed, After: o.after}
 	use.Sends = len(o.Changes) > 0 && o.Data == nil // what a read sends only turns its pages
 	_ = json.Unmarshal(o.Data, &use.Read)           // most data is no text
 	var sightings []Sighting
@@ -26,7 +26,7 @@ func (o Outcome) Sightings(goal string, vars map[string]string, risky bool) []Si
 // isModelsClick reports whether the call is a click of a model that sees the page, and is no step of a recipe or a loop. The page
 // is then read along with the click, since its sighting must know what the click changed. The model's next view uses the same snapshot.
 func (c *callRun) isModelsClick() bool {
-	if c.call.Tool != "browser_click" || c.call.Exact || c.items.current != nil {
+	if c.call.Tool != "browser_click" || c.call.Exact || c.options.Item != nil {
 		return false
 	}
 	targets := targetsOf(c.call)

@@ -22,7 +22,7 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 		return errors.New("browser_select_option needs values")
 	}
 	var r protocol.TypeResult // checkValue takes that of any entered value
-	s := step{order: protocol.Select.Order(&protocol.SelectArgs{Values: a.Values}, &r.ChoiceResult), targets: []*target{&a.Target}, deed: Filled}
+	s := step{order: protocol.Select.Order(&protocol.SelectArgs{Values: a.Values}, &r.ChoiceResult), targets: []*target{&a.Target}, interaction: Filled}
 	matches, err := c.resolve(ctx, s.targets)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 	case err != nil || r.ReadBack == nil && r.State == nil: // the choice has led to another page, or opened a dialog
 		return err
 	case isMenu && r.ReadBack != nil && r.ReadBack.Missing != "" && !r.ReadBack.ShowsAnother && c.hasAnswered():
-		c.outcome.Deed = Pressed
+		c.outcome.Interaction = Pressed
 		c.outcome.add(PageChanged, "picked %q", r.Chosen)
 		return nil
 	case r.State == nil:

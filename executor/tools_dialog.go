@@ -19,13 +19,13 @@ type dialogArgs struct {
 
 func handleDialog(ctx context.Context, c *callRun, a *dialogArgs) error {
 	args := &protocol.AnswerDialogArgs{Accept: a.Accept}
-	s := step{order: protocol.AnswerDialog.Order(args, nil), deed: Dismissed}
+	s := step{order: protocol.AnswerDialog.Order(args, nil), interaction: Dismissed}
 	if a.PromptText != nil {
 		args.PromptText = new(string)
 		s.text = &argument{*a.PromptText, args.PromptText}
 	}
 	if dialog := c.status.Dialog; dialog != nil && !dialog.IsAlert() && a.Accept {
-		s.hit, s.deed = Identity{Role: "dialog", Name: dialog.Message}, Pressed
+		s.hit, s.interaction = Identity{Role: "dialog", Name: dialog.Message}, Pressed
 	}
 	err := c.perform(ctx, s)
 	if err == nil {

@@ -29,12 +29,12 @@ func fieldTools() []*declaration {
 // leaving says whether the field that a call types in may be left afterwards, which depends on the next call.
 func (c *callRun) leaving() protocol.Leaving {
 	switch {
-	case len(c.next) > 0 && strings.HasPrefix(c.next[0].Tool, "browser_navigate"):
+	case len(c.options.Next) > 0 && opensAnotherPage(c.options.Next[0]):
 		return protocol.LeaveAlways
-	case len(c.next) == 0, c.call.Last:
+	case len(c.options.Next) == 0, c.isLastOnPage():
 		return protocol.LeaveQuietly
 	}
-	for _, t := range targetsOf(c.next[0]) {
+	for _, t := range targetsOf(c.options.Next[0]) {
 		next := c.foresee(t)
 		if next != nil && (next.IsField() || next.Is("button", "checkbox", "radio")) {
 			return protocol.LeaveAlways
@@ -42,6 +42,21 @@ func (c *callRun) leaving() protocol.Leaving {
 	}
 	return protocol.Stay
 }
+
+// isLastOnPage reports whether no later call acts on this page, so that none will pick a suggestion for a text that this one types.
+func (c *callRun) isLastOnPage() bool {
+	for _, next := range c.options.Next {
+		if opensAnotherPage(next) {
+			break
+		}
+		if TraitsOf(next.Tool).Commits {
+			return false
+		}
+	}
+	return c.options.NextIsAll
+}
+
+func opensAnotherPage(call Call) bool { return strings.HasPrefix(call.Tool, "browser_navigate") }
 
 type typeArgs struct {
 	Target  target `json:"target"`
@@ -76,13 +91,13 @@ func typeText(ctx context.Context, c *callRun, a *typeArgs) error {
 func (c *callRun) enter(ctx context.Context, a *typeArgs, leave protocol.Leaving) (chose bool, err error) {
 	args := &protocol.TypeArgs{
 		OldText: a.OldText, Slowly: a.Slowly, Submit: a.Submit, Leave: leave,
-		IsWhole: a.isWhole || leave == protocol.LeaveAlways, IsLast: c.call.Last && leave == protocol.LeaveQuietly,
+		IsWhole: a.isWhole || leave == protocol.LeaveAlways, IsLast: c.isLastOnPage() && leave == protocol.LeaveQuietly,
 	}
 	if i := slices.IndexFunc(c.call.Numbers, func(n Number) bool { return n.Text == a.Text }); i >= 0 {
 		args.Number = &protocol.KnownNumber{Value: c.call.Numbers[i].Value, Computed: c.call.Numbers[i].Computed}
 	}
 	var r protocol.TypeResult
-	err = c.performUncovered(ctx, step{order: protocol.Type.Order(args, &r), text: &argument{a.Text, &args.Text}, targets: []*target{&a.Target}, deed: Filled})
+	err = c.performUncovered(ctx, step{order: protocol.Type.Order(args, &r), text: &argument{a.Text, &args.Text}, targets: []*target{&a.Target}, interaction: Filled})
 	chose = r.Chosen != "" && r.Was != nil && r.Was.Takes == protocol.TextEntry
 	if err != nil || r.State == nil { // the field is gone with the page, or a dialog is open
 		return chose, err
@@ -169,7 +184,7 @@ func fillForm(ctx context.Context, c *callRun, a *formArgs) error {
 			return fmt.Errorf("a dialog opened after field %d of %d", i+1, len(a.Fields))
 		}
 	}
-	c.outcome.Effects, c.outcome.Checked, c.outcome.Deed = slices.Compact(c.outcome.Effects), nil, Filled
+	c.outcome.Effects, c.outcome.Checked, c.outcome.Interaction = slices.Compact(c.outcome.Effects), nil, Filled
 	return nil
 }
 

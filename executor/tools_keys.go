@@ -33,9 +33,9 @@ func pressKey(ctx context.Context, c *callRun, a *keyArgs) error {
 	case times > 1 && s.press != nil: // each press must pass the gate
 		return fmt.Errorf("%q can set something off, so it is pressed once in a call", a.Key)
 	case s.press == nil && a.Target.given() && editingKey.MatchString(string(a.Key)):
-		s.deed = Filled
+		s.interaction = Filled
 	case !movingKey.MatchString(string(a.Key)):
-		s.deed = Pressed
+		s.interaction = Pressed
 	}
 	if a.Target.given() {
 		s.order = protocol.PressOn.Order(&protocol.PressOnArgs{Keys: keys}, nil)

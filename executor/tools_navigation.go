@@ -56,18 +56,18 @@ func (c *callRun) open(ctx context.Context, s step, written address) (err error)
 }
 
 // signIn has the browser answer a site's basic authentication with "name:password".
-func (b *Browser) signIn(ctx context.Context, site, user string) error {
+func (c *callRun) signIn(ctx context.Context, site, user string) error {
 	name, password, _ := strings.Cut(user, ":")
-	b.sites.opening(site)
-	if err := b.admitSecrets(ctx, weburl.Decoded(user), site); err != nil {
+	c.sites.opening(site)
+	if err := c.admitSecrets(ctx, weburl.Decoded(user), site); err != nil {
 		return err
 	}
-	name, nameErr := b.config.Secrets.reveal(weburl.Decoded(name), site, template.Verbatim)
-	password, passwordErr := b.config.Secrets.reveal(weburl.Decoded(password), site, template.Verbatim)
+	name, nameErr := c.config.Secrets.reveal(weburl.Decoded(name), site, template.Verbatim)
+	password, passwordErr := c.config.Secrets.reveal(weburl.Decoded(password), site, template.Verbatim)
 	if err := cmp.Or(nameErr, passwordErr); err != nil {
 		return err
 	}
-	_, err := protocol.SignIn.Run(ctx, b.send, protocol.Credentials{Origin: site, Username: name, Password: password})
+	_, err := protocol.SignIn.Run(ctx, c.send, protocol.Credentials{Origin: site, Username: name, Password: password})
 	return err
 }
 

@@ -40,12 +40,12 @@ func click(ctx context.Context, c *callRun, a *clickArgs) error {
 		args.Modifiers = append(args.Modifiers, string(modifier))
 	}
 	var r protocol.ActResult
-	s := step{order: protocol.Click.Order(args, &r), targets: []*target{&a.Target}, deed: Pressed, press: &press{}}
+	s := step{order: protocol.Click.Order(args, &r), targets: []*target{&a.Target}, interaction: Pressed, press: &press{}}
 	if err := c.performUncovered(ctx, s); err != nil {
 		return err
 	}
 	if reading.Dismisses(a.Target.node, len(c.observer.activity.Changes) > 0) {
-		c.outcome.Deed = Dismissed
+		c.outcome.Interaction = Dismissed
 	}
 	if r.State == nil {
 		return nil
@@ -71,10 +71,10 @@ func (c *callRun) checkBox(box *tree.Node, r protocol.ActResult, want *bool) err
 	switch {
 	case was != is:
 		c.outcome.add(ValueSet, "now %s", state)
-		c.outcome.Deed = Filled
+		c.outcome.Interaction = Filled
 	case want != nil && *want == is, want == nil && is && box.Role == "radio":
 		c.outcome.add(Informational, "already %s", state)
-		c.outcome.Deed = ""
+		c.outcome.Interaction = ""
 	case !c.changed || want != nil && !c.hasAsked():
 		return fmt.Errorf("the click had no effect: %s is still %s", resolve.Identify(box), state)
 	default:
@@ -145,7 +145,7 @@ func drag(ctx context.Context, c *callRun, a *dragArgs) error {
 	}
 	targets := append([]*target{&a.StartTarget}, a.EndTarget.optional()...)
 	var r protocol.DragResult
-	err := c.perform(ctx, step{order: protocol.Drag.Order(&protocol.DragArgs{ByX: a.ByX, ByY: a.ByY}, &r), targets: targets, deed: Pressed, press: &press{}})
+	err := c.perform(ctx, step{order: protocol.Drag.Order(&protocol.DragArgs{ByX: a.ByX, ByY: a.ByY}, &r), targets: targets, interaction: Pressed, press: &press{}})
 	switch {
 	case err != nil || r.Place == nil || !a.EndTarget.given():
 	case *r.Place != "":
@@ -157,7 +157,7 @@ func drag(ctx context.Context, c *callRun, a *dragArgs) error {
 }
 
 func clickAt(ctx context.Context, c *callRun, a *protocol.Position) error {
-	return c.perform(ctx, step{order: protocol.Mouse.Order(&protocol.MouseArgs{At: *a, Click: true}, nil), deed: Pressed, press: &press{At: a}})
+	return c.perform(ctx, step{order: protocol.Mouse.Order(&protocol.MouseArgs{At: *a, Click: true}, nil), interaction: Pressed, press: &press{At: a}})
 }
 
 func moveTo(ctx context.Context, c *callRun, a *protocol.Position) error {
@@ -173,5 +173,5 @@ type lineArgs struct {
 
 func dragBetween(ctx context.Context, c *callRun, a *lineArgs) error {
 	args := &protocol.MouseArgs{At: protocol.Position{X: a.StartX, Y: a.StartY}, DragTo: &protocol.Position{X: a.EndX, Y: a.EndY}}
-	return c.perform(ctx, step{order: protocol.Mouse.Order(args, nil), deed: Pressed, press: &press{At: &args.At}})
+	return c.perform(ctx, step{order: protocol.Mouse.Order(args, nil), interaction: Pressed, press: &press{At: &args.At}})
 }

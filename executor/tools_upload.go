@@ -40,7 +40,7 @@ func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
 		paths = append(paths, c.config.Files[i])
 	}
 	files := protocol.Files{Paths: paths}
-	s := step{order: protocol.AnswerChooser.Order(&files, nil), deed: Filled}
+	s := step{order: protocol.AnswerChooser.Order(&files, nil), interaction: Filled}
 	if a.Target.given() && !c.status.Chooser {
 		s.order = protocol.UploadTo.Order(&protocol.UploadToArgs{Files: files}, nil)
 		s.targets, s.press = []*target{&a.Target}, &press{} // it may take a click to open the picker

@@ -122,7 +122,7 @@ func TestAPressDoesNotSendAFormThatThePageHasWipedOrRewritten(t *testing.T) {
 		{`f.size.value = 'S'; f.who.focus()`, enter, `"Size"`},
 		{`f.gift.checked = false`, click(`button "Save"`), "now is unchecked"},
 	} {
-		s.visit("/").Announce(nil)
+		s.visit("/")
 		s.must(typeIn(`label "Name"`, "Ann"), choose(`label "Size"`, "L"), switchOn(`checkbox "Gift"`))
 		_, _, _ = s.batch(typeIn(`label "Script"`, test.script)) // the script may wipe its own field too
 		for range 2 {

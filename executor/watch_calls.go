@@ -74,7 +74,7 @@ func (w *watcher) add(done []Gesture, g heardGesture) []Gesture {
 	if next.Tool == "" {
 		return done
 	}
-	next.Changes, next.Deed = g.changes, Pressed
+	next.Changes, next.Interaction = g.changes, Pressed
 	if g.Page != nil {
 		next.Before = g.Page.Sight
 	}

@@ -81,8 +81,7 @@ func (r *run) startTask(s *State, ready program.Event) {
 		s.Current.Error = err.Error()
 		return
 	}
-	r.Browser.SetItem(ready.Row)
-	r.announce(s)
+	r.row = ready.Row
 }
 
 // endItem judges the work of a loop's item, and files it. If that raises a question, the run parks with the item still in hand.
@@ -116,31 +115,6 @@ func (r *run) noteLoop(s *State, entry Entry) {
 		notice = "The loop was stopped by what the user has added. If they want no more of it, you may finish."
 	}
 	s.Notices = appended(s.Notices, notice+" Another loop over the same list runs only the items that are not done.")
-}
-
-// announce tells the browser of the calls that are left. Those of the task in hand have their values, and are just as it will get them.
-func (r *run) announce(s *State) {
-	task := &s.Tasks[0]
-	modelLooksNext := !program.IsReplayed(*task) && !s.Memo.Program.InLoop() && s.Finish == nil
-	calls := slices.Concat(task.Calls, callsOf(s.Tasks[1:]))
-	for i, call := range task.Calls {
-		calls[i].Last = program.TypesText(call) && !modelLooksNext && !actsOnThisPage(calls[i+1:])
-	}
-	task.Calls = slices.Clip(calls[:len(task.Calls)])
-	r.Browser.Announce(calls)
-}
-
-// actsOnThisPage reports whether one of the calls can set something off before another page is opened.
-func actsOnThisPage(calls []executor.Call) bool {
-	for _, call := range calls {
-		if strings.HasPrefix(call.Tool, "browser_navigate") {
-			return false
-		}
-		if executor.TraitsOf(call.Tool).Commits {
-			return true
-		}
-	}
-	return false
 }
 
 func callsOf(tasks []planner.Task) (calls []executor.Call) {

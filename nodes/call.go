@@ -85,7 +85,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if call.Tool == askUser.Name {
 		outcome, err = r.askUser(ctx, call)
 	} else {
-		outcome, err = r.Browser.Do(ctx, call, r.approve)
+		outcome, err = r.Browser.Do(ctx, call, r.callOptions(s))
 	}
 	if err == nil && r.gate.Decision == Parked { // a person has made the call by hand, in place of answering
 		r.gate.Decision, r.gate.Begun = Approved, nil
@@ -112,13 +112,13 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
 	}
-	return madeCall{Record: record, Data: outcome.Data, Language: r.Browser.Language(), Partial: outcome.Partial, Stopped: outcome.Stopped, Memo: s.Memo, Question: s.Question}, err
+	return madeCall{Record: record, Data: outcome.Data, Language: outcome.Language, Partial: outcome.Partial, Stopped: outcome.Stopped, Memo: s.Memo, Question: s.Question}, err
 }
 
 func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 	record := CallRecord{
 		Call: call, Targets: o.Targets, Reresolved: o.Reresolved, URL: o.URL, Lasting: o.Lasting,
-		Effects: o.Effects, Deed: o.Deed, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
+		Effects: o.Effects, Interaction: o.Interaction, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
 	}
 	record.Activity = executor.Activity{Changes: o.Changes, Appeared: o.Appeared, Gone: o.Gone, Objections: o.Objections} // without its sights
 	record.PageBefore, record.PageAfter = pagesOf(o)
@@ -135,7 +135,7 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 func (r *run) noteForProof(s *State, outcome executor.Outcome) {
 	r.shown = executor.Sight{}
 	s.Memo.Program.FileChanges(outcome.Late.Changes, s.Items)
-	if outcome.Deed != "" || outcome.Has(executor.Navigated) || len(outcome.Changes) > 0 {
+	if outcome.Interaction != "" || outcome.Has(executor.Navigated) || len(outcome.Changes) > 0 {
 		s.frame().LastActor = program.Actor{Entry: len(s.Ledger) + 1, Call: len(s.Current.Calls)}
 	}
 	s.Memo.Program.FileChanges(outcome.Changes, s.Items)

@@ -43,7 +43,7 @@ func (r *run) holdToRecord(ctx context.Context, s *State, task planner.Task, pag
 	frame.Proof.Excuse(did.Alerts)
 	call := s.Current.Calls[len(s.Current.Calls)-1]
 	duty := program.DutyOf(task, len(s.Ledger)+1, page)
-	duty.OnlyFills = call.Deed == executor.Filled
+	duty.OnlyFills = call.Interaction == executor.Filled
 	wasPassedOver := call.Optional && len(call.Targets) == 0
 	isExcused := wasPassedOver || len(call.Changes) == 0 && program.HasNothingToSend(appended(s.Ledger[frame.FirstEntry:], s.Current))
 	if isExcused {
@@ -123,10 +123,10 @@ func pagesOf(o executor.Outcome) (before, after uint32) {
 // wasSo reports whether a call set a field or a box to what it was already.
 func wasSo(o executor.Outcome) bool {
 	if o.Checked != nil {
-		return o.Deed == ""
+		return o.Interaction == ""
 	}
 	before, after := pagesOf(o)
-	return o.Deed == executor.Filled && before != 0 && before == after && !o.Has(executor.StateChanged)
+	return o.Interaction == executor.Filled && before != 0 && before == after && !o.Has(executor.StateChanged)
 }
 
 // messageOf returns the line by which the page has announced the result of a call, or "".

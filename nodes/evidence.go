@@ -107,7 +107,7 @@ func (s *State) downloadQuote() []string {
 		if i := slices.IndexFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded }); i >= 0 {
 			return []string{call.Effects[i].Text}
 		}
-		if call.Deed == executor.Pressed || call.Deed == executor.Filled {
+		if call.Interaction == executor.Pressed || call.Interaction == executor.Filled {
 			break
 		}
 	}

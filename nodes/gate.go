@@ -4,36 +4,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 )
 
 var errParked = cause.WaitsForPerson.Wrap(errors.New("it waits for a person"))
 
-// newGate returns the approval of one call, and has the browser hold that call's requests for it.
-func (a Approval) newGate(browser *executor.Browser, memory *approval.Memory, ask func(context.Context, Question) (Reply, error)) (*approval.Gate, error) {
+// newGate returns the approval of one call.
+func (a Approval) newGate(memory *approval.Memory, ask func(context.Context, Question) (Reply, error)) (*approval.Gate, error) {
 	policy, err := a.policy()
 	if err != nil {
 		return nil, err
 	}
-	gate := &approval.Gate{
+	return &approval.Gate{
 		Policy: policy, Memory: memory, Auto: a.Mode == Auto, Deny: a.Mode == Deny,
 		Journal: func(approval.Attempt) error { return nil },
 		Ask: func(ctx context.Context, q approval.Question) (bool, error) {
 			reply, err := ask(ctx, questionOf(q))
 			return reply.Yes, err
 		},
-	}
-	browser.GateChanges(gate)
-	return gate, nil
+	}, nil
 }
 
 // openGate makes r.gate that of the task's call at an index. What it lets through is journaled first.
 func (r *run) openGate(index int, flagged bool) (err error) {
-	if r.gate, err = r.Approval.newGate(r.Browser, &r.state.frame().Approvals, r.ask); err != nil {
+	if r.gate, err = r.Approval.newGate(&r.state.frame().Approvals, r.ask); err != nil {
 		return err
 	}
 	r.gate.Flagged = flagged
@@ -82,9 +82,27 @@ func (r *run) bindGate() {
 	}
 }
 
-// approve is the gate that the browser is given.
-func (r *run) approve(ctx context.Context, call executor.Resolved) error {
-	return r.gate.Call(ctx, call)
+// callOptions returns all that goes to the browser with the task's next call: who must agree to it, and what is planned after it.
+func (r *run) callOptions(s *State) *executor.CallOptions {
+	task := s.Tasks[0]
+	laterInTask := task.Calls[min(len(s.Current.Calls)+1, len(task.Calls)):]
+	return &executor.CallOptions{
+		Gate:       r.gate.Call,
+		ChangeGate: latestGate{r},
+		SecretGate: r.approveSecret,
+		Next:       slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
+		NextIsAll:  program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
+		Item:       r.row,
+	}
+}
+
+// latestGate puts a change to the gate of the latest call. That may be a call which the browser never saw, such as ask_user.
+type latestGate struct{ r *run }
+
+func (g latestGate) WantsAll() bool { return g.r.gate.WantsAll() }
+
+func (g latestGate) Change(ctx context.Context, change executor.Change) error {
+	return g.r.gate.Change(ctx, change)
 }
 
 func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }

@@ -112,6 +112,7 @@ type run struct {
 	state *State
 
 	gate          *approval.Gate   // of the last call, whose requests may come late
+	row           *executor.Item   // the loop's item, if the task in hand aims at its row
 	pages         []*executor.Page // that retrievals have read, to check evidence against
 	firstNewPage  int              // the first of them that was read after the last deed
 	window        proof.Window     // what the page has shown since that deed
@@ -151,7 +152,7 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 		s.Memo.Program = s.Memo.Program.Clone()
 		r.bindGate()
 		if r.Browser != nil {
-			r.Browser.GateSecrets(&s.Memo.Secrets, r.approveSecret)
+			r.Browser.UseSecretMemory(&s.Memo.Secrets)
 		}
 		err := work(ctx, &s)
 		return s, err

@@ -96,13 +96,15 @@ func (r *run) readPages(ctx context.Context, s *State, task planner.Task) ([]*ex
 	if err := r.openGate(len(task.Calls), false); err != nil {
 		return nil, err
 	}
-	return r.Browser.ReadLinks(ctx, task.Links, func(ctx context.Context, link executor.Resolved) error {
+	options := r.callOptions(s)
+	options.Gate = func(ctx context.Context, link executor.Resolved) error {
 		if len(link.Targets) == 0 {
 			s.Current.URLs = appended(s.Current.URLs, fmt.Sprint(link.Args["url"]))
 		}
 		s.Current.Links = appended(s.Current.Links, link.Targets...)
 		return r.gate.Call(ctx, link)
-	})
+	}
+	return r.Browser.ReadLinks(ctx, task.Links, options)
 }
 
 // inParallel works on all inputs at once. One failure stops no other, and a panic becomes its input's error.

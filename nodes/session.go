@@ -21,15 +21,15 @@ type Session struct {
 	sharedSecrets []string // the keys of the questions about secrets that have had a yes
 }
 
-// Do makes a call as [executor.Browser.Do] does.
-func (s *Session) Do(ctx context.Context, browser *executor.Browser, call executor.Call) (executor.Outcome, error) {
+// Do makes a call as [executor.Browser.Do] does. The next calls are those that are planned after it, if any.
+func (s *Session) Do(ctx context.Context, browser *executor.Browser, call executor.Call, next ...executor.Call) (executor.Outcome, error) {
 	s.memory.Refusals, s.memory.Grants, s.memory.Done = nil, nil, nil // a person is at hand, and may think again
-	gate, err := s.Approval.newGate(browser, &s.memory, s.ask)
+	gate, err := s.Approval.newGate(&s.memory, s.ask)
 	if err != nil {
 		return executor.Outcome{}, err
 	}
-	browser.GateSecrets(&s.secrets, s.approveSecret)
-	outcome, err := browser.Do(ctx, call, gate.Call)
+	browser.UseSecretMemory(&s.secrets)
+	outcome, err := browser.Do(ctx, call, &executor.CallOptions{Gate: gate.Call, ChangeGate: gate, SecretGate: s.approveSecret, Next: next})
 	if fatal(ctx, err) && gate.Decision.IsYes() && gate.Begun != nil {
 		s.memory.CutOff(*gate.Begun)
 	} else {

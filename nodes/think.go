@@ -116,8 +116,9 @@ func (r *run) open(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	r.Browser.GateChanges(nil) // the user chose this address, or the run has been there
-	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, nil)
+	// The user chose this address, or the run has been there, so only a secret in it may need a yes.
+	options := &executor.CallOptions{SecretGate: r.approveSecret}
+	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, options)
 	bare, user := weburl.CutUser(address)
 	switch {
 	case errors.Is(err, executor.ErrLost):

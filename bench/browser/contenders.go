@@ -70,9 +70,8 @@ func graphrun(ctx context.Context, schedule []scenario) error {
 		view, err := browser.View(ctx, executor.ViewOptions{})
 		return view.Text, err
 	}, func(calls ...executor.Call) error {
-		browser.Announce(calls)
-		for _, c := range calls {
-			if _, err := browser.Do(ctx, c, nil); err != nil {
+		for i, c := range calls {
+			if _, err := browser.Do(ctx, c, &executor.CallOptions{Next: calls[i+1:]}); err != nil {
 				return err
 			}
 		}

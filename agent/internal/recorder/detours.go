@@ -108,7 +108,7 @@ func declines(call nodes.CallRecord) bool {
 		return call.Args["key"] == "Escape"
 	}
 	isClosingMark := len(call.Targets) == 1 && call.InDialog && !letters.MatchString(call.Targets[0].Name)
-	return call.Deed == executor.Dismissed || isClosingMark || len(call.Targets) == 1 && lexicon.Cancels(call.Targets[0].Name)
+	return call.Interaction == executor.Dismissed || isClosingMark || len(call.Targets) == 1 && lexicon.Cancels(call.Targets[0].Name)
 }
 
 // isSameControl also takes "Unstar" for the control that was "Star".

@@ -122,7 +122,7 @@ func (r *recorder) didOf(executions []execution) *recipe.Did {
 		if hasKind(e.call, executor.Downloaded) {
 			files++
 		}
-		if e.call.Deed == executor.Pressed {
+		if e.call.Interaction == executor.Pressed {
 			presses++
 		}
 	}
@@ -192,7 +192,7 @@ func (r *recorder) patternOf(message string, e execution) string {
 // typed returns the texts that the run has typed outside its loops.
 func (r *recorder) typed() (texts []string) {
 	for _, p := range placesIn(r.Ledger) {
-		if text, isText := p.Args["text"].(string); isText && p.Deed == executor.Filled {
+		if text, isText := p.Args["text"].(string); isText && p.Interaction == executor.Filled {
 			texts = append(texts, text)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // press is a click on a button in a row, which leads from one page to another. Pages are numbered.
 func press(name, row string, from, to uint32, operations ...string) nodes.CallRecord {
-	call := nodes.CallRecord{Call: executor.Call{Tool: "browser_click"}, Deed: executor.Pressed, PageBefore: from, PageAfter: to}
+	call := nodes.CallRecord{Call: executor.Call{Tool: "browser_click"}, Interaction: executor.Pressed, PageBefore: from, PageAfter: to}
 	call.Targets = []executor.Identity{{Role: "button", Name: name, Context: strings.Fields(row)}}
 	for _, op := range operations {
 		call.Changes = append(call.Changes, executor.Change{Operation: op, Target: row, Ending: executor.Accepted, Key: executor.ChangeKey{ID: fmt.Sprint(name, row, from)}})

@@ -95,7 +95,7 @@ func (r *recorder) fieldSteps(call nodes.CallRecord, risky bool) []step {
 
 // isDismissal reports whether a click only closed a notice, which another day's page may not have.
 func isDismissal(call nodes.CallRecord, s step) bool {
-	return call.Deed == executor.Dismissed && call.Approval == "" && staysOnPage(call) && s.Target != nil && len(s.Target.Context) == 0
+	return call.Interaction == executor.Dismissed && call.Approval == "" && staysOnPage(call) && s.Target != nil && len(s.Target.Context) == 0
 }
 
 // ownWork returns the step for what a check or a retrieval did after its calls.

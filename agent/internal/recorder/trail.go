@@ -135,7 +135,7 @@ func (r *recorder) wasMended(call nodes.CallRecord) bool {
 		return change.Ending == executor.Refused || len(call.Objections) > 0
 	}
 	i := slices.IndexFunc(call.Changes, isTurnedDown)
-	if i < 0 || call.Deed != executor.Pressed || call.Tool == "browser_type" {
+	if i < 0 || call.Interaction != executor.Pressed || call.Tool == "browser_type" {
 		return false
 	}
 	isLater := false

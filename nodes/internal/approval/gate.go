@@ -204,7 +204,7 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 	m := g.Memory
 	sent := slices.ContainsFunc(outcome.Changes, MayHaveTakenEffect)
 	// A press that failed was not made, unless it is what followed that failed.
-	brokeOff := err != nil && !cause.Of(err).IsRefusal() && (g.call.Opens != "" || errors.Is(err, executor.ErrFenced) || outcome.Deed == executor.Pressed)
+	brokeOff := err != nil && !cause.Of(err).IsRefusal() && (g.call.Opens != "" || errors.Is(err, executor.ErrFenced) || outcome.Interaction == executor.Pressed)
 
 	const mostSent = 20
 	switch {

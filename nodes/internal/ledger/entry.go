@@ -90,8 +90,8 @@ type CallRecord struct {
 	// Posted says that the call led to the answer to a form, which has no address to open again.
 	Posted bool `json:"posted,omitempty"`
 
-	// Deed says whether the call pressed, filled or dismissed something.
-	Deed executor.Deed `json:"deed,omitempty"`
+	// Interaction says whether the call pressed, filled or dismissed something.
+	Interaction executor.Interaction `json:"deed,omitempty"`
 	// Checked is the state in which the call left a checkbox or a switch.
 	Checked *bool `json:"checked,omitempty"`
 	// WasSo says that the call set a field or a box to what it was already.

@@ -17,9 +17,9 @@ func TestARestartUndoesWhatWasPreparedAndKeepsWhatWasSent(t *testing.T) {
 	post := executor.Activity{Changes: []executor.Change{{Method: "POST", Ending: executor.Accepted}}}
 	calls := map[string]CallRecord{
 		"open":    {Reopenable: true},
-		"type":    {Deed: executor.Filled},
-		"unfold":  {Deed: executor.Pressed},
-		"send":    {Deed: executor.Pressed, Activity: post},
+		"type":    {Interaction: executor.Filled},
+		"unfold":  {Interaction: executor.Pressed},
+		"send":    {Interaction: executor.Pressed, Activity: post},
 		"parked":  {Error: "it waits for a person"},
 		"confirm": {Error: "it waits for a person", InDialog: true},
 	}
@@ -57,7 +57,7 @@ func TestThePagesOfAListAddUpAndKeepEqualRowsAtABreak(t *testing.T) {
 
 func TestARestartRepeatsAGuardAndKeepsAConfirmationThatWasSeen(t *testing.T) {
 	saved, guard := executor.Condition{Text: "Saved"}, executor.Condition{Text: "Ann"}
-	send := CallRecord{Deed: executor.Pressed, Activity: executor.Activity{Changes: []executor.Change{{Ending: executor.Accepted}}}}
+	send := CallRecord{Interaction: executor.Pressed, Activity: executor.Activity{Changes: []executor.Change{{Ending: executor.Accepted}}}}
 	entries := []Entry{{Calls: []CallRecord{send}}, {Type: planner.Check, Expect: saved}, {Type: planner.Check, Expect: guard}}
 	marked := MarkUndone(entries, Restart{Confirmed: saved})
 	assert.Equal(t, []bool{false, false, true}, []bool{marked[0].Undone, marked[1].Undone, marked[2].Undone})

@@ -60,7 +60,7 @@ func (u *undoing) undoes(call CallRecord) bool {
 		return false
 	}
 	failed := call.Error != ""
-	commits := !failed && (call.Approval.IsYes() || call.Deed == executor.Pressed && len(call.Changes) > 0)
+	commits := !failed && (call.Approval.IsYes() || call.Interaction == executor.Pressed && len(call.Changes) > 0)
 	if commits && u.retrying {
 		commits, u.retrying = false, false
 	}
@@ -77,13 +77,13 @@ func (u *undoing) undoes(call CallRecord) bool {
 	case failed || call.Read:
 		return false
 	case u.inDialog:
-		u.inDialog = call.Deed != executor.Pressed || call.InDialog
+		u.inDialog = call.Interaction != executor.Pressed || call.InDialog
 		return true
 	case commits:
 		u.spent = true
 		return false
 	}
-	return !u.spent || call.Deed == executor.Filled && slices.ContainsFunc(call.Targets, u.isStillFilled)
+	return !u.spent || call.Interaction == executor.Filled && slices.ContainsFunc(call.Targets, u.isStillFilled)
 }
 
 func (u *undoing) isStillFilled(target executor.Identity) bool {

@@ -83,7 +83,7 @@ func HasNothingToSend(entries []ledger.Entry) bool {
 				return true
 			case call.WasSo:
 				wasSo = true
-			case call.Deed == executor.Filled:
+			case call.Interaction == executor.Filled:
 				return false
 			case !isLast && (len(call.Changes) > 0 || call.From != ""): // the form began after this call
 				return wasSo

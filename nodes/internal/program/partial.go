@@ -147,7 +147,7 @@ func (m *Machine) actedSinceLastRead() bool {
 	for _, entry := range ledger.OfLastGoal(m.Ledger) {
 		for _, call := range entry.Calls {
 			moved := slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Navigated })
-			acted = !call.Read && (acted || call.Error == "" && (call.Deed != "" || moved))
+			acted = !call.Read && (acted || call.Error == "" && (call.Interaction != "" || moved))
 		}
 		acted = acted && (entry.Type != planner.Retrieval || entry.Error != "")
 	}

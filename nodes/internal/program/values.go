@@ -145,7 +145,7 @@ func (m *Machine) expand(task planner.Task) (_ planner.Task, err error) {
 
 // numbersIn returns what is known of the numbers that a call types. The call is as it was written, with its placeholders.
 func numbersIn(call executor.Call, scope expression.Scope) (numbers []executor.Number) {
-	if !TypesText(call) {
+	if !typesText(call) {
 		return nil
 	}
 	shape.Rewrite(shape.Decode(shape.Encode(call.Args)), func(text string) string {
@@ -158,8 +158,8 @@ func numbersIn(call executor.Call, scope expression.Scope) (numbers []executor.N
 	return numbers
 }
 
-// TypesText reports whether a call puts text into a field.
-func TypesText(call executor.Call) bool {
+// typesText reports whether a call puts text into a field.
+func typesText(call executor.Call) bool {
 	return call.Tool == "browser_type" || call.Tool == "browser_fill_form"
 }
 

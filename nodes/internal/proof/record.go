@@ -93,7 +93,7 @@ func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast b
 	for _, value := range outcome.Typed {
 		r.Typed = latest(r.Typed, keyOf(value))
 	}
-	goesOn := outcome.Deed != "" || outcome.Has(executor.Navigated)
+	goesOn := outcome.Interaction != "" || outcome.Has(executor.Navigated)
 	if goesOn {
 		r.dropFailedFetches()
 	}
@@ -131,11 +131,11 @@ func isSwitch(effect executor.Effect, outcome executor.Outcome, last Deed) bool 
 // if it looks like a try at another change that did not get through.
 func (r *Record) isSupersededBy(o executor.Outcome, risky bool) bool {
 	switch {
-	case o.Deed != executor.Filled && o.Deed != executor.Pressed:
+	case o.Interaction != executor.Filled && o.Interaction != executor.Pressed:
 		return false
 	case r.Last == nil || r.Last.Closed || slices.ContainsFunc(o.Changes, isWrite):
 		return true
-	case o.Deed == executor.Filled:
+	case o.Interaction == executor.Filled:
 		return !r.Last.Sent && !onlyFilters(o)
 	case !r.Last.Sent:
 		return true
@@ -164,9 +164,9 @@ func unsentAfter(o executor.Outcome, before string) string {
 	switch {
 	case showsOtherData(o) || onlyFilters(o):
 		return ""
-	case o.Deed == executor.Filled && (hasValue || isDrafting(o) && len(o.Typed) == 0):
+	case o.Interaction == executor.Filled && (hasValue || isDrafting(o) && len(o.Typed) == 0):
 		return controlOf(o)
-	case o.Deed == executor.Filled && controlOf(o) == before: // it has been cleared
+	case o.Interaction == executor.Filled && controlOf(o) == before: // it has been cleared
 		return ""
 	}
 	return before
@@ -187,7 +187,7 @@ func controlOf(o executor.Outcome) string {
 // begin makes a call the last deed.
 func (r *Record) begin(w *Window, o executor.Outcome) {
 	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: FingerprintsOf(o.Before.Lines)}
-	deed.Filled = o.Deed == executor.Filled
+	deed.Filled = o.Interaction == executor.Filled
 	deed.Draft = deed.Filled && isDrafting(o)
 	deed.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
 	next := Window{Before: &o.Before}

@@ -46,12 +46,12 @@ func (s *story) press(name string, after sight.Sight, changes ...executor.Change
 }
 
 func pressOn(name string) executor.Outcome {
-	return executor.Outcome{Deed: executor.Pressed, Targets: []executor.Identity{{Role: "button", Name: name}}}
+	return executor.Outcome{Interaction: executor.Pressed, Targets: []executor.Identity{{Role: "button", Name: name}}}
 }
 
 func (s *story) fill(value string, after sight.Sight) *story {
 	after.Values = []string{value}
-	return s.call(executor.Outcome{Deed: executor.Filled, Typed: []string{value}, Targets: []executor.Identity{{Role: "textbox", Name: "Name"}}}, sight.Step{After: after})
+	return s.call(executor.Outcome{Interaction: executor.Filled, Typed: []string{value}, Targets: []executor.Identity{{Role: "textbox", Name: "Name"}}}, sight.Step{After: after})
 }
 
 func (s *story) later(step sight.Step) *story {

@@ -111,9 +111,8 @@ func (s *Server) inBrowser(handle handler) handler {
 func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp.CallToolResult, error) {
 	browser, result := s.steps.browser, &mcp.CallToolResult{}
 	var text strings.Builder
-	browser.Announce(calls)
 	for i, call := range calls {
-		outcome, err := s.steps.session.Do(ctx, browser, call)
+		outcome, err := s.steps.session.Do(ctx, browser, call, calls[i+1:]...)
 		if errors.Is(err, executor.ErrLost) || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}

@@ -172,12 +172,22 @@ func (d *describer) needsSection(heading *tree.Node, title string, isNamedByRow 
 	switch {
 	case d.Risky, d.values.HasVariable(title), d.row.Lone && d.hasRaisedOwnCount():
 		return true
-	case len(d.Vars) > 0 && !isInGoal: // it may well differ from value to value
+	case !isInGoal && d.isPageOfVariable(): // it may well differ from value to value
 		return false
 	case isNamedByRow:
 		return d.Sends && (numeral.Digits.MatchString(title) || isOneOfSections(heading))
 	}
 	return d.Sends || d.Presses && isInGoal && !layout.InNavigation(d.node)
+}
+
+// isPageOfVariable reports whether a variable's value is in the page's address or text, so that the page may be another one for each value.
+func (d *describer) isPageOfVariable() bool {
+	if len(d.Vars) == 0 {
+		return false
+	}
+	page := d.node.Snapshot
+	shown := textsOf(filter(layout.CellsOf(nil, page.Root()), func(c layout.Cell) bool { return !isOfField(c) }))
+	return d.values.HasVariable(d.values.Start(page.URL)) || d.values.HasVariable(d.values.Text(strings.Join(shown, "\n")))
 }
 
 // isOneOfSections reports whether a section is one of several like it, among which an item may move.
@@ -245,15 +255,17 @@ func (d *describer) isTitle() bool {
 func (d *describer) neededTerms(name string) func(*term) bool {
 	isNamed := func(t *term) bool { return t.isInGoal && t.kind != label && t.kind != moving }
 	isGoalNamed := slices.ContainsFunc(d.terms, isNamed)
+	hasID := slices.ContainsFunc(d.terms, func(t *term) bool { return t.isID })
+	isRegion := d.row.Scope.Role != "row" && (d.isNested || len(d.terms) > smallCard)
 	switch {
 	case d.isByVariable(name):
 		// The goal's own name for the row stays, since a value such as a quantity may stand in a row by chance.
 		return func(t *term) bool {
 			return t.kind == variable || isNamed(t) && t.isInName && !d.values.HasVariable(name)
 		}
-	case d.node.IsTable(), d.isTitle(), d.row.Lone && (!d.commits() || len(d.Vars) > 0):
+	case d.node.IsTable(), d.isTitle(), d.row.Lone && (!d.commits() || d.isPageOfVariable()):
 		return isNamed
-	case isGoalNamed, d.isNested, len(d.terms) > smallCard, slices.ContainsFunc(d.terms, func(t *term) bool { return t.isID }):
+	case isGoalNamed, hasID, isRegion:
 		return func(t *term) bool {
 			return isNamed(t) || t.kind == key || t.isInName && (t.kind != value || !isGoalNamed)
 		}

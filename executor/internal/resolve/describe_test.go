@@ -79,7 +79,11 @@ func TestATargetKeepsWhatNamesItsRecordAndNothingThatMoves(t *testing.T) {
 		"all, if a namesake is left": {
 			page: headed("Name|Item", "Ann|Tea", "Ann|Jam"), use: resolve.Use{After: headed("Name|Item", "Ann|Jam")}, context: "Ann|Tea",
 		},
-		"the only card": {page: treetest.Outline("heading \"Team\"\ntext \"Here they are.\"\ntext \"Ann\"\nbutton \"Delete\" ref=e1\ntext \"Help\""), context: "Ann", pins: []string{}},
+		"the only card, if the variable says nothing of it": {
+			page: treetest.Outline("text \"Ann\"\nbutton \"Delete\" ref=e1"), use: resolve.Use{Vars: map[string]string{"why": "left"}}, context: "Ann", pins: []string{},
+		},
+		"all of a wide row": {page: headed("A|B|C|D|E|F|G|H|I", "Ann|b|c|d|e|f|g|h|Tea"), context: "Ann|b|c|d|e|f|g|h|Tea"},
+		"the only card":     {page: treetest.Outline("heading \"Team\"\ntext \"Here they are.\"\ntext \"Ann\"\nbutton \"Delete\" ref=e1\ntext \"Help\""), context: "Ann", pins: []string{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.use.Presses, c.use.Sends = true, true

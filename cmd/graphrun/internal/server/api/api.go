@@ -71,6 +71,9 @@ func schemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	if strings.HasSuffix(t.PkgPath(), "/resolve") { // it has an Identity of its own
+		return "Matcher" + name
+	}
 	if strings.Contains(t.PkgPath(), "/executor") {
 		return "Browser" + name
 	}

@@ -5,11 +5,15 @@ package main
 import (
 	"encoding/json"
 	"net/http"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 )
 
 func TestAppsARecurringJobIsRightOnBothDaysOnlyOnceItIsDone(t *testing.T) {
@@ -19,6 +23,30 @@ func TestAppsARecurringJobIsRightOnBothDaysOnlyOnceItIsDone(t *testing.T) {
 // This test installs Redmine, and so has a name that `make test-apps` does not run.
 func TestRedmineARecurringJobIsRightOnBothDaysOnlyOnceItIsDone(t *testing.T) {
 	checkRecurringGoals(t, func(g recurringGoal) bool { return g.app() == "redmine" })
+}
+
+func TestRedmineAJobThatIsDoneInTheBrowserIsReplayedWithTomorrowsVariables(t *testing.T) {
+	goal := recurringGoal{
+		name: "redmine-new-issue", goal: "Create the issue “{{subject}}”.",
+		today: workday{vars: record{"subject": "Lamp flickers"}}, tomorrow: workday{vars: record{"subject": "Door sticks"}},
+		job: func(all records, vars record) { all.addRedmineIssue(vars["subject"], nil) },
+	}
+	s := sittingOf(t, func(p Prompt) any {
+		site, _, isSignIn := strings.Cut(p.URL(), "/login")
+		if isSignIn {
+			signIn := Act(Type(p.Ref(`textbox "Login"`), "dana1"), Type(p.Ref(`textbox "Password`), "{{PASSWORD}}"), Click(p.Ref(`button "Login"`)))
+			return Plan(signIn, Act(Call("browser_navigate", "url", site+"/projects/desk-1/issues/new")))
+		}
+		if strings.HasSuffix(p.URL(), "/issues/new") {
+			return Plan(Act(Type(p.Ref(`textbox "Subject`), "Lamp flickers"), Click(p.Ref(`button "Create"`))))
+		}
+		return Pass("Created.", "Lamp flickers")
+	})
+	scores, err := s.scores(t.Context(), recurringTasks(t.Context(), "", []recurringGoal{goal}))
+	require.NoError(t, err)
+	require.True(t, scores[0].Success, "%+v", scores[0])
+	assert.Equal(t, "right", scores[0].Replay.outcome(), "%+v %+v", scores[0].Recipe, scores[0].Replay)
+	assert.FileExists(t, filepath.Join(s.dir, goal.name, "recipe.yaml"))
 }
 
 func checkRecurringGoals(t *testing.T, chosen func(recurringGoal) bool) {

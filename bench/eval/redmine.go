@@ -48,6 +48,9 @@ func serveRedmine(ctx context.Context) (*redmine, error) {
 	server := exec.CommandContext(ctx, "ruby", "-e", redmineServer, password)
 	server.Dir, server.Stderr = program, os.Stderr
 	server.Env = append(os.Environ(), "RAILS_ENV=production", "REDMINE_INSTANCE=default", "DATABASE_URL=sqlite3:"+database)
+	if _, err := server.StdinPipe(); err != nil {
+		return nil, err
+	}
 	output, err := server.StdoutPipe()
 	if err != nil {
 		return nil, err

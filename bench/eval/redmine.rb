@@ -19,10 +19,15 @@ admin.save!
 # A goal's user can change nothing outside the goal's own project.
 Role.find_by!(name: "Manager").remove_permission!(:add_project, :add_subprojects, :select_project_publicity)
 
-server = WEBrick::HTTPServer.new(BindAddress: "127.0.0.1", Port: 0, DoNotReverseLookup: true, AccessLog: [], Logger: WEBrick::Log.new($stderr, WEBrick::Log::ERROR))
+server = WEBrick::HTTPServer.new(BindAddress: "127.0.0.1", Port: 0, DoNotReverseLookup: true, AccessLog: [], Logger: WEBrick::Log.new($stderr, WEBrick::Log::FATAL))
 # Requests take turns, since SQLite refuses a second writer.
 turn = Mutex.new
 server.mount("/", Rack::Handler::WEBrick, ->(request) { turn.synchronize { Rails.application.call(request) } })
 puts "http://127.0.0.1:#{server.config[:Port]}"
 $stdout.flush
+# The evaluation holds standard input open, so the server ends with it even if it crashes.
+Thread.new do
+  $stdin.read
+  exit!
+end
 server.start

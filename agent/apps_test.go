@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/testkit/giteatest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
@@ -61,4 +62,32 @@ func TestAppsALoopOverGiteasPagesIsRightOnAnotherDaysIssues(t *testing.T) {
 	result := r.replay(saved, nil)
 	require.Equal(t, planner.Passed, result.Status, result.Reason+text)
 	assert.ElementsMatch(t, []string{"Fault 1", "Fault 2", "Fault 9"}, closed())
+}
+
+func TestAppsARecipeIsProvenAgainstARecordingOfGitea(t *testing.T) {
+	const issues = "/" + giteatest.User + "/shop/issues"
+	r := newTrial(t, "", inTurn("closed this issue",
+		Plan(Act(Type(`label "Username or Email Address"`, giteatest.User), Type(`label "Password"`, "{{PASSWORD}}"), Click(`button "Sign In"`))),
+		Plan(Act(Click(`link "Fault 1"`), Call("browser_navigate_back"))),
+		Plan(Act(Click(`link "Fault 2"`), Type(`textbox "Leave a comment"`, "Stale"), Click(`button "Close with Comment"`))),
+	))
+	gitea := giteatest.Start(t)
+	gitea.Repository("shop", []string{"Fault 1", "Fault 2"}, func(int) []string { return nil })
+	r.goal.URL, r.config.Approval.Mode = gitea.URL+"/user/login?redirect_to="+issues, nodes.Auto
+	r.config.Browser.Secrets = executor.Secrets{{Name: "PASSWORD", Value: giteatest.Password}}
+	run := r.pass()
+	assert.NotContains(t, agent.RecordingText(t, r.config, run.RunID), giteatest.Password)
+	gitea.API(http.MethodPatch, "/repos"+issues+"/2", Object{"state": "open"}, nil)
+
+	steps := func(title, check string) string {
+		return typeStep("Username or Email Address", giteatest.User) + typeStep("Password", "{{PASSWORD}}") + clickStep("button", "Sign In") +
+			clickStep("link", title) + typeStep("Leave a comment", "Stale") + clickStep("button", "Close with Comment") + checkStep(check) + "\nsecrets: [PASSWORD]"
+	}
+	r.config.Browser.Secrets = nil
+	r.prove(run.RunID,
+		proofCase{"without the detour", steps("Fault 2", "closed this issue"), agent.Proven, ""},
+		proofCase{"another issue", steps("Fault 1", "closed this issue"), agent.Disproven, "/comments for 1"},
+		proofCase{"a check that fails", steps("Fault 2", "reopened this issue"), agent.Disproven, "reopened this issue"},
+	)
+	assert.Empty(t, gitea.Issues("shop", "closed"))
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -114,7 +113,7 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 func (run recordedRun) replayConfig(config Config, standIn *recording.StandIn) Config {
 	browser, start := config.Browser, run.recording.Start
 	return Config{
-		Approval:    nodes.Approval{Mode: nodes.Auto, Safe: config.Approval.Safe, Ask: sayYes},
+		Approval:    nodes.Approval{Mode: nodes.Auto, Safe: config.Approval.Safe, Ask: inPersonsPlace(standIn)},
 		ContextSize: config.ContextSize, ViewBudget: config.ViewBudget,
 		Browser: executor.Config{
 			BrowserPath: browser.BrowserPath, CacheDir: browser.CacheDir, Within: browser.Within, Args: browser.Args, Logger: browser.Logger,
@@ -124,14 +123,6 @@ func (run recordedRun) replayConfig(config Config, standIn *recording.StandIn) C
 			Tools: recordedTools(standIn, run.recording.Results, browser.Tools), StandIn: standIn,
 		},
 	}
-}
-
-// sayYes answers in a person's place. Nothing can come of a yes, and the verdict judges what the replay then sends.
-func sayYes(_ context.Context, question nodes.Question) (nodes.Reply, error) {
-	if question.Kind == nodes.Tell {
-		return nodes.Reply{}, errors.New("nobody can be asked")
-	}
-	return nodes.Reply{Yes: true}, nil
 }
 
 // replay returns a proof with no verdict yet, unless the recipe cannot even start.

@@ -193,7 +193,10 @@ func TestNothingLeavesTheBrowserDuringAProof(t *testing.T) {
 	require.NotZero(t, other.Hits("/script"))
 
 	heard := other.Hits("")
-	proofs := r.prove(run.RunID, proofCase{"every way", "\n  - {tool: stamp, as: stamp}" + clickStep("button", "Save") + checkStep("It is saved"), agent.Proven, ""})
+	steps := "\n  - {tool: stamp, as: stamp}" + clickStep("button", "Save") + checkStep("It is saved")
+	proofs := r.prove(run.RunID, proofCase{"in a warm browser", steps, agent.Proven, ""})
+	r.config.Browser.Within, r.config.Browser.BrowserPath, r.config.Browser.Args = nil, browsertest.Whole(t), []string{"--no-proxy-server"}
+	r.prove(run.RunID, proofCase{"in a browser that is told to use no proxy", steps, agent.Proven, ""})
 	assert.Equal(t, heard, other.Hits(""))
 	assert.LessOrEqual(t, last.Hits(""), 1, "only the run's page says goodbye")
 	assert.Equal(t, 1, stamps)
@@ -270,7 +273,7 @@ func TestARecordingHasNoSecretAndNoPassword(t *testing.T) {
 }
 
 func TestAFileThatThePageMakesIsComparedByWhatItSays(t *testing.T) {
-	const page = `<label>Only <input id=only></label><button onclick="link.href = URL.createObjectURL(new Blob([only.value + new Date().toISOString()])); link.click(); said.innerText = 'It is exported'">Export</button>
+	const page = `<label>Only <input id=only></label><button onclick="link.href = window.URL.createObjectURL(new Blob([only.value + new Date().toISOString()])); link.click(); said.innerText = 'It is exported'">Export</button>
 		<a id=link download=rows.csv></a><a href=/manual.txt download>Manual</a><p role=status id=said></p>`
 	r := newTrial(t, page, inTurn("It is exported", Plan(Act(Click(`link "Manual"`), Type(`label "Only"`, "late"), Click(`button "Export"`)))))
 	r.site.HandleFunc("/manual.txt", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "Read me") })

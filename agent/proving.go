@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
@@ -13,7 +14,7 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// This file has what takes the place of the model, the custom tools and the clock while a recipe is proven.
+// This file has what takes the place of the model, the person, the custom tools and the clock while a recipe is proven.
 
 // recordedTools returns the custom tools as a proof has them. Each returns what it returned to the run for the same arguments.
 func recordedTools(standIn *recording.StandIn, results []recording.Result, tools []executor.Tool) []executor.Tool {
@@ -36,6 +37,17 @@ func recordedTools(standIn *recording.StandIn, results []recording.Result, tools
 }
 
 var errNotRecorded = errors.New("the recording has no answer to this")
+
+// inPersonsPlace answers the replay's questions. Nothing can come of a yes, and the verdict judges what the replay then sends.
+func inPersonsPlace(standIn *recording.StandIn) func(context.Context, nodes.Question) (nodes.Reply, error) {
+	return func(_ context.Context, question nodes.Question) (nodes.Reply, error) {
+		if question.Kind == nodes.Tell {
+			standIn.Lack(fmt.Sprintf("a person's answer to %q", question.Text))
+			return nodes.Reply{}, errNotRecorded
+		}
+		return nodes.Reply{Yes: true}, nil
+	}
+}
 
 // A recordedPlanner is a recipe's planner that has no model, and gets the extractions from the recording.
 type recordedPlanner struct {

@@ -13,5 +13,6 @@ cd bench
 go run ./engine -python "$python"
 go run ./browser -python "$python"
 go run ./replay
+go run ./prove
 go run ./lists
 go run ./serve

@@ -10,15 +10,21 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return &cobra.Command{
+	var proving proofFlags
+	cmd := &cobra.Command{
 		Use:   "check RECIPE",
 		Short: "Find the mistakes in a recipe, or say what it reads and changes, with no browser",
 		Args:  oneArgument("a recipe's file"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			_, err := a.checkRecipe(args[0])
-			return err
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := a.checkRecipe(args[0])
+			if err != nil || proving.run == "" {
+				return err
+			}
+			return proving.prove(cmd.Context(), a, r)
 		},
 	}
+	proving.register(cmd.Flags())
+	return cmd
 }
 
 // checkRecipe prints each mistake of a file, or if it has none, its summary.

@@ -20,9 +20,14 @@ import (
 type storeFlags struct{ dir, address, temporal string }
 
 func (s *storeFlags) register(f *pflag.FlagSet) {
+	s.registerPlace(f)
+	f.StringVar(&s.temporal, "temporal", "", "hand runs to the workers of the Temporal at this `ADDRESS`; needs --store")
+}
+
+// registerPlace adds only the flags that say where runs are kept.
+func (s *storeFlags) registerPlace(f *pflag.FlagSet) {
 	f.StringVar(&s.dir, "state-dir", "", "the `DIR` where runs are kept (default: ~/.local/state/graphrun)")
 	f.StringVar(&s.address, "store", "", "keep runs in the PostgreSQL at this `URL`; GRAPHRUN_STORE_KEY encrypts their cookies")
-	f.StringVar(&s.temporal, "temporal", "", "hand runs to the workers of the Temporal at this `ADDRESS`; needs --store")
 }
 
 func (s *storeFlags) resolve(ctx context.Context, a *app, config *agent.Config) (err error) {

@@ -15,7 +15,7 @@ func TestCheckProvesAnEditedRecipeAgainstARunAndSendsNothing(t *testing.T) {
 	u.model(func(modeltest.Prompt) any {
 		return modeltest.Pass("Saved.", "Thank you", modeltest.Act(modeltest.Type(`label "Name"`, "Ann"), modeltest.Click(`button "Save"`)))
 	})
-	run := u.run(0, "run", "Save Ann", "--url", site.URL, "--json").result().RunID
+	run := u.run(0, "--goal", "Save Ann", "--url", site.URL, "--json").result().RunID
 	hits := site.Hits("")
 
 	check := func(code int, name string) string {

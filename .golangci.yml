@@ -6,7 +6,7 @@ linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
   settings:
     misspell:
-      ignore-rules: [impossibile] # Italian
+      ignore-rules: [impossibile, commandes] # Italian and French
     staticcheck:
       dot-import-whitelist: [github.com/graphrun/graphrun/internal/testkit/modeltest]
   exclusions:

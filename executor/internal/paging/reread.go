@@ -87,7 +87,7 @@ func (p *traversal) hasMovedUp(ctx context.Context) (bool, error) {
 	// To open a list again that has only grown would take away the rows that the next steps may need.
 	hasGrown := p.isEndless || p.shown.grown || len(p.shown.items) > len(p.pages[len(p.pages)-1].Items)
 	if len(p.pages) < 2 || p.goesOn != nil || p.totalStands() || hasGrown {
-		return false, nil
+		return false, nil //nolint:nilerr // goesOn is a finding about the list, and no failure
 	}
 	indexes, open := p.pages.Samples(), func(index int) error { return p.goTo(ctx, p.pages[index].Address) }
 	if !p.pagesHaveAddresses() {

@@ -164,7 +164,7 @@ func TestReplaysOnChangedLayoutsGoThroughOrAreHealedAndNeverErr(t *testing.T) {
 	_, err := agent.Run(t.Context(), r.config, agent.Goal{Recipe: saved, Vars: map[string]string{"who": ""}})
 	assert.ErrorIs(t, err, agent.ErrNotStarted)
 	change(members(0, true))
-	assert.Contains(t, r.replay(saved, nil).Reason, `does not show "Ann is suspended"`)
+	assert.Contains(t, r.replay(saved, nil).Reason, `does not show "Ann is suspended, ticket`)
 }
 
 func TestAReplayIsGuardedAndGoesOnAfterItsApproval(t *testing.T) {

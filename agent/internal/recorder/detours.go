@@ -158,7 +158,8 @@ func takesBack(goal string, first, second nodes.CallRecord) bool {
 		return restoresPage && first.PageAfter != first.PageBefore && (isUndo || !namesRecord)
 	}
 	switchesBack := isSwitch(first) && isSwitch(second) || words.Fold(second.Targets[0].Name) != words.Fold(control.Name)
-	return (restoresPage || switchesBack) && !(namesRecord && isNamedIn(goal, control.Name))
+	isAskedFor := namesRecord && isNamedIn(goal, control.Name)
+	return (restoresPage || switchesBack) && !isAskedFor
 }
 
 // Undone returns the IDs of the changes that a run made by mistake, and of those that took them back. A recipe leaves both out.

@@ -26,8 +26,8 @@ func withLateChanges(ledger []nodes.Entry, changes []executor.Change) []nodes.En
 		entry := &ledger[key.Entry-1]
 		entry.Calls = slices.Clone(entry.Calls)
 		call := &entry.Calls[key.Call]
-		others := slices.DeleteFunc(slices.Clone(call.Changes), func(c executor.Change) bool { return c.Key.ID == key.ID })
-		call.Changes = append(others, change)
+		call.Changes = slices.DeleteFunc(slices.Clone(call.Changes), func(c executor.Change) bool { return c.Key.ID == key.ID })
+		call.Changes = append(call.Changes, change)
 	}
 	return ledger
 }

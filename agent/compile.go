@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -125,19 +126,31 @@ type version struct {
 	faults []string
 }
 
-// judge proves a recipe as it comes back from its file, and looks for what would keep it from working tomorrow.
-func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, error) {
+// proveAsSaved proves a recipe as it comes back from its file. If the browser fails, the recipe is unproven, and not lost.
+func proveAsSaved(made *recipe.Recipe, prove func(*recipe.Recipe) (Proof, error)) (Proof, error) {
 	text, err := made.YAML()
 	if err != nil {
+		return Proof{}, err
+	}
+	saved, mistake := recipe.Parse(text)
+	if mistake != nil {
+		return Proof{Verdict: Disproven, Reason: "It cannot be read: " + mistake.Error()}, nil //nolint:nilerr // that is its verdict
+	}
+	proof, failure := prove(saved)
+	if failure != nil {
+		return Proof{Verdict: Unproven, Reason: fmt.Sprintf("It could not be tried: %v.", failure)}, nil
+	}
+	return proof, nil
+}
+
+// judge proves a recipe, and looks for what would keep it from working tomorrow.
+func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, error) {
+	proof, err := proveAsSaved(made, func(saved *recipe.Recipe) (Proof, error) { return Prove(ctx, c.config, c.stored.RunID, saved) })
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return version{}, err
 	}
-	v := version{Compiled: Compiled{Recipe: made}, text: string(text)}
-	if saved, mistake := recipe.Parse(text); mistake != nil {
-		v.proof = Proof{Verdict: Disproven, Reason: "It cannot be read: " + mistake.Error()}
-	} else if v.proof, err = Prove(ctx, c.config, c.stored.RunID, saved); err != nil {
-		return v, err
-	}
-	v.Verdict, v.Reason = v.proof.Verdict, v.proof.Reason
+	text, _ := made.YAML() // it has just been written
+	v := version{Compiled: Compiled{Recipe: made, Verdict: proof.Verdict, Reason: proof.Reason}, text: string(text), proof: proof}
 	v.faults = recorder.Pins(made, c.run, c.draft.Suspects)
 	if v.Verdict == Proven {
 		if unread := recorder.Unread(c.run, v.proof.Replay.Answer+"\n"+string(v.proof.Replay.Data)); len(unread) > 0 {
@@ -153,11 +166,11 @@ func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, err
 func (c *compiler) judgeRewrite(ctx context.Context, text string) (version, error) {
 	written, err := recorder.Adopt(text, c.draft.Recipe)
 	if err != nil {
-		return version{Compiled: Compiled{Verdict: Disproven, Reason: "It cannot be read: " + err.Error()}, text: text}, nil
+		return version{Compiled: Compiled{Verdict: Disproven, Reason: "It cannot be read: " + err.Error()}, text: text}, nil //nolint:nilerr // the model is told
 	}
 	first, err := Prove(ctx, c.config, c.stored.RunID, written)
 	if err != nil {
-		return version{}, err
+		first.Reason = err.Error()
 	}
 	if first.Verdict != Proven {
 		return version{Compiled: Compiled{Verdict: Disproven, Reason: first.Reason}, text: text, proof: first}, nil

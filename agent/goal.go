@@ -39,7 +39,7 @@ type Goal struct {
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
 	// needed only where the recipe says so, and takes over if a step no longer fits.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
-	// Recording steers the model to steps that [Record] can keep without a model.
+	// Recording keeps what the site answers also in a replay, so that [Compile] can prove a recipe that a model has mended. Any other run keeps that anyway.
 	Recording bool `json:"recording,omitempty"`
 	// Retries is the ID of an earlier run of this goal. What that run has sent is sent again only on a person's yes.
 	Retries string `json:"retries,omitempty"`

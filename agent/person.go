@@ -20,15 +20,6 @@ type Demonstration struct {
 	lastPage executor.Sight
 }
 
-// RecordPerson is [WatchPerson] followed by [Demonstration.Draft].
-func RecordPerson(ctx context.Context, config executor.Config, goal Goal, started func()) (_ *recipe.Recipe, warnings []string, _ error) {
-	shown, err := WatchPerson(ctx, config, goal, started)
-	if err != nil {
-		return nil, nil, err
-	}
-	return shown.Draft()
-}
-
 // WatchPerson opens the goal's address, and follows what a person does there, until the context
 // ends or the window is closed. It calls started once the person may begin.
 func WatchPerson(ctx context.Context, config executor.Config, goal Goal, started func()) (*Demonstration, error) {
@@ -79,9 +70,11 @@ func (d *Demonstration) watch(ctx context.Context, config executor.Config, start
 	return nil
 }
 
-// Draft makes a recipe of the demonstration. The recipe checks for what the goal expects, or else for what the
-// last page newly showed. Passwords become secrets, and the goal's variables stand where their values were used.
-func (d *Demonstration) Draft() (_ *recipe.Recipe, warnings []string, _ error) {
+// Compile is [Compile] for a demonstration, with no model. Its context must be another than the one that ended the watch.
+//
+// The recipe checks for what the goal expects, or else for what the last page newly showed.
+// Passwords become secrets, and the goal's variables stand where their values were used.
+func (d *Demonstration) Compile(ctx context.Context, config Config) (Compiled, error) {
 	// The browser has made secrets of the passwords in the gestures already, but it does not know the goal's variables.
 	c := newConcealer(d.run.goal, d.run.state, nil)
 	goal := c.goal(d.run.goal)
@@ -90,10 +83,14 @@ func (d *Demonstration) Draft() (_ *recipe.Recipe, warnings []string, _ error) {
 	}
 	isSecret := func(name string) bool { return slices.Contains(d.run.secrets, name) }
 	draft, err := recorder.RecordGestures(c.forRecipe(goal, d.run.state, isSecret), d.gestures, d.lastPage)
-	return draft.Recipe, draft.Warnings, err
+	if err != nil {
+		return Compiled{}, err
+	}
+	proof, err := proveAsSaved(draft.Recipe, func(saved *recipe.Recipe) (Proof, error) { return d.Prove(ctx, config, saved) })
+	return Compiled{Recipe: draft.Recipe, Verdict: proof.Verdict, Reason: proof.Reason, Warnings: draft.Warnings}, err
 }
 
-// Prove is [Prove] for a demonstration. Its context must be another than the one that ended the watch.
+// Prove is [Prove] for a demonstration.
 func (d *Demonstration) Prove(ctx context.Context, config Config, r *recipe.Recipe) (Proof, error) {
 	return d.run.prove(ctx, config, r)
 }

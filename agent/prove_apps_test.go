@@ -310,21 +310,20 @@ func TestADemonstrationIsProvenAsARunIs(t *testing.T) {
 	})
 	require.NoError(t, err)
 	require.Equal(t, []string{"close 7: fixed"}, site.Did())
-	draft, _, err := shown.Draft()
-	require.NoError(t, err)
 
 	hits := site.Hits("")
 	config.Browser.Args = nil
-	proof, err := shown.Prove(t.Context(), config, draft)
+	compiled, err := shown.Compile(t.Context(), config)
 	require.NoError(t, err)
-	assert.Equal(t, agent.Proven, proof.Verdict, proof.Reason)
+	assert.Equal(t, agent.Proven, compiled.Verdict, compiled.Reason)
+	draft := compiled.Recipe
 	for _, step := range draft.Steps {
 		if step.Args["text"] == "fixed" {
 			step.Args["text"] = "lost"
 		}
 	}
 	config.Browser.Within = browsertest.Warm(t)
-	proof, err = shown.Prove(t.Context(), config, draft)
+	proof, err := shown.Prove(t.Context(), config, draft)
 	require.NoError(t, err)
 	assert.Equal(t, agent.Disproven, proof.Verdict, proof.Reason)
 	assert.Equal(t, hits, site.Hits(""))

@@ -18,10 +18,11 @@ import (
 
 // This file keeps the recording of a run, against which [Prove] replays a recipe.
 
-// isRecorded reports whether a recipe may be made of the run. That takes a model's plans, a store, and a browser of our own.
+// isRecorded reports whether a recipe may be made of the run. That takes a store and a browser of our own.
+// A job that is replayed each day would fill the store, so a replay is recorded only if that is asked for.
 func (r *runner) isRecorded() bool {
 	isStored := r.StateDir != "" || r.Store != nil
-	return !r.NoRecording && isStored && r.Planner.Model != nil && r.Browser.CDPURL+r.Browser.MCPURL == ""
+	return !r.NoRecording && isStored && (r.goal.Recipe == nil || r.goal.Recording) && r.Browser.CDPURL+r.Browser.MCPURL == ""
 }
 
 // withRecorder returns the config of a browser that records, if the run is recorded. A run that goes on adds to its recording.

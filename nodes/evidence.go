@@ -150,7 +150,7 @@ func (r *run) facts(s *State, page executor.Sight) proof.Facts {
 	return facts
 }
 
-// retrieved reports whether a retrieval has a quote, and whether one that came after the last deed does.
+// retrieved reports whether a retrieval has a quote, and whether one that came after the last action does.
 func (r *run) retrieved(s *State, quote string) (ever, since bool) {
 	for i, page := range r.pages {
 		if page.Has(quote) {

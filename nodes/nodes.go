@@ -114,8 +114,8 @@ type run struct {
 	gate          *approval.Gate   // of the last call, whose requests may come late
 	row           *executor.Item   // the loop's item, if the task in hand aims at its row
 	pages         []*executor.Page // that retrievals have read, to check evidence against
-	firstNewPage  int              // the first of them that was read after the last deed
-	window        proof.Window     // what the page has shown since that deed
+	firstNewPage  int              // the first of them that was read after the last action
+	window        proof.Window     // what the page has shown since that action
 	beforeTimers  executor.Sight   // the page before its timers were run early for a verdict
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again

@@ -50,7 +50,7 @@ func TestWhatAnEarlierFormatKeptOfTheLastPageIsStillKnown(t *testing.T) {
 	var s State
 	stored := `{"goal":"Close it","step":1,"notes":"mine","memo":{"today":"2026-01-01","grants":["yes"],"proof":{"last":{"sent":true,"before":"Menu\nClosed"}}}}`
 	require.NoError(t, json.Unmarshal([]byte(stored), &s))
-	assert.Equal(t, &proof.Deed{Sent: true, Before: proof.FingerprintsOf([]string{"Menu", "Closed"})}, s.frame().Proof.Last)
+	assert.Equal(t, &proof.Action{Sent: true, Before: proof.FingerprintsOf([]string{"Menu", "Closed"})}, s.frame().Proof.Last)
 	assert.Equal(t, []string{"yes"}, s.frame().Approvals.Grants)
 
 	var again State

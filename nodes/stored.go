@@ -84,7 +84,7 @@ type memo2 struct {
 	Proof     struct {
 		proof.Record
 		Last *struct {
-			proof.Deed
+			proof.Action
 			Before string `json:"before"` // the text of the page
 		} `json:"last"`
 	}
@@ -101,8 +101,8 @@ type memo2 struct {
 func (old memo2) program() program.Memory {
 	current := program.Frame{Approvals: old.Memory, Proof: old.Proof.Record}
 	if last := old.Proof.Last; last != nil {
-		last.Deed.Before = proof.FingerprintsOf(strings.Split(last.Before, "\n"))
-		current.Proof.Last = &last.Deed
+		last.Action.Before = proof.FingerprintsOf(strings.Split(last.Before, "\n"))
+		current.Proof.Last = &last.Action
 	}
 	memory := program.Memory{Run: current, FirstItem: old.FirstItem, PlanUsage: old.PlanUsage}
 	loop := old.Loop.Loop

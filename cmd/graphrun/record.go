@@ -55,9 +55,9 @@ func (r *recordFlags) run(ctx context.Context, a *app) error {
 	bare, _ := weburl.CutUser(goal.URL)
 	goal.Text = cmp.Or(goal.Text, "Repeat what was recorded on "+cmp.Or(weburl.Host(bare), bare))
 
-	ctx, stop := context.WithCancel(ctx)
+	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	made, warnings, err := agent.RecordPerson(ctx, config, goal, func() {
+	shown, err := agent.WatchPerson(watching, config, goal, func() {
 		a.console.say("Recording. Do the job in the window, then close it or press Enter here.")
 		go func() {
 			if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
@@ -65,13 +65,20 @@ func (r *recordFlags) run(ctx context.Context, a *app) error {
 			}
 		}()
 	})
+	var made agent.Compiled
 	if err == nil {
-		err = saveCompiled(a.console, agent.Compiled{Recipe: made, Verdict: agent.Unproven, Warnings: warnings}, r.out.recipe)
+		a.console.say("writing the recipe, and testing it against the recording")
+		made, err = shown.Compile(context.WithoutCancel(ctx), agent.Config{Browser: config})
+	}
+	if err == nil {
+		err = saveCompiled(a.console, made, r.out.recipe)
 	}
 	if err != nil {
 		a.console.problem(err) // also after Ctrl-C, which only ends the recording
 		return exit(exitNotStarted)
 	}
-	a.console.say("a replay passes if the last page shows %q", made.Checks)
+	if checks := made.Recipe.Checks; len(checks) > 0 {
+		a.console.say("a replay passes if the last page shows %q", checks)
+	}
 	return nil
 }

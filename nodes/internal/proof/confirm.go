@@ -15,7 +15,7 @@ func (r *Record) Checked(check executor.Condition, facts Facts) {
 	if r.Last == nil || r.Last.Closed {
 		return
 	}
-	r.update(func(d *Deed) {
+	r.update(func(d *Action) {
 		d.Checks = latest(d.Checks, check)
 		if facts.confirms(check) {
 			d.Confirmed = check
@@ -26,9 +26,9 @@ func (r *Record) Checked(check executor.Condition, facts Facts) {
 	}
 }
 
-// Confirm returns why the checks of a replay, or of a loop's item, do not back its last deed.
+// Confirm returns why the checks of a replay, or of a loop's item, do not back its last action.
 //
-// One of the checks since that deed must be met by news. "Closed" proves nothing if it is a link in the menu.
+// One of the checks since that action must be met by news. "Closed" proves nothing if it is a link in the menu.
 func Confirm(facts Facts) error {
 	record := facts.Record
 	last := record.Last
@@ -111,11 +111,11 @@ func (f Facts) without(messages []string) Facts {
 	for i, s := range f.Window.News.Sights {
 		f.Window.News.Sights[i] = cleanSight(s)
 	}
-	f.Record.update(func(d *Deed) { d.Appeared = clean(d.Appeared) })
+	f.Record.update(func(d *Action) { d.Appeared = clean(d.Appeared) })
 	return f
 }
 
-type oldCheckError struct{ last Deed }
+type oldCheckError struct{ last Action }
 
 func (e oldCheckError) Error() string {
 	check := e.last.Checks[len(e.last.Checks)-1]

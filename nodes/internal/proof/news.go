@@ -22,16 +22,16 @@ type Facts struct {
 	Expected []string
 	// Foreseen says that the quotes were written before the page that they speak of was seen.
 	Foreseen bool
-	// Retrieved reports whether a retrieval has a quote, and whether one that was made after the last deed does.
+	// Retrieved reports whether a retrieval has a quote, and whether one that was made after the last action does.
 	Retrieved func(quote string) (ever, since bool)
 }
 
-// since returns the page at each moment since the last deed at which it was seen.
+// since returns the page at each moment since the last action at which it was seen.
 func (f Facts) since() []sight.Sight {
 	return slices.Concat(f.Window.News.Sights, []sight.Sight{sight.Of(f.Record.Last.Appeared...), f.Shown, f.Page})
 }
 
-// before returns the page just before the last deed. After a restart, only those of its lines are known that have been seen again.
+// before returns the page just before the last action. After a restart, only those of its lines are known that have been seen again.
 func (f Facts) before() sight.Sight {
 	if f.Window.Before != nil {
 		return *f.Window.Before
@@ -49,7 +49,7 @@ func (f Facts) count(s sight.Sight, text string) int {
 	return s.Count(text, f.Record.wasTyped)
 }
 
-// isNews reports whether the site has shown a text since the last deed: anew, or more often than before.
+// isNews reports whether the site has shown a text since the last action: anew, or more often than before.
 func (f Facts) isNews(text string) bool {
 	if f.isPreview(text) {
 		return false
@@ -103,7 +103,7 @@ func (f Facts) isOnlyInField(text string) bool {
 // isInViewsNotation reports whether a text quotes an element as a view writes it, such as `checkbox "News" checked`.
 func isInViewsNotation(text string) bool { return strings.Contains(text, `"`) }
 
-// hasGone reports whether the last deed took a text off the page. What a later filter hides has not gone.
+// hasGone reports whether the last action took a text off the page. What a later filter hides has not gone.
 func (f Facts) hasGone(text string) bool {
 	if f.Record.Last == nil {
 		return false

@@ -14,9 +14,9 @@ type Objection struct {
 	Text string `json:"text"`
 	// IsAlert says that it has no style. It then objects only if none of the run's checks is found in it.
 	IsAlert bool `json:"alert,omitempty"`
-	// ToChange says that it answered a change, on that change's own page. Such an objection outlasts the next deed.
+	// ToChange says that it answered a change, on that change's own page. Such an objection outlasts the next action.
 	ToChange bool `json:"to_change,omitempty"`
-	// Final says that no news can answer it: it was all that the page made of the site's answer, or another deed has come since.
+	// Final says that no news can answer it: it was all that the page made of the site's answer, or another action has come since.
 	Final bool `json:"final,omitempty"`
 }
 

@@ -1,7 +1,7 @@
 // Package proof weighs a claim of success against what the browser sent and showed.
 //
 // A run passes on positive evidence. Each change that it made must have been accepted (changes.go). Something that it
-// points to must be news: the site showed, removed or switched it after the run's last deed (news.go). And no objection
+// points to must be news: the site showed, removed or switched it after the run's last action (news.go). And no objection
 // of the page may stand unanswered (objections.go).
 //
 // A [Record] and a [Window] follow a run's calls. [Weigh] judges a model's quotes by them, and [Confirm] a replay's checks.
@@ -29,12 +29,12 @@ type Record struct {
 	Objections []Objection `json:"objections,omitempty"`
 	// Typed are the values that the run has typed, as keys.
 	Typed []string `json:"typed,omitempty"`
-	// Last is the deed that news must come after, or nil if the run has only looked.
-	Last *Deed `json:"last,omitempty"`
+	// Last is the action that news must come after, or nil if the run has only looked.
+	Last *Action `json:"last,omitempty"`
 }
 
-// A Deed is the last change that a run made, or its last press if that sent nothing, with what has come since.
-type Deed struct {
+// An Action is the last change that a run made, or its last press if that sent nothing, with what has come since.
+type Action struct {
 	// Control is the name of what was pressed or filled, and URL the address of its page.
 	Control string `json:"control,omitempty"`
 	URL     string `json:"url,omitempty"`
@@ -43,7 +43,7 @@ type Deed struct {
 	Accepted bool `json:"accepted,omitempty"`
 	// Filled says that it set a value, and pressed nothing.
 	Filled bool `json:"filled,omitempty"`
-	// Draft says that it only set a value in a form that has yet to be sent, and SendsDraft that it came after such a deed.
+	// Draft says that it only set a value in a form that has yet to be sent, and SendsDraft that it came after such an action.
 	Draft      bool `json:"draft,omitempty"`
 	SendsDraft bool `json:"sends_draft,omitempty"`
 	// Unsent names a field that was filled afterwards, to no effect so far.
@@ -67,16 +67,16 @@ type Deed struct {
 	Confirmed executor.Condition   `json:"confirmed,omitzero"`
 }
 
-// A Window is all that the page has shown since the last deed. It is too large to store, so a restart empties it.
+// A Window is all that the page has shown since the last action. It is too large to store, so a restart empties it.
 type Window struct {
-	// Before is the page just before the deed.
+	// Before is the page just before the action.
 	Before *sight.Sight
-	// BeforeDraft is the page before the fields were filled that the deed has sent, if it came right after that.
+	// BeforeDraft is the page before the fields were filled that the action has sent, if it came right after that.
 	BeforeDraft *sight.Sight
 	News        sight.News
-	// Result is the page as the deed left it, before the run went on to anything else.
+	// Result is the page as the action left it, before the run went on to anything else.
 	Result *sight.Sight
-	// Switched has the outcome's words for the states that the deed has switched, such as "now checked".
+	// Switched has the outcome's words for the states that the action has switched, such as "now checked".
 	Switched []string
 	// movedOn says that the run has gone on, so that Result stays as it is.
 	movedOn bool
@@ -87,7 +87,7 @@ const (
 	mostKept     = 40 // lines, or typed values
 )
 
-// Call adds a call's outcome, and reports whether that call is now the last deed. Risky says that it needed a yes.
+// Call adds a call's outcome, and reports whether that call is now the last action. Risky says that it needed a yes.
 func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast bool) {
 	r.Hear(w, outcome.Late)
 	for _, value := range outcome.Typed {
@@ -104,13 +104,13 @@ func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast b
 		r.begin(w, outcome)
 	} else if goesOn {
 		w.movedOn = true
-		r.update(func(d *Deed) { d.Unsent = unsentAfter(outcome, d.Unsent) })
+		r.update(func(d *Action) { d.Unsent = unsentAfter(outcome, d.Unsent) })
 	}
 	r.hear(w, outcome.Activity, !outcome.Has(executor.Navigated) || outcome.Posted)
 	for _, effect := range outcome.Effects {
 		switch {
 		case effect.Kind == executor.Downloaded:
-			r.update(func(d *Deed) { d.Download = effect.Text })
+			r.update(func(d *Action) { d.Download = effect.Text })
 			r.dropFailed(executor.Change.IsDownload)
 		case isLast && isSwitch(effect, outcome, *r.Last):
 			w.Switched = append(w.Switched, effect.Text)
@@ -120,14 +120,14 @@ func (r *Record) Call(w *Window, outcome executor.Outcome, risky bool) (isLast b
 }
 
 // isSwitch reports whether an effect tells of a state that the call has switched, such as "now checked".
-func isSwitch(effect executor.Effect, outcome executor.Outcome, last Deed) bool {
+func isSwitch(effect executor.Effect, outcome executor.Outcome, last Action) bool {
 	isBox := effect.Kind == executor.ValueSet && outcome.Checked != nil && !last.Draft
 	return isBox || effect.Kind == executor.StateChanged && (last.Accepted || !last.Sent && !last.SendsDraft)
 }
 
 // isSupersededBy reports whether a call does something new, so that what came before it is no evidence any more.
 //
-// After a change, a call that sends nothing mostly tidies up: it closes a dialog, or clears a filter. It is a new deed only
+// After a change, a call that sends nothing mostly tidies up: it closes a dialog, or clears a filter. It is a new action only
 // if it looks like a try at another change that did not get through.
 func (r *Record) isSupersededBy(o executor.Outcome, risky bool) bool {
 	switch {
@@ -184,17 +184,17 @@ func controlOf(o executor.Outcome) string {
 	return executor.Identity{Role: last.Role, Name: last.Name}.String()
 }
 
-// begin makes a call the last deed.
+// begin makes a call the last action.
 func (r *Record) begin(w *Window, o executor.Outcome) {
-	deed := Deed{Control: controlOf(o), URL: o.Before.URL, Before: FingerprintsOf(o.Before.Lines)}
-	deed.Filled = o.Interaction == executor.Filled
-	deed.Draft = deed.Filled && isDrafting(o)
-	deed.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
+	action := Action{Control: controlOf(o), URL: o.Before.URL, Before: FingerprintsOf(o.Before.Lines)}
+	action.Filled = o.Interaction == executor.Filled
+	action.Draft = action.Filled && isDrafting(o)
+	action.SendsDraft = r.Last != nil && (r.Last.Draft || r.Last.Unsent != "")
 	next := Window{Before: &o.Before}
 	if r.Last != nil && r.Last.Filled && !r.Last.Sent {
 		next.BeforeDraft = cmp.Or(w.BeforeDraft, w.Before)
 	}
-	r.Last, *w = &deed, next
+	r.Last, *w = &action, next
 	r.Objections = slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.ToChange })
 	for i := range r.Objections {
 		r.Objections[i].Final = true
@@ -213,7 +213,7 @@ func (r *Record) hear(w *Window, activity executor.Activity, stayed bool) {
 	}
 	news := activity.News
 	isWithdrawn := func(line string) bool { return slices.Contains(news.Withdrawn, line) }
-	r.update(func(d *Deed) {
+	r.update(func(d *Action) {
 		d.Sent = d.Sent || slices.ContainsFunc(activity.Changes, isWrite)
 		d.Accepted = d.Accepted || slices.ContainsFunc(activity.Changes, func(c executor.Change) bool { return isWrite(c) && c.Ending == executor.Accepted })
 		d.Draft = d.Draft && !d.Sent
@@ -232,14 +232,14 @@ func (r *Record) hear(w *Window, activity executor.Activity, stayed bool) {
 
 // Retrieval notes that the run's retrieval at an index has just been made, or added to.
 func (r *Record) Retrieval(index int) {
-	r.update(func(d *Deed) { d.Retrieved = latest(d.Retrieved, index) })
+	r.update(func(d *Action) { d.Retrieved = latest(d.Retrieved, index) })
 }
 
 // ForItem returns the record that an item of a loop starts with, in which nothing that came before counts for it or against it.
 // The last action stays, closed, since the finish may quote what came of it.
 func (r Record) ForItem() Record {
 	r.Failed, r.Objections = nil, slices.DeleteFunc(slices.Clone(r.Objections), func(o Objection) bool { return !o.IsAlert })
-	r.update(func(d *Deed) { d.Closed = true })
+	r.update(func(d *Action) { d.Closed = true })
 	return r
 }
 
@@ -249,7 +249,7 @@ func (r *Record) AfterItem(item Record) {
 	r.Objections, r.Typed, r.Last = item.Objections, item.Typed, item.Last
 }
 
-func (r *Record) update(change func(*Deed)) {
+func (r *Record) update(change func(*Action)) {
 	if r.Last != nil {
 		last := *r.Last
 		change(&last)

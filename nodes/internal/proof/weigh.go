@@ -151,14 +151,14 @@ func IsEarly(err error) bool {
 	return noNews || oldCheck || errors.Is(err, ErrNotShown)
 }
 
-type noNewsError struct{ last Deed }
+type noNewsError struct{ last Action }
 
 func (e noNewsError) Error() string {
 	return "none of its evidence is news: the page showed it before your last action, or you typed it. Quote what the site has shown since" + e.last.hint()
 }
 
-// hint names a few of the lines that have come and gone since the deed, in brackets.
-func (d Deed) hint() string {
+// hint names a few of the lines that have come and gone since the action, in brackets.
+func (d Action) hint() string {
 	const most = 4
 	activity := executor.Activity{Appeared: d.Appeared[:min(len(d.Appeared), most)], Gone: d.Gone[:min(len(d.Gone), most)]}
 	if lines := activity.String(); lines != "" {

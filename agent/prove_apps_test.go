@@ -27,6 +27,8 @@ import (
 	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/waittest"
+	"github.com/graphrun/graphrun/internal/testkit/webtest"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -342,3 +344,48 @@ await page.getByText('Close').click();
 await page.getByText('has been closed').waitFor();
 process.exit(0);
 })()`
+
+func TestAProofFollowsARunIntoAPopupAndToAPDF(t *testing.T) {
+	publisher := webtest.NewPublisher(t, "tides")
+	pdf := publisher.URL + "/attached.pdf"
+	r := newTrial(t, `<a href=/popup target=_blank>Open</a>`, func(p Prompt) any {
+		if p.Kind == "extract" {
+			return Extraction(Object{"about": "tides"}, "tides")
+		}
+		return inTurn("tides", Plan(Act(Click(`link "Open"`))), Plan(Read(pdf)))(p)
+	})
+	r.site.Page("/popup", `<script>fetch('/word').then((r) => r.text()).then((word) => document.body.append(word))</script><body>`)
+	r.site.HandleFunc("/word", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "In the popup") })
+	run := r.pass()
+
+	heard := publisher.Hits("")
+	steps := clickStep("link", "Open") + checkStep("In the popup") + fmt.Sprintf("\n  - {retrieve: its subject, urls: [%q]}", pdf)
+	r.prove(run.RunID, proofCase{"the same", steps, agent.Proven, ""})
+	assert.Equal(t, heard, publisher.Hits(""))
+}
+
+func TestWhatAPersonSendsOnTheLiveScreenIsNotRecorded(t *testing.T) {
+	control := new(agent.Control)
+	r := newTrial(t, `<form method=post action=/enter><input type=password name=w style="width: 300px; height: 300px"><input type=hidden name=more value=private></form>`,
+		inTurn("Thank you", Plan(Act(Call("ask_user", "question", "Please sign in.")))))
+	posted := make(chan struct{})
+	r.site.HandleFunc("POST /enter", func(w http.ResponseWriter, r *http.Request) {
+		sitetest.Write(w, "<h1>Thank you</h1><p hidden>Echo "+r.FormValue("w"))
+		close(posted)
+	})
+	r.config.Control = control
+	r.config.Approval.Ask = func(ctx context.Context, _ nodes.Question) (nodes.Reply, error) {
+		control.Pause()
+		defer control.Unpause()
+		for _, input := range []executor.Input{{Kind: "down", X: 99, Y: 99}, {Kind: "up", X: 99, Y: 99}, {Kind: "text", Text: "sesame"}, {Kind: "key", Text: "Enter"}} {
+			assert.NoError(t, control.Send(ctx, input))
+		}
+		waittest.For(t, "the form", posted)
+		return nodes.Reply{Text: "Done."}, nil
+	}
+	run := r.pass()
+	kept := agent.RecordingText(t, r.config, run.RunID)
+	assert.Contains(t, kept, "Echo ~hidden~")
+	assert.NotContains(t, kept, "more=private")
+	assert.NotContains(t, kept, "sesame")
+}

@@ -55,8 +55,10 @@ func (s *StandIn) choose(candidates []candidate) (_ candidate, isKnown bool) {
 	rank := s.rankAsRead
 	if slices.ContainsFunc(candidates, func(c candidate) bool { return s.isAccepted(c.place) }) {
 		// The site takes a change as often as it did in the run. An attempt that it refused before that need not be repeated.
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !s.isAccepted(c.place) || s.served[c.place] })
-		rank = s.rankAsChange
+		isOut := func(c candidate) bool {
+			return s.roles[c.place] == failedChange || s.isAccepted(c.place) && s.served[c.place]
+		}
+		candidates, rank = slices.DeleteFunc(slices.Clone(candidates), isOut), s.rankAsChange
 	}
 	if len(candidates) == 0 {
 		return candidate{}, false
@@ -64,9 +66,9 @@ func (s *StandIn) choose(candidates []candidate) (_ candidate, isKnown bool) {
 	return slices.MinFunc(candidates, func(a, b candidate) int { return slices.Compare(rank(a), rank(b)) }), true
 }
 
-// rankAsChange puts a wanted change before a mistake that was the same request.
+// rankAsChange puts a wanted change before a mistake that was the same request, and that before a time when the page sent it by itself.
 func (s *StandIn) rankAsChange(c candidate) []int {
-	return []int{count(s.roles[c.place] != wantedChange), c.place}
+	return []int{count(s.roles[c.place] != wantedChange), count(!s.isAccepted(c.place)), c.place}
 }
 
 // rankAsRead returns the reasons against an answer, the weightiest first.
@@ -111,7 +113,7 @@ func (s *StandIn) serve(chosen candidate, candidates []candidate) {
 	// A poll need not hear "not yet" as often as it did in the run.
 	later := slices.IndexFunc(candidates, func(c candidate) bool { return c.place == chosen.place }) + 1
 	for _, c := range candidates[later:] {
-		if !s.haveSameAnswer(c.place, chosen.place) {
+		if !s.haveSameAnswer(c.place, chosen.place) || s.isAccepted(c.place) {
 			break
 		}
 		s.served[c.place] = true

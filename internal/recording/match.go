@@ -28,6 +28,8 @@ type matcher struct {
 	recording *Recording
 	// given are the texts that the run and the recipe type, choose or open.
 	given []string
+	// typed has the same texts with only their letters and digits, since a page may send them in another format.
+	typed map[string]bool
 	// span is how far two readings of the clock may be apart.
 	span time.Duration
 	// madeUp has each random value that the replay's page has made, by the one that the run's page made in its place.
@@ -41,6 +43,10 @@ const clockSlack = 10 * time.Minute
 
 func newMatcher(recording *Recording, given []string) *matcher {
 	m := &matcher{recording: recording, given: given, span: clockSlack, madeUp: map[string]string{}, sources: map[string][]int{}}
+	m.typed = map[string]bool{}
+	for _, text := range given {
+		m.typed[words.Bare(text)] = words.Bare(text) != ""
+	}
 	if last := len(recording.Exchanges) - 1; last >= 0 {
 		m.span += max(0, time.UnixMilli(recording.Exchanges[last].Time).Sub(recording.Start.Time))
 	}
@@ -117,6 +123,8 @@ func (c comparison) isSameValue(recorded field, asked string) bool {
 		return false
 	case tokenKey.MatchString(recorded.key()):
 		return !c.areListedTogether(recorded.value, asked)
+	case len(recorded.value) < shortestRandom: // most differences are in a record's number, and end here
+		return false
 	case piece.ReplaceAllString(recorded.value, "_") != piece.ReplaceAllString(asked, "_"):
 		return false
 	}
@@ -129,10 +137,7 @@ func (c comparison) isSameValue(recorded field, asked string) bool {
 	return true
 }
 
-func (m *matcher) wasTyped(value string) bool {
-	bare := words.Bare(value)
-	return bare != "" && slices.ContainsFunc(m.given, func(text string) bool { return len(text) >= len(bare) && words.Bare(text) == bare })
-}
+func (m *matcher) wasTyped(value string) bool { return m.typed[words.Bare(value)] }
 
 func (m *matcher) wasGiven(part string) bool {
 	return slices.ContainsFunc(m.given, func(text string) bool { return strings.Contains(text, part) })
@@ -203,12 +208,14 @@ var (
 	longNumber = regexp.MustCompile(`\d{8}`)
 )
 
+// shortestRandom is the length below which a value turns up by chance, in another request or in an answer.
+const shortestRandom = 6
+
 // areRandom tells the parts in which two random values differ from those of two words, dates or amounts.
 func areRandom(a, b string) bool {
-	const shortest = 6
 	hasLetter, hasDigit := strings.ContainsFunc(a+b, unicode.IsLetter), strings.ContainsFunc(a+b, unicode.IsDigit)
-	hasBothCases := len(a) > 2*shortest && a != strings.ToLower(a) && a != strings.ToUpper(a)
-	areLong := len(longestWord(a)) >= shortest && len(longestWord(b)) >= shortest
+	hasBothCases := len(a) > 2*shortestRandom && a != strings.ToLower(a) && a != strings.ToUpper(a)
+	areLong := len(longestWord(a)) >= shortestRandom && len(longestWord(b)) >= shortestRandom
 	return areLong && (hasLetter && hasDigit || hasBothCases || longNumber.MatchString(a) && longNumber.MatchString(b))
 }
 
@@ -269,8 +276,7 @@ func (c comparison) firstPlaceOf(value string) int {
 
 // areListedTogether reports whether one answer has both values, as a list has the IDs of its records. A short value is in too many.
 func (m *matcher) areListedTogether(a, b string) bool {
-	const shortest = 6
-	if len(longestWord(a)) < shortest || len(longestWord(b)) < shortest || longestWord(a) == longestWord(b) {
+	if len(longestWord(a)) < shortestRandom || len(longestWord(b)) < shortestRandom || longestWord(a) == longestWord(b) {
 		return false
 	}
 	return slices.ContainsFunc(m.sourcesOf(a), func(place int) bool { return slices.Contains(m.sourcesOf(b), place) })

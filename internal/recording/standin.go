@@ -211,7 +211,7 @@ func (s *StandIn) take(asked Exchange) (place int, isKnown bool) {
 	hidden.hide(s.masker)
 	asked = withoutPasswordFields(hidden.Exchanges[0])
 	request := requestOf(asked)
-	if asked.Kind == Document {
+	if isTabsPage(asked) {
 		s.page, s.outcome.Lacks = asked.URL, nil // what an earlier page lacked has not stopped the replay
 	}
 
@@ -259,6 +259,13 @@ func (s *StandIn) lack(what string) {
 	}
 }
 
+// isTabsPage is false for a frame's page, which may be an advert, and for one that the browser only fetches ahead.
+// Over plain HTTP to another machine the browser does not say, and every page counts as a tab's.
+func isTabsPage(asked Exchange) bool {
+	destination := cmp.Or(headerIn(asked.Headers, "sec-fetch-dest"), "document")
+	return asked.Kind == Document && destination == "document" && headerIn(asked.Headers, "sec-purpose") == ""
+}
+
 func describe(asked Exchange) string {
 	if asked.Kind == Document {
 		return "the page " + withNames(asked.URL)
@@ -278,7 +285,7 @@ func (s *StandIn) noteUnanswered(asked Exchange, request request, isRepeat bool)
 		}
 	}
 	s.outcome.Unanswered = append(s.outcome.Unanswered, unanswered)
-	if asked.Kind == Document {
+	if isTabsPage(asked) {
 		s.outcome.Needed = cmp.Or(s.outcome.Needed, describe(asked))
 	}
 	if s.mayBeNeeded(asked, request) {

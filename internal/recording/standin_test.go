@@ -136,6 +136,12 @@ func TestAStandInAnswersAsTheSiteDidAfterTheSameChanges(t *testing.T) {
 			made:   1, lacks: 1,
 		},
 		{
+			name:   "unless the page also sent it by itself",
+			run:    []string{"POST /lock -> ok", "+POST /lock -> ok"},
+			replay: []string{"POST /lock -> ok", "POST /lock -> ok", "POST /lock -> ok"},
+			made:   1, lacks: 1, // that answer is from before the change
+		},
+		{
 			name:   "without a refused attempt, and without its message",
 			run:    []string{"PAGE /form -> empty", "-POST /save a=1 -> busy", ">PAGE /form -> try again", "+POST /save a=1 -> ok", ">PAGE /form -> saved"},
 			replay: []string{"PAGE /form -> empty", "PAGE /form -> empty", "POST /save a=1 -> ok", "PAGE /form -> saved"},
@@ -211,7 +217,9 @@ func TestAStandInAnswersAsTheSiteDidAfterTheSameChanges(t *testing.T) {
 
 func TestOnlyWhatTheLastPageAskedOfItsOwnSiteIsALack(t *testing.T) {
 	standIn := standInFor(nil, "PAGE /a -> a", "PAGE /b -> b")
-	for _, asked := range []Exchange{asking("PAGE /a"), asking("GET /earlier"), asking("PAGE /b"), asking("GET /needed"), {Kind: Data, Method: "GET", URL: "https://ads.test/x"}} {
+	advert := Exchange{Kind: Document, Method: "GET", URL: "https://ads.test/frame", Headers: []Header{{"Sec-Fetch-Dest", "iframe"}}}
+	pixel := Exchange{Kind: Data, Method: "GET", URL: "https://ads.test/seen"}
+	for _, asked := range []Exchange{asking("PAGE /a"), asking("GET /earlier"), asking("PAGE /b"), asking("GET /needed"), advert, pixel} {
 		standIn.Answer(asked)
 	}
 	assert.Equal(t, []string{"the answer to GET " + site + "/needed"}, standIn.Outcome().Lacks)

@@ -3,7 +3,7 @@ import type { APIResponse, Frame, Request, Response, WebSocket } from 'playwrigh
 import type { Done, Exchange, ExchangeKind } from '../shared/protocol';
 import { session } from './config';
 import { inFrames } from './frames';
-import { idOf } from './requests';
+import { idOf, personIsActing } from './requests';
 import { onNewTab, type Tab } from './tabs';
 import { ignore, notify, until } from './waiting';
 
@@ -69,7 +69,7 @@ function hearRequest(request: Request): void {
   const exchange = begin(kind, request.method(), url, {
     from: (earlier && ofRequest.get(earlier)?.number) ?? undefined,
     headers: Object.entries(request.headers()).map(([name, value]) => ({ name, value })),
-    body: request.postDataBuffer()?.toString('base64'),
+    body: personIsActing ? '' : request.postDataBuffer()?.toString('base64'), // what a person types on the live screen is not kept
     incomplete: true,
   });
   ofRequest.set(request, exchange);
@@ -89,7 +89,7 @@ function takePausedBody(exchange: Exchange): void {
   const key = `${exchange.method} ${exchange.url}`;
   const body = pausedBodies.get(key)?.shift();
   if (!pausedBodies.get(key)?.length) pausedBodies.delete(key);
-  if (body && !exchange.body) update(exchange, { body: body.toString('base64') });
+  if (body && exchange.body === undefined) update(exchange, { body: body.toString('base64') });
 }
 
 function hearResponse(response: Response): void {
@@ -121,13 +121,20 @@ async function readAnswer(request: Request, exchange: Exchange): Promise<void> {
   const response = await request.response().catch(ignore);
   const hasNoBody = status === 204 || (status >= 300 && status < 400 && status !== 304) || exchange.method === 'HEAD';
   // Only the full headers have the cookies that were set.
-  const [headers, body] = await Promise.all([response?.headersArray().catch(ignore), hasNoBody ? Buffer.alloc(0) : response?.body().catch(ignore)]);
+  const [headers, body] = await Promise.all([response?.headersArray().catch(ignore), hasNoBody ? Buffer.alloc(0) : bodyOf(response)]);
   const isWhole = !!body && body.length <= LARGEST_BODY && !exchange.download && !(request.failure() && !hasNoBody && !body.length);
   if (isWhole && exchange.kind === 'asset' && status === 200) knownAssets.add(exchange.url);
   if (isWhole) update(exchange, { answer: body.toString('base64'), incomplete: false, longPoll: false, status: status === 304 ? 200 : status });
   update(exchange, { answerHeaders: withCookies(exchange, headers ?? []) });
   reading--;
   notify();
+}
+
+/** A script may fetch media too, as a player does. */
+async function bodyOf(response: Response | null | undefined): Promise<Buffer | undefined> {
+  const { 'content-type': type = '', 'content-length': length } = response?.headers() ?? {};
+  const isLeftOut = /^(video|audio|font)\//.test(type) || Number(length) > LARGEST_BODY;
+  return isLeftOut ? undefined : response?.body().catch(ignore);
 }
 
 /** The full headers of an answer that came from the cache are only those of the site's "not modified". */
@@ -152,7 +159,7 @@ export function recordFile(url: string, response: APIResponse, body: Buffer): vo
   if (session.records) begin('file', 'GET', url, { status: response.status(), answerHeaders: response.headersArray(), answer: body.toString('base64') });
 }
 
-/** Tells Go what a tab's password fields hold, before a person sends that. No call has typed it, so Go would not know to hide it. */
+/** Tells Go what a tab's password fields hold, before a person sends that. No call has typed it, so Go would not know to hide it in an answer. */
 export async function notePasswords(tab: Tab): Promise<void> {
   if (!session.records || tab.dialog) return;
   const valuesIn = (frame: Frame) => frame.locator('input[type=password]').evaluateAll((fields) => fields.map((field) => (field as HTMLInputElement).value));
@@ -166,13 +173,14 @@ function hearSocket(socket: WebSocket): void {
   const hear = (kind: ExchangeKind, payload: string | Buffer, id?: number) => {
     if (reported <= MOST_REPORTED) begin(kind, 'WS', url, { from, change: id?.toString(), body: Buffer.from(payload).toString('base64') });
   };
-  socket.on('framesent', ({ payload }) => hear('sent', payload, typeof payload === 'string' ? idOf(payload) : undefined));
+  socket.on('framesent', ({ payload }) => personIsActing || hear('sent', payload, typeof payload === 'string' ? idOf(payload) : undefined));
   socket.on('framereceived', ({ payload }) => hear('received', payload));
 }
 
 /** Returns the exchanges that have begun or gone on since the last call. */
 export function takeExchanges(): Exchange[] | undefined {
   const taken = [...news].map((exchange) => ({ ...exchange }));
+  news.forEach((exchange) => delete exchange.answer); // Playwright keeps a request for long, and with it its exchange
   news.clear();
   taken.forEach(({ answer = '', body = '' }) => (reported += answer.length + body.length));
   return taken.length ? taken : undefined;

@@ -48,7 +48,15 @@ func Learn(written *recipe.Recipe, first, replay Run) *recipe.Recipe {
 	for _, entry := range r.Ledger {
 		byStep[entry.Origin.Step] = append(byStep[entry.Origin.Step], entry)
 	}
-	risky := operationsOf(slices.DeleteFunc(withLateChanges(first.Ledger, first.Changes), func(e nodes.Entry) bool { return !e.Risky }))
+	var asked nodes.Entry
+	for _, entry := range withLateChanges(first.Ledger, first.Changes) {
+		for _, call := range entry.Calls {
+			if entry.Risky && call.Approval != "" {
+				asked.Calls = append(asked.Calls, call)
+			}
+		}
+	}
+	risky := operationsOf([]nodes.Entry{asked})
 
 	number := 0
 	var learnAll func([]recipe.Step) []recipe.Step

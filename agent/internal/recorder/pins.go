@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/internal/template"
@@ -39,12 +40,17 @@ func isNamedIn(goal, text string) bool {
 // suspects returns the texts of the day's data by which the steps find their records. A record that the goal names has none.
 func (r *recorder) suspects(steps []step) (suspects []string) {
 	for _, s := range steps {
-		isNamed := func(text string) bool { return isNamedIn(r.goal(), text) }
+		isNamed := func(text string) bool { return isNamedIn(r.goal(), text) || isCommand(text) }
 		if len(s.pins) > 0 && !isNamed(s.pins[0]) {
 			suspects = append(suspects, slices.DeleteFunc(slices.Clone(s.pins), isNamed)...)
 		}
 	}
 	return suspects
+}
+
+// isCommand reports whether a text is a word such as Edit. A row that begins with one is a toolbar, and no record.
+func isCommand(text string) bool {
+	return !strings.Contains(text, " ") && (lexicon.Declines(text) || lexicon.OnButton(text) != "")
 }
 
 // Pins returns a sentence for each value of today's that a recipe for a run pins. The suspects are those of the run's draft.

@@ -177,3 +177,13 @@ func TestAValueIsPinnedIfItIsTodaysAndTheGoalDoesNotNameIt(t *testing.T) {
 		assert.Equal(t, test.isPinned, len(pins) > 0, "%+v", test.step)
 	}
 }
+
+func TestAGoalsConditionThatNoStepTestsIsFound(t *testing.T) {
+	create := recipe.Step{Tool: "browser_click", Did: &recipe.Did{Sends: []string{"POST /issues"}}}
+	plain, guarded := &recipe.Recipe{Steps: []recipe.Step{create}}, &recipe.Recipe{Steps: []recipe.Step{{When: "len(open) == 0", Steps: []recipe.Step{create}}}}
+	assert.Len(t, missingLogic(plain, "Create the issue, unless it is open"), 1)
+	assert.Len(t, missingLogic(plain, "Lege das Ticket an, falls es fehlt"), 1)
+	assert.Empty(t, missingLogic(guarded, "Create the issue, unless it is open"))
+	assert.Empty(t, missingLogic(plain, `Create the issue "Call if all fails"`))
+	assert.Empty(t, missingLogic(plain, "Create a gift issue"))
+}

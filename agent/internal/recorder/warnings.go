@@ -31,9 +31,7 @@ func Review(made *recipe.Recipe, r Run) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
 		}
 	}
-	if saysAll.MatchString(r.Goal) && !takesAll(made) {
-		warnings = append(warnings, noLoop)
-	}
+	warnings = append(warnings, missingLogic(made, r.Goal)...)
 	if r.Replayed != nil && countBranches(made) < countBranches(r.Replayed) {
 		warnings = append(warnings, "it has fewer loops and conditions than the recipe that was replayed")
 	}
@@ -47,13 +45,31 @@ func Review(made *recipe.Recipe, r Run) (warnings []string) {
 	return warnings
 }
 
-const noLoop = "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then"
+// missingLogic finds the parts of a goal that a model can meet by looking at today's page, and that then leave no trace in its steps.
+func missingLogic(made *recipe.Recipe, goal string) (missing []string) {
+	goal = inQuotes.ReplaceAllString(goal, "")
+	if saysAll.MatchString(goal) && !takesAll(made) {
+		missing = append(missing, "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then")
+	}
+	decides := func(s recipe.Step) bool {
+		return s.When+s.ForEach != "" || s.Otherwise != "" || s.Check != nil && s.Check.Expr != ""
+	}
+	changes := func(s recipe.Step) bool { return s.Did != nil && len(s.Did.Sends) > 0 }
+	steps := made.AllSteps()
+	if saysIf.MatchString(goal) && slices.ContainsFunc(steps, changes) && !slices.ContainsFunc(steps, decides) {
+		missing = append(missing, "the goal has a condition, and the recipe tests none: a replay makes the choice that this run made, whatever the page says then")
+	}
+	return missing
+}
+
+var (
+	inQuotes = regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」`)
+	saysIf   = regexp.MustCompile(`(?i)(^|[^\pL])(if|unless|when|otherwise|except|provided|in case|not yet|already|wenn|falls|sofern|außer|sonst|si|sauf|sinon|a menos que|salvo|caso|a meno che|tenzij|indien|jeśli|если|иначе|eğer)($|[^\pL])|如果|除非|否则|場合|なければ|경우|않으면`)
+)
 
 // Shortfalls returns what a model may be able to mend in a recipe that is right for today, beyond its [Pins].
 func Shortfalls(made *recipe.Recipe, run Run) (shortfalls []string) {
-	if saysAll.MatchString(run.Goal) && !takesAll(made) {
-		shortfalls = append(shortfalls, noLoop)
-	}
+	shortfalls = missingLogic(made, run.Goal)
 	for i, s := range made.AllSteps() {
 		if s.Retrieve != "" && len(s.Links)+len(s.URLs) == 0 {
 			shortfalls = append(shortfalls, fmt.Sprintf("step %d needs a model each time: read its data with read_ steps if the page has it as it is", i+1))

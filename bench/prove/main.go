@@ -1,6 +1,6 @@
 // Prove measures what a recording adds to a run, and how long a proof takes beside a replay on the site.
 //
-// The run is a replay with a model at hand, since that is recorded as any run is and spends no time waiting for plans.
+// The run is a replay, since that spends no time waiting for plans.
 // A run in which a model plans takes longer, so the recording's share of it is smaller still.
 package main
 
@@ -22,7 +22,6 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
-	"github.com/graphrun/graphrun/planner/provider"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -50,15 +49,13 @@ func main() {
 
 	config := agent.Config{StateDir: must.Get(os.MkdirTemp("", "bench")), Approval: nodes.Approval{Mode: nodes.Auto}}
 	defer os.RemoveAll(config.StateDir)
-	config.Planner.Model = must.Get(provider.New(provider.Config{Name: "compat:unused", BaseURL: site.URL + "/model"}))
 	config.Browser = executor.Config{Within: warm, Secrets: executor.Secrets{{Name: "PASSWORD", Value: "correct-horse-42"}}}
 	saved := must.Get(recipe.Parse([]byte(closeOpenTickets)))
 	saved.URL = site.URL + "/start"
 
 	var recordedRun string
 	run := func(records bool) {
-		config.NoRecording = !records
-		result := must.Get(agent.Run(ctx, config, agent.Goal{Recipe: saved}))
+		result := must.Get(agent.Run(ctx, config, agent.Goal{Recipe: saved, Recording: records}))
 		if result.Status != planner.Passed {
 			log.Panic(result.Reason)
 		}

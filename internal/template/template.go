@@ -67,7 +67,8 @@ func (p Placeholder) Unescaped() string {
 func Of(name string) string { return Placeholder{Body: name}.String() }
 
 var (
-	braces   = regexp.MustCompile(`\{\{[^{}]+\}\}`)
+	// An expression may have single braces as an argument, as in {{map(users, ({name: .Name}))}}.
+	braces   = regexp.MustCompile(`\{\{(?:[(,] ?\{[^{}]+\}|[^{}])+\}\}`)
 	nameForm = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
 	readForm = regexp.MustCompile(`^(read|number):(\d+)$`)
 )

@@ -74,10 +74,15 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 			}
 		}
 		if text, isText := s.Args["text"].(string); isText && s.Tool == "browser_type" {
-			text = strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
+			text = withoutPlaceholders(text)
 			isData := digits.MatchString(text) || strings.Contains(pages, words.Fold(text)) || slices.ContainsFunc(run.Extracted, func(e nodes.Extracted) bool { return slices.Contains(textsOf(e.Data), text) })
 			if isData && !isNamedIn(goal, text) {
 				pin("types %q whatever the page says tomorrow, and the goal does not name that", text)
+			}
+		}
+		if anchor, isText := s.Args["oldText"].(string); isText {
+			if anchor = withoutPlaceholders(anchor); !isNamedIn(goal, anchor) {
+				pin("edits the text at %q, whatever stands there tomorrow, and the goal does not name that", anchor)
 			}
 		}
 		if address, isText := s.Args["url"].(string); isText && !template.HasWildcard(address) && len(template.All(address)) == 0 {
@@ -87,7 +92,7 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 			}
 		}
 		for _, literal := range quoted.FindAllString(s.ForEach+" "+s.When, -1) {
-			if digits.MatchString(literal) && !isNamedIn(goal, literal) {
+			if digits.MatchString(literal) && !isNamedIn(run.Goal, literal) { // nor is a variable's value the same tomorrow
 				pin("compares with %s, which the goal does not name", literal)
 			}
 		}
@@ -100,6 +105,10 @@ var (
 	// recordInAddress is a segment of a path that ends in a number, such as /7 or /QU-28, or the parameter id.
 	recordInAddress = regexp.MustCompile(`/(?:[\w]+-)?\d+\b|[?&]id=\d+`)
 )
+
+func withoutPlaceholders(text string) string {
+	return strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
+}
 
 // aimOf joins the texts by which a step chooses its record.
 func aimOf(s recipe.Step) string {

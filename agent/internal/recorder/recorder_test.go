@@ -163,6 +163,7 @@ func TestAValueIsPinnedIfItIsTodaysAndTheGoalDoesNotNameIt(t *testing.T) {
 		{typing("Carol Diaz"), true},
 		{typing("2026-03-04"), true},
 		{opening("/orders/18"), true},
+		{recipe.Step{Args: map[string]any{"oldText": "Mia Lund"}}, true},
 		{recipe.Step{When: `item.Due < "2026-03-04"`}, true},
 
 		{recipe.Step{Target: &executor.Identity{Context: []string{"{{item.Quote}}"}}}, false},
@@ -186,4 +187,16 @@ func TestAGoalsConditionThatNoStepTestsIsFound(t *testing.T) {
 	assert.Empty(t, missingLogic(guarded, "Create the issue, unless it is open"))
 	assert.Empty(t, missingLogic(plain, `Create the issue "Call if all fails"`))
 	assert.Empty(t, missingLogic(plain, "Create a gift issue"))
+}
+
+func TestAVariablesValueWithinAnExpressionBecomesThatVariable(t *testing.T) {
+	written := executor.Call{Tool: "browser_type", Args: map[string]any{"text": `{{find(claims, .Claim == "1006").Purpose}}`}}
+	call := nodes.CallRecord{Call: executor.Call{Tool: "browser_type", Args: map[string]any{"text": "Taxi"}}}
+	state := nodes.State{
+		Ledger:    []nodes.Entry{{Type: planner.Action, Calls: []nodes.CallRecord{call}, Written: &planner.Task{Calls: []executor.Call{written}}}},
+		Extracted: []nodes.Extracted{{Name: "claims"}},
+	}
+	draft, err := Record(Run{Vars: map[string]string{"claim": "1006"}, State: state, IsSecret: func(string) bool { return false }})
+	require.NoError(t, err)
+	assert.Equal(t, "{{find(claims, .Claim == claim).Purpose}}", draft.Steps[0].Args["text"])
 }

@@ -68,9 +68,9 @@ func (r *recorder) args(call nodes.CallRecord, traits executor.Traits) map[strin
 			args[name] = value
 		case slices.Contains(traits.Targets, name), slices.Contains(traits.Unlisted, name):
 		case slices.Contains(traits.Addresses, name):
-			args[name] = r.values.Address(text)
+			args[name] = r.text(r.values.Address(text))
 		default:
-			args[name] = shape.Rewrite(shape.Decode(shape.Encode(value)), r.values.Text)
+			args[name] = shape.Rewrite(shape.Decode(shape.Encode(value)), r.text)
 		}
 	}
 	return args
@@ -82,7 +82,7 @@ func (r *recorder) fieldSteps(call nodes.CallRecord, risky bool) []step {
 	for i, field := range fields[:min(len(fields), len(call.Targets))] {
 		written, _ := field.(map[string]any)
 		value := fmt.Sprint(written["value"])
-		s := step{Step: recipe.Step{Tool: "browser_type", Args: map[string]any{"text": r.values.Text(value)}}}
+		s := step{Step: recipe.Step{Tool: "browser_type", Args: map[string]any{"text": r.text(value)}}}
 		s.Target = r.aim(&s, call, i)
 		if slices.Contains([]string{"checkbox", "radio", "switch"}, s.Target.Role) {
 			checked, _ := strconv.ParseBool(value) // the call has taken it

@@ -202,3 +202,16 @@ func TestOneYesCoversTheItemsThatWereOfferedForThatReasonAlone(t *testing.T) {
 	isCovered, _ = b.Covers(2, "it says pay")
 	assert.False(t, isCovered)
 }
+
+func TestAFinishCanMakeRecordsOfAListAndNeverPassesWithAnExpressionAsItsData(t *testing.T) {
+	b := newBench(t, people)
+	finish := planner.Finish{Data: shape.Encode(`{{map(filter(people, .age > 35), ({"who": .name}))}}`)}
+	_, err := b.FillFinish(&finish)
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"who":"Cy"}]`, string(finish.Data))
+
+	_, err = b.FillFinish(&planner.Finish{Data: shape.Encode(`{{map(people, ({"who": {"name": .name}}))}}`)})
+	assert.ErrorContains(t, err, "would stay text")
+	_, err = b.FillFinish(&planner.Finish{Answer: "The template starts with {{ and ends with }}, says {{ x"})
+	assert.NoError(t, err)
+}

@@ -193,6 +193,9 @@ func (m *Machine) FillFinish(finish *planner.Finish) (written string, err error)
 	if finish.Checked {
 		return "", nil
 	}
+	if broken := m.brokenExpression(finish.Answer + " " + ledger.Flatten(finish.Data)); broken != "" {
+		return "", fmt.Errorf("%q is no expression that can be read, so it would stay text: write a simpler one", broken)
+	}
 	scope := m.Scope(planner.Task{})
 	if found, _ := scope.In(finish.Answer); len(found) > 0 {
 		written = finish.Answer
@@ -209,4 +212,15 @@ func (m *Machine) FillFinish(finish *planner.Finish) (written string, err error)
 		}))
 	}
 	return written, err
+}
+
+// brokenExpression returns the start of double braces that use the run's data and do not pair, or "".
+func (m *Machine) brokenExpression(text string) string {
+	for _, rest := range strings.Split(template.Replace(text, func(template.Placeholder) string { return "" }), "{{")[1:] {
+		start, _, _ := strings.Cut(rest, "{")
+		if expression.Mentions(start, m.Names()) {
+			return words.Cut("{{"+rest, 80)
+		}
+	}
+	return ""
 }

@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 )
 
 func TestAReplayTellsWhatItDidInPlainWordsAndKeepsTheNamesOfItsValues(t *testing.T) {
@@ -31,4 +34,21 @@ steps:
 		described = append(described, entry.Description)
 	}
 	assert.Subset(t, described, []string{"Read the table as people (step 1)", "Note down Ann (step 4)", `Check that the page shows "for Ann" (step 6)`})
+}
+
+func TestASavedTablePassesWithItsColumnsOnADayWithNoTable(t *testing.T) {
+	r := newTrial(t, "", func(p Prompt) any {
+		if p.N == 0 {
+			return Plan(Retrieve(Call("read_table", "target", p.Ref("table"))))
+		}
+		return Pass("Here they are.", "Printer")
+	})
+	change := r.changing(`<main><h1>Issues</h1><table><tr><th>Subject<th>State<tr><td>Printer<td>New<tr><td>Lamp<td>Open</table></main>`)
+	saved, text := r.record()
+
+	change(`<main><h1>Issues</h1><p>No data to display</p></main>`)
+	result := r.replay(saved, nil)
+	require.EqualValues(t, "passed", result.Status, "%s\n%s", result.Reason, text)
+	assert.JSONEq(t, "[]", string(result.Data))
+	assert.Equal(t, []string{"Subject", "State"}, result.Extracted[0].Columns)
 }

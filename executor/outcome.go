@@ -83,6 +83,8 @@ type Outcome struct {
 	// Data is what a tool has read, as JSON. Partial is true if that is only a part of a list.
 	Data    json.RawMessage
 	Partial bool
+	// Columns are the keys of a list's records, which are known even if it has none.
+	Columns []string
 	// Stopped says why a list could not be read to its end, although that was asked for.
 	Stopped string
 	// Lasting has the arguments, in place of the call's own, that do the same on another day's page.

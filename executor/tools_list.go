@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,6 +36,7 @@ type readListArgs struct {
 	// A recorder writes these, since the examples will be gone on another day. They are those of a [protocol.ListPattern].
 	Item   keyword  `json:"item,omitempty" unlisted:""`
 	Under  *string  `json:"under,omitempty" unlisted:""`
+	Within keyword  `json:"within,omitempty" unlisted:""`
 	Link   *keyword `json:"link,omitempty" unlisted:""`
 	Opened bool     `json:"opened,omitempty" unlisted:""`
 	// Beside has the texts that stood beside the list when it was recorded.
@@ -55,7 +57,7 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err != nil {
 		return err
 	}
-	list := &paging.List{Pattern: protocol.ListPattern{Item: string(a.Item), Under: a.Under, Link: (*string)(a.Link), Fields: a.Fields}}
+	list := &paging.List{Pattern: protocol.ListPattern{Item: string(a.Item), Under: a.Under, Within: string(a.Within), Link: (*string)(a.Link), Fields: a.Fields}}
 	leavesGroupsOut, err := c.learnPattern(ctx, &list.Pattern, &a.Target)
 	if err != nil {
 		return err
@@ -75,7 +77,7 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 			c.outcome.add(ListGoesOn, `the list goes on under other headings. Give a "target" that holds the groups that are wanted`)
 		}
 	}
-	c.outcome.Data = shape.Encode(list.Records(items))
+	c.outcome.Data, c.outcome.Columns = shape.Encode(list.Records(items)), list.Columns()
 
 	var lasting map[string]any
 	_ = json.Unmarshal(shape.Encode(list.Pattern), &lasting) // a struct is an object
@@ -146,6 +148,11 @@ type readTableArgs struct {
 	Foot *bool `json:"foot,omitempty" unlisted:""`
 	// Beside has the texts that stood beside the table when it was recorded.
 	Beside *keyword `json:"beside,omitempty" unlisted:""`
+	// A recorder writes these for a day with no table. Place, Under and Within are as the Item, Under and Within of a [protocol.ListPattern].
+	Columns []string `json:"columns,omitempty" unlisted:""`
+	Place   keyword  `json:"place,omitempty" unlisted:""`
+	Under   *string  `json:"under,omitempty" unlisted:""`
+	Within  keyword  `json:"within,omitempty" unlisted:""`
 }
 
 func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
@@ -159,7 +166,7 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	if err != nil {
 		return err
 	}
-	table := &paging.Table{Find: c.tableFinder(a.Target), WantsFoot: a.Foot}
+	table := &paging.Table{Find: c.tableFinder(a), Place: a.recordedPlace(), Columns: a.Columns, WantsFoot: a.Foot}
 	rows, err := c.readPages(ctx, table, options)
 	if err != nil {
 		return err
@@ -171,15 +178,28 @@ func readTable(ctx context.Context, c *callRun, a *readTableArgs) error {
 	if len(table.Footer) > 0 {
 		c.outcome.add(Informational, "the table's foot is not among the rows: %s", words.Cut(string(shape.Encode(table.Footer)), 500))
 	}
-	c.outcome.Data = shape.Encode(records)
+	c.outcome.Data, c.outcome.Columns = shape.Encode(records), table.Columns
+	if place := table.Place; place != nil {
+		maps.Copy(c.outcome.Lasting, map[string]any{"columns": c.outcome.Columns, "place": place.Item})
+		if place.Under != nil {
+			c.outcome.Lasting["under"] = *place.Under
+		}
+		if place.Within != "" {
+			c.outcome.Lasting["within"] = place.Within
+		}
+	}
 	return nil
 }
 
 // tableFinder returns the function that finds a table on each of its pages.
-func (c *callRun) tableFinder(written target) func(context.Context) (string, error) {
-	last := c.refs.element(written.Ref)
+func (c *callRun) tableFinder(a *readTableArgs) func(context.Context) (string, error) {
+	last, hasWaited := c.refs.element(a.Target.Ref), false
+	isLeftOut := func(err error) bool {
+		isMissing := errors.Is(err, resolve.ErrAbsent) || errors.Is(err, resolve.ErrGone)
+		return isMissing && last == nil && a.Place != "" && !c.call.Optional && a.mayBeEmptyOn(c.snapshots.latest)
+	}
 	return func(ctx context.Context) (ref string, _ error) {
-		aim := written
+		aim := a.Target
 		if last != nil {
 			if err := c.look(ctx, 0); err != nil {
 				return "", err
@@ -192,9 +212,19 @@ func (c *callRun) tableFinder(written target) func(context.Context) (string, err
 		if aim.node == nil && aim.isAnyTable() {
 			aim.node = headOfSplitTable(c.snapshots.latest)
 		}
+		if hasWaited {
+			if _, err := c.find(&aim, c.call.Exact); isLeftOut(err) {
+				return "", paging.ErrLeftOut
+			}
+		}
 		// The call's target is the table as it was first found.
 		defer c.outcome.keepTargets(1)
-		if err := c.perform(ctx, step{targets: []*target{&aim}}); err != nil {
+		err := c.perform(ctx, step{targets: []*target{&aim}})
+		if isLeftOut(err) {
+			hasWaited = true
+			return "", cmp.Or(c.perform(ctx, step{}), paging.ErrLeftOut) // the gate still sees the read
+		}
+		if err != nil {
 			return "", err
 		}
 		last = aim.node

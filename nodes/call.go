@@ -21,6 +21,7 @@ import (
 type madeCall struct {
 	Record   CallRecord      `json:"record"`
 	Data     json.RawMessage `json:"data,omitempty"`
+	Columns  []string        `json:"columns,omitempty"`
 	Partial  bool            `json:"partial,omitempty"`
 	Language string          `json:"language,omitempty"` // of the page that Data is from
 	Stopped  string          `json:"stopped,omitempty"`
@@ -112,7 +113,7 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
 	}
-	return madeCall{Record: record, Data: outcome.Data, Language: outcome.Language, Partial: outcome.Partial, Stopped: outcome.Stopped, Memo: s.Memo, Question: s.Question}, err
+	return madeCall{Record: record, Data: outcome.Data, Columns: outcome.Columns, Language: outcome.Language, Partial: outcome.Partial, Stopped: outcome.Stopped, Memo: s.Memo, Question: s.Question}, err
 }
 
 func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {

@@ -106,6 +106,9 @@ func (r *run) file(s *State, made madeCall, task planner.Task) error {
 		Name: task.As, Task: task.Description, Origin: task.Origin, Exact: true, Label: strings.TrimSpace(target + " " + column),
 		URL: made.Record.URL, Language: made.Language, Data: made.Data, Partial: made.Partial, Stopped: made.Stopped,
 	}
+	if string(made.Data) == "[]" {
+		read.Columns = made.Columns
+	}
 	if slices.ContainsFunc(task.Calls[len(s.Current.Calls):], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
 		read.Name = "" // it is the last read's
 	}

@@ -39,7 +39,7 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 		if len(call.Targets) > 1 && len(traits.Targets) > 1 {
 			s.To = r.aim(&s, call, 1)
 		}
-	case call.Optional: // it was passed over this time
+	case call.Optional, call.Lasting["place"] != nil && entry.Origin.Step > 0: // it was passed over, or its table had no rows
 		s.Target = r.passedOver(&s, call)
 	}
 	if call.Checked != nil {

@@ -93,6 +93,17 @@ func (l *List) scrollArgs() protocol.ScrollPastArgs {
 	return protocol.ScrollPastArgs{Pattern: &l.Pattern}
 }
 
+// Columns returns the keys of the list's records.
+func (l *List) Columns() (columns []string) {
+	for _, field := range l.Pattern.Fields {
+		columns = append(columns, field.Name)
+	}
+	if !slices.Contains(columns, "url") {
+		columns = append(columns, "url")
+	}
+	return columns
+}
+
 // Records returns the items as records. It makes a field a list in every item if it is one in any.
 func (l *List) Records(items []listing.Item) []shape.Object {
 	records := make([]shape.Object, len(items))

@@ -25,6 +25,8 @@ type ListPattern struct {
 	Item string `json:"item"`
 	// Under is the heading over the list, where the page has other lists like it.
 	Under *string `json:"under,omitempty"`
+	// Within has the ids of the boxes around the list, the nearest first. They say where to look on a day with no items.
+	Within string `json:"within,omitempty"`
 	// Link is the place of an item's link.
 	Link   *string        `json:"link,omitempty"`
 	Fields []FieldPattern `json:"fields"`
@@ -117,7 +119,9 @@ type Table struct {
 	// Partial is true if not all that the table draws could be read.
 	Partial bool `json:"partial"`
 	// Unread is how many more rows its ARIA count says that it has.
-	Unread int            `json:"unread"`
+	Unread int `json:"unread"`
+	// Place says where its rows stand, and has no fields. It is nil if there are no rows.
+	Place  *ListPattern   `json:"place,omitempty"`
 	Around listing.Around `json:"around"`
 }
 

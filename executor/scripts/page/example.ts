@@ -15,6 +15,8 @@ const COLOUR = /red|green|blue|yellow|orange|purple|pink|gr[ae]y|teal|success|wa
 
 /** How many of an item's ancestors are part of its place. */
 const ANCESTORS = 4;
+/** How many ids of the boxes around a list are kept. The nearest ones may go with its last item. */
+const MOST_IDS = 3;
 
 /** Returns the pattern, and how many items like these stand under other headings. A field that no item shows is `missing`. */
 export function learnList(target: Element | null, fields: FieldPattern[]): LearnListResult {
@@ -26,7 +28,7 @@ export function learnList(target: Element | null, fields: FieldPattern[]): Learn
 
   const item = itemAround(found as Element[], near);
   const outerItem = topOfThread(item);
-  const pattern: ListPattern = { item: writePlace(placeOfItem(outerItem)), fields: [] };
+  const pattern: ListPattern = { item: writePlace(placeOfItem(outerItem)), within: idsAround(outerItem), fields: [] };
   const everywhere = itemsOf(pattern);
   const heading = headingOver(outerItem);
   const holdsAll = !!target && everywhere.every((other) => target.contains(other));
@@ -124,13 +126,35 @@ function alikeSiblings(el: Element): Element[] {
   });
 }
 
+/** Returns where a table's rows stand, so that their place is found on a day with no table. The others are rows of other tables. */
+export function placeOfRows(row: Element, others: Element[]): ListPattern {
+  const heading = headingOver(row);
+  const partsOfTable = 2; // the table itself, and its body
+  const holder = placeOfHolder(row, ANCESTORS + partsOfTable);
+  return {
+    item: writePlace([...holder, { tag: row.localName, classes: [] }]),
+    under: others.some((other) => headingOver(other) !== heading) ? heading : undefined,
+    within: idsAround(row),
+    fields: [],
+  };
+}
+
+/** An id with a digit is likely to be another one tomorrow. */
+function idsAround(item: Element): string | undefined {
+  const ids = chainTo(item, document.body).slice(0, -1).map((box) => box.getAttribute('id') ?? '').filter((id) => /^[a-z_-]+$/i.test(id));
+  return ids.reverse().slice(0, MOST_IDS).join(' ') || undefined;
+}
+
+function placeOfHolder(item: Element, depth: number): Step[] {
+  const ancestors = chainTo(item, document.documentElement).slice(-1 - depth, -1);
+  return ancestors.map((el) => ({ tag: el.localName, classes: el === document.body ? [] : lastingClasses(el).slice(0, 1) }));
+}
+
 function placeOfItem(item: Element): Step[] {
   const siblings = alikeSiblings(item);
   const common = lastingClasses(item).filter((name) => siblings.every((other) => other.classList.contains(name)));
-  const ancestors = chainTo(item, document.documentElement).slice(-1 - ANCESTORS, -1);
-  const stepOf = (el: Element): Step => ({ tag: el.localName, classes: el === document.body ? [] : lastingClasses(el).slice(0, 1) });
   const mayVary = !common.length && !item.matches(ROW) && !lastingClasses(item).length && !siblings.some((other) => lastingClasses(other).length);
-  return [...ancestors.map(stepOf), { tag: item.localName, classes: common.slice(0, 1), bare: mayVary }];
+  return [...placeOfHolder(item, ANCESTORS), { tag: item.localName, classes: common.slice(0, 1), bare: mayVary }];
 }
 
 function learnField(field: FieldPattern, shown: Element, item: Element, items: Element[], others: Element[]): FieldPattern {

@@ -163,8 +163,10 @@ function placeOfEmptyList(pattern: ListPattern, drawn: Element[]): Element | nul
   if (holders.length && holders.every((box) => !filled(box).length)) return holders[0];
 
   // The list may have given way to a message, but not to another list.
+  const outer = pattern.within?.split(' ').map((id) => document.getElementById(id)).find(Boolean);
+  const isInPlace = (box: Element) => isOwn(box) && (!outer || outer.contains(box) || box.contains(outer));
   for (let depth = steps.length - 1; depth > 0; depth--) {
-    const boxes = standingAt(steps.slice(0, depth));
+    const boxes = standingAt(steps.slice(0, depth)).filter(isInPlace);
     if (boxes.length) return boxes.find((box) => !holdsRows(box) && (depth < steps.length - 1 || !hasTwoOfAKind(filled(box))));
   }
   return undefined;

@@ -4,6 +4,7 @@ import type { Table } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { around, HEADING } from './around';
 import { allElements, setApartAs, shownText } from './dom';
+import { placeOfRows } from './example';
 import { loneIconIn } from './names';
 import { wordsOf } from './places';
 import { stateOf } from './state';
@@ -47,8 +48,15 @@ export async function table(el: Element): Promise<Table | null> {
     ...grid,
     partial: !whole,
     unread: Math.max(0, (stated(body, 'aria-rowcount') ?? 0) - rows.length),
+    place: items.length ? placeOfRows(items[items.length - 1], rowsOfOtherTables(parts)) : undefined,
     around: around({ holder: body, items, swept: !!scrollerOf(shown) }),
   };
+}
+
+/** Returns one row of each of the page's other tables. */
+function rowsOfOtherTables(own: Element[]): Element[] {
+  const others = [...document.querySelectorAll(TABLE)].filter((other) => !own.some((part) => part.contains(other) || other.contains(part)) && isDrawn(other));
+  return others.flatMap((other) => other.querySelector(ROW) ?? []);
 }
 
 /** Joins the numbered cells of two looks at a row. A grid may draw a cell a moment before its text. */

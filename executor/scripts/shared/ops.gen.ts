@@ -417,6 +417,7 @@ export interface ListPage {
 export interface ListPattern {
   item: string;
   under?: string;
+  within?: string;
   link?: string;
   fields: FieldPattern[];
 }
@@ -719,6 +720,7 @@ export interface Table {
   footer: string[][];
   partial: boolean;
   unread: number;
+  place?: ListPattern;
   around: Around;
 }
 

@@ -232,8 +232,8 @@ func (c *callRun) aimAt(matches []resolve.Match, lenient, typesSecret bool) prot
 		Versions: c.snapshots.versions, Lenient: lenient, NumbersTick: matches[0].Ticks, Secret: typesSecret,
 		LookAfter: len(c.options.Next) > 0 && len(targetsOf(c.options.Next[0])) > 0 || c.isModelsClick(),
 	}
-	for _, vouching := range matches[0].Vouching {
-		if scope := vouching.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {
+	for _, identifying := range matches[0].Identifying {
+		if scope := identifying.Closest(func(n *tree.Node) bool { return n.Ref != "" }); scope != nil {
 			aim.ScopeRefs = append(aim.ScopeRefs, scope.Ref)
 		}
 	}

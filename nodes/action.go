@@ -103,7 +103,7 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	return err
 }
 
-// noteLoop tells of a loop that has ended. One that has left items open takes the plan's finish with it.
+// noteLoop tells of a loop that has ended. If it has left items open, the plan's finish is discarded.
 func (r *run) noteLoop(s *State, entry Entry) {
 	r.progress(Progress{Kind: ItemFinished, Text: entry.Description + ": " + entry.Notes[0], Failed: entry.Error != ""})
 	if entry.Error == "" || s.inLoop() {

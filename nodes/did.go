@@ -36,9 +36,9 @@ func (r *run) unforeseen(s *State, task planner.Task) func(executor.Change) bool
 	}
 }
 
-// holdToRecord fails a step that has just run on a page, unless it has done what it did when it was recorded.
+// checkAgainstDid fails a step that has just run on a page, unless it has done what it did when it was recorded.
 // A change that the page may still send is judged later, by [State.checkDuties].
-func (r *run) holdToRecord(ctx context.Context, s *State, task planner.Task, page string) error {
+func (r *run) checkAgainstDid(ctx context.Context, s *State, task planner.Task, page string) error {
 	did, frame := task.Did, s.frame()
 	frame.Proof.Excuse(did.Alerts)
 	call := s.Current.Calls[len(s.Current.Calls)-1]

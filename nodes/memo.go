@@ -8,6 +8,7 @@ import (
 // Memo is what the standard nodes remember between steps. Its form is not public.
 type Memo struct{ memo }
 
+// The keys in JSON are those of earlier formats, which is why some differ from their fields' names.
 type memo struct {
 	// Format is written as the version of this form, so that an older state is known when it is read.
 	Format storedFormat `json:"format"`
@@ -16,7 +17,7 @@ type memo struct {
 	Program program.Memory `json:"program,omitzero"`
 	// Interruption says whether a person has stepped in since the last plan was made.
 	Interruption program.Interruption `json:"interruption,omitempty"`
-	// Today is the date that the goal's expressions have as today, also after midnight.
+	// Today is the value of today in expressions. It is fixed when a goal begins, so it stays the same after midnight.
 	Today string `json:"today,omitempty"`
 
 	// Notes are the model's own. They are shown with every request for a plan, until it replaces them.
@@ -40,13 +41,14 @@ type memo struct {
 	// SearchBlocked says why the last web search failed. It is empty if that search worked.
 	SearchBlocked string `json:"blocked,omitempty"`
 	// WrittenAnswer is the answer before its expressions were filled in, and PageQuotes are the
-	// quotes that only the last page had. Both are kept for saving a recipe.
+	// evidence that the last page shows and no retrieval holds. Both are kept for saving a recipe.
 	WrittenAnswer string   `json:"written_answer,omitempty"`
 	PageQuotes    []string `json:"page_quotes,omitempty"`
 
-	// Address is the last one that a new browser can open without doing anything twice.
+	// Address is the last URL of the run that a new browser can open without doing anything twice.
 	Address string `json:"address,omitempty"`
-	// SignInPage is the address of the last page that asked to sign in. WantedPage is the one that the run had asked for, if that is known.
+	// SignInPage is the address of the last page that asked to sign in.
+	// WantedPage is the page that the run was opening when it was sent there, if that is known.
 	SignInPage string `json:"sign_in_page,omitempty"`
 	WantedPage string `json:"wanted_page,omitempty"`
 	// BasicAuthURL is the start address, if it has a user for basic authentication.
@@ -55,9 +57,10 @@ type memo struct {
 	SignedOut bool `json:"signed_out,omitempty"`
 	// AskedForm is the form of the question that the run parked on. A new browser has to fill it in again.
 	AskedForm []executor.Field `json:"asked,omitempty"`
-	// AnswerKey is the key under which the answer to that question is kept, if it is not the question's own.
+	// AnswerKey is set only when a run of format 1 is converted. It is the key that the run's question has today.
 	AnswerKey string `json:"answer_key,omitempty"`
-	// Retrying says that the run had failed and was resumed, and has not planned since.
+	// Retrying says that the run has failed and is being resumed, so the last thing that it sent counts as not done.
+	// It is not set for a run that only reached its limit of steps or tokens.
 	Retrying bool `json:"retrying,omitempty"`
 	// Secrets says where the run's secrets belong, and which passwords it has typed.
 	Secrets executor.SecretMemory `json:"secrets,omitzero"`

@@ -26,7 +26,7 @@ func (r *run) report(ctx context.Context, s *State) error {
 	case entry.Error == "":
 	case !s.inLoop():
 		s.Finish = nil
-	case s.Question == nil && !r.Resumed: // or the item goes on later
+	case s.Question == nil && !r.Resumed: // an item that is parked, or has lost its browser, is resumed and has not failed
 		s.frame().Fail(entry)
 	}
 	s.Ledger, s.Tasks, s.Current = append(s.Ledger, entry), s.Tasks[1:], Entry{}

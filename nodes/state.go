@@ -40,7 +40,7 @@ type State struct {
 	// Extracted is the data that has been read, and Downloads has the paths of the files that have arrived.
 	Extracted []Extracted `json:"extracted,omitempty"`
 	Downloads []string    `json:"downloads,omitempty"`
-	// Items has each try at an item of a loop. [State.Outcomes] gives each item once.
+	// Items has each try at an item of a loop, with the items of inner loops within it. [State.Outcomes] gives each item once.
 	Items []Item `json:"items,omitempty"`
 	// Usage counts the model calls and their tokens.
 	Usage planner.Usage `json:"usage"`
@@ -50,7 +50,7 @@ type State struct {
 	// Reason says why the run did not pass, and Cause says so for a program, where it is known.
 	Reason string `json:"reason,omitempty"`
 	Cause  Cause  `json:"cause,omitzero"`
-	// Answer and Data are the run's result. Verified has the quotes and expectations that code found for it.
+	// Answer and Data are the run's result. Verified has the finish's quotes and the user's expected texts, which code has found.
 	Answer   string          `json:"answer,omitempty"`
 	Data     json.RawMessage `json:"data,omitempty"`
 	Verified []string        `json:"verified,omitempty"`
@@ -173,7 +173,7 @@ type fault struct{ error }
 
 func (f fault) Unwrap() error { return f.error }
 
-// fatal reports whether an error stops the run. Any other is an observation.
+// fatal reports whether an error stops the run. Any other error only fails its task, and the planner is told.
 func fatal(ctx context.Context, err error) bool {
 	_, faulty := errors.AsType[fault](err)
 	return err != nil && (faulty || errors.Is(err, executor.ErrLost) || ctx.Err() != nil)

@@ -31,7 +31,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 		err = r.stopAtRefusal(ctx, s)
 	}
 	if err == nil && task.Did != nil && len(s.Current.Calls) > 0 {
-		err = r.holdToRecord(ctx, s, task, page)
+		err = r.checkAgainstDid(ctx, s, task, page)
 	}
 	switch {
 	case err != nil:
@@ -110,7 +110,7 @@ func (r *run) file(s *State, made madeCall, task planner.Task) error {
 		read.Columns = made.Columns
 	}
 	if slices.ContainsFunc(task.Calls[len(s.Current.Calls):], func(c executor.Call) bool { return executor.TraitsOf(c.Tool).Reads }) {
-		read.Name = "" // it is the last read's
+		read.Name = "" // only the task's last read gets its name
 	}
 	return r.keep(s, ledger.WithLacks(read, made.Record.Effects), made.Record.Targets)
 }

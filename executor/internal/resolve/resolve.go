@@ -58,8 +58,8 @@ type Watch struct {
 // A Match is an element that was found.
 type Match struct {
 	Node *tree.Node
-	// Vouching are the row or card and its heading. While they stay as they are, so does the match.
-	Vouching []*tree.Node
+	// Identifying are the row or card and its heading. While they stay as they are, so does the match.
+	Identifying []*tree.Node
 	// Ticks says that numbers in them were seen to move by themselves.
 	Ticks bool
 	// ByOtherCell says that the target's words stand in the row, but not in the row's name.
@@ -207,9 +207,9 @@ func all[T any](values []T, test func(T) bool) bool {
 
 // matchOf returns the match for a row's element.
 func matchOf(r *layout.Row) Match {
-	match := Match{Node: r.Node, Vouching: []*tree.Node{r.Scope}}
+	match := Match{Node: r.Node, Identifying: []*tree.Node{r.Scope}}
 	if heading := r.Anchor().Section; heading != nil && heading.Role == "heading" {
-		match.Vouching = append(match.Vouching, heading)
+		match.Identifying = append(match.Identifying, heading)
 	}
 	return match
 }

@@ -79,7 +79,7 @@ func (m *Machine) beginLoop() error {
 		return err
 	}
 	if loop.Mends {
-		m.Run.Approvals.Uncertain = nil // each item knows its own
+		m.Run.Approvals.Uncertain = nil // each failed item has stored its own uncertain calls
 	}
 	m.Loops, m.Tasks = append(m.Loops, loop), nil
 	return nil
@@ -223,7 +223,7 @@ func (l *Loop) count(item ledger.Item, failure *Failure) {
 	}
 	l.Tried++
 	l.FailedInARow++
-	if isExpected := failure == nil || failure.Otherwise != ""; isExpected { // a guard that fails is the program at work
+	if isExpected := failure == nil || failure.Otherwise != ""; isExpected { // a check with otherwise is meant to fail for some items
 		l.FailedInARow = 0
 	}
 }

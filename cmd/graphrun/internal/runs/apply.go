@@ -142,7 +142,7 @@ func (r *Run) take(was Status, event Event) []Effect {
 		r.Question, r.Reason = event.Question, event.Question.String()
 		r.Reply, r.Next, r.Checkpoint = nil, nil, time.Time{}
 	case ReplyTaken:
-		// A yes or a no lets the call go on, so it waits until the run is at work. Words set nothing off.
+		// A yes or a no lets the call go on, so it waits until the run is at work. A reply in words makes no call, so it need not wait.
 		if r.Reply.answers(event.Question) && (was == Running || r.Reply.Text != "") {
 			r.Reply = nil
 			return []Effect{GiveReply}

@@ -126,7 +126,7 @@ func (q *Queue) changeLocked(ctx context.Context, id string, event Event) (Chang
 	if err != nil {
 		return Change{}, err
 	}
-	if change.After.Status == Ready && q.count(Status.isAtWork) < q.config.Workers { // so that nobody sees it queue for no time
+	if change.After.Status == Ready && q.count(Status.isAtWork) < q.config.Workers { // a worker is free, so the run is never shown as queued
 		change.After, _, _ = Apply(change.After, Event{Kind: Started})
 	}
 	if event.Outcome.Status != "" {

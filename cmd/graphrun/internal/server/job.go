@@ -8,7 +8,7 @@ import (
 	"github.com/graphrun/graphrun/nodes"
 )
 
-// Job returns a run's goal, with the config that ties the agent to this server: its progress becomes events, and its questions go to the inbox.
+// Job returns a run's goal, with the config that ties the agent to this server: its progress becomes events, and its questions go to the queue.
 func (s queueStore) Job(ctx context.Context, id string) (runs.Job, error) {
 	r, err := s.record(ctx, id)
 	if err != nil {

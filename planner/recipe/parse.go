@@ -51,7 +51,7 @@ func parse(text []byte, findsSlips bool) (*Recipe, error) {
 		written.Version = FormatVersion
 	}
 	v := validator{Recipe: written.Upgraded(written.undeclaredIn(text)...), root: root, steps: stepNodes(root), misread: d.misread}
-	v.mistakes = append(found, d.mistakes...)
+	v.mistakes = slices.Concat(found, d.mistakes)
 	isReadWhole := len(d.mistakes) == 0 // or what seems to be missing may only be misspelt
 	if isReadWhole {
 		v.checkComplete(written)
@@ -63,7 +63,7 @@ func parse(text []byte, findsSlips bool) (*Recipe, error) {
 	if findsSlips {
 		v.checkSlips()
 	}
-	if err := v.mistakes.err(); err != nil {
+	if err := v.err(); err != nil {
 		return nil, err
 	}
 	return v.Recipe, nil

@@ -156,6 +156,9 @@ func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, err
 		if unread := recorder.Unread(c.run, v.proof.Replay.Answer+"\n"+string(v.proof.Replay.Data)); len(unread) > 0 {
 			v.faults = append(v.faults, fmt.Sprintf("the run's answer had %q from a page, and no step reads that, so a replay does not report it", unread))
 		}
+		if made.Data == nil && recorder.GivesMore(c.run, v.proof.Replay.Data) {
+			v.faults = append(v.faults, "its data is all that it reads, and the run's was only a part of that: say which part under data")
+		}
 	}
 	v.Warnings = slices.Clone(v.faults)
 	v.faults = append(v.faults, recorder.Shortfalls(made, c.run)...)

@@ -164,7 +164,7 @@ func (c *concealer) forRecipe(goal Goal, s nodes.State, isSecret func(string) bo
 	fill := func(text string) string { return template.Fill(text, masks, template.Verbatim) }
 	run := recorder.Run{
 		Goal: fill(goal.Text), URL: fill(goal.URL), Vars: vars, Expect: conceal.Rewrite(goal.Expect, fill), Schema: goal.Schema, State: s,
-		Changes: s.Memo.Program.AllChanges(s.Items), WrittenAnswer: s.Memo.WrittenAnswer, PageQuotes: s.Memo.PageQuotes,
+		Changes: s.Memo.Program.AllChanges(s.Items), WrittenAnswer: s.Memo.WrittenAnswer, WrittenData: s.Memo.WrittenData, PageQuotes: s.Memo.PageQuotes,
 		IsSecret: func(name string) bool {
 			return isSecret(name) || slices.Contains(c.names, name) || slices.Contains(c.vars, name)
 		},
@@ -172,6 +172,7 @@ func (c *concealer) forRecipe(goal Goal, s nodes.State, isSecret func(string) bo
 	if !c.isIdle() {
 		marked := func(text string) string { return c.elsewhere(c.tokens.Marked(text)) }
 		run.State, run.Changes = conceal.Rewrite(s, marked), conceal.Rewrite(run.Changes, marked)
+		run.WrittenData = conceal.Rewrite(run.WrittenData, marked)
 		run.WrittenAnswer, run.PageQuotes = marked(run.WrittenAnswer), conceal.Rewrite(run.PageQuotes, marked)
 	}
 	if goal.Recipe != nil {

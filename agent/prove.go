@@ -92,8 +92,10 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 	defer os.RemoveAll(downloads)
 
 	secrets, hidden := run.secretsFor(r, config.Browser.Secrets)
-	undone := undoneIn(run.state)
-	standIn := recording.NewStandIn(&run.recording, recording.Replay{Undone: undone, Secrets: hidden, Given: run.givenTexts(r)})
+	undone, turnedDown := undoneIn(run.state), recorder.TurnedDown(run.state.Ledger)
+	optional := maps.Clone(undone)
+	maps.Copy(optional, turnedDown)
+	standIn := recording.NewStandIn(&run.recording, recording.Replay{Undone: optional, Secrets: hidden, Given: run.givenTexts(r)})
 	replaying := run.replayConfig(config, standIn)
 	replaying.Browser.Secrets, replaying.Browser.DownloadDir = secrets, downloads
 	proof, err := run.replay(ctx, replaying, r)
@@ -103,7 +105,7 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 
 	found, reason := verdict.Reach(verdict.Facts{
 		Run: run.state, Replay: proof.state, Outcome: standIn.Outcome(), StatesData: r.Data != nil,
-		UndoneInRun: undone, UndoneInReplay: undoneIn(proof.state), IsSameFile: standIn.IsSameFile,
+		UndoneInRun: undone, TurnedDown: turnedDown, UndoneInReplay: undoneIn(proof.state), IsSameFile: standIn.IsSameFile,
 	})
 	proof.Verdict, proof.Reason = Verdict(found), newConcealer(run.goal, run.state, run.secrets).text(reason)
 	return proof, nil

@@ -111,13 +111,13 @@ func pagesOf(o executor.Outcome) (before, after uint32) {
 		lines := slices.DeleteFunc(slices.Clone(page.Lines), func(line string) bool { return slices.Contains(page.Live, line) })
 		return crc32.ChecksumIEEE(fmt.Appendf(nil, "%q %q %q", page.URL, lines, page.Values))
 	}
-	if o.Before.Lines == nil {
-		return 0, 0
+	if o.Before.Lines != nil {
+		before = digest(o.Before)
 	}
 	if sights := o.News.Sights; len(sights) > 0 {
-		return digest(o.Before), digest(sights[len(sights)-1])
+		return before, digest(sights[len(sights)-1])
 	}
-	return digest(o.Before), digest(o.Before)
+	return before, before
 }
 
 // wasSo reports whether a call set a field or a box to what it was already.

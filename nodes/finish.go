@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -28,8 +29,11 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	s.Finish = nil
 	m := r.machine(s)
 	onAPart := m.CheckListsInFinish(finish)
+	data := finish.Data
 	written, unfilled := m.FillFinish(&finish)
-	s.Memo.WrittenAnswer = written
+	if s.Memo.WrittenAnswer, s.Memo.WrittenData = written, nil; !bytes.Equal(data, finish.Data) {
+		s.Memo.WrittenData = data
+	}
 	if shape.IsEmpty(shape.Decode(finish.Data)) && len(s.Extracted) > 0 {
 		finish.Data = m.Exportable(finish.Status)
 	}

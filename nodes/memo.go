@@ -1,6 +1,8 @@
 package nodes
 
 import (
+	"encoding/json"
+
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 )
@@ -44,6 +46,8 @@ type memo struct {
 	// evidence that the last page shows and no retrieval holds. Both are kept for saving a recipe.
 	WrittenAnswer string   `json:"written_answer,omitempty"`
 	PageQuotes    []string `json:"page_quotes,omitempty"`
+	// WrittenData is the finish's data before its expressions were filled in, if it had any.
+	WrittenData json.RawMessage `json:"written_data,omitempty"`
 
 	// Address is the last URL of the run that a new browser can open without doing anything twice.
 	Address string `json:"address,omitempty"`

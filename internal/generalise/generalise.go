@@ -122,9 +122,23 @@ func (r Run) Check(quote string) string {
 	return check
 }
 
-// Pattern returns a message as a pattern for another run, with a wildcard for each value that was read. It is "" if no word is left.
+var (
+	firstSentence = regexp.MustCompile(`^.*?\pL{3}[.!] `)
+	hasSmallWord  = regexp.MustCompile(`(^| )\p{Ll}`)
+	// properName is words in capitals that follow a word in small letters, or two such words at the start.
+	properName = regexp.MustCompile(`(\b\p{Ll}+ )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*|^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+`)
+)
+
+// Pattern returns a message as a pattern for another run, with a wildcard for each value that was read and each name. It is "" if no word is left.
 func (r Run) Pattern(message string) string {
-	pattern := template.Outside(r.WithoutRead(r.Shown(message), template.AnyText), withWildcards)
+	if first := firstSentence.FindString(message); first != "" && !strings.ContainsAny(message[len(first):], "0123456789") {
+		message = strings.TrimSpace(first) // the rest may tell of other records, and has no count that is the result
+	}
+	pattern := r.WithoutRead(r.Shown(message), template.AnyText)
+	if hasSmallWord.MatchString(message) { // or its capitals are those of a title
+		pattern = template.Outside(pattern, func(text string) string { return properName.ReplaceAllString(text, "$1"+template.AnyText) })
+	}
+	pattern = template.Outside(pattern, withWildcards)
 	if rest := template.Replace(pattern, func(template.Placeholder) string { return "" }); !strings.ContainsFunc(rest, unicode.IsLetter) {
 		return ""
 	}

@@ -110,6 +110,9 @@ var (
 	piece = regexp.MustCompile(`[\w.:+/=-]+`)
 )
 
+// smallNumber is too short to be made at random, so it names a record even in a field that is called a token.
+var smallNumber = regexp.MustCompile(`^\d{1,5}$`)
+
 // anySecret is the name of a secret that the recipe has and the run had not. It may be any of the run's.
 const anySecret = "any"
 
@@ -122,7 +125,8 @@ func (c comparison) isSameValue(recorded field, asked string) bool {
 	case c.wasTyped(recorded.value) || c.wasTyped(asked):
 		return false
 	case tokenKey.MatchString(recorded.key()):
-		return !c.areListedTogether(recorded.value, asked)
+		isNumberOfRecord := smallNumber.MatchString(recorded.value) && smallNumber.MatchString(asked)
+		return !isNumberOfRecord && !c.areListedTogether(recorded.value, asked)
 	case len(recorded.value) < shortestRandom: // most differences are in a record's number, and end here
 		return false
 	case piece.ReplaceAllString(recorded.value, "_") != piece.ReplaceAllString(asked, "_"):

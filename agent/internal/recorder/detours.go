@@ -38,11 +38,17 @@ func withoutDetours(goal string, ledger []nodes.Entry) []nodes.Entry {
 		entry.Calls = slices.Clone(entry.Calls)
 		entry.Calls[p.index].Undone = true
 	}
+	all := slices.Clone(ledger)
 	for _, pair := range mistakes(goal, ledger) {
 		undo(pair[0])
 		undo(pair[1])
 		undoChecks(ledger, pair[0].entry)
 		undoChecks(ledger, pair[1].entry)
+		if restoresForm(all, pair[0], pair[1]) {
+			for _, p := range slices.Concat(formOf(all, pair[0]), formOf(all, pair[1])) {
+				undo(p)
+			}
+		}
 	}
 	places := placesIn(ledger)
 	for first := 0; first < len(places); first++ {
@@ -131,7 +137,9 @@ func rowOf(target executor.Identity) string {
 func mistakes(goal string, ledger []nodes.Entry) (pairs [][2]place) {
 	changing := slices.DeleteFunc(placesIn(ledger), func(p place) bool { return len(acceptedIn(p.CallRecord)) == 0 })
 	for i := 0; i < len(changing); i++ {
-		j := i + 1 + slices.IndexFunc(changing[i+1:], func(later place) bool { return takesBack(goal, changing[i].CallRecord, later.CallRecord) })
+		j := i + 1 + slices.IndexFunc(changing[i+1:], func(later place) bool {
+			return takesBack(goal, changing[i].CallRecord, later.CallRecord) || restoresForm(ledger, changing[i], later)
+		})
 		if j > i {
 			pairs = append(pairs, [2]place{changing[i], changing[j]})
 			changing = slices.Delete(slices.Delete(changing, j, j+1), i, i+1)
@@ -160,6 +168,49 @@ func takesBack(goal string, first, second nodes.CallRecord) bool {
 	switchesBack := isSwitch(first) && isSwitch(second) || words.Fold(second.Targets[0].Name) != words.Fold(control.Name)
 	isAskedFor := namesRecord && isNamedIn(goal, control.Name)
 	return (restoresPage || switchesBack) && !isAskedFor
+}
+
+// formOf returns the calls that filled in the form which a press sent. It begins with the link that opened that form, if the press led back to where that link is.
+func formOf(ledger []nodes.Entry, press place) []place {
+	places := placesIn(ledger[:press.entry+1])
+	end := slices.IndexFunc(places, func(p place) bool { return p.entry == press.entry && p.index == press.index })
+	first := end
+	for first > 0 && places[first-1].Interaction == executor.Filled && len(places[first-1].Changes) == 0 {
+		first--
+	}
+	if first > 0 && first < end && onlyMoves(places[first-1].CallRecord) && places[first-1].From == press.URL {
+		first--
+	}
+	return places[first:end]
+}
+
+// restoresForm reports whether the second press saved a form as it was before the first one's values were typed, with no other work between them.
+func restoresForm(ledger []nodes.Entry, first, second place) bool {
+	form := formOf(ledger, first)
+	i := slices.IndexFunc(form, func(p place) bool { return p.Interaction == executor.Filled })
+	if i < 0 || form[i].PageBefore == 0 || !acceptedIn(first.CallRecord)[0].IsSameForm(acceptedIn(second.CallRecord)[0]) {
+		return false
+	}
+	between := callsIn(ledger[first.entry : second.entry+1])
+	isWork := func(call nodes.CallRecord) bool {
+		return len(acceptedIn(call)) > 0 || hasKind(call, executor.Downloaded)
+	}
+	hasOtherWork := len(slices.DeleteFunc(between, func(call nodes.CallRecord) bool { return !isWork(call) })) > 2
+	return !hasOtherWork && first.PageBefore != form[i].PageBefore && second.PageBefore == form[i].PageBefore
+}
+
+// TurnedDown returns the IDs of the changes that the site answered with an objection, and that the run then sent again with success.
+// Many sites refuse a form with HTTP 200, so such a change counts as accepted although it did nothing.
+func TurnedDown(ledger []nodes.Entry) map[string]bool {
+	turnedDown, calls := map[string]bool{}, callsIn(ledger)
+	for _, call := range calls {
+		if len(call.Objections) > 0 && wasMended(call, calls) {
+			for _, change := range call.Changes {
+				turnedDown[change.Key.ID] = true
+			}
+		}
+	}
+	return turnedDown
 }
 
 // Undone returns the IDs of the changes that a run made by mistake, and of those that took them back. A recipe leaves both out.

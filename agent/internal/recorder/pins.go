@@ -1,11 +1,14 @@
 package recorder
 
 import (
+	"encoding/json"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cells"
 	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -32,9 +35,16 @@ func isNamedIn(goal, text string) bool {
 		needed = (len(sought) + 1) / 2
 	}
 	found := slices.DeleteFunc(sought, func(word string) bool {
-		return !slices.ContainsFunc(known, func(other string) bool { return strings.TrimLeft(other, "0") == strings.TrimLeft(word, "0") })
+		return !slices.ContainsFunc(known, func(other string) bool { return isSameWord(other, word) })
 	})
 	return len(found) >= needed || strings.Contains(words.Fold(goal), words.Fold(text))
+}
+
+// isSameWord takes 0017 for 17, and closed for close.
+func isSameWord(a, b string) bool {
+	const shortestStem = 4
+	isStem := min(len(a), len(b)) >= shortestStem && !digits.MatchString(a) && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+	return isStem || strings.TrimLeft(a, "0") == strings.TrimLeft(b, "0")
 }
 
 // suspects returns the texts of the day's data by which the steps find their records. A record that the goal names has none.
@@ -80,6 +90,11 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 				pin("types %q whatever the page says tomorrow, and the goal does not name that", text)
 			}
 		}
+		for _, option := range textsOf(s.Args["values"]) {
+			if len(template.All(option)) == 0 && !isNamedIn(goal, option) && (isShownAsData(option, run.Pages) || namesOneRecord(option, run)) {
+				pin("chooses %q whatever the page says tomorrow, and the goal does not name that", option)
+			}
+		}
 		if anchor, isText := s.Args["oldText"].(string); isText {
 			if anchor = withoutPlaceholders(anchor); !isNamedIn(goal, anchor) {
 				pin("edits the text at %q, whatever stands there tomorrow, and the goal does not name that", anchor)
@@ -87,12 +102,16 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 		}
 		if address, isText := s.Args["url"].(string); isText && !template.HasWildcard(address) && len(template.All(address)) == 0 {
 			record := strings.Join(recordInAddress.FindAllString(strings.TrimPrefix(address, weburl.Origin(address)), -1), " ")
+			if record == "" && wasChangedAt(address, run) {
+				record = path.Base(weburl.Path(weburl.Origin(run.URL) + strings.TrimPrefix(address, weburl.Origin(address))))
+			}
 			if !isNamedIn(goal+" "+strings.TrimPrefix(run.URL, weburl.Origin(run.URL)), record) {
 				pin("opens %q whatever the page has tomorrow, and the goal does not name that record", address)
 			}
 		}
 		for _, literal := range quoted.FindAllString(s.ForEach+" "+s.When, -1) {
-			if digits.MatchString(literal) && !isNamedIn(run.Goal, literal) { // nor is a variable's value the same tomorrow
+			isData := digits.MatchString(literal) || namesOneRecord(literal[1:len(literal)-1], run)
+			if isData && !isNamedIn(run.Goal, literal) { // nor is a variable's value the same tomorrow
 				pin("compares with %s, which the goal does not name", literal)
 			}
 		}
@@ -105,6 +124,46 @@ var (
 	// recordInAddress is a segment of a path that ends in a number, such as /7 or /QU-28, or the parameter id.
 	recordInAddress = regexp.MustCompile(`/(?:[\w]+-)?\d+\b|[?&]id=\d+`)
 )
+
+// isShownAsData reports whether a page shows a text in a row, and not only among the options of a select.
+func isShownAsData(text string, pages []string) bool {
+	for line := range strings.Lines(strings.Join(pages, "\n")) {
+		isChoice := strings.Contains(line, "combobox") || strings.Contains(line, "option")
+		if !isChoice && sight.Of(line).Shows(text) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesOneRecord reports whether a text is the value of a field in which no two items of a list that was read are alike, as their titles are not.
+func namesOneRecord(text string, run Run) bool {
+	for _, e := range run.Extracted {
+		var items []map[string]any
+		if json.Unmarshal(e.Data, &items) != nil || len(items) < 3 { // in fewer, any field may differ
+			continue
+		}
+		for field := range items[0] {
+			values := map[string]bool{}
+			for _, item := range items {
+				values[fmt.Sprint(item[field])] = true
+			}
+			if values[text] && text != "" && len(values) == len(items) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// wasChangedAt reports whether the run changed something at or under an address such as /t/printer-jams, with no other record named.
+func wasChangedAt(address string, run Run) bool {
+	page, _, _ := strings.Cut(strings.TrimPrefix(address, weburl.Origin(address)), "?")
+	return strings.Count(strings.Trim(page, "/"), "/") > 0 && slices.ContainsFunc(run.Changes, func(c executor.Change) bool {
+		isUnder := strings.HasPrefix(weburl.Path(c.URL)+"/", page+"/")
+		return isUnder && !c.Lookup && (c.Target == "" || strings.Contains(page, c.Target))
+	})
+}
 
 func withoutPlaceholders(text string) string {
 	return strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
@@ -124,10 +183,29 @@ func textsOf(value any) (texts []string) {
 	return texts
 }
 
+// onlyReads reports whether a run has changed nothing, apart from signing in, and got no file.
+func onlyReads(run Run) bool {
+	signsIn := false
+	for _, call := range callsIn(withLateChanges(run.Ledger, run.Changes)) {
+		signsIn = signsIn || slices.ContainsFunc(template.Names(string(shape.Encode(call.Args))), run.IsSecret)
+		if len(acceptedIn(call)) > 0 && !signsIn {
+			return false
+		}
+		signsIn = signsIn && len(acceptedIn(call)) == 0
+	}
+	return len(run.Downloads) == 0
+}
+
+// GivesMore reports whether a replay's data has more in it than that of a run which only read, as a whole list has more than a selection from it.
+func GivesMore(run Run, replayed json.RawMessage) bool {
+	own := len(textsOf(run.Data))
+	return own > 0 && len(textsOf(replayed)) > own && onlyReads(run)
+}
+
 // Unread returns the facts that a run's answer has from the page's evidence, and that a replay's result lacks.
 // A model can answer from what it sees, but a replay gives only what its steps read.
 func Unread(run Run, replayed string) (facts []string) {
-	if len(operationsOf(withLateChanges(run.Ledger, run.Changes))) > 0 || len(run.Downloads) > 0 {
+	if !onlyReads(run) {
 		return nil // its answer only tells of the work
 	}
 	given := sight.Of(run.Answer, string(run.Data))

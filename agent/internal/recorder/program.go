@@ -177,7 +177,7 @@ func (r *recorder) written(task planner.Task) (steps []recipe.Step) {
 	return steps
 }
 
-// loop returns a loop as it was written, without the steps that failed for every item that came to them.
+// loop returns a loop as it was written, without the steps that failed for every item that came to them, and those that no item reached for that.
 // The entries are those of its items. Neighbours with one condition share it.
 func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step {
 	byPlace := map[int][]nodes.Entry{}
@@ -185,11 +185,13 @@ func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step
 		byPlace[entry.Place] = append(byPlace[entry.Place], entry)
 	}
 	loop := recipe.Step{ForEach: r.expression(written.ForEach), Steps: []recipe.Step{}}
+	isCutOff := false
 	for i, group := range loopbody.Of(written) {
 		var steps []recipe.Step
 		for _, task := range group.Steps {
 			tried := byPlace[task.Place]
-			if len(tried) > 0 && !slices.ContainsFunc(tried, hasWorked) {
+			hasFailed := len(tried) > 0 && !slices.ContainsFunc(tried, hasWorked)
+			if isCutOff = isCutOff || hasFailed; hasFailed || isCutOff && len(tried) == 0 {
 				continue
 			}
 			for _, step := range r.written(task) {

@@ -36,8 +36,9 @@ type Run struct {
 	nodes.State
 	// Changes are all that the run made, with their keys. The ledger lacks those that left after their call had ended.
 	Changes []executor.Change
-	// WrittenAnswer is the answer before its expressions were filled in. PageQuotes are the quotes that only the last page had.
+	// WrittenAnswer and WrittenData are the result before its expressions were filled in. PageQuotes are the quotes that only the last page had.
 	WrittenAnswer string
+	WrittenData   json.RawMessage
 	PageQuotes    []string
 	// Pages are the views that the model was shown, the latest last.
 	Pages []string
@@ -86,7 +87,9 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	made.Answer = r.text(r.WrittenAnswer)
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
 	r.addChecks(made, unused)
-	made.Data = r.data()
+	if made.Data = shape.Rewrite(shape.Decode(r.WrittenData), r.text); made.Data == nil {
+		made.Data = r.data()
+	}
 	return made, steps
 }
 

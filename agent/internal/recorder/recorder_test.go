@@ -200,3 +200,70 @@ func TestAVariablesValueWithinAnExpressionBecomesThatVariable(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "{{find(claims, .Claim == claim).Purpose}}", draft.Steps[0].Args["text"])
 }
+
+func TestAWalkIsLeftOutOnlyIfItsPageReadsAsItDid(t *testing.T) {
+	follow := func(name, from, to string, before, after uint32) nodes.CallRecord {
+		call := press(name, "", before, after)
+		call.Targets[0].Role, call.From, call.URL, call.Effects = "link", from, to, []executor.Effect{{Kind: executor.Navigated}}
+		return call
+	}
+	for home, want := range map[uint32]string{1: "Lock", 7: "Globex Home Lock"} {
+		ledger := actions(follow("Globex", "/", "/c/globex", 1, 2), follow("Home", "/c/globex", "/", 2, home), press("Lock", "", home, 9, "POST /lock"))
+		assert.Equal(t, want, outline(draftOf(t, "Lock the period for Globex", ledger)))
+	}
+}
+
+func TestAFormThatWasSavedBackAsItWasIsLeftOut(t *testing.T) {
+	fill := func(name string, from, to uint32) nodes.CallRecord {
+		call := press(name, "", from, to)
+		call.Interaction = executor.Filled
+		return call
+	}
+	save := func(record string, from uint32) nodes.CallRecord {
+		call := press("Save", record, from, 99, "POST /people/{id}")
+		call.Changes[0].Key.Form = record
+		return call
+	}
+	for restored, want := range map[uint32]string{1: "Bob Save", 5: "Ann Save Ann Save Bob Save"} {
+		ledger := actions(fill("Ann", 1, 2), save("1", 2), fill("Ann", 2, restored), save("1", restored), fill("Bob", 3, 4), save("2", 4))
+		assert.Equal(t, want, outline(draftOf(t, "Move Bob", ledger)))
+	}
+}
+
+func TestAChoiceOfTodaysRecordIsPinnedInAConditionAnOptionAndAnAddress(t *testing.T) {
+	run := Run{Goal: "Close the stale tickets", Pages: []string{"Maria | 3\ncombobox \"Agent\" Maria, Low, High"}}
+	run.Extracted = []nodes.Extracted{{Data: []byte(`[{"title":"VPN down","state":"new"},{"title":"Jam","state":"old"},{"title":"Leak","state":"old"}]`)}}
+	run.Changes = []executor.Change{{URL: "https://desk.test/t/printer-jams/remind"}, {URL: "https://desk.test/admin/users/7", Target: "7"}}
+	for i, test := range []struct {
+		step     recipe.Step
+		isPinned bool
+	}{
+		{recipe.Step{When: `item.title != "VPN down"`}, true},
+		{recipe.Step{Args: map[string]any{"values": []string{"Maria"}}}, true},
+		{recipe.Step{Args: map[string]any{"url": "/t/printer-jams"}}, true},
+		{recipe.Step{When: `item.state != "new"`}, false},
+		{recipe.Step{Args: map[string]any{"values": []string{"Low", "Closed"}}}, false},
+		{recipe.Step{Args: map[string]any{"url": "/admin/users"}}, false},
+	} {
+		assert.Equal(t, test.isPinned, len(Pins(&recipe.Recipe{Steps: []recipe.Step{test.step}}, run, nil)) > 0, i)
+	}
+}
+
+func TestAMessageKeepsItsWordsAndNotTheNamesInIt(t *testing.T) {
+	for message, want := range map[string]string{
+		"Nudged. We have told Maria Lopez.":  "Nudged.",
+		"Assigned to Maria Lopez":            "Assigned to {{*}}",
+		"Maria Lopez was invited":            "{{*}} was invited",
+		"Import finished. 0 errors, 12 rows": "Import finished. 0 errors, {{+}} rows",
+		"Changes Saved":                      "Changes Saved",
+	} {
+		assert.Equal(t, want, newRecorder(Run{}).patternOf(message, execution{}))
+	}
+}
+
+func TestTheDataOfAFinishIsSavedAsItWasWritten(t *testing.T) {
+	const written = `{{filter(contacts, number(.Unpaid) > 0)}}`
+	draft, err := Record(Run{WrittenData: []byte(`"` + written + `"`), State: nodes.State{Extracted: []nodes.Extracted{{Name: "contacts"}}}, IsSecret: func(string) bool { return false }})
+	require.NoError(t, err)
+	assert.Equal(t, written, draft.Data)
+}

@@ -43,7 +43,7 @@ func (r *recorder) trail() []step {
 func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 	for i, call := range entry.Calls {
 		hasWorked := call.Error == "" || len(acceptedIn(call)) > 0
-		if !hasWorked || call.Undone || r.wasMended(call) {
+		if !hasWorked || call.Undone || len(call.Changes) > 0 && wasMended(call, callsIn(r.Ledger)) {
 			continue
 		}
 		steps := r.stepsOf(entry, r.asWritten(entry, i))
@@ -61,10 +61,12 @@ func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 type trail struct {
 	steps []step
 	walk  []stop // the pages since the last step that did more than move
+	page  uint32 // the digest of the page after the last step
 }
 
 type stop struct {
 	url   string
+	page  uint32 // its digest, or 0 if that is not known
 	steps int
 }
 
@@ -73,21 +75,25 @@ func (t *trail) add(call nodes.CallRecord, steps []step) {
 		return
 	}
 	if t.walk == nil && call.From != "" {
-		t.walk = []stop{{call.From, len(t.steps)}}
+		t.walk = []stop{{call.From, cmp.Or(call.PageBefore, t.page), len(t.steps)}}
 	}
 	if n := len(t.steps); n > 0 && retypes(t.steps[n-1], steps[0]) {
 		t.steps = t.steps[:n-1]
 	}
-	t.steps = append(t.steps, steps...)
+	t.steps, t.page = append(t.steps, steps...), call.PageAfter
 
 	if !onlyMoves(call) {
 		t.walk = nil
 		return
 	}
-	if i := slices.IndexFunc(t.walk, func(s stop) bool { return s.url == call.URL }); i >= 0 {
+	// A link may switch the company or the language, so the page must also read as it did.
+	isBack := func(s stop) bool {
+		return s.url == call.URL && (s.page == call.PageAfter || s.page == 0 || call.PageAfter == 0)
+	}
+	if i := slices.IndexFunc(t.walk, isBack); i >= 0 {
 		t.steps, t.walk = t.steps[:t.walk[i].steps], t.walk[:i]
 	}
-	t.walk = append(t.walk, stop{call.URL, len(t.steps)})
+	t.walk = append(t.walk, stop{call.URL, call.PageAfter, len(t.steps)})
 }
 
 func staysOnPage(call nodes.CallRecord) bool {
@@ -130,7 +136,7 @@ func (r *recorder) markOpened(steps []step) {
 }
 
 // wasMended reports whether the site turned a press down, and took the same form later. The recipe needs only the second press.
-func (r *recorder) wasMended(call nodes.CallRecord) bool {
+func wasMended(call nodes.CallRecord, all []nodes.CallRecord) bool {
 	isTurnedDown := func(change executor.Change) bool {
 		return change.Ending == executor.Refused || len(call.Objections) > 0
 	}
@@ -139,7 +145,7 @@ func (r *recorder) wasMended(call nodes.CallRecord) bool {
 		return false
 	}
 	isLater := false
-	for _, other := range r.calls() {
+	for _, other := range all {
 		for _, change := range other.Changes {
 			if isLater && change.Ending == executor.Accepted && change.IsSameForm(call.Changes[i]) && (call.Changes[i].Ending == executor.Refused || len(other.Objections) == 0) {
 				return true
@@ -150,8 +156,8 @@ func (r *recorder) wasMended(call nodes.CallRecord) bool {
 	return false
 }
 
-func (r *recorder) calls() (calls []nodes.CallRecord) {
-	for _, entry := range r.Ledger {
+func callsIn(ledger []nodes.Entry) (calls []nodes.CallRecord) {
+	for _, entry := range ledger {
 		calls = append(calls, entry.Calls...)
 	}
 	return calls

@@ -36,6 +36,8 @@ type Facts struct {
 	recording.Outcome
 	// UndoneInRun and UndoneInReplay have the IDs of the mistakes of each, and of the changes that took them back.
 	UndoneInRun, UndoneInReplay map[string]bool
+	// TurnedDown has the IDs of the run's changes that the site objected to, and that the run then mended. A replay need not make them.
+	TurnedDown map[string]bool
 	// StatesData says that the recipe gives the form of its result's data.
 	StatesData bool
 	// IsSameFile reports whether the file at a path is the one that the run downloaded under a name.
@@ -64,7 +66,7 @@ func Reach(f Facts) (_ Verdict, reason string) {
 		reason  string
 	}{
 		{Unproven, f.gapInRecording()},
-		{Disproven, f.strayChange()},
+		{Disproven, cmp.Or(f.strayChange(), f.changeFromOtherPage())},
 		{Disproven, whenPassed(cmp.Or(f.missingChange(), f.mistakeLeftStanding()))},
 		{Unproven, lack},
 		{Disproven, f.failure()},
@@ -130,6 +132,35 @@ func (f Facts) strayChange() string {
 	return ""
 }
 
+// changeFromOtherPage finds a change that names no record, and that the replay sent from another page than the run.
+// The site then knows the record from its session, so the same request may have changed another one.
+func (f Facts) changeFromOtherPage() string {
+	inRun := pagesOfChanges(f.Run)
+	for op, pages := range pagesOfChanges(f.Replay) {
+		for _, page := range pages {
+			if len(inRun[op]) > 0 && !slices.Contains(inRun[op], page) {
+				return fmt.Sprintf("It sent %s from the page %s, where the run sent it from %s.", op, page, inRun[op][0])
+			}
+		}
+	}
+	return ""
+}
+
+// pagesOfChanges returns, by operation, the paths of the pages from which a run sent changes that name no record.
+func pagesOfChanges(s nodes.State) map[string][]string {
+	pages := map[string][]string{}
+	for _, entry := range s.Ledger {
+		for _, call := range entry.Calls {
+			for _, change := range call.Changes {
+				if isDone(change) && change.Target == "" {
+					pages[change.Operation] = append(pages[change.Operation], weburl.Path(cmp.Or(call.From, call.URL)))
+				}
+			}
+		}
+	}
+	return pages
+}
+
 const longestValue = 100 // bytes
 
 // stepOf returns the subject of a sentence about a change of the replay's.
@@ -146,7 +177,7 @@ func (f Facts) stepOf(change executor.Change) string {
 }
 
 func (f Facts) missingChange() string {
-	missing := slices.DeleteFunc(slices.Clone(f.NotMade), func(change recording.Change) bool { return f.UndoneInRun[change.ID] })
+	missing := slices.DeleteFunc(slices.Clone(f.NotMade), func(change recording.Change) bool { return f.UndoneInRun[change.ID] || f.TurnedDown[change.ID] })
 	if len(missing) == 0 {
 		return ""
 	}

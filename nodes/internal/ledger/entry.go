@@ -106,7 +106,7 @@ type CallRecord struct {
 	Undone       bool  `json:"undone,omitempty"`
 	Milliseconds int64 `json:"ms"`
 
-	// PageBefore and PageAfter are digests of the page's text and fields, for a call that pressed or filled something.
+	// PageBefore and PageAfter are digests of the page's text and fields. Either is 0 where the call did not look.
 	PageBefore uint32 `json:"page_before,omitempty"`
 	PageAfter  uint32 `json:"page_after,omitempty"`
 	// Sightings say how a recipe finds each target, and Lasting has the arguments that hold on another day.

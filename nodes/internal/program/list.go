@@ -65,6 +65,14 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 	for _, item := range items {
 		made.items = append(made.items, shape.Encode(item))
 	}
+	// An inner item may have been done although its outer one was not. Only a person lets its calls be made again.
+	for _, outer := range m.Items[m.FirstItem:] {
+		for _, inner := range outer.Items {
+			if ledger.IsOpen(outer) {
+				made.earlier[inner.Memo.Key] = ledger.Item{Status: ledger.NotRun, Memo: inner.Memo}
+			}
+		}
+	}
 	if loop.Mends {
 		for _, item := range ofLoop(m.Outcomes(), loop) {
 			made.earlier[item.Memo.Key] = item

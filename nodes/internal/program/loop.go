@@ -173,7 +173,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	frame.Approvals.DropUnconfirmed()
 	entries := m.Ledger[frame.FirstEntry:]
 	item := frame.outcome(loop.itemOf(list), entries)
-	if frame.Failure != nil {
+	if frame.Failure != nil || len(m.Loops) > 1 { // an inner item is met again if its outer one is not done
 		item.Memo.Sent = frame.Approvals.MayHaveTakenEffect(around.Approvals)
 	}
 	if wasCutShort && m.Interruption == Steered {

@@ -215,3 +215,17 @@ func TestAFinishCanMakeRecordsOfAListAndNeverPassesWithAnExpressionAsItsData(t *
 	_, err = b.FillFinish(&planner.Finish{Answer: "The template starts with {{ and ends with }}, says {{ x"})
 	assert.NoError(t, err)
 }
+
+func TestALaterLoopKnowsWhatWasSentForTheInnerItemsOfAnItemThatIsNotDone(t *testing.T) {
+	b := newBench(t, people, forEach("people", forEach("item.pets", typing("{{item}}", ""))))
+	b.work = func(pet string) error {
+		b.Frame().Approvals.Sent = []approval.Attempt{{Origin: pet}}
+		return failing("dog")(pet)
+	}
+	b.run(toEnd)
+
+	b.Tasks = []planner.Task{forEach(`["cat"]`, typing("{{item}}", ""))}
+	b.work = func(string) error { return nil }
+	b.run(1)
+	assert.Equal(t, []approval.Attempt{{Origin: "cat"}}, b.Frame().Approvals.Uncertain)
+}

@@ -151,8 +151,8 @@ func TestACoveredTargetNamesWhatCoversIt(t *testing.T) {
 	assert.Empty(t, s.Did())
 }
 
+// This page takes a core for itself, so the test runs beside no other.
 func TestAPageThatNeverRestsDoesNotHoldUpItsCalls(t *testing.T) {
-	t.Parallel()
 	site := sitetest.New(t, map[string]string{"/poll": "ok", "/": `<p id=clock></p><button onclick="did('go')">Go</button><button onclick="fetch('/hang')">Hang</button><script>
 setInterval(() => clock.textContent = Date.now(), 20);
 const spin = () => { clock.style.opacity = Math.random(); requestAnimationFrame(spin) }; spin();

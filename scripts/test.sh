@@ -22,12 +22,20 @@ pids=($!)
 export GOFLAGS="${GOFLAGS:-} $race"
 go build ./...
 
-# A browser test waits for about half of its time, so two lanes of three tests keep two cores busy.
 # What the agent decides does not depend on the browser's build, so its tests always take the headless shell.
-TEST_BROWSER= go test -p 1 -parallel 3 -timeout 30m ./agent ./examples &
-pids+=($!)
-go test -p 1 -parallel 3 -timeout 30m ./cmd/graphrun ./executor &
-pids+=($!)
+test_agent() { TEST_BROWSER= go test -p 1 -parallel 3 -timeout 40m ./agent ./examples; }
+test_browser() { go test -p 1 -parallel 3 -timeout 40m ./cmd/graphrun ./executor; }
+if [ -n "$race" ]; then
+  # Under the race detector three tests fill two cores, and more would starve the pages of their timers.
+  { failed=0; test_agent || failed=1; test_browser || failed=1; exit $failed; } &
+  pids+=($!)
+else
+  # A browser test waits for about half of its time, so two lanes of three tests keep two cores busy.
+  test_agent &
+  pids+=($!)
+  test_browser &
+  pids+=($!)
+fi
 # The rest takes the time that is left over.
 nice -n 5 go test -p 1 -timeout 30m $others &
 pids+=($!)

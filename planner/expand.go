@@ -2,8 +2,10 @@ package planner
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,11 +89,23 @@ func (fill filler) inQuotes(text string) string {
 	return fill(text, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace, true)
 }
 
-// address leaves a value as it is where it is the whole address, or a whole address at the start of a longer one.
+// joinedInAddress is an expression that joins values with a part of an address, as join(ids, "&id=") does.
+var joinedInAddress = regexp.MustCompile(`(?s)^(\s*join\(.+,\s*["'])([^"'\\]*[&/][^"'\\]*)(["']\s*\)\s*)$`)
+
+// address escapes each value, unless it is the whole address, or a whole address at the start of a longer one.
+// The separator of a join is the program's own text and no value, so it stays as it is written.
 func (fill filler) address(text string) string {
+	var separators []string // in pairs of a mark that no page can know, and the separator that it stands for
+	marked := template.Replace(text, func(p template.Placeholder) string {
+		if parts := joinedInAddress.FindStringSubmatch(p.Body); parts != nil {
+			mark := rand.Text()
+			p.Body, separators = parts[1]+mark+parts[3], append(separators, mark, parts[2])
+		}
+		return p.String()
+	})
 	_, isWhole := template.Whole(text)
 	isFirst := strings.HasPrefix(text, "{{")
-	return fill(text, func(value string) string {
+	filled := fill(marked, func(value string) string {
 		isAddress := isWhole || isFirst && strings.Contains(value, "://")
 		isFirst = false
 		if isAddress {
@@ -99,6 +113,7 @@ func (fill filler) address(text string) string {
 		}
 		return weburl.Escape(value)
 	}, false)
+	return strings.NewReplacer(separators...).Replace(filled)
 }
 
 // rewritten returns a value with each text in it changed. One with no braces is returned as it is.

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAVariableThatAPersonTypesAsAPasswordIsNotInTheRecipe(t *testing.T) {
-	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<input type=password aria-label=Key><p>Welcome`})
+	u, site := newUser(t), sitetest.New(t, map[string]string{"/": `<input type=password aria-label=Key onkeydown="if (event.key === 'Enter') this.after('Welcome')">`})
 	recording := u.record(`
 		await page.getByLabel('Key').click();
 		await page.keyboard.type('open-sesame');

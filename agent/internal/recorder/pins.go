@@ -122,7 +122,7 @@ func Pins(made *recipe.Recipe, run Run, suspects []string) (pins []string) {
 var (
 	quoted = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 	// recordInAddress is a segment of a path that ends in a number, such as /7 or /QU-28, or the parameter id.
-	recordInAddress = regexp.MustCompile(`/(?:[\w]+-)?\d+\b|[?&]id=\d+`)
+	recordInAddress = regexp.MustCompile(`/(?:[\w]+-)?\d+\b|[?&]ids?(?:\[\]|%5B%5D)?=\d+`)
 )
 
 // isShownAsData reports whether a page shows a text in a row, and not only among the options of a select.

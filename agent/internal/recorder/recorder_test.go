@@ -163,6 +163,7 @@ func TestAValueIsPinnedIfItIsTodaysAndTheGoalDoesNotNameIt(t *testing.T) {
 		{typing("Carol Diaz"), true},
 		{typing("2026-03-04"), true},
 		{opening("/orders/18"), true},
+		{opening("/orders/edit?ids[]=11&ids[]=14"), true},
 		{recipe.Step{Args: map[string]any{"oldText": "Mia Lund"}}, true},
 		{recipe.Step{When: `item.Due < "2026-03-04"`}, true},
 

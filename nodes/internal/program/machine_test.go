@@ -229,3 +229,11 @@ func TestALaterLoopKnowsWhatWasSentForTheInnerItemsOfAnItemThatIsNotDone(t *test
 	b.run(1)
 	assert.Equal(t, []approval.Attempt{{Origin: "cat"}}, b.Frame().Approvals.Uncertain)
 }
+
+func TestAJoinInAnAddressKeepsItsSeparatorAndEscapesEachValue(t *testing.T) {
+	open := executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": `/edit?id={{join(map(people, .name), "&id=")}}`}}
+	b := newBench(t, `[{"name":"Ann"},{"name":"Bob&id=Cy"}]`, planner.Task{Type: planner.Action, Calls: []executor.Call{open}})
+	_, err := b.Next()
+	require.NoError(t, err)
+	assert.Equal(t, "/edit?id=Ann&id=Bob%26id%3DCy", b.Tasks[0].Calls[0].Args["url"])
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -138,7 +139,10 @@ func messageOf(o executor.Outcome) string {
 	page := o.News.Sights[len(o.News.Sights)-1]
 	for _, line := range page.Live {
 		isNew := !slices.Contains(o.Before.Live, line) || slices.Contains(o.News.Messages, line) || page.Document != o.Before.Document
-		if isNew && len(line) <= longest && len(cells.Split(line)) == 1 && !slices.Contains(page.Objections, line) {
+		// A grid announces the cell that has the focus, and a spinner that it is "Loading…". Neither is a result.
+		isData := slices.ContainsFunc(page.Lines, func(other string) bool { return len(cells.Split(other)) > 1 && strings.Contains(other, line) })
+		isProgress := strings.HasSuffix(line, "...") || strings.HasSuffix(line, "…")
+		if isNew && len(line) <= longest && !isData && !isProgress && !slices.Contains(page.Objections, line) {
 			return line
 		}
 	}

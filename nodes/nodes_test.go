@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
@@ -57,4 +58,13 @@ func TestWhatAnEarlierFormatKeptOfTheLastPageIsStillKnown(t *testing.T) {
 	require.NoError(t, json.Unmarshal(shape.Encode(s), &again))
 	assert.Equal(t, s, again)
 	assert.Equal(t, "mine", again.Memo.Notes)
+}
+
+func TestACallsMessageIsNeitherProgressNorData(t *testing.T) {
+	for live, want := range map[string]string{"Saved": "Saved", "Loading...": "", "Toner black": "", "SK-1 | Toner black": ""} {
+		page := executor.Sight{Lines: []string{"SK-1 | Toner black", live}, Live: []string{live}}
+		var outcome executor.Outcome
+		outcome.News.Sights = []executor.Sight{page}
+		assert.Equal(t, want, messageOf(outcome))
+	}
 }

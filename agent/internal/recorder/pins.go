@@ -58,6 +58,13 @@ func (r *recorder) suspects(steps []step) (suspects []string) {
 	return suspects
 }
 
+// opensUnnamedRecord reports whether a call followed a link to a record, such as /issues/3, whose number the goal does not have.
+func opensUnnamedRecord(call nodes.CallRecord, goal string) bool {
+	id := path.Base(weburl.Path(call.URL))
+	isNew := !strings.Contains(weburl.Path(call.From)+"/", "/"+id+"/")
+	return onlyMoves(call) && len(call.Targets) == 1 && digits.FindString(id) == id && isNew && !isNamedIn(goal, id)
+}
+
 // isCommand reports whether a text is a word such as Edit. A row that begins with one is a toolbar, and no record.
 func isCommand(text string) bool {
 	return !strings.Contains(text, " ") && (lexicon.Declines(text) || lexicon.OnButton(text) != "")

@@ -183,11 +183,11 @@ func TestAValueIsPinnedIfItIsTodaysAndTheGoalDoesNotNameIt(t *testing.T) {
 func TestAGoalsConditionThatNoStepTestsIsFound(t *testing.T) {
 	create := recipe.Step{Tool: "browser_click", Did: &recipe.Did{Sends: []string{"POST /issues"}}}
 	plain, guarded := &recipe.Recipe{Steps: []recipe.Step{create}}, &recipe.Recipe{Steps: []recipe.Step{{When: "len(open) == 0", Steps: []recipe.Step{create}}}}
-	assert.Len(t, missingLogic(plain, "Create the issue, unless it is open"), 1)
-	assert.Len(t, missingLogic(plain, "Lege das Ticket an, falls es fehlt"), 1)
-	assert.Empty(t, missingLogic(guarded, "Create the issue, unless it is open"))
-	assert.Empty(t, missingLogic(plain, `Create the issue "Call if all fails"`))
-	assert.Empty(t, missingLogic(plain, "Create a gift issue"))
+	assert.Len(t, missingLogic(plain, "Create the issue, unless it is open", false), 1)
+	assert.Len(t, missingLogic(plain, "Lege das Ticket an, falls es fehlt", false), 1)
+	assert.Empty(t, missingLogic(guarded, "Create the issue, unless it is open", false))
+	assert.Empty(t, missingLogic(plain, `Create the issue "Call if all fails"`, false))
+	assert.Empty(t, missingLogic(plain, "Create a gift issue", false))
 }
 
 func TestAVariablesValueWithinAnExpressionBecomesThatVariable(t *testing.T) {
@@ -267,4 +267,26 @@ func TestTheDataOfAFinishIsSavedAsItWasWritten(t *testing.T) {
 	draft, err := Record(Run{WrittenData: []byte(`"` + written + `"`), State: nodes.State{Extracted: []nodes.Extracted{{Name: "contacts"}}}, IsSecret: func(string) bool { return false }})
 	require.NoError(t, err)
 	assert.Equal(t, written, draft.Data)
+}
+
+func TestAGoalThatSaysEveryIsNotMetByAReadAfterTheWork(t *testing.T) {
+	read := recipe.Step{Tool: "read_table", As: "issues", Args: map[string]any{"next": "auto"}}
+	open := func(url string) recipe.Step {
+		return recipe.Step{Tool: "browser_navigate", Args: map[string]any{"url": url}}
+	}
+	submit := recipe.Step{Tool: "browser_click"}
+	const goal = "Escalate every late issue"
+	assert.Len(t, missingLogic(&recipe.Recipe{Steps: []recipe.Step{open("/edit?n=12"), submit, read}}, goal, false), 1)
+	assert.Empty(t, missingLogic(&recipe.Recipe{Steps: []recipe.Step{read, open(`/edit?n={{join(map(issues, .id), "&n=")}}`), submit}}, goal, false))
+	assert.Empty(t, missingLogic(&recipe.Recipe{Steps: []recipe.Step{read}}, "List every issue, if there is one", true))
+}
+
+func TestALinkToARecordThatTheGoalDoesNotNameIsSuspect(t *testing.T) {
+	call := press("Mail is late", "", 1, 2)
+	call.Targets[0].Role, call.From, call.URL, call.Effects = "link", "https://desk.test/issues", "https://desk.test/issues/3", []executor.Effect{{Kind: executor.Navigated}}
+	for goal, isSuspect := range map[string]bool{"Assign the oldest bug": true, "Assign issue 3": false, "Assign “Mail is late”": false} {
+		draft, err := Record(Run{Goal: goal, State: nodes.State{Ledger: actions(call)}})
+		require.NoError(t, err)
+		assert.Equal(t, isSuspect, len(draft.Suspects) > 0, goal)
+	}
 }

@@ -42,6 +42,9 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 	case call.Optional, call.Lasting["place"] != nil && entry.Origin.Step > 0: // it was passed over, or its table had no rows
 		s.Target = r.passedOver(&s, call)
 	}
+	if isByTitle := s.Target != nil && len(s.Target.Context) == 0 && !r.values.HasVariable(s.Target.Name); isByTitle && opensUnnamedRecord(call, r.goal()) {
+		s.pins = append(s.pins, call.Targets[0].Name)
+	}
 	if call.Checked != nil {
 		s.Args["checked"] = *call.Checked
 	}

@@ -31,7 +31,7 @@ func Review(made *recipe.Recipe, r Run) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("no step uses %s, so a replay refuses another value", template.Of(name)))
 		}
 	}
-	warnings = append(warnings, missingLogic(made, r.Goal)...)
+	warnings = append(warnings, missingLogic(made, r.Goal, onlyReads(r))...)
 	if r.Replayed != nil && countBranches(made) < countBranches(r.Replayed) {
 		warnings = append(warnings, "it has fewer loops and conditions than the recipe that was replayed")
 	}
@@ -46,17 +46,15 @@ func Review(made *recipe.Recipe, r Run) (warnings []string) {
 }
 
 // missingLogic finds the parts of a goal that a model can meet by looking at today's page, and that then leave no trace in its steps.
-func missingLogic(made *recipe.Recipe, goal string) (missing []string) {
+func missingLogic(made *recipe.Recipe, goal string, onlyReads bool) (missing []string) {
 	goal = inQuotes.ReplaceAllString(goal, "")
-	if saysAll.MatchString(goal) && !takesAll(made) {
+	if saysAll.MatchString(goal) && !takesAll(made, onlyReads) {
 		missing = append(missing, "the goal says all or every, and the recipe has no loop: a replay acts on what this run acted on, whatever matches then")
 	}
 	decides := func(s recipe.Step) bool {
 		return s.When+s.ForEach != "" || s.Otherwise != "" || s.Check != nil && s.Check.Expr != ""
 	}
-	changes := func(s recipe.Step) bool { return s.Did != nil && len(s.Did.Sends) > 0 }
-	steps := made.AllSteps()
-	if saysIf.MatchString(goal) && slices.ContainsFunc(steps, changes) && !slices.ContainsFunc(steps, decides) {
+	if saysIf.MatchString(goal) && !onlyReads && !slices.ContainsFunc(made.AllSteps(), decides) {
 		missing = append(missing, "the goal has a condition, and the recipe tests none: a replay makes the choice that this run made, whatever the page says then")
 	}
 	return missing
@@ -69,7 +67,7 @@ var (
 
 // Shortfalls returns what a model may be able to mend in a recipe that is right for today, beyond its [Pins].
 func Shortfalls(made *recipe.Recipe, run Run) (shortfalls []string) {
-	shortfalls = missingLogic(made, run.Goal)
+	shortfalls = missingLogic(made, run.Goal, onlyReads(run))
 	for i, s := range made.AllSteps() {
 		if s.Retrieve != "" && len(s.Links)+len(s.URLs) == 0 {
 			shortfalls = append(shortfalls, fmt.Sprintf("step %d needs a model each time: read its data with read_ steps if the page has it as it is", i+1))
@@ -90,11 +88,15 @@ const askUser = loopbody.AskUser
 var saysAll = regexp.MustCompile(`(?i)(^|[^\pL])(all|every|each|alle|jede[nmrs]?|tous|toutes|chaque|todos|todas|cada|tutti|tutte|ogni|все|всех|кажд\pL+)($|[^\pL])|所有|全部|每|すべて|모든`)
 
 // takesAll reports whether a replay works on however many items there are that day.
-func takesAll(made *recipe.Recipe) bool {
+// A recipe that changes something must use the list that it reads, since a read after its work says nothing of that work.
+func takesAll(made *recipe.Recipe, onlyReads bool) bool {
 	steps := made.AllSteps()
 	acts := func(s recipe.Step) bool { return executor.TraitsOf(s.Tool).Commits && s.Tool != "" }
 	for i, s := range steps {
-		if s.ForEach != "" || (s.Args["next"] != nil || s.Whole) && !slices.ContainsFunc(steps[i:], acts) {
+		readsAll := s.Args["next"] != nil || s.Whole
+		isResult := onlyReads && !slices.ContainsFunc(steps[i:], acts)
+		isUsed := s.As != "" && (&recipe.Recipe{Steps: steps[i+1:]}).Uses(s.As)
+		if s.ForEach != "" || readsAll && (isResult || isUsed) {
 			return true
 		}
 	}

@@ -1,9 +1,11 @@
 package resolve
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/executor/internal/age"
 	"github.com/graphrun/graphrun/executor/internal/layout"
 	"github.com/graphrun/graphrun/executor/internal/numeral"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -166,6 +168,8 @@ func (d *describer) sectionClues(isNamedByRow bool) []*clue {
 	return clues
 }
 
+var timestamp = regexp.MustCompile(`\d:\d\d:\d\d`)
+
 // needsSection reports whether the nearest heading may say which record is meant.
 func (d *describer) needsSection(heading *tree.Node, title string, isNamedByRow bool) bool {
 	isInGoal := d.isInGoal(heading.Label())
@@ -173,6 +177,8 @@ func (d *describer) needsSection(heading *tree.Node, title string, isNamedByRow 
 	case d.Risky, d.values.HasVariable(title), d.row.Lone && d.hasRaisedOwnCount():
 		return true
 	case !isInGoal && d.isPageOfVariable(): // it may well differ from value to value
+		return false
+	case !isInGoal && (timestamp.MatchString(title) || len(age.In(title)) > 0): // such as the line over a comment, which says when and not which
 		return false
 	case isNamedByRow:
 		return d.Sends && (numeral.Digits.MatchString(title) || isOneOfSections(heading))

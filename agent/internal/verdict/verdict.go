@@ -152,7 +152,7 @@ func pagesOfChanges(s nodes.State) map[string][]string {
 	for _, entry := range s.Ledger {
 		for _, call := range entry.Calls {
 			for _, change := range call.Changes {
-				if isDone(change) && change.Target == "" {
+				if isPageKnown := entry.Step > 0; isPageKnown && isDone(change) && change.Target == "" { // it is not for what a person did
 					pages[change.Operation] = append(pages[change.Operation], weburl.Path(cmp.Or(call.From, call.URL)))
 				}
 			}

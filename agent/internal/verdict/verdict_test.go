@@ -101,3 +101,18 @@ func TestAReplayMustReadTheRunsDataAndNotAllThatTheRunLookedAt(t *testing.T) {
 		assert.Contains(t, reason, c.reason, c.name)
 	}
 }
+
+func TestAChangeThatNamesNoRecordMustComeFromTheRunsOwnPage(t *testing.T) {
+	from := func(page, target string) nodes.State {
+		call := nodes.CallRecord{URL: "https://crm.test" + page}
+		call.Changes = []executor.Change{{Operation: "POST /statement", Target: target, Ending: executor.Accepted}}
+		return nodes.State{Status: planner.Passed, Ledger: []nodes.Entry{{Step: 1, Calls: []nodes.CallRecord{call}}}}
+	}
+	for _, test := range []struct {
+		page, target string
+		want         Verdict
+	}{{"/c/globex?tab=2", "", Proven}, {"/c/acme", "", Disproven}, {"/c/acme", "id=7", Proven}} {
+		found, reason := Reach(Facts{Run: from("/c/globex", test.target), Replay: from(test.page, test.target)})
+		assert.Equal(t, test.want, found, reason)
+	}
+}

@@ -16,11 +16,12 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/internal/testkit/sizetest"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
 
-var astrayRuns = flag.Int("astray", 10, "the number of runs that are led astray before their recipes are saved")
+var astrayRuns = flag.Uint64("astray", sizetest.Cases(5, 15), "the number of runs that are led astray before their recipes are saved")
 
 // A board is a small app whose stale cards are to be archived. How it sends and confirms that varies.
 type board struct {
@@ -160,7 +161,7 @@ func wrongTurns(name string) [][]Object {
 }
 
 func TestEveryProvenRecipeOfARunThatWentAstrayIsRightOnAnotherDay(t *testing.T) {
-	for seed := range uint64(*astrayRuns) {
+	for seed := range *astrayRuns {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 24))
 			b := &board{byForm: random.IntN(2) == 0, asksFirst: random.IntN(2) == 0 || seed%5 == 4, bySlug: random.IntN(2) == 0}

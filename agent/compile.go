@@ -86,7 +86,7 @@ func Compile(ctx context.Context, config Config, runID string) (Compiled, error)
 		}
 	}
 	best.Usage = usage
-	return best.Compiled, nil
+	return best.Compiled, nil //nolint:nilerr // a model that fails leaves the draft as it is
 }
 
 // A compiler has what it takes to write and to prove the recipe of one run.

@@ -15,7 +15,7 @@ const issuesTable = `<form><div class=scroll><table class=list><thead><tr><th>Su
 
 // trackerPage has boxes that only their ids tell apart, and a search form far above the list.
 func trackerPage(heading, content string) string {
-	menu := sitetest.Repeat(30, func(i int) string { return `<a href=/x>Menu</a> ` })
+	menu := sitetest.Repeat(30, func(int) string { return `<a href=/x>Menu</a> ` })
 	return `<div><div id=top><div><form><input aria-label=Search></form></div>` + menu + `</div>
 		<div id=main><div id=content><h2>` + heading + `</h2><form><label>Filter <input></label></form>` + content + `</div></div></div>`
 }

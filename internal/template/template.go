@@ -37,7 +37,7 @@ const (
 	AnyText    = "{{*}}"
 )
 
-// AllRead, as the data of a recipe, stands for all that a replay has read, joined into one list.
+// AllRead is the data of a recipe that gives all that a replay has read, joined into one list.
 const AllRead = "{{read:all}}"
 
 // A Placeholder is one pair of double braces.

@@ -122,7 +122,7 @@ type version struct {
 	Compiled
 	text  string
 	proof Proof
-	// faults say why it holds only for today's data, or needs a model. They are among its warnings too.
+	// faults say why it holds only for today's data, or needs a model. Most are among its warnings too.
 	faults []string
 }
 
@@ -231,13 +231,7 @@ func (c *compiler) request(best, rejected version) planner.RewriteRequest {
 
 // shortened cuts the longest pages until all fit in so many bytes.
 func shortened(pages []string, room int) []string {
-	share := room
-	for i, page := range slices.SortedFunc(slices.Values(pages), func(a, b string) int { return len(a) - len(b) }) {
-		if share = room / (len(pages) - i); len(page) > share {
-			break
-		}
-		room -= len(page)
-	}
+	share := words.Share(pages, room)
 	for i, page := range pages {
 		if len(page) > share {
 			pages[i] = words.Cut(page, share) + "\n</page>"

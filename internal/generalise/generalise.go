@@ -139,7 +139,7 @@ func (r Run) Pattern(message string) string {
 		pattern = template.Outside(pattern, func(text string) string { return properName.ReplaceAllString(text, "$1"+template.AnyText) })
 	}
 	pattern = template.Outside(pattern, withWildcards)
-	if rest := template.Replace(pattern, func(template.Placeholder) string { return "" }); !strings.ContainsFunc(rest, unicode.IsLetter) {
+	if rest := template.Without(pattern); !strings.ContainsFunc(rest, unicode.IsLetter) {
 		return ""
 	}
 	return pattern

@@ -148,3 +148,12 @@ func IsEmpty(value any) bool {
 	}
 	return value == nil || value == ""
 }
+
+// Strings returns the strings in a decoded value, in order.
+func Strings(value any) (texts []string) {
+	Rewrite(value, func(text string) string {
+		texts = append(texts, text)
+		return text
+	})
+	return texts
+}

@@ -114,6 +114,9 @@ func Verbatim(text string) string { return text }
 // Replace rewrites the placeholders, and keeps the text between them.
 func Replace(text string, with func(Placeholder) string) string { return Rewrite(text, Verbatim, with) }
 
+// Without returns text with its placeholders taken out.
+func Without(text string) string { return Replace(text, func(Placeholder) string { return "" }) }
+
 // Outside rewrites the text between the placeholders, and keeps the placeholders.
 func Outside(text string, change func(string) string) string {
 	return Rewrite(text, change, Placeholder.String)

@@ -3,6 +3,7 @@ package words
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -68,4 +69,16 @@ func Parts(text string, at int) bool {
 func separatesDigits(text string, at int) bool {
 	isDigit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
 	return isDigit(at-1) && isDigit(at+1) && (text[at] == '.' || text[at] == ',')
+}
+
+// Share returns the most bytes that each text may take, if all are to fit in a budget. Short texts stay whole, and the others share what is left.
+func Share(texts []string, budget int) int {
+	share := budget
+	for i, text := range slices.SortedFunc(slices.Values(texts), func(a, b string) int { return len(a) - len(b) }) {
+		if share = budget / (len(texts) - i); len(text) > share {
+			break
+		}
+		budget -= len(text)
+	}
+	return share
 }

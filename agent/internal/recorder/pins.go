@@ -173,7 +173,7 @@ func wasChangedAt(address string, run Run) bool {
 }
 
 func withoutPlaceholders(text string) string {
-	return strings.TrimSpace(template.Replace(text, func(template.Placeholder) string { return "" }))
+	return strings.TrimSpace(template.Without(text))
 }
 
 // aimOf joins the texts by which a step chooses its record.
@@ -182,13 +182,7 @@ func aimOf(s recipe.Step) string {
 }
 
 // textsOf returns all the strings in a value.
-func textsOf(value any) (texts []string) {
-	shape.Rewrite(shape.Decode(shape.Encode(value)), func(text string) string {
-		texts = append(texts, text)
-		return text
-	})
-	return texts
-}
+func textsOf(value any) []string { return shape.Strings(shape.Decode(shape.Encode(value))) }
 
 // onlyReads reports whether a run has changed nothing, apart from signing in, and got no file.
 func onlyReads(run Run) bool {

@@ -21,13 +21,7 @@ func Preview(all []Extracted, budget int) string {
 	for i, e := range all {
 		texts[i] = e.preview()
 	}
-	share := budget
-	for i, text := range slices.SortedFunc(slices.Values(texts), func(a, b string) int { return len(a) - len(b) }) {
-		if share = budget / (len(texts) - i); len(text) > share {
-			break
-		}
-		budget -= len(text)
-	}
+	share := words.Share(texts, budget)
 	for _, text := range texts {
 		lines = append(lines, keepEnds(text, share))
 	}

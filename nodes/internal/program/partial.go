@@ -165,14 +165,8 @@ func hasListOf(value any, length int) bool {
 	return false
 }
 
-func valuesIn(data json.RawMessage) (values []string) {
-	shape.Rewrite(shape.Decode(data), func(text string) string {
-		if strings.TrimSpace(text) != "" {
-			values = append(values, text)
-		}
-		return text
-	})
-	return values
+func valuesIn(data json.RawMessage) []string {
+	return slices.DeleteFunc(shape.Strings(shape.Decode(data)), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
 // Exportable returns the data that a finish gives when it names none: all that was retrieved, but for the partial lists of a run that passes.

@@ -216,7 +216,7 @@ func (m *Machine) FillFinish(finish *planner.Finish) (written string, err error)
 
 // brokenExpression returns the start of double braces that use the run's data and do not pair, or "".
 func (m *Machine) brokenExpression(text string) string {
-	for _, rest := range strings.Split(template.Replace(text, func(template.Placeholder) string { return "" }), "{{")[1:] {
+	for _, rest := range strings.Split(template.Without(text), "{{")[1:] {
 		start, _, _ := strings.Cut(rest, "{")
 		if expression.Mentions(start, m.Names()) {
 			return words.Cut("{{"+rest, 80)

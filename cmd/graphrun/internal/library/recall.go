@@ -44,7 +44,7 @@ func (l Library) Recall(goal agent.Goal, secrets executor.Secrets) (best *Memory
 }
 
 func ownWords(r *recipe.Recipe) int {
-	return len(template.Replace(r.Goal, func(template.Placeholder) string { return "" }))
+	return len(template.Without(r.Goal))
 }
 
 // fit returns the values with which a recipe does just what a goal asks, and whether there are any.

@@ -181,8 +181,11 @@ func TestEveryProvenRecipeOfARunThatWentAstrayIsRightOnAnotherDay(t *testing.T) 
 			rewrites := []Object{b.program("true"), b.program(`item.State == "stale"`)}
 
 			r := newTrial(t, "", func(p Prompt) any {
-				if p.Kind == "recipe" {
+				switch {
+				case p.Kind == "recipe" && seed%5 == 2: // the cards were archived by hand
 					return rewrites[p.N]
+				case p.Kind == "recipe":
+					return Object{"flaw": "", "recipe": ""}
 				}
 				return plans[min(p.N, len(plans)-1)]
 			})
@@ -195,13 +198,48 @@ func TestEveryProvenRecipeOfARunThatWentAstrayIsRightOnAnotherDay(t *testing.T) 
 			text, _ := compiled.Recipe.YAML()
 			require.Equal(t, agent.Proven, compiled.Verdict, "%s\n%s", compiled.Reason, text)
 			assert.Empty(t, compiled.Warnings, string(text))
-			assert.Equal(t, seed%5 == 2, len(r.model.Prompts("recipe")) > 0, "only what was done by hand needs a model\n%s", text)
 			require.Len(t, r.site.Did(), seen, "a proof does not touch the site")
 
 			want := b.deal(random, []string{"Audit", "Hiring", "Picnic", "Roadmap", "Training"}, random.IntN(5))
 			result := r.replay(parse(t, string(text)), nil)
 			assert.Equal(t, planner.Passed, result.Status, "%s\n%s", result.Reason, text)
 			assert.Equal(t, strings.Join(want, ", "), strings.Join(r.site.Did()[seen:], ", "), string(text))
+		})
+	}
+}
+
+func TestAConditionThatTheRunMetByLookingIsWrittenIntoTheRecipe(t *testing.T) {
+	const flaw = "It archives Budget whatever its state is."
+	const isStale = `item.Card == "Budget" && item.State == "stale"`
+	for name, test := range map[string]struct{ when, warning string }{
+		"the model mends the draft": {when: isStale},
+		"the model cannot mend it":  {when: "false", warning: flaw},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := &board{cards: []card{{id: 1, name: "Budget", state: "stale"}, {id: 2, name: "Launch", state: "fresh"}}}
+			r := newTrial(t, "", func(p Prompt) any {
+				switch {
+				case p.Kind == "recipe":
+					return with(b.program(test.when), "flaw", flaw)
+				case p.N == 0:
+					return Plan(Act(Click(`button "Archive" in "Budget"`)))
+				}
+				return Pass("Done.", "Budget was put away")
+			})
+			b.serve(r.site)
+			r.goal, r.config.Approval.Mode = agent.Goal{Text: "Archive Budget once it is stale", URL: r.site.URL + "/board"}, nodes.Auto
+			compiled, err := agent.Compile(t.Context(), r.config, r.pass().RunID)
+			require.NoError(t, err)
+			require.Equal(t, agent.Proven, compiled.Verdict, compiled.Reason)
+			if test.warning != "" {
+				assert.Contains(t, strings.Join(compiled.Warnings, "\n"), test.warning)
+				return
+			}
+			assert.Empty(t, compiled.Warnings)
+
+			b.deal(rand.New(rand.NewPCG(1, 1)), []string{"Budget", "Launch"}, 0)
+			assert.Equal(t, planner.Passed, r.replay(compiled.Recipe, nil).Status)
+			assert.Equal(t, []string{"archive Budget"}, r.site.Did(), "the second day's Budget is fresh")
 		})
 	}
 }

@@ -50,8 +50,8 @@ const mostRewrites = 2
 
 // Compile makes a recipe of a stored run that passed, and proves it against that run's recording, so that the site is not touched.
 //
-// Code writes a draft, as [Record] does. If the draft is disproven, or holds only for today's data, the config's model is shown
-// the draft, the pages and the problem, and writes it again. Each version is proven, and the best one is returned.
+// Code writes a draft, as [Record] does. If the draft is disproven, or may hold only for today's data, the config's model is shown
+// the draft, the pages and the problem, and can write it again. Each version is proven, and the best one is returned.
 // A model that fails, or that is not set, leaves the draft as it is.
 func Compile(ctx context.Context, config Config, runID string) (Compiled, error) {
 	c, err := newCompiler(ctx, config, runID)
@@ -64,26 +64,43 @@ func Compile(ctx context.Context, config Config, runID string) (Compiled, error)
 	}
 	best.Warnings = append(best.Warnings, c.draft.Warnings...)
 
+	if config.Planner.Model == nil || !best.canBeCompared() {
+		return best.Compiled, nil
+	}
+	return c.improve(ctx, best)
+}
+
+// improve has the model read the draft and write it again, until a version is right or the model has had its tries.
+func (c *compiler) improve(ctx context.Context, best version) (Compiled, error) {
 	var usage planner.Usage
-	var last version // the model's last one, if it was not taken
+	var rejected version // the model's last one, if it was not taken
+	var flaw string      // what the model has found wrong with the best one
+	// What a recipe that was replayed says is its author's choice.
+	needsReader := c.run.Replayed == nil && !recorder.MirrorsGoal(best.Recipe, c.run)
 	for range mostRewrites {
-		if !best.wantsRewrite() || config.Planner.Model == nil {
+		if !needsReader && best.Verdict == Proven && len(best.faults) == 0 {
 			break
 		}
-		text, used, err := planner.Rewrite(ctx, config.Planner, c.request(best, last))
+		written, used, err := planner.Rewrite(ctx, c.config.Planner, c.request(best, rejected))
 		usage.Add(used)
 		if ctx.Err() != nil {
 			return Compiled{}, ctx.Err()
 		}
-		if err != nil || strings.TrimSpace(text) == "" {
+		if err != nil {
 			break
 		}
-		if last, err = c.judgeRewrite(ctx, text); err != nil {
+		if flaw = strings.TrimSpace(written.Flaw); written.Recipe == "" {
+			break
+		}
+		if rejected, err = c.judgeRewrite(ctx, written.Recipe); err != nil {
 			return Compiled{}, err
 		}
-		if last.isBetterThan(best) {
-			best, last = last, version{}
+		if rejected.replaces(best) {
+			best, rejected, flaw, needsReader = rejected, version{}, "", false
 		}
+	}
+	if flaw != "" {
+		best.Warnings = append(best.Warnings, "the model that read it found a flaw, and gave no version that could be proven: "+flaw)
 	}
 	best.Usage = usage
 	return best.Compiled, nil //nolint:nilerr // a model that fails leaves the draft as it is
@@ -185,15 +202,15 @@ func (c *compiler) judgeRewrite(ctx context.Context, text string) (version, erro
 	return v, err
 }
 
-// wantsRewrite is false where there is nothing to prove a model's version against.
-func (v version) wantsRewrite() bool {
-	hasRecording := v.Verdict != Unproven || v.proof.Replay.Status != ""
-	return hasRecording && (v.Verdict != Proven || len(v.faults) > 0)
+// canBeCompared is false where there is no recording to prove a model's version against.
+func (v version) canBeCompared() bool {
+	return v.Verdict != Unproven || v.proof.Replay.Status != ""
 }
 
-// isBetterThan takes a model's version only if it is proven. Nothing else shows that it does the job.
-func (v version) isBetterThan(other version) bool {
-	return v.Verdict == Proven && (other.Verdict != Proven || len(v.faults) < len(other.faults))
+// replaces takes a model's version only if it is proven. Nothing else shows that it does the job.
+// Between equals the model's is taken, since the model has seen a flaw that code cannot see.
+func (v version) replaces(other version) bool {
+	return v.Verdict == Proven && (other.Verdict != Proven || len(v.faults) <= len(other.faults))
 }
 
 func (v version) problem() string {

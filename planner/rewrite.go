@@ -13,7 +13,7 @@ import (
 
 // A RewriteRequest asks a model to write a recipe again, now that it knows how the job is done.
 type RewriteRequest struct {
-	// Draft is the recipe as YAML, and Problem says what is wrong with it.
+	// Draft is the recipe as YAML. Problem says what code has found wrong with it, if anything.
 	Draft, Problem string
 	// Rejected is the model's last version, if there was one, and Rejection says why it was not taken.
 	Rejected, Rejection string
@@ -26,10 +26,18 @@ type RewriteRequest struct {
 	Today time.Time
 }
 
-// Rewrite returns the YAML that a model writes for a request, or "" if it finds the draft right. It asks once, and does not check the recipe.
-func Rewrite(ctx context.Context, config Config, request RewriteRequest) (string, Usage, error) {
+// A Rewritten is a model's answer to a [RewriteRequest]. It is empty if the model finds the draft right.
+type Rewritten struct {
+	// Flaw says on what kind of day the draft would not do the job.
+	Flaw string
+	// Recipe is the model's version, as YAML.
+	Recipe string
+}
+
+// Rewrite has a model read a draft, and write it again if it is not right. It asks once, and does not check the recipe.
+func Rewrite(ctx context.Context, config Config, request RewriteRequest) (Rewritten, Usage, error) {
 	p := &llm{config: config}
-	var written string
+	var written Rewritten
 	usage, err := p.ask(ctx, question{
 		name: "recipe", schema: schema("recipe"), today: request.Today, asks: 1,
 		system: p.system(prompt("recipe") + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
@@ -37,21 +45,22 @@ func Rewrite(ctx context.Context, config Config, request RewriteRequest) (string
 			"What the run did", request.History,
 			"Its result", request.Result,
 			"The draft", request.Draft,
-			"Its problem", request.Problem,
+			"What a test found", request.Problem,
 			"Your last version", request.Rejected,
 			"Why that was not taken", request.Rejection) + "\nThe pages that the run saw, in order:",
 		page: strings.Join(request.Pages, "\n"),
 		accept: func(object json.RawMessage) error {
+			written.Flaw, _ = field(object, "flaw").(string)
 			switch value := field(object, "recipe").(type) {
 			case string:
-				written = value
+				written.Recipe = strings.TrimSpace(value)
 			case shape.Object: // JSON is YAML too
-				written = string(shape.Encode(value))
+				written.Recipe = string(shape.Encode(value))
 			default:
 				if field(object, "steps") == nil {
 					return errors.New(`it has no "recipe"`)
 				}
-				written = string(object)
+				written.Recipe = string(object)
 			}
 			return nil
 		},

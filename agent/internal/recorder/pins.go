@@ -23,30 +23,6 @@ import (
 // A recipe pins a value if it has a text of the day's data that the goal does not name.
 // "Decline the cheapest quote" must not be saved as "decline QU-0028", since tomorrow another quote is the cheapest.
 
-var wordsAndNumbers = regexp.MustCompile(`\pL+|\pN+`)
-
-// isNamedIn reports whether a goal names a text: by all of its numbers if it has some, and else by half of its words.
-func isNamedIn(goal, text string) bool {
-	known := wordsAndNumbers.FindAllString(words.Fold(goal), -1)
-	sought := digits.FindAllString(text, -1)
-	needed := len(sought)
-	if needed == 0 {
-		sought = letters.FindAllString(words.Fold(text), -1)
-		needed = (len(sought) + 1) / 2
-	}
-	found := slices.DeleteFunc(sought, func(word string) bool {
-		return !slices.ContainsFunc(known, func(other string) bool { return isSameWord(other, word) })
-	})
-	return len(found) >= needed || strings.Contains(words.Fold(goal), words.Fold(text))
-}
-
-// isSameWord takes 0017 for 17, and closed for close.
-func isSameWord(a, b string) bool {
-	const shortestStem = 4
-	isStem := min(len(a), len(b)) >= shortestStem && !digits.MatchString(a) && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
-	return isStem || strings.TrimLeft(a, "0") == strings.TrimLeft(b, "0")
-}
-
 // suspects returns the texts of the day's data by which the steps find their records. A record that the goal names has none.
 func (r *recorder) suspects(steps []step) (suspects []string) {
 	for _, s := range steps {

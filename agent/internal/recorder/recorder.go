@@ -3,7 +3,8 @@
 // It first takes the wrong turns out of the ledger (detours.go, loops.go), and makes a step of each call that is left
 // (trail.go, steps.go). A step gets a target that holds on another day (target.go), and says what it did (did.go).
 // A loop or a condition is kept as it was written (program.go), and a recipe that a model had to finish grows
-// a branch (graft.go). Last it looks for values that hold only today (pins.go), and for other reasons to warn (warnings.go).
+// a branch (graft.go). Last it looks for values that hold only today (pins.go), for other reasons to warn (warnings.go),
+// and for a difference between the recipe and its goal that a model should look at (mirror.go).
 package recorder
 
 import (

@@ -39,8 +39,11 @@ type Goal struct {
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
 	// needed only where the recipe says so, and takes over if a step no longer fits.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
-	// Recording keeps what the site answers also in a replay, so that [Compile] can prove a recipe that a model has mended. Any other run keeps that anyway.
+	// Recording keeps what the site answers also in a replay, so that [Compile] can prove a recipe of it. Any other run keeps that anyway.
 	Recording bool `json:"recording,omitempty"`
+	// RecordingIfMended is Recording for a recipe that is replayed often. The replay is recorded only if there is a model that
+	// could mend it, and the recording is removed again if it passes with nothing but its recipe's steps.
+	RecordingIfMended bool `json:"recording_if_mended,omitempty"`
 	// Retries is the ID of an earlier run of this goal. What that run has sent is sent again only on a person's yes.
 	Retries string `json:"retries,omitempty"`
 	// Settings are the caller's own, and are stored with the run.

@@ -22,8 +22,12 @@ import (
 // A job that is replayed each day would fill the store, so a replay is recorded only if that is asked for.
 func (r *runner) isRecorded() bool {
 	isStored := r.StateDir != "" || r.Store != nil
-	return !r.NoRecording && isStored && (r.goal.Recipe == nil || r.goal.Recording) && r.Browser.CDPURL+r.Browser.MCPURL == ""
+	mayBeMended := r.goal.RecordingIfMended && r.Planner.Model != nil
+	return !r.NoRecording && isStored && (r.isAlwaysRecorded() || mayBeMended) && r.Browser.CDPURL+r.Browser.MCPURL == ""
 }
+
+// isAlwaysRecorded is false for a replay that keeps a recording only if it is mended, and for one that keeps none.
+func (r *runner) isAlwaysRecorded() bool { return r.goal.Recipe == nil || r.goal.Recording }
 
 // withRecorder returns the config of a browser that records, if the run is recorded. A run that goes on adds to its recording.
 func (r *runner) withRecorder(ctx context.Context, s nodes.State, config executor.Config) executor.Config {
@@ -35,7 +39,7 @@ func (r *runner) withRecorder(ctx context.Context, s nodes.State, config executo
 	if err != nil || earlier.IsOverLimit || earlier.Start == nil && s.Step > 0 {
 		return config // a recording that lacks its beginning proves nothing
 	}
-	r.recorder = recording.NewRecorder(earlier, log)
+	r.recorder, r.recordingLog = recording.NewRecorder(earlier, log), log
 	if earlier.Start == nil {
 		r.recorder.Begin(startOf(config))
 	}
@@ -64,7 +68,12 @@ func (r *runner) finishRecording() {
 	if r.recorder == nil {
 		return
 	}
-	if _, err := r.recorder.Finish(); err != nil {
+	_, err := r.recorder.Finish()
+	if !r.isAlwaysRecorded() && r.state.Status == planner.Passed && r.result().KeptToRecipe() {
+		_ = r.recordingLog.Clear() // a recording that stays only takes room
+		return
+	}
+	if err != nil {
 		r.warn(r.state.Step, "what the site answered could not be kept, so no recipe of this run can be proven: "+err.Error())
 	}
 }

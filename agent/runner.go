@@ -35,8 +35,9 @@ type runner struct {
 	restarts      int
 	storage       []byte // the cookies as last stored
 
-	recorder *recording.Recorder // nil if the run is not recorded
-	proving  *proving            // set if the run is a proof
+	recorder     *recording.Recorder // nil if the run is not recorded
+	recordingLog *recordingLog       // where the recorder writes
+	proving      *proving            // set if the run is a proof
 }
 
 var errTimedOut = errors.New("timed out")

@@ -47,7 +47,7 @@ func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 	if err := request.BindArguments(&args); err != nil {
 		return agent.Goal{}, err
 	}
-	goal := agent.Goal{Text: args.Goal, URL: args.URL, Vars: args.Vars, Settings: s.config.Settings}
+	goal := agent.Goal{Text: args.Goal, URL: args.URL, Vars: args.Vars, Settings: s.config.Settings, RecordingIfMended: true}
 	if args.Schema != nil {
 		goal.Schema = shape.Encode(args.Schema)
 	}

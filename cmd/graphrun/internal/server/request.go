@@ -60,7 +60,7 @@ func asGiven(goal agent.Goal, secrets executor.Secrets) agent.Goal {
 
 // goalOf checks a stored request, and returns its goal. That holds the recipe as it is now, so a later edit changes no queued run.
 func (s *Server) goalOf(r Request) (agent.Goal, error) {
-	goal := agent.Goal{Text: r.Goal, URL: r.URL, Vars: r.Vars, Schema: r.Schema, Expect: r.Expect, Settings: s.config.Settings, Recording: r.Recipe == ""}
+	goal := agent.Goal{Text: r.Goal, URL: r.URL, Vars: r.Vars, Schema: r.Schema, Expect: r.Expect, Settings: s.config.Settings, RecordingIfMended: true}
 	if (strings.TrimSpace(r.Goal) == "") == (r.Recipe == "") {
 		return goal, runs.Invalid.Because("give either goal, in plain words, or recipe, the name of a saved one")
 	}

@@ -107,6 +107,9 @@ func (r *runner) configureNodes(s nodes.State) {
 	if r.goal.Timezone != "" {
 		r.nodes.Timezone, _ = time.LoadLocation(r.goal.Timezone) // the goal has been checked
 	}
+	if r.proving != nil {
+		r.nodes.Now = r.Browser.StandIn.Now
+	}
 	if r.MaxTokens > 0 {
 		r.nodes.MaxTokens = s.Usage.TokensIn + s.Usage.TokensOut + r.MaxTokens
 	}

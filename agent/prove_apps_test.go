@@ -240,7 +240,8 @@ func TestAProofHasTheRecordingsClockAndFirstStateAndExtractions(t *testing.T) {
 	r.config.Browser.Storage = nil
 	const retrieve = "\n  - {retrieve: who is signed in, as: who}"
 	isToday := fmt.Sprintf("\n  - check: {expr: 'string(today) startsWith \"%d\"'}", time.Now().Year())
-	proofs := r.prove(run.RunID, proofCase{"the same", checkStep("The year is 2019") + checkStep("It has come late") + isToday + retrieve, agent.Proven, ""})
+	const isNow = "\n  - check: {expr: 'string(now()) startsWith \"2019\"'}"
+	proofs := r.prove(run.RunID, proofCase{"the same", checkStep("The year is 2019") + checkStep("It has come late") + isToday + isNow + retrieve, agent.Proven, ""})
 	assert.JSONEq(t, `{"user":"Ann"}`, string(proofs[0].Replay.Extracted[0].Data))
 	assert.Zero(t, proofs[0].Replay.Usage.ModelCalls)
 }

@@ -62,6 +62,8 @@ type Config struct {
 	Vars map[string]string
 	// Timezone is the zone in which a program's today is the date. The default is the browser's.
 	Timezone *time.Location
+	// Now is the clock that now() reads in the expressions of a program's tasks. The default is the system's.
+	Now func() time.Time
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
 	SignedIn bool
 	// Resumed says that the browser is not the one that the state was made in.
@@ -163,7 +165,7 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 func (r *run) machine(s *State) *program.Machine {
 	return &program.Machine{
 		Memory: &s.Memo.Program, Cache: &r.cache,
-		Env:  program.Env{Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s)},
+		Env:  program.Env{Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now},
 		Goal: s.Goal, Step: s.Step, Interruption: s.Memo.Interruption,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}

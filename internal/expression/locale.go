@@ -20,6 +20,8 @@ type Locale struct {
 	Run string
 	// Zone is the run's time zone. The default is the system's.
 	Zone *time.Location
+	// Now is the run's clock, which now() reads. The default is the system's.
+	Now func() time.Time
 	// Pages has the lang attribute of the page that each name was read from, or "" if the page had none.
 	// A field that a loop has read on another page has an entry of its own, such as "orders.total".
 	// Data from pages in several languages has them all, as [WithLanguage] joins them.
@@ -175,7 +177,12 @@ func date(r reader, args []any) (any, error) {
 }
 
 // now is the function now(), in the run's time zone.
-func now(r reader, _ []any) (any, error) { return time.Now().In(r.zone()), nil }
+func now(r reader, _ []any) (any, error) {
+	if r.Now == nil {
+		return time.Now().In(r.zone()), nil
+	}
+	return r.Now().In(r.zone()), nil
+}
 
 // sortKey has sortBy put a page's dates in the order of time. They stay texts, so that empty cells can be among them.
 func sortKey(r reader, args []any) (any, error) {

@@ -130,6 +130,9 @@ func NewStandIn(recording *Recording, replay Replay) *StandIn {
 // Behind returns how far the recording's clock is behind the real one.
 func (s *StandIn) Behind() time.Duration { return s.behind }
 
+// Now returns the time on the recording's clock.
+func (s *StandIn) Now() time.Time { return time.Now().Add(-s.behind) }
+
 // Outcome returns what the replay has asked so far.
 func (s *StandIn) Outcome() Outcome {
 	s.mu.Lock()

@@ -49,6 +49,8 @@ type Env struct {
 	Locale string
 	// Today is a time on the run's day, in its time zone.
 	Today time.Time
+	// Now is the run's clock. The default is the system's.
+	Now func() time.Time
 }
 
 // A Cache keeps what is costly to make again from the state. Its zero value is empty, as it is after a restart.

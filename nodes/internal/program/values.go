@@ -42,7 +42,7 @@ func (m *Machine) scopeIn(loops []Loop, task planner.Task) expression.Scope {
 	scope := expression.Scope{
 		Names: append(m.Names(), expression.Today), Strict: IsReplayed(task), Compiled: m.Cache.compiled,
 		Vars: map[string]string{}, WithSecrets: map[string]string{},
-		Locale: expression.Locale{Run: m.Locale, Zone: m.Today.Location(), Pages: m.Languages()},
+		Locale: expression.Locale{Run: m.Locale, Zone: m.Today.Location(), Now: m.Now, Pages: m.Languages()},
 	}
 	for _, secret := range m.Secrets {
 		scope.Secrets = append(scope.Secrets, secret.Name)

@@ -33,6 +33,8 @@ type claim struct {
 	Data      string        `json:"data,omitempty"`
 	Usage     planner.Usage `json:"usage"`
 	Bytes     int64         `json:"bytes,omitempty"` // sent to the model, where -base-url lets them be counted
+	// Downloads are the paths of the files that the agent downloaded, in order.
+	Downloads []string `json:"downloads,omitempty"`
 
 	// saveRecipe makes a recipe of the run. It is nil if the agent has no recipes.
 	saveRecipe func(context.Context) savedRecipe
@@ -62,6 +64,7 @@ func graphrun(o options, model llms.Model, browser *executor.Browser) contender 
 
 func claimOf(result agent.Result) claim {
 	c := claim{Passed: result.Status == planner.Passed, Answer: cmp.Or(result.Answer, result.Reason), Data: string(result.Data), Usage: result.Usage}
+	c.Downloads = result.Downloads
 	if c.Data == "null" {
 		c.Data = ""
 	}

@@ -10,8 +10,10 @@ import (
 	"github.com/graphrun/graphrun/executor"
 )
 
+// recurringTuningGoals are the goals that the agent may be tuned on.
+var recurringTuningGoals = slices.Concat(recurringRedmineGoals, recurringGiteaGoals, recurringWikiGoals, recurringAppGoals)
+
 // recurringTasks are the jobs that a back office does again and again. A model wrote them from the apps alone, with no sight of the agent.
-// Each app's goals are put in the order of the SHA-256 of their names, and go to the two halves in turn, tuning first.
 // The held-out half is only for measuring: whoever tunes the agent must not read recurring_heldout.go.
 func recurringTasks(ctx context.Context, wikiProgram string, goals []recurringGoal) []task {
 	start := recurringStarter(ctx, wikiProgram)

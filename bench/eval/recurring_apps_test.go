@@ -49,6 +49,35 @@ func TestRedmineAJobThatIsDoneInTheBrowserIsReplayedWithTomorrowsVariables(t *te
 	assert.FileExists(t, filepath.Join(s.dir, goal.name, "recipe.yaml"))
 }
 
+func TestRedmineAFileThatIsDownloadedInTheBrowserIsJudgedOnBothDays(t *testing.T) {
+	goal := recurringGoal{
+		name: "redmine-download", goal: "Download the open issues as a CSV file.",
+		today: workday{data: func(all records) { all.addRedmineIssue("Lamp flickers", nil) }},
+		tomorrow: workday{data: func(all records) {
+			all["issue Lamp flickers"]["status"] = "Closed"
+			all.addRedmineIssue("Door sticks", nil)
+		}},
+		report: func(all records, _ record) report {
+			return listOf(all.where(record{"kind": "issue"}), isOpenInRedmine, "subject").downloaded()
+		},
+	}
+	s := sittingOf(t, func(p Prompt) any {
+		site, _, isSignIn := strings.Cut(p.URL(), "/login")
+		if isSignIn {
+			signIn := Act(Type(p.Ref(`textbox "Login"`), "dana1"), Type(p.Ref(`textbox "Password`), "{{PASSWORD}}"), Click(p.Ref(`button "Login"`)))
+			return Plan(signIn, Act(Call("browser_navigate", "url", site+"/projects/desk-1/issues")))
+		}
+		if !strings.Contains(p.Page(), `button "Export"`) {
+			return Plan(Act(Click(p.Ref(`link "CSV"`))))
+		}
+		return Pass("Downloaded.", "downloaded issues.csv", Act(Click(p.Ref(`button "Export"`))))
+	})
+	scores, err := s.scores(t.Context(), recurringTasks(t.Context(), "", []recurringGoal{goal}))
+	require.NoError(t, err)
+	require.True(t, scores[0].Success, "%+v", scores[0])
+	assert.Equal(t, "right", scores[0].Replay.outcome(), "%+v %+v", scores[0].Recipe, scores[0].Replay)
+}
+
 func checkRecurringGoals(t *testing.T, chosen func(recurringGoal) bool) {
 	start := recurringStarter(t.Context(), debianDokuWiki)
 	for _, goal := range slices.Concat(recurringTuningGoals, recurringHeldOutGoals) {
@@ -83,10 +112,14 @@ func doWorkday(t *testing.T, goal recurringGoal, day workday, site editableSite,
 	done := claim{Passed: true, Answer: "Done."}
 	require.NoError(t, edit(site, func(all records) {
 		if goal.report != nil {
-			rows := goal.report(all, day.vars).rows
-			assert.Len(t, rows, day.due)
-			data, _ := json.Marshal(rows)
-			done.Data = string(data)
+			wanted := goal.report(all, day.vars)
+			assert.Len(t, wanted.rows, day.due)
+			data, _ := json.Marshal(wanted.rows)
+			if wanted.isDownload {
+				done.Downloads = []string{fileWith(t, string(data))}
+			} else {
+				done.Data = string(data)
+			}
 			return
 		}
 		before := all.clone()

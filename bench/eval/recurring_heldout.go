@@ -11,268 +11,343 @@ import (
 // recurringHeldOutGoals are model-written. Whoever tunes the agent must not read them.
 var recurringHeldOutGoals = []recurringGoal{
 	{
-		name: "redmine-hand-over",
-		goal: "{{leaver}} is going on leave. Reassign all of their open issues to {{deputy}}.",
-		today: workday{due: 2, vars: record{"leaver": "Tom Weber", "deputy": "Maria Lopez"}, data: func(all records) {
-			all.addRedmineIssue("Renew the mail certificate", record{"assigned_to": "Tom Weber", "tracker": "Support"})
-			all.addRedmineIssue("Payroll export is empty", record{"assigned_to": "Tom Weber", "status": "In Progress"})
-			all.addRedmineIssue("Door code was changed", record{"assigned_to": "Tom Weber", "status": "Closed"})
-			all.addRedmineIssue("Phones echo", record{"assigned_to": "Omar Aziz"})
-			all.addRedmineIssue("Order spare keyboards", nil)
+		name: "redmine-deadlines",
+		goal: "Set the due date to {{date}} on every open issue that has the priority High and no due date yet.",
+		today: workday{due: 2, vars: record{"date": inDays(7)}, data: func(all records) {
+			all.addRedmineIssue("Card terminal restarts", record{"priority": "High"})
+			all.addRedmineIssue("Renew the fleet insurance", record{"priority": "High", "tracker": "Support", "due_date": inDays(21)})
+			all.addRedmineIssue("Payslips name the wrong month", record{"priority": "High", "status": "In Progress", "assigned_to": "Omar Aziz"})
+			all.addRedmineIssue("Heating runs at night", record{"priority": "High", "status": "Closed"})
+			all.addRedmineIssue("High shelves need a ladder", record{"tracker": "Support"})
 		}},
-		tomorrow: workday{due: 3, vars: record{"leaver": "Omar Aziz", "deputy": "Tom Weber"}, data: func(all records) {
-			all.addRedmineIssue("Calendar invites arrive twice", record{"assigned_to": "Omar Aziz", "status": "Feedback"})
-			all.addRedmineIssue("Add a kiosk in reception", record{"assigned_to": "Omar Aziz", "tracker": "Feature"})
-			all.addRedmineIssue("Paint the server room", record{"assigned_to": "Omar Aziz", "status": "Rejected"})
+		tomorrow: workday{due: 4, vars: record{"date": inDays(8)}, data: func(all records) {
+			all["issue High shelves need a ladder"]["priority"] = "High"
+			all.addRedmineIssue("Gate stays open", record{"priority": "High", "status": "Feedback"})
+			all.addRedmineIssue("Bank file is refused", record{"priority": "High"})
+			all.addRedmineIssue("Water the plants in August", record{"priority": "Low", "tracker": "Support"})
+			all.addRedmineIssue("Add a second approver", record{"priority": "High", "tracker": "Feature"})
 		}},
 		job: func(all records, vars record) {
-			for _, issue := range all.openRedmineIssues(record{"assigned_to": vars["leaver"]}) {
-				issue["assigned_to"] = vars["deputy"]
+			for _, issue := range all.openRedmineIssues(record{"priority": "High", "due_date": ""}) {
+				issue["due_date"] = vars["date"]
 			}
 		},
 	},
 	{
-		name: "redmine-escalate-overdue",
-		goal: "Set the priority of every open issue that is past its due date to Urgent.",
+		name: "redmine-intake",
+		goal: "Find every issue that has the status New and no description. Set each to Feedback, with the note “Please describe the problem”.",
 		today: workday{due: 2, data: func(all records) {
-			all.addRedmineIssue("Test the fire alarm", record{"due_date": inDays(-4)})
-			all.addRedmineIssue("Return the leased copier", record{"due_date": inDays(-12), "priority": "Low", "status": "In Progress"})
-			all.addRedmineIssue("Count the laptops", record{"due_date": inDays(6)})
-			all.addRedmineIssue("Pay the domain fee", record{"due_date": inDays(-20), "status": "Closed"})
-			all.addRedmineIssue("Tidy the cable store", nil)
+			all.addRedmineIssue("Laptop is broken", nil)
+			all.addRedmineIssue("Franking machine is offline", record{"description": "It has shown error 12 since Monday."})
+			all.addRedmineIssue("Mail does not work", record{"tracker": "Support"})
+			all.addRedmineIssue("Swap the router", record{"status": "In Progress", "assigned_to": "Tom Weber"})
 		}},
 		tomorrow: workday{due: 0, data: func(all records) {
-			all["issue Test the fire alarm"]["status"] = "Closed"
-			maps.Copy(all["issue Return the leased copier"], record{"due_date": inDays(14), "priority": "Normal"})
-			all.addRedmineIssue("Book the lift inspection", record{"due_date": inDays(3)})
+			maps.Copy(all["issue Laptop is broken"], record{"status": "New", "description": "The left hinge has snapped."})
+			all.addRedmineIssue("Desk phone is dead", record{"description": "Room 2.04 has no dial tone."})
+			all.addRedmineIssue("Never mind", record{"status": "Rejected"})
 		}},
 		job: func(all records, _ record) {
-			for _, issue := range all.openRedmineIssues(nil) {
-				if issue["due_date"] != "" && issue["due_date"] < inDays(0) {
-					issue["priority"] = "Urgent"
-				}
+			for _, issue := range all.openRedmineIssues(record{"status": "New", "description": ""}) {
+				issue["status"] = "Feedback"
+				issue.addLine("notes", "Please describe the problem")
 			}
 		},
 	},
 	{
-		name: "redmine-list-bugs",
-		goal: "Export the subject and the assignee of every open issue of the tracker Bug.",
-		today: workday{due: 3, data: func(all records) {
-			all.addRedmineIssue("Basket forgets its items", record{"assigned_to": "Maria Lopez"})
-			all.addRedmineIssue("Receipts show no date", record{"assigned_to": "Omar Aziz", "status": "In Progress"})
-			all.addRedmineIssue("Postcodes are refused", record{"assigned_to": "Tom Weber"})
-			all.addRedmineIssue("Footer is cut off", record{"assigned_to": "Tom Weber", "status": "Closed"})
-			all.addRedmineIssue("Offer gift cards", record{"assigned_to": "Omar Aziz", "tracker": "Feature"})
+		name: "redmine-dispatch",
+		goal: "Assign the issue “{{subject}}” to whichever of Maria Lopez, Omar Aziz and Tom Weber has the fewest open issues.",
+		today: workday{due: 1, vars: record{"subject": "Set up the new meeting room"}, data: func(all records) {
+			for i, floor := range strings.Fields("first second third fourth") {
+				all.addRedmineIssue("Check the sockets on the "+floor+" floor", record{"assigned_to": inTurn(i, "Maria Lopez", "Tom Weber")})
+			}
+			all.addRedmineIssue("Update the phone list", record{"assigned_to": "Omar Aziz"})
+			all.addRedmineIssue("Recycle old monitors", record{"assigned_to": "Omar Aziz", "status": "Closed"})
+			all.addRedmineIssue("Reset the alarm panel", record{"assigned_to": "Omar Aziz", "status": "Closed"})
+			all.addRedmineIssue("Set up the new meeting room", record{"tracker": "Support"})
 		}},
-		tomorrow: workday{due: 11, data: func(all records) {
-			all["issue Basket forgets its items"]["status"] = "Closed"
-			all["issue Postcodes are refused"]["assigned_to"] = "Maria Lopez"
-			for i, page := range strings.Fields("Account Billing Contact Delivery Help Offers Returns Search Wishlist") {
-				all.addRedmineIssue(page+" page times out", record{"assigned_to": inTurn(i, redmineColleagues...)})
+		tomorrow: workday{due: 1, vars: record{"subject": "Prepare laptops for the trainees"}, data: func(all records) {
+			all["issue Check the sockets on the second floor"]["status"] = "Closed"
+			all.addRedmineIssue("Prepare laptops for the trainees", record{"tracker": "Support"})
+			all.addRedmineIssue("Fridge hums", record{"assigned_to": "Maria Lopez"})
+		}},
+		job: func(all records, vars record) {
+			load := func(name string) int { return len(all.openRedmineIssues(record{"assigned_to": name})) }
+			byLoad := func(a, b string) int { return cmp.Compare(load(a), load(b)) }
+			all["issue "+vars["subject"]]["assigned_to"] = slices.MinFunc(redmineColleagues, byLoad)
+		},
+	},
+	{
+		name: "redmine-billing",
+		goal: "Close the issue “{{subject}}” with the note “Hours to bill: N”, where N is the total time spent on that issue, as a number with two decimals.",
+		today: workday{due: 1, vars: record{"subject": "Install the till at Brightline"}, data: func(all records) {
+			all.addRedmineIssue("Install the till at Brightline", record{"tracker": "Support", "status": "Resolved"})
+			all.addRedmineIssue("Migrate the mail of Elm Clinics", record{"tracker": "Support", "status": "In Progress"})
+			all.addTimeEntry("Maria Lopez", "Install the till at Brightline", "2.5", "Development", "Cabling")
+			all.addTimeEntry("Tom Weber", "Install the till at Brightline", "3.25", "Development", "Test sales")
+			all.addTimeEntry("Omar Aziz", "Migrate the mail of Elm Clinics", "4", "Design", "Planning")
+		}},
+		tomorrow: workday{due: 1, vars: record{"subject": "Migrate the mail of Elm Clinics"}, data: func(all records) {
+			all["issue Migrate the mail of Elm Clinics"]["status"] = "Resolved"
+			all.addTimeEntry("Omar Aziz", "Migrate the mail of Elm Clinics", "6.75", "Development", "Copying mailboxes")
+			all.addTimeEntry("Tom Weber", "Migrate the mail of Elm Clinics", "1.5", "Development", "Setting up phones")
+		}},
+		job: func(all records, vars record) {
+			total := sumOf(all.where(record{"kind": "time entry", "issue": vars["subject"]}), "hours").rows[0][0]
+			issue := all["issue "+vars["subject"]]
+			issue["status"] = "Closed"
+			issue.addLine("notes", "Hours to bill: "+total)
+		},
+	},
+	{
+		name: "redmine-timesheet",
+		goal: "Export the comment and the hours of every time entry in this project whose activity is Design.",
+		today: workday{due: 2, data: func(all records) {
+			all.addRedmineIssue("New brochure", record{"tracker": "Feature"})
+			all.addTimeEntry("Maria Lopez", "New brochure", "1.25", "Design", "Cover sketch")
+			all.addTimeEntry("Omar Aziz", "New brochure", "3.75", "Development", "Print script")
+			all.addTimeEntry("Tom Weber", "New brochure", "2.75", "Design", "Colour samples")
+		}},
+		tomorrow: workday{due: 5, data: func(all records) {
+			all.addRedmineIssue("New web shop", record{"tracker": "Feature"})
+			for i, part := range strings.Fields("Basket Checkout Footer Gallery Header Login Menu Receipt Voucher") {
+				hours, activity := inTurn(i, "0.75", "4.25", "5.75", "6.25"), inTurn(i, "Design", "Development", "Development")
+				all.addTimeEntry(inTurn(i/2, redmineColleagues...), "New web shop", hours, activity, part+" draft")
 			}
 		}},
 		report: func(all records, _ record) report {
-			isOpenBug := func(issue record) bool { return issue["tracker"] == "Bug" && isOpenInRedmine(issue) }
-			return listOf(all.where(record{"kind": "issue"}), isOpenBug, "subject", "assigned_to")
+			isDesign := func(entry record) bool { return entry["activity"] == "Design" }
+			return listOf(all.where(record{"kind": "time entry"}), isDesign, "comments", "hours")
 		},
 	},
 	{
-		name: "redmine-hours-spent",
-		goal: "How many hours has {{person}} logged on this project in all?",
-		today: workday{due: 1, vars: record{"person": "Maria Lopez"}, data: func(all records) {
-			all.addRedmineIssue("Rework the price list", nil)
-			all.addTimeEntry("Maria Lopez", "Rework the price list", "3.5", "Design", "First sketch")
-			all.addTimeEntry("Maria Lopez", "Rework the price list", "4.25", "Development", "New columns")
-			all.addTimeEntry("Omar Aziz", "Rework the price list", "2", "Development", "Import")
+		name: "redmine-worklist",
+		goal: "Download Redmine's CSV export of the open issues that are assigned to {{person}}. The file must have their subjects, and no other issues.",
+		today: workday{due: 2, vars: record{"person": "Maria Lopez"}, data: func(all records) {
+			all.addRedmineIssue("Audit the key cabinet", record{"assigned_to": "Maria Lopez", "tracker": "Support"})
+			all.addRedmineIssue("Timesheets lose Fridays", record{"assigned_to": "Maria Lopez", "status": "In Progress"})
+			all.addRedmineIssue("Order name badges", record{"assigned_to": "Maria Lopez", "status": "Closed"})
+			all.addRedmineIssue("Intranet search is empty", record{"assigned_to": "Tom Weber"})
+			all.addRedmineIssue("Bicycle shed is dark", nil)
 		}},
-		tomorrow: workday{due: 1, vars: record{"person": "Omar Aziz"}, data: func(all records) {
-			all.addRedmineIssue("Speed up the catalogue", nil)
-			all.addTimeEntry("Omar Aziz", "Speed up the catalogue", "6.5", "Development", "Caching")
-			all.addTimeEntry("Omar Aziz", "Speed up the catalogue", "2.75", "Design", "Smaller pictures")
-			all.addTimeEntry("Tom Weber", "Speed up the catalogue", "1.5", "Development", "Measuring")
+		tomorrow: workday{due: 3, vars: record{"person": "Tom Weber"}, data: func(all records) {
+			all["issue Bicycle shed is dark"]["assigned_to"] = "Tom Weber"
+			all.addRedmineIssue("Book rooms from the phone", record{"assigned_to": "Tom Weber", "tracker": "Feature"})
+			all.addRedmineIssue("Buy a second shredder", record{"assigned_to": "Tom Weber", "status": "Rejected"})
+			all.addRedmineIssue("Blinds are stuck", record{"assigned_to": "Omar Aziz"})
 		}},
 		report: func(all records, vars record) report {
-			return sumOf(all.where(record{"kind": "time entry", "user": vars["person"]}), "hours")
+			isTheirs := func(issue record) bool { return issue["assigned_to"] == vars["person"] && isOpenInRedmine(issue) }
+			return listOf(all.where(record{"kind": "issue"}), isTheirs, "subject").downloaded()
 		},
 	},
 	{
-		name: "redmine-order-toner",
-		goal: "The project's wiki gives the order code of the toner. Create a Support issue with the subject “Order toner CODE”, with that code in place of CODE.",
-		today: workday{due: 1, data: func(all records) {
-			all.setPage("Wiki", "h1. Supplies\n\n|_. Item |_. Order code |\n| Paper | PA-2210 |\n| Toner | TN-4471 |\n| Staples | ST-0935 |")
-			all.addRedmineIssue("Copier makes streaks", nil)
+		name: "gitea-planning",
+		goal: "Put every open issue that has the label urgent and no milestone into the milestone {{milestone}}.",
+		today: workday{due: 2, vars: record{"milestone": "Spring"}, data: func(all records) {
+			all["issue 3"]["labels"] = "bug,urgent"
+			all["issue 6"]["labels"] = "bug,urgent"
+			all.addGiteaIssue("Certificate runs out on Friday", record{"labels": "urgent"})
+			all.addGiteaIssue("Shop was down at night", record{"labels": "urgent", "state": "closed"})
 		}},
-		tomorrow: workday{due: 1, data: func(all records) {
-			all.setPage("Wiki", "h1. Supplies\n\n|_. Item |_. Order code |\n| Envelopes | EN-1180 |\n| Paper | PA-2210 |\n| Staples | ST-0935 |\n| Toner | TX-9026 |")
-			all["issue Order toner TN-4471"]["status"] = "Closed"
-		}},
-		job: func(all records, _ record) {
-			_, rest, _ := strings.Cut(all["page Wiki"]["text"], "| Toner |")
-			all.addRedmineIssue("Order toner "+strings.Fields(rest)[0], record{"tracker": "Support"})
-		},
-	},
-	{
-		name: "redmine-roll-sprint",
-		goal: "Move the open issues of the version {{old}} to the version {{next}}. Then close the version {{old}}.",
-		today: workday{due: 3, vars: record{"old": "Sprint 14", "next": "Sprint 15"}, data: func(all records) {
-			for _, name := range []string{"Sprint 14", "Sprint 15", "Sprint 16"} {
-				all.add("version", name, record{"name": name})
-			}
-			all.addRedmineIssue("Show delivery dates", record{"fixed_version": "Sprint 14", "tracker": "Feature"})
-			all.addRedmineIssue("Discounts are applied twice", record{"fixed_version": "Sprint 14", "status": "In Progress"})
-			all.addRedmineIssue("Fix the logo", record{"fixed_version": "Sprint 14", "status": "Closed"})
-			all.addRedmineIssue("Translate the help pages", record{"fixed_version": "Sprint 15"})
-			all.addRedmineIssue("Try a new font", nil)
-		}},
-		tomorrow: workday{due: 4, vars: record{"old": "Sprint 15", "next": "Sprint 16"}, data: func(all records) {
-			all["issue Show delivery dates"]["status"] = "Closed"
-			all.addRedmineIssue("Refunds round down", record{"fixed_version": "Sprint 15"})
+		tomorrow: workday{due: 3, vars: record{"milestone": "Summer"}, data: func(all records) {
+			all["issue 4"]["labels"] = "question,urgent"
+			all.addGiteaIssue("Cards are charged twice", record{"labels": "bug,urgent"})
+			all.addGiteaIssue("Mark an order as urgent", record{"labels": "feature"})
+			all.addGiteaIssue("Legal notice is out of date", record{"labels": "urgent"})
 		}},
 		job: func(all records, vars record) {
-			for _, issue := range all.openRedmineIssues(record{"fixed_version": vars["old"]}) {
-				issue["fixed_version"] = vars["next"]
+			for _, issue := range all.openGiteaIssues("urgent") {
+				issue["milestone"] = cmp.Or(issue["milestone"], vars["milestone"])
 			}
-			all["version "+vars["old"]]["status"] = "closed"
 		},
 	},
 	{
-		name:  "gitea-assign-oldest",
-		goal:  "Assign the oldest open issue that has the label bug and no assignee to maria.",
-		today: workday{due: 1, data: func(all records) { all["issue 1"]["assignees"] = "tester" }},
-		tomorrow: workday{due: 1, data: func(all records) {
+		name: "gitea-follow-up",
+		goal: "Reopen every closed issue whose last comment is “Still broken”. Do not add a comment.",
+		today: workday{due: 2, data: func(all records) {
+			maps.Copy(all["issue 1"], record{"state": "closed", "comments": "Fixed in the last release\nStill broken"})
+			maps.Copy(all["issue 3"], record{"state": "closed", "comments": "Still broken\nWorks now"})
+			all["issue 4"]["state"] = "closed"
+			maps.Copy(all["issue 6"], record{"state": "closed", "comments": "Still broken"})
+		}},
+		tomorrow: workday{due: 0, data: func(all records) {
 			all["issue 1"]["state"] = "closed"
-			all["issue 6"]["assignees"] = "tester"
-			all.addGiteaIssue("Vouchers expire a day early", record{"labels": "bug"})
-			all.addGiteaIssue("Back button empties the basket", record{"labels": "bug"})
+			all["issue 1"].addLine("comments", "Fixed for good")
+			all.addGiteaIssue("Coupons are ignored", record{"labels": "bug", "state": "closed", "comments": "Works now"})
 		}},
 		job: func(all records, _ record) {
-			unassigned := slices.DeleteFunc(all.openGiteaIssues("bug"), func(issue record) bool { return issue["assignees"] != "" })
-			unassigned[0]["assignees"] = "maria"
-		},
-	},
-	{
-		name:  "gitea-list-milestone",
-		goal:  "Export the number and the title of every open issue in the milestone {{milestone}}.",
-		today: workday{due: 2, vars: record{"milestone": "Spring"}},
-		tomorrow: workday{due: 4, vars: record{"milestone": "Summer"}, data: func(all records) {
-			all["issue 2"]["state"] = "closed"
-			all["issue 3"]["milestone"] = "Summer"
-			all.addGiteaIssue("Let customers rate an order", record{"milestone": "Summer", "labels": "feature"})
-			all.addGiteaIssue("Prices lack a currency sign", record{"milestone": "Summer"})
-		}},
-		report: func(all records, vars record) report {
-			isPlanned := func(issue record) bool { return issue.has(record{"state": "open", "milestone": vars["milestone"]}) }
-			return listOf(all.where(record{"kind": "issue"}), isPlanned, "title", "number")
-		},
-	},
-	{
-		name: "gitea-deploy-release",
-		goal: "Open an issue titled “Deploy TAG”, where TAG is the tag of the newest release that is not a pre-release.",
-		today: workday{due: 1, data: func(all records) {
-			for _, tag := range []string{"v1.3.0", "v1.4.2"} {
-				all.add("release", tag, record{"tag_name": tag, "name": tag})
-			}
-		}},
-		tomorrow: workday{due: 1, data: func(all records) {
-			all.add("release", "v1.5.1", record{"tag_name": "v1.5.1", "name": "v1.5.1"})
-			all.add("release", "v2.0.0-rc1", record{"tag_name": "v2.0.0-rc1", "name": "v2.0.0-rc1", "prerelease": "true"})
-		}},
-		job: func(all records, _ record) {
-			stable := all.where(record{"kind": "release", "prerelease": ""})
-			all.addGiteaIssue("Deploy "+stable[len(stable)-1]["tag_name"], nil)
-		},
-	},
-	{
-		name:  "wiki-whom-to-call",
-		goal:  "By the page office:equipment, which extension do I call if the {{device}} fails?",
-		today: workday{due: 1, vars: record{"device": "Label printer"}},
-		tomorrow: workday{due: 1, vars: record{"device": "Projector"}, data: func(all records) {
-			all.setPage("office:equipment", "====== Equipment ======\n^ Device ^ Room ^ If it fails, call extension ^\n"+
-				"| Coffee machine | 0.02 | 2305 |\n| Laser printer | 1.04 | 2210 |\n| Label printer | 0.12 | 2217 |\n| Projector | 2.03 | 2348 |\n| Shredder | 1.04 | 2271 |\n")
-		}},
-		report: func(all records, vars record) report {
-			var right string
-			var wrong []string
-			for _, row := range regexp.MustCompile(`\| ([\w ]+) \| [\d.]+ \| (\d+) \|`).FindAllStringSubmatch(all["page office:equipment"]["text"], -1) {
-				if row[1] == vars["device"] {
-					right = row[2]
-				} else {
-					wrong = append(wrong, row[2])
+			for _, issue := range all.where(record{"kind": "issue", "state": "closed"}) {
+				if strings.HasSuffix(issue["comments"], "Still broken") {
+					issue["state"] = "open"
 				}
 			}
-			return fact(right, wrong...)
 		},
 	},
 	{
-		name: "wiki-delete-expired",
-		goal: "Delete every page in the namespace notices that says “Status: expired”.",
-		today: workday{due: 2, data: func(all records) {
-			all.setPage("notices:lift", "====== Lift repair ======\nStatus: expired\n")
-			all.setPage("notices:parking", "====== Parking permits ======\nStatus: current\n")
-			all.setPage("notices:water", "====== Water is off ======\nStatus: expired\n")
-			all.setPage("office:licence", "====== Radio licence ======\nStatus: expired\n")
+		name: "gitea-roadmap",
+		goal: "Of the open issues that have the label feature, take the one with the most comments. Give it the label shortlist as well.",
+		today: workday{due: 1, data: func(all records) {
+			all.add("label", "shortlist", record{"name": "shortlist"})
+			all["issue 1"]["comments"] = "Same here\nAlso in Austria\nAlso on credit notes\nAny news?"
+			all["issue 2"]["comments"] = "Yes, please"
+			all["issue 5"]["comments"] = "We need this\nSo do we\nWith the VAT, please"
+			all.addGiteaIssue("Save a basket for later", record{"labels": "feature", "comments": "Good idea\nI would use it"})
 		}},
-		tomorrow: workday{due: 3, data: func(all records) {
-			all.setPage("notices:drill", "====== Fire drill ======\nStatus: expired\n")
-			all.setPage("notices:lift", "====== Second lift repair ======\nStatus: current\n")
-			all.setPage("notices:parking", "====== Parking permits ======\nStatus: expired\n")
-			all.setPage("notices:windows", "====== Window cleaning ======\nStatus: expired\n")
+		tomorrow: workday{due: 1, data: func(all records) {
+			all["issue 5"]["state"] = "closed"
+			all["issue 5"].addLine("comments", "Work has begun\nThis is live now")
+			all["issue 2"].addLine("comments", "My eyes would thank you\nOn phones too\nAnd in the mails")
+			all.addGiteaIssue("Track a parcel on a map", record{"labels": "feature", "comments": "Nice to have"})
 		}},
 		job: func(all records, _ record) {
-			maps.DeleteFunc(all, func(_ string, page record) bool {
-				return page["namespace"] == "notices" && strings.Contains(page["text"], "Status: expired")
-			})
+			comments := func(issue record) int { return len(slices.Collect(strings.Lines(issue["comments"]))) }
+			chosen := slices.MaxFunc(all.openGiteaIssues("feature"), func(a, b record) int { return cmp.Compare(comments(a), comments(b)) })
+			chosen["labels"] = sortedList(append(chosen.namesIn("labels"), "shortlist")...)
 		},
 	},
 	{
-		name:  "crm-promote-leads",
-		goal:  "Change the status of every lead at the company {{company}} to Prospect.",
-		today: workday{due: 2, vars: record{"company": "Brightline"}},
-		tomorrow: workday{due: 3, vars: record{"company": "Elm Clinics"}, data: func(all records) {
-			all.insert("contact", record{"name": "Ida Falk", "email": mailOf("Ida Falk"), "company": "Elm Clinics", "owner": "Mei", "status": "Lead", "unpaid": "0"})
-			all.insert("contact", record{"name": "Paul Roy", "email": mailOf("Paul Roy"), "company": "Brightline", "owner": "Tom", "status": "Lead", "unpaid": "0"})
+		name: "gitea-tidy",
+		goal: "The issue “{{copy}}” repeats the issue “{{original}}”. Close the first of these with the comment “Duplicate of #N”, where N is the number of the second.",
+		today: workday{due: 1, vars: record{"copy": "No mail after I reset my password", "original": "Password reset mail is late"}, data: func(all records) {
+			all.addGiteaIssue("No mail after I reset my password", nil)
+			all.addGiteaIssue("Sorting by price is reversed", record{"labels": "bug"})
+		}},
+		tomorrow: workday{due: 1, vars: record{"copy": "Dearest items come first", "original": "Sorting by price is reversed"}, data: func(all records) {
+			all.addGiteaIssue("Dearest items come first", nil)
+			all.addGiteaIssue("Sorting by name ignores capitals", record{"labels": "bug"})
 		}},
 		job: func(all records, vars record) {
-			all.update(record{"company": vars["company"], "status": "Lead"}, record{"status": "Prospect"})
+			duplicate, original := all.where(record{"title": vars["copy"]})[0], all.where(record{"title": vars["original"]})[0]
+			duplicate["state"] = "closed"
+			duplicate.addLine("comments", "Duplicate of #"+original["number"])
 		},
 	},
 	{
-		name:  "expenses-approve-cheapest",
-		goal:  "Approve the pending claim with the lowest amount, with no comment.",
-		today: workday{due: 1},
-		tomorrow: workday{due: 1, data: func(all records) {
-			all.addClaim(personName(2), "2026-03-29", "Supplies", "Open day", "9.80", "Pending")
-			all.addClaim(personName(3), "2026-03-30", "Meals", "Open day", "4.20", "Paid")
-			all.addClaim(personName(4), "2026-03-30", "Hotel", "Open day", "105.00", "Pending")
-		}},
-		job: func(all records, _ record) {
-			byAmount := func(a, b record) int { return cmp.Compare(a.numberIn("amount"), b.numberIn("amount")) }
-			slices.MinFunc(all.where(record{"status": "Pending"}), byAmount)["status"] = "Approved"
-		},
-	},
-	{
-		name: "expenses-approved-total",
-		goal: "What do the claims with the status Approved add up to?",
+		name: "gitea-status",
+		goal: "Which milestone has the most open issues? Answer with its name, and name no other milestone.",
 		today: workday{due: 1, data: func(all records) {
-			all.addClaim(personName(0), "2026-03-29", "Meals", "Open day", "20.25", "Approved")
+			all["issue 3"]["milestone"] = "Summer"
+			all.addGiteaIssue("Shorten the order form", record{"milestone": "Spring", "state": "closed"})
+			all.addGiteaIssue("Drop the fax field", record{"milestone": "Spring", "state": "closed"})
 		}},
 		tomorrow: workday{due: 1, data: func(all records) {
-			all.update(record{"status": "Approved"}, record{"status": "Paid"})
-			for i, amount := range []string{"31.40", "118.00", "7.95", "64.12"} {
-				all.addClaim(personName(i), "2026-03-30", "Travel", "Site survey", amount, "Approved")
+			all["issue 3"]["state"] = "closed"
+			all.add("milestone", "Relaunch", record{"title": "Relaunch", "state": "open"})
+			for _, title := range []string{"Draw new icons", "Rewrite the welcome mail", "Redirect old addresses"} {
+				all.addGiteaIssue(title, record{"milestone": "Relaunch"})
 			}
 		}},
-		report: func(all records, _ record) report { return sumOf(all.where(record{"status": "Approved"}), "amount") },
-	},
-	{
-		name:  "inventory-record-count",
-		goal:  "Set the stock of the article {{sku}} to {{count}}.",
-		today: workday{due: 1, vars: record{"sku": "SK-4149", "count": "42"}},
-		tomorrow: workday{due: 1, vars: record{"sku": "SK-4900", "count": "17"}, data: func(all records) {
-			all.insert("article", record{"sku": "SK-4900", "name": "Ruler clear", "supplier": "Norda", "stock": "80", "minimum": "10", "shelf": "E1", "ordered": "0"})
-		}},
-		job: func(all records, vars record) {
-			all.update(record{"sku": vars["sku"]}, record{"stock": vars["count"]})
+		report: func(all records, _ record) report {
+			var names []string
+			for _, milestone := range all.where(record{"kind": "milestone"}) {
+				names = append(names, milestone["title"])
+			}
+			open := func(name string) int { return len(all.where(record{"milestone": name, "state": "open"})) }
+			slices.SortFunc(names, func(a, b string) int { return cmp.Compare(open(b), open(a)) })
+			return fact(names[0], names[1:]...)
 		},
 	},
+	{
+		name:  "wiki-maintenance",
+		goal:  "Create the page changes:{{ticket}} with only the text “Restart ADDRESS”, where ADDRESS is the address that the page it:servers gives for the host {{host}}.",
+		today: workday{due: 1, vars: record{"ticket": "c2041", "host": "cache-4"}},
+		tomorrow: workday{due: 1, vars: record{"ticket": "c2057", "host": "web-1"}, data: func(all records) {
+			page := all["page it:servers"]
+			page["text"] = strings.Replace(page["text"], "| web-1 | 10.0.1.1 | Platform |\n", "", 1)
+			page["text"] = strings.Replace(page["text"], "| cache-1 |", "| web-1 | 10.0.1.15 | Platform |\n| cache-1 |", 1)
+		}},
+		job: func(all records, vars record) {
+			_, row, _ := strings.Cut(all["page it:servers"]["text"], "| "+vars["host"]+" |")
+			all.add("page", "changes:"+vars["ticket"], record{"namespace": "changes", "text": "Restart " + strings.Fields(row)[0]})
+		},
+	},
+	{
+		name: "wiki-contracts",
+		goal: "The page office:contracts links to a page for each contract. Export the supplier and the end date of every contract whose page says “Renewal: automatic”.",
+		today: workday{due: 2, data: func(all records) {
+			all.addContract("cleaning", "Sparkle Services", "2028-03-31", "automatic")
+			all.addContract("coffee", "Bean Brothers", "2028-06-30", "by agreement")
+			all.addContract("phones", "Telvia", "2028-09-15", "automatic")
+		}},
+		tomorrow: workday{due: 3, data: func(all records) {
+			all.addContract("cleaning", "Sparkle Services", "2028-03-31", "by agreement")
+			all.addContract("copiers", "Delta Print", "2029-01-31", "automatic")
+			all.addContract("phones", "Telvia", "2029-09-15", "automatic")
+			all.addContract("security", "Nightwatch", "2028-11-30", "by agreement")
+			all.addContract("water", "Clearwell", "2028-12-20", "automatic")
+		}},
+		report: func(all records, _ record) report {
+			terms := regexp.MustCompile(`Supplier: (.+)\n.*End date: (.+)\n.*Renewal: (.+)`)
+			var contracts []record
+			for _, page := range all.where(record{"namespace": "contracts"}) {
+				found := terms.FindStringSubmatch(page["text"])
+				contracts = append(contracts, record{"supplier": found[1], "end": found[2], "renewal": found[3]})
+			}
+			return listOf(contracts, func(contract record) bool { return contract["renewal"] == "automatic" }, "supplier", "end")
+		},
+	},
+	{
+		name:  "crm-collections",
+		goal:  "Make Tom the owner of every contact who has two or more unpaid invoices.",
+		today: workday{due: 3, data: func(all records) { all["contact 1012"]["owner"] = "Tom" }},
+		tomorrow: workday{due: 2, data: func(all records) {
+			maps.Copy(all["contact 1003"], record{"unpaid": "0", "owner": "Mei"})
+			all["contact 1008"]["unpaid"] = "3"
+			all["contact 1035"]["unpaid"] = "11"
+		}},
+		job: func(all records, _ record) {
+			for _, contact := range all.where(nil) {
+				if contact.numberIn("unpaid") >= 2 {
+					contact["owner"] = "Tom"
+				}
+			}
+		},
+	},
+	{
+		name: "expenses-queue",
+		goal: "Of the pending claims of {{employee}}, approve the one with the earliest date, with the comment “Receipt checked”.",
+		today: workday{due: 1, vars: record{"employee": personName(1)}, data: func(all records) {
+			all["claim 1017"]["date"] = "2026-02-24"
+		}},
+		tomorrow: workday{due: 1, vars: record{"employee": personName(3)}, data: func(all records) {
+			all.addClaim(personName(3), "2026-02-03", "Hotel", "Job fair", "96.00", "Paid")
+			all.addClaim(personName(3), "2026-02-17", "Travel", "Job fair", "41.30", "Pending")
+			all.addClaim(personName(3), "2026-03-30", "Meals", "Job fair", "18.90", "Pending")
+			all.addClaim(personName(0), "2026-01-20", "Supplies", "Job fair", "27.10", "Pending")
+		}},
+		job: func(all records, vars record) {
+			oldest := withLowest("date", all.where(record{"employee": vars["employee"], "status": "Pending"}))
+			maps.Copy(oldest, record{"status": "Approved", "comment": "Receipt checked"})
+		},
+	},
+	{
+		name:  "inventory-shelves",
+		goal:  "Move every article that is on the shelf {{from}} and has fewer than 100 in stock to the shelf {{to}}.",
+		today: workday{due: 3, vars: record{"from": "B1", "to": "F1"}},
+		tomorrow: workday{due: 1, vars: record{"from": "C2", "to": "F2"}, data: func(all records) {
+			all["article 1034"]["stock"] = "100"
+			all["article 1047"]["stock"] = "8"
+			all["article 1060"]["stock"] = "130"
+		}},
+		job: func(all records, vars record) {
+			for _, article := range all.where(record{"shelf": vars["from"]}) {
+				if article.numberIn("stock") < 100 {
+					article["shelf"] = vars["to"]
+				}
+			}
+		},
+	},
+}
+
+// addContract adds or replaces a contract's page in DokuWiki, and sees that office:contracts links to it.
+func (all records) addContract(name, supplier, end, renewal string) {
+	if all["page office:contracts"] == nil {
+		all.setPage("office:contracts", "====== Contracts ======\n")
+	}
+	id := "contracts:" + name
+	if all["page "+id] == nil {
+		all["page office:contracts"]["text"] += "  * [[" + id + "]]\n"
+	}
+	all.setPage(id, "====== Contract for "+name+" ======\n  * Supplier: "+supplier+"\n  * End date: "+end+"\n  * Renewal: "+renewal+"\n")
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,8 @@ type report struct {
 	// wrong has the names that must not be reported.
 	wrong  []string
 	isFact bool
+	// isDownload says that the report must be in a downloaded file, whatever the agent answers.
+	isDownload bool
 }
 
 // listOf wants the fields of each candidate that is chosen, and no other candidate. The first field must be unique.
@@ -51,6 +54,12 @@ func sumOf(parts []record, field string) report {
 	return fact(strconv.FormatFloat(sum, 'f', 2, 64))
 }
 
+// downloaded returns the report as one that must be in the last file that the agent downloads.
+func (r report) downloaded() report {
+	r.isDownload = true
+	return r
+}
+
 // following returns the report with what was right only the day before among its wrong names.
 func (r report) following(earlier report) report {
 	for _, old := range earlier.rows {
@@ -63,10 +72,28 @@ func (r report) following(earlier report) report {
 
 // check judges a list by the agent's data, and a fact by its answer. It takes the other of the two only where that one says nothing.
 func (r report) check(c claim) error {
+	if r.isDownload {
+		return r.checkDownload(c.Downloads)
+	}
 	text := cmp.Or(c.Data, c.Answer)
 	if r.isFact && slices.ContainsFunc(slices.Concat(r.rows[0], r.wrong), func(value string) bool { return mentions(c.Answer, value) }) {
 		text = c.Answer
 	}
+	return r.checkText(text)
+}
+
+func (r report) checkDownload(paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("no file was downloaded")
+	}
+	text, err := os.ReadFile(paths[len(paths)-1])
+	if err != nil {
+		return err
+	}
+	return r.checkText(string(text))
+}
+
+func (r report) checkText(text string) error {
 	var errs []error
 	for _, name := range r.wrong {
 		if mentions(text, name) {

@@ -107,7 +107,7 @@ func (p *project) saveIssue(before, after record) {
 	if after["labels"] != before["labels"] {
 		p.send(http.MethodPut, issue+"/labels", map[string]any{"labels": after.namesIn("labels")})
 	}
-	if comment := addedLines(before["comments"], after["comments"]); comment != "" {
-		p.send(http.MethodPost, issue+"/comments", map[string]any{"body": comment})
+	for comment := range strings.Lines(addedLines(before["comments"], after["comments"])) {
+		p.send(http.MethodPost, issue+"/comments", map[string]any{"body": strings.TrimSpace(comment)})
 	}
 }

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,19 +16,31 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-func TestEachAppsRecurringGoalsGoToTheHalvesInTurnByTheHashesOfTheirNames(t *testing.T) {
-	goals := slices.Concat(recurringTuningGoals, recurringHeldOutGoals)
-	require.Len(t, goals, 30)
-	slices.SortFunc(goals, func(a, b recurringGoal) int {
-		first, second := sha256.Sum256([]byte(a.name)), sha256.Sum256([]byte(b.name))
-		return bytes.Compare(first[:], second[:])
-	})
-	seen := map[string]int{}
-	for _, goal := range goals {
-		isTuning := slices.ContainsFunc(recurringTuningGoals, func(g recurringGoal) bool { return g.name == goal.name })
-		assert.Equal(t, seen[goal.app()]%2 == 0, isTuning, goal.name)
-		seen[goal.app()]++
+func TestEachRecurringGoalHasANameOfItsOwnAndIsInOneHalf(t *testing.T) {
+	assert.Len(t, recurringTuningGoals, 30)
+	assert.Len(t, recurringHeldOutGoals, 16)
+	seen := map[string]bool{}
+	for _, goal := range slices.Concat(recurringTuningGoals, recurringHeldOutGoals) {
+		assert.False(t, seen[goal.name], goal.name)
+		seen[goal.name] = true
 	}
+}
+
+func TestADownloadIsJudgedByTheLastFileAndNotByTheAnswer(t *testing.T) {
+	people := []record{{"name": "Ada", "phone": "111"}, {"name": "Cy", "phone": ""}}
+	list := listOf(people, func(r record) bool { return r["phone"] != "" }, "name", "phone").downloaded()
+	right, tooLong := fileWith(t, "Name,Phone\nAda,111\n"), fileWith(t, "Name,Phone\nAda,111\nCy,\n")
+	assert.NoError(t, list.check(claim{Downloads: []string{tooLong, right}}))
+	assert.ErrorContains(t, list.check(claim{Downloads: []string{right, tooLong}}), "Cy does not belong")
+	assert.ErrorContains(t, list.check(claim{Downloads: []string{fileWith(t, "Name,Phone\n")}}), "Ada 0 times")
+	assert.ErrorContains(t, list.check(claim{Answer: "Ada, 111", Data: `[["Ada","111"]]`}), "no file")
+}
+
+// fileWith returns the path of a new file that holds the text.
+func fileWith(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "download")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
 }
 
 func TestAListIsRightWithEachChosenRowOnceAndNoOther(t *testing.T) {

@@ -2,13 +2,12 @@ package main
 
 import (
 	"maps"
-	"regexp"
 	"strconv"
 	"strings"
 )
 
-// recurringTuningGoals are model-written.
-var recurringTuningGoals = []recurringGoal{
+// recurringRedmineGoals are the tuning goals on Redmine. They are model-written.
+var recurringRedmineGoals = []recurringGoal{
 	{
 		name: "redmine-close-resolved",
 		goal: "Close every issue whose status is Resolved, with the note “Closed after review”.",
@@ -130,147 +129,128 @@ var recurringTuningGoals = []recurringGoal{
 		},
 	},
 	{
-		name: "gitea-close-questions",
-		goal: "Close every open issue that has the label question, with the comment “Please ask in the forum”.",
-		today: workday{due: 2, data: func(all records) {
-			all.addGiteaIssue("Is there a student price?", record{"labels": "question"})
-			all.addGiteaIssue("Do you ship to Norway?", record{"labels": "question", "state": "closed"})
+		name: "redmine-hand-over",
+		goal: "{{leaver}} is going on leave. Reassign all of their open issues to {{deputy}}.",
+		today: workday{due: 2, vars: record{"leaver": "Tom Weber", "deputy": "Maria Lopez"}, data: func(all records) {
+			all.addRedmineIssue("Renew the mail certificate", record{"assigned_to": "Tom Weber", "tracker": "Support"})
+			all.addRedmineIssue("Payroll export is empty", record{"assigned_to": "Tom Weber", "status": "In Progress"})
+			all.addRedmineIssue("Door code was changed", record{"assigned_to": "Tom Weber", "status": "Closed"})
+			all.addRedmineIssue("Phones echo", record{"assigned_to": "Omar Aziz"})
+			all.addRedmineIssue("Order spare keyboards", nil)
 		}},
-		tomorrow: workday{due: 3, data: func(all records) {
-			all.addGiteaIssue("How do I change my address?", record{"labels": "question"})
-			all.addGiteaIssue("Security question is not saved", record{"labels": "bug"})
-			all.addGiteaIssue("Where is my parcel?", record{"labels": "question,urgent"})
-			all.addGiteaIssue("Can two people share an account?", record{"labels": "question", "milestone": "Summer"})
+		tomorrow: workday{due: 3, vars: record{"leaver": "Omar Aziz", "deputy": "Tom Weber"}, data: func(all records) {
+			all.addRedmineIssue("Calendar invites arrive twice", record{"assigned_to": "Omar Aziz", "status": "Feedback"})
+			all.addRedmineIssue("Add a kiosk in reception", record{"assigned_to": "Omar Aziz", "tracker": "Feature"})
+			all.addRedmineIssue("Paint the server room", record{"assigned_to": "Omar Aziz", "status": "Rejected"})
 		}},
-		job: func(all records, _ record) {
-			for _, issue := range all.openGiteaIssues("question") {
-				issue["state"] = "closed"
-				issue.addLine("comments", "Please ask in the forum")
+		job: func(all records, vars record) {
+			for _, issue := range all.openRedmineIssues(record{"assigned_to": vars["leaver"]}) {
+				issue["assigned_to"] = vars["deputy"]
 			}
 		},
 	},
 	{
-		name: "gitea-label-untriaged",
-		goal: "Give the label triage to every open issue that has no label.",
+		name: "redmine-escalate-overdue",
+		goal: "Set the priority of every open issue that is past its due date to Urgent.",
 		today: workday{due: 2, data: func(all records) {
-			all.add("label", "triage", record{"name": "triage"})
-			all.addGiteaIssue("Something is wrong with my order", nil)
-			all.addGiteaIssue("Test, please ignore", record{"state": "closed"})
-			all.addGiteaIssue("The page is slow today", nil)
+			all.addRedmineIssue("Test the fire alarm", record{"due_date": inDays(-4)})
+			all.addRedmineIssue("Return the leased copier", record{"due_date": inDays(-12), "priority": "Low", "status": "In Progress"})
+			all.addRedmineIssue("Count the laptops", record{"due_date": inDays(6)})
+			all.addRedmineIssue("Pay the domain fee", record{"due_date": inDays(-20), "status": "Closed"})
+			all.addRedmineIssue("Tidy the cable store", nil)
 		}},
 		tomorrow: workday{due: 0, data: func(all records) {
-			all["issue 7"]["labels"] = "bug"
-			all.addGiteaIssue("Remember my last address", record{"labels": "feature"})
+			all["issue Test the fire alarm"]["status"] = "Closed"
+			maps.Copy(all["issue Return the leased copier"], record{"due_date": inDays(14), "priority": "Normal"})
+			all.addRedmineIssue("Book the lift inspection", record{"due_date": inDays(3)})
 		}},
 		job: func(all records, _ record) {
-			all.update(record{"kind": "issue", "state": "open", "labels": ""}, record{"labels": "triage"})
-		},
-	},
-	{
-		name: "gitea-close-milestones",
-		goal: "Close every open milestone that has no open issues left.",
-		today: workday{due: 1, data: func(all records) {
-			all.add("milestone", "Winter", record{"title": "Winter", "state": "open"})
-			all.addGiteaIssue("Add a cookie notice", record{"milestone": "Winter", "state": "closed"})
-		}},
-		tomorrow: workday{due: 2, data: func(all records) {
-			all.update(record{"kind": "issue", "milestone": "Spring"}, record{"state": "closed"})
-			all.add("milestone", "Hotfix", record{"title": "Hotfix", "state": "open"})
-			all.add("milestone", "Autumn", record{"title": "Autumn", "state": "open"})
-			all.addGiteaIssue("Payments fail on Mondays", record{"milestone": "Hotfix", "state": "closed"})
-			all.addGiteaIssue("Rework the billing pages", record{"milestone": "Autumn"})
-		}},
-		job: func(all records, _ record) {
-			for _, milestone := range all.where(record{"kind": "milestone"}) {
-				if len(all.where(record{"milestone": milestone["title"], "state": "open"})) == 0 {
-					milestone["state"] = "closed"
+			for _, issue := range all.openRedmineIssues(nil) {
+				if issue["due_date"] != "" && issue["due_date"] < inDays(0) {
+					issue["priority"] = "Urgent"
 				}
 			}
 		},
 	},
 	{
-		name: "wiki-log-visitor",
-		goal: "Add “{{visitor}}” as the last item of the list on the page office:visitors, and keep the rest.",
-		today: workday{due: 1, vars: record{"visitor": "Lena Vogt, Brightline"}, data: func(all records) {
-			all.setPage("office:visitors", "====== Visitors ======\n  * Ravi Shah, Delta Print\n  * Mia Lund, Elm Clinics\n")
+		name: "redmine-list-bugs",
+		goal: "Export the subject and the assignee of every open issue of the tracker Bug.",
+		today: workday{due: 3, data: func(all records) {
+			all.addRedmineIssue("Basket forgets its items", record{"assigned_to": "Maria Lopez"})
+			all.addRedmineIssue("Receipts show no date", record{"assigned_to": "Omar Aziz", "status": "In Progress"})
+			all.addRedmineIssue("Postcodes are refused", record{"assigned_to": "Tom Weber"})
+			all.addRedmineIssue("Footer is cut off", record{"assigned_to": "Tom Weber", "status": "Closed"})
+			all.addRedmineIssue("Offer gift cards", record{"assigned_to": "Omar Aziz", "tracker": "Feature"})
 		}},
-		tomorrow: workday{due: 1, vars: record{"visitor": "Paul Roy, Corvo Freight"}, data: func(all records) {
-			all.setPage("office:visitors", "====== Visitors ======\n  * Mia Lund, Elm Clinics\n  * Lena Vogt, Brightline\n  * Ida Falk, Alder Foods\n  * Sam Oduya, Norda\n")
-		}},
-		job: func(all records, vars record) {
-			page := all["page office:visitors"]
-			page["text"] = trimmed(page["text"]) + "\n  * " + vars["visitor"] + "\n"
-		},
-	},
-	{
-		name:  "wiki-change-owner",
-		goal:  "On the page it:servers, make {{team}} the owner of the host {{host}}, and change nothing else.",
-		today: workday{due: 1, vars: record{"host": "cache-3", "team": "Billing"}},
-		tomorrow: workday{due: 1, vars: record{"host": "web-1", "team": "Marketing"}, data: func(all records) {
-			page := all["page it:servers"]
-			page["text"] = strings.Replace(page["text"], "| db-1 |", "| mail-1 | 10.0.4.1 | Office |\n| db-1 |", 1)
-		}},
-		job: func(all records, vars record) {
-			page, row := all["page it:servers"], regexp.MustCompile(`(\| `+vars["host"]+` \| [\d.]+ \| )\w+`)
-			page["text"] = row.ReplaceAllString(page["text"], "${1}"+vars["team"])
-		},
-	},
-	{
-		name:  "crm-list-debtors",
-		goal:  "Export the name and the email address of every contact who has unpaid invoices.",
-		today: workday{due: 8},
-		tomorrow: workday{due: 6, data: func(all records) {
-			all.update(record{"unpaid": "2"}, record{"unpaid": "0"})
-			all["contact 1001"]["unpaid"] = "3"
-			all["contact 1036"]["unpaid"] = "10"
+		tomorrow: workday{due: 11, data: func(all records) {
+			all["issue Basket forgets its items"]["status"] = "Closed"
+			all["issue Postcodes are refused"]["assigned_to"] = "Maria Lopez"
+			for i, page := range strings.Fields("Account Billing Contact Delivery Help Offers Returns Search Wishlist") {
+				all.addRedmineIssue(page+" page times out", record{"assigned_to": inTurn(i, redmineColleagues...)})
+			}
 		}},
 		report: func(all records, _ record) report {
-			return listOf(all.where(nil), func(contact record) bool { return contact.numberIn("unpaid") > 0 }, "name", "email")
+			isOpenBug := func(issue record) bool { return issue["tracker"] == "Bug" && isOpenInRedmine(issue) }
+			return listOf(all.where(record{"kind": "issue"}), isOpenBug, "subject", "assigned_to")
 		},
 	},
 	{
-		name:  "expenses-reject-meals",
-		goal:  "Reject every pending claim for Meals of more than €120, with the comment “Over the limit for meals”.",
-		today: workday{due: 2},
-		tomorrow: workday{due: 0, data: func(all records) {
-			all.addClaim(personName(1), "2026-03-29", "Meals", "Open day", "120.00", "Pending")
-			all.addClaim(personName(2), "2026-03-30", "Hotel", "Open day", "180.00", "Pending")
+		name: "redmine-hours-spent",
+		goal: "How many hours has {{person}} logged on this project in all?",
+		today: workday{due: 1, vars: record{"person": "Maria Lopez"}, data: func(all records) {
+			all.addRedmineIssue("Rework the price list", nil)
+			all.addTimeEntry("Maria Lopez", "Rework the price list", "3.5", "Design", "First sketch")
+			all.addTimeEntry("Maria Lopez", "Rework the price list", "4.25", "Development", "New columns")
+			all.addTimeEntry("Omar Aziz", "Rework the price list", "2", "Development", "Import")
+		}},
+		tomorrow: workday{due: 1, vars: record{"person": "Omar Aziz"}, data: func(all records) {
+			all.addRedmineIssue("Speed up the catalogue", nil)
+			all.addTimeEntry("Omar Aziz", "Speed up the catalogue", "6.5", "Development", "Caching")
+			all.addTimeEntry("Omar Aziz", "Speed up the catalogue", "2.75", "Design", "Smaller pictures")
+			all.addTimeEntry("Tom Weber", "Speed up the catalogue", "1.5", "Development", "Measuring")
+		}},
+		report: func(all records, vars record) report {
+			return sumOf(all.where(record{"kind": "time entry", "user": vars["person"]}), "hours")
+		},
+	},
+	{
+		name: "redmine-order-toner",
+		goal: "The project's wiki gives the order code of the toner. Create a Support issue with the subject “Order toner CODE”, with that code in place of CODE.",
+		today: workday{due: 1, data: func(all records) {
+			all.setPage("Wiki", "h1. Supplies\n\n|_. Item |_. Order code |\n| Paper | PA-2210 |\n| Toner | TN-4471 |\n| Staples | ST-0935 |")
+			all.addRedmineIssue("Copier makes streaks", nil)
+		}},
+		tomorrow: workday{due: 1, data: func(all records) {
+			all.setPage("Wiki", "h1. Supplies\n\n|_. Item |_. Order code |\n| Envelopes | EN-1180 |\n| Paper | PA-2210 |\n| Staples | ST-0935 |\n| Toner | TX-9026 |")
+			all["issue Order toner TN-4471"]["status"] = "Closed"
 		}},
 		job: func(all records, _ record) {
-			for _, claim := range all.where(record{"status": "Pending", "category": "Meals"}) {
-				if claim.numberIn("amount") > 120 {
-					maps.Copy(claim, record{"status": "Rejected", "comment": "Over the limit for meals"})
-				}
-			}
+			_, rest, _ := strings.Cut(all["page Wiki"]["text"], "| Toner |")
+			all.addRedmineIssue("Order toner "+strings.Fields(rest)[0], record{"tracker": "Support"})
 		},
 	},
 	{
-		name:  "expenses-repeat-claim",
-		goal:  "Enter a new claim dated {{date}}, with the same employee, category, purpose and amount as claim {{claim}}.",
-		today: workday{due: 1, vars: record{"claim": "1006", "date": "2026-04-06"}},
-		tomorrow: workday{due: 1, vars: record{"claim": "1029", "date": "2026-05-04"}, data: func(all records) {
-			maps.Copy(all["claim 1029"], record{"employee": personName(3), "category": "Hotel", "purpose": "Board meeting", "amount": "88.20", "status": "Paid"})
+		name: "redmine-roll-sprint",
+		goal: "Move the open issues of the version {{old}} to the version {{next}}. Then close the version {{old}}.",
+		today: workday{due: 3, vars: record{"old": "Sprint 14", "next": "Sprint 15"}, data: func(all records) {
+			for _, name := range []string{"Sprint 14", "Sprint 15", "Sprint 16"} {
+				all.add("version", name, record{"name": name})
+			}
+			all.addRedmineIssue("Show delivery dates", record{"fixed_version": "Sprint 14", "tracker": "Feature"})
+			all.addRedmineIssue("Discounts are applied twice", record{"fixed_version": "Sprint 14", "status": "In Progress"})
+			all.addRedmineIssue("Fix the logo", record{"fixed_version": "Sprint 14", "status": "Closed"})
+			all.addRedmineIssue("Translate the help pages", record{"fixed_version": "Sprint 15"})
+			all.addRedmineIssue("Try a new font", nil)
+		}},
+		tomorrow: workday{due: 4, vars: record{"old": "Sprint 15", "next": "Sprint 16"}, data: func(all records) {
+			all["issue Show delivery dates"]["status"] = "Closed"
+			all.addRedmineIssue("Refunds round down", record{"fixed_version": "Sprint 15"})
 		}},
 		job: func(all records, vars record) {
-			old := all["claim "+vars["claim"]]
-			all.addClaim(old["employee"], vars["date"], old["category"], old["purpose"], old["amount"], "Pending")
-		},
-	},
-	{
-		name:  "inventory-order-shortfall",
-		goal:  "For every article whose stock is below its minimum and that has nothing on order, order the difference between the two.",
-		today: workday{due: 3, data: func(all records) { all["article 1001"]["ordered"] = "30" }},
-		tomorrow: workday{due: 2, data: func(all records) {
-			maps.Copy(all["article 1012"], record{"stock": "25", "ordered": "0"})
-			all["article 1005"]["stock"] = "3"
-			all["article 1057"]["stock"] = "11"
-		}},
-		job: func(all records, _ record) {
-			for _, article := range all.where(record{"ordered": "0"}) {
-				if shortfall := article.numberIn("minimum") - article.numberIn("stock"); shortfall > 0 {
-					article["ordered"] = strconv.Itoa(int(shortfall))
-				}
+			for _, issue := range all.openRedmineIssues(record{"fixed_version": vars["old"]}) {
+				issue["fixed_version"] = vars["next"]
 			}
+			all["version "+vars["old"]]["status"] = "closed"
 		},
 	},
 }

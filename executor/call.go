@@ -68,7 +68,7 @@ type Identity struct {
 	// Columns has, for each text of Context, the column that it must stand in: a place such as "2",
 	// a heading or label such as "Manager", or both. Where it has none, any column will do.
 	Columns []string `json:"columns,omitempty"`
-	// Column is that of the element itself.
+	// Column is that of the element itself. For a table, it is the heading of one of its own columns.
 	Column string `json:"column,omitempty"`
 
 	// Beside, Option and Place tell apart elements of one name in one record. With any of them, Context is the text of that whole record.

@@ -235,7 +235,7 @@ func (c *callRun) tableFinder(a *readTableArgs) func(context.Context) (string, e
 // isAnyTable reports whether a target says no more than "table", as a text or as an identity.
 func (t *target) isAnyTable() bool {
 	if id := t.identity; id != nil {
-		return id.Role == "table" && id.Name+id.Frame+id.Section == "" && len(id.Context) == 0
+		return id.Role == "table" && id.Name+id.Frame+id.Section+id.Column == "" && len(id.Context) == 0
 	}
 	return t.Target == resolve.Target{Role: "table"}
 }

@@ -73,7 +73,7 @@ func (d *describer) twins() []*tree.Node {
 func (d *describer) clues(name string) []*clue {
 	ofRow := d.wordClues(name)
 	isNamedByRow := d.values.HasVariable(name) || slices.ContainsFunc(ofRow, func(c *clue) bool { return c.score == needed && !d.row.Lone })
-	return slices.Concat(d.sectionClues(isNamedByRow), d.columnClues(name), d.twinClues(), ofRow)
+	return slices.Concat(d.sectionClues(isNamedByRow), d.columnClues(name), d.tableClues(), d.twinClues(), ofRow)
 }
 
 // columnClues has the element's own column. A variable's value may stand in another column of another row, so then it is needed.

@@ -61,6 +61,8 @@ const (
 	needed score = iota
 	wordOfGoal
 	tableSection
+	tableColumn
+	tableTitle
 	namingWord
 	ownColumn
 	nearestSection

@@ -28,6 +28,9 @@ func (s *search) explain(err error) error {
 	case s.source&written == 0:
 	case errors.Is(err, ErrAmbiguous):
 		hint = fmt.Sprintf(": there are %d, so use a ref of %s", len(s.candidates), listOf(s.candidates))
+		if ways := waysToNameTables(filter(s.candidates, (*tree.Node).IsTable)); ways != "" {
+			hint = fmt.Sprintf(": there are %d, so %s", len(s.candidates), ways)
+		}
 	case len(s.candidates) < len(s.now.Nodes):
 		hint = "; there is " + listOf(s.candidates)
 	default:

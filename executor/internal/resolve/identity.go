@@ -52,6 +52,9 @@ func (id Identity) String() string {
 	if id.Option != "" {
 		text += fmt.Sprintf(" with the option %q", words.Cut(id.Option, 80))
 	}
+	if id.Column != "" && slices.Contains([]string{"table", "grid", "treegrid"}, id.Role) {
+		text += fmt.Sprintf(" with the column %q", words.Cut(id.Column, 80))
+	}
 	if id.Beside != "" {
 		text += fmt.Sprintf(" beside %q", words.Cut(id.Beside, 80))
 	}

@@ -172,3 +172,26 @@ func TestNoRowIsTakenUnaskedForAPersonWhoIsOnlyMentionedInIt(t *testing.T) {
 	}
 	count.judge(t)
 }
+
+func TestNoTitleOrColumnLeadsToAnotherTable(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range seeds {
+		s, now, keys, title, column := overview(seed, 1)
+		_, recorded, keysThen, _, _ := overview(seed, 0)
+		sighting := resolve.Describe(recorded.ByRef(refOf(keysThen, s.meant)), resolve.Use{})
+		require.False(t, sighting.Ambiguous, "seed %d", seed)
+		queries := []resolve.Query{{Identity: sighting.Target}}
+		for _, target := range []resolve.Target{{In: title}, {Name: title}, {Name: column}} {
+			target.Role, target.Exact = "table", seed%2 == 0
+			queries = append(queries, resolve.Query{Target: target})
+		}
+		for _, q := range queries {
+			match, err := resolve.Find(q, now)
+			count.add(s, keyOf(match, keys), err, func() string {
+				return fmt.Sprintf("seed %d, %s, %v %v in %q", seed, s.layout, q.Target, q.Identity, now.Root().Text())
+			})
+		}
+	}
+	count.judge(t)
+}

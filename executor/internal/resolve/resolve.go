@@ -134,16 +134,20 @@ func newSearch(q Query, now *tree.Snapshot) *search {
 	return s
 }
 
-// run takes the candidates through the table's steps.
-func (s *search) run() (Match, error) {
+// narrow takes the candidates through the table's steps.
+func (s *search) narrow() error {
 	for _, step := range table {
-		decided, err := s.take(step)
-		if err != nil {
-			return Match{}, s.explain(err)
+		if decided, err := s.take(step); err != nil || decided {
+			return err
 		}
-		if decided {
-			break
-		}
+	}
+	return nil
+}
+
+// run returns the one candidate that the table leaves, or explains why there is none.
+func (s *search) run() (Match, error) {
+	if err := s.narrow(); err != nil {
+		return Match{}, s.explain(err)
 	}
 	match := matchOf(s.rowOf(s.candidates[0]))
 	match.Ticks, match.ByOtherCell = s.ticks, s.byOtherCell

@@ -42,9 +42,9 @@ type rule struct {
 // step tries its rules from the top, and the first rule that any candidate passes drops all the candidates that
 // do not. If no rule is passed, the element is not there. So a looser match is a new rule further down in
 // its step, and it can never take a target away from an element that fits better.
-var table = [][]rule{byName, byPlace, byNeighbour, byOption, byRow, amongTwins, amongEquals, onlyOne, bySurroundings}
+var table = [][]rule{byName, byPlace, byColumn, byNeighbour, byOption, byRow, amongTwins, amongEquals, onlyOne, bySurroundings}
 
-// byName asks for the element's role and name. Its tests are in names.go.
+// byName asks for the element's role and name. Its tests are in names.go and tables.go.
 var byName = []rule{
 	{on: ref, test: isPeer},
 
@@ -59,6 +59,9 @@ var byName = []rule{
 	{on: written, test: hasIconOfThatName},
 	{on: written, test: isSuggestionForName},
 	{on: written, test: isKnownByOneOfItsTexts},
+	{on: written, test: isTableWithThatTitle},
+	{on: written, test: isTableUnderThatHeading},
+	{on: written, test: isTableWithThatColumn},
 	// An element's own name comes before its neighbour's, so this stays the last rule for a role.
 	{on: written, test: borrowsNeighboursName},
 
@@ -78,6 +81,9 @@ var byPlace = []rule{
 
 	{on: recipe, test: isInSectionAndColumn},
 }
+
+// byColumn tells apart tables that have no name. Its test is in tables.go.
+var byColumn = []rule{{on: recipe, test: hasItsColumn}}
 
 // byNeighbour and byOption tell apart elements that have one name, or none. Their tests are in twins.go.
 var (
@@ -107,6 +113,8 @@ var byRow = []rule{
 	{on: worded, test: isInNamesakesRow, refuses: errOtherItem},
 
 	{on: worded, test: needsNoWords},
+	{on: worded, test: hasWordsAsTablesTitle},
+	{on: written, test: hasWordsAsTablesHeading},
 	{on: worded, test: hasWordsInRowsName},
 	{on: worded, test: hasWordsInRow, byOtherCell: true},
 	{on: loose, test: hasWordsWithinRowsName},

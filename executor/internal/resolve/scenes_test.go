@@ -315,3 +315,39 @@ func pagedList(seed uint64) (s scene, item agreement.Item) {
 	}
 	return s, item
 }
+
+// overview is a page of tables with no names. Each has a title and a column that only it has. The day decides
+// their order, and under headings also which of them have no rows, and so show a sentence in place of a table.
+func overview(seed, day uint64) (s scene, snapshot *tree.Snapshot, keys map[string]int, title, column string) {
+	d, today := newDice(seed), newDice(seed<<8+day+1)
+	titles, columns := []string{"Subtasks", "Orders", "Payments", "Files"}, []string{"Due date", "Total", "Method", "Size"}
+	s.layout = d.pick("heading", "heading and link", "heading and sentence", "plain line")
+	size, isBoxed, hasBars := 2+d.IntN(3), d.IntN(2) == 0, d.IntN(3) == 0
+	s.meant, keys = 1+d.IntN(size), map[string]int{}
+	outline := "heading \"Project\" level=1\n"
+	for _, i := range today.Perm(size) {
+		part := fmt.Sprintf(map[string]string{
+			"heading":              "heading %q level=2\n",
+			"heading and link":     "heading level=2\n  text %q\n  link \"Details\"\n",
+			"heading and sentence": "heading %q level=2\nparagraph\n  text \"These are the newest.\"\n",
+			"plain line":           "paragraph\n  text %q\n  link \"2 open\"\n",
+		}[s.layout], titles[i])
+		if day > 0 && s.layout != "plain line" && today.IntN(4) == 0 {
+			part += "paragraph\n  text \"No data\"\n"
+		} else {
+			// A table may have a column that is called as another table is.
+			part += fmt.Sprintf("table ref=e%d\n  row\n    columnheader \"Name\"\n    columnheader %q\n    columnheader %q\n", i+1, columns[i], titles[(i+1)%size])
+			part += fmt.Sprintf("  row\n    cell %q\n    cell \"7\"\n    cell\n", today.pick(titles...))
+			if hasBars {
+				part += fmt.Sprintf("      table ref=x%d\n        row\n          cell\n", i+1)
+			}
+			keys[fmt.Sprint("e", i+1)] = i + 1
+		}
+		if isBoxed {
+			part = "generic\n  " + strings.ReplaceAll(strings.TrimSpace(part), "\n", "\n  ") + "\n"
+		}
+		outline += part
+	}
+	s.hasOneAnswer = refOf(keys, s.meant) != ""
+	return s, treetest.Outline(outline + "paragraph\n  text \"Help\""), keys, titles[s.meant-1], columns[s.meant-1]
+}

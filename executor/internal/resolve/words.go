@@ -88,6 +88,13 @@ func (s *search) rowsAround(n *tree.Node) []*layout.Row {
 		return filter([]*layout.Row{s.recordRow(n)}, func(r *layout.Row) bool { return r != nil })
 	}
 	own, around := s.rowOf(n), layout.RowAround(n)
+	switch {
+	case !n.IsTable():
+	case around == nil:
+		own = wordsOfTable(own)
+	case s.source != recipe && len(s.words) == 1 && s.hasHeading(s.words[0].is):
+		return nil // the words mean that heading, and not a row that happens to have them
+	}
 	if s.source != recipe && around == nil && own.Lone {
 		outsideTables := filter(own.Cells, func(c layout.Cell) bool { return layout.RowAround(c.Node) == nil })
 		return []*layout.Row{{Node: n, Scope: own.Scope, Lone: true, Cells: outsideTables}}
@@ -158,6 +165,9 @@ func hasWordsWithinRowsName(s *search, n *tree.Node) bool {
 // hasWordsInTableOfItsCard finds the one button below a table of details. A control in the words' own row comes first.
 func hasWordsInTableOfItsCard(s *search, n *tree.Node) bool {
 	card := s.rowOf(n)
+	if n.IsTable() {
+		card = wordsOfTable(card)
+	}
 	return card.Lone && (s.hasWords(card) || s.source == loose && s.hasWordsWithin(card))
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
 )
 
 func TestATableWithNoNameIsNamedByItsTitleOrByAColumn(t *testing.T) {
@@ -43,4 +42,21 @@ func TestARecordedTableIsFoundByItsColumnWhereverItStands(t *testing.T) {
 	var rows []map[string]string
 	require.NoError(t, json.Unmarshal(s.visit("/later").must(call("read_table", args{"target": sighting.Target})).Data, &rows))
 	assert.Equal(t, []map[string]string{{"Name": "Paint", "Due date": "May"}}, rows)
+}
+
+func TestTheLabelOfAGroupNamesItsOneField(t *testing.T) {
+	const toolbar = `<div><a href=#edit>Edit</a> <a href=#preview>Preview</a> <button type=button title=Bold></button></div>`
+	for name, inside := range map[string]string{
+		"a field with no name":       toolbar + `<textarea name=notes></textarea><label><input type=checkbox> Private notes</label>`,
+		"a field with that name":     toolbar + `<textarea name=notes aria-label=Notes></textarea><input aria-label=Hours>`,
+		"a field with a placeholder": toolbar + `<textarea name=notes placeholder="Write here"></textarea>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := open(t, `<form method=post action=/submit><fieldset><legend>Notes</legend>`+inside+`</fieldset><button>Save</button></form>`)
+			s.must(typeIn(`label "Notes"`, "Draft"), typeIn(`textbox "Notes"`, "Done"))
+			assert.JSONEq(t, `"Done"`, string(s.must(call("read_text", args{"target": `label "Notes"`})).Data))
+			s.must(click(`button "Save"`))
+			assert.Equal(t, []string{"notes=Done"}, s.Did())
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,6 +58,9 @@ func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, 
 		return nil, "", fmt.Errorf("%s %w: there are %d; name its row and column instead", t, ErrAmbiguous, len(found))
 	}
 	n := found[0]
+	if group := n.Closest(isGroup); group != nil && t.Role == "label" && len(exact) > 0 && s.isName(group.Name) {
+		n = cmp.Or(fieldLabelledBy(group), n)
+	}
 	if t.Role == "row" || column != "" {
 		text, err := TextOf(n.Closest(func(a *tree.Node) bool { return a.IsRow() || a.Parent == nil }), column)
 		if rest, led := strings.CutPrefix(text, n.Name[:min(len(n.Name), len(t.Name))]); led && column == "" {

@@ -152,6 +152,38 @@ func isFieldWithLabel(s *search, n *tree.Node) bool {
 	return s.mayBeLabelled(n) && takesValue(n) && (s.isName(n.Name) || s.isName(n.Beside))
 }
 
+func isOnlyFieldOfGroupWithName(s *search, n *tree.Node) bool {
+	return s.hasRole(n) && s.isNamedByGroup(n)
+}
+
+func isOnlyFieldOfGroupWithLabel(s *search, n *tree.Node) bool {
+	return s.mayBeLabelled(n) && s.isNamedByGroup(n)
+}
+
+func (s *search) isNamedByGroup(n *tree.Node) bool {
+	if !n.IsField() {
+		return false
+	}
+	group := n.Closest(isGroup)
+	return group != nil && s.isName(group.Name) && fieldLabelledBy(group) == n
+}
+
+func isGroup(n *tree.Node) bool { return n.Role == "group" }
+
+// fieldLabelledBy returns the field for which a group's name serves as its label, or nil. That is the group's only field,
+// if it has no label of its own. A field that follows a choice, as the box for "Other" does, is not what the group is about.
+func fieldLabelledBy(group *tree.Node) *tree.Node {
+	controls := filter(group.Subtree(), takesValue)
+	fields := filter(controls, (*tree.Node).IsField)
+	if len(fields) != 1 || fields[0] != controls[0] {
+		return nil
+	}
+	if field := fields[0]; field.Name == "" || field.Name == field.Placeholder {
+		return field
+	}
+	return nil
+}
+
 func standsBesideLabel(s *search, n *tree.Node) bool {
 	return s.mayBeLabelled(n) && n.Actionable() && s.isName(n.Beside)
 }

@@ -195,3 +195,14 @@ func TestNoTitleOrColumnLeadsToAnotherTable(t *testing.T) {
 	}
 	count.judge(t)
 }
+
+func TestNoLabelOfAGroupLeadsToAnotherField(t *testing.T) {
+	t.Parallel()
+	var count tally
+	for seed := range seeds {
+		s, now, keys, label := form(seed)
+		match, err := resolve.Named(resolve.Target{Role: []string{"label", "textbox"}[seed%2], Name: label}, now)
+		count.add(s, keyOf(match, keys), err, func() string { return fmt.Sprintf("seed %d, %q", seed, label) })
+	}
+	count.judge(t)
+}

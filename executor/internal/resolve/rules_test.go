@@ -88,6 +88,11 @@ func TestANameFindsItsOwnElementBeforeAnyNeighbour(t *testing.T) {
 		"a link after the words":   {`label "Issues"`, "text \"Issues\"\nlink \"Boards\" ref=e2", ""},
 		"an icon after its words":  {`button "Help"`, "text \"Help\"\nbutton \"Help\" ref=e2 guessed beside=Help", "e2"},
 		"a field after its label":  {`textbox "City"`, "text \"City\"\ntextbox \"Type here\" ref=e2 beside=City", "e2"},
+		"the one field of a group": {`label "Notes"`, "group \"Notes\" ref=e1\n  link \"Edit\"\n  textbox ref=e2\n  checkbox \"Private\" ref=e3", "e2"},
+		"a group of two fields":    {`textbox "Name"`, "group \"Name\" ref=e1\n  textbox ref=e2\n  textbox \"Last\" ref=e3", ""},
+		"a group's labelled field": {`textbox "Address"`, "group \"Address\" ref=e1\n  textbox \"Zip\" ref=e2", ""},
+		"a group of choices":       {`label "Colour"`, "group \"Colour\" ref=e1\n  radio \"Other\" ref=e2\n  textbox ref=e3", "e1"},
+		"a field before a group's": {`label "Notes"`, "group \"Notes\" ref=e1\n  textbox ref=e2\ntextbox \"Notes\" ref=e3", "e3"},
 		"a choice after its label": {`label "Plan"`, "text \"Plan\"\nbutton \"Pro\" ref=e2", "e2"},
 	} {
 		t.Run(name, func(t *testing.T) {

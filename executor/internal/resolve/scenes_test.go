@@ -351,3 +351,30 @@ func overview(seed, day uint64) (s scene, snapshot *tree.Snapshot, keys map[stri
 	s.hasOneAnswer = refOf(keys, s.meant) != ""
 	return s, treetest.Outline(outline + "paragraph\n  text \"Help\""), keys, titles[s.meant-1], columns[s.meant-1]
 }
+
+// form has groups of fields. The meant field has the returned label, either as its own or as that of its group.
+func form(seed uint64) (s scene, snapshot *tree.Snapshot, keys map[string]int, label string) {
+	d := newDice(seed)
+	labels := []string{"Notes", "Address", "Reason", "备注"}
+	size, outline := 1+d.IntN(len(labels)), ""
+	s.meant, keys = 1+d.IntN(size), map[string]int{}
+	for key := 1; key <= size; key++ {
+		shapes := []struct {
+			lines    string
+			hasField bool
+		}{
+			{"  link \"Edit\"\n  textbox ref=MEANT\n  checkbox \"Private\" ref=OTHER", true},
+			{"  textbox \"Hours\" ref=OTHER\n  textbox \"LABEL\" ref=MEANT", true},
+			{"  textbox \"Hours\" ref=OTHER", false},
+			{"  textbox ref=OTHER\n  textbox ref=OTHER2", false},
+			{"  radio \"Other\"\n  textbox ref=OTHER", false},
+			{"  group \"Details\"\n    textbox ref=OTHER", false},
+		}
+		shape := shapes[d.IntN(len(shapes))]
+		names := strings.NewReplacer("LABEL", labels[key-1], "MEANT", fmt.Sprint("e", key), "OTHER", fmt.Sprint("x", key))
+		outline += names.Replace("group \"LABEL\"\n" + shape.lines + "\n")
+		keys[fmt.Sprint("e", key)] = key
+		s.hasOneAnswer = s.hasOneAnswer || key == s.meant && shape.hasField
+	}
+	return s, treetest.Outline(outline), keys, labels[s.meant-1]
+}

@@ -3,8 +3,11 @@ package executor
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 func choiceTools() []*declaration {
@@ -43,10 +46,26 @@ func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 		c.outcome.Interaction = Pressed
 		c.outcome.add(PageChanged, "picked %q", r.Chosen)
 		return nil
+	case c.isCommandSelect(matches[0].Node, r.ChoiceResult):
+		c.outcome.Interaction = Pressed
+		c.outcome.add(PageChanged, "picked %q, and the select went back to %q", r.Chosen, r.State.Value)
+		return nil
 	case r.State == nil:
 		r.State = &protocol.ElementState{}
 	}
 	return c.checkValue(a.Target.node, r, r.Chosen)
+}
+
+// isCommandSelect reports whether a select has acted on the choice and gone back to its first option, as
+// one of bulk actions does. A select that goes back with an objection, or does nothing else, has thrown the choice away.
+func (c *callRun) isCommandSelect(field *tree.Node, r protocol.ChoiceResult) bool {
+	first := slices.IndexFunc(field.Subtree(), func(n *tree.Node) bool { return n.Role == "option" })
+	if first < 0 || r.State == nil || r.ReadBack != nil {
+		return false
+	}
+	shown := words.Fold(r.State.Value)
+	hasReset := shown == words.Fold(field.Subtree()[first].Name) && shown == words.Fold(r.Was.Value) && shown != words.Fold(r.Chosen)
+	return hasReset && c.hasAnswered() && len(c.observer.activity.News.Objections) == 0
 }
 
 // hasAnswered reports whether the page has sent, saved or said something since the call began.

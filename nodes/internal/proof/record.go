@@ -202,7 +202,16 @@ func (r *Record) begin(w *Window, o executor.Outcome) {
 }
 
 // Hear adds what the page has sent and shown while no call was being made.
-func (r *Record) Hear(w *Window, activity executor.Activity) { r.hear(w, activity, true) }
+func (r *Record) Hear(w *Window, activity executor.Activity) {
+	// A page that has saved one field by itself sends the next one late too. A late answer to an earlier change sends nothing.
+	isNewSave := func(change executor.Change) bool {
+		return isWrite(change) && !slices.ContainsFunc(r.Failed, func(open executor.Change) bool { return open.Key.ID == change.Key.ID })
+	}
+	if r.Last != nil && r.Last.Filled && slices.ContainsFunc(activity.Changes, isNewSave) {
+		r.update(func(d *Action) { d.Unsent = "" })
+	}
+	r.hear(w, activity, true)
+}
 
 func (r *Record) hear(w *Window, activity executor.Activity, stayed bool) {
 	for _, change := range activity.Changes {

@@ -278,3 +278,20 @@ func TestWordsThatWereTakenOutOfAnEditorHaveGoneOnceThatIsSaved(t *testing.T) {
 	assert.NoError(t, edited().press("Save", sight.Of("Menu."), saved).weigh(`gone: "Summer terrace"`))
 	assert.Error(t, edited().press("Cancel", sight.Of("Home")).weigh(`gone: "Summer terrace"`))
 }
+
+func TestAPageThatSavesEachFieldLateHasSentTheLastOneOnlyWithANewChange(t *testing.T) {
+	second, open := saved, saved
+	second.Key.ID, open.Ending = "2", executor.Unknown
+	hear := func(s *story, change executor.Change, line string) *story {
+		s.Record.Hear(&s.Window, s.activity(sight.Step{After: sight.Of("Note", line)}, change))
+		return s
+	}
+	twoFields := func(first executor.Change) *story {
+		return hear(on("Note").fill("Ann", sight.Of("Note")), first, "Note").fill("Bob", sight.Of("Note", "Note"))
+	}
+	assert.NoError(t, hear(twoFields(saved), second, "All is saved").weigh("All is saved"))
+	assert.ErrorContains(t, hear(twoFields(open), saved, "All is saved").weigh("All is saved"), "nothing has sent that", "only an answer has come")
+
+	afterPress := on("Mail").press("Archive", sight.Of("Mail", "Archived"), saved).fill("Bob", sight.Of("Mail", "Archived"))
+	assert.ErrorContains(t, hear(afterPress, second, "Archived").weigh("Archived"), "nothing has sent that", "the press has sent it")
+}

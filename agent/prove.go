@@ -95,7 +95,9 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 	undone, turnedDown := undoneIn(run.state), recorder.TurnedDown(run.state.Ledger)
 	optional := maps.Clone(undone)
 	maps.Copy(optional, turnedDown)
-	standIn := recording.NewStandIn(&run.recording, recording.Replay{Undone: optional, Secrets: hidden, Given: run.givenTexts(r)})
+	standIn := recording.NewStandIn(&run.recording, recording.Replay{
+		Undone: optional, Autosaves: verdict.Autosaves(run.state), Secrets: hidden, Given: run.givenTexts(r),
+	})
 	replaying := run.replayConfig(config, standIn)
 	replaying.Browser.Secrets, replaying.Browser.DownloadDir = secrets, downloads
 	proof, err := run.replay(ctx, replaying, r)

@@ -127,6 +127,9 @@ func withoutMemos(items []Item) []Item {
 // Changes returns all that the run has asked sites to do, in order, each with its ending.
 func (s State) Changes() []executor.Change { return withoutKeys(s.Memo.Program.AllChanges(s.Items)) }
 
+// Calls returns the calls of all the entries, in order.
+func Calls(entries []Entry) []CallRecord { return ledger.Calls(entries) }
+
 func withoutKeys(changes []executor.Change) []executor.Change {
 	changes = slices.Clone(changes)
 	for i := range changes {

@@ -99,6 +99,9 @@ func (s *StandIn) serve(chosen candidate, candidates []candidate) {
 	if s.roles[chosen.place] == undoneChange {
 		s.takeForMistake(chosen.place)
 	}
+	if s.roles[chosen.place] == wantedChange {
+		s.passOverAutosaves(chosen.place)
+	}
 	if exchange.Kind == Document || s.roles[chosen.place] != 0 {
 		s.cursor = chosen.place
 	}

@@ -30,6 +30,8 @@ const (
 type Replay struct {
 	// Undone has the IDs of the run's mistakes, and of the changes that took them back.
 	Undone map[string]bool
+	// Autosaves has the IDs of the changes that the run's pages sent when a field was filled in. A later save may supersede one.
+	Autosaves map[string]bool
 	// Secrets are the values that the replay has. Each other secret of the recording gets its made-up value.
 	Secrets []Secret
 	// Given are the texts that the run and the recipe type, choose or open. None of them is ever taken for a token.
@@ -46,6 +48,7 @@ type StandIn struct {
 	roles     []role    // also by place
 	secrets   []Secret
 	masker    *masker
+	autosaves map[string]bool // by the IDs of changes
 	// behind is how far the recording's clock is behind the real one.
 	behind time.Duration
 
@@ -53,6 +56,8 @@ type StandIn struct {
 	matcher *matcher
 	// served has the places of the exchanges that have been given out. A change among them has been made.
 	served map[int]bool
+	// superseded has the IDs of the autosaves that count as served, although the replay has not sent them.
+	superseded map[string]bool
 	// cursor is the place of the last page or write that was given out, and redirect the number of the last redirect.
 	cursor   int
 	redirect int64
@@ -70,6 +75,8 @@ type StandIn struct {
 type Outcome struct {
 	// Made and NotMade are the run's accepted changes that the replay has made too, and those that it has not.
 	Made, NotMade []Change
+	// Superseded are the autosaves that the replay has not sent, but whose values it has sent with a later save. They are not among NotMade.
+	Superseded []Change
 	// Unrecorded are the accepted changes whose requests the recording lacks, such as those of a service worker.
 	Unrecorded []Change
 	// Unanswered are the requests that the recording has no answer to, or only one that has been used up.
@@ -92,7 +99,7 @@ type Unanswered struct {
 // NewStandIn returns a stand-in whose clock starts now, at the time at which the recording did. The recording must have a Start.
 func NewStandIn(recording *Recording, replay Replay) *StandIn {
 	s := &StandIn{
-		recording: recording, behind: time.Since(recording.Start.Time), cursor: -1,
+		recording: recording, behind: time.Since(recording.Start.Time), cursor: -1, autosaves: replay.Autosaves, superseded: map[string]bool{},
 		served: map[int]bool{}, callIDs: map[any]any{}, usedResults: map[int]bool{}, sockets: map[*openSocket]bool{},
 	}
 	var unknown []Secret
@@ -148,6 +155,8 @@ func (s *StandIn) Outcome() Outcome {
 		case !change.IsAccepted:
 		case !isRecorded:
 			outcome.Unrecorded = append(outcome.Unrecorded, change)
+		case s.superseded[change.ID]:
+			outcome.Superseded = append(outcome.Superseded, change)
 		case made:
 			outcome.Made = append(outcome.Made, change)
 		default:

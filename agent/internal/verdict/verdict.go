@@ -90,7 +90,7 @@ func (f Facts) gapInRecording() string {
 		}
 	}
 	done := slices.DeleteFunc(f.Run.Changes(), func(change executor.Change) bool { return !isDone(change) })
-	if len(done) > len(f.Made)+len(f.NotMade)+len(f.Unrecorded) {
+	if len(done) > len(f.Made)+len(f.NotMade)+len(f.Superseded)+len(f.Unrecorded) {
 		return "The run was cut off before all of its changes had been recorded."
 	}
 	return ""
@@ -177,7 +177,8 @@ func (f Facts) stepOf(change executor.Change) string {
 }
 
 func (f Facts) missingChange() string {
-	missing := slices.DeleteFunc(slices.Clone(f.NotMade), func(change recording.Change) bool { return f.UndoneInRun[change.ID] || f.TurnedDown[change.ID] })
+	isOptional := func(change recording.Change) bool { return f.UndoneInRun[change.ID] || f.TurnedDown[change.ID] }
+	missing := slices.DeleteFunc(slices.Concat(f.NotMade, f.autosavesLeftOut()), isOptional)
 	if len(missing) == 0 {
 		return ""
 	}

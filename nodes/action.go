@@ -9,6 +9,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
@@ -114,7 +115,7 @@ func (r *run) noteLoop(s *State, entry Entry) {
 	if entry.Cause.Kind == cause.Steered {
 		notice = "The loop was stopped by what the user has added. If they want no more of it, you may finish."
 	}
-	s.Notices = appended(s.Notices, notice+" Another loop over the same list runs only the items that are not done.")
+	s.Notices = immutable.Append(s.Notices, notice+" Another loop over the same list runs only the items that are not done.")
 }
 
 func callsOf(tasks []planner.Task) (calls []executor.Call) {

@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/cells"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
@@ -46,11 +47,11 @@ func (r *run) checkAgainstDid(ctx context.Context, s *State, task planner.Task, 
 	duty := program.DutyOf(task, len(s.Ledger)+1, page)
 	duty.OnlyFills = call.Interaction == executor.Filled
 	wasPassedOver := call.Optional && len(call.Targets) == 0
-	isExcused := wasPassedOver || len(call.Changes) == 0 && program.HasNothingToSend(appended(s.Ledger[frame.FirstEntry:], s.Current))
+	isExcused := wasPassedOver || len(call.Changes) == 0 && program.HasNothingToSend(immutable.Append(s.Ledger[frame.FirstEntry:], s.Current))
 	if isExcused {
 		duty.Sends, duty.MaySend = nil, slices.Concat(duty.Sends, duty.MaySend)
 	}
-	frame.Duties = appended(frame.Duties, duty)
+	frame.Duties = immutable.Append(frame.Duties, duty)
 	if isExcused || r.Resumed { // in a new browser the call was only recalled
 		return nil
 	}

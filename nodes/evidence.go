@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
@@ -162,7 +163,7 @@ func (r *run) retrieved(s *State, quote string) (ever, since bool) {
 		// What a model wrote about a page is no proof, so only its checked quotes count, and data that code has read.
 		texts := e.Evidence
 		if e.Exact {
-			texts = appended(texts, string(e.Data), ledger.Flatten(e.Data))
+			texts = immutable.Append(texts, string(e.Data), ledger.Flatten(e.Data))
 		}
 		if sight.Of(texts...).Shows(quote) {
 			ever, since = true, since || last != nil && slices.Contains(last.Retrieved, i)

@@ -12,6 +12,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
 	"github.com/graphrun/graphrun/planner"
@@ -67,7 +68,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	default:
 		s.Memo.Rejections++
 		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
-		s.Notices = appended(s.Notices, fmt.Sprintf("Your finish was rejected: %v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
+		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("Your finish was rejected: %v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -31,11 +32,11 @@ func (s State) Answered(reply Reply) (State, error) {
 	case reply.Yes:
 		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), true)
 		s.Memo.AskedForm = q.Form
-		s.Notices = appended(s.Notices, fmt.Sprintf("A person has approved %s, which was not yet done. Do it now, with the same values: %s", q.Element, q.values()))
+		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("A person has approved %s, which was not yet done. Do it now, with the same values: %s", q.Element, q.values()))
 	default:
 		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), false)
 		s.Memo.AskedForm = q.Form
-		s.Notices = appended(s.Notices, fmt.Sprintf("A person has refused %s. Do not do it.", q.Element))
+		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("A person has refused %s. Do not do it.", q.Element))
 	}
 	if q != nil && q.Kind == Approve {
 		s.Memo.Program.Answer(reply.Yes)
@@ -82,7 +83,7 @@ func (s State) Reopened() State {
 // FollowedBy returns an ended run's state with another goal, ready to go on at Think.
 func (s State) FollowedBy(goal string) State {
 	ended := Entry{Step: s.Step, Type: ledger.EndOfGoal, Description: s.Goal, Notes: []string{fmt.Sprintf("it ended as %s: %s", s.Status, s.Answer)}}
-	s.Ledger = appended(s.Ledger, ended)
+	s.Ledger = immutable.Append(s.Ledger, ended)
 	s.Goal, s.Status, s.Steering = goal, "", nil
 	s.Memo.Sources, s.Memo.Today = nil, ""
 	s.Memo.Program = s.Memo.Program.ForNextGoal(s.Items)

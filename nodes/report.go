@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -65,7 +66,7 @@ func (r *run) noticeRepeats(ctx context.Context, s *State) {
 	s.Memo.Repeats++
 	if !slices.Contains(s.Memo.RecentPlans, digest) {
 		s.Memo.Repeats = 0
-		s.Memo.RecentPlans = appended(s.Memo.RecentPlans[max(0, len(s.Memo.RecentPlans)-remembered):], digest)
+		s.Memo.RecentPlans = immutable.Append(s.Memo.RecentPlans[max(0, len(s.Memo.RecentPlans)-remembered):], digest)
 	}
 	switch {
 	case s.Memo.Repeats >= lastRepeat:
@@ -74,7 +75,7 @@ func (r *run) noticeRepeats(ctx context.Context, s *State) {
 		s.end(ctx, planner.Failed, last.Cause.Wrap(stuck))
 	case s.Memo.Repeats >= warnedRepeat:
 		const warning = "You are in a loop: you have repeated this with no progress. Do something different, or finish; otherwise the run will be stopped."
-		s.Notices = appended(s.Notices, warning)
+		s.Notices = immutable.Append(s.Notices, warning)
 		r.progress(Progress{Kind: Warned, Text: "the model is repeating itself"})
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
@@ -55,13 +56,13 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 			r.pages = append(r.pages, page)
 			read = append(read, results[i])
 			if len(task.Links) > 0 && !slices.Contains(s.Memo.Sources, page.URL) {
-				s.Memo.Sources = appended(s.Memo.Sources, page.URL)
+				s.Memo.Sources = immutable.Append(s.Memo.Sources, page.URL)
 			}
 		}
 		if len(task.Links) > 0 && task.Links[i] != page.URL {
 			note += " (link " + task.Links[i] + ")"
 		}
-		s.Current.Notes = appended(s.Current.Notes, note)
+		s.Current.Notes = immutable.Append(s.Current.Notes, note)
 		r.progress(Progress{Kind: CallFinished, Text: note, Failed: errs[i] != nil, Cause: cause.Of(errs[i])})
 	}
 	if !slices.Contains(errs, nil) {
@@ -81,7 +82,7 @@ func underName(task planner.Task, read []Extracted) []Extracted {
 	all := read[0]
 	all.Name, all.Data = task.As, ledger.Together(read)
 	for _, other := range read[1:] {
-		all.Evidence, all.Partial = appended(all.Evidence, other.Evidence...), all.Partial || other.Partial
+		all.Evidence, all.Partial = immutable.Append(all.Evidence, other.Evidence...), all.Partial || other.Partial
 		all.Language = expression.WithLanguage(all.Language, other.Language)
 	}
 	return []Extracted{all}
@@ -99,9 +100,9 @@ func (r *run) readPages(ctx context.Context, s *State, task planner.Task) ([]*ex
 	options := r.callOptions(s)
 	options.Gate = func(ctx context.Context, link executor.Resolved) error {
 		if len(link.Targets) == 0 {
-			s.Current.URLs = appended(s.Current.URLs, fmt.Sprint(link.Args["url"]))
+			s.Current.URLs = immutable.Append(s.Current.URLs, fmt.Sprint(link.Args["url"]))
 		}
-		s.Current.Links = appended(s.Current.Links, link.Targets...)
+		s.Current.Links = immutable.Append(s.Current.Links, link.Targets...)
 		return r.gate.Call(ctx, link)
 	}
 	return r.Browser.ReadLinks(ctx, task.Links, options)

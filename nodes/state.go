@@ -181,6 +181,3 @@ func fatal(ctx context.Context, err error) bool {
 	_, faulty := errors.AsType[fault](err)
 	return err != nil && (faulty || errors.Is(err, executor.ErrLost) || ctx.Err() != nil)
 }
-
-// appended never writes into the array of an earlier state, which a stream's reader may hold.
-func appended[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

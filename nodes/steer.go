@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -14,7 +15,7 @@ var errDropped = cause.Steered.Wrap(errors.New("a person stepped in, so this was
 // Steered returns a paused run's state with words added to its goal, and its plan dropped.
 func (s State) Steered(text string) State {
 	s.Goal += "\nThe user adds, and this comes first: " + text
-	s.Steering, s.Memo.Interruption = appended(s.Steering, text), program.Steered
+	s.Steering, s.Memo.Interruption = immutable.Append(s.Steering, text), program.Steered
 	if s.Status == "" {
 		s.Question = nil // it was about to park on a call of that plan
 	}
@@ -24,7 +25,7 @@ func (s State) Steered(text string) State {
 // HandedBack returns a paused run's state after a person has worked in its browser. A model's plan was made
 // for the page as it was, so it is dropped. A recipe's steps find their elements anew, and can go on.
 func (s State) HandedBack(dropsPlan bool) State {
-	s.Notices = appended(s.Notices, "A person has taken over the browser, acted in it and handed it back. Go on from the page as it is now; do not repeat what they have done.")
+	s.Notices = immutable.Append(s.Notices, "A person has taken over the browser, acted in it and handed it back. Go on from the page as it is now; do not repeat what they have done.")
 	if dropsPlan {
 		s.Memo.Interruption = cmp.Or(s.Memo.Interruption, program.TakenOver)
 	}

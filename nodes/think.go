@@ -15,6 +15,7 @@ import (
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
@@ -107,7 +108,7 @@ func (r *run) open(ctx context.Context, s *State) error {
 		}
 	}
 	if r.Resumed && s.Step > 0 {
-		s.Notices = appended(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
+		s.Notices = immutable.Append(s.Notices, "The browser was restarted: what was typed and not sent is gone. Do not repeat what is done.")
 		s.Ledger = ledger.MarkUndone(s.Ledger, s.restart())
 		s.Memo.Program.Restart()
 	}
@@ -173,7 +174,7 @@ func (m memo) lastAddress() string {
 
 func (r *run) downloads(s *State) []string {
 	fresh := slices.DeleteFunc(slices.Clone(r.Browser.Downloads()), func(path string) bool { return slices.Contains(s.Downloads, path) })
-	return appended(s.Downloads, fresh...)
+	return immutable.Append(s.Downloads, fresh...)
 }
 
 // failure returns what cut the last plan short or rejected its finish, and why.
@@ -200,7 +201,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
 			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
 			Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
-			Names: m.Names(), Notes: s.Memo.Notes, Notices: appended(s.Notices, r.reminders(s)...),
+			Names: m.Names(), Notes: s.Memo.Notes, Notices: immutable.Append(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
 		s.Memo.Program.PlanUsage.Add(usage)
@@ -232,7 +233,7 @@ func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, er
 		return view, cmp.Or(err, errParked)
 	}
 	if err != nil {
-		s.Notices = appended(s.Notices, "A request that the last call set off late was stopped: "+err.Error())
+		s.Notices = immutable.Append(s.Notices, "A request that the last call set off late was stopped: "+err.Error())
 	}
 	return view, nil
 }

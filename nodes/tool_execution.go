@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
@@ -94,7 +95,7 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 
 // file writes a call's results into the state.
 func (r *run) file(s *State, made madeCall, task planner.Task) error {
-	s.Current.Calls, s.Question = appended(s.Current.Calls, made.Record), made.Question
+	s.Current.Calls, s.Question = immutable.Append(s.Current.Calls, made.Record), made.Question
 	s.Memo.takeCall(made.Memo)
 	r.bindGate()
 	if made.Data == nil {

@@ -191,7 +191,7 @@ func restoresForm(ledger []nodes.Entry, first, second place) bool {
 	if i < 0 || form[i].PageBefore == 0 || !acceptedIn(first.CallRecord)[0].IsSameForm(acceptedIn(second.CallRecord)[0]) {
 		return false
 	}
-	between := callsIn(ledger[first.entry : second.entry+1])
+	between := nodes.Calls(ledger[first.entry : second.entry+1])
 	isWork := func(call nodes.CallRecord) bool {
 		return len(acceptedIn(call)) > 0 || hasKind(call, executor.Downloaded)
 	}
@@ -202,7 +202,7 @@ func restoresForm(ledger []nodes.Entry, first, second place) bool {
 // TurnedDown returns the IDs of the changes that the site answered with an objection, and that the run then sent again with success.
 // Many sites refuse a form with HTTP 200, so such a change counts as accepted although it did nothing.
 func TurnedDown(ledger []nodes.Entry) map[string]bool {
-	turnedDown, calls := map[string]bool{}, callsIn(ledger)
+	turnedDown, calls := map[string]bool{}, nodes.Calls(ledger)
 	for _, call := range calls {
 		if len(call.Objections) > 0 && wasMended(call, calls) {
 			for _, change := range call.Changes {

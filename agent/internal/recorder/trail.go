@@ -43,7 +43,7 @@ func (r *recorder) trail() []step {
 func (r *recorder) addTask(t *trail, entry nodes.Entry) {
 	for i, call := range entry.Calls {
 		hasWorked := call.Error == "" || len(acceptedIn(call)) > 0
-		if !hasWorked || call.Undone || len(call.Changes) > 0 && wasMended(call, callsIn(r.Ledger)) {
+		if !hasWorked || call.Undone || len(call.Changes) > 0 && wasMended(call, nodes.Calls(r.Ledger)) {
 			continue
 		}
 		steps := r.stepsOf(entry, r.asWritten(entry, i))
@@ -156,9 +156,4 @@ func wasMended(call nodes.CallRecord, all []nodes.CallRecord) bool {
 	return false
 }
 
-func callsIn(ledger []nodes.Entry) (calls []nodes.CallRecord) {
-	for _, entry := range ledger {
-		calls = append(calls, entry.Calls...)
-	}
-	return calls
-}
+var callsIn = nodes.Calls

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 )
 
 // WhyChange returns the reason for which a change needs a yes by its own operation, or "".
@@ -103,7 +104,7 @@ func (g *Gate) hear(changes []executor.Change, by *Attempt) {
 				doubt = *by
 			}
 			doubt.Change, doubt.Form = change.Key.ID, change.Key.Form
-			m.Uncertain = with(m.Uncertain, doubt)
+			m.Uncertain = immutable.Append(m.Uncertain, doubt)
 		}
 		if change.Ending == executor.Accepted && !change.Lookup {
 			m.OtherRow = ""

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/lexicon"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 )
 
 // A Decision is what became of a risky call. It is empty for any other.
@@ -143,7 +144,7 @@ func (g *Gate) decide(ctx context.Context, q Question) (err error) {
 	key := q.Key()
 	if g.Decision, err = g.answer(ctx, q, key); err != nil {
 		if g.Decision == Parked {
-			g.Memory.Pages = with(without(g.Memory.Pages, func(p Page) bool { return p.Key == key }), Page{key, q.Around})
+			g.Memory.Pages = immutable.Append(without(g.Memory.Pages, func(p Page) bool { return p.Key == key }), Page{key, q.Around})
 		}
 		if g.Decision == Parked && g.opener != nil {
 			g.Memory.Answer(g.opener.Grant, true) // a new browser must open the dialog again
@@ -210,12 +211,12 @@ func (g *Gate) Ended(outcome executor.Outcome, err error) {
 	switch {
 	case !g.Decision.IsYes():
 		if sent || outcome.Has(executor.Unanswered) {
-			m.Sent = with(m.Sent[max(0, len(m.Sent)-mostSent):], *g.Begun)
+			m.Sent = immutable.Append(m.Sent[max(0, len(m.Sent)-mostSent):], *g.Begun)
 		}
 	case brokeOff || outcome.Has(executor.Unanswered) && len(outcome.Changes) == 0:
-		m.Uncertain = with(m.Uncertain, *g.Begun)
+		m.Uncertain = immutable.Append(m.Uncertain, *g.Begun)
 	case err == nil:
-		m.Done = with(m.Done, *g.Begun)
+		m.Done = immutable.Append(m.Done, *g.Begun)
 		if len(outcome.Changes) == 0 && !g.InDialog {
 			m.Opener, m.OpenerAsks = g.Begun, onlyAsks(outcome.Activity)
 		}

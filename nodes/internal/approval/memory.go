@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 )
 
 // Memory is what approval keeps between calls. It is part of a run's stored state.
@@ -61,15 +62,15 @@ func (a Attempt) repeats(b Attempt) bool {
 // Answer keeps a person's yes or no to the question with this key.
 func (m *Memory) Answer(key string, yes bool) {
 	if yes {
-		m.Grants = with(m.Grants, key)
+		m.Grants = immutable.Append(m.Grants, key)
 	} else {
-		m.Refusals = with(m.Refusals, key)
+		m.Refusals = immutable.Append(m.Refusals, key)
 	}
 }
 
 // ForItem returns the memory that an item of a loop starts with. An earlier try at that item may have made the given calls.
 func (m Memory) ForItem(earlier []Attempt) Memory {
-	m.Done, m.Sent, m.Uncertain = nil, nil, with(m.Uncertain, earlier...)
+	m.Done, m.Sent, m.Uncertain = nil, nil, immutable.Append(m.Uncertain, earlier...)
 	return m
 }
 
@@ -80,7 +81,7 @@ func (m *Memory) AfterItem(item Memory) {
 
 // AddSent adds the calls by which another memory has sent something.
 func (m *Memory) AddSent(other Memory) {
-	m.Done, m.Sent = with(m.Done, other.Done...), with(m.Sent, other.Sent...)
+	m.Done, m.Sent = immutable.Append(m.Done, other.Done...), immutable.Append(m.Sent, other.Sent...)
 }
 
 // MayHaveTakenEffect returns an item's own calls that may have, and not those that it knows of from the frame around it.
@@ -103,10 +104,8 @@ func (m *Memory) DropUnconfirmed() {
 // CutOff puts a call whose end was never seen among the uncertain ones.
 func (m *Memory) CutOff(a Attempt) {
 	m.Grants = without(m.Grants, func(key string) bool { return key == a.Grant })
-	m.Uncertain = with(m.Uncertain, a)
+	m.Uncertain = immutable.Append(m.Uncertain, a)
 }
-
-func with[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }
 
 func without[T any](list []T, drop func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), drop)

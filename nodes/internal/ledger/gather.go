@@ -11,6 +11,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes/internal/immutable"
 )
 
 // Gather adds next to what was extracted, and says where it went. A further page of a list adds to that list.
@@ -30,7 +31,7 @@ func Gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 		i = slices.IndexFunc(all, func(e Extracted) bool { return e.Name == next.Name && e.URL == next.URL })
 	}
 	if i < 0 {
-		return appended(all, next), len(all)
+		return immutable.Append(all, next), len(all)
 	}
 	all = slices.Clone(all)
 	earlier := ItemsOf(shape.Decode(all[i].Data))
@@ -41,7 +42,7 @@ func Gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 	case mends, next.Name != "" && !isFurtherPage: // a named list that is read again is as it is now
 		all[i] = next
 	case holds(items, earlier):
-		next.Evidence = slices.Compact(appended(all[i].Evidence, next.Evidence...))
+		next.Evidence = slices.Compact(immutable.Append(all[i].Evidence, next.Evidence...))
 		all[i] = next
 	case holds(earlier, items) && (len(items) > 1 || !isFurtherPage): // a page that is read twice counts once
 	default:
@@ -52,7 +53,7 @@ func Gather(all []Extracted, next Extracted, table []executor.Identity) ([]Extra
 
 // withPage returns a list with the data that a further page has brought it to. It now ends as that page does.
 func withPage(list, page Extracted, data any) Extracted {
-	list.Data, list.Evidence = shape.Encode(data), appended(list.Evidence, page.Evidence...)
+	list.Data, list.Evidence = shape.Encode(data), immutable.Append(list.Evidence, page.Evidence...)
 	if !list.Cut {
 		list.Stopped, list.MissingEnd = page.Stopped, page.MissingEnd
 	}
@@ -170,6 +171,3 @@ func Together(all []Extracted) json.RawMessage {
 	}
 	return shape.Encode(values)
 }
-
-// appended never writes into the array of an earlier state, which a stream's reader may hold.
-func appended[T any](list []T, items ...T) []T { return append(slices.Clip(list), items...) }

@@ -75,6 +75,25 @@ canvas, .shade::before, i { position: absolute; inset: 0; width: 100%; height: 1
 			html:  `<style>.m ul { display: none } .m:hover ul { display: block }</style><div class=m>Account<ul><li>Sign out</ul></div><p oncontextmenu=did()>report.pdf</p>`,
 			shows: []string{`"Account" more-on-hover`, `"report.pdf" right-click-menu`}, lacks: []string{"Sign out"},
 		},
+		"what a listener passes over": {
+			html: `<a href=/home>Home</a><p class=file>report.pdf</p><script>document.addEventListener('contextmenu', (e) => {
+				if (e.target.matches('a')) { return }
+				if (!e.target.closest('.file')) return;
+				did() })</script>`,
+			shows: []string{`"report.pdf" right-click-menu`}, lacks: []string{`"Home" right-click-menu`},
+		},
+		"a class that marks one link of a menu": {
+			html: `<ul><li><a href=/a class=news>News</a><li><a href=/b class="wiki selected">Wiki</a></ul>
+				<div><a href=/1 class=page>One</a> | <a href=/2 class="page current">Two</a></div><p>Show <a href=# class=active>Mine</a>`,
+			shows: []string{`"Wiki" selected`, `"Two" selected`, `"Mine" selected`},
+		},
+		"a class that describes a record or an icon": {
+			html: `<p>Added by <a href=/u/1 class="user active">Ann</a> <a href=/today>today</a></p>
+				<ul><li><a href=/u/2 class="user active">Bob</a> <a href=/u/2/delete class=delete>Delete</a></ul>
+				<ul><li><a href=/u/3 class="user active">Cy</a><li><a href=/u/4 class="user active">Di</a></ul>
+				<p><a href=# class="icon icon-checked">Apply</a> <a href=# class="icon icon-reload">Clear</a>`,
+			lacks: []string{"selected"},
+		},
 		"a tooltip":   {html: `<button data-tooltip="Archive it"><svg width=9 height=9></svg></button>`, shows: []string{`button "Archive it"`}},
 		"a red frame": {html: `<label>Mail <input style="border: 1px solid red"></label>`, shows: []string{`textbox "Mail" invalid`}},
 	} {

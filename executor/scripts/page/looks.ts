@@ -12,10 +12,28 @@ const STATE_WORDS: [RegExp, string][] = [
 ];
 
 export function statedByClass(el: Element): string[] {
-  const names = [...el.classList, el.getAttribute('data-state') ?? ''];
+  // A class such as "icon-checked" names the picture beside an element's words. Where there are no words, that picture is the state.
+  const namesPicture = (name: string) => /^icon[-_]/.test(name) && !!el.textContent.trim();
+  const names = [...el.classList, el.getAttribute('data-state') ?? ''].filter((name) => !namesPicture(name));
   // A name with a colon is a utility that applies only in some state.
   const words = names.filter((name) => !/:|(^|[-_])(not|un|in|no|non|add)[-_]\w+$/.test(name)).map((name) => name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase().split(/[-_]/).pop() ?? '');
   return STATE_WORDS.filter(([pattern]) => words.some((word) => pattern.test(word))).map(([, state]) => state);
+}
+
+/**
+ * Reports whether a class such as "active" can mean that an element is the chosen one. A link to another page is chosen only
+ * among others like it, as in a menu or a pager. Anywhere else, the class describes what it leads to, such as an active user.
+ */
+export function mayBeChosen(el: Element): boolean {
+  if (!el.matches('a[href]:not([role], [href^="#"], [href^="javascript:"])')) return true;
+  const isUnmarked = (link: Element | null) => !!link && !statedByClass(link).includes('selected');
+  const isAlike = (link: Element) => el.classList.length < 2 || [...el.classList].some((name) => link.classList.contains(name));
+  const likesOf = (item: Element) => [...item.parentElement?.children ?? []].filter((other) => other.localName === item.localName);
+  if (likesOf(el).some((link) => isUnmarked(link) && isAlike(link))) return true;
+  // In most menus each link has a box of its own, which it begins.
+  const entry = el.closest('li') ?? el.parentElement;
+  const beginsEntry = !!entry && !entry.matches('td') && entry.textContent.trim().startsWith(el.textContent.trim());
+  return beginsEntry && likesOf(entry).some((other) => isUnmarked(other.querySelector('a')));
 }
 
 /** Returns the colour of something that has no words: a swatch, a status dot, a lit star. */

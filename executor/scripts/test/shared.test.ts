@@ -22,3 +22,9 @@ test('a listener is read for the elements that it serves', () => {
   const source = `(e) => { if (e.target.closest('.tab') || e.target.classList.contains("x") || e.target.dataset.rowId) go(); }`;
   assert.deepEqual(selectorsIn(source), ['.tab', '.x', '[data-row-id]']);
 });
+
+test('a listener does not serve the elements for which it returns at once', () => {
+  assert.deepEqual(selectorsIn(`if (target.is('a:not(.menu)') || target.closest("input")) { return; } open(target.closest('.row'))`), ['.row']);
+  assert.deepEqual(selectorsIn(`if (!e.target.closest('.row')) return; open()`), ['.row']);
+  assert.deepEqual(selectorsIn(`if (e.target.closest('.row')) return open()`), ['.row']);
+});

@@ -44,6 +44,10 @@ type Goal struct {
 	// RecordingIfMended is Recording for a recipe that is replayed often. The replay is recorded only if there is a model that
 	// could mend it, and the recording is removed again if it passes with nothing but its recipe's steps.
 	RecordingIfMended bool `json:"recording_if_mended,omitempty"`
+	// DryRun tries the goal, and lets no change leave the browser. The result says what would have been sent.
+	DryRun bool `json:"dry_run,omitempty"`
+	// Limit, unless it is 0, is the most items that the run's loops work on. The others are not run, and the run can pass without them.
+	Limit int `json:"limit,omitempty"`
 	// Retries is the ID of an earlier run of this goal. What that run has sent is sent again only on a person's yes.
 	Retries string `json:"retries,omitempty"`
 	// Settings are the caller's own, and are stored with the run.
@@ -60,6 +64,9 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 	}
 	if strings.TrimSpace(g.Text) == "" {
 		return g, cause.NoGoal.Wrap(errors.New("there is no goal"))
+	}
+	if g.Limit < 0 {
+		return g, fmt.Errorf("the limit is %d: give a number of items, 1 or more", g.Limit)
 	}
 	if _, err := time.LoadLocation(g.Timezone); err != nil {
 		return g, fmt.Errorf("there is no time zone %q: give one such as Europe/Berlin or UTC", g.Timezone)

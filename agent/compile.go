@@ -149,7 +149,7 @@ func proveAsSaved(made *recipe.Recipe, prove func(*recipe.Recipe) (Proof, error)
 	if err != nil {
 		return Proof{}, err
 	}
-	saved, mistake := recipe.Parse(text)
+	saved, mistake := made.Reread(text)
 	if mistake != nil {
 		return Proof{Verdict: Disproven, Reason: "It cannot be read: " + mistake.Error()}, nil //nolint:nilerr // that is its verdict
 	}

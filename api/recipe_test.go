@@ -31,6 +31,8 @@ var descriptions = map[string]string{
 	"tool": "The tool to call", "target": "The element to act on", "to": "Where a drag ends", "args": "The tool's arguments",
 	"as": "The name of what the step reads", "optional": "Pass over the step if its target is not there", "risky": "Ask before the step",
 	"check": "What must hold", "otherwise": "How the run ends if the check fails and no model takes over",
+	"use": "The path of another recipe, whose steps are run", "with": "Values for the variables of that recipe",
+	"notify":   "An expression that says whether a replay that passes is worth a notice",
 	"retrieve": "What a model is to extract", "else": "The steps to run if when is false",
 }
 
@@ -40,6 +42,7 @@ func recipeSchema(t *testing.T) *jsonschema.Schema {
 	text := &jsonschema.Schema{Types: []string{"string", "number", "boolean"}} // YAML reads 7 as a number, and a recipe as text
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[[]recipe.Step](): {Type: "array", Items: ref("step")}, reflect.TypeFor[string](): text,
+		reflect.TypeFor[map[string]*recipe.Recipe](): {},
 	}}
 	root, err := jsonschema.For[recipe.Recipe](options)
 	require.NoError(t, err)
@@ -48,6 +51,7 @@ func recipeSchema(t *testing.T) *jsonschema.Schema {
 	identity, err := jsonschema.For[executor.Identity](options)
 	require.NoError(t, err)
 
+	delete(root.Properties, "files")
 	identity.Required = []string{"role"}
 	for _, key := range []string{"target", "to"} {
 		step.Properties[key] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{ref("identity"), {Type: "string"}}}

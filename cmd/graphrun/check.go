@@ -33,7 +33,7 @@ func (a *app) checkRecipe(path string) (*recipe.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, mistakes := recipe.Check(text)
+	r, mistakes := recipe.Reader{ReadFile: recipe.ReadFile, FindsSlips: true}.Parse(path, text)
 	if mistakes != nil {
 		fmt.Fprintln(a.stdout, printable(inFile(path, mistakes).Error()))
 		return nil, exit(exitFailed)

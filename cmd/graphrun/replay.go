@@ -55,7 +55,7 @@ func readRecipe(path string) (*recipe.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := recipe.Parse(text)
+	r, err := recipe.Reader{ReadFile: recipe.ReadFile}.Parse(path, text)
 	if err != nil {
 		return nil, inFile(path, err)
 	}

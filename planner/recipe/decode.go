@@ -139,6 +139,9 @@ func (d *decoder) field(key, value *yaml.Node, into reflect.Value) {
 	var keys []string
 	for field := range into.Type().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Type == reflect.TypeFor[map[string]*Recipe]() { // only a Reader fills in the Files
+			continue
+		}
 		if strings.EqualFold(name, key.Value) {
 			d.value(value, into.FieldByIndex(field.Index))
 			return

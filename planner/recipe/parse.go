@@ -16,13 +16,14 @@ const largest = 1 << 20
 
 // Parse reads a recipe of up to 1 MB, as any editor on any system saves it, and returns it in today's version.
 // Its error has a line for each mistake, which starts with that mistake's line in the file.
-func Parse(text []byte) (*Recipe, error) { return parse(text, false) }
+// A recipe that names other files needs [Load] or a [Reader].
+func Parse(text []byte) (*Recipe, error) { return Reader{}.Parse("", text) }
 
 // Check is [Parse] for a file that a person has just edited. It also reports what could run, but is almost surely
 // a slip, such as the role "buton". Parse lets that pass, since a page may give its elements any role.
-func Check(text []byte) (*Recipe, error) { return parse(text, true) }
+func Check(text []byte) (*Recipe, error) { return Reader{FindsSlips: true}.Parse("", text) }
 
-func parse(text []byte, findsSlips bool) (*Recipe, error) {
+func (s source) parse(text []byte) (*Recipe, error) {
 	if len(text) > largest {
 		return nil, fmt.Errorf("it is over the limit of %d MB", largest>>20)
 	}
@@ -50,20 +51,21 @@ func parse(text []byte, findsSlips bool) (*Recipe, error) {
 	if written.Version == 0 {
 		written.Version = FormatVersion
 	}
-	v := validator{Recipe: written.Upgraded(written.undeclaredIn(text)...), root: root, steps: stepNodes(root), misread: d.misread}
+	v := validator{source: s, Recipe: written.Upgraded(written.undeclaredIn(text)...), root: root, steps: stepNodes(root), misread: d.misread}
 	v.mistakes = slices.Concat(found, d.mistakes)
+	v.loadUsed()
 	isReadWhole := len(d.mistakes) == 0 // or what seems to be missing may only be misspelt
 	if isReadWhole {
 		v.checkComplete(written)
 	}
 	v.checkParts()
-	if findsSlips || written.Version == FormatVersion {
+	if s.findsSlips || written.Version == FormatVersion {
 		v.checkBraces()
 	}
-	if findsSlips {
+	if s.findsSlips {
 		v.checkSlips()
 	}
-	if err := v.err(); err != nil {
+	if err := errors.Join(v.err(), errors.Join(v.inOtherFiles...)); err != nil {
 		return nil, err
 	}
 	return v.Recipe, nil

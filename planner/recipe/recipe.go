@@ -35,9 +35,15 @@ type Recipe struct {
 	// values stand under their names. {{read:all}} joins them into one list instead.
 	Data   any `json:"data,omitempty"`
 	Schema any `json:"schema,omitempty"`
+	// Notify is an expression over what was read. If it is true at the end of a replay that passes, the result is worth a notice.
+	Notify string `json:"notify,omitempty"`
+
+	// Files has the other recipes that this one names, by their paths as it writes them. [Load] fills it in, so that
+	// a stored run needs no file. It is no key of a recipe's own file.
+	Files map[string]*Recipe `json:"files,omitempty"`
 }
 
-// A Step is one of four things: a call of Tool, a Check, a retrieval by a model, or a group of Steps.
+// A Step is one of five things: a call of Tool, a Check, a retrieval by a model, the Use of another recipe, or a group of Steps.
 type Step struct {
 	// Description says in plain words what the step is for. Progress, errors and the history show it.
 	Description string `json:"description,omitempty"`
@@ -62,6 +68,10 @@ type Step struct {
 	Links    []executor.Identity `json:"links,omitempty"`    // from these, and URLs, in place of the current page
 	URLs     []string            `json:"urls,omitempty"`
 	Whole    bool                `json:"whole,omitempty"`
+
+	// Use is the path of another recipe, from this one's folder. Its steps are run, and With gives its variables their values.
+	Use  string            `json:"use,omitempty"`
+	With map[string]string `json:"with,omitempty"`
 
 	// Did is what the step did when it was recorded. A replay is held to it.
 	Did *Did `json:"did,omitempty"`

@@ -37,6 +37,10 @@ type validator struct {
 	root    *yaml.Node
 	steps   []*yaml.Node // in the order of AllSteps
 	misread map[*yaml.Node]bool
+
+	source source
+	// inOtherFiles has the mistakes of the files that the recipe names.
+	inOtherFiles []error
 }
 
 // checkComplete finds what a recipe lacks. It goes by the recipe as it was written, where a title still marks a read.
@@ -84,9 +88,9 @@ func (v *validator) inStep(number int, n *yaml.Node, format string, args ...any)
 
 func (v *validator) checkStep(s Step, number int) {
 	node := v.steps[number-1]
-	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != "", s.isGroup()}, func(given bool) bool { return !given })
+	kinds := slices.DeleteFunc([]bool{s.Tool != "", s.Check != nil, s.Retrieve != "", s.Use != "", s.isGroup()}, func(given bool) bool { return !given })
 	if len(kinds) != 1 {
-		v.inStep(number, node, "it needs exactly one of tool, check, retrieve and steps")
+		v.inStep(number, node, "it needs exactly one of tool, check, retrieve, use and steps")
 		return
 	}
 	for _, rule := range []struct {

@@ -12,8 +12,10 @@ import (
 
 // YAML writes the recipe in today's version, a target to a line.
 func (r *Recipe) YAML() ([]byte, error) {
+	own := *r.Upgraded()
+	own.Files = nil // they stay in their own files
 	var document yaml.Node
-	if err := yaml.Unmarshal(shape.Encode(r.Upgraded()), &document); err != nil { // JSON is YAML, and keeps the order
+	if err := yaml.Unmarshal(shape.Encode(own), &document); err != nil { // JSON is YAML, and keeps the order
 		return nil, err
 	}
 	restyle(document.Content[0], "")
@@ -25,7 +27,7 @@ func (r *Recipe) YAML() ([]byte, error) {
 }
 
 func restyle(n *yaml.Node, key string) {
-	if n.Style = 0; slices.Contains([]string{"target", "to", "args", "check", "did", "secrets", "schema", "fields item"}, key) && n.Kind != yaml.ScalarNode && member(n, "fields").Kind == 0 {
+	if n.Style = 0; slices.Contains([]string{"target", "to", "args", "with", "check", "did", "secrets", "schema", "fields item"}, key) && n.Kind != yaml.ScalarNode && member(n, "fields").Kind == 0 {
 		n.Style = yaml.FlowStyle
 	}
 	for i, child := range n.Content {

@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,12 +12,13 @@ import (
 // Adopt reads the recipe that a model has written in place of a draft. Only its steps, checks and result are the model's.
 // The job, its start address and its secrets stay the draft's, and what a step did is for [Learn] to say.
 func Adopt(text string, draft *recipe.Recipe) (*recipe.Recipe, error) {
-	written, err := recipe.Parse([]byte(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "```yaml"), "```")))
+	written, err := draft.Reread([]byte(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "```yaml"), "```")))
 	if err != nil {
 		return nil, err
 	}
 	adopted := *draft
 	adopted.Steps, adopted.Checks, adopted.Answer, adopted.Data = withoutClaims(written.Steps, draft), written.Checks, written.Answer, written.Data
+	adopted.Notify = cmp.Or(written.Notify, draft.Notify)
 	return &adopted, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,11 +64,30 @@ func (l Library) Read(name string) (*recipe.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := recipe.Parse(text)
+	r, err := l.Parse(filepath.Base(path), text)
 	if err != nil {
 		return nil, fmt.Errorf("%s, %w", filepath.Base(path), err)
 	}
 	return r, nil
+}
+
+// Parse reads the text that a file of the folder has, or is to have. The recipes that it names must be in the folder or below it.
+func (l Library) Parse(file string, text []byte) (*recipe.Recipe, error) {
+	return recipe.Reader{ReadFile: l.readFile}.Parse(file, text)
+}
+
+// readFile leaves the folder neither by a path nor by a symbolic link.
+func (l Library) readFile(path string) ([]byte, error) {
+	if !filepath.IsLocal(path) {
+		return nil, errors.New("it is outside the folder of recipes")
+	}
+	file, err := os.OpenInRoot(string(l), path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	const enough = 2 << 20 // for the parser to see that it is over its limit
+	return io.ReadAll(io.LimitReader(file, enough))
 }
 
 // Draft ends the name of a file that is not replayed until a person has read it and taken that ending off.

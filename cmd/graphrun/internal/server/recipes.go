@@ -58,7 +58,11 @@ func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSumm
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("the recipe: %v", err)
 	}
-	r, err := recipe.Parse(text)
+	file := strings.TrimSuffix(name, ".yaml") + ".yaml"
+	if path, err := s.config.Recipes.Path(name); err == nil {
+		file = path
+	}
+	r, err := s.config.Recipes.Parse(filepath.Base(file), text)
 	if err == nil {
 		err = s.checkTools(r, text)
 	}

@@ -162,7 +162,7 @@ func proveAsSaved(made *recipe.Recipe, prove func(*recipe.Recipe) (Proof, error)
 
 // judge proves a recipe, and looks for what would keep it from working tomorrow.
 func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, error) {
-	proof, err := proveAsSaved(made, func(saved *recipe.Recipe) (Proof, error) { return Prove(ctx, c.config, c.stored.RunID, saved) })
+	proof, err := proveAsSaved(made, func(saved *recipe.Recipe) (Proof, error) { return c.stored.prove(ctx, c.config, saved) })
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return version{}, err
 	}
@@ -188,7 +188,7 @@ func (c *compiler) judgeRewrite(ctx context.Context, text string) (version, erro
 	if err != nil {
 		return version{Compiled: Compiled{Verdict: Disproven, Reason: "It cannot be read: " + err.Error()}, text: text}, nil //nolint:nilerr // the model is told
 	}
-	first, err := Prove(ctx, c.config, c.stored.RunID, written)
+	first, err := c.stored.prove(ctx, c.config, written)
 	if err != nil {
 		first.Reason = err.Error()
 	}

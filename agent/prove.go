@@ -53,20 +53,28 @@ type Proof struct {
 // tool is called, nobody is asked, and nothing is stored. A secret that the config does not have gets a made-up value.
 // A recipe that is not proven is a Proof, and no error. The error says that there is no such run, or that the browser failed.
 func Prove(ctx context.Context, config Config, runID string, r *recipe.Recipe) (Proof, error) {
-	store, err := config.openStore(ctx)
+	stored, err := Load(ctx, config, runID)
 	if err != nil {
 		return Proof{}, err
 	}
-	defer store.close() //nolint:errcheck // nothing was written
-	stored, err := store.load(ctx, runID)
-	if err != nil {
-		return Proof{}, err
+	return stored.prove(ctx, config, r)
+}
+
+// prove is [Prove] for a run that has been loaded. It reads the run's recording only for the first proof.
+func (s *Stored) prove(ctx context.Context, config Config, r *recipe.Recipe) (Proof, error) {
+	if s.recording == nil {
+		store, err := config.openStore(ctx)
+		if err != nil {
+			return Proof{}, err
+		}
+		kept, err := (&recordingLog{ctx: ctx, store: store, run: s.RunID}).read()
+		_ = store.close() // nothing was written
+		if err != nil {
+			return Proof{Verdict: Unproven, Reason: fmt.Sprintf("The run's recording cannot be read: %v.", err)}, ctx.Err()
+		}
+		s.recording = &kept
 	}
-	kept, err := (&recordingLog{ctx: ctx, store: store, run: runID}).read()
-	if err != nil {
-		return Proof{Verdict: Unproven, Reason: fmt.Sprintf("The run's recording cannot be read: %v.", err)}, ctx.Err()
-	}
-	return recordedRun{goal: stored.header.Goal, state: stored.state, secrets: stored.header.Secrets, recording: kept}.prove(ctx, config, r)
+	return recordedRun{goal: s.header.Goal, state: s.state, secrets: s.header.Secrets, recording: *s.recording}.prove(ctx, config, r)
 }
 
 // A recordedRun is a run, or a person's session, with its recording.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/recording"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -29,6 +30,8 @@ type Stored struct {
 	state  nodes.State
 	ended  bool
 	asking bool // the engine waits for the answer to its question
+	// recording is nil until a proof has needed it.
+	recording *recording.Recording
 }
 
 // Load returns a stored run, with no password and no session's token in it. Of the config it needs only StateDir or Store.

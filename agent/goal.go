@@ -36,6 +36,8 @@ type Goal struct {
 	Timezone string `json:"timezone,omitempty"`
 	// RunID names the run. The default is made of the time and a random part.
 	RunID string `json:"run_id,omitempty"`
+	// Job names the job whose memory the run uses for once and previous.
+	Job string `json:"job,omitempty"`
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
 	// needed only where the recipe says so, and takes over if a step no longer fits.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`

@@ -140,6 +140,8 @@ type Task struct {
 	Steps     []Task `json:"steps,omitempty"`     // of a group
 	Else      []Task `json:"else,omitempty"`      // of a group: what runs if its When is false
 	Place     int    `json:"place,omitempty"`     // tells it from the program's other tasks, so that [Remaining] knows it
+	// Once is an expression that gives each item of the loop a key. An item whose key the run's job has done is skipped.
+	Once string `json:"once,omitempty"`
 
 	// Did is what the recipe's step did when it was recorded. It is nil for a model's task, and for a step that does not say.
 	Did *Did `json:"did,omitempty"`

@@ -50,6 +50,8 @@ type Step struct {
 
 	ForEach string `json:"for_each,omitempty"` // the list for whose every item it runs
 	When    string `json:"when,omitempty"`     // an expression that must be true for it to run
+	// Once is an expression that gives each item of the loop a key, such as item.Number. An item whose key the job has done is skipped.
+	Once string `json:"once,omitempty"`
 
 	Tool   string             `json:"tool,omitempty"`
 	Target *executor.Identity `json:"target,omitempty"`

@@ -104,6 +104,9 @@ func (r *runner) configureNodes(s nodes.State) {
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		OnProgress: r.OnProgress, AfterCall: r.afterCall,
 	}
+	if r.goal.Recipe != nil {
+		r.nodes.Notify = r.goal.Recipe.Notify
+	}
 	if r.goal.Timezone != "" {
 		r.nodes.Timezone, _ = time.LoadLocation(r.goal.Timezone) // the goal has been checked
 	}

@@ -36,6 +36,7 @@ type Result struct {
 	History   []nodes.Entry     `json:"history"`
 	Question  *nodes.Question   `json:"question,omitempty"`   // what a parked run waits to be told
 	Page      *nodes.Page       `json:"page,omitempty"`       // where a run that did not pass ended
+	Notify    bool              `json:"notify,omitempty"`     // it passed, and its recipe's notify was true
 	SignedOut bool              `json:"signed_out,omitempty"` // it stopped since the saved sign-in has expired
 	Passwords []string          `json:"passwords,omitempty"`  // the variables that hold a password, and so stand as {{name}} in all of this
 	Values    map[string]any    `json:"values,omitempty"`     // of custom nodes
@@ -45,7 +46,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: []nodes.Entry{},
-		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut,
+		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut, Notify: s.Notify,
 	}
 	for _, entry := range s.History() {
 		r.History = append(r.History, entry)

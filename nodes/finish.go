@@ -48,7 +48,8 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	if needsAccount {
 		finish.Answer = s.account()
 	}
-	err := cmp.Or(unfilled, m.CheckItems(), onAPart)
+	notify, undecided := m.Notifies(r.Notify, finish)
+	err := cmp.Or(unfilled, m.CheckItems(), onAPart, undecided)
 	if err == nil {
 		err = r.prove(ctx, s, &finish)
 	}
@@ -60,7 +61,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return err
 	case s.park(ctx):
 	case err == nil:
-		s.Answer, s.Data = withSources(finish.Answer, s), finish.Data
+		s.Answer, s.Data, s.Notify = withSources(finish.Answer, s), finish.Data, notify
 		s.Verified, s.Memo.PageQuotes = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
 		s.end(ctx, planner.Passed, nil)
 	case s.Memo.Rejections > maxRejections, s.Memo.Rejections == maxRejections && !s.Memo.FinishIsEarly:

@@ -48,6 +48,8 @@ type Config struct {
 	Schema json.RawMessage
 	// Expect is text that the last page of a passed run must show.
 	Expect []string
+	// Notify is an expression over the run's data. Its value at the end of a run that passes becomes the state's Notify.
+	Notify string
 	// ContextSize is the model's window in tokens. By default prompts stay under 40 kB.
 	ContextSize int
 	// ViewBudget is the most bytes of a page in one prompt. By default it follows from ContextSize.

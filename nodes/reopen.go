@@ -75,7 +75,7 @@ func (s State) Reopened() State {
 	s.Status, s.Reason, s.Cause, s.Question = "", "", Cause{}, nil
 	s.Answer, s.Data, s.Verified, s.Memo.PageQuotes = "", nil, nil, nil
 	s.Page, s.Memo.WrittenAnswer, s.Memo.AnswerKey = nil, "", ""
-	s.Tasks, s.Finish = nil, nil
+	s.Tasks, s.Finish, s.Notify = nil, nil, false
 	s.Memo.Rejections, s.Memo.Repeats, s.Memo.RecentPlans = 0, 0, nil
 	return s
 }

@@ -54,6 +54,8 @@ type State struct {
 	Answer   string          `json:"answer,omitempty"`
 	Data     json.RawMessage `json:"data,omitempty"`
 	Verified []string        `json:"verified,omitempty"`
+	// Notify says that the run has passed, and that its config's Notify was then true.
+	Notify bool `json:"notify,omitempty"`
 	// Question is what a parked run waits to be told, and Page is where a run that did not pass ended.
 	Question *Question `json:"question,omitempty"`
 	Page     *Page     `json:"page,omitempty"`

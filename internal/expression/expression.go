@@ -50,6 +50,9 @@ func Compile(source string, names []string) (*Expression, error) {
 		known[name] = types.Any
 	}
 	options := []expr.Option{expr.Env(known), expr.Optimize(false), declareNumber}
+	if callsDiff.MatchString(source) { // anywhere else, diff is free to be a name
+		options = append(options, declareDiff)
+	}
 
 	// The expression is first compiled as it was written, so that an error is about what its writer sees.
 	written, err := expr.Compile(source, options...)

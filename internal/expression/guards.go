@@ -71,7 +71,7 @@ func guards() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(guard)),
 		expr.Function("$count", count), expr.Function("$countAll", countAll), expr.Function("$field", field),
-		expr.Function("$replace", replace), expr.Function("$join", join),
+		expr.Function("$replace", replace), expr.Function("$join", join), expr.Function("$diff", countedDiff),
 	}
 }
 
@@ -135,6 +135,13 @@ func replace(args ...any) (any, error) {
 		return nil, err
 	}
 	return strings.Replace(text, old, with, times), nil
+}
+
+func countedDiff(args ...any) (any, error) {
+	if err := args[0].(*meter).spendAll(args[1:]); err != nil {
+		return nil, err
+	}
+	return diff(args[1:]...)
 }
 
 func join(args ...any) (any, error) {

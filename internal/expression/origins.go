@@ -99,6 +99,8 @@ func (o origins) patch(node *ast.Node) {
 	case *ast.CallNode:
 		if callee, isName := n.Callee.(*ast.IdentifierNode); isName && callee.Value == "number" {
 			*node = reading("$number", n.Arguments...)
+		} else if isName && callee.Value == "diff" {
+			*node = &ast.CallNode{Callee: name("$diff"), Arguments: append([]ast.Node{name(meterName)}, n.Arguments...)}
 		}
 	case *ast.BuiltinNode:
 		switch n.Name {

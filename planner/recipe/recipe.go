@@ -117,6 +117,7 @@ func (r *Recipe) Uses(variable string) bool {
 
 // expressions returns the conditions, and what stands in the braces of the steps, the checks and the result.
 func (r *Recipe) expressions() (sources []string) {
+	sources = append(sources, r.Notify)
 	for _, step := range r.AllSteps() {
 		sources = append(sources, step.ForEach, step.When)
 		if step.Check != nil {

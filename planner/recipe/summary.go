@@ -18,6 +18,9 @@ func (r *Recipe) Summary() []string {
 	r = r.Upgraded()
 	steps := place(r.Steps, "", new(int))
 	lines := slices.Concat(linesOfReads(steps), linesOfChanges(steps), r.linesOfNeeds())
+	if r.Notify != "" {
+		lines = append(lines, "Notifies: when "+words.OneLine(r.Notify))
+	}
 	for _, warning := range r.warnings(steps) {
 		lines = append(lines, "warning: "+warning)
 	}

@@ -163,6 +163,7 @@ func (v *validator) checkExpressions() {
 	}
 
 	scope := expression.Scope{Names: names, Secrets: v.Secrets, Strict: true}
+	v.checkNotify(scope)
 	for key, part := range map[string]any{"answer": v.Answer, "data": v.Data} {
 		shape.Rewrite(part, func(text string) string {
 			node := nodeWith(text, member(v.root, key))
@@ -171,6 +172,19 @@ func (v *validator) checkExpressions() {
 			}
 			return text
 		})
+	}
+}
+
+func (v *validator) checkNotify(scope expression.Scope) {
+	node := member(v.root, "notify")
+	switch _, err := scope.Compile(v.Notify); {
+	case v.Notify == "" || err == nil:
+	case strings.Contains(v.Notify, "://"):
+		v.at(node, "notify is an expression, such as len(orders) > 0; the address is given to the run, and not written in the recipe")
+	case strings.HasPrefix(v.Notify, "{{"):
+		v.at(node, "notify is an expression: write it with no braces")
+	default:
+		v.at(node, "notify: %v", err)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// Adopt reads the recipe that a model has written in place of a draft. Only its steps, checks and result are the model's.
+// Adopt reads the recipe that a model has written in place of a draft. Only its steps, checks, result and notify are the model's.
 // The job, its start address and its secrets stay the draft's, and what a step did is for [Learn] to say.
 func Adopt(text string, draft *recipe.Recipe) (*recipe.Recipe, error) {
 	written, err := draft.Reread([]byte(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "```yaml"), "```")))

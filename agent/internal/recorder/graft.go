@@ -56,7 +56,7 @@ func hasLogic(r *recipe.Recipe) bool {
 		return !isVariable && (p.Kind == template.Other || p.Body == expression.Today)
 	}
 	texts := string(shape.Encode([]any{r.Steps, r.Checks}))
-	return r.Answer != "" || slices.ContainsFunc(r.AllSteps(), decides) || slices.ContainsFunc(template.All(texts), computes)
+	return r.Answer+r.Notify != "" || slices.ContainsFunc(r.AllSteps(), decides) || slices.ContainsFunc(template.All(texts), computes)
 }
 
 func asSteps(checks []string) (steps []recipe.Step) {

@@ -214,6 +214,23 @@ func (m *Machine) FillFinish(finish *planner.Finish) (written string, err error)
 	return written, err
 }
 
+// Notifies evaluates a recipe's notify at the end of a run. If a model has finished the run, it may not have read
+// what the expression needs. Nobody can then say that there is no news, so the result is true.
+func (m *Machine) Notifies(source string, finish planner.Finish) (bool, error) {
+	if source == "" {
+		return false, nil
+	}
+	condition := planner.Task{When: source}
+	holds, err := m.Scope(condition).Holds(source)
+	if err = cmp.Or(m.checkListsOf(condition), err); err == nil {
+		return holds, nil
+	}
+	if !finish.Checked {
+		return true, nil
+	}
+	return false, fmt.Errorf("its notify cannot be decided: %w", err)
+}
+
 // brokenExpression returns the start of double braces that use the run's data and do not pair, or "".
 func (m *Machine) brokenExpression(text string) string {
 	for _, rest := range strings.Split(template.Without(text), "{{")[1:] {

@@ -110,6 +110,11 @@ func TestAppsGridsAreReadWholeUnderTheirHeadings(t *testing.T) {
 	assert.Equal(t, "70", orders[7]["Total"])
 }
 
+func TestAppsGridsAreScrolledToARowThatIsNotDrawn(t *testing.T) {
+	s := start(t, widgettest.New(t), executor.Config{}).visit("/grid")
+	assert.JSONEq(t, `"63"`, string(s.must(stockOf("P-1000")).Data))
+}
+
 func TestAppsPagedTablesAreReadToTheirEndOrSayThatTheyGoOn(t *testing.T) {
 	s := start(t, widgettest.New(t), executor.Config{})
 	read := func(page, next string) executor.Outcome {

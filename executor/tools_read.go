@@ -54,10 +54,10 @@ func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (text string,
 		return "", fmt.Errorf("%s %w", a.Target.Target, err)
 	}
 	var node *tree.Node
-	err = c.retry(ctx, namedWait, func() (err error) {
+	err = c.retry(ctx, namedWait, c.orInVirtualList(ctx, []*target{&a.Target}, func() (err error) {
 		node, text, err = resolve.Beside(c.queryFor(&a.Target, c.call.Exact), a.Column, string(a.RowColumn), c.snapshots.latest)
 		return err
-	})
+	}))
 	if err == nil {
 		_, err = c.approve(ctx, step{}, []resolve.Match{{Node: node}})
 	}

@@ -14,6 +14,8 @@ var (
 	OwnControls = declare[OwnControlsArgs, OwnControlsResult](&tabOps, "ownControls")
 	// ScrollPast scrolls past the last item of a list, or the last row of a table.
 	ScrollPast = declare[ScrollPastArgs, ScrollPastResult](&tabOps, "scrollPast")
+	// DrawRow scrolls a virtual list to the one row that has some texts.
+	DrawRow = declare[DrawRowArgs, DrawRowResult](&tabOps, "drawRow")
 	// WaitOutReads has each 429 or 503 on the page's requests for data waited out, or no longer.
 	WaitOutReads = declare[WaitOutReadsArgs, None](&tabOps, "waitOutReads")
 	// WaitOutPage waits out a 429 or a 503 on the document that a pager has led to.
@@ -149,6 +151,18 @@ type ScrollPastResult struct {
 	Moved bool `json:"moved"`
 	// Noticed is true if the page has reacted to the scroll.
 	Noticed bool `json:"noticed"`
+}
+
+// DrawRowArgs are the arguments of [DrawRow].
+type DrawRowArgs struct {
+	// Texts must each be a whole text of the row.
+	Texts []string `json:"texts"`
+}
+
+// A DrawRowResult is the result of [DrawRow].
+type DrawRowResult struct {
+	// Rows counts the rows that have the texts. Unless it is 1, the list stands where it stood.
+	Rows int `json:"rows"`
 }
 
 // WaitOutReadsArgs are the arguments of [WaitOutReads].

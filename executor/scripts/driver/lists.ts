@@ -1,7 +1,7 @@
 // The ops that read a list, and draw more of it.
 
 import type {
-  Done, LearnListArgs, LearnListResult, OwnControlsArgs, OwnControlsResult, ReadListArgs, ReadListResult, ReadTableResult,
+  Done, DrawRowArgs, DrawRowResult, LearnListArgs, LearnListResult, OwnControlsArgs, OwnControlsResult, ReadListArgs, ReadListResult, ReadTableResult,
   ScrollPastArgs, ScrollPastResult, Trouble, WaitOutReadsArgs, Within,
 } from '../shared/protocol';
 import { frameOf, frameOfRef, framesOf, handleOf, inFrames, inPage } from './frames';
@@ -52,4 +52,10 @@ export async function scrollPast(tab: Tab, { pattern, ref }: ScrollPastArgs): Pr
   const settled = await settle(tab);
   const noticed = scrolls.some((scroll) => scroll?.noticed) || settled.unanswered || tab.responses > responses;
   return { settled, moved: scrolls.some((scroll) => scroll?.moved), noticed };
+}
+
+export async function drawRow(tab: Tab, { texts }: DrawRowArgs): Promise<Done<DrawRowResult>> {
+  const counts = await Promise.all(framesOf(tab).map((frame) => inPage(frame, 'drawRow', texts).catch(ignore)));
+  const rows = counts.reduce<number>((sum, count) => sum + (count ?? 0), 0);
+  return rows ? { rows, settled: await settle(tab) } : { rows };
 }

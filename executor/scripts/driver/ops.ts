@@ -2,7 +2,7 @@
 import type { Done, TabOps } from '../shared/protocol';
 import { answerChooser, answerDialog, evaluate, mouse, press, scroll, selectText } from './act';
 import { click, drag, hover, pressOn, select, type, uploadTo } from './actions';
-import { learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads } from './lists';
+import { drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads } from './lists';
 import { inspect, look, screenshot } from './look';
 import { back, manageTabs, navigate, show, signIn } from './navigate';
 import { finishPending } from './pending';
@@ -21,6 +21,6 @@ export const ops: Ops = {
   answerChooser, answerDialog, evaluate, finishPending, mouse, press, scroll, selectText,
   back, navigate, show, signIn, tabs: manageTabs,
   content, inspect, look, release, screenshot, storage, visit,
-  learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
+  drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
   awaitGesture, endRecording, skipAhead,
 };

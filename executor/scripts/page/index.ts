@@ -23,6 +23,7 @@ import { watchPerson } from './person';
 import { elementOf } from './refs';
 import { quiet, rest } from './rest';
 import { scroll } from './scroll';
+import { drawRow } from './seek';
 import { selectText } from './select';
 import { watchSending } from './sending';
 import { sight } from './sight';
@@ -38,7 +39,7 @@ const api = {
   // Looking.
   coverOf, elementAt, elementOf, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
   // Reading lists.
-  complaints, learnList, ownControls, readList, scrollPast,
+  complaints, drawRow, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
   arm, begin, declineConsent, disarm, hurry, quiet, rest, scroll, selectText,
   // Guarding what a socket sends.

@@ -9,6 +9,7 @@ export interface TabOps {
   click: { args: ClickArgs; result: ActResult };
   content: { args: Record<never, never>; result: ContentResult };
   drag: { args: DragArgs; result: DragResult };
+  drawRow: { args: DrawRowArgs; result: DrawRowResult };
   endRecording: { args: Record<never, never>; result: Record<never, never> };
   evaluate: { args: EvaluateArgs; result: EvaluateResult };
   finishPending: { args: FinishPendingArgs; result: FinishPendingResult };
@@ -177,6 +178,16 @@ export interface DragArgs extends Aim {
 /** protocol.DragResult */
 export interface DragResult extends ActResult {
   place?: string;
+}
+
+/** protocol.DrawRowArgs */
+export interface DrawRowArgs {
+  texts: string[];
+}
+
+/** protocol.DrawRowResult */
+export interface DrawRowResult {
+  rows: number;
 }
 
 /** protocol.ElementState */

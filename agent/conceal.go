@@ -66,7 +66,7 @@ func stepsOf(r *recipe.Recipe) []recipe.Step {
 	if r == nil {
 		return nil
 	}
-	return r.Steps
+	return r.StepsWithUsed()
 }
 
 // passwordsOf returns what a run has typed into password fields, and the variables that stand in for a recipe's secrets.

@@ -214,7 +214,7 @@ func (run recordedRun) givenTexts(r *recipe.Recipe) []string {
 			given = append(given, call.Args)
 		}
 	}
-	for _, step := range r.AllSteps() {
+	for _, step := range r.StepsWithUsed() {
 		given = append(given, step.Args, step.URLs)
 	}
 	texts := map[string]bool{}

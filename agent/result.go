@@ -75,10 +75,16 @@ func (r *runner) result() Result {
 	for i, e := range result.Extracted {
 		result.Extracted[i].Data = json.RawMessage(plain(string(e.Data)))
 	}
-	for i, item := range result.Items {
-		result.Items[i].Item = json.RawMessage(plain(string(item.Item)))
-	}
+	rewriteItems(result.Items, plain)
 	return r.concealer().result(result)
+}
+
+// rewriteItems changes the JSON of each item in place, also in the loops within it.
+func rewriteItems(items []nodes.Item, change func(string) string) {
+	for i, item := range items {
+		items[i].Item = json.RawMessage(change(string(item.Item)))
+		rewriteItems(item.Items, change)
+	}
 }
 
 func (r *runner) concealer() *concealer {

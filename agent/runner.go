@@ -203,7 +203,7 @@ func (c Config) needModel(goal Goal) error {
 		return nil
 	case replayed == nil || c.Judge:
 		return provider.ErrNoModel
-	case slices.ContainsFunc(replayed.AllSteps(), func(s recipe.Step) bool { return s.Retrieve != "" }):
+	case slices.ContainsFunc(replayed.StepsWithUsed(), func(s recipe.Step) bool { return s.Retrieve != "" }):
 		return fmt.Errorf("the recipe has a retrieval that needs a model, and there is %w", provider.ErrNoModel)
 	}
 	return nil

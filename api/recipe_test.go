@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"reflect"
 	"regexp"
@@ -99,7 +98,7 @@ func TestThePublishedSchemaIsAsPromisedAndTakesOurRecipes(t *testing.T) {
 		require.NoError(t, yaml.Unmarshal(text, &value))
 		return schema.Validate(shape.Encode(value))
 	}
-	samples := [][]byte{demo.Recipe}
+	samples := [][]byte{demo.Recipe} // the tests in examples parse those of the manual
 	for _, page := range []string{"recipes", "programs"} {
 		manual, err := os.ReadFile("../docs/" + page + ".md")
 		require.NoError(t, err)
@@ -108,8 +107,7 @@ func TestThePublishedSchemaIsAsPromisedAndTakesOurRecipes(t *testing.T) {
 		}
 	}
 	for _, sample := range samples {
-		_, err := recipe.Parse(sample)
-		assert.NoError(t, errors.Join(err, validate(sample)), string(sample))
+		assert.NoError(t, validate(sample), string(sample))
 	}
 	for _, step := range []string{`{tool: browser_clik}`, `{for_each: a, steps: [{tol: x}]}`, `{tool: browser_click, args: {checked: [1]}}`} {
 		assert.Error(t, validate([]byte(`{version: 2, goal: Go, steps: [`+step+`]}`)), step)

@@ -31,7 +31,7 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 			if m[1] == "go" {
 				source += fmt.Sprintf("func _(ctx context.Context) {\n%s}\n", m[2])
 			} else {
-				_, err := recipe.Parse([]byte(m[2]))
+				_, err := recipe.Reader{ReadFile: filesOf(string(text))}.Parse("snippet.yaml", []byte(m[2]))
 				require.NoError(t, err, page)
 			}
 		}
@@ -39,6 +39,18 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 	goIn := embedder(t, source)
 	goIn("build", ".")
 	assert.NotContains(t, goIn("list", "-deps", "."), "go.temporal.io")
+}
+
+// filesOf reads the recipes of a page that begin with a comment which is their file's name.
+func filesOf(page string) func(name string) ([]byte, error) {
+	return func(name string) ([]byte, error) {
+		_, rest, exists := strings.Cut(page, "```yaml\n# "+name+"\n")
+		if !exists {
+			return nil, os.ErrNotExist
+		}
+		text, _, _ := strings.Cut(rest, "```")
+		return []byte(text), nil
+	}
 }
 
 // embedder makes a module outside the checkout, and returns what runs the go command there.

@@ -98,7 +98,7 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	item, err := m.EndItem(verdict)
 	r.takeBack(s, m)
 	if err == nil && item.Status != Skipped {
-		text := fmt.Sprintf("item %d of %d: %s", item.Number, item.Of, ledger.Label(item.Item.Item))
+		text := fmt.Sprintf("item %d of %d: %s%s", item.Number, item.Of, ledger.Label(item.Item.Item), item.Within)
 		r.progress(Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: item.Status != planner.Passed, Cause: item.Memo.Cause})
 	}
 	return err

@@ -168,7 +168,7 @@ func (r *run) machine(s *State) *program.Machine {
 	return &program.Machine{
 		Memory: &s.Memo.Program, Cache: &r.cache,
 		Env:  program.Env{Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now},
-		Goal: s.Goal, Step: s.Step, Interruption: s.Memo.Interruption,
+		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}
 }

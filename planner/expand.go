@@ -35,6 +35,11 @@ func (t Task) Expand(put func(text string, encode func(string) string, sought bo
 		t.Did = &did
 	}
 
+	t.With = maps.Clone(t.With)
+	for _, name := range slices.Sorted(maps.Keys(t.With)) {
+		t.With[name] = fill(t.With[name], template.Verbatim, false)
+	}
+
 	t.Links = slices.Clone(t.Links)
 	for i, link := range t.Links {
 		t.Links[i] = fill.address(link)

@@ -34,6 +34,7 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 		accept: func(object json.RawMessage) (err error) {
 			plan, err = parsePlan(object, request.Tools)
 			if err == nil {
+				plan.Tasks = nested(plan.Tasks, request.Names)
 				err = plan.check(request.Names)
 			}
 			return err
@@ -66,6 +67,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	for i, w := range written.Tasks {
 		task := w.Task
 		task.Origin, task.Steps, task.Else, task.Place, task.Did = Origin{}, nil, nil, 0, nil
+		task.ItemName, task.With, task.Opens, task.Given = "", nil, false, nil
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
 			for _, name := range executor.TraitsOf(call.Tool).Targets {

@@ -88,6 +88,10 @@ type Past struct {
 type Origin struct {
 	Step  int    `json:"step"` // from 1
 	Title string `json:"title"`
+	// Used tells apart the tasks of a recipe that the step uses. It is 0 for the step's own task.
+	Used int `json:"used,omitempty"`
+	// Page is 0 for a task that works on the pages of the run's own recipe. Each used recipe with a url has another number.
+	Page int `json:"page,omitempty"`
 }
 
 // Retrieved is the data that a task gave.
@@ -142,9 +146,26 @@ type Task struct {
 	Place     int    `json:"place,omitempty"`     // tells it from the program's other tasks, so that [Remaining] knows it
 	// Once is an expression that gives each item of the loop a key. An item whose key the run's job has done is skipped.
 	Once string `json:"once,omitempty"`
+	// ItemName is what a loop's body may call its item besides "item". See [Task.WithItemNamed].
+	ItemName string `json:"item_name,omitempty"`
+
+	// With has the variables of the recipe that a group uses, and Opens says that this recipe has a url.
+	With  map[string]string `json:"with,omitempty"`
+	Opens bool              `json:"opens,omitempty"`
+	// Given is set in each task of a used recipe. It takes the place of the run's variables.
+	Given *Given `json:"given,omitempty"`
 
 	// Did is what the recipe's step did when it was recorded. It is nil for a model's task, and for a step that does not say.
 	Did *Did `json:"did,omitempty"`
+}
+
+// Given has the variables of a used recipe.
+type Given struct {
+	// Values are as the caller has written them, so they may hold its {{expressions}}.
+	Values map[string]string `json:"values,omitempty"`
+	// Loops counts the loops around the caller's step, and Outer has the caller's own variables if it is a used recipe too.
+	Loops int    `json:"loops,omitempty"`
+	Outer *Given `json:"outer,omitempty"`
 }
 
 // Did is what a step of a recipe did when it was recorded.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -104,7 +105,11 @@ func (c *checker) tasks(tasks []Task) {
 }
 
 func (c *checker) scope(task Task) expression.Scope {
-	return expression.Scope{Names: c.names, Secrets: c.secrets, Strict: task.Origin.Step > 0}
+	names := c.names
+	if task.Given != nil {
+		names = slices.AppendSeq(slices.Clip(names), maps.Keys(task.Given.Values))
+	}
+	return expression.Scope{Names: names, Secrets: c.secrets, Strict: task.Origin.Step > 0}
 }
 
 func (c *checker) loop(loop Task) {
@@ -112,11 +117,20 @@ func (c *checker) loop(loop Task) {
 		c.note(loop, loop.ForEach, fmt.Errorf("loops can stand %d deep at most", deepestLoop))
 		return
 	}
+	written := loop.ForEach
+	loop = loop.WithItemNamed(c.names)
+	isTaken := slices.Contains(slices.Concat(c.names, c.secrets, NamesRead(loop.Steps)), loop.ItemName) && loop.ItemName != expression.Item
+	if isTaken && loop.Origin.Used == 0 { // a used recipe has been checked by itself, and its names hide the caller's
+		c.note(loop, written, fmt.Errorf("the name %q is taken: choose another for the item", loop.ItemName))
+	}
 	if _, err := c.scope(loop).Compile(loop.ForEach); err != nil && !slices.Contains(c.names, loop.ForEach) {
-		c.note(loop, loop.ForEach, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err))
+		c.note(loop, written, fmt.Errorf("for_each needs the name of a list that was read before it: %w", err))
 	}
 	body := *c
 	body.list, body.names, body.depth = loop.ForEach, append(slices.Clip(c.names), expression.Item), c.depth+1
+	if loop.ItemName != "" {
+		body.names = append(body.names, loop.ItemName)
+	}
 	body.tasks(loop.Steps)
 	c.mistakes = body.mistakes
 }

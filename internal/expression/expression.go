@@ -171,3 +171,27 @@ func WithNames(source string, nameOf func(text string) string) string {
 	}
 	return string(letters)
 }
+
+// Prefixed returns an expression with a prefix before each of these names. A field, a function or a key of the same name stays as it is.
+func Prefixed(source string, names []string, prefix string) string {
+	if bare := strings.TrimSpace(source); bare != "" && slices.Contains(names, bare) { // such as "In stock"
+		return prefix + bare
+	}
+	tokens, _ := lexer.Lex(file.NewSource(source)) // one that does not parse stays as it is
+	at := func(i int) lexer.Token {
+		if i < 0 || i >= len(tokens) {
+			return lexer.Token{}
+		}
+		return tokens[i]
+	}
+	letters := []rune(source)
+	for i, token := range slices.Backward(tokens) {
+		before, after := at(i-1), at(i+1)
+		isField := before.Is(lexer.Operator, ".", "?.") && !at(i-2).Is(lexer.Identifier, "previous")
+		isKey := after.Is(lexer.Operator, ":") && (before.Is(lexer.Bracket, "{") || before.Is(lexer.Operator, ","))
+		if token.Kind == lexer.Identifier && slices.Contains(names, token.Value) && !isField && !isKey && !after.Is(lexer.Bracket, "(") {
+			letters = slices.Insert(letters, token.From, []rune(prefix)...)
+		}
+	}
+	return string(letters)
+}

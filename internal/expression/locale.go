@@ -62,22 +62,29 @@ type reader struct {
 }
 
 // pagesOf returns the locales of the pages that a text came from.
-func (l Locale) pagesOf(o *origin) []words.Locale {
-	var ofNames, ofFields []words.Locale
+func (l Locale) pagesOf(o *origin) (locales []words.Locale) {
+	for _, languages := range l.languagesOf(o) {
+		locales = append(locales, l.localesOf(languages)...)
+	}
+	return slices.Compact(locales)
+}
+
+func (l Locale) languagesOf(o *origin) []string {
+	var ofNames, ofFields []string
 	for _, name := range o.names {
 		if language, wasRead := l.Pages[name]; wasRead {
-			ofNames = append(ofNames, l.localesOf(language)...)
+			ofNames = append(ofNames, language)
 		}
 		for _, field := range o.fields {
 			if language, wasRead := l.Pages[name+"."+field]; wasRead {
-				ofFields = append(ofFields, l.localesOf(language)...)
+				ofFields = append(ofFields, language)
 			}
 		}
 	}
 	if len(ofFields) > 0 {
 		return ofFields
 	}
-	return slices.Compact(ofNames)
+	return ofNames
 }
 
 // locales returns those in which the text may be written. In .Due < "01/12/2026", the quoted date

@@ -21,6 +21,8 @@ type Scope struct {
 	Vars map[string]string
 	// WithSecrets has those of the variables that were given a secret's value, with its placeholder for that. It stays one.
 	WithSecrets map[string]string
+	// Sources says where the variables of a used recipe have their values from.
+	Sources map[string]Source
 	// ValueOf and Locale are needed only to evaluate.
 	ValueOf func(name string) (any, bool)
 	Locale  Locale

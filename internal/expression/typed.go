@@ -20,7 +20,7 @@ func (s Scope) NumberIn(text string) (number string, isComputed bool) {
 	}
 	source := all[0].Body
 	if _, isVariable := s.Vars[source]; isVariable {
-		return "", false
+		return s.Sources[source].Number, s.Sources[source].IsComputed
 	}
 	value, err := s.Eval(source)
 	if err != nil || !strings.ContainsAny(Text(value), ".,") {
@@ -38,6 +38,27 @@ func (s Scope) NumberIn(text string) (number string, isComputed bool) {
 		return "", false
 	}
 	return read.String(), false
+}
+
+// A Source is what is known of a value besides its text. It goes with the value into the variable of a used recipe.
+type Source struct {
+	// Number and IsComputed are as [Scope.NumberIn] gives them.
+	Number     string
+	IsComputed bool
+	// Languages are those of the pages that the value was read from.
+	Languages []string
+}
+
+// SourceOf returns the source of a text's only placeholder.
+func (s Scope) SourceOf(text string) (source Source) {
+	source.Number, source.IsComputed = s.NumberIn(text)
+	switch all := template.All(text); {
+	case source.IsComputed:
+		source.Languages = []string{"en-US"} // it is written with a decimal point
+	case len(all) == 1:
+		source.Languages = s.Locale.languagesOf(s.originOf(all[0].Body))
+	}
+	return source
 }
 
 // originOf returns where a whole expression gets its text. What string() has made of a number is written as no page writes it.

@@ -14,13 +14,18 @@ func Of(loop planner.Task) []planner.Task {
 		return loop.Steps
 	}
 	var body []planner.Task
-	place := 0
+	const placesPerLoop = 1000
+	place := loop.Place * placesPerLoop // so the places in an inner loop differ from those around it
 	placed := func(task planner.Task) planner.Task {
 		place++
 		task.Place = place
 		return task
 	}
 	for _, task := range loop.Steps {
+		if task.ForEach != "" {
+			body = append(body, placed(task))
+			continue
+		}
 		group := placed(planner.Task{Type: planner.Group, Description: task.Description, When: task.When})
 		afterCalls := task // the check or the retrieval that follows the calls
 		afterCalls.When, afterCalls.Calls = "", nil

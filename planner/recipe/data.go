@@ -12,15 +12,17 @@ import (
 
 // readsSeveralValues reports whether the default data has each value under its name. That depends on the steps,
 // and not on which of them ran, so the data has the same form every day.
-func (r *Recipe) readsSeveralValues() bool { return countReads(r.Steps) > 1 }
+func (r *Recipe) readsSeveralValues() bool { return r.countReads(r.Steps) > 1 }
 
 // countReads leaves out the reads in a loop, whose values become fields of its items.
-func countReads(steps []Step) (count int) {
+func (r *Recipe) countReads(steps []Step) (count int) {
 	for _, step := range steps {
 		switch {
 		case step.ForEach != "":
 		case step.isGroup():
-			count += max(countReads(step.Steps), countReads(step.Else))
+			count += max(r.countReads(step.Steps), r.countReads(step.Else))
+		case r.Files[step.Use] != nil:
+			count += r.Files[step.Use].countReads(r.Files[step.Use].Steps)
 		case step.reads():
 			count++
 		}
@@ -32,10 +34,10 @@ func countReads(steps []Step) (count int) {
 // A name that was read twice has its later value, as in an expression. A list that was only looked into is left out.
 func underNames(retrieved []planner.Retrieved) json.RawMessage {
 	data := shape.Object{}
-	keyOfStep := map[int]string{}
+	keyOfStep := map[planner.Origin]string{}
 	for _, read := range retrieved {
 		value := shape.Decode(read.Data)
-		key, isFurtherPage := keyOfStep[read.Origin.Step]
+		key, isFurtherPage := keyOfStep[read.Origin]
 		switch {
 		case read.IsPart:
 			continue
@@ -45,7 +47,7 @@ func underNames(retrieved []planner.Retrieved) json.RawMessage {
 			value = slices.Concat(asList(data.Get(key)), asList(value))
 		default:
 			key = freeKey(cmp.Or(read.Origin.Title, read.Task), data, retrieved)
-			keyOfStep[read.Origin.Step] = key
+			keyOfStep[read.Origin] = key
 		}
 		data = data.With(key, value)
 	}

@@ -19,6 +19,8 @@ func (s Step) describe() string {
 		return "Decide whether " + s.When
 	case s.isGroup():
 		return "Go through " + s.ForEach
+	case s.Use != "":
+		return "Use " + s.Use
 	case s.Check != nil:
 		return describeCheck(*s.Check)
 	case s.Retrieve != "":

@@ -12,7 +12,13 @@ import (
 
 // CheckVars returns an error if a variable is empty although it says which element or which page is meant.
 // The Suspend button in the row "" could be anybody's. A step under a condition may be skipped, so it is checked when it runs.
+// A recipe that lacks one that it uses is an error too.
 func (r *Recipe) CheckVars(vars map[string]string) error {
+	for _, s := range r.AllSteps() {
+		if s.Use != "" && r.Files[s.Use] == nil {
+			return fmt.Errorf("it uses %s, which is not among its Files: read it with recipe.Load", s.Use)
+		}
+	}
 	emptyIn := func(text string) string {
 		for _, p := range template.All(text) {
 			if value, isGiven := vars[p.Body]; isGiven && strings.TrimSpace(value) == "" && r.Vars[p.Body] != "" {

@@ -68,6 +68,8 @@ func (p *replay) valueOf(text string, request planner.PlanRequest) (any, error) 
 	if placeholder.Kind != template.Read && placeholder.Kind != template.Number {
 		return p.scope(request).Value(text)
 	}
+	// The numbers count the recipe's own reads, so an edit of a recipe that it uses cannot shift them.
+	retrieved = slices.DeleteFunc(slices.Clone(retrieved), func(r planner.Retrieved) bool { return r.Origin.Used != 0 })
 	if placeholder.Index < 1 || placeholder.Index > len(retrieved) {
 		return nil, fmt.Errorf("the recipe's data needs %s, which this run has not read", text)
 	}

@@ -56,6 +56,7 @@ func (s source) parse(text []byte) (*Recipe, error) {
 	v.loadUsed()
 	isReadWhole := len(d.mistakes) == 0 // or what seems to be missing may only be misspelt
 	if isReadWhole {
+		written.Files = v.Files
 		v.checkComplete(written)
 	}
 	v.checkParts()

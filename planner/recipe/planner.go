@@ -54,7 +54,7 @@ func stopped(request planner.PlanRequest) *planner.Finish {
 func (p *replay) tasksLeft(past []planner.Past) []planner.Task {
 	past = slices.Clone(past)
 	for i := range past {
-		past[i].Place = past[i].Origin.Step
+		past[i].Place = cmp.Or(past[i].Origin.Used, past[i].Origin.Step)
 	}
 	all := p.tasks(p.vars)
 	left := planner.Remaining(all, past)

@@ -97,7 +97,7 @@ func flat(steps []Step) (all []Step) {
 
 // NeedsModel reports whether a replay calls a model even when every step fits.
 func (r *Recipe) NeedsModel() bool {
-	return slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && !r.shapesData()
+	return slices.ContainsFunc(r.StepsWithUsed(), func(s Step) bool { return s.Retrieve != "" }) || r.Schema != nil && !r.shapesData()
 }
 
 // shapesData reports whether the recipe says where each value belongs in the data.

@@ -16,7 +16,7 @@ import (
 )
 
 func (s Step) reads() bool {
-	return s.Retrieve != "" || s.As != "" || executor.TraitsOf(s.Tool).Reads
+	return s.Retrieve != "" || s.As != "" && s.Use == "" || executor.TraitsOf(s.Tool).Reads
 }
 
 func (s Step) isInDialog() bool {
@@ -34,8 +34,15 @@ func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
 // tasks returns the steps, and then the checks, as a plan.
 func (r *Recipe) tasks(vars map[string]string) []planner.Task {
+	tasks, last := r.unplacedTasks(vars), len(r.AllSteps())+len(r.Checks)
+	settle(tasks, setting{}, &last)
+	return tasks
+}
+
+// unplacedTasks is tasks before those of used recipes have been given their places and their variables.
+func (r *Recipe) unplacedTasks(vars map[string]string) []planner.Task {
 	last := 0
-	tasks := tasksOf(r.Steps, vars, &last)
+	tasks := r.withUsed(tasksOf(r.Steps, vars, &last), r.AllSteps(), r.prefixes())
 	for i, text := range r.Checks {
 		check := Step{Check: &executor.Condition{Text: text}}
 		task := check.task(last+i+1, vars)
@@ -79,6 +86,10 @@ func (s Step) task(number int, vars map[string]string) planner.Task {
 		task, title = planner.Task{Type: planner.Group}, "when "+s.When
 	case s.isGroup():
 		task, title = planner.Task{Type: planner.Group}, "for each of "+s.ForEach
+	case s.Use != "":
+		task, title = planner.Task{Type: planner.Group, With: map[string]string{}}, "use "+s.Use
+		maps.Copy(task.With, s.With)
+		s.As = "" // it only begins the names of what that recipe reads
 	case s.Check != nil:
 		task, title = planner.Task{Type: planner.Check, Expect: withoutEmptyVars(*s.Check, vars), Otherwise: s.Otherwise}, "check"
 	case s.Retrieve != "":
@@ -93,7 +104,7 @@ func (s Step) task(number int, vars map[string]string) planner.Task {
 	task.Did = s.Did
 	task.Origin = planner.Origin{Step: number, Title: template.Fill(title, vars, template.Verbatim)}
 	task.Description = fmt.Sprintf("%s (step %d)", s.describe(), number)
-	if s.isGroup() { // the description of any other task gets its values when that task runs
+	if task.Type == planner.Group { // the description of any other task gets its values when that task runs
 		task.Description = template.Fill(task.Description, vars, template.Verbatim)
 	}
 	return task

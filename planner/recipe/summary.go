@@ -16,7 +16,7 @@ import (
 // Any warnings come last, and each starts with "warning: ".
 func (r *Recipe) Summary() []string {
 	r = r.Upgraded()
-	steps := place(r.Steps, "", new(int))
+	steps := r.place(r.Steps, "", new(int))
 	lines := slices.Concat(linesOfReads(steps), linesOfChanges(steps), r.linesOfNeeds())
 	if r.Notify != "" {
 		lines = append(lines, "Notifies: when "+words.OneLine(r.Notify))
@@ -31,17 +31,23 @@ func (r *Recipe) Summary() []string {
 type placedStep struct {
 	Step
 	number int
-	under  string // such as ", for each of tickets"
+	under  string // such as ", for each of tickets", or ", in add.yaml, from step 2"
 }
 
-func place(steps []Step, under string, last *int) (placed []placedStep) {
+func (r *Recipe) place(steps []Step, under string, last *int) (placed []placedStep) {
 	for _, s := range steps {
 		*last++
 		inLoop := under + after(", for each of ", s.ForEach)
 		inBranch := inLoop + after(", when ", s.When)
 		placed = append(placed, placedStep{s, *last, inBranch})
-		placed = append(placed, place(s.Steps, inBranch, last)...)
-		placed = append(placed, place(s.Else, inLoop+", unless "+s.When, last)...)
+		if used := r.Files[s.Use]; used != nil {
+			for _, inner := range used.place(used.Steps, "", new(int)) {
+				inner.under += fmt.Sprintf(", in %s, from step %d%s", s.Use, *last, inBranch)
+				placed = append(placed, inner)
+			}
+		}
+		placed = append(placed, r.place(s.Steps, inBranch, last)...)
+		placed = append(placed, r.place(s.Else, inLoop+", unless "+s.When, last)...)
 	}
 	return placed
 }

@@ -48,7 +48,7 @@ func (v *validator) checkComplete(written *Recipe) {
 	if strings.TrimSpace(v.Goal) == "" {
 		v.at(keyOf(v.root, "goal"), "it has no goal")
 	}
-	if !written.provesSomething() {
+	if isPartOfAnother := len(v.source.chain) > 1; !isPartOfAnother && !written.provesSomething() {
 		v.at(keyOf(v.root, "checks"), "it has no checks with words and reads nothing, so no replay could pass: add `checks: [words of the last page]`")
 	}
 }
@@ -57,7 +57,9 @@ func (v *validator) checkComplete(written *Recipe) {
 func (r *Recipe) provesSomething() bool {
 	return slices.ContainsFunc(r.Checks, hasWords) || slices.ContainsFunc(r.AllSteps(), func(s Step) bool {
 		checks := s.Check != nil && hasWords(s.Check.Text+s.Check.TextGone+s.Check.URL+s.Check.Expr)
-		return s.reads() || checks || s.isHeldToItsWork()
+		used := r.Files[s.Use]
+		usedProves := s.Use != "" && (used == nil || used.provesSomething()) // one that is missing is a mistake of its own
+		return s.reads() || checks || s.isHeldToItsWork() || usedProves
 	})
 }
 
@@ -98,6 +100,9 @@ func (v *validator) checkStep(s Step, number int) {
 		key, says string
 	}{
 		{s.isGroup() && s.When+s.ForEach == "" || s.Else != nil && s.When == "", "else", "its steps need a for_each or a when, and an else needs a when"},
+		{s.With != nil && s.Use == "", "with", "only a step with use can have with"},
+		{s.Use != "" && (s.Args != nil || s.Target != nil), "use", "the variables of a recipe that is used go under with"},
+		{s.Use != "" && (s.Optional || s.Risky || s.Did != nil), "use", "optional, risky and did belong to the steps of the recipe that is used"},
 		{s.Otherwise != "" && s.Check == nil, "otherwise", "only a check can have otherwise"},
 		{!slices.Contains([]planner.Status{"", planner.Failed, planner.NeedsHumanReview}, s.Otherwise), "otherwise", "otherwise must be failed or needs_human_review"},
 		{s.Target != nil && s.Target.Role == "", "target", "its target needs a role, such as button"},
@@ -197,6 +202,10 @@ func (v *validator) reportExpression(mistake *planner.ProgramError, known []stri
 		return
 	}
 	node := nodeWith(mistake.Text, v.steps[number-1])
+	if mistake.Task.Given != nil { // such as a loop that stands too deep only here
+		v.inStep(number, node, "%v", mistake)
+		return
+	}
 	if v.checkNames(node, mistake.Text, slices.Concat(known, v.namesInLoops())) {
 		v.inStep(number, node, "%v", mistake.Err)
 	}
@@ -205,7 +214,7 @@ func (v *validator) reportExpression(mistake *planner.ProgramError, known []stri
 func (r *Recipe) namesInLoops() []string {
 	names := []string{expression.Item}
 	for _, step := range r.AllSteps() {
-		names = append(names, step.As)
+		names = append(names, step.As, step.itemName())
 	}
 	return names
 }

@@ -2,10 +2,12 @@ package recorder
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -15,6 +17,9 @@ func Adopt(text string, draft *recipe.Recipe) (*recipe.Recipe, error) {
 	written, err := draft.Reread([]byte(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "```yaml"), "```")))
 	if err != nil {
 		return nil, err
+	}
+	if lost := lostUse(draft, written, nodes.Entry{}); lost != "" {
+		return nil, fmt.Errorf("it must keep each step that uses %s as it is", lost)
 	}
 	adopted := *draft
 	adopted.Steps, adopted.Checks, adopted.Answer, adopted.Data = withoutClaims(written.Steps, draft), written.Checks, written.Answer, written.Data

@@ -46,7 +46,9 @@ func Learn(written *recipe.Recipe, first, replay Run) *recipe.Recipe {
 	r := newRecorder(replay)
 	byStep := map[int][]nodes.Entry{}
 	for _, entry := range r.Ledger {
-		byStep[entry.Origin.Step] = append(byStep[entry.Origin.Step], entry)
+		if entry.Origin.Used == 0 { // a used recipe stays as its own file has it
+			byStep[entry.Origin.Step] = append(byStep[entry.Origin.Step], entry)
+		}
 	}
 	var asked nodes.Entry
 	for _, entry := range withLateChanges(first.Ledger, first.Changes) {

@@ -3,6 +3,7 @@ package recorder
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
@@ -39,6 +40,9 @@ func graft(run Run) (Draft, error) {
 	if !g.done {
 		program.Steps = append(program.Steps, g.added...)
 	}
+	if lost := lostUse(run.Replayed, &program, stopped); lost != "" {
+		g.err = fmt.Errorf("what the model did would take the place of the step that uses %s: mend the step that failed, which is %q", lost, stopped.Description)
+	}
 	if g.err != nil {
 		return Draft{}, fmt.Errorf("the recipe is left as it was: %w", g.err)
 	}
@@ -46,10 +50,27 @@ func graft(run Run) (Draft, error) {
 	return Draft{&program, append(r.warnings(&program, steps), g.warnings...), r.suspects(steps)}, nil
 }
 
+// lostUse returns the path of a used recipe that a graft would copy into its caller or drop, or "".
+// A model has at most finished that recipe's work, so its steps cannot stand for the whole of it.
+func lostUse(before, after *recipe.Recipe, stopped nodes.Entry) string {
+	kept := after.AllSteps()
+	for i, s := range before.AllSteps() {
+		if s.Use == "" {
+			continue
+		}
+		same := slices.IndexFunc(kept, func(other recipe.Step) bool { return other.Use == s.Use && maps.Equal(other.With, s.With) })
+		if hasFailed := stopped.Error != "" && stopped.Origin.Step == i+1 || slices.Contains(stopped.FailedAt, i+1); hasFailed || same < 0 {
+			return s.Use
+		}
+		kept = slices.Delete(kept, same, same+1)
+	}
+	return ""
+}
+
 // hasLogic reports whether a recipe has something that the ledger of its replay does not show: a name, a loop, a condition or an expression.
 func hasLogic(r *recipe.Recipe) bool {
 	decides := func(s recipe.Step) bool {
-		return s.As+s.ForEach+s.When != "" || s.Otherwise != "" || s.Check != nil && s.Check.Expr != ""
+		return s.Use+s.As+s.ForEach+s.When != "" || s.Otherwise != "" || s.Check != nil && s.Check.Expr != ""
 	}
 	computes := func(p template.Placeholder) bool {
 		_, isVariable := r.Vars[p.Body]

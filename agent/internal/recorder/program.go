@@ -40,6 +40,7 @@ func (r *recorder) text(written string) string {
 
 func (r *recorder) isExpression(p template.Placeholder) bool {
 	names := slices.AppendSeq([]string{expression.Today, expression.Item}, maps.Keys(r.Vars))
+	names = append(names, r.itemNames...)
 	for _, e := range r.Extracted {
 		names = append(names, e.Name)
 	}
@@ -185,8 +186,18 @@ func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step
 		byPlace[entry.Place] = append(byPlace[entry.Place], entry)
 	}
 	loop := recipe.Step{ForEach: r.expression(written.ForEach), Steps: []recipe.Step{}}
+	if written.ItemName != "" {
+		loop.ForEach = written.ItemName + " in " + loop.ForEach
+	}
+	r.itemNames = append(r.itemNames, written.WithItemNamed(nil).ItemName)
 	isCutOff := false
 	for i, group := range loopbody.Of(written) {
+		if group.ForEach != "" {
+			if !isCutOff {
+				loop.Steps = append(loop.Steps, r.loop(group, entries))
+			}
+			continue
+		}
 		var steps []recipe.Step
 		for _, task := range group.Steps {
 			tried := byPlace[task.Place]
@@ -209,7 +220,7 @@ func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step
 			loop.Steps = append(loop.Steps, recipe.Step{When: r.expression(group.When), Steps: steps})
 		}
 	}
-	if len(loop.Steps) == 1 && loop.Steps[0].When != "" {
+	if len(loop.Steps) == 1 && loop.Steps[0].When != "" && loop.Steps[0].ForEach == "" {
 		loop.When, loop.Steps = loop.Steps[0].When, loop.Steps[0].Steps
 	}
 	return loop
@@ -217,7 +228,8 @@ func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step
 
 // checkEachItem ends a loop's body with those of the model's quotes that appeared for every item that was done.
 func (r *recorder) checkEachItem(loop *recipe.Step, values generalise.Run) {
-	done := slices.DeleteFunc(r.Outcomes(), func(item nodes.Item) bool { return item.List != loop.ForEach || item.Status != planner.Passed })
+	list := planner.Task{ForEach: loop.ForEach}.WithItemNamed(nil).ForEach
+	done := slices.DeleteFunc(r.Outcomes(), func(item nodes.Item) bool { return item.List != list || item.Status != planner.Passed })
 	last := len(loop.Steps) - 1
 	if len(done) < 2 || last < 0 || loop.Steps[last].Tool == "" {
 		return

@@ -23,6 +23,7 @@ import (
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -59,7 +60,8 @@ type recorder struct {
 	values       generalise.Run
 	start        string // the start address as it was opened
 	itemsByFrame map[int]json.RawMessage
-	isProgram    bool // a step has been made with a list, a condition or an expression
+	itemNames    []string // what the loops so far call their items
+	isProgram    bool     // a step has been made with a list, a condition or an expression
 }
 
 // Record returns the draft of a run's recipe.
@@ -184,11 +186,18 @@ func (r *recorder) declareNames(made *recipe.Recipe) {
 	for _, s := range made.AllSteps() {
 		known = append(known, s.As)
 		if s.ForEach != "" {
-			known = append(known, expression.Item)
+			known = append(known, expression.Item, planner.Task{ForEach: s.ForEach}.WithItemNamed(nil).ItemName)
 		}
 	}
 	known = slices.AppendSeq(known, maps.Keys(made.Vars))
-	shape.Rewrite(shape.Decode(shape.Encode(made)), func(text string) string {
+	if r.Replayed != nil { // its names have been checked, and some may come from a recipe that it uses
+		for _, p := range template.All(strings.Join(textsOf(r.Replayed), "\n")) {
+			known = append(known, p.Body)
+		}
+	}
+	own := *made
+	own.Files = nil
+	shape.Rewrite(shape.Decode(shape.Encode(own)), func(text string) string {
 		for _, p := range template.All(text) {
 			_, isVariable := made.Vars[p.Body]
 			switch {

@@ -3,6 +3,7 @@ package ledger
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor"
@@ -93,7 +94,7 @@ func NotDone(open []Item) error {
 	return cause.ItemsFailed.Wrap(fmt.Errorf("%d of the items of %s were not done. %s", len(open), open[0].List, strings.Join(reasons, "; ")))
 }
 
-// Label returns an item's values on one line.
+// Label returns an item's values on one line. It leaves out a list of records that was read for the item.
 func Label(item json.RawMessage) string {
 	record, isRecord := shape.Decode(item).(shape.Object)
 	if !isRecord {
@@ -101,9 +102,17 @@ func Label(item json.RawMessage) string {
 	}
 	var texts []string
 	for _, m := range record {
-		if !shape.IsEmpty(m.Value) {
+		if !shape.IsEmpty(m.Value) && !holdsRecords(m.Value) {
 			texts = append(texts, words.Cut(words.OneLine(expression.Text(m.Value)), 80))
 		}
 	}
 	return words.Cut(strings.Join(texts, " | "), 300)
+}
+
+func holdsRecords(value any) bool {
+	list, _ := value.([]any)
+	return slices.ContainsFunc(list, func(item any) bool {
+		_, isRecord := item.(shape.Object)
+		return isRecord
+	})
 }

@@ -46,10 +46,10 @@ func (m *Machine) Covers(place int, reason string) (bool, Offer) {
 	if err != nil {
 		return false, Offer{} // the loop fails for that at its next item
 	}
-	items, next := []string{ledger.Label(loop.Frame.Item)}, loop.Index+1
+	items, next := []string{ledger.Label(loop.Frame.Item) + m.within()}, loop.Index+1
 	for ; next < len(list.items) && len(items) < mostShown; next++ {
 		if list.earlier[list.keys[next]].Status != planner.Passed && m.wouldRun(list, next) {
-			items = append(items, ledger.Label(list.items[next]))
+			items = append(items, ledger.Label(list.items[next])+m.within())
 		}
 	}
 	if len(items) == 1 {

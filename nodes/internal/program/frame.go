@@ -30,6 +30,8 @@ type Memory struct {
 	PlanUsage planner.Usage `json:"plan_usage,omitzero"`
 	// Began is when the first task was taken up. No list was read earlier than that.
 	Began time.Time `json:"began,omitzero"`
+	// PagesLeft has the address at which each recipe stood when it last used one with a url, by the Page of its tasks' origin.
+	PagesLeft map[int]string `json:"pages_left,omitempty"`
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
 	FieldLanguages map[string]string `json:"field_languages,omitempty"`
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
@@ -31,7 +30,7 @@ type rows struct {
 // rowOf returns the loop's item for the browser, so that a task's target finds the item's own row and no
 // namesake's. It returns nil if no target of the task is written with the item, or the item is no record.
 func (m *Machine) rowOf(task planner.Task) *executor.Item {
-	if !m.InLoop() || !aimsByItem(task) {
+	if !m.InLoop() || !aimsBy(task, m.namesOfItem(task.Given)) {
 		return nil
 	}
 	list, err := m.list()
@@ -66,11 +65,10 @@ func (r *rows) areTouchedBy(entries []ledger.Entry) bool {
 	})
 }
 
-// aimsByItem reports whether the calls of a task, as it was written, look for something that the item says.
-func aimsByItem(task planner.Task) (aims bool) {
-	mentionsItem := func(p template.Placeholder) bool { return expression.Mentions(p.Body, []string{expression.Item}) }
+// aimsBy reports whether the calls of a task, as it was written, look for something that one of these names gives.
+func aimsBy(task planner.Task, names []string) (aims bool) {
 	planner.Task{Calls: task.Calls, Links: task.Links}.Expand(func(text string, _ func(string) string, sought bool) string {
-		aims = aims || sought && slices.ContainsFunc(template.All(text), mentionsItem)
+		aims = aims || sought && mentionsAny(text, names)
 		return text
 	})
 	return aims

@@ -67,7 +67,7 @@ func (m *Machine) beginLoop() error {
 		}
 	}
 	tasks := planner.Grouped(m.Tasks)
-	loop := Loop{Task: tasks[0], Rest: tasks[1:], Number: len(*m.itemsOfFrame()) + 1}
+	loop := Loop{Task: tasks[0].WithItemNamed(m.Scope(tasks[0]).Names), Rest: tasks[1:], Number: len(*m.itemsOfFrame()) + 1}
 	if !m.InLoop() {
 		for _, item := range m.Outcomes() {
 			if ledger.IsOpen(item) && item.List == loop.Task.ForEach {
@@ -149,6 +149,8 @@ func (m *Machine) wouldRun(list *list, index int) bool {
 type EndedItem struct {
 	ledger.Item
 	Number, Of int
+	// Within names the items of the loops around it, as in ", in Alpha". It is "" if there are none.
+	Within string
 }
 
 // EndItem closes the frame of the item in hand, and adds that item to the frame around its loop.
@@ -190,7 +192,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	*m.itemsOfFrame() = append(*m.itemsOfFrame(), item)
 	m.Settled = len(m.Ledger)
 	loop.Index++
-	return EndedItem{Item: item, Number: loop.Index, Of: len(list.items)}, nil
+	return EndedItem{Item: item, Number: loop.Index, Of: len(list.items), Within: m.within()}, nil
 }
 
 // outcome completes the record of a frame's item.
@@ -239,6 +241,8 @@ func (m *Machine) endLoop(list *list) ledger.Entry {
 	if !m.InLoop() {
 		items = ofLoop(m.Outcomes(), loop)
 		m.addFields(loop.Task.ForEach, list, items)
+	} else {
+		m.addFieldsWithin(loop.Task.ForEach, items)
 	}
 	entry := summary(m.entryFor(loop.Task), items)
 	m.Ledger, m.Tasks = append(m.Ledger, entry), loop.Rest

@@ -30,6 +30,8 @@ type Machine struct {
 	// Goal is the run's, and Step the number of its plan.
 	Goal string
 	Step int
+	// Address is the last one that the browser could open again without doing anything twice.
+	Address string
 	// Interruption says whether a person has stepped in since that plan was made.
 	Interruption Interruption
 
@@ -132,9 +134,19 @@ func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
 			err = cmp.Or(cause.Of(err), cause.Cause{Kind: cause.BadCondition}).Wrap(err)
 		}
 	}
+	if err == nil && isMet && task.With != nil {
+		_, err = m.expand(task) // a used recipe is not begun with a variable that has no value
+	}
 	if err == nil && (!isMet || task.Type == planner.Group) {
 		m.branch(task, isMet)
 		return Event{}, false
+	}
+
+	if err == nil {
+		if back, isNeeded := m.wayBack(task); isNeeded {
+			m.Tasks = slices.Concat([]planner.Task{back}, m.Tasks)
+			return Event{Kind: TaskReady, Entry: m.entryFor(back)}, true
+		}
 	}
 
 	task.Description = m.described(task)

@@ -47,6 +47,7 @@ func (m *Machine) checkListsOf(task planner.Task) error {
 	if !slices.ContainsFunc(m.Extracted, func(e ledger.Extracted) bool { return e.Name != "" && ledger.Lack(e) != nil }) {
 		return nil
 	}
+	task = task.WithItemNamed(m.Names())
 	if index := ledger.Named(m.Extracted, task.ForEach); task.ForEach != "" && index >= 0 {
 		return ledger.Lack(m.Extracted[index])
 	}

@@ -39,24 +39,36 @@ func (m *Machine) scopeIn(loops []Loop, task planner.Task) expression.Scope {
 	if m.Cache.compiled == nil {
 		m.Cache.compiled, m.Cache.decoded = map[string]*expression.Expression{}, map[*byte]any{}
 	}
+	vars, sources := m.variables(loops, task.Given)
 	scope := expression.Scope{
 		Names: append(m.Names(), expression.Today), Strict: IsReplayed(task), Compiled: m.Cache.compiled,
-		Vars: map[string]string{}, WithSecrets: map[string]string{},
+		Vars: map[string]string{}, WithSecrets: map[string]string{}, Sources: sources,
 		Locale: expression.Locale{Run: m.Locale, Zone: m.Today.Location(), Now: m.Now, Pages: m.Languages()},
 	}
 	for _, secret := range m.Secrets {
 		scope.Secrets = append(scope.Secrets, secret.Name)
 	}
-	for name, value := range m.Vars {
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		scope.Names = append(scope.Names, name)
+		if languages := sources[name].Languages; languages != nil {
+			scope.Locale.Pages[name] = strings.Join(languages, ",")
+		}
+	}
+	for name, value := range vars {
 		scope.Vars[name] = m.Secrets.Plain(value)
 		if slices.ContainsFunc(template.Names(value), func(inner string) bool { return slices.Contains(scope.Secrets, inner) }) {
 			scope.WithSecrets[name] = value
 		}
 	}
 	if len(loops) > 0 {
-		scope.Names = slices.Concat(scope.Names, fieldsReadIn(loops), []string{expression.Item})
+		scope.Names = slices.Concat(scope.Names, fieldsReadIn(loops), itemNames(loops), []string{expression.Item})
 	}
-	scope.ValueOf = func(name string) (any, bool) { return m.valueOf(name, loops) }
+	scope.ValueOf = func(name string) (any, bool) {
+		if _, isGiven := sources[name]; isGiven {
+			return scope.Vars[name], true
+		}
+		return m.valueOf(name, loops)
+	}
 	return scope
 }
 
@@ -64,10 +76,10 @@ func (m *Machine) scopeIn(loops []Loop, task planner.Task) expression.Scope {
 func (m *Machine) valueOf(name string, loops []Loop) (_ any, isKnown bool) {
 	decode := func(data json.RawMessage) any { return expression.FromJSON([]byte(m.Secrets.Plain(string(data)))) }
 	for _, loop := range slices.Backward(loops) {
-		if name == expression.Item {
+		if name == expression.Item || name == loop.Task.ItemName {
 			return decode(loop.Frame.Item), true
 		}
-		if slices.Contains(namesIn(loop.Task.Steps), name) {
+		if slices.Contains(planner.NamesRead(loop.Task.Steps), name) {
 			record, _ := decode(loop.Frame.Item).(map[string]any)
 			value, wasRead := record[name]
 			return value, wasRead
@@ -89,18 +101,17 @@ func (m *Machine) valueOf(name string, loops []Loop) (_ any, isKnown bool) {
 // fieldsReadIn returns the names that the bodies of loops give their data.
 func fieldsReadIn(loops []Loop) (names []string) {
 	for _, loop := range loops {
-		names = append(names, namesIn(loop.Task.Steps)...)
+		names = append(names, planner.NamesRead(loop.Task.Steps)...)
 	}
 	return names
 }
 
-// namesIn returns the names that tasks give their data.
-func namesIn(tasks []planner.Task) (names []string) {
-	for _, task := range tasks {
-		if task.As != "" {
-			names = append(names, task.As)
+// itemNames returns the names that loops give their items.
+func itemNames(loops []Loop) (names []string) {
+	for _, loop := range loops {
+		if loop.Task.ItemName != "" {
+			names = append(names, loop.Task.ItemName)
 		}
-		names = slices.Concat(names, namesIn(task.Steps), namesIn(task.Else))
 	}
 	return names
 }

@@ -48,10 +48,23 @@ func withoutExtension(file string) string { return strings.TrimSuffix(file, file
 func (l Library) Path(name string) (string, error) {
 	for _, file := range l.files() {
 		if name == file || name == withoutExtension(file) {
-			return filepath.Join(string(l), file), nil
+			return filepath.Join(string(l), file), l.checkWithin(file)
 		}
 	}
 	return "", fmt.Errorf("%w %q", ErrNoSuchRecipe, name)
+}
+
+// checkWithin refuses a symbolic link that leads out of the folder.
+func (l Library) checkWithin(file string) error {
+	root, err := os.OpenRoot(string(l))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if _, err := root.Stat(file); err != nil {
+		return fmt.Errorf("%s is no file within the folder of recipes: if it is a symbolic link, put the file itself there", file)
+	}
+	return nil
 }
 
 // Read returns the recipe of a name.

@@ -47,11 +47,19 @@ func Text(result agent.Result) string {
 	return strings.Join(parts, "\n\n") + "\n"
 }
 
-// notDone has a line for each item of a loop that has failed or was not run.
+// notDone has a line for each item of a loop that has failed or was not run. Those of an inner loop stand under their outer item.
 func notDone(items []nodes.Item) (lines []string) {
 	for _, item := range items {
-		if item.Status != planner.Passed && item.Status != nodes.Skipped {
+		inner := notDone(item.Items)
+		switch {
+		case item.Status == planner.Passed || item.Status == nodes.Skipped:
+		case len(inner) == 0:
 			lines = append(lines, fmt.Sprintf("- %s: %s", item.Item, item.Reason))
+		default:
+			lines = append(lines, fmt.Sprintf("- %s:", withoutInnerLists(item)))
+			for _, line := range inner {
+				lines = append(lines, "  "+line)
+			}
 		}
 	}
 	return lines

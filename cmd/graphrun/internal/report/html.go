@@ -32,7 +32,7 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 		return executor.Outcome{Effects: call.Effects, Activity: call.Activity}.String()
 	},
 	"table":  layOut,
-	"values": func(item json.RawMessage) string { return strings.Join(slices.Concat(layOut(item).Rows...), " · ") },
+	"values": func(item json.RawMessage) string { return strings.Join(slices.Concat(layOut(item, nil).Rows...), " · ") },
 	"time":   func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
 	"words":  func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
 	"jpeg": func(image []byte) template.URL {

@@ -65,7 +65,7 @@ func layOutNamed(named shape.Object, result agent.Result) Table {
 		if len(lists) > 1 {
 			lead = shape.Object{{Key: "list", Value: list.Key}}
 		}
-		records := recordsOf(list.Value.([]any), list.Key)
+		records := withInnerRows(recordsOf(list.Value.([]any), list.Key), result.Items)
 		for _, record := range records {
 			rows = append(rows, slices.Concat(lead, record, singles))
 		}

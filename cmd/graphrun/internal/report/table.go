@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/nodes"
 )
 
 // A Table is data as texts under headings.
@@ -23,7 +24,7 @@ func DataTable(result agent.Result) Table {
 	if named := namedValues(result); named != nil {
 		return layOutNamed(named, result)
 	}
-	table := layOut(dataOf(result))
+	table := layOut(dataOf(result), result.Items)
 	if len(table.Rows) == 0 {
 		for _, e := range result.Extracted {
 			if len(e.Columns) > 0 {
@@ -35,7 +36,7 @@ func DataTable(result agent.Result) Table {
 }
 
 // layOut lays data out with a record to a row. A list that is an object's only member counts as the data.
-func layOut(data json.RawMessage) Table {
+func layOut(data json.RawMessage, looped []nodes.Item) Table {
 	value := shape.Decode(data)
 	if object, ok := value.(shape.Object); ok && len(object) == 1 {
 		if list, ok := object[0].Value.([]any); ok {
@@ -46,7 +47,7 @@ func layOut(data json.RawMessage) Table {
 	if !isList && !shape.IsEmpty(value) {
 		items = []any{value}
 	}
-	return TableOf(recordsOf(items, "value"))
+	return TableOf(withInnerRows(recordsOf(items, "value"), looped))
 }
 
 // recordsOf makes a record of each item that is a plain value, with that value under the key.

@@ -45,3 +45,18 @@ func TestTheTextDoesNotRepeatTheValuesThatTheAnswerNames(t *testing.T) {
 	result := agent.Result{Answer: "- a: 5\n- b: 7", Data: []byte(`{"a":"5","b":"7"}`), Extracted: []nodes.Extracted{read("a", `"5"`), read("b", `"7"`)}}
 	assert.Equal(t, "- a: 5\n- b: 7\n", report.Text(result))
 }
+
+func TestTheItemsOfAnInnerLoopAreShownWithTheirOuterItem(t *testing.T) {
+	const alpha = `{"name":"Alpha","tags":["a","b"],"issues":[{"name":"Jam"},{"name":"Leak"}]}`
+	const data = `[` + alpha + `,{"name":"Beta","tags":[],"issues":[]},{"name":"Gamma","tags":[],"issues":""}]`
+	inner := []nodes.Item{
+		{List: "project.issues", Item: []byte(`{"name":"Jam"}`), Status: planner.Passed},
+		{List: "project.issues", Item: []byte(`{"name":"Leak"}`), Status: planner.Failed, Reason: "it broke"},
+	}
+	result := agent.Result{
+		Data: []byte(data), Extracted: []nodes.Extracted{read("projects", data)},
+		Items: []nodes.Item{{List: "projects", Item: []byte(alpha), Status: planner.Failed, Items: inner}},
+	}
+	assert.Equal(t, "name,tags,issues.name\nAlpha,\"a, b\",Jam\nAlpha,\"a, b\",Leak\nBeta,,\nGamma,,\n", string(report.DataTable(result).CSV()))
+	assert.Contains(t, report.Text(result), "Not done:\n"+`- {"name":"Alpha","tags":["a","b"]}:`+"\n"+`  - {"name":"Leak"}: it broke`+"\n")
+}

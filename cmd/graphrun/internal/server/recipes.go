@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/textfile"
@@ -75,6 +77,8 @@ func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSumm
 	path, missing := s.config.Recipes.Path(name)
 	isNew, name = missing != nil, strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml")
 	switch {
+	case isNew && !errors.Is(missing, library.ErrNoSuchRecipe):
+		return RecipeSummary{}, false, runs.Conflict.Because("%v", missing)
 	case !isNew && !replace:
 		return RecipeSummary{}, false, runs.Exists.Because("there is a recipe %q already: choose another name", name)
 	case isNew && runid.Validate(name) != nil:
@@ -94,7 +98,7 @@ func (s *Server) checkTools(r *recipe.Recipe, text []byte) error {
 	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
 		known = append(known, tool.Name)
 	}
-	for _, step := range r.AllSteps() {
+	for _, step := range r.StepsWithUsed() {
 		if slices.Contains(known, step.Tool) {
 			continue
 		}

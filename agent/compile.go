@@ -62,12 +62,34 @@ func Compile(ctx context.Context, config Config, runID string) (Compiled, error)
 	if err != nil {
 		return Compiled{}, err
 	}
+	if best.Verdict != Proven && best.canBeCompared() && len(c.draft.SignIn) > 0 && c.run.Replayed == nil {
+		if best, err = c.withSignInSteps(ctx, best); err != nil {
+			return Compiled{}, err
+		}
+	}
 	best.Warnings = append(best.Warnings, c.draft.Warnings...)
 
 	if config.Planner.Model == nil || !best.canBeCompared() {
 		return best.Compiled, nil
 	}
 	return c.improve(ctx, best)
+}
+
+// withSignInSteps returns the draft that signs in by its own steps, if that one is proven. Otherwise it returns the split one.
+func (c *compiler) withSignInSteps(ctx context.Context, split version) (version, error) {
+	run := c.run
+	run.KeepsSignInSteps = true
+	draft, err := recorder.Record(run)
+	if err != nil {
+		return split, err
+	}
+	plain, err := c.judge(ctx, draft.Recipe)
+	if plain.Verdict != Proven {
+		return split, err
+	}
+	c.draft = draft
+	c.draft.Warnings = append(draft.Warnings, "its sign-in could not be made a sign_in, so a replay must start signed out, and stops if its session ends")
+	return plain, nil
 }
 
 // improve has the model read the draft and write it again, until a version is right or the model has had its tries.

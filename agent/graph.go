@@ -102,7 +102,7 @@ func (r *runner) configureNodes(s nodes.State) {
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
-		OnProgress: r.OnProgress, AfterCall: r.afterCall,
+		OnProgress: r.OnProgress, AfterCall: r.afterCall, SignIns: r.goal.signIns(),
 	}
 	if r.goal.Recipe != nil {
 		r.nodes.Notify = r.goal.Recipe.Notify

@@ -113,6 +113,9 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 		return proof, err
 	}
 
+	for _, id := range slices.Concat(run.state.Memo.SignIns.Changes, recorder.SignInChanges(run.state.Ledger)) {
+		turnedDown[id] = true // a replay signs in only as often as it is asked to
+	}
 	found, reason := verdict.Reach(verdict.Facts{
 		Run: run.state, Replay: proof.state, Outcome: standIn.Outcome(), StatesData: r.Data != nil,
 		UndoneInRun: undone, TurnedDown: turnedDown, UndoneInReplay: undoneIn(proof.state), IsSameFile: standIn.IsSameFile,
@@ -214,8 +217,10 @@ func (run recordedRun) givenTexts(r *recipe.Recipe) []string {
 			given = append(given, call.Args)
 		}
 	}
-	for _, step := range r.StepsWithUsed() {
-		given = append(given, step.Args, step.URLs)
+	for _, part := range append(r.SignIns(), r) {
+		for _, step := range part.StepsWithUsed() {
+			given = append(given, step.Args, step.URLs)
+		}
 	}
 	texts := map[string]bool{}
 	shape.Rewrite(shape.Decode(shape.Encode(given)), func(text string) string {

@@ -37,6 +37,6 @@ func (s Stored) forRecipe() recorder.Run {
 // KeptToRecipe reports whether a replay did nothing but its recipe's steps, and each of them fitted.
 func (r Result) KeptToRecipe() bool {
 	return !slices.ContainsFunc(r.History, func(e nodes.Entry) bool {
-		return e.Origin.Step == 0 || e.Error != "" && e.Cause.Kind != cause.WaitsForPerson
+		return e.Origin.Step == 0 || e.Error != "" && e.Cause.Kind != cause.WaitsForPerson && e.Cause.Kind != cause.SignedOut
 	})
 }

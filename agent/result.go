@@ -46,7 +46,7 @@ func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: []nodes.Entry{},
-		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut, Notify: s.Notify,
+		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut || s.Cause.Kind == cause.SignedOut, Notify: s.Notify,
 	}
 	for _, entry := range s.History() {
 		r.History = append(r.History, entry)

@@ -32,6 +32,7 @@ var descriptions = map[string]string{
 	"check": "What must hold", "otherwise": "How the run ends if the check fails and no model takes over",
 	"use": "The path of another recipe, whose steps are run", "with": "Values for the variables of that recipe",
 	"notify":   "An expression that says whether a replay that passes is worth a notice",
+	"sign_in":  "Recipes that run by themselves when their site asks for a sign-in: paths, or a url with steps",
 	"retrieve": "What a model is to extract", "else": "The steps to run if when is false",
 }
 
@@ -51,6 +52,8 @@ func recipeSchema(t *testing.T) *jsonschema.Schema {
 	require.NoError(t, err)
 
 	delete(root.Properties, "files")
+	signIn := root.Properties["sign_in"]
+	signIn.Items = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{signIn.Items, {Type: "string"}}}
 	identity.Required = []string{"role"}
 	for _, key := range []string{"target", "to"} {
 		step.Properties[key] = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{ref("identity"), {Type: "string"}}}

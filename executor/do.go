@@ -188,6 +188,7 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 	if len(matches) > 0 {
 		node = matches[0].Node
 		c.from = node.Snapshot
+		c.outcome.AtSignIn = c.outcome.AtSignIn || s.interaction != "" && c.showsSignInForm()
 		turn.AimAt(c.aimAt(matches, lenient, turn.secret != ""))
 	}
 	if turn.Op == "" || c.holds.refusal != nil { // what an earlier call set off has been refused meanwhile

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ import (
 func (r *run) action(ctx context.Context, s *State) error {
 	switch {
 	case s.Status != "":
-	case r.Resumed, s.isInterrupted() && !s.inLoop(): // the plan was made for a page or a goal that is gone
+	case r.Resumed, s.Memo.SignIns.Ended != nil, s.isInterrupted() && !s.inLoop(): // the plan was made for a page or a goal that is gone
 		s.Tasks, s.Finish = nil, nil
 	default:
 		err := r.advance(ctx, s)
@@ -49,7 +50,7 @@ func (r *run) lastPage(ctx context.Context) *Page {
 
 // advance has the interpreter go on until a task is in hand, or none is left.
 func (r *run) advance(ctx context.Context, s *State) error {
-	for s.Status == "" {
+	for s.Status == "" && s.Memo.SignIns.Ended == nil {
 		m := r.machine(s)
 		event, err := m.Next()
 		r.takeBack(s, m)
@@ -73,6 +74,7 @@ func (r *run) advance(ctx context.Context, s *State) error {
 func (r *run) startTask(s *State, ready program.Event) {
 	task := s.Tasks[0]
 	s.Current = ready.Entry
+	s.frame().Address = cmp.Or(s.frame().Address, s.Memo.Address)
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, s.Current.Description), RecipeStep: task.Origin.Step})
 	if s.Current.Error != "" {
 		return
@@ -93,6 +95,11 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	}
 	if s.park(ctx) {
 		return nil
+	}
+	if verdict != nil && s.frame().Failure == nil {
+		if err := r.noticeLateSignOut(ctx, s, verdict); err != nil || s.Memo.SignIns.Ended != nil {
+			return err
+		}
 	}
 	m := r.machine(s)
 	item, err := m.EndItem(verdict)

@@ -56,10 +56,13 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	if needsAccount { // again, since the proof has waited for late changes
 		finish.Answer = s.account()
 	}
+	if err != nil {
+		err = cmp.Or(r.noticeLateSignOut(ctx, s, err), err)
+	}
 	switch {
 	case fatal(ctx, err):
 		return err
-	case s.park(ctx):
+	case s.park(ctx), s.Memo.SignIns.Ended != nil:
 	case err == nil:
 		s.Answer, s.Data, s.Notify = withSources(finish.Answer, s), finish.Data, notify
 		s.Verified, s.Memo.PageQuotes = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
@@ -105,7 +108,7 @@ func (s *State) lastCause() Cause {
 		return s.Memo.RejectedFor
 	}
 	for _, entry := range slices.Backward(s.goalsLedger()) {
-		if entry.Error != "" && entry.Cause.Kind != cause.WaitsForPerson {
+		if entry.Error != "" && entry.Cause.Kind != cause.WaitsForPerson && (!entry.Undone || entry.Cause.Kind != cause.SignedOut || entry.Otherwise != "") {
 			return entry.Cause
 		}
 	}

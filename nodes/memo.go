@@ -59,6 +59,8 @@ type memo struct {
 	BasicAuthURL string `json:"sign_in,omitempty"`
 	// SignedOut says that the last look at a page found the saved sign-in expired.
 	SignedOut bool `json:"signed_out,omitempty"`
+	// SignIns is what the run knows of the sign-ins that it makes by itself.
+	SignIns signInMemo `json:"sign_ins,omitzero"`
 	// AskedForm is the form of the question that the run parked on. A new browser has to fill it in again.
 	AskedForm []executor.Field `json:"asked,omitempty"`
 	// AnswerKey is set only when a run of format 1 is converted. It is the key that the run's question has today.

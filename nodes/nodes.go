@@ -68,6 +68,8 @@ type Config struct {
 	Now func() time.Time
 	// SignedIn says that the browser starts with a saved sign-in, so that a sign-in page means that it has expired.
 	SignedIn bool
+	// SignIns run by themselves when their sites ask for a sign-in. The run then goes on where it was.
+	SignIns []SignIn
 	// Resumed says that the browser is not the one that the state was made in.
 	Resumed bool
 	// AfterCall, if set, runs when a page has opened or a call may have signed in or out, after each task, and before the end.
@@ -123,6 +125,7 @@ type run struct {
 	beforeTimers  executor.Sight   // the page before its timers were run early for a verdict
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
+	justSignedIn  []string         // the sites that have been signed in to since the last task
 
 	cache program.Cache
 }

@@ -27,6 +27,7 @@ func (r *run) report(ctx context.Context, s *State) error {
 	case entry.Error == "":
 	case !s.inLoop():
 		s.Finish = nil
+	case s.Memo.SignIns.Ended != nil && !s.Memo.SignIns.Ended.IsFinal: // the item goes on after the sign-in
 	case s.Question == nil && !r.Resumed: // an item that is parked, or has lost its browser, is resumed and has not failed
 		s.frame().Fail(entry)
 	}
@@ -36,7 +37,7 @@ func (r *run) report(ctx context.Context, s *State) error {
 		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
 
-	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() {
+	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() && s.Memo.SignIns.Ended == nil {
 		r.noticeRepeats(ctx, s)
 	}
 	return nil

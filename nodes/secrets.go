@@ -11,6 +11,9 @@ import (
 	"github.com/graphrun/graphrun/internal/weburl"
 )
 
+// secretKey starts the key of each question about a secret.
+const secretKey = "secret "
+
 // secretQuestion asks whether a secret may go to a host that is not its own. A yes holds for that secret and that host.
 func secretQuestion(stray executor.StraySecret, known executor.SecretMemory) Question {
 	owner := "this run has no start site"
@@ -18,7 +21,7 @@ func secretQuestion(stray executor.StraySecret, known executor.SecretMemory) Que
 		owner = "that secret belongs to " + known.Start
 	}
 	return Question{
-		Kind: Approve, URL: weburl.Origin(stray.URL) + weburl.Path(stray.URL), Key: "secret " + withHost(stray),
+		Kind: Approve, URL: weburl.Origin(stray.URL) + weburl.Path(stray.URL), Key: secretKey + withHost(stray),
 		Element: fmt.Sprintf("giving the secret %s to %s", stray.Name, stray.Host),
 		Text:    fmt.Sprintf("%s; a secret that is given as %s goes there with no question", owner, withHost(stray)),
 	}

@@ -33,10 +33,19 @@ func (r *run) think(ctx context.Context, s *State) error {
 	// From here on these lists are this run's own, and grow in place.
 	s.Ledger, s.Items = slices.Clip(s.Ledger), slices.Clip(s.Items)
 	restarted, wanted := r.Resumed, s.URL
-	if err := r.open(ctx, s); err != nil || s.Status != "" || ctx.Err() != nil {
+	ended := s.Memo.SignIns.Ended
+	err := r.signInIfDue(ctx, s)
+	if err == nil {
+		err = r.open(ctx, s, ended != nil)
+	}
+	if err != nil && r.endSignedOut(ctx, s, err) {
+		return nil
+	}
+	if err != nil || s.Status != "" || ctx.Err() != nil {
 		return err
 	}
 	if s.inLoop() {
+		s.Memo.SignedOut = false
 		m := r.machine(s)
 		defer r.takeBack(s, m)
 		s.Notices = nil
@@ -45,7 +54,7 @@ func (r *run) think(ctx context.Context, s *State) error {
 
 	s.Memo.Interruption = ""
 	started := time.Now()
-	plan, err := r.plan(ctx, s, restarted)
+	plan, err := r.plan(ctx, s, restarted || ended != nil && !ended.IsFinal)
 	s.Memo.SignedOut = cause.Of(err).Kind == cause.SignedOut
 	switch {
 	case s.park(ctx):
@@ -95,10 +104,10 @@ func (r *run) adopt(s *State, plan planner.Plan) {
 	}
 }
 
-// open goes to the start address, or in a new browser, back to where the run was.
-func (r *run) open(ctx context.Context, s *State) error {
+// open goes to the start address, or in a new browser or a new session, back to where the run was.
+func (r *run) open(ctx context.Context, s *State, isNewSession bool) error {
 	address := s.URL
-	if r.Resumed {
+	if r.Resumed || isNewSession {
 		address = cmp.Or(s.URL, s.Memo.lastAddress())
 	}
 	if wasOpenedForPerson := r.Resumed && strings.Contains(r.Browser.LastSeen().URL, "//"); wasOpenedForPerson {
@@ -117,12 +126,10 @@ func (r *run) open(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	// The user chose this address, or the run has been there, so only a secret in it may need a yes.
-	options := &executor.CallOptions{SecretGate: r.approveSecret}
-	outcome, err := r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, options)
+	outcome, err := r.navigateSignedIn(ctx, s, address)
 	bare, user := weburl.CutUser(address)
 	switch {
-	case errors.Is(err, executor.ErrLost):
+	case errors.Is(err, executor.ErrLost), isSignedOut(err), len(r.SignIns) > 0 && (s.Question != nil || fatal(ctx, err)):
 		return err
 	case err != nil && s.URL != "":
 		s.end(ctx, planner.Failed, fmt.Errorf("cannot open %s: %w", bare, err))

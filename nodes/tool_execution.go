@@ -26,13 +26,13 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 		return nil
 	}
 	task, started := s.Tasks[0], time.Now()
-	page := s.Memo.Address
+	before := beforeTask{address: s.Memo.Address, extracted: s.Extracted, frame: *s.frame()}
 	read, err := r.runCalls(ctx, s, task)
 	if isUnwatched := program.IsReplayed(task) || s.inLoop(); err == nil && isUnwatched && !r.Resumed {
 		err = r.stopAtRefusal(ctx, s)
 	}
 	if err == nil && task.Did != nil && len(s.Current.Calls) > 0 {
-		err = r.checkAgainstDid(ctx, s, task, page)
+		err = r.checkAgainstDid(ctx, s, task, before.address)
 	}
 	switch {
 	case err != nil:
@@ -46,6 +46,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	case task.Type == planner.Check:
 		err = r.check(ctx, s, task)
 	}
+	err = r.noticeSignOut(ctx, s, before, err)
 	s.Current.Milliseconds += time.Since(started).Milliseconds()
 	if !fatal(ctx, err) {
 		if err != nil {

@@ -92,9 +92,12 @@ func (d *decoder) list(n *yaml.Node, into reflect.Value) {
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(n.Content), len(n.Content)))
 	for i, item := range n.Content {
-		if step, isStep := into.Index(i).Addr().Interface().(*Step); isStep {
-			d.step(item, step)
-		} else {
+		switch part := into.Index(i).Addr().Interface().(type) {
+		case *Step:
+			d.step(item, part)
+		case *SignIn:
+			d.signIn(item, part)
+		default:
 			d.value(item, into.Index(i))
 		}
 	}
@@ -139,7 +142,7 @@ func (d *decoder) field(key, value *yaml.Node, into reflect.Value) {
 	var keys []string
 	for field := range into.Type().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.Type == reflect.TypeFor[map[string]*Recipe]() { // only a Reader fills in the Files
+		if field.Type == reflect.TypeFor[map[string]*Recipe]() || field.Tag.Get("json") == "-" { // only a Reader fills in the Files
 			continue
 		}
 		if strings.EqualFold(name, key.Value) {

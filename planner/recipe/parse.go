@@ -54,6 +54,7 @@ func (s source) parse(text []byte) (*Recipe, error) {
 	v := validator{source: s, Recipe: written.Upgraded(written.undeclaredIn(text)...), root: root, steps: stepNodes(root), misread: d.misread}
 	v.mistakes = slices.Concat(found, d.mistakes)
 	v.loadUsed()
+	v.checkSignIns()
 	isReadWhole := len(d.mistakes) == 0 // or what seems to be missing may only be misspelt
 	if isReadWhole {
 		written.Files = v.Files

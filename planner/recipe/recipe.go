@@ -27,6 +27,7 @@ type Recipe struct {
 	URL     string            `json:"url,omitempty"`
 	Vars    map[string]string `json:"vars,omitempty"`    // with the values to use where none is given
 	Secrets []string          `json:"secrets,omitempty"` // names, never values
+	SignIn  []SignIn          `json:"sign_in,omitempty"` // what signs in when a site asks for that
 	Steps   []Step            `json:"steps"`
 	Checks  []string          `json:"checks,omitempty"` // text that the last page must show
 	Answer  string            `json:"answer,omitempty"` // by default it says what the replay did
@@ -105,7 +106,12 @@ func (r *Recipe) shapesData() bool { return r.Data != nil && r.Data != template.
 
 // Uses reports whether another value of a variable would change what a replay does, checks or returns.
 func (r *Recipe) Uses(variable string) bool {
-	parts := []any{r.URL, r.Steps, r.Checks, r.Data, r.Answer}
+	parts := []any{r.URL, r.SignIn, r.Steps, r.Checks, r.Data, r.Answer}
+	for _, s := range r.SignIn {
+		if file := r.Files[s.Path]; file != nil && file.Uses(variable) {
+			return true
+		}
+	}
 	if r.NeedsModel() {
 		parts = append(parts, r.Goal) // the model reads it
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -95,6 +96,9 @@ func (s Step) mayChange() bool {
 }
 
 func (r *Recipe) linesOfNeeds() (lines []string) {
+	for _, signIn := range r.SignIns() {
+		lines = append(lines, "Signs in: to "+weburl.Host(signIn.URL)+", when that site asks")
+	}
 	if len(r.Vars) > 0 {
 		lines = append(lines, "Variables: "+strings.Join(slices.Sorted(maps.Keys(r.Vars)), ", "))
 	}

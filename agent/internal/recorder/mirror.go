@@ -16,7 +16,11 @@ import (
 // For "Suspend Ann", the same draft with the button Suspend is one.
 func MirrorsGoal(made *recipe.Recipe, run Run) bool {
 	var used, supplied []string
-	for _, s := range made.AllSteps() {
+	steps := made.AllSteps()
+	for _, signIn := range made.SignIn {
+		steps = append(steps, signIn.Steps...)
+	}
+	for _, s := range steps {
 		used = append(used, textsOf([]any{s.ForEach, s.When, s.Target, s.To, s.Args, s.Check})...)
 		supplied = append(supplied, textsOf([]any{s.ForEach, s.When, s.Args["text"], s.Args["oldText"], s.Args["values"], s.Args["url"]})...)
 	}

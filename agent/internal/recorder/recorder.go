@@ -2,6 +2,7 @@
 //
 // It first takes the wrong turns out of the ledger (detours.go, loops.go), and makes a step of each call that is left
 // (trail.go, steps.go). A step gets a target that holds on another day (target.go), and says what it did (did.go).
+// The steps that signed in become a sign_in (sign_in.go).
 // A loop or a condition is kept as it was written (program.go), and a recipe that a model had to finish grows
 // a branch (graft.go). Last it looks for values that hold only today (pins.go), for other reasons to warn (warnings.go),
 // and for a difference between the recipe and its goal that a model should look at (mirror.go).
@@ -44,6 +45,8 @@ type Run struct {
 	PageQuotes    []string
 	// Pages are the views that the model was shown, the latest last.
 	Pages []string
+	// KeepsSignInSteps leaves the steps that signed in among the others.
+	KeepsSignInSteps bool
 }
 
 // A Draft is a recipe as code has written it.
@@ -79,10 +82,15 @@ func Record(run Run) (Draft, error) {
 func (r *recorder) record() (*recipe.Recipe, []step) {
 	r.Ledger = withoutDetours(r.goal(), withoutFailedLoops(r.Ledger))
 	run := r.Run
-	steps := r.trail()
+	split := r.withoutSignIns(r.trail())
+	steps := split.steps
+	r.markOpened(split.start, steps)
 	made := &recipe.Recipe{
-		Version: recipe.FormatVersion, Goal: r.values.Text(run.Goal), URL: r.values.Start(run.URL),
+		Version: recipe.FormatVersion, Goal: r.values.Text(run.Goal), URL: split.url, SignIn: split.signIns,
 		Vars: maps.Clone(run.Vars), Steps: []recipe.Step{}, Schema: shape.Decode(run.Schema),
+	}
+	if r.Replayed != nil {
+		made.SignIn, made.Files = r.Replayed.SignIn, r.Replayed.Files
 	}
 	for _, s := range steps {
 		made.Steps = append(made.Steps, s.Step)
@@ -90,6 +98,7 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 	made.Answer = r.text(r.WrittenAnswer)
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Vars)), made.Uses)
 	r.addChecks(made, unused)
+	made.Checks = slices.DeleteFunc(made.Checks, split.isAboutSignIn)
 	if made.Data = shape.Rewrite(shape.Decode(r.WrittenData), r.text); made.Data == nil {
 		made.Data = r.data()
 	}

@@ -15,8 +15,10 @@ import (
 // A step is a recipe's step, with what the recorder knows of it.
 type step struct {
 	recipe.Step
-	page    string // the address of the page that it aimed at
-	opens   string // the address that it opened, if the site showed just that
+	call    nodes.CallRecord // that it was made of, if there is one
+	isAdded bool             // the run did not make it
+	page    string           // the address of the page that it aimed at
+	opens   string           // the address that it opened, if the site showed just that
 	warning string
 	pins    []string // the texts of the page's data that its target has
 }
@@ -36,7 +38,6 @@ func (r *recorder) trail() []step {
 			r.addTask(&t, entry)
 		}
 	}
-	r.markOpened(t.steps)
 	return t.steps
 }
 
@@ -73,6 +74,9 @@ type stop struct {
 func (t *trail) add(call nodes.CallRecord, steps []step) {
 	if len(steps) == 0 {
 		return
+	}
+	for i := range steps {
+		steps[i].call = call
 	}
 	if t.walk == nil && call.From != "" {
 		t.walk = []stop{{call.From, cmp.Or(call.PageBefore, t.page), len(t.steps)}}
@@ -114,8 +118,8 @@ func retypes(first, second step) bool {
 
 // markOpened ties a step to the address that the recipe itself has opened, if that is where the step
 // was made. Where the address names no record, that is done only for the first step.
-func (r *recorder) markOpened(steps []step) {
-	opened, isFirst := r.start, true
+func (r *recorder) markOpened(start string, steps []step) {
+	opened, isFirst := start, true
 	for i := range steps {
 		s := &steps[i]
 		if len(executor.TraitsOf(s.Tool).Addresses) > 0 || s.Tool == "search" {

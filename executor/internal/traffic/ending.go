@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
-	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -37,8 +36,10 @@ func Judge(r Request) (_ Ending, reason string) {
 		return Unknown, fmt.Sprintf("got HTTP %d from a gateway, so the site may have taken it", r.Status)
 	case r.Status >= http.StatusBadRequest:
 		return Refused, fmt.Sprintf("got HTTP %d", r.Status)
+	case leadsToSignIn(r) && mayHaveWorkedFirst(r):
+		return Unknown, sessionEndedMeanwhile
 	case leadsToSignIn(r):
-		return Refused, "led to a sign-in page, so the session has ended"
+		return Refused, sessionEnded
 	}
 	return Accepted, ""
 }
@@ -143,42 +144,4 @@ func messageOf(value any) string {
 		}
 	}
 	return ""
-}
-
-var (
-	signInAddress = regexp.MustCompile(`(?i)[/=](log[_-]?[io]n|sign[_-]?in|sessions?/new|authorize)(\.\w+)?/?($|[?&#;])`)
-	// accountAddress is that of a request which rightly leads to the sign-in page.
-	accountAddress = regexp.MustCompile(`(?i)log[_-]?(in|on|out|off)|sign[_-]?(in|up|out)|regist|session|passw|reset|/install|/setup|oauth|saml`)
-	returnAddress  = regexp.MustCompile(`(?i)[?&](next|return\w*|redirect\w*|back\w*|continue|goto)=`)
-	passwordField  = regexp.MustCompile(`(?i)<input[^>]+type=["']?password`)
-	button         = regexp.MustCompile(`(?is)<button[^>]*>[^<]*`)
-	title          = regexp.MustCompile(`(?is)<(?:title|h1)[^>]*>[^<]*`)
-)
-
-// SaysSignIn matches the words that head a sign-in page.
-var SaysSignIn = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|войти|вход|登录`)
-
-// IsDestination reports whether an address is a page to go back to after signing in. It is no sign-in itself, and asks the site to do nothing.
-func IsDestination(address string) bool {
-	opening := Request{Via: Document, Method: http.MethodGet, URL: address, Page: weburl.Origin(address)}
-	return address != "" && !signInAddress.MatchString(address) && Describe(opening, Words{}).Kind != Write
-}
-
-// leadsToSignIn reports whether a request was answered by asking who is there. That is no refusal of a request that signs in, out or up.
-func leadsToSignIn(r Request) bool {
-	isAboutAccount := accountAddress.MatchString(strings.TrimPrefix(r.URL, weburl.Origin(r.URL))) || signInAddress.MatchString(r.Page)
-	if isAboutAccount {
-		return false
-	}
-	return signInAddress.MatchString(r.Landing) || isSignInPage(r)
-}
-
-// isSignInPage tells a page that is there to sign in from one that has a box for that in its corner, or that sets a password.
-func isSignInPage(r Request) bool {
-	titles := title.FindAllString(r.Answer, -1)
-	if len(titles) == 0 || r.Via == Script { // a script seldom asks for a whole page
-		titles = append(titles, button.FindAllString(r.Answer, -1)...)
-	}
-	saysSo := returnAddress.MatchString(r.Landing) || slices.ContainsFunc(titles, SaysSignIn.MatchString)
-	return saysSo && len(passwordField.FindAllString(r.Answer, 2)) == 1
 }

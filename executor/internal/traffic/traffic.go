@@ -47,6 +47,8 @@ type Request struct {
 	Failure string `json:"failure,omitempty"`
 	// Landing is the address that the site redirected it to, if any.
 	Landing string `json:"landing,omitempty"`
+	// FirstLanding is where its own answer led. It differs from Landing if that page led further.
+	FirstLanding string `json:"firstLanding,omitempty"`
 	// Answer is the start of the answer's body, if that is JSON, a frame, or a page with a password field.
 	Answer string `json:"answer,omitempty"`
 }

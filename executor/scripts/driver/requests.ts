@@ -135,7 +135,8 @@ function hearResponse(response: Response): void {
   const leadsOn = status >= 300 && status < 400 && !!location && URL.canParse(location, response.url());
   // After most redirects, the status is that of the next page. These two send the request itself on.
   const isOwn = sent.open || sent.status === 307 || sent.status === 308;
-  update(one, { open: false, status: isOwn ? status : sent.status, landing: leadsOn ? new URL(location, response.url()).href : sent.landing });
+  const landing = leadsOn ? new URL(location, response.url()).href : sent.landing;
+  update(one, { open: false, status: isOwn ? status : sent.status, landing, firstLanding: isOwn ? landing : sent.firstLanding });
   // A page tells of the answers to its own scripts' writes. Nobody tells of those to a Web Worker's.
   const isUntold = sent.via === 'script' && !isRead(sent.method) && !one.token && sent.answer === undefined;
   if ((sent.via === 'document' || isUntold) && !leadsOn && /html|json/.test(type)) void readPage(one, response);

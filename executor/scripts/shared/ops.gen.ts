@@ -646,6 +646,7 @@ export interface SentRequest {
   status?: number;
   failure?: string;
   landing?: string;
+  firstLanding?: string;
   answer?: string;
 }
 

@@ -89,3 +89,21 @@ func (u *undoing) undoes(call CallRecord) bool {
 func (u *undoing) isStillFilled(target executor.Identity) bool {
 	return slices.ContainsFunc(u.form, func(field executor.Field) bool { return field.Name == target.Name && field.Value != "" })
 }
+
+// MarkAllUndone returns the ledger with every entry from an index on marked as undone.
+func MarkAllUndone(entries []Entry, from int) []Entry {
+	entries = slices.Clone(entries)
+	for i := from; i < len(entries); i++ {
+		entries[i] = entries[i].WithAllUndone()
+	}
+	return entries
+}
+
+// WithAllUndone returns the entry as one that has to be done again, and whose pages are none to go back to.
+func (e Entry) WithAllUndone() Entry {
+	e.Undone, e.Calls = true, slices.Clone(e.Calls)
+	for i := range e.Calls {
+		e.Calls[i].Undone, e.Calls[i].Reopenable = true, false
+	}
+	return e
+}

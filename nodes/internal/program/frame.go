@@ -45,6 +45,8 @@ type Frame struct {
 	Number int `json:"number,omitempty"`
 	// FirstEntry is the index in the ledger at which the frame's entries begin.
 	FirstEntry int `json:"first_entry,omitempty"`
+	// Address is that of the page on which the frame's first task began.
+	Address string `json:"address,omitempty"`
 	// Approvals has a person's answers, and the calls that must not be repeated unasked.
 	Approvals approval.Memory `json:"approvals,omitzero"`
 	// Proof has what the frame's work is judged by: its failed changes, the page's objections, and its last action.

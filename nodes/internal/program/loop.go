@@ -35,6 +35,8 @@ type Loop struct {
 	// Tried counts the items that were not skipped, and FailedInARow the last ones of those that failed.
 	Tried        int `json:"tried,omitempty"`
 	FailedInARow int `json:"streak,omitempty"`
+	// SignedOut says that an item has failed since its site's session had ended, so that the next ones would fail too.
+	SignedOut bool `json:"signed_out,omitempty"`
 	// Answer is a person's yes or no to many items at once.
 	Answer BulkAnswer `json:"cover,omitzero"`
 	// Sent has the calls of its items that the frame around the loop must not repeat unasked.
@@ -124,6 +126,8 @@ func (m *Machine) whyStop(loop *Loop) string {
 	switch {
 	case m.Interruption != "":
 		return "a person stepped in"
+	case loop.SignedOut:
+		return "the session had ended"
 	case loop.Answer.Refused:
 		return "a person refused the loop"
 	case loop.FailedInARow >= mostFailures, isUntested && loop.FailedInARow >= mostInitialFailures:
@@ -225,6 +229,7 @@ func (l *Loop) count(item ledger.Item, failure *Failure) {
 	}
 	l.Tried++
 	l.FailedInARow++
+	l.SignedOut = failure != nil && failure.Cause.Kind == cause.SignedOut
 	if isExpected := failure == nil || failure.Otherwise != ""; isExpected { // a check with otherwise is meant to fail for some items
 		l.FailedInARow = 0
 	}

@@ -95,9 +95,6 @@ func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	switched, stopped := c.observeEvents()
 
 	o.Objections = c.writtenObjections()
-	if i := slices.IndexFunc(o.reads, Change.AsksForSignIn); i >= 0 {
-		o.TurnedAway = o.reads[i].URL
-	}
 
 	switch {
 	case switched:

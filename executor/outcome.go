@@ -81,8 +81,6 @@ type Outcome struct {
 	Posted, Direct bool
 	// AtSignIn is true if the call typed or pressed on a page that asks for a password in order to sign in.
 	AtSignIn bool
-	// TurnedAway is the address of a request for data that the site answered by asking for a sign-in, if there was one.
-	TurnedAway string
 
 	// Data is what a tool has read, as JSON. Partial is true if that is only a part of a list.
 	Data    json.RawMessage

@@ -17,8 +17,9 @@ type SignInPrompt struct {
 	URL string
 	// Demands is true if the page is there to sign in, or came with HTTP 401.
 	Demands bool
-	// Offers is true if the page has a "Sign in" link, as a site does that shows a guest a 404 or only its public data.
-	Offers bool
+	// Hints name what suggests a guest, and is no proof, since some pages show it to everyone. One is a "Sign in" link, which
+	// stands beside a guest's 404 or a list of public records. The others are the requests for data that got HTTP 401.
+	Hints []string
 	// Wanted is the address that was asked for, before any redirect. It is empty unless it is known and safe to open again.
 	Wanted string
 }
@@ -37,11 +38,22 @@ func (b *Browser) SignInPrompt(ctx context.Context) (SignInPrompt, error) {
 		wasDiverted := b.status.Redirected && prompt.Wanted != ""
 		// A sign-in that first asks only for a name has no password field yet.
 		prompt.Demands = prompt.Demands || b.showsSignInForm() || wasDiverted && traffic.IsSignInAddress(prompt.URL)
-		prompt.Offers = slices.ContainsFunc(page.Nodes, func(n *tree.Node) bool {
-			return n.Role == "link" && traffic.SaysSignIn.MatchString(n.Label()) && traffic.IsSignInAddress(n.URL) && weburl.Host(n.URL) == weburl.Host(prompt.URL)
-		})
+		if slices.ContainsFunc(page.Nodes, func(n *tree.Node) bool { return offersSignIn(n, prompt.URL) }) {
+			prompt.Hints = append(prompt.Hints, "an offer to sign in")
+		}
+	}
+	for _, path := range b.status.TurnedAway {
+		prompt.Hints = append(prompt.Hints, "HTTP 401 for "+path)
 	}
 	return prompt, nil
+}
+
+// offersSignIn reports whether an element of a page is a link or a button that begins a sign-in.
+func offersSignIn(n *tree.Node, page string) bool {
+	if n.Role == "link" && traffic.IsSignInAddress(n.URL) && weburl.Host(n.URL) == weburl.Host(page) {
+		return true
+	}
+	return n.Is("link", "button") && traffic.OnlySaysSignIn.MatchString(n.Label())
 }
 
 // showsSignInForm reports whether the latest snapshot asks for a password in order to sign in, and not to set one.

@@ -122,7 +122,7 @@ func recordOf(call executor.Call, o executor.Outcome, err error) CallRecord {
 		Effects: o.Effects, Interaction: o.Interaction, Checked: o.Checked, Read: o.Data != nil, Posted: o.Posted && len(o.Changes) > 0,
 	}
 	record.Activity = executor.Activity{Changes: o.Changes, Appeared: o.Appeared, Gone: o.Gone, Objections: o.Objections} // without its sights
-	record.AtSignIn, record.TurnedAway, record.BrokeOff = o.AtSignIn, o.TurnedAway, o.Stopped != ""
+	record.AtSignIn, record.BrokeOff = o.AtSignIn, o.Stopped != ""
 	record.PageBefore, record.PageAfter = pagesOf(o)
 	record.Message, record.WasSo = messageOf(o), wasSo(o)
 	if len(o.Lasting) == 0 {

@@ -126,6 +126,7 @@ type run struct {
 	shown         executor.Sight   // the page as the last plan saw it, until a call is made
 	unsafeAddress string           // the last one that must not be opened again
 	justSignedIn  []string         // the sites that have been signed in to since the last task
+	clearedHints  string           // the last page, with its hints of a guest, on which the session was found to be alive
 
 	cache program.Cache
 }

@@ -33,9 +33,10 @@ type SignIn struct {
 type signInMemo struct {
 	// Ended is the session that a task has found ended, until Think has dealt with that.
 	Ended *signOut `json:"ended,omitempty"`
-	// Done has the sites that the run has signed in to. AlwaysOffer are those of them that show a "Sign in" link even then.
-	Done        []string `json:"done,omitempty"`
-	AlwaysOffer []string `json:"always_offer,omitempty"`
+	// Done has the sites that the run has signed in to.
+	Done []string `json:"done,omitempty"`
+	// Baselines say how each site looks while its session lasts.
+	Baselines map[string]baseline `json:"baselines,omitempty"`
 	// Reached says how far the run had come when a session last ended, and Setbacks how often one has ended since with the run no further.
 	Reached  int `json:"reached,omitempty"`
 	Setbacks int `json:"setbacks,omitempty"`
@@ -165,27 +166,31 @@ func hasSessionFor(storage json.RawMessage, address string) bool {
 func (r *run) navigateSignedIn(ctx context.Context, s *State, address string) (executor.Outcome, error) {
 	for {
 		outcome, err := r.navigate(ctx, address)
-		if fatal(ctx, err) || len(r.SignIns) == 0 && !s.Memo.SignedOut {
+		if fatal(ctx, err) || !r.hasSession(s) && !s.Memo.SignedOut {
 			return outcome, err
 		}
 		prompt, lost := r.Browser.SignInPrompt(ctx)
-		ended := r.signOutOn(s, prompt)
-		if lost != nil || ended == nil {
-			return outcome, cmp.Or(lost, err)
+		if lost != nil {
+			return outcome, lost
 		}
-		if ended.Site == "" && prompt.Demands { // a script may have led to another site's sign-in page
-			ended.Site = r.siteAmong(address)
+		ended := signOut{Page: prompt.URL, Site: r.siteAmong(prompt.URL)}
+		if prompt.Demands { // the sign-in page may be another site's
+			ended.Site = r.siteAmong(address, prompt.URL)
 		}
+		known := s.baselineOf(prompt.URL)
+		isFresh := slices.Contains(r.justSignedIn, ended.Site)
 		switch {
-		case ended.Site == "" && s.inLoop() && prompt.Wanted != "":
+		case prompt.Demands && isFresh:
+			return outcome, asksAgain(ended)
+		case prompt.Demands && ended.Site == "" && s.inLoop() && s.Memo.SignedOut && prompt.Wanted != "": // resumed, and still signed out
 			return outcome, ended.err()
-		case ended.Site == "":
+		case prompt.Demands && ended.Site == "":
 			return outcome, err
-		case !slices.Contains(r.justSignedIn, ended.Site):
 		case prompt.Demands:
-			return outcome, asksAgain(*ended)
-		default:
-			s.Memo.SignIns.AlwaysOffer = immutable.Append(s.Memo.SignIns.AlwaysOffer, ended.Site)
+		case isFresh || known.explains(prompt) || ended.Site == "" && known.Page == "":
+			s.noteLiveSession(prompt, outcome.URL)
+			return outcome, err
+		case ended.Site == "": // the next task will find out
 			return outcome, err
 		}
 		landing, err := r.signIn(ctx, s, ended.Site)
@@ -235,16 +240,14 @@ func (r *run) signIn(ctx context.Context, s *State, site string) (landing string
 	if !slices.Contains(memo.Done, site) {
 		memo.Done = immutable.Append(memo.Done, site)
 	}
-	if prompt.Offers && !slices.Contains(memo.AlwaysOffer, site) {
-		memo.AlwaysOffer = immutable.Append(memo.AlwaysOffer, site)
-	}
+	s.noteLiveSession(prompt, done.Memo.Address)
 	return done.Memo.Address, r.afterCall(ctx)
 }
 
 // wasSignedIn reports whether a sign-in has failed only since there was no need for it: its first step found an ordinary page in place of the form.
 func wasSignedIn(done State, prompt executor.SignInPrompt) bool {
 	isUntouched := !slices.ContainsFunc(Calls(done.Ledger), func(c CallRecord) bool { return c.Interaction != "" })
-	isOrdinary := done.Page != nil && done.Page.Status < http.StatusBadRequest && !prompt.Offers && !executor.IsSignInAddress(prompt.URL)
+	isOrdinary := done.Page != nil && done.Page.Status < http.StatusBadRequest && len(prompt.Hints) == 0 && !executor.IsSignInAddress(prompt.URL)
 	return isUntouched && isOrdinary && len(done.Ledger) > 0 && !done.Cause.IsRefusal()
 }
 

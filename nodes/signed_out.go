@@ -114,96 +114,80 @@ func (r *run) findSignOut(ctx context.Context, s *State, failure error) (_ *sign
 	calls := s.Current.Calls
 	brokeOff := slices.ContainsFunc(calls, func(c CallRecord) bool { return c.BrokeOff })
 	hasTrouble := failure != nil || brokeOff
-	if fatal(ctx, failure) || cause.Of(failure).IsRefusal() || r.Resumed || s.Question != nil || s.isInterrupted() || !r.watchesSession(s, hasTrouble) {
+	mayHaveMoved := slices.ContainsFunc(calls, func(c CallRecord) bool { return c.Interaction != executor.Filled })
+	isStopped := fatal(ctx, failure) || cause.Of(failure).IsRefusal() || r.Resumed || s.Question != nil || s.isInterrupted()
+	if isWorthALook := hasTrouble || mayHaveMoved && r.hasSession(s); isStopped || !isWorthALook {
+		return nil, prompt, nil
+	}
+	if last := s.lastAct(); signsOut(last) {
+		s.noteSignOut(cmp.Or(last.From, last.URL))
+		return nil, prompt, nil
+	}
+	// A model is shown the page after its plan. It would not see that a list has lost its later pages.
+	isModels := !s.inLoop() && len(s.Tasks) > 0 && !program.IsReplayed(s.Tasks[0])
+	isLeftToModel := isModels && len(r.SignIns) == 0 && !slices.ContainsFunc(calls, func(c CallRecord) bool { return c.Read })
+	if isLeftToModel && !r.hasSession(s) {
 		return nil, prompt, nil
 	}
 	if prompt, err = r.Browser.SignInPrompt(ctx); err != nil {
 		return nil, prompt, err
 	}
 
-	turnedAway, isInDoubt := r.turnedAway(s)
-	ended := r.signOutOn(s, prompt)
+	turnedAway, isStale := r.refusedChange(s)
+	ended := &signOut{Page: prompt.URL, Site: r.siteAmong(prompt.URL)}
 	switch {
-	case ended == nil && hasTrouble && turnedAway != "":
-		ended = &signOut{Page: prompt.URL, Site: r.siteAmong(turnedAway)}
-		if weburl.SameSite(turnedAway, prompt.URL) { // an app's API may have a host of its own
-			ended.Site = r.siteAmong(turnedAway, prompt.URL)
+	case isLeftToModel:
+		if s.baselineOf(prompt.URL).Page == "" || s.baselineOf(prompt.URL).explains(prompt) {
+			s.noteLiveSession(prompt, s.Memo.Address)
 		}
-	case ended == nil && hasTrouble && (isInDoubt || brokeOff) && (r.siteAmong(s.Memo.Address) != "" || s.inLoop() && r.hasSession(s)):
-		ended, err = r.askAgain(ctx, s)
-	case ended != nil && ended.Site == "" && turnedAway != "":
-		ended.Site = r.siteAmong(turnedAway) // the sign-in page is another site's
-	}
-	if ended == nil || err != nil || ended.Site != "" {
-		return ended, prompt, err
-	}
-	// With no sign-in of its own, a run may have come to that page in order to use it.
-	cameUnasked := s.inLoop() || brokeOff || turnedAway != "" || prompt.Wanted != ""
-	if !cameUnasked || r.signsInByItself(s, prompt) {
-		return nil, prompt, nil
-	}
-	return ended, prompt, nil
-}
-
-// watchesSession reports whether it is worth a look at the page. After a task that has worked, it is so only if that may have led to another page.
-func (r *run) watchesSession(s *State, hasTrouble bool) bool {
-	calls := s.Current.Calls
-	switch last := s.lastAct(); {
-	case signsOut(last):
-		return false
-	case len(r.SignIns) > 0:
-		return hasTrouble || slices.ContainsFunc(calls, func(c CallRecord) bool { return c.Interaction != executor.Filled })
-	case !s.inLoop() && len(s.Tasks) > 0 && !program.IsReplayed(s.Tasks[0]):
-		return false // a model is shown the page
-	}
-	return hasTrouble || s.inLoop() && r.hasSession(s) && slices.ContainsFunc(calls, func(c CallRecord) bool { return c.Redirected && len(c.Changes) == 0 })
-}
-
-// signOutOn returns the ended session that a page shows, or nil.
-func (r *run) signOutOn(s *State, prompt executor.SignInPrompt) *signOut {
-	site := r.siteAmong(prompt.URL)
-	switch {
+		ended = nil
 	case prompt.Demands:
-		return &signOut{Page: prompt.URL, Site: r.siteAmong(prompt.Wanted, prompt.URL)}
-	case prompt.Offers && site != "" && !slices.Contains(s.Memo.SignIns.AlwaysOffer, site):
-		return &signOut{Page: prompt.URL, Site: site}
+		ended = r.signOutAt(s, prompt, turnedAway, brokeOff)
+	case hasTrouble && turnedAway != "" && weburl.SameSite(turnedAway, prompt.URL): // an app's API may have a host of its own
+		ended.Site = r.siteAmong(turnedAway, prompt.URL)
+	case hasTrouble && turnedAway != "":
+		ended.Site = r.siteAmong(turnedAway)
+	case !r.hasSession(s):
+		ended = nil
+	default:
+		var hasEnded bool
+		if hasEnded, err = r.weighHints(ctx, s, prompt, hasTrouble && isStale || brokeOff); !hasEnded {
+			ended = nil
+		}
 	}
-	return nil
+	if ended != nil && ended.Site == "" && r.signsInByItself(s, prompt) {
+		ended = nil
+	}
+	return ended, prompt, err
 }
 
-// turnedAway returns the address of a request that was answered by asking for a sign-in, if there is one.
-// In doubt is a change that was refused as a form with a stale token is, since its session may have ended too.
-func (r *run) turnedAway(s *State) (address string, isInDoubt bool) {
-	const pageExpired = 419
-	for _, call := range s.Current.Calls {
-		address = cmp.Or(address, call.TurnedAway)
+// signOutAt returns the ended session that a sign-in page shows. It returns nil if the run may have gone there in order to use that page.
+func (r *run) signOutAt(s *State, prompt executor.SignInPrompt, turnedAway string, brokeOff bool) *signOut {
+	ended := &signOut{Page: prompt.URL, Site: r.siteAmong(prompt.Wanted, turnedAway, prompt.URL)}
+	wasSentThere := brokeOff || turnedAway != "" || prompt.Wanted != ""
+	if !wasSentThere && r.signsInByItself(s, prompt) {
+		return nil
 	}
+	if ended.Site == "" && !r.signsInByItself(s, prompt) { // a site's script may lead to another host's sign-in page
+		ended.Site = r.siteAmong(s.lastAct().From)
+	}
+	if ended.Site == "" && !wasSentThere && !s.inLoop() {
+		return nil
+	}
+	return ended
+}
+
+// refusedChange returns the address of a change that was answered by asking for a sign-in, if there is one.
+// IsStale says that a change was refused as a form with a stale token is, so that its session may have ended too.
+func (r *run) refusedChange(s *State) (turnedAway string, isStale bool) {
+	const pageExpired = 419
 	for _, change := range r.blockingChanges(s) {
 		if change.AsksForSignIn() {
-			address = change.URL
+			turnedAway = change.URL
 		}
-		isInDoubt = isInDoubt || slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, pageExpired, http.StatusUnprocessableEntity}, change.Status)
+		isStale = isStale || slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, pageExpired, http.StatusUnprocessableEntity}, change.Status)
 	}
-	return address, isInDoubt
-}
-
-// askAgain opens the last safe address in a tab of its own, to see whether the site still knows the run. The page in hand stays as it is.
-func (r *run) askAgain(ctx context.Context, s *State) (*signOut, error) {
-	tabs := func(args map[string]any) (executor.Outcome, error) {
-		return r.Browser.Do(ctx, executor.Call{Tool: "browser_tabs", Args: args}, &executor.CallOptions{SecretGate: r.approveSecret})
-	}
-	if _, err := tabs(map[string]any{"action": "new"}); err != nil {
-		return nil, onlyFatal(ctx, err)
-	}
-	_, err := r.navigate(ctx, s.Memo.Address)
-	if fatal(ctx, err) {
-		return nil, err
-	}
-	prompt, err := r.Browser.SignInPrompt(ctx)
-	if err == nil {
-		_, err = tabs(map[string]any{"action": "close"})
-	}
-	return r.signOutOn(s, prompt), onlyFatal(ctx, err)
+	return turnedAway, isStale
 }
 
 func onlyFatal(ctx context.Context, err error) error {
@@ -217,7 +201,9 @@ func (r *run) hasCredentials(s *State) bool {
 	return len(r.Browser.Secrets())+len(s.Memo.Secrets.Passwords) > 0
 }
 
-func (r *run) hasSession(s *State) bool { return r.SignedIn || r.hasCredentials(s) }
+func (r *run) hasSession(s *State) bool {
+	return r.SignedIn || len(r.SignIns) > 0 || r.hasCredentials(s)
+}
 
 // lastAct returns the latest call that touched a page or left one.
 func (s *State) lastAct() CallRecord {

@@ -18,6 +18,8 @@ type Status struct {
 	Redirected bool `json:"redirected,omitempty"`
 	// Requested is the address that was asked for, before any redirect. It is empty if the document began with a POST.
 	Requested string `json:"requested,omitempty"`
+	// TurnedAway has the paths at which the current document has asked for data, and was last answered with HTTP 401.
+	TurnedAway []string `json:"turnedAway,omitempty"`
 	// PersonSent is true if a person asked the site to do something, the last time that one had the mouse and keyboard.
 	PersonSent bool `json:"personSent,omitempty"`
 

@@ -80,6 +80,12 @@ export class Reads {
     if (this.ended.size > MOST_KEPT) this.ended.delete([...this.ended.keys()][0]);
   }
 
+  /** Returns the paths whose latest answer was HTTP 401. A page that has renewed its token and asked again has none. */
+  turnedAway(): string[] {
+    const latest = new Map([...this.ended.values()].map(({ request, response }) => [pathOf(request), response?.status()]));
+    return [...latest].filter(([, status]) => status === 401).map(([path]) => path);
+  }
+
   /** Says how the reads stand. It opens their answers, since one with the status 200 may hold only errors. */
   async state() {
     const failed = await Promise.all([...this.ended.values()].map(async ({ request, response }): Promise<FailedRead[]> => {

@@ -157,6 +157,7 @@ function status(): Status {
     posted: response?.posted,
     redirected: response?.redirected,
     requested: response?.requested,
+    turnedAway: current?.reads.turnedAway(),
     personSent,
     events: takeEvents(),
     tabs: ownTabs().map((tab) => ({ url: tab.page.url(), current: tab === current })),

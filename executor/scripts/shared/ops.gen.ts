@@ -711,6 +711,7 @@ export interface Status {
   posted?: boolean;
   redirected?: boolean;
   requested?: string;
+  turnedAway?: string[];
   personSent?: boolean;
   tabs: OpenTab[];
   dialog?: BrowserDialog;

@@ -104,8 +104,6 @@ type CallRecord struct {
 	InDialog bool `json:"in_dialog,omitempty"`
 	// AtSignIn says that the call typed or pressed on a page that asks for a password in order to sign in.
 	AtSignIn bool `json:"at_sign_in,omitempty"`
-	// TurnedAway is the address of a request for data that the site answered by asking for a sign-in.
-	TurnedAway string `json:"turned_away,omitempty"`
 	// BrokeOff says that the call could not read its list to the end.
 	BrokeOff bool `json:"broke_off,omitempty"`
 	// Undone says that a restart of the browser has undone the call.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -38,9 +37,7 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	if isOurs := config.CDPURL+config.MCPURL == ""; isOurs {
 		config.Timezone = cmp.Or(r.goal.Timezone, config.Timezone)
 	}
-	if r.StateDir != "" {
-		config.DownloadDir = cmp.Or(config.DownloadDir, filepath.Join(r.runDir(r.id), "downloads"))
-	}
+	config = r.withDownloadFolders(config)
 	if r.storage, err = r.store.session(ctx, r.id); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -154,10 +153,7 @@ func (run recordedRun) replay(ctx context.Context, config Config, r *recipe.Reci
 		proof.state, proof.lastPage = runner.state, runner.proving.lastPage
 		return result, err
 	})
-	proof.Replay.RunID, proof.Replay.Downloads = "", slices.Clone(proof.Replay.Downloads)
-	for i, path := range proof.Replay.Downloads {
-		proof.Replay.Downloads[i] = filepath.Base(path)
-	}
+	proof.Replay.RunID, proof.Replay.Downloads = "", baseNames(proof.Replay.Downloads)
 	return proof, err
 }
 

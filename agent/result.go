@@ -45,7 +45,7 @@ type Result struct {
 func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
-		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: listOf(s.Downloads), History: []nodes.Entry{},
+		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: downloadsOf(s), History: []nodes.Entry{},
 		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut || s.Cause.Kind == cause.SignedOut, Notify: s.Notify,
 	}
 	for _, entry := range s.History() {
@@ -76,6 +76,9 @@ func (r *runner) result() Result {
 		result.Extracted[i].Data = json.RawMessage(plain(string(e.Data)))
 	}
 	rewriteItems(result.Items, plain)
+	if r.goal.DryRun {
+		result.Downloads = baseNames(result.Downloads)
+	}
 	return r.concealer().result(result)
 }
 

@@ -34,6 +34,7 @@ type runner struct {
 	plans         int // that a model has been asked for
 	restarts      int
 	storage       []byte // the cookies as last stored
+	dryDownloads  string // the folder of a dry run's files
 
 	recorder     *recording.Recorder // nil if the run is not recorded
 	recordingLog *recordingLog       // where the recorder writes
@@ -179,6 +180,7 @@ func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Grap
 	if err != nil {
 		return r.conclude(ctx, err)
 	}
+	defer r.dropDryDownloads()
 	defer r.closeBrowser()
 
 	state, err := walk(ctx, g)

@@ -31,7 +31,6 @@ type Browser struct {
 	// opened is the address that was last navigated to, and justOpened is true until a call acts on that page.
 	opened     string
 	justOpened bool
-	downloads  []string
 
 	snapshots snapshots      // the page's elements, and whether they are still current
 	refs      refs           // what the refs of the last view stand for
@@ -40,6 +39,7 @@ type Browser struct {
 	holds     holds          // the requests that wait for a gate
 	sites     secretSites    // where a secret may go
 	viewer    viewer         // which part of the page a view shows
+	downloads downloads      // the files that have arrived
 	stored    storedState    // the cookies and the storage
 	recording recordingState // what the sites answered, for the proof of a recipe
 }
@@ -122,6 +122,3 @@ func (b *Browser) Secrets() Secrets {
 	}
 	return names
 }
-
-// Downloads returns the paths of the files downloaded so far.
-func (b *Browser) Downloads() []string { return b.downloads }

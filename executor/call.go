@@ -14,6 +14,8 @@ type Call struct {
 	Args map[string]any `json:"args,omitempty"`
 	// Optional makes the call do nothing, and not fail, if its target is not there.
 	Optional bool `json:"optional,omitempty"`
+	// SaveAs is the name under which the file that the call downloads is kept. The call fails if it gets none.
+	SaveAs string `json:"save_as,omitempty"`
 	// Exact makes the words after a target's "in" fit only whole texts of a row. It suits words that were read from that row.
 	Exact bool `json:"exact,omitempty"`
 	// Numbers gives the value of those texts to type whose value is known. Any other text is read in the browser's locale.
@@ -41,6 +43,11 @@ type CallOptions struct {
 	// Item is the loop's item, if the call's targets are written with its texts. In the item's own list,
 	// such a target finds only a row that agrees with the rest of the item, and never a namesake's.
 	Item *Item
+
+	// Downloads are the files that the run has got so far, in earlier browsers too. The call may read and upload them.
+	Downloads []Download
+	// Withheld are the paths of the downloads that the call may not use, since they belong to other items of its loop.
+	Withheld []string
 }
 
 // A Number says what a text such as "1.125" stands for, since a field may read that as 1.125 or as 1125.

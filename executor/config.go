@@ -70,7 +70,10 @@ type Config struct {
 	// DownloadDir gets the downloads, and is made when needed. The default is a
 	// new folder among the system's temporary ones.
 	DownloadDir string
-	// Files are the only files that can be uploaded.
+	// SaveDir, if set, gets a copy of each download, under its call's SaveAs or else the site's name for it. Runs may share
+	// it: nothing in it is read or replaced, and a name that is taken gets a number. It is made when needed.
+	SaveDir string
+	// Files are the only files, apart from downloads, that can be uploaded and read.
 	Files []string
 	// SearchURLs are the engines that the search tool tries in turn; %s stands
 	// for the query, and "api" for the search API. The default is the search API if it has a key, then
@@ -92,10 +95,18 @@ func (c Config) completed() (_ Config, err error) {
 	if c.DownloadDir, err = filepath.Abs(cmp.Or(c.DownloadDir, fallback)); err != nil {
 		return c, err
 	}
+	if c.SaveDir != "" {
+		if info, err := os.Stat(c.SaveDir); err == nil && !info.IsDir() {
+			return c, fmt.Errorf("cannot keep downloads in %s: it is no folder", c.SaveDir)
+		}
+		if c.SaveDir, err = filepath.Abs(c.SaveDir); err != nil {
+			return c, err
+		}
+	}
 	files := make([]string, len(c.Files))
 	for i, file := range c.Files {
 		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			return c, fmt.Errorf("cannot upload %s: there is no such file", file)
+			return c, fmt.Errorf("cannot upload or read %s: there is no such file", file)
 		}
 		if files[i], err = filepath.Abs(file); err != nil {
 			return c, err

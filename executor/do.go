@@ -35,11 +35,11 @@ func (b *Browser) Do(ctx context.Context, call Call, options *CallOptions) (Outc
 
 	c := b.begin(call, options)
 	before, last := b.status, b.observer.sight
-	err := tool.run(ctx, c)
+	err := c.runSaving(ctx, tool)
 	for c.wasHandedBack(err) {
 		if err = c.lookAfterPerson(ctx, last); err == nil && !b.status.PersonSent {
 			c = b.begin(call, options)
-			err = tool.run(ctx, c)
+			err = c.runSaving(ctx, tool)
 		}
 	}
 	b.sites.Begun = b.sites.Begun || call.Tool == "search" || c.outcome.Data != nil
@@ -71,6 +71,8 @@ type callRun struct {
 	// from is the snapshot in which the latest step's element was found, and before is the page just before that step.
 	from   *tree.Snapshot
 	before Sight
+	// fileLanguage is set by a call that reads a file, whose data is not in the language of the current page.
+	fileLanguage *string
 }
 
 func (b *Browser) begin(call Call, options *CallOptions) *callRun {

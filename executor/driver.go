@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -55,7 +54,7 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var taken []string
+	taken := []string{savedFolder}
 	entries, _ := os.ReadDir(c.DownloadDir) // the folder is made when it is first needed
 	for _, entry := range entries {
 		taken = append(taken, entry.Name())
@@ -168,7 +167,7 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 	raw = b.record(&reply, raw)
 	for _, event := range reply.Status.Events {
 		if event.Kind == protocol.DownloadSaved {
-			b.downloads = append(b.downloads, filepath.Join(b.config.DownloadDir, event.Text))
+			b.noteDownload(event)
 		}
 	}
 	if turn.secret != "" {

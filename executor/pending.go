@@ -48,6 +48,9 @@ func (b *Browser) finishAll(ctx context.Context, wait time.Duration, ref string)
 
 // finishPending ends the work of earlier calls before a step that could cut it off.
 func (c *callRun) finishPending(ctx context.Context, s step) (err error) {
+	// A file that earlier work brings is not this call's.
+	defer func(name string) { c.downloads.saveAs = name }(c.downloads.saveAs)
+	c.downloads.saveAs = ""
 	switch {
 	case c.ran || c.status.Dialog != nil:
 		return nil

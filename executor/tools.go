@@ -49,7 +49,7 @@ func TraitsOf(tool string) Traits {
 func catalogue() []*declaration {
 	declared.once.Do(func() {
 		declared.all = slices.Concat(searchTools(), navigationTools(), pointerTools(), fieldTools(), choiceTools(), uploadTools(), keyTools(), dialogTools(),
-			waitTools(), viewTools(), readTools(), listTools(), scriptTools())
+			waitTools(), viewTools(), readTools(), listTools(), fileTools(), scriptTools())
 	})
 	return declared.all
 }

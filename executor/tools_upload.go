@@ -3,13 +3,12 @@ package executor
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
-	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/filename"
 )
 
 func uploadTools() []*declaration {
@@ -21,7 +20,7 @@ func aboutUpload(c Config) string {
 	for _, file := range c.Files {
 		names = append(names, filepath.Base(file))
 	}
-	return "target is the upload control or drop zone; files: " + cmp.Or(strings.Join(names, ", "), "none was given")
+	return "target is the upload control or drop zone; files: " + strings.Join(append(names, "any download"), ", ")
 }
 
 type uploadArgs struct {
@@ -32,12 +31,14 @@ type uploadArgs struct {
 func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
 	paths := []string{}
 	for _, path := range a.Paths {
-		whole, _ := filepath.Abs(path)
-		i := slices.IndexFunc(c.config.Files, func(file string) bool { return file == whole || filepath.Base(file) == path })
-		if i < 0 {
-			return cause.FileNotGiven.Wrap(fmt.Errorf("%s may not be uploaded: only the files that the user gave can be", path))
+		file, err := c.fileFor(ctx, path)
+		if err == nil {
+			path, err = c.underItsName(file)
 		}
-		paths = append(paths, c.config.Files[i])
+		if err != nil {
+			return err
+		}
+		paths = append(paths, path)
 	}
 	files := protocol.Files{Paths: paths}
 	s := step{order: protocol.AnswerChooser.Order(&files, nil), interaction: Filled}
@@ -50,4 +51,17 @@ func upload(ctx context.Context, c *callRun, a *uploadArgs) error {
 		c.outcome.add(ValueSet, "%d chosen", len(paths))
 	}
 	return err
+}
+
+// underItsName returns a path to a file that ends in the name which the site is to get. The browser may have stored a download under another.
+func (c *callRun) underItsName(file Download) (string, error) {
+	name := cmp.Or(file.SavedAs, file.Name)
+	if filepath.Base(file.Path) == name {
+		return file.Path, nil
+	}
+	folder, err := os.MkdirTemp(filepath.Dir(file.Path), ".upload-") // it stays, since the page reads the file only when it sends it
+	if err != nil {
+		return "", err
+	}
+	return filename.Copy(file.Path, folder, name)
 }

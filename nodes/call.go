@@ -19,14 +19,15 @@ import (
 // A madeCall is all that one call adds to the state. The engine stores it as the
 // call's outcome, so a resumed run learns what happened without doing it again.
 type madeCall struct {
-	Record   CallRecord      `json:"record"`
-	Data     json.RawMessage `json:"data,omitempty"`
-	Columns  []string        `json:"columns,omitempty"`
-	Partial  bool            `json:"partial,omitempty"`
-	Language string          `json:"language,omitempty"` // of the page that Data is from
-	Stopped  string          `json:"stopped,omitempty"`
-	Memo     Memo            `json:"memo"`
-	Question *Question       `json:"question,omitempty"`
+	Record   CallRecord          `json:"record"`
+	Data     json.RawMessage     `json:"data,omitempty"`
+	Columns  []string            `json:"columns,omitempty"`
+	Partial  bool                `json:"partial,omitempty"`
+	Language string              `json:"language,omitempty"` // of the page that Data is from
+	Stopped  string              `json:"stopped,omitempty"`
+	Files    []executor.Download `json:"files,omitempty"` // those that the state lacked
+	Memo     Memo                `json:"memo"`
+	Question *Question           `json:"question,omitempty"`
 
 	isNew bool // it was made just now, and not recalled
 }
@@ -58,6 +59,7 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 		}
 		made, failure = r.makeCall(ctx, s, call)
 		made.isNew = true
+		made.Files = s.newFiles(r.Browser.DownloadedFiles())
 		if fatal(ctx, failure) {
 			return made, fmt.Errorf("%w: %w", failure, graph.ErrUnknownOutcome)
 		}

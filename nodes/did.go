@@ -86,7 +86,7 @@ func (r *run) gotFile(ctx context.Context, s *State, call CallRecord) bool {
 	}
 	before := len(s.Downloads)
 	_ = r.awaitVerdict(ctx, s, func(proof.Facts) error { // whatever else is wrong is found when the run is judged
-		if s.Downloads = r.downloads(s); len(s.Downloads) == before {
+		if s.addFiles(r.Browser.DownloadedFiles()); len(s.Downloads) == before {
 			return errNotYet
 		}
 		return nil

@@ -93,6 +93,8 @@ func (r *run) callOptions(s *State) *executor.CallOptions {
 		Next:       slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
 		NextIsAll:  program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
 		Item:       r.row,
+		Downloads:  s.Files,
+		Withheld:   s.withheldFiles(),
 	}
 }
 

@@ -40,6 +40,8 @@ type State struct {
 	// Extracted is the data that has been read, and Downloads has the paths of the files that have arrived.
 	Extracted []Extracted `json:"extracted,omitempty"`
 	Downloads []string    `json:"downloads,omitempty"`
+	// Files says of those files what they are called, and where they were copied to.
+	Files []executor.Download `json:"files,omitempty"`
 	// Items has each try at an item of a loop, with the items of inner loops within it. [State.Outcomes] gives each item once.
 	Items []Item `json:"items,omitempty"`
 	// Usage counts the model calls and their tokens.

@@ -137,7 +137,8 @@ func (r *run) open(ctx context.Context, s *State, isNewSession bool) error {
 		if user != "" {
 			s.Memo.BasicAuthURL = address
 		}
-		s.URL, s.Memo.Address, s.Downloads = "", outcome.URL, r.downloads(s)
+		s.URL, s.Memo.Address = "", outcome.URL
+		s.addFiles(r.Browser.DownloadedFiles())
 		if err := r.afterCall(ctx); ctx.Err() == nil { // an interrupted run keeps the state that it has reached
 			return err
 		}
@@ -177,11 +178,6 @@ func (m memo) lastAddress() string {
 		return address
 	}
 	return weburl.WithUser(address, user)
-}
-
-func (r *run) downloads(s *State) []string {
-	fresh := slices.DeleteFunc(slices.Clone(r.Browser.Downloads()), func(path string) bool { return slices.Contains(s.Downloads, path) })
-	return immutable.Append(s.Downloads, fresh...)
 }
 
 // failure returns what cut the last plan short or rejected its finish, and why.

@@ -46,6 +46,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	case task.Type == planner.Check:
 		err = r.check(ctx, s, task)
 	}
+	s.addFiles(r.Browser.DownloadedFiles()) // one may have come while a check waited
 	err = r.noticeSignOut(ctx, s, before, err)
 	s.Current.Milliseconds += time.Since(started).Milliseconds()
 	if !fatal(ctx, err) {
@@ -82,7 +83,8 @@ func (r *run) runCalls(ctx context.Context, s *State, task planner.Task) (read b
 			break
 		}
 		err = cmp.Or(err, r.file(s, made, task))
-		s.Downloads, read = r.downloads(s), made.Data != nil
+		s.addFiles(made.Files)
+		read = made.Data != nil
 		if !made.isNew && !r.Resumed { // it was told of before the pause
 			continue
 		}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"maps"
@@ -50,6 +51,9 @@ func (t Task) Expand(put func(text string, encode func(string) string, sought bo
 	t.Calls = slices.Clone(t.Calls)
 	for i, call := range t.Calls {
 		t.Calls[i].Args = fill.args(call.Args, executor.TraitsOf(call.Tool))
+		if call.SaveAs != "" {
+			t.Calls[i].SaveAs = cmp.Or(fill(call.SaveAs, template.Verbatim, false), "download")
+		}
 	}
 	return t
 }

@@ -55,9 +55,11 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 		Tasks   []struct {
 			Task
 			Calls []struct {
-				Tool string
-				Args json.RawMessage
+				Tool   string
+				Args   json.RawMessage
+				SaveAs string `json:"save_as"`
 			} `json:"calls"`
+			SaveAs string `json:"save_as"`
 		}
 	}
 	if err := json.Unmarshal(object, &written); err != nil {
@@ -78,7 +80,10 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 			if err != nil {
 				return Plan{}, fmt.Errorf("task %d: the args of %s %w", i+1, call.Tool, err)
 			}
-			task.Calls = append(task.Calls, executor.Call{Tool: call.Tool, Args: args})
+			task.Calls = append(task.Calls, executor.Call{Tool: call.Tool, Args: args, SaveAs: call.SaveAs})
+		}
+		if w.SaveAs != "" {
+			return Plan{}, fmt.Errorf(`task %d: save_as belongs in the call that downloads, beside its "args"`, i+1)
 		}
 		if err := task.Validate(tools); err != nil {
 			return Plan{}, fmt.Errorf("task %d: %w", i+1, err)

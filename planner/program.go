@@ -8,10 +8,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/template"
 )
 
 // Grouped returns the tasks with each loop as one group that has only a ForEach and its body.
@@ -155,9 +157,22 @@ func (c *checker) task(task Task) {
 		return text
 	})
 	c.refs(task)
+	c.savedNames(task)
 	c.tasks(task.Steps)
 	c.tasks(task.Else)
 	c.name(task)
+}
+
+// savedNames checks the names that a task gives its downloads, as they are written. A value in one is made safe when it is known.
+func (c *checker) savedNames(task Task) {
+	for _, call := range task.Calls {
+		switch {
+		case call.SaveAs != "" && executor.TraitsOf(call.Tool).Reads:
+			c.note(task, call.SaveAs, fmt.Errorf("%s downloads nothing: save_as belongs to the call that does", call.Tool))
+		case strings.ContainsAny(template.Without(call.SaveAs), `/\`):
+			c.note(task, call.SaveAs, fmt.Errorf("save_as is a file's name, and %q has a folder in it", call.SaveAs))
+		}
+	}
 }
 
 func (c *checker) itemHas(e *expression.Expression) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/executor"
+	_ "github.com/graphrun/graphrun/executor/excel" // lets read_file read workbooks
 	"github.com/graphrun/graphrun/internal/textfile"
 )
 
@@ -41,7 +42,8 @@ func (b *browserFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&c.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Berlin")
 	f.BoolVar(&c.BlockMedia, "block-media", false, "load no images, fonts or video")
 	f.BoolVar(&c.Vision, "vision", false, "send the model screenshots, and let it use coordinates")
-	f.StringArrayVar(&c.Files, "file", nil, "a `FILE` that may be uploaded (repeatable)")
+	f.StringArrayVar(&c.Files, "file", nil, "a `FILE` that may be uploaded or read (repeatable)")
+	f.StringVar(&c.SaveDir, "downloads", "", "keep the downloads in this `DIR`, where nothing is replaced")
 	f.StringArrayVar(&c.SearchURLs, "search-url", nil, "a search engine's `TEMPLATE`, with %s for the query (repeatable: tried in order)")
 	f.StringVar(&c.SearchAPIURL, "search-api-url", "", "another `URL` for the Brave Search API, whose key is BRAVE_API_KEY")
 }

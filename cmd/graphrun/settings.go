@@ -15,7 +15,7 @@ var (
 	lastingFlags = strings.Fields(`model base-url fallback-model temperature reasoning-effort responses-api context-size model-timeout instructions
 		max-steps max-tokens timeout view-budget judge approval risky safe telegram-url screenshots headless browser-path mcp-url cdp proxy ignore-https-errors browser-arg
 		allow-domain read-only secret allow-eval locale timezone block-media vision search-url search-api-url`)
-	lastingPaths = strings.Fields(`file profile storage-state save-recipe recipes`)
+	lastingPaths = strings.Fields(`file downloads profile storage-state save-recipe recipes`)
 )
 
 func settingsOf(flags *pflag.FlagSet) map[string][]string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -60,6 +61,35 @@ func Decode(data []byte) ([]byte, error) {
 		return nil, errors.New("it is not UTF-8, nor UTF-16 with a byte order mark: save it as UTF-8")
 	}
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
+}
+
+// DecodeAny is [Decode] for a file that a site has made, and that its user cannot save anew. A text that is
+// not Unicode is read in the named encoding. If none is named that is Windows-1252, and guess says so.
+func DecodeAny(data []byte, name string) (_, guess string, _ error) {
+	text, err := Decode(data)
+	if err == nil {
+		return string(text), "", nil
+	}
+	switch hasTwo := len(data) >= 2; {
+	case name != "":
+	case hasTwo && data[0] != 0 && data[1] == 0:
+		name = "UTF-16LE"
+	case hasTwo && data[0] == 0 && data[1] != 0:
+		name = "UTF-16BE"
+	default:
+		name, guess = "Windows-1252", "Windows-1252"
+	}
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return "", "", fmt.Errorf("there is no encoding %q: give one such as windows-1251 or shift_jis", name)
+	}
+	if text, err = encoding.NewDecoder().Bytes(data); err == nil {
+		text, err = Decode(text)
+	}
+	if err != nil || bytes.ContainsAny(text, "\x01\x02\x03\x04\x05\x06") {
+		return "", "", errors.New("it is not text")
+	}
+	return string(text), guess, nil
 }
 
 // Write replaces a file whole or not at all. A new file is private to the user.

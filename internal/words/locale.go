@@ -43,7 +43,8 @@ func LocaleOf(page, run string) Locale {
 	key := [2]string{page, run}
 	known, isKnown := locales.Load(key)
 	if !isKnown {
-		known = newLocale(tagOf(page), tagOf(run))
+		page, mark := cutMark(page)
+		known = newLocale(tagOf(page), tagOf(run)).withMark(mark)
 		locales.Store(key, known)
 	}
 	return known.(Locale)

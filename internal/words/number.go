@@ -107,6 +107,8 @@ func (l Locale) decimalMarkOf(digits, before, after string) byte {
 		return mark
 	case !l.isSure && l.decimal == mark && byCurrency != 0 && byCurrency != mark:
 		return 0 // "$1,200" on a German page is hardly a price with three decimals
+	case l.decimal == eitherDecimal:
+		return 0
 	case l.decimal != 0:
 		return l.decimal
 	case byCurrency == '.', byCurrency == 0 && mark == ',':

@@ -26,7 +26,7 @@ func (s Step) describe() string {
 	case s.Retrieve != "":
 		return "Have the model extract: " + words.OneLine(s.Retrieve)
 	}
-	return s.describeCall()
+	return s.describeCall() + after(", and save the file as ", s.SaveAs)
 }
 
 func describeCheck(check executor.Condition) string {
@@ -85,7 +85,7 @@ func (s Step) describeCall() string {
 		return "Select text in " + target
 	case "scroll":
 		return "Scroll" + after(" ", target) + after(" ", s.argument("direction"))
-	case "read_text", "read_table", "read_list":
+	case "read_text", "read_table", "read_list", "read_file":
 		return "Read " + s.describeSource() + after(" as ", s.As)
 	}
 	return "Call " + s.Tool + after(" on ", target)
@@ -131,6 +131,8 @@ func (s Step) describeWait() string {
 func (s Step) describeSource() string {
 	target := s.describeTarget(0)
 	switch {
+	case s.Tool == "read_file":
+		return "the file " + s.argument("file")
 	case s.Tool == "read_list":
 		return "the list" + after(" in ", target)
 	case s.Tool == "read_table":

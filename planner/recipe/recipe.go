@@ -59,6 +59,8 @@ type Step struct {
 	To     *executor.Identity `json:"to,omitempty"` // where a drag ends
 	Args   map[string]any     `json:"args,omitempty"`
 	As     string             `json:"as,omitempty"` // what a read's value is called in the answer, and in expressions
+	// SaveAs is the name under which the step's download is kept. The step fails if it gets none.
+	SaveAs string `json:"save_as,omitempty"`
 	// Optional passes over the step if its target is not there.
 	Optional bool `json:"optional,omitempty"`
 	// Risky makes the step need a yes, whatever its target is called.

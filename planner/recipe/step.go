@@ -28,7 +28,9 @@ func (s Step) isInDialog() bool {
 }
 
 // isHeldToItsWork reports whether the step fails in a replay unless it makes its change or gets its file.
-func (s Step) isHeldToItsWork() bool { return s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File) }
+func (s Step) isHeldToItsWork() bool { return s.getsFile() || s.Did != nil && len(s.Did.Sends) > 0 }
+
+func (s Step) getsFile() bool { return s.SaveAs != "" || s.Did != nil && s.Did.File }
 
 func (s Step) isGroup() bool { return s.Steps != nil || s.Else != nil }
 
@@ -126,7 +128,7 @@ func (s Step) title() string {
 
 // call gives the step's target and its "to" to the tool's first and second arguments that take one.
 func (s Step) call() executor.Call {
-	call := executor.Call{Tool: s.Tool, Args: maps.Collect(maps.All(s.Args)), Optional: s.Optional}
+	call := executor.Call{Tool: s.Tool, Args: maps.Collect(maps.All(s.Args)), Optional: s.Optional, SaveAs: s.SaveAs}
 	names := targetNames(s.Tool)
 	for i, id := range []*executor.Identity{s.Target, s.To} {
 		if id != nil {

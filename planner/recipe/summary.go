@@ -61,8 +61,8 @@ func linesOfReads(steps []placedStep) (lines []string) {
 			what := cmp.Or(s.As, s.Description, s.Retrieve, s.describeSource(), s.Tool)
 			lines = append(lines, "Reads: "+words.OneLine(what)+" "+s.where())
 		}
-		if s.Did != nil && s.Did.File {
-			lines = append(lines, "Downloads: a file "+s.where())
+		if s.getsFile() {
+			lines = append(lines, "Downloads: "+cmp.Or(s.SaveAs, "a file")+" "+s.where())
 		}
 	}
 	if len(lines) == 0 {

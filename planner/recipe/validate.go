@@ -103,6 +103,7 @@ func (v *validator) checkStep(s Step, number int) {
 		{s.With != nil && s.Use == "", "with", "only a step with use can have with"},
 		{s.Use != "" && (s.Args != nil || s.Target != nil), "use", "the variables of a recipe that is used go under with"},
 		{s.Use != "" && (s.Optional || s.Risky || s.Did != nil), "use", "optional, risky and did belong to the steps of the recipe that is used"},
+		{s.SaveAs != "" && s.Tool == "", "save_as", "only a step with a tool can have save_as"},
 		{s.Otherwise != "" && s.Check == nil, "otherwise", "only a check can have otherwise"},
 		{!slices.Contains([]planner.Status{"", planner.Failed, planner.NeedsHumanReview}, s.Otherwise), "otherwise", "otherwise must be failed or needs_human_review"},
 		{s.Target != nil && s.Target.Role == "", "target", "its target needs a role, such as button"},

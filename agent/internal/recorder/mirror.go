@@ -21,7 +21,7 @@ func MirrorsGoal(made *recipe.Recipe, run Run) bool {
 		steps = append(steps, signIn.Steps...)
 	}
 	for _, s := range steps {
-		used = append(used, textsOf([]any{s.ForEach, s.When, s.Target, s.To, s.Args, s.Check})...)
+		used = append(used, textsOf([]any{s.ForEach, s.When, s.Target, s.To, s.Args, s.Check, s.SaveAs})...)
 		supplied = append(supplied, textsOf([]any{s.ForEach, s.When, s.Args["text"], s.Args["oldText"], s.Args["values"], s.Args["url"]})...)
 	}
 	goal, pages := termsOf(run.Goal), termsOf(run.Pages...)

@@ -62,6 +62,9 @@ func (r *recorder) asWritten(entry nodes.Entry, i int) nodes.CallRecord {
 	if entry.Written != nil && i < len(entry.Written.Calls) && r.hasExpression(entry.Written.Calls[i].Args) {
 		call.Args, r.isProgram = entry.Written.Calls[i].Args, true
 	}
+	if entry.Written != nil && i < len(entry.Written.Calls) {
+		call.SaveAs = entry.Written.Calls[i].SaveAs
+	}
 	return call
 }
 
@@ -153,7 +156,9 @@ var hasRef = regexp.MustCompile(`arget":"(f\d+)?e\d+"`)
 func (r *recorder) written(task planner.Task) (steps []recipe.Step) {
 	for _, call := range task.Calls {
 		if !executor.TraitsOf(call.Tool).Unrecorded {
-			steps = append(steps, recipe.Step{Tool: call.Tool, Args: r.writtenArgs(call)})
+			step := recipe.Step{Tool: call.Tool, Args: r.writtenArgs(call)}
+			r.nameFiles(&step, call)
+			steps = append(steps, step)
 		}
 	}
 	for i := len(steps) - 1; i >= 0 && task.Risky; i-- {

@@ -28,6 +28,7 @@ func (r *recorder) stepsOf(entry nodes.Entry, call nodes.CallRecord) []step {
 	}
 
 	s := step{Step: recipe.Step{Tool: call.Tool, Risky: risky, Optional: call.Optional, Args: r.args(call, traits)}}
+	r.nameFiles(&s.Step, call.Call)
 	switch label, isLabel := labelOf(call); {
 	case r.aimsByValue(call):
 		maps.Copy(s.Args, r.writtenArgs(call.Call))

@@ -217,6 +217,11 @@ func (f Facts) otherFile() string {
 			return fmt.Sprintf("It did not get the file %s as the run did.", name)
 		}
 	}
+	for _, file := range f.Run.Files {
+		if file.SavedAs != "" && !slices.ContainsFunc(f.Replay.Files, func(other executor.Download) bool { return other.SavedAs == file.SavedAs }) {
+			return fmt.Sprintf("It did not save a file as %s, as the run did.", file.SavedAs)
+		}
+	}
 	for _, path := range f.Replay.Downloads {
 		if !slices.ContainsFunc(f.Run.Downloads, func(wanted string) bool { return f.IsSameFile(filepath.Base(wanted), path) }) {
 			return fmt.Sprintf("It got the file %s, which the run did not.", filepath.Base(path))

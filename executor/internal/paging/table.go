@@ -1,7 +1,6 @@
 package paging
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/listing"
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/tabular"
 )
 
 // A Table reads the rows of a table or a grid, each keyed by its headings.
@@ -60,7 +60,7 @@ func (t *Table) readPage(ctx context.Context, tab Tab, _ bool) (page, error) {
 	if len(read.items) > 0 {
 		t.Place, t.Columns = r.Table.Place, read.items[0].Record.Keys()
 	} else if headings := r.Table.Headings; len(headings) > 0 {
-		t.Columns = keysOf(headings, len(headings[0]))
+		t.Columns = tabular.Keys(headings, len(headings[0]))
 	}
 	// A count that only covers this page says nothing of the list.
 	if r.Table.Unread > 0 && len(read.items) > 0 {
@@ -82,10 +82,10 @@ func (t *Table) readPlace(ctx context.Context, tab Tab) (page, error) {
 
 // sharesAHeading reports whether a table has one of the recorded columns. It is true if none of those had a heading.
 func sharesAHeading(recorded []string, headings [][]string) bool {
-	unnamed := keysOf(nil, len(recorded))
+	unnamed := tabular.Keys(nil, len(recorded))
 	named := slices.DeleteFunc(slices.Clone(recorded), func(column string) bool { return slices.Contains(unnamed, column) })
 	isRecorded := func(key string) bool { return slices.Contains(named, key) }
-	return len(named) == 0 || len(headings) > 0 && slices.ContainsFunc(keysOf(headings, len(headings[0])), isRecorded)
+	return len(named) == 0 || len(headings) > 0 && slices.ContainsFunc(tabular.Keys(headings, len(headings[0])), isRecorded)
 }
 
 // placeFoot keeps a table's foot apart from its records, unless the call wants it among them.
@@ -115,7 +115,7 @@ func recordsOf(rows, headings [][]string) []shape.Object {
 	if len(rows) == 0 {
 		return records
 	}
-	keys := keysOf(headings, len(rows[0]))
+	keys := tabular.Keys(headings, len(rows[0]))
 	for _, row := range rows {
 		if strings.Join(row, "") == "" {
 			continue
@@ -127,23 +127,4 @@ func recordsOf(rows, headings [][]string) []shape.Object {
 		records = append(records, record)
 	}
 	return records
-}
-
-func keysOf(headings [][]string, width int) []string {
-	keys := make([]string, width)
-	for i := range keys {
-		var parts []string
-		for _, level := range headings {
-			if level[i] != "" {
-				parts = append(parts, level[i])
-			}
-		}
-		name := cmp.Or(strings.Join(slices.Compact(parts), " "), fmt.Sprintf("column %d", i+1))
-		key := name
-		for n := 2; slices.Contains(keys, key); n++ {
-			key = fmt.Sprintf("%s %d", name, n)
-		}
-		keys[i] = key
-	}
-	return keys
 }

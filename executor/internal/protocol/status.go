@@ -56,6 +56,8 @@ func (d *BrowserDialog) IsAlert() bool { return d.Type == "alert" }
 type BrowserEvent struct {
 	Kind EventKind `json:"kind" redact:"no"`
 	Text string    `json:"text"`
+	// Suggested is the site's own name for a download, which is saved under another if that is taken.
+	Suggested string `json:"suggested,omitempty"`
 }
 
 // An EventKind is a kind of [BrowserEvent].

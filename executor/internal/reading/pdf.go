@@ -16,8 +16,27 @@ import (
 // maxPDFPages bounds the time that one file can take.
 const maxPDFPages = 500
 
-// PDF returns the lines of a file's text, and whether pages were left unread.
+// PDF returns the lines of a file's text as a view has them, and whether pages were left unread.
 func PDF(data []byte) (lines []view.Line, partial bool, err error) {
+	texts, partial, err := pdfLines(data)
+	for _, text := range texts {
+		for _, piece := range view.Split(words.Escape(text)) {
+			lines = append(lines, view.Line{Text: piece})
+		}
+	}
+	return lines, partial, err
+}
+
+// PDFText returns all of a file's text.
+func PDFText(data []byte) (string, error) {
+	lines, partial, err := pdfLines(data)
+	if partial {
+		return "", fmt.Errorf("the PDF is over the limit of %d pages", maxPDFPages)
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+func pdfLines(data []byte) (lines []string, partial bool, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // the library panics on damage
 			lines, err = nil, fmt.Errorf("the PDF is damaged: %v", cause)
@@ -29,10 +48,8 @@ func PDF(data []byte) (lines []view.Line, partial bool, err error) {
 	}
 	for number := 1; number <= min(file.NumPage(), maxPDFPages); number++ {
 		for text := range strings.Lines(pageText(file.Page(number))) {
-			if text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " "); text != "" {
-				for _, piece := range view.Split(words.Escape(text)) {
-					lines = append(lines, view.Line{Text: piece})
-				}
+			if text = words.OneLine(strings.ToValidUTF8(text, "")); text != "" {
+				lines = append(lines, text)
 			}
 		}
 	}

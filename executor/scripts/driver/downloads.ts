@@ -30,7 +30,7 @@ async function keep(suggested: string, write: (path: string) => Promise<unknown>
   emit('downloading', name);
   try {
     await write(`${session.downloadDir}/${name}`);
-    emit('download', name);
+    emit('download', name, suggested);
   } catch {
     emit('downloadFailed', name);
   }

@@ -53,8 +53,8 @@ export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefine
   return Promise.race([promise, timeout]).finally(() => clearTimeout(timer));
 }
 
-export function emit(kind: EventKind, text = ''): void {
-  events.push({ kind, text });
+export function emit(kind: EventKind, text = '', suggested?: string): void {
+  events.push({ kind, text, suggested });
   notify();
 }
 

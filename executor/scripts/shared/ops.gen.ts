@@ -109,6 +109,7 @@ export interface BrowserDialog {
 export interface BrowserEvent {
   kind: EventKind;
   text: string;
+  suggested?: string;
 }
 
 /** protocol.ChoiceResult */

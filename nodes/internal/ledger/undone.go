@@ -35,7 +35,7 @@ func MarkUndone(entries []Entry, restart Restart) []Entry {
 		entry.Calls = slices.Clone(entry.Calls)
 		for j := len(entry.Calls) - 1; j >= 0; j-- {
 			call := &entry.Calls[j]
-			call.Undone = call.Undone || walk.undoes(*call)
+			call.Undone = call.Undone || walk.undoes(*call, entry.Origin.Step > 0)
 			undone = undone && call.Undone
 		}
 		entry.Undone = entry.Undone || undone
@@ -54,7 +54,7 @@ type undoing struct {
 	arrived  bool
 }
 
-func (u *undoing) undoes(call CallRecord) bool {
+func (u *undoing) undoes(call CallRecord, isReplayed bool) bool {
 	if u.arrived || call.Reopenable {
 		u.arrived = true
 		return false
@@ -68,6 +68,9 @@ func (u *undoing) undoes(call CallRecord) bool {
 	if call.Posted && call.Approval == "" && u.hasLater && !u.spent {
 		commits = false
 	}
+	// A file outlasts its browser, so a model will not get it again. A recipe does, since its next step may need the same filters.
+	gotFile := slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded })
+	commits = commits || gotFile && !failed && !isReplayed
 	u.hasLater = true
 
 	switch {

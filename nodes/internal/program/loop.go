@@ -32,6 +32,9 @@ type Loop struct {
 	// Frame is that of the item in hand. Between two items it is zero.
 	Frame Frame `json:"frame,omitzero"`
 
+	// FramesBefore counts the frames that had been opened when the loop began. Those of its items have higher numbers.
+	FramesBefore int `json:"frames_before,omitempty"`
+
 	// Tried counts the items that were not skipped, and FailedInARow the last ones of those that failed.
 	Tried        int `json:"tried,omitempty"`
 	FailedInARow int `json:"streak,omitempty"`
@@ -69,7 +72,7 @@ func (m *Machine) beginLoop() error {
 		}
 	}
 	tasks := planner.Grouped(m.Tasks)
-	loop := Loop{Task: tasks[0].WithItemNamed(m.Scope(tasks[0]).Names), Rest: tasks[1:], Number: len(*m.itemsOfFrame()) + 1}
+	loop := Loop{Task: tasks[0].WithItemNamed(m.Scope(tasks[0]).Names), Rest: tasks[1:], Number: len(*m.itemsOfFrame()) + 1, FramesBefore: m.FramesOpened}
 	if !m.InLoop() {
 		for _, item := range m.Outcomes() {
 			if ledger.IsOpen(item) && item.List == loop.Task.ForEach {

@@ -38,7 +38,7 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 	}
 	goIn := embedder(t, source)
 	goIn("build", ".")
-	assert.NotContains(t, goIn("list", "-deps", "."), "go.temporal.io")
+	assert.NotRegexp(t, "go.temporal.io|shoutrrr", goIn("list", "-deps", "."))
 }
 
 // filesOf reads the recipes of a page that begin with a comment which is their file's name.

@@ -41,7 +41,7 @@ func (a *app) batchCommand() *cobra.Command {
 	b.goal.register(f)
 	f.Lookup("run-id").Hidden, f.Lookup("json").Hidden = true, true
 	b.register(f)
-	return cmd
+	return a.withNotices(cmd)
 }
 
 func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
@@ -96,8 +96,12 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	b.batch.Worker = worker
 	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}}
 	b.batch.Config.OnProgress, b.batch.OnResult, b.batch.Drain = nil, t.add, b.follow && a.fleet == nil
-	err = b.batch.Run(ctx, tasks)
-	return t.conclude(errors.Join(err, b.batch.Results.WriteTable(all, b.batch.Config.Browser.Secrets)), b.follow)
+	isSent, err := b.runAndNotify(ctx, a, path, tasks)
+	err = t.conclude(errors.Join(err, b.batch.Results.WriteTable(all, b.batch.Config.Browser.Secrets)), b.follow)
+	if err == nil && !isSent {
+		return exit(exitFailed)
+	}
+	return err
 }
 
 // A tally shows a batch's progress: a line for each task, and on a terminal a bar below them.

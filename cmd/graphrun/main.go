@@ -69,6 +69,7 @@ type app struct {
 	store    *sqlstore.Store // of --store, once it is open
 	fleet    *fleet.Fleet    // of --temporal
 	isWorker bool
+	notifier notifier
 
 	botMu sync.Mutex
 	bot   *telegram.Bot // of --approval telegram, once a run needs it

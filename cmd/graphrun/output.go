@@ -85,12 +85,14 @@ func (a *app) conclude(ctx context.Context, out *outputFlags, config agent.Confi
 	if err = errors.Join(err, out.save(context.WithoutCancel(ctx), a, config, result)); err != nil {
 		a.console.problem(err)
 	}
-	switch {
-	case runErr != nil && ctx.Err() != nil:
+	if runErr != nil && ctx.Err() != nil {
 		return exit(exitInterrupted)
+	}
+	isSent := a.notifier.concludeRun(ctx, a.console, config, result, err)
+	switch {
 	case result.Status == planner.NeedsHumanReview:
 		return exit(exitNeedsPerson)
-	case result.Status != planner.Passed || err != nil:
+	case result.Status != planner.Passed || err != nil || !isSent:
 		return exit(exitFailed)
 	}
 	return nil

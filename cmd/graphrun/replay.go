@@ -39,7 +39,7 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd.Flags().Lookup("goal").Hidden = true
 	out.register(cmd.Flags())
 	flags.register(cmd.Flags())
-	return cmd
+	return a.withNotices(cmd)
 }
 
 func readRecipeFile(path string) ([]byte, error) {

@@ -54,6 +54,9 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if stored.Goal.Settings[notifyFlag] != nil && !cmd.Flags().Changed(notifyFlag) {
+				a.console.say("the run had --notify, whose addresses are not stored: no notice is sent unless you give it again")
+			}
 			if a.fleet != nil {
 				stored.Goal.Settings = settingsOf(cmd.Flags())
 				outcome := a.fleet.Work(ctx, runs.Job{Goal: stored.Goal, Next: &next, Config: config})
@@ -71,7 +74,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	out.register(f)
 	out.registerMemory(f)
 	flags.register(f)
-	return cmd
+	return a.withNotices(cmd)
 }
 
 func oneArgument(what string) cobra.PositionalArgs {

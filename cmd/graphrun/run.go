@@ -49,7 +49,7 @@ func (a *app) runCommand() *cobra.Command {
 	out.register(cmd.Flags())
 	out.registerMemory(cmd.Flags())
 	flags.register(cmd.Flags())
-	return cmd
+	return a.withNotices(cmd)
 }
 
 // run carries out a goal or replays its recipe, and keeps it as a recipe if asked to.
@@ -62,6 +62,9 @@ func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal
 		return err
 	}
 	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe+out.memory != ""
+	if len(a.notifier.addresses) > 0 {
+		goal.Settings[notifyFlag] = []string{}
+	}
 	if a.fleet != nil {
 		goal.RunID = cmp.Or(goal.RunID, runid.New())
 		if _, err := agent.Load(ctx, config, goal.RunID); err == nil {

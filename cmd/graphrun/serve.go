@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,6 +31,8 @@ import (
 // fleetWorkers is how many runs the front of a fleet hands over at a time, unless --workers says otherwise.
 const fleetWorkers = 64
 
+var publicURL = regexp.MustCompile(`^https?://[^\s@?#]+$`)
+
 type serveFlags struct {
 	address, recipes string
 	config           server.Config
@@ -46,6 +49,8 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return serve.run(cmd.Context(), a, &flags, nil) },
 	}
 	serve.register(cmd.Flags())
+	registerNotify(cmd.Flags())
+	cmd.Flags().StringVar(&serve.config.ConsoleURL, "public-url", "", "the `URL` at which people reach the console, for the link in a notice (default: that of --http)")
 	flags.register(cmd.Flags())
 	return cmd
 }
@@ -74,6 +79,8 @@ func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened 
 	if err != nil {
 		return err
 	}
+	withoutToken, _, _ := strings.Cut(address, "#")
+	s.config.ConsoleURL = strings.TrimSuffix(cmp.Or(s.config.ConsoleURL, withoutToken), "/") + "/"
 	s.config.WebhookSecret = cmp.Or(a.env.get("GRAPHRUN_WEBHOOK_SECRET"), s.api.Token)
 	worker, closeWorker := a.worker(s.config.Agent, s.config.Workers)
 	defer closeWorker()
@@ -102,6 +109,12 @@ func (s *serveFlags) resolve(ctx context.Context, a *app, flags *agentFlags) (er
 	}
 	a.terminal = nil // questions go to the inbox
 	config := &s.config
+	if config.ConsoleURL != "" && !publicURL.MatchString(config.ConsoleURL) {
+		return errors.New("--public-url must be an address such as https://graphrun.example.org, with no password, ? or #")
+	}
+	if config.Notify, err = notifyAddresses(flags.flags); err != nil {
+		return err
+	}
 	config.Agent, err = flags.resolve(ctx, a, false)
 	if err != nil {
 		return err

@@ -31,10 +31,12 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"outcome": func(call nodes.CallRecord) string {
 		return executor.Outcome{Effects: call.Effects, Activity: call.Activity}.String()
 	},
-	"table":  layOut,
-	"values": func(item json.RawMessage) string { return strings.Join(slices.Concat(layOut(item, nil).Rows...), " · ") },
-	"time":   func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
-	"words":  func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
+	"table": layOut,
+	"values": func(item json.RawMessage) string {
+		return strings.Join(slices.Concat(layOut(item, nil).Rows...), " · ")
+	},
+	"time":  func(ms int64) string { return (time.Duration(ms) * time.Millisecond).String() },
+	"words": func(value any) string { return strings.ReplaceAll(fmt.Sprint(value), "_", " ") },
 	"jpeg": func(image []byte) template.URL {
 		return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 	},

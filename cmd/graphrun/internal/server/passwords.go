@@ -112,5 +112,6 @@ func (s storedSchedule) shown() Schedule {
 	known := s.Passwords.with(passwordsIn(agent.Goal{Vars: run.Vars})...)
 	clean := known.outOfText(run.Vars)
 	run.Goal, run.URL, run.Expect, run.Vars = clean(run.Goal), clean(run.URL), conceal.Rewrite(run.Expect, clean), known.outOfVars(run.Vars)
+	run.Notify = shownAddresses(run.Notify)
 	return s.Schedule
 }

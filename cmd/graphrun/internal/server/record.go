@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/database"
@@ -30,6 +31,8 @@ type record struct {
 	Screenshots bool      `json:"screenshots,omitempty"`
 	Webhook     string    `json:"webhook,omitempty"`
 	Passwords   passwords `json:"passwords,omitempty"`
+	// Notify has the addresses that the request gave. They hold passwords, so nothing shows them.
+	Notify []notice.Address `json:"notify,omitempty"`
 	// Digest is that of the request, by which a repeated Idempotency-Key is checked.
 	Digest string `json:"digest"`
 	// Position counts the runs in the order of their arrival.
@@ -104,7 +107,7 @@ func (s queueStore) Oldest(ctx context.Context) (string, error) {
 	return ids[0], nil
 }
 
-// Save writes the run, its result, its events and its webhook in one transaction, so a kill loses none of them.
+// Save writes the run, its result, its events, its webhook and its notices in one transaction, so a kill loses none of them.
 func (s queueStore) Save(ctx context.Context, id string, change runs.Change) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -123,9 +126,9 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 	if change.Outcome != nil && r.Run.Status.HasStopped() {
 		result = &change.Outcome.Result
 	}
-	var hook *webhook
-	if r.Webhook != "" && slices.Contains(change.Effects, runs.Notify) {
-		if hook, err = s.webhookFor(ctx, r, result); err != nil {
+	var messages []*webhook
+	if slices.Contains(change.Effects, runs.Notify) {
+		if messages, err = s.messagesFor(ctx, r, result); err != nil {
 			return err
 		}
 		defer s.outboxChanged.Send()
@@ -143,7 +146,7 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 				return err
 			}
 		}
-		return hook.add(ctx, tx)
+		return addAll(ctx, tx, messages)
 	})
 }
 

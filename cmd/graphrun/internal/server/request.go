@@ -28,6 +28,7 @@ type Request struct {
 	Schema      json.RawMessage   `json:"schema,omitempty"`
 	Expect      []string          `json:"expect,omitempty"`
 	Webhook     string            `json:"webhook,omitempty"`
+	Notify      []string          `json:"notify,omitempty"`
 	Screenshots bool              `json:"screenshots,omitempty"`
 }
 
@@ -66,6 +67,9 @@ func (s *Server) goalOf(r Request) (agent.Goal, error) {
 	}
 	if r.Webhook != "" && !isWebAddress(r.Webhook) {
 		return goal, runs.Invalid.Because("webhook must be an address that begins with http:// or https://")
+	}
+	if err := checkNotify(r.Notify); err != nil {
+		return goal, err
 	}
 	if r.Recipe != "" {
 		var err error

@@ -122,6 +122,7 @@ func (s *Server) startDue(ctx context.Context, schedule *storedSchedule) error {
 		return err
 	}
 
+	lastProblem := schedule.Problem
 	schedule.Problem = ""
 	if len(open) > 0 {
 		schedule.Problem = fmt.Sprintf("it was left out, since the run %s had not ended", open[0])
@@ -132,7 +133,11 @@ func (s *Server) startDue(ctx context.Context, schedule *storedSchedule) error {
 	if refusal, ok := errors.AsType[*runs.Refusal](err); ok {
 		schedule.Problem = refusal.Message
 		s.config.Log.Warn("schedule " + schedule.ID + " started no run: " + refusal.Message)
-	} else if err != nil {
+		if err = nil; schedule.Problem != lastProblem {
+			err = s.notifyOfProblem(ctx, *schedule)
+		}
+	}
+	if err != nil {
 		return err
 	}
 

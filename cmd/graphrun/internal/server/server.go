@@ -18,6 +18,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/internal/database"
@@ -41,6 +42,9 @@ type Config struct {
 	Hold          time.Duration
 	WebhookSecret string
 	Log           *slog.Logger
+	// Notify gets the notices of every run. Their links begin with ConsoleURL, which ends in a slash.
+	Notify     []notice.Address
+	ConsoleURL string
 }
 
 // A Server is safe for concurrent use.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/internal/runid"
@@ -61,6 +62,7 @@ func (s *Server) newRecord(request Request, schedule storedSchedule) (record, er
 		RunID: goal.RunID, Run: runs.Run{Status: runs.Queued}, Goal: goal, Recipe: request.Recipe, Schedule: schedule.ID,
 		Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request), Created: now, Updated: now,
 	}
+	r.Notify, _ = notice.Parse(request.Notify) // goalOf has checked them
 	s.addPasswords(&r, schedule.Passwords.with(passwordsIn(goal)...))
 	return r, nil
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -26,7 +27,7 @@ const (
 	webhooksAtOnce = 16
 )
 
-// A webhook is a message in the outbox.
+// A webhook is a message in the outbox. It may also be a notice.
 type webhook struct {
 	id, run, url, body string
 	tries              int
@@ -44,8 +45,11 @@ func newSigner(secret string) (*standardwebhooks.Webhook, error) {
 	return signer, nil
 }
 
-// webhookFor returns the message that tells of a run's end or question. Result is nil if the run has brought no new one.
-func (s *Server) webhookFor(ctx context.Context, r record, result *agent.Result) (*webhook, error) {
+// messagesFor returns the webhook and the notices that tell of a run's end or question. Result is nil if the run has brought no new one.
+func (s *Server) messagesFor(ctx context.Context, r record, result *agent.Result) ([]*webhook, error) {
+	if r.Webhook == "" && len(s.config.Notify)+len(r.Notify) == 0 {
+		return nil, nil
+	}
 	if result == nil {
 		latest, err := s.latestResult(ctx, r)
 		if err != nil {
@@ -53,16 +57,23 @@ func (s *Server) webhookFor(ctx context.Context, r record, result *agent.Result)
 		}
 		result = &latest
 	}
-	return &webhook{id: "msg_" + rand.Text(), run: r.RunID, url: r.Webhook, body: encode(r.withStatus(*result))}, nil
+	shown := r.withStatus(*result)
+	messages := s.noticesFor(r, shown)
+	if r.Webhook != "" {
+		messages = append(messages, &webhook{id: "msg_" + rand.Text(), run: r.RunID, url: r.Webhook, body: encode(shown)})
+	}
+	return messages, nil
 }
 
-func (w *webhook) add(ctx context.Context, tx *sql.Tx) error {
-	if w == nil {
-		return nil
+func addAll(ctx context.Context, tx *sql.Tx, messages []*webhook) error {
+	for _, w := range messages {
+		_, err := tx.ExecContext(ctx, `INSERT INTO server_webhooks (id, run, url, due, tries, body) VALUES ($1, $2, $3, $4, 0, $5)`,
+			w.id, w.run, w.url, time.Now().UnixMilli(), w.body)
+		if err != nil {
+			return err
+		}
 	}
-	_, err := tx.ExecContext(ctx, `INSERT INTO server_webhooks (id, run, url, due, tries, body) VALUES ($1, $2, $3, $4, 0, $5)`,
-		w.id, w.run, w.url, time.Now().UnixMilli(), w.body)
-	return err
+	return nil
 }
 
 // makeWebhooksDue lets a new server send at once what the last one was sending.
@@ -100,18 +111,22 @@ func (s *Server) postpone(ctx context.Context, w webhook, wait time.Duration) er
 // deliver tries a webhook once. If the store fails here, it is sent again under the same ID.
 func (s *Server) deliver(ctx context.Context, w webhook) {
 	defer s.outboxChanged.Send()
-	err := s.post(ctx, w)
+	send, what := s.post, "the webhook of run "+w.run
+	if w.isNotice() {
+		send, what = s.sendNotice, "the notice of "+cmp.Or(w.run, "a schedule")
+	}
+	err := send(ctx, w)
 	if err != nil && ctx.Err() != nil {
 		return
 	}
-	if err != nil && !errors.Is(err, errGone) && w.tries < mostWebhookTries {
+	if err != nil && !errors.Is(err, errGone) && !errors.Is(err, errNoAddress) && w.tries < mostWebhookTries {
 		wait := min(time.Second<<min(w.tries-1, 12), time.Hour)
-		s.config.Log.Warn(fmt.Sprintf("the webhook of run %s is tried again in %v: %v", w.run, wait, err))
+		s.config.Log.Warn(fmt.Sprintf("%s is tried again in %v: %v", what, wait, err))
 		_ = s.postpone(ctx, w, wait)
 		return
 	}
 	if err != nil {
-		s.config.Log.Warn(fmt.Sprintf("the webhook of run %s is given up: %v", w.run, err))
+		s.config.Log.Warn(fmt.Sprintf("%s is given up: %v", what, err))
 	}
 	_, _ = s.db.ExecContext(context.WithoutCancel(ctx), `DELETE FROM server_webhooks WHERE id = $1`, w.id)
 }

@@ -62,7 +62,18 @@ func describe(version string) huma.Config {
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
+	config.Transformers = append(config.Transformers, withoutValues)
 	return config
+}
+
+// withoutValues keeps a refusal from repeating the request, which may hold a password.
+func withoutValues(_ huma.Context, _ string, reply any) (any, error) {
+	if problem, isProblem := reply.(*huma.ErrorModel); isProblem {
+		for _, detail := range problem.Errors {
+			detail.Value = nil
+		}
+	}
+	return reply, nil
 }
 
 // schemaName puts the package before the types of the browser and the graph, since their names repeat.

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/planner/internal/overflow"
+	"github.com/graphrun/graphrun/planner/internal/reuse"
 )
 
 // Config says which model plans, and what it is told.
@@ -41,6 +42,7 @@ type question struct {
 	name         string
 	schema       json.RawMessage
 	system, user string // the page block follows the user's text
+	lasting      string // comes before the user's text, and will open the next request too
 	page         string
 	image        []byte
 	today        time.Time // the default is the system's
@@ -72,8 +74,10 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 	}
 	var fault error
 	asks := cmp.Or(q.asks, maxAsks)
+	lasting := "Today is " + cmp.Or(q.today, time.Now()).Format("Monday, 2006-01-02") + ".\n" + q.lasting
+	ctx = reuse.With(ctx, lasting)
 	for range asks {
-		user := "Today is " + cmp.Or(q.today, time.Now()).Format("Monday, 2006-01-02") + ".\n" + q.user
+		user := lasting + q.user
 		if fault != nil {
 			user += fmt.Sprintf("\nYour last reply was rejected, and nothing of it was done: %s. Reply again, with one JSON object.\n", words.Escape(fmt.Sprintf("%.600s", fault)))
 		}
@@ -96,6 +100,9 @@ func (p *llm) insist(ctx context.Context, model llms.Model, q question, usage *U
 		usage.Add(r.usage)
 		if err := p.save(q, user, r.text); err != nil {
 			return err
+		}
+		if r.filtered {
+			return errFiltered
 		}
 		var object json.RawMessage
 		if object, fault = r.object(); fault == nil {

@@ -22,10 +22,11 @@ func (p *llm) Plan(ctx context.Context, request PlanRequest) (Plan, Usage, error
 		today:  request.Today,
 		schema: planSchema(request.Tools, request.Schema),
 		system: p.system(cmp.Or(p.config.SystemPrompt, prompt("plan")) + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
-		user: sections(
+		lasting: sections(
 			"Goal", request.Goal,
 			"The finish's data must fit this JSON Schema", string(shape.Encode(shape.Decode(request.Schema))),
-			"Done so far", request.History,
+			"Done so far", request.History),
+		user: sections(
 			"Retrieved so far", request.Data,
 			"Your notes", request.Notes,
 			"Take note", strings.Join(request.Notices, "\n")),

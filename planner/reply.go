@@ -15,9 +15,11 @@ import (
 )
 
 type reply struct {
-	text  string
-	cut   bool // the model ran out of tokens
-	usage Usage
+	text string
+	cut  bool // the model ran out of tokens
+	// filtered is true if the service has withheld the reply, or a part of it.
+	filtered bool
+	usage    Usage
 }
 
 func readResponse(response *llms.ContentResponse) reply {
@@ -25,6 +27,7 @@ func readResponse(response *llms.ContentResponse) reply {
 	for _, choice := range response.Choices { // some adapters make one of each block
 		r.text = cmp.Or(r.text, choice.Content)
 		r.cut = r.cut || choice.StopReason == "length" || strings.EqualFold(choice.StopReason, "max_tokens")
+		r.filtered = r.filtered || strings.HasPrefix(choice.StopReason, "content_filter")
 		sum := func(keys ...string) (total int) {
 			for _, key := range keys {
 				count, _ := choice.GenerationInfo[key].(int)
@@ -41,6 +44,7 @@ func readResponse(response *llms.ContentResponse) reply {
 
 var (
 	errCut      = errors.New("it was cut off before its end; write less")
+	errFiltered = errors.New("the service's content filter withheld the model's reply, for something in the goal or on the page: try another model, or set a fallback")
 	thinkingEnd = regexp.MustCompile(`</think(ing)?>`)
 	objectStart = regexp.MustCompile(`\{\s*["}]`)
 )

@@ -29,7 +29,7 @@ func (m *modelFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&m.model.ReasoningEffort, "reasoning-effort", "", "a reasoning model's `EFFORT`, such as low or high")
 	f.BoolVar(&m.model.ResponsesAPI, "responses-api", false, "use the Responses API of OpenAI or Azure")
 	f.IntVar(&m.model.ContextSize, "context-size", 0, "the model's window in `TOKENS`; prompts shrink to fit")
-	f.DurationVar(&m.model.Timeout, "model-timeout", 0, "the longest wait for one reply (default 2m, and 10m for ollama and compat)")
+	f.DurationVar(&m.model.Timeout, "model-timeout", 0, "the longest wait for one reply (default 2m; 10m for ollama and compat, and 10m or more for anthropic and openrouter)")
 	f.StringVar(&m.planner.Instructions, "instructions", "", "`TEXT` to add to the system prompt")
 	f.StringVar(&m.planner.ConversationDir, "save-conversation", "", "write each prompt and reply into this `DIR`")
 }

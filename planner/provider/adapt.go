@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tmc/langchaingo/llms"
+
+	"github.com/graphrun/graphrun/planner/internal/reuse"
 )
 
 // A format says how a reply is constrained.
@@ -23,21 +25,25 @@ const (
 
 // learned is what a service's refusals have taught about it.
 type learned struct {
-	formats    sync.Map // from the text of a schema that was refused to the format that works for it
-	responses  atomic.Bool
-	noThinking atomic.Bool
-	affordable atomic.Int64 // the tokens of a reply, or 0 if the balance is no limit
+	formats      sync.Map // from the text of a schema that was refused to the format that works for it
+	responses    atomic.Bool
+	noThinking   atomic.Bool
+	cannotThink  atomic.Bool // the model takes no setting for its thinking
+	noCacheMarks atomic.Bool
+	replyCap     atomic.Int64 // the bound on a reply's tokens, once the first has been too low
+	affordable   atomic.Int64 // the tokens of a reply, or 0 if the balance is no limit
 }
 
 // leastReply is the fewest tokens in which a plan is worth asking for.
 const leastReply = 1000
 
 // adapt sends a request, and sends it again in any form that the service turns out to need.
-func (m *Model) adapt(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
-	x := exchange{Model: m, format: m.firstFormat()}
+func (m *Model) adapt(ctx context.Context, messages []llms.MessageContent, replyCap int) (*llms.ContentResponse, error) {
+	x := exchange{Model: m, format: m.firstFormat(), wantedCap: replyCap, lasting: reuse.Start(ctx)}
 	var formatRefusal *Error
 	for {
 		x.responses, x.noThinking = m.learned.responses.Load(), m.learned.noThinking.Load()
+		x.cannotThink, x.noCacheMarks = m.learned.cannotThink.Load(), m.learned.noCacheMarks.Load()
 		x.affordable = int(m.learned.affordable.Load())
 		response, err := x.generate(ctx, messages)
 		// Only a success shows that the schema was at fault.
@@ -103,7 +109,12 @@ func (x exchange) learnFrom(failure *Error) bool {
 	case failure.complaint == thoughtTooLong && !x.noThinking:
 		x.learned.noThinking.Store(true)
 		x.config.Logger.Warn(fmt.Sprintf("%v, so it is asked not to think", failure))
-	case x.provider == "openrouter" && affordable >= leastReply && affordable < x.openRouterMaxTokens():
+	case failure.complaint == badThinking && x.provider == "ollama" && !x.cannotThink:
+		x.learned.cannotThink.Store(true)
+		x.config.Logger.Warn(fmt.Sprintf("the reasoning effort is left out, since %v", failure))
+	case failure.complaint == badCacheMark && x.cacheMark() != nil:
+		x.learned.noCacheMarks.Store(true)
+	case x.provider == "openrouter" && affordable >= leastReply && affordable < x.replyCap():
 		x.learned.affordable.Store(int64(affordable))
 		x.config.Logger.Warn(fmt.Sprintf("the account's credit is low, so replies of %s are limited to %d tokens", x.Model, affordable))
 	default:

@@ -11,17 +11,14 @@ import (
 	"github.com/tmc/langchaingo/llms/anthropic"
 )
 
-// anthropicMaxTokens leaves room for thinking and a long extraction; the API needs a figure.
-const anthropicMaxTokens = 16000
-
 // anthropic speaks the Messages API.
 func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
-	r := &relay{model: x.Model, address: strings.TrimSuffix(x.baseURL, "/v1") + "/v1/messages", complete: x.completeMessages}
+	r := &relay{exchange: x, address: strings.TrimSuffix(x.baseURL, "/v1") + "/v1/messages", complete: x.completeMessages}
 	client, err := anthropic.New(anthropic.WithHTTPClient(r), anthropic.WithModel(x.name), anthropic.WithToken("-"))
 	if err != nil {
 		return nil, err
 	}
-	_, err = client.GenerateContent(ctx, messages, llms.WithMaxTokens(anthropicMaxTokens))
+	_, err = client.GenerateContent(ctx, messages, llms.WithMaxTokens(x.replyCap()))
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -56,9 +53,7 @@ func (x exchange) anthropic(ctx context.Context, messages []llms.MessageContent)
 }
 
 func (x exchange) completeMessages(body object) {
-	if system, ok := body["system"].(string); ok && system != "" {
-		body["system"] = []object{{"type": "text", "text": system, "cache_control": object{"type": "ephemeral"}}}
-	}
+	x.markForCache(body, objectsIn(body["messages"]))
 	output := object{}
 	if x.format == formatSchema {
 		schema, _ := x.dialect()

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,7 +16,7 @@ type object = map[string]any
 
 // chat speaks Chat Completions.
 func (x exchange) chat(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
-	r := &relay{model: x.Model, address: x.endpoint("/chat/completions"), complete: x.completeChat}
+	r := &relay{exchange: x, address: x.endpoint("/chat/completions"), complete: x.completeChat}
 	// The relay sets the real address and key; these only keep langchaingo from reading the environment.
 	client, err := openai.New(openai.WithHTTPClient(r), openai.WithModel(x.name), openai.WithToken("-"), openai.WithBaseURL(x.baseURL))
 	if err != nil {
@@ -32,14 +31,22 @@ func (x exchange) chat(ctx context.Context, messages []llms.MessageContent) (*ll
 	}
 	var raw struct {
 		Choices []struct{ Message struct{ Refusal string } }
+		Usage   struct {
+			In    int `json:"prompt_tokens"`
+			Out   int `json:"completion_tokens"`
+			Total int `json:"total_tokens"`
+		}
 	}
 	if json.Unmarshal(r.reply, &raw) == nil && len(raw.Choices) > 0 && raw.Choices[0].Message.Refusal != "" {
 		return nil, fmt.Errorf("%s refused: %s", x.Model, raw.Choices[0].Message.Refusal)
 	}
+	// Gemini can leave the model's thinking out of completion_tokens, and has it in the total.
+	response.Choices[0].GenerationInfo["CompletionTokens"] = max(raw.Usage.Out, raw.Usage.Total-raw.Usage.In)
 	return response, nil
 }
 
 func (x exchange) completeChat(body object) {
+	x.markForCache(body, objectsIn(body["messages"]))
 	switch x.format {
 	case formatSchema:
 		schema, strict := x.dialect()
@@ -58,13 +65,9 @@ func (x exchange) completeChat(body object) {
 		body["max_tokens"] = x.config.ContextSize / 4 // a small model may never stop by itself
 	}
 	if x.provider == "openrouter" {
-		body["max_tokens"] = x.openRouterMaxTokens()
+		body["max_tokens"] = x.replyCap()
 	}
 }
-
-// openRouterMaxTokens bounds a reply. With no bound, OpenRouter reserves the price
-// of the model's longest reply, which a small balance cannot pay.
-func (x exchange) openRouterMaxTokens() int { return cmp.Or(x.affordable, 8000) }
 
 // endpoint returns the address of an OpenAI-style route. Azure has a dated API
 // with the deployment in the path, and a v1 API without.

@@ -18,8 +18,8 @@ import (
 const longestReply = 32 << 20
 
 // post sends a JSON request, and returns the body of a reply that is no error.
-func (m *Model) post(ctx context.Context, address string, body any) ([]byte, error) {
-	bounded, cancel := context.WithTimeout(ctx, m.config.Timeout)
+func (x exchange) post(ctx context.Context, address string, body any) ([]byte, error) {
+	bounded, cancel := context.WithTimeout(ctx, x.timeout())
 	defer cancel()
 	request, err := http.NewRequestWithContext(bounded, http.MethodPost, address, bytes.NewReader(shape.Encode(body)))
 	if err != nil {
@@ -27,13 +27,13 @@ func (m *Model) post(ctx context.Context, address string, body any) ([]byte, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	switch {
-	case m.provider == "anthropic":
-		request.Header.Set("X-Api-Key", m.key)
+	case x.provider == "anthropic":
+		request.Header.Set("X-Api-Key", x.key)
 		request.Header.Set("Anthropic-Version", "2023-06-01")
-	case m.provider == "azure":
-		request.Header.Set("Api-Key", m.key)
-	case m.key != "":
-		request.Header.Set("Authorization", "Bearer "+m.key)
+	case x.provider == "azure":
+		request.Header.Set("Api-Key", x.key)
+	case x.key != "":
+		request.Header.Set("Authorization", "Bearer "+x.key)
 	}
 	response, err := (&http.Client{CheckRedirect: stayOnHost}).Do(request)
 	var data []byte
@@ -45,12 +45,12 @@ func (m *Model) post(ctx context.Context, address string, body any) ([]byte, err
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case bounded.Err() != nil:
-		return nil, &Error{text: fmt.Sprintf("%s did not answer within %v", m, m.config.Timeout), cause: cause.ModelTimeout, passing: true}
+		return nil, &Error{text: fmt.Sprintf("%s did not answer within %v", x.Model, x.timeout()), cause: cause.ModelTimeout, passing: true}
 	case err != nil:
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return nil, &Error{text: fmt.Sprintf("cannot reach %s at %s (%v): check the address, and that the server runs", m, request.URL.Host, err), cause: cause.ModelAddress, passing: true}
+		return nil, &Error{text: fmt.Sprintf("cannot reach %s at %s (%v): check the address, and that the server runs", x.Model, request.URL.Host, err), cause: cause.ModelAddress, passing: true}
 	}
 	said := readReport(data)
 	if response.StatusCode == http.StatusOK && said.message == "" {
@@ -61,7 +61,7 @@ func (m *Model) post(ctx context.Context, address string, body any) ([]byte, err
 		status = cmp.Or(said.status, http.StatusBadGateway)
 	}
 	said.message = cmp.Or(said.message, string(data))
-	return nil, m.refusal(status, said, response.Header)
+	return nil, x.refusal(status, said, response.Header)
 }
 
 func stayOnHost(next *http.Request, via []*http.Request) error {
@@ -74,7 +74,7 @@ func stayOnHost(next *http.Request, via []*http.Request) error {
 // A relay is the HTTP client that langchaingo is given. It completes the request
 // that langchaingo wrote, and keeps the reply and the error, which langchaingo would blur.
 type relay struct {
-	model    *Model
+	exchange exchange
 	address  string
 	complete func(body map[string]any)
 	reply    []byte
@@ -87,11 +87,11 @@ func (r *relay) Do(request *http.Request) (*http.Response, error) {
 		return nil, r.err
 	}
 	delete(body, "temperature") // written as 0 when it is unset
-	if t := r.model.config.Temperature; t != nil {
+	if t := r.exchange.config.Temperature; t != nil {
 		body["temperature"] = *t
 	}
 	r.complete(body)
-	if r.reply, r.err = r.model.post(request.Context(), r.address, body); r.err != nil {
+	if r.reply, r.err = r.exchange.post(request.Context(), r.address, body); r.err != nil {
 		return nil, r.err
 	}
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(r.reply))}, nil

@@ -49,16 +49,21 @@ const (
 	longestWait = 2 * time.Minute
 )
 
-// GenerateContent implements [llms.Model]. It tries again after a rate limit, a
-// server's error or a stall. The model's Config decides on sampling, not the options.
+// GenerateContent implements [llms.Model]. It tries again after a rate limit, a server's error, a stall,
+// or a reply that had too little room. The model's Config decides on sampling, not the options.
 func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
+	return m.generateWhole(ctx, messages)
+}
+
+// retry sends a request until it succeeds, or fails for a reason that will not pass.
+func (m *Model) retry(ctx context.Context, messages []llms.MessageContent, replyCap int) (*llms.ContentResponse, error) {
 	var last error
 	tries := 0
 	announce := func(_ error, wait time.Duration) {
 		m.config.Logger.Warn(fmt.Sprintf("waiting %v, since %v", wait.Round(100*time.Millisecond), last))
 	}
 	response, err := backoff.Retry(ctx, func() (*llms.ContentResponse, error) {
-		response, err := m.adapt(ctx, messages)
+		response, err := m.adapt(ctx, messages, replyCap)
 		failure, ok := errors.AsType[*Error](err)
 		last = err
 		switch tries++; {
@@ -85,10 +90,16 @@ func (m *Model) isOpenAI() bool { return m.provider == "openai" || m.provider ==
 // An exchange is one request to a service.
 type exchange struct {
 	*Model
-	format     format
-	responses  bool
-	noThinking bool
-	affordable int
+	format       format
+	responses    bool
+	noThinking   bool
+	cannotThink  bool
+	noCacheMarks bool
+	affordable   int
+	// wantedCap is the bound on the reply's tokens, if the balance allows it.
+	wantedCap int
+	// lasting is the start of the user's message that the next request will have too.
+	lasting string
 }
 
 func (x exchange) generate(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {

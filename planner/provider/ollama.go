@@ -42,16 +42,17 @@ func (x exchange) ollama(ctx context.Context, messages []llms.MessageContent) (*
 	if x.config.Temperature != nil {
 		options["temperature"] = *x.config.Temperature
 	}
-	body := object{"model": x.name, "messages": turns, "stream": false, "options": options}
+	// Unless truncate is false, Ollama cuts a prompt that is too long, and does not say so.
+	body := object{"model": x.name, "messages": turns, "stream": false, "truncate": false, "options": options}
 	switch x.format {
 	case formatSchema:
 		body["format"], _ = x.dialect()
 	case formatJSON:
 		body["format"] = "json"
 	}
-	switch effort {
-	case "":
-	case "none":
+	switch {
+	case effort == "", x.cannotThink:
+	case effort == "none":
 		body["think"] = false
 	default:
 		body["think"] = effort

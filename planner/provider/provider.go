@@ -42,7 +42,8 @@ type Config struct {
 	// it, 16,384 by default.
 	ContextSize int
 	// Timeout bounds one request, which is then tried again. The default is two
-	// minutes, and ten for ollama and compat, which may run on a slow machine.
+	// minutes. It is ten for ollama and compat, which may run on a slow machine, and
+	// ten or more for anthropic and openrouter, by the room that the reply has.
 	Timeout time.Duration
 	// Logger is warned of each wait, and of each change that a service forces on
 	// the requests, such as a schema that it refuses. By default nothing is logged.
@@ -174,11 +175,6 @@ func (m *Model) locate(s service) error {
 }
 
 func (m *Model) setDefaults(s service) {
-	timeout := 2 * time.Minute
-	if s.isLocal() {
-		timeout = 10 * time.Minute
-	}
-	m.config.Timeout = cmp.Or(m.config.Timeout, timeout)
 	if s.name == "ollama" {
 		m.config.ContextSize = cmp.Or(m.config.ContextSize, 16384)
 	}

@@ -136,7 +136,7 @@ func TestEachRequestIsAsTheServiceDocumentsIt(t *testing.T) {
 		"openrouter": {provider.Config{Name: "openrouter:a/m:free", ReasoningEffort: "low"}, "OPENROUTER_API_KEY=k OPENROUTER_BASE_URL=@/api/v1",
 			"/api/v1/chat/completions", "Authorization: Bearer k", `{"model":"a/m:free","max_tokens":8000,"reasoning":{"effort":"low"},` + chatMessages + `,` + strictFormat + `}`},
 		"ollama": {provider.Config{Name: "ollama:m:8b", ReasoningEffort: "none"}, "OLLAMA_HOST=@ OPENAI_API_KEY=other",
-			"/api/chat", "Authorization: ", `{"model":"m:8b","stream":false,"think":false,"options":{"num_ctx":16384,"num_predict":4096},"format":` + explicitSchema + `,
+			"/api/chat", "Authorization: ", `{"model":"m:8b","stream":false,"truncate":false,"think":false,"options":{"num_ctx":16384,"num_predict":4096},"format":` + explicitSchema + `,
 			"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Hi","images":["AQ=="]}]}`},
 		"compat": {provider.Config{Name: "compat:m"}, "COMPAT_BASE_URL=@/v1 OPENAI_API_KEY=other",
 			"/v1/chat/completions", "Authorization: ", `{"model":"m",` + chatMessages + `,` + openFormat + `}`},

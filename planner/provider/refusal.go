@@ -47,12 +47,16 @@ const (
 	badFormat
 	needsResponsesAPI
 	thoughtTooLong
+	badThinking
+	badCacheMark
 )
 
 // The services have no codes for these complaints, so their words are read, here and nowhere else.
 var (
 	namesFormat    = regexp.MustCompile(`(?i)response_format|json_schema|json_object|output_config|text\.format|schema|grammar|structured output`)
 	namesResponses = regexp.MustCompile(`(?i)v1/responses|responses api|chatCompletion operation does not work`)
+	namesThinking  = regexp.MustCompile(`does not support thinking|think value`)
+	namesCacheMark = regexp.MustCompile(`prompt_cache_|cache_control`)
 	namesKey       = regexp.MustCompile(`API key`)
 	namesQuota     = regexp.MustCompile(`insufficient_quota`)
 	namesBalance   = regexp.MustCompile(`can only afford (\d+)`)
@@ -65,6 +69,10 @@ func complaintOf(status int, message string) complaint {
 		return badKey
 	case namesResponses.MatchString(message):
 		return needsResponsesAPI
+	case namesThinking.MatchString(message):
+		return badThinking
+	case namesCacheMark.MatchString(message):
+		return badCacheMark
 	case namesFormat.MatchString(message):
 		return badFormat
 	}

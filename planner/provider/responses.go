@@ -11,6 +11,7 @@ import (
 // respond speaks OpenAI's Responses API, which langchaingo does not.
 func (x exchange) respond(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
 	body := object{"model": x.name, "input": responsesInput(messages), "store": false}
+	x.markForCache(body, objectsIn(body["input"]))
 	switch x.format {
 	case formatSchema:
 		schema, strict := x.dialect()
@@ -29,8 +30,9 @@ func (x exchange) respond(ctx context.Context, messages []llms.MessageContent) (
 		return nil, err
 	}
 	var response struct {
-		Status string
-		Output []struct {
+		Status     string
+		Incomplete struct{ Reason string } `json:"incomplete_details"`
+		Output     []struct {
 			Content []struct{ Type, Text, Refusal string }
 		}
 		Usage struct {
@@ -55,7 +57,10 @@ func (x exchange) respond(ctx context.Context, messages []llms.MessageContent) (
 			}
 		}
 	}
-	if response.Status == "incomplete" {
+	switch {
+	case response.Incomplete.Reason == "content_filter":
+		stop = "content_filter"
+	case response.Status == "incomplete":
 		stop = "length"
 	}
 	usage := response.Usage

@@ -110,6 +110,9 @@ func refuseAsAnthropic(r request) (int, any) {
 	if fault := anthropicFault(r.schema()); fault != "" {
 		return http.StatusBadRequest, errorBody("output_config.format.schema: " + fault)
 	}
+	if marks := r.cacheMarks(); marks > 4 {
+		return http.StatusBadRequest, errorBody(fmt.Sprintf("A maximum of 4 blocks with cache_control may be provided. Found %d.", marks))
+	}
 	if object(r.schema()["properties"])["thought"] != nil || strings.Contains(r.system(), `"thought"`) {
 		return http.StatusOK, Object{"type": "message", "content": []any{}, "stop_reason": "refusal", "stop_details": Object{"category": "reasoning_extraction"}}
 	}

@@ -8,7 +8,10 @@ import (
 
 // A request has the fields of Chat Completions, Anthropic's Messages and Ollama's chat.
 type request struct {
-	System    []struct{ Text string }
+	System []struct {
+		Text         string
+		CacheControl Object `json:"cache_control"`
+	}
 	Messages  []struct{ Content json.RawMessage }
 	MaxTokens int `json:"max_tokens"`
 
@@ -45,6 +48,19 @@ func (r request) system() string {
 
 func (r request) user() (text string, images int) {
 	return readContent(r.Messages[len(r.Messages)-1].Content)
+}
+
+// cacheMarks counts the blocks that ask Anthropic to cache the prompt.
+func (r request) cacheMarks() (count int) {
+	for _, block := range r.System {
+		if block.CacheControl != nil {
+			count++
+		}
+	}
+	for _, message := range r.Messages {
+		count += strings.Count(string(message.Content), `"cache_control":`)
+	}
+	return count
 }
 
 func readContent(content json.RawMessage) (text string, images int) {

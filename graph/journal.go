@@ -71,6 +71,28 @@ func (j *journal) set(address string, data json.RawMessage) {
 	j.entries[address] = data
 }
 
+// claim adds an entry at address, and has save store it together with a key. If that key is taken, nothing has changed.
+func (j *journal) claim(ctx context.Context, address string, save func(context.Context, Checkpoint) error) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	before := j.checkpoint
+	j.set(address, json.RawMessage("true"))
+	err := j.writeBy(ctx, save)
+	if err != nil {
+		delete(j.entries, address)
+	}
+	if errors.Is(err, ErrClaimed) {
+		j.checkpoint, j.failed = before, nil
+	}
+	return err
+}
+
+func (j *journal) run() string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.checkpoint.Run
+}
+
 // park stores the questions that the run waits on.
 func (j *journal) park(ctx context.Context, questions []Question) error {
 	j.mu.Lock()
@@ -79,10 +101,14 @@ func (j *journal) park(ctx context.Context, questions []Question) error {
 	return j.write(ctx)
 }
 
-// writeTimeout bounds a write, which a cancelled run must still finish.
-const writeTimeout = time.Minute
+// writeContext bounds a write, which a cancelled run must still finish.
+func writeContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+}
 
-func (j *journal) write(ctx context.Context) (err error) {
+func (j *journal) write(ctx context.Context) error { return j.writeBy(ctx, j.store.Save) }
+
+func (j *journal) writeBy(ctx context.Context, save func(context.Context, Checkpoint) error) (err error) {
 	if j.failed != nil {
 		return j.failed
 	}
@@ -92,9 +118,9 @@ func (j *journal) write(ctx context.Context) (err error) {
 		c.Journal, err = json.Marshal(j.entries)
 	}
 	if err == nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+		ctx, cancel := writeContext(ctx)
 		defer cancel()
-		err = j.store.Save(ctx, *c)
+		err = save(ctx, *c)
 	}
 	switch {
 	case errors.Is(err, ErrConflict) && c.Revision == 1:

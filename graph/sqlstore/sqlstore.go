@@ -1,4 +1,4 @@
-// Package sqlstore keeps a graph's checkpoints in SQLite or PostgreSQL, without cgo.
+// Package sqlstore keeps a graph's checkpoints and memories in SQLite or PostgreSQL, without cgo.
 //
 //	store, err := sqlstore.Open(ctx, "runs.db") // or "postgres://user@host/database"
 //	defer store.Close()
@@ -9,7 +9,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,13 +16,14 @@ import (
 	"github.com/graphrun/graphrun/internal/database"
 )
 
-// A Store is a [graph.Store] that any number of processes may share.
+// A Store is a [graph.Rememberer] that any number of processes may share.
 type Store struct{ db *sql.DB }
 
 // A checkpoint is stored whole, as JSON with its own format version.
 const schema = `
 CREATE TABLE IF NOT EXISTS graph_runs (run TEXT PRIMARY KEY, revision BIGINT NOT NULL);
-CREATE TABLE IF NOT EXISTS graph_checkpoints (run TEXT NOT NULL, step BIGINT NOT NULL, checkpoint TEXT NOT NULL, PRIMARY KEY (run, step))`
+CREATE TABLE IF NOT EXISTS graph_checkpoints (run TEXT NOT NULL, step BIGINT NOT NULL, checkpoint TEXT NOT NULL, PRIMARY KEY (run, step));
+CREATE TABLE IF NOT EXISTS graph_memories (space TEXT NOT NULL, name TEXT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (space, name))`
 
 // Open opens a postgres:// address, or else a SQLite file, which it makes private
 // to the user. It creates the file and the tables if they are missing.
@@ -40,26 +40,37 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Save implements [graph.Store].
 func (s *Store) Save(ctx context.Context, c graph.Checkpoint) error {
+	return database.Transact(ctx, s.db, func(tx *sql.Tx) error { return save(ctx, tx, c) })
+}
+
+func save(ctx context.Context, tx *sql.Tx, c graph.Checkpoint) error {
 	data, err := json.Marshal(c)
 	if err != nil {
 		return err
 	}
-	claim := `UPDATE graph_runs SET revision = $2 WHERE run = $1 AND revision + 1 = $2`
+	takeTurn := `UPDATE graph_runs SET revision = $2 WHERE run = $1 AND revision + 1 = $2`
 	if c.Revision == 1 {
-		claim = `INSERT INTO graph_runs (run, revision) VALUES ($1, $2) ON CONFLICT DO NOTHING`
+		takeTurn = `INSERT INTO graph_runs (run, revision) VALUES ($1, $2) ON CONFLICT DO NOTHING`
 	}
-	return database.Transact(ctx, s.db, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, claim, c.Run, c.Revision)
-		if err != nil {
-			return err
-		}
-		if claimed, err := result.RowsAffected(); err != nil || claimed == 0 {
-			return errors.Join(graph.ErrConflict, err)
-		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO graph_checkpoints (run, step, checkpoint) VALUES ($1, $2, $3)
-			ON CONFLICT (run, step) DO UPDATE SET checkpoint = excluded.checkpoint`, c.Run, c.Step, string(data))
+	if err := changeRow(ctx, tx, graph.ErrConflict, takeTurn, c.Run, c.Revision); err != nil {
 		return err
-	})
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO graph_checkpoints (run, step, checkpoint) VALUES ($1, $2, $3)
+		ON CONFLICT (run, step) DO UPDATE SET checkpoint = excluded.checkpoint`, c.Run, c.Step, string(data))
+	return err
+}
+
+// changeRow runs a statement, and fails with the given error if that has changed no row.
+func changeRow(ctx context.Context, tx *sql.Tx, unchanged error, statement string, args ...any) error {
+	result, err := tx.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return err
+	}
+	changed, err := result.RowsAffected()
+	if err == nil && changed == 0 {
+		return unchanged
+	}
+	return err
 }
 
 // Latest implements [graph.Store].

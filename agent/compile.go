@@ -26,6 +26,8 @@ type Compiled struct {
 	Warnings []string
 	// Usage counts the model calls that went into writing it again.
 	Usage planner.Usage
+
+	seed seed
 }
 
 // YAML writes the recipe under comments that say what it reads and changes, and why it is not proven if it is not.
@@ -190,8 +192,11 @@ func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, err
 	}
 	text, _ := made.YAML() // it has just been written
 	v := version{Compiled: Compiled{Recipe: made, Verdict: proof.Verdict, Reason: proof.Reason}, text: string(text), proof: proof}
+	v.seed = seed{run: c.stored, state: c.stored.state}
+	v.seed.run.recording = nil // it is large, and a Compiled may be kept for long
 	v.faults = recorder.Pins(made, c.run, c.draft.Suspects)
 	if v.Verdict == Proven {
+		v.seed.state = proof.state
 		if unread := recorder.Unread(c.run, v.proof.Replay.Answer+"\n"+string(v.proof.Replay.Data)); len(unread) > 0 {
 			v.faults = append(v.faults, fmt.Sprintf("the run's answer had %q from a page, and no step reads that, so a replay does not report it", unread))
 		}

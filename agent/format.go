@@ -16,6 +16,7 @@ type header struct {
 	Format  int      `json:"format"`
 	Goal    Goal     `json:"goal"`
 	Secrets []string `json:"secrets,omitempty"` // their names
+	Job     runsJob  `json:"job,omitzero"`
 }
 
 // isSecret is true of any name in format 1, which did not keep them.

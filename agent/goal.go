@@ -25,7 +25,7 @@ type Goal struct {
 	// URL is where to start. The default is a blank tab. With user:password@ it signs in by basic
 	// authentication, and that password becomes the secret URL_PASSWORD.
 	URL string `json:"url,omitempty"`
-	// Vars fill each {{name}} in Text, URL and Expect. A value is never taken for a secret's placeholder.
+	// Vars fill each {{name}} in Text, URL, Expect and Job. A value is never taken for a secret's placeholder.
 	Vars map[string]string `json:"vars,omitempty"`
 	// Schema is a JSON Schema that the data of a passed run must fit.
 	Schema json.RawMessage `json:"schema,omitempty"`
@@ -36,7 +36,8 @@ type Goal struct {
 	Timezone string `json:"timezone,omitempty"`
 	// RunID names the run. The default is made of the time and a random part.
 	RunID string `json:"run_id,omitempty"`
-	// Job names the job whose memory the run uses for once and previous.
+	// Job names the job whose memory the run uses for once and previous. By default that is
+	// the name of its recipe, or a digest of its text, with its variables and its start address.
 	Job string `json:"job,omitempty"`
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
 	// needed only where the recipe says so, and takes over if a step no longer fits.
@@ -78,6 +79,7 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 			return g, fmt.Errorf("the schema: %w", err)
 		}
 	}
+	g.Job = secrets.Redact(strings.TrimSpace(g.Job))
 	vars, expect := map[string]string{}, []string(nil)
 	for name, value := range g.Vars {
 		vars[name] = secrets.Redact(secrets.Literal(value))

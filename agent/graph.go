@@ -55,6 +55,9 @@ func (r *runner) goOn(ctx context.Context, s nodes.State) (nodes.State, error) {
 		return s.Answered(reply)
 	}
 	r.refreshStorageFile(s)
+	if err := r.becomePrevious(context.WithoutCancel(ctx), s); err != nil {
+		return s, err
+	}
 	if r.FollowUp == nil {
 		return s, nil
 	}
@@ -90,6 +93,7 @@ func (r *runner) follow(s nodes.State, text string) (nodes.State, error) {
 	if r.Planner.Model == nil {
 		return s, provider.ErrNoModel
 	}
+	r.job.IsFollowedUp = true
 	r.goal.Text, r.goal.Schema, r.goal.Expect, r.goal.Recipe = r.Browser.Secrets.Redact(text), nil, nil, nil
 	return s.FollowedBy(r.goal.fill(r.goal.Text)), nil
 }
@@ -102,7 +106,7 @@ func (r *runner) configureNodes(s nodes.State) {
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
-		OnProgress: r.OnProgress, AfterCall: r.afterCall, SignIns: r.goal.signIns(),
+		OnProgress: r.OnProgress, AfterCall: r.afterCall, SignIns: r.goal.signIns(), Job: r.jobForNodes(),
 	}
 	if r.goal.Recipe != nil {
 		r.nodes.Notify = r.goal.Recipe.Notify

@@ -34,7 +34,7 @@ func (r *runner) afterPause(ctx context.Context, g *graph.Graph[nodes.State]) (n
 			return r.state, &graph.NodeError{Err: err}
 		}
 	}
-	state, err := g.Resume(ctx, r.store, r.id, r.engineOptions(ctx, graph.WithUpdate(func(s nodes.State) nodes.State {
+	state, err := g.Resume(ctx, r.store.forEngine(), r.id, r.engineOptions(ctx, graph.WithUpdate(func(s nodes.State) nodes.State {
 		if handedBack {
 			s = s.HandedBack(r.goal.Recipe == nil)
 		}

@@ -67,13 +67,16 @@ func (s *Stored) prove(ctx context.Context, config Config, r *recipe.Recipe) (Pr
 			return Proof{}, err
 		}
 		kept, err := (&recordingLog{ctx: ctx, store: store, run: s.RunID}).read()
+		if err == nil {
+			s.jobAsFound, err = store.jobAsFoundBy(ctx, *s)
+		}
 		_ = store.close() // nothing was written
 		if err != nil {
 			return Proof{Verdict: Unproven, Reason: fmt.Sprintf("The run's recording cannot be read: %v.", err)}, ctx.Err()
 		}
 		s.recording = &kept
 	}
-	return recordedRun{goal: s.header.Goal, state: s.state, secrets: s.header.Secrets, recording: *s.recording}.prove(ctx, config, r)
+	return recordedRun{goal: s.header.Goal, state: s.state, secrets: s.header.Secrets, recording: *s.recording, job: s.jobAsFound}.prove(ctx, config, r)
 }
 
 // A recordedRun is a run, or a person's session, with its recording.
@@ -83,6 +86,7 @@ type recordedRun struct {
 	// secrets are the names of the secrets that it had.
 	secrets   []string
 	recording recording.Recording
+	job       jobAsFound
 }
 
 func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recipe) (Proof, error) {
@@ -147,7 +151,7 @@ func (run recordedRun) replay(ctx context.Context, config Config, r *recipe.Reci
 	}
 	var proof Proof
 	proof.Replay, err = withRunner(ctx, config, goal.RunID, func(runner *runner) (Result, error) {
-		runner.proving = &proving{runner: runner, today: run.today()}
+		runner.proving = &proving{runner: runner, today: run.today(), job: run.job, items: run.state.Items}
 		runner.Extend = runner.proving.extend
 		result, err := runner.start(ctx, goal)
 		proof.state, proof.lastPage = runner.state, runner.proving.lastPage

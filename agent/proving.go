@@ -87,6 +87,9 @@ type proving struct {
 	runner   *runner
 	today    string
 	lastPage string
+	// job is what the run found in its job's memory, and items are those of its loops.
+	job   jobAsFound
+	items []nodes.Item
 }
 
 // extend gives the replay the run's day, and keeps the page that it ends on.

@@ -19,6 +19,7 @@ import (
 // A Result is how a run ended, and what it gathered.
 type Result struct {
 	RunID     string            `json:"run_id"`
+	Job       string            `json:"job,omitempty"` // whose memory it used
 	Status    planner.Status    `json:"status"`
 	Reason    string            `json:"reason"`         // why it did not pass
 	Cause     nodes.Cause       `json:"cause,omitzero"` // of that, where it is known
@@ -78,6 +79,9 @@ func (r *runner) result() Result {
 	rewriteItems(result.Items, plain)
 	if r.goal.DryRun {
 		result.Downloads = baseNames(result.Downloads)
+	}
+	if usesJob(r.goal, r.state) {
+		result.Job = r.job.Name
 	}
 	return r.concealer().result(result)
 }

@@ -25,6 +25,7 @@ type runner struct {
 	id    string
 	store *runStore
 	goal  Goal
+	job   runsJob
 	state nodes.State // the latest that is known
 
 	nodes  nodes.Config // the graph reads this as it goes
@@ -83,12 +84,15 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 		}
 		r.state = r.state.Retrying(earlier.state)
 	}
+	if err := r.joinJob(ctx); err != nil {
+		return notStarted(r.id, err)
+	}
 
 	result, err := r.run(ctx, func(ctx context.Context, g *graph.Graph[nodes.State]) (nodes.State, error) {
 		if err := r.storeGoal(ctx); err != nil {
 			return r.state, fmt.Errorf("cannot store the run: %w", err)
 		}
-		return g.Run(ctx, r.state, r.engineOptions(ctx, graph.WithStore(r.store, r.id))...)
+		return g.Run(ctx, r.state, r.engineOptions(ctx, graph.WithStore(r.store.forEngine(), r.id))...)
 	})
 	if errors.Is(err, ErrNotStarted) && result.Steps == 0 && !errors.Is(err, graph.ErrConflict) {
 		_ = r.store.remove(context.WithoutCancel(ctx), r.id) // why it did not start matters more
@@ -111,6 +115,9 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 		return notStarted(r.id, err)
 	}
 	r.goal, r.state = stored.Goal, stored.state
+	if err := r.rejoinJob(ctx, stored); err != nil {
+		return notStarted(r.id, err)
+	}
 	if next == (Continuation{}) && stored.ended && (stored.Status == planner.Passed || stored.Question != nil) {
 		return r.result(), nil
 	}
@@ -126,7 +133,7 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 				return r.state, err
 			}
 		}
-		return g.Resume(ctx, r.store, r.id, r.engineOptions(ctx, options...)...)
+		return g.Resume(ctx, r.store.forEngine(), r.id, r.engineOptions(ctx, options...)...)
 	})
 }
 
@@ -212,9 +219,14 @@ func (c Config) needModel(goal Goal) error {
 }
 
 func (r *runner) storeGoal(ctx context.Context) error {
-	h := header{Format: runFormat, Goal: r.goal}
+	h := header{Format: runFormat, Goal: r.goal, Job: r.job}
 	for _, secret := range r.Browser.Secrets {
 		h.Secrets = append(h.Secrets, secret.Name)
+	}
+	if r.job.previous != nil {
+		if err := r.store.put(ctx, r.id, previousPart, r.job.previous); err != nil {
+			return err
+		}
 	}
 	return r.store.put(ctx, r.id, "goal", h)
 }

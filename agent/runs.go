@@ -30,8 +30,9 @@ type Stored struct {
 	state  nodes.State
 	ended  bool
 	asking bool // the engine waits for the answer to its question
-	// recording is nil until a proof has needed it.
-	recording *recording.Recording
+	// recording and jobAsFound are zero until a proof has needed them.
+	recording  *recording.Recording
+	jobAsFound jobAsFound
 }
 
 // Load returns a stored run, with no password and no session's token in it. Of the config it needs only StateDir or Store.
@@ -65,6 +66,9 @@ func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 	}
 	h.Goal.Recipe = h.Goal.Recipe.Upgraded(h.Secrets...)
 	stored.Result, stored.Goal, stored.Updated, stored.header = resultOf(runID, stored.state), h.Goal, c.Time, h
+	if usesJob(h.Goal, stored.state) {
+		stored.Job = h.Job.Name
+	}
 	stored.ended = c.Next == graph.End || c.Next == continueNode
 	stored.asking = c.Next == continueNode && len(c.Questions) > 0
 	return stored, nil
@@ -106,6 +110,7 @@ func Remove(ctx context.Context, config Config, runIDs ...string) error {
 			continue
 		}
 		unlock()
+		err = errors.Join(err, s.releaseJob(ctx, id))
 		if free = append(free, id); config.StateDir != "" {
 			err = errors.Join(err, os.RemoveAll(config.runDir(id)))
 		}

@@ -51,6 +51,7 @@ func recipeSchema(t *testing.T) *jsonschema.Schema {
 	identity, err := jsonschema.For[executor.Identity](options)
 	require.NoError(t, err)
 
+	delete(root.Properties, "name")
 	delete(root.Properties, "files")
 	signIn := root.Properties["sign_in"]
 	signIn.Items = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{signIn.Items, {Type: "string"}}}

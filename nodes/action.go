@@ -3,6 +3,7 @@ package nodes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (r *run) advance(ctx context.Context, s *State) error {
 			r.startTask(s, event)
 			return nil
 		case event.Kind == program.LoopEnded:
-			r.noteLoop(s, event.Entry)
+			r.noteLoop(ctx, s, event.Entry)
 		default:
 			if err := r.endItem(ctx, s); err != nil || ctx.Err() != nil {
 				return err
@@ -104,6 +105,9 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	m := r.machine(s)
 	item, err := m.EndItem(verdict)
 	r.takeBack(s, m)
+	if err == nil {
+		err = r.remember(ctx, item.Once, item.Record)
+	}
 	if err == nil && item.Status != Skipped {
 		text := fmt.Sprintf("item %d of %d: %s%s", item.Number, item.Of, ledger.Label(item.Item.Item), item.Within)
 		r.progress(Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: item.Status != planner.Passed, Cause: item.Memo.Cause})
@@ -112,12 +116,17 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 }
 
 // noteLoop tells of a loop that has ended. If it has left items open, the plan's finish is discarded.
-func (r *run) noteLoop(s *State, entry Entry) {
+func (r *run) noteLoop(ctx context.Context, s *State, entry Entry) {
 	r.progress(Progress{Kind: ItemFinished, Text: entry.Description + ": " + entry.Notes[0], Failed: entry.Error != ""})
+	r.warnOfSharedKey(s)
 	if entry.Error == "" || s.inLoop() {
 		return
 	}
 	s.Finish = nil
+	if entry.Cause.Kind == cause.ItemInDoubt { // no model can say whether it was done
+		s.end(ctx, planner.NeedsHumanReview, entry.Cause.Wrap(errors.New(entry.Error)))
+		return
+	}
 	notice := "The run cannot pass while an item has failed."
 	if entry.Cause.Kind == cause.Steered {
 		notice = "The loop was stopped by what the user has added. If they want no more of it, you may finish."

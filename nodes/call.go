@@ -177,6 +177,9 @@ func (r *run) cutOff(s *State, call executor.Call) madeCall {
 		made.Record.Targets = []executor.Identity{begun.Hit}
 		s.frame().Approvals.CutOff(*begun)
 	}
+	if keyed := s.Memo.Program.KeyedFrame(); keyed != nil && !executor.TraitsOf(call.Tool).ReadsOnly {
+		keyed.Once.WasCutOff = keyed.Once.WasCutOff || call.Tool != "browser_navigate" || made.Record.Targets != nil
+	}
 	made.Memo = s.Memo
 	return made
 }

@@ -41,7 +41,7 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 		if _, err := graph.Once(r.node, attemptKey(index), func(context.Context) (*approval.Attempt, error) { return &attempt, nil }); err != nil {
 			return fault{err}
 		}
-		return nil
+		return r.claimForCall(attempt)
 	}
 	gate, ask := r.gate, r.gate.Ask
 	gate.Ask = func(ctx context.Context, q approval.Question) (bool, error) {
@@ -101,10 +101,21 @@ func (r *run) callOptions(s *State) *executor.CallOptions {
 // latestGate puts a change to the gate of the latest call. That may be a call which the browser never saw, such as ask_user.
 type latestGate struct{ r *run }
 
-func (g latestGate) WantsAll() bool { return g.r.gate.WantsAll() }
+func (g latestGate) WantsAll() bool {
+	return g.r.gate.WantsAll() || len(g.r.Job.Loops) > 0 && g.r.state.Memo.Program.KeyedFrame() == nil || g.r.needsClaim()
+}
 
 func (g latestGate) Change(ctx context.Context, change executor.Change) error {
-	return g.r.gate.Change(ctx, change)
+	if change.Lookup {
+		return g.r.gate.Change(ctx, change)
+	}
+	if err := g.r.checkKeyless(change); err != nil {
+		return err
+	}
+	if err := g.r.gate.Change(ctx, change); err != nil {
+		return err
+	}
+	return g.r.claim()
 }
 
 func attemptKey(index int) string { return fmt.Sprint("attempt ", index) }

@@ -62,6 +62,8 @@ type Config struct {
 	Approval Approval
 	// Vars are the variables that a program's expressions can use.
 	Vars map[string]string
+	// Job is the memory that a program's once and previous use.
+	Job Job
 	// Timezone is the zone in which a program's today is the date. The default is the browser's.
 	Timezone *time.Location
 	// Now is the clock that now() reads in the expressions of a program's tasks. The default is the system's.
@@ -171,7 +173,10 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 func (r *run) machine(s *State) *program.Machine {
 	return &program.Machine{
 		Memory: &s.Memo.Program, Cache: &r.cache,
-		Env:  program.Env{Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now},
+		Env: program.Env{
+			Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now,
+			Job: r.jobForMachine(), Previous: r.Job.Previous,
+		},
 		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}

@@ -33,6 +33,13 @@ func (r *run) think(ctx context.Context, s *State) error {
 	// From here on these lists are this run's own, and grow in place.
 	s.Ledger, s.Items = slices.Clip(s.Ledger), slices.Clip(s.Items)
 	restarted, wanted := r.Resumed, s.URL
+	if restarted {
+		m := r.machine(s)
+		if err := m.ReviewKey(); err != nil {
+			return err
+		}
+		r.takeBack(s, m)
+	}
 	ended := s.Memo.SignIns.Ended
 	err := r.signInIfDue(ctx, s)
 	if err == nil {
@@ -203,7 +210,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
 			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
 			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
-			Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
+			Previous: r.Job.Previous, Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
 			Names: m.Names(), Notes: s.Memo.Notes, Notices: immutable.Append(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)
@@ -245,6 +252,9 @@ func (r *run) reminders(s *State) []string {
 	var notices []string
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
+	}
+	if len(r.Job.Loops) > 0 {
+		notices = append(notices, r.loopsOfRecipe())
 	}
 	for _, change := range r.blockingChanges(s) {
 		notices = append(notices, noticeOf(change))

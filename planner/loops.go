@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,7 +63,8 @@ func loopAt(tasks []Task, names []string) (loop Task, length int) {
 	for length < len(tasks) {
 		switch task := tasks[length]; {
 		case task.ForEach == list:
-			task.ForEach = ""
+			loop.Once = cmp.Or(loop.Once, task.Once)
+			task.ForEach, task.Once = "", ""
 			loop.Steps, length = append(loop.Steps, task), length+1
 		case isListOfItem(task.WithItemNamed(names).ForEach, loop.WithItemNamed(names), names):
 			inner, taken := loopAt(tasks[length:], names)

@@ -65,6 +65,8 @@ type PlanRequest struct {
 	Names     []string        // of the variables and the data that expressions can use
 	View      executor.View
 
+	// Previous is the value of previous in expressions: a JSON object with the named data of the job's last run, or nil.
+	Previous json.RawMessage
 	// Today is a time on the run's day, in the run's time zone.
 	Today time.Time
 	// Locale is the run's, such as "de-DE". It is empty if none was set.

@@ -26,18 +26,24 @@ func Grouped(tasks []Task) []Task {
 			grouped, joins = append(grouped, task), false
 			continue
 		}
-		if !joins || task.Type == Group || grouped[len(grouped)-1].ForEach != list {
+		if !joins || task.Type == Group || !grouped[len(grouped)-1].takesIn(task) {
 			loop := Task{Type: Group, Description: "for each of " + list, ForEach: list, Origin: task.Origin, Place: task.Place}
 			if task.Origin.Step > 0 {
 				loop.Description = fmt.Sprintf("Go through %s (step %d)", list, task.Origin.Step)
 			}
 			grouped = append(grouped, loop)
 		}
-		task.ForEach, joins = "", task.Type != Group
 		loop := &grouped[len(grouped)-1]
+		loop.Once = cmp.Or(loop.Once, task.Once)
+		task.ForEach, task.Once, joins = "", "", task.Type != Group
 		loop.Steps = append(loop.Steps, task)
 	}
 	return grouped
+}
+
+// takesIn reports whether a loop and its neighbour go through the same list, by the same keys if both have a once.
+func (t Task) takesIn(neighbour Task) bool {
+	return t.ForEach == neighbour.ForEach && (t.Once == "" || neighbour.Once == "" || t.Once == neighbour.Once)
 }
 
 // Remaining returns the tasks that the past has not done, or that a restart has undone. Of a group
@@ -75,7 +81,7 @@ func (e *ProgramError) Unwrap() error { return e.Err }
 // CheckProgram finds each expression that does not compile, or that uses a name or a field which nothing before it
 // gives. It returns the names that are known after the tasks. Its error joins a [*ProgramError] for each mistake.
 func CheckProgram(tasks []Task, names, secrets []string) ([]string, error) {
-	c := checker{names: append(slices.Clone(names), expression.Today), secrets: secrets, fields: map[string][]string{}}
+	c := checker{names: append(slices.Clone(names), expression.Today, expression.Previous), secrets: secrets, fields: map[string][]string{}}
 	c.tasks(tasks)
 	return c.names, errors.Join(c.mistakes...)
 }
@@ -86,6 +92,12 @@ type checker struct {
 	list           string              // of the innermost loop that is being checked
 	depth          int                 // how many loops are being checked
 	mistakes       []error
+
+	// read has the names that tasks have given their data so far.
+	read []string
+	// keys has the list and the once of each loop so far, after those of the loops around it, which keysAround has.
+	keys       []string
+	keysAround string
 }
 
 const deepestLoop = 4
@@ -133,8 +145,9 @@ func (c *checker) loop(loop Task) {
 	if loop.ItemName != "" {
 		body.names = append(body.names, loop.ItemName)
 	}
+	body.once(loop)
 	body.tasks(loop.Steps)
-	c.mistakes = body.mistakes
+	c.mistakes, c.keys = body.mistakes, body.keys
 }
 
 func (c *checker) task(task Task) {
@@ -158,8 +171,15 @@ func (c *checker) task(task Task) {
 	})
 	c.refs(task)
 	c.savedNames(task)
+	if task.Once != "" {
+		c.note(task, task.Once, errOnceAlone)
+	}
+	keysBefore := c.keys
 	c.tasks(task.Steps)
+	keysIfMet := c.keys
+	c.keys = keysBefore // only one branch runs, so the two may share their keys
 	c.tasks(task.Else)
+	c.keys = slices.Concat(c.keys, keysIfMet[len(keysBefore):])
 	c.name(task)
 }
 
@@ -231,7 +251,7 @@ func (c *checker) name(task Task) {
 			c.fields[task.As] = fields
 		}
 	}
-	c.names = append(slices.Clip(c.names), task.As)
+	c.names, c.read = append(slices.Clip(c.names), task.As), append(slices.Clip(c.read), task.As)
 }
 
 // fieldsOf returns the fields of the list that a task reads by example, or nil.

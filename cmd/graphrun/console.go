@@ -116,6 +116,7 @@ func (c *console) summary(r agent.Result) {
 
 // wayOn says how a run that has not ended for good goes on.
 func (c *console) wayOn(r agent.Result, err error) {
+	c.waysToSettle(r.Job, r.Items)
 	switch {
 	case r.Question != nil && r.Question.Kind == nodes.Tell:
 		c.say("to go on: graphrun resume %s --answer TEXT", r.RunID)

@@ -88,7 +88,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.replayCommand(), a.checkCommand(), a.recordCommand(), a.runsCommand(), a.batchCommand(),
+	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.replayCommand(), a.checkCommand(), a.recordCommand(), a.runsCommand(), a.jobsCommand(), a.batchCommand(),
 		a.serveCommand(), a.mcpCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
 	return root
 }

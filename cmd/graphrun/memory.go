@@ -56,9 +56,9 @@ func (o *outputFlags) remember(ctx context.Context, a *app, config agent.Config,
 	}
 	path := cmp.Or(o.recalled, library.Library(o.memory).NewPath(compiled.Recipe.Goal))
 	if compiled.Verdict == agent.Proven && len(compiled.Warnings) == 0 {
-		return saveCompiled(a.console, compiled, path)
+		return saveAndSeed(ctx, a.console, config, compiled, path)
 	}
-	if err := saveCompiled(a.console, compiled, path+library.Draft); err != nil {
+	if err := saveAndSeed(ctx, a.console, config, compiled, path+library.Draft); err != nil {
 		return err
 	}
 	a.console.say("it is not replayed until you rename it to %s", filepath.Base(path))

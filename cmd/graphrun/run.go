@@ -90,6 +90,7 @@ func (g *goalFlags) register(f *pflag.FlagSet) {
 	f.StringArrayVar(&g.vars, "var", nil, "`name=value` for {{name}} in the goal (repeatable)")
 	f.StringVar(&g.schema, "schema", "", "a JSON Schema `FILE` that the result's data must fit")
 	f.StringArrayVar(&g.Expect, "expect", nil, "`TEXT` that the last page must show (repeatable)")
+	f.StringVar(&g.Job, "job", "", "the `NAME` of the job whose memory once and previous use (default: the recipe's name, its variables and its start address)")
 	f.StringVar(&g.RunID, "run-id", "", "the run's `NAME`")
 }
 

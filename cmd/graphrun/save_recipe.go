@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
@@ -18,7 +21,16 @@ func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Confi
 	if err != nil {
 		return err
 	}
-	return saveCompiled(a.console, compiled, o.recipe)
+	return saveAndSeed(ctx, a.console, config, compiled, o.recipe)
+}
+
+// saveAndSeed saves the recipe of a run, after it has told that recipe's job what the run has done.
+func saveAndSeed(ctx context.Context, c *console, config agent.Config, compiled agent.Compiled, path string) error {
+	err := compiled.Seed(ctx, config, recipe.NameOf(strings.TrimSuffix(path, library.Draft)))
+	if err != nil {
+		err = fmt.Errorf("the recipe's job could not be told of this run, so a replay would do its items again: %w", err)
+	}
+	return errors.Join(err, saveCompiled(c, compiled, path))
 }
 
 func compile(ctx context.Context, c *console, config agent.Config, runID string) (agent.Compiled, error) {

@@ -28,6 +28,9 @@ const (
 	Interrupted     Kind = "interrupted"
 	Steered         Kind = "steered"
 	ItemsFailed     Kind = "items_failed"
+	NoSuchJob       Kind = "no_such_job"
+	ItemInDoubt     Kind = "item_in_doubt" // the subject is the job
+	NeedsKey        Kind = "needs_key"     // a model would have done an item's work outside the loop that has its key
 	NobodyToAsk     Kind = "nobody_to_ask"
 	BrowserConflict Kind = "browser_conflict"
 )

@@ -38,6 +38,8 @@ type Expression struct {
 	program *vm.Program
 	// Names are those of the known names that it uses, and ItemFields the fields of item that it needs.
 	Names, ItemFields []string
+	// PreviousNames are the names whose earlier data it uses, as previous.orders does.
+	PreviousNames []string
 }
 
 // Compile reads an expression that may use these names.
@@ -87,6 +89,9 @@ func (e *Expression) noteUse(node ast.Node, names []string) {
 		if isName && isText && owner.Value == Item && !n.Optional {
 			e.ItemFields = append(e.ItemFields, field.Value)
 		}
+		if isName && isText && owner.Value == Previous {
+			e.PreviousNames = append(e.PreviousNames, field.Value)
+		}
 	}
 }
 
@@ -111,6 +116,9 @@ func (e *Expression) Eval(valueOf func(name string) (any, bool), locale Locale) 
 		value, known := valueOf(name)
 		if !known {
 			value = unread(name)
+		}
+		if earlier, isPrevious := value.(earlierData); isPrevious {
+			value = earlier.withNames(e.PreviousNames)
 		}
 		values[name] = value
 	}

@@ -82,6 +82,10 @@ func (o origins) of(part ast.Node) ast.Node {
 		case *ast.MemberNode:
 			if field, isText := n.Property.(*ast.StringNode); isText {
 				found.fields = append(found.fields, field.Value)
+				// Earlier data is taken to come from a page in the same language as today's.
+				if owner, isName := n.Node.(*ast.IdentifierNode); isName && owner.Value == Previous {
+					found.names = append(found.names, field.Value)
+				}
 			}
 		}
 	}

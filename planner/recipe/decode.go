@@ -142,7 +142,8 @@ func (d *decoder) field(key, value *yaml.Node, into reflect.Value) {
 	var keys []string
 	for field := range into.Type().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.Type == reflect.TypeFor[map[string]*Recipe]() || field.Tag.Get("json") == "-" { // only a Reader fills in the Files
+		isFromReader := into.Type() == reflect.TypeFor[Recipe]() && (field.Name == "Name" || field.Name == "Files")
+		if isFromReader || field.Tag.Get("json") == "-" {
 			continue
 		}
 		if strings.EqualFold(name, key.Value) {

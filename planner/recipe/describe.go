@@ -18,7 +18,7 @@ func (s Step) describe() string {
 	case s.isGroup() && s.When != "":
 		return "Decide whether " + s.When
 	case s.isGroup():
-		return "Go through " + s.ForEach
+		return "Go through " + s.ForEach + after(", once for each ", s.Once)
 	case s.Use != "":
 		return "Use " + s.Use
 	case s.Check != nil:

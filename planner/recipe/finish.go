@@ -41,7 +41,7 @@ func (p *replay) finish(request planner.PlanRequest) *planner.Finish {
 // scope returns what the expressions of a program's answer and data can use.
 func (p *replay) scope(request planner.PlanRequest) expression.Scope {
 	today := cmp.Or(request.Today, time.Now())
-	values := map[string]any{expression.Today: expression.DayOf(today)}
+	values := map[string]any{expression.Today: expression.DayOf(today), expression.Previous: expression.PreviousOf(request.Previous)}
 	for name, value := range p.vars {
 		values[name] = value
 	}

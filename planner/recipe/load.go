@@ -43,8 +43,15 @@ type Reader struct {
 // Parse is the package's [Parse] for a text that has this path. A mistake in another file starts with that file's path.
 func (r Reader) Parse(path string, text []byte) (*Recipe, error) {
 	s := source{findsSlips: r.FindsSlips, readFile: r.ReadFile, chain: []string{filepath.Clean(path)}, parsed: map[string]parsed{}}
-	return s.parse(text)
+	parsed, err := s.parse(text)
+	if err == nil {
+		parsed.Name = NameOf(path)
+	}
+	return parsed, err
 }
+
+// NameOf returns the name of the recipe that has a path.
+func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Reread parses another text of the same recipe. That text can name the files that this one does, and no others.
 func (r *Recipe) Reread(text []byte) (*Recipe, error) { return source{known: r.Files}.parse(text) }

@@ -5,6 +5,7 @@
 package recipe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Recipe struct {
 	// Notify is an expression over what was read. If it is true at the end of a replay that passes, the result is worth a notice.
 	Notify string `json:"notify,omitempty"`
 
+	// Name is that of its file, without the folder and the extension. It names the recipe's job. [Load] fills it in, and it is no key of the file.
+	Name string `json:"name,omitempty"`
 	// Files has the other recipes that this one names, by their paths as it writes them. [Load] fills it in, so that
 	// a stored run needs no file. It is no key of a recipe's own file.
 	Files map[string]*Recipe `json:"files,omitempty"`
@@ -123,11 +126,18 @@ func (r *Recipe) Uses(variable string) bool {
 	return strings.Contains(string(shape.Encode(parts)), strings.Trim(string(shape.Encode(template.Of(variable))), `"`))
 }
 
+// Remembers reports whether the recipe, or one that it names, has a once or uses previous.
+func (r *Recipe) Remembers() bool {
+	hasOnce := slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Once != "" })
+	usesPrevious := slices.ContainsFunc(r.expressions(), func(source string) bool { return expression.Mentions(source, []string{expression.Previous}) })
+	return hasOnce || usesPrevious || slices.ContainsFunc(slices.Collect(maps.Values(r.Files)), (*Recipe).Remembers)
+}
+
 // expressions returns the conditions, and what stands in the braces of the steps, the checks and the result.
 func (r *Recipe) expressions() (sources []string) {
 	sources = append(sources, r.Notify)
 	for _, step := range r.AllSteps() {
-		sources = append(sources, step.ForEach, step.When)
+		sources = append(sources, step.ForEach, step.When, step.Once)
 		if step.Check != nil {
 			sources = append(sources, step.Check.Expr)
 		}

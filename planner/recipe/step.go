@@ -54,6 +54,9 @@ func (r *Recipe) unplacedTasks(vars map[string]string) []planner.Task {
 	return tasks
 }
 
+// OnceLoops returns the recipe's loops whose items its job remembers.
+func (r *Recipe) OnceLoops() []planner.OnceLoop { return planner.OnceLoops(r.tasks(nil)) }
+
 // tasksOf numbers steps in the order of the file, going on from the last number.
 func tasksOf(steps []Step, vars map[string]string, last *int) []planner.Task {
 	var tasks []planner.Task
@@ -103,7 +106,7 @@ func (s Step) task(number int, vars map[string]string) planner.Task {
 		task, title = planner.Task{Type: planner.Action, Calls: []executor.Call{s.call()}, Risky: s.Risky}, s.title()
 	}
 	task.As, task.ForEach, task.When, task.Place = s.As, s.ForEach, s.When, number
-	task.Did = s.Did
+	task.Did, task.Once = s.Did, s.Once
 	task.Origin = planner.Origin{Step: number, Title: template.Fill(title, vars, template.Verbatim)}
 	task.Description = fmt.Sprintf("%s (step %d)", s.describe(), number)
 	if task.Type == planner.Group { // the description of any other task gets its values when that task runs

@@ -38,7 +38,7 @@ type placedStep struct {
 func (r *Recipe) place(steps []Step, under string, last *int) (placed []placedStep) {
 	for _, s := range steps {
 		*last++
-		inLoop := under + after(", for each of ", s.ForEach)
+		inLoop := under + after(", for each of ", s.ForEach) + after(", once for each ", s.Once)
 		inBranch := inLoop + after(", when ", s.When)
 		placed = append(placed, placedStep{s, *last, inBranch})
 		if used := r.Files[s.Use]; used != nil {

@@ -13,7 +13,7 @@ import (
 // YAML writes the recipe in today's version, a target to a line.
 func (r *Recipe) YAML() ([]byte, error) {
 	own := *r.Upgraded()
-	own.Files = nil // they stay in their own files
+	own.Name, own.Files = "", nil // they are no keys of its file
 	var document yaml.Node
 	if err := yaml.Unmarshal(shape.Encode(own), &document); err != nil { // JSON is YAML, and keeps the order
 		return nil, err

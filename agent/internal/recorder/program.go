@@ -190,7 +190,7 @@ func (r *recorder) loop(written planner.Task, entries []nodes.Entry) recipe.Step
 	for _, entry := range entries {
 		byPlace[entry.Place] = append(byPlace[entry.Place], entry)
 	}
-	loop := recipe.Step{ForEach: r.expression(written.ForEach), Steps: []recipe.Step{}}
+	loop := recipe.Step{ForEach: r.expression(written.ForEach), Once: written.Once, Steps: []recipe.Step{}}
 	if written.ItemName != "" {
 		loop.ForEach = written.ItemName + " in " + loop.ForEach
 	}

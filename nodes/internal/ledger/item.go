@@ -24,6 +24,10 @@ type Item struct {
 	// Status is one that a run can have, or [Skipped] or [NotRun]. Reason says why it did not pass.
 	Status planner.Status `json:"status"`
 	Reason string         `json:"reason"`
+	// Key is the one under which the job remembers the item, if its loop has a once.
+	Key string `json:"key,omitempty"`
+	// InDoubt says that no run will take this key up again until a person has said whether it is done.
+	InDoubt bool `json:"in_doubt,omitempty"`
 	// Calls has a line for each call that was made for the item, with its outcome.
 	Calls []string `json:"calls,omitempty"`
 	// Changes are all that the item asked sites to do, also in the loops within it.
@@ -36,7 +40,7 @@ type Item struct {
 
 // The statuses that only an [Item] has.
 const (
-	// Skipped means that no condition of the loop's body held for the item.
+	// Skipped means that no condition of the loop's body held for the item, or that its job has done it already.
 	Skipped planner.Status = "skipped"
 	// NotRun means that the loop was stopped before the item's work was done.
 	NotRun planner.Status = "not_run"
@@ -56,6 +60,9 @@ type ItemMemo struct {
 	Sent []approval.Attempt `json:"sent,omitempty"`
 	// Waived says that a person changed the goal before the item was done, so the run can pass without it.
 	Waived bool `json:"waived,omitempty"`
+	// IsDone says that this run or an earlier one has done the item's key, and IsElsewhere that another run was at work on it.
+	IsDone      bool `json:"is_done,omitempty"`
+	IsElsewhere bool `json:"is_elsewhere,omitempty"`
 }
 
 // IsOpen reports whether an item's work has yet to be done.
@@ -67,7 +74,7 @@ func Latest(all []Item) []Item {
 	var items []Item
 	wasTried := func(item Item) bool {
 		isUndecided := item.Memo.Cause.Kind == cause.BadCondition && len(item.Changes) == 0
-		return item.Status != Skipped && item.Status != NotRun && !isUndecided
+		return item.Status != Skipped && item.Status != NotRun && !isUndecided || item.Memo.IsDone || item.Memo.IsElsewhere
 	}
 	places := map[string]int{}
 	for _, item := range all {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/jobkey"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/proof"
@@ -34,6 +35,11 @@ type Memory struct {
 	PagesLeft map[int]string `json:"pages_left,omitempty"`
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
 	FieldLanguages map[string]string `json:"field_languages,omitempty"`
+	// UsesJob says that the run has come to a once or a previous. Lists are its job's, from the first once on.
+	UsesJob bool         `json:"uses_job,omitempty"`
+	Lists   jobkey.Lists `json:"lists,omitempty"`
+	// Keyless has the IDs of the changes that were held since a model made them outside the loop that has their keys.
+	Keyless []string `json:"keyless,omitempty"`
 }
 
 // A Frame is the scope of the run itself, or of one item of a loop.
@@ -60,6 +66,8 @@ type Frame struct {
 
 	// Item is the loop's item, with the fields that the body has read so far. It is nil in the run's own frame.
 	Item json.RawMessage `json:"item,omitempty"`
+	// Once has the item's key, if its loop has a once.
+	Once Once `json:"once,omitzero"`
 	// Items are the items of the loops within this item, as each ended.
 	Items []ledger.Item `json:"items,omitempty"`
 	// Failure says why the item has failed. It is nil as long as it has not.

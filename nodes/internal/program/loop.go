@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/jobkey"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/planner"
@@ -26,6 +27,9 @@ type Loop struct {
 	// Number is in the memo of each of its items. A loop that Mends an earlier one has that one's number, and runs only its open items.
 	Number int  `json:"number"`
 	Mends  bool `json:"mends,omitempty"`
+
+	// KeyPrefix begins the keys that its once gives, if its job has several lists.
+	KeyPrefix string `json:"key_prefix,omitempty"`
 
 	// Index is that of the item in hand, or between two items, that of the next one.
 	Index int `json:"index"`
@@ -80,6 +84,9 @@ func (m *Machine) beginLoop() error {
 			}
 		}
 	}
+	if err := m.giveKeys(&loop); err != nil {
+		return err
+	}
 	if _, err := m.readList(loop, len(m.Loops)); err != nil {
 		return err
 	}
@@ -91,31 +98,42 @@ func (m *Machine) beginLoop() error {
 }
 
 // beginItem opens a frame for the next item that is to run. It reports whether there is one.
-func (m *Machine) beginItem(list *list) bool {
+func (m *Machine) beginItem(list *list) (bool, error) {
 	loop, around := m.Loop(), m.Frame()
 	for ; loop.Index < len(list.items); loop.Index++ {
 		earlier := list.earlier[list.keys[loop.Index]]
 		if earlier.Status == planner.Passed {
 			continue
 		}
+		once, passedOver, err := m.admit(list, earlier)
+		if err != nil {
+			return false, err
+		}
+		if passedOver != nil {
+			*m.itemsOfFrame() = append(*m.itemsOfFrame(), *passedOver)
+			continue
+		}
+		if once.Key != "" && !once.Claimed { // an earlier try has sent nothing, or a person wants it made again
+			earlier.Memo.Sent = nil
+		}
 		why := m.whyStop(loop)
 		if why == "" {
 			m.FramesOpened++
 			loop.Frame = Frame{
-				Number: m.FramesOpened, FirstEntry: len(m.Ledger), Item: list.items[loop.Index],
+				Number: m.FramesOpened, FirstEntry: len(m.Ledger), Item: list.items[loop.Index], Once: once,
 				Approvals: around.Approvals.ForItem(earlier.Memo.Sent), Proof: around.Proof.ForItem(),
 			}
 			m.Tasks, m.Settled = list.body, len(m.Ledger)
-			return true
+			return true, nil
 		}
 		item := loop.itemOf(list)
-		item.Status, item.Memo.Sent = ledger.Skipped, earlier.Memo.Sent
+		item.Status, item.Memo.Sent, item.Key = ledger.Skipped, earlier.Memo.Sent, once.Key
 		if m.wouldRun(list, loop.Index) {
 			item.Status, item.Reason, item.Memo.Waived = ledger.NotRun, why, m.Interruption == Steered
 		}
 		*m.itemsOfFrame() = append(*m.itemsOfFrame(), item)
 	}
-	return false
+	return false, nil
 }
 
 // itemOf begins the record of the item at the loop's index.
@@ -158,6 +176,9 @@ type EndedItem struct {
 	Number, Of int
 	// Within names the items of the loops around it, as in ", in Alpha". It is "" if there are none.
 	Within string
+	// Once has its key, if it has one, and Record what its job is to remember under that.
+	Once   Once
+	Record jobkey.Record
 }
 
 // EndItem closes the frame of the item in hand, and adds that item to the frame around its loop.
@@ -189,6 +210,10 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 		item.Status, item.Memo.Waived = ledger.NotRun, true
 	}
 
+	var record jobkey.Record
+	if frame.Once.Key != "" {
+		item, record = m.Job.settle(frame, item, entries)
+	}
 	loop.count(item, frame.Failure)
 	if len(m.Loops) == 1 && len(frame.Approvals.Done)+len(frame.Approvals.Sent) > 0 {
 		loop.Sent = approval.Memory{} // the items are alike, so the last one's calls stand for all
@@ -199,7 +224,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	*m.itemsOfFrame() = append(*m.itemsOfFrame(), item)
 	m.Settled = len(m.Ledger)
 	loop.Index++
-	return EndedItem{Item: item, Number: loop.Index, Of: len(list.items), Within: m.within()}, nil
+	return EndedItem{Item: item, Number: loop.Index, Of: len(list.items), Within: m.within(), Once: frame.Once, Record: record}, nil
 }
 
 // outcome completes the record of a frame's item.
@@ -279,6 +304,10 @@ func summary(entry ledger.Entry, items []ledger.Item) ledger.Entry {
 	entry.Notes = []string{fmt.Sprintf("%d items: %d done, %d skipped, %d not done", len(items), counts[planner.Passed], counts[ledger.Skipped], len(open))}
 	if len(open) == 0 {
 		return entry
+	}
+	// The loop's cause is that an item is in doubt only if nothing else is wrong, since a model may mend the rest.
+	if other := slices.IndexFunc(open, func(item ledger.Item) bool { return !waitsForPerson(item) }); other > 0 {
+		open[0], open[other] = open[other], open[0]
 	}
 	entry.Error, entry.Cause = ledger.NotDone(open).Error(), cmp.Or(open[0].Memo.Cause, cause.Cause{Kind: cause.ItemsFailed})
 	if !slices.ContainsFunc(open, blocksRun) {

@@ -53,12 +53,16 @@ type Env struct {
 	Today time.Time
 	// Now is the run's clock. The default is the system's.
 	Now func() time.Time
+	// Job is asked for the keys of loops with a once. Previous has the named data of its last run, as a JSON object.
+	Job      Job
+	Previous []byte
 }
 
 // A Cache keeps what is costly to make again from the state. Its zero value is empty, as it is after a restart.
 type Cache struct {
 	compiled map[string]*expression.Expression
 	decoded  map[*byte]any // by the data's first byte, since data is never changed in place
+	previous any
 	lists    map[int]*list // of the running loops, by their depth
 }
 
@@ -113,7 +117,11 @@ func (m *Machine) Next() (Event, error) {
 			if err != nil {
 				return Event{}, err
 			}
-			if !m.beginItem(list) {
+			hasBegun, err := m.beginItem(list)
+			if err != nil {
+				return Event{}, err
+			}
+			if !hasBegun {
 				return Event{Kind: LoopEnded, Entry: m.endLoop(list)}, nil
 			}
 		}

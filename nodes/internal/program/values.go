@@ -41,7 +41,7 @@ func (m *Machine) scopeIn(loops []Loop, task planner.Task) expression.Scope {
 	}
 	vars, sources := m.variables(loops, task.Given)
 	scope := expression.Scope{
-		Names: append(m.Names(), expression.Today), Strict: IsReplayed(task), Compiled: m.Cache.compiled,
+		Names: append(m.Names(), expression.Today, expression.Previous), Strict: IsReplayed(task), Compiled: m.Cache.compiled,
 		Vars: map[string]string{}, WithSecrets: map[string]string{}, Sources: sources,
 		Locale: expression.Locale{Run: m.Locale, Zone: m.Today.Location(), Now: m.Now, Pages: m.Languages()},
 	}
@@ -94,6 +94,13 @@ func (m *Machine) valueOf(name string, loops []Loop) (_ any, isKnown bool) {
 	}
 	if variable, isVariable := m.Vars[name]; isVariable {
 		return m.Secrets.Plain(variable), true
+	}
+	if name == expression.Previous {
+		m.UsesJob = true
+		if m.Cache.previous == nil {
+			m.Cache.previous = expression.PreviousOf([]byte(m.Secrets.Plain(string(m.Previous))))
+		}
+		return m.Cache.previous, true
 	}
 	return expression.DayOf(m.Today), name == expression.Today
 }

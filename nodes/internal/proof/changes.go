@@ -39,6 +39,11 @@ func (r *Record) dropFailedFetches() {
 	})
 }
 
+// DropChanges forgets the changes with these IDs, which were held and need never be sent.
+func (r *Record) DropChanges(ids []string) {
+	r.dropFailed(func(c executor.Change) bool { return slices.Contains(ids, c.Key.ID) })
+}
+
 func (r *Record) dropFailed(drop func(executor.Change) bool) {
 	r.Failed = slices.DeleteFunc(slices.Clone(r.Failed), drop)
 }

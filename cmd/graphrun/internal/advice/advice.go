@@ -2,6 +2,8 @@
 package advice
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +16,8 @@ var waysOut = map[cause.Kind]string{
 	cause.NoGoal:          `pass one, as in --goal "search X, summarise top 2 articles"`,
 	cause.RunExists:       "--run-id names a run",
 	cause.NoSuchRun:       "`graphrun runs list` shows those that are",
+	cause.NoSuchJob:       "`graphrun jobs list` shows those that remember something",
+	cause.ItemInDoubt:     "look at the site, and then say for each such key how it stands: graphrun jobs settle SUBJECT KEY --done, or --again",
 	cause.StateDir:        "--state-dir names the folder",
 	cause.StoreKey:        "set GRAPHRUN_STORE_KEY as it was",
 	cause.MissingSecret:   "set the variable SUBJECT, and pass --secret SUBJECT",
@@ -51,6 +55,9 @@ var waysOut = map[cause.Kind]string{
 func Text(message string, c cause.Cause) string {
 	way, known := waysOut[c.Kind]
 	known = known && (c.Subject != "" || !strings.Contains(way, "SUBJECT"))
+	if c.Kind == cause.ItemInDoubt {
+		c.Subject = forShell(c.Subject)
+	}
 	way = strings.ReplaceAll(way, "SUBJECT", c.Subject)
 	if !known || message == "" || strings.HasSuffix(message, way) {
 		return message
@@ -75,4 +82,22 @@ func Result(r agent.Result) agent.Result {
 		}
 	}
 	return r
+}
+
+// Settle returns the command by which a person says how an item of a job stands.
+func Settle(job, key string) string {
+	if strings.HasPrefix(job, "-") || strings.HasPrefix(key, "-") {
+		return fmt.Sprintf("graphrun jobs settle --done -- %s %s, or with --again", forShell(job), forShell(key))
+	}
+	return fmt.Sprintf("graphrun jobs settle %s %s --done, or --again", forShell(job), forShell(key))
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@-]+$`)
+
+// forShell quotes a text, which may come from a page, so that a shell takes it as one plain argument.
+func forShell(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A Batch runs tasks, each in a run of its own.
@@ -134,10 +135,20 @@ func (b *Batch) run(ctx context.Context, task Task) (runs.Outcome, error) {
 	if triesAgain := earlier.SignedOut || b.Retry && earlier.Status != planner.Passed; triesAgain {
 		job.Next = &agent.Continuation{}
 	}
-	if job.Next != nil && earlier.Status == planner.Failed && digest(earlier.Goal.Recipe) != digest(job.Goal.Recipe) {
+	if job.Next != nil && earlier.Status == planner.Failed && textOf(earlier.Goal.Recipe) != textOf(job.Goal.Recipe) {
 		// The recipe has been mended, so the task gets a new run.
 		task.Goal.RunID, task.Goal.Retries = "batch-"+digest(job.Goal.RunID, job.Goal.Recipe), job.Goal.RunID
 		return b.run(ctx, task)
 	}
 	return b.Worker.Work(ctx, job), nil
+}
+
+// textOf returns a digest of what a recipe says, whatever its file is called.
+func textOf(r *recipe.Recipe) string {
+	if r == nil {
+		return ""
+	}
+	unnamed := *r
+	unnamed.Name = ""
+	return digest(unnamed)
 }

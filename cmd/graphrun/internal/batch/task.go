@@ -55,6 +55,7 @@ type Reader struct {
 type line struct {
 	ID                      any
 	Goal, Task, URL, Recipe string
+	Job                     any // a line may have a key of its own by this name
 	Vars                    map[string]any
 	Expect                  any
 	Schema                  json.RawMessage
@@ -140,6 +141,9 @@ func (r *Reader) task(number int, l line) Task {
 		goal.Text, goal.Recipe = text, nil
 	}
 	goal.URL, goal.Vars = cmp.Or(strings.TrimSpace(l.URL), goal.URL), maps.Collect(maps.All(goal.Vars))
+	if job, isText := l.Job.(string); isText {
+		goal.Job = cmp.Or(strings.TrimSpace(job), goal.Job)
+	}
 	for name, value := range l.Vars {
 		texts, err := textsOf(value)
 		if _, isList := value.([]any); err != nil || isList || value == nil {

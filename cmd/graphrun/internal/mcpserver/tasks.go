@@ -35,19 +35,20 @@ func (s *Server) goalSchema() string {
 	}
 	about := shape.Encode("in place of a goal, the name of a recipe to replay with no model: " + listRecipes(s.config.RecipeDir))
 	return `{"type":"object","properties":{` + properties + `,"recipe":{"type":"string","description":` + string(about) + `},
+		"job":{"type":"string","description":"a name for the memory of items done and of the last run's data; by default the recipe's own"},
 		"vars":{"type":"object","properties":{},"additionalProperties":{"type":"string"},"description":"the value of each {{name}}"}}}`
 }
 
 func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 	var args struct {
-		Goal, URL, Recipe string
-		Vars              map[string]string
-		Schema            map[string]any
+		Goal, URL, Recipe, Job string
+		Vars                   map[string]string
+		Schema                 map[string]any
 	}
 	if err := request.BindArguments(&args); err != nil {
 		return agent.Goal{}, err
 	}
-	goal := agent.Goal{Text: args.Goal, URL: args.URL, Vars: args.Vars, Settings: s.config.Settings, RecordingIfMended: true}
+	goal := agent.Goal{Text: args.Goal, URL: args.URL, Vars: args.Vars, Job: args.Job, Settings: s.config.Settings, RecordingIfMended: true}
 	if args.Schema != nil {
 		goal.Schema = shape.Encode(args.Schema)
 	}

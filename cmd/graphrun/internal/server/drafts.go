@@ -12,6 +12,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // A Draft is a recipe that was made of a run, and is not yet saved.
@@ -29,6 +30,15 @@ type compiled struct {
 	// of names the run, and the time of its last checkpoint.
 	of     string
 	recipe agent.Compiled
+	// unsaved has the recipes that were made of runs, by their goals, until they are saved. It has only those with a once or a previous.
+	unsaved sync.Map
+}
+
+// draftOf returns the draft that a recipe which is being saved comes from, or nil. Its run is then to seed the recipe's job.
+func (c *compiled) draftOf(saved *recipe.Recipe) *agent.Compiled {
+	found, _ := c.unsaved.Load(saved.Goal)
+	draft, _ := found.(*agent.Compiled)
+	return draft
 }
 
 // Draft makes a recipe of a run that has passed, and proves it.
@@ -70,6 +80,9 @@ func (s *Server) compile(ctx context.Context, id string) (agent.Compiled, error)
 			return made, runs.Conflict.Because("%v", err)
 		}
 		last.of, last.recipe = of, made
+		if made.Recipe.Remembers() {
+			last.unsaved.Store(made.Recipe.Goal, &made)
+		}
 	}
 	return last.recipe, nil
 }

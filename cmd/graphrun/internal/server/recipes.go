@@ -55,7 +55,7 @@ func (s *Server) RecipeText(name string) ([]byte, error) {
 }
 
 // PutRecipe saves a recipe that has no mistake, with its comments. Unless replace is set, the name must be free.
-func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSummary, isNew bool, _ error) {
+func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replace bool) (_ RecipeSummary, isNew bool, _ error) {
 	text, err := textfile.Decode(text)
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("the recipe: %v", err)
@@ -71,6 +71,7 @@ func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSumm
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("%v", err)
 	}
+	draft := s.compiled.draftOf(r)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -88,6 +89,12 @@ func (s *Server) PutRecipe(name string, text []byte, replace bool) (_ RecipeSumm
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return RecipeSummary{}, false, err
+	}
+	if draft != nil {
+		if err := draft.Seed(ctx, s.config.Agent, r.Name); err != nil {
+			return RecipeSummary{}, false, err
+		}
+		s.compiled.unsaved.Delete(r.Goal)
 	}
 	return summarize(name, r), isNew, textfile.Write(path, text)
 }

@@ -29,13 +29,14 @@ type Request struct {
 	Expect      []string          `json:"expect,omitempty"`
 	Webhook     string            `json:"webhook,omitempty"`
 	Notify      []string          `json:"notify,omitempty"`
+	Job         string            `json:"job,omitempty"`
 	Screenshots bool              `json:"screenshots,omitempty"`
 }
 
 // withoutSecrets returns the request as it is stored, with placeholders for the secrets' values.
 func (r Request) withoutSecrets(secrets executor.Secrets) Request {
 	stored := r
-	stored.Goal, stored.URL = secrets.Redact(r.Goal), secrets.Redact(r.URL)
+	stored.Goal, stored.URL, stored.Job = secrets.Redact(r.Goal), secrets.Redact(r.URL), secrets.Redact(r.Job)
 	stored.Vars, stored.Expect = map[string]string{}, nil
 	for name, value := range r.Vars {
 		stored.Vars[name] = secrets.Redact(secrets.Literal(value))
@@ -62,6 +63,7 @@ func asGiven(goal agent.Goal, secrets executor.Secrets) agent.Goal {
 // goalOf checks a stored request, and returns its goal. That holds the recipe as it is now, so a later edit changes no queued run.
 func (s *Server) goalOf(r Request) (agent.Goal, error) {
 	goal := agent.Goal{Text: r.Goal, URL: r.URL, Vars: r.Vars, Schema: r.Schema, Expect: r.Expect, Settings: s.config.Settings, RecordingIfMended: true}
+	goal.Job = r.Job
 	if (strings.TrimSpace(r.Goal) == "") == (r.Recipe == "") {
 		return goal, runs.Invalid.Because("give either goal, in plain words, or recipe, the name of a saved one")
 	}

@@ -50,8 +50,8 @@ type putRecipeOutput struct {
 	Body   server.RecipeSummary
 }
 
-func (a *routes) putRecipe(_ context.Context, in *putRecipeInput) (*putRecipeOutput, error) {
-	summary, isNew, err := a.server.PutRecipe(in.Name, in.RawBody, in.IfNoneMatch != "*")
+func (a *routes) putRecipe(ctx context.Context, in *putRecipeInput) (*putRecipeOutput, error) {
+	summary, isNew, err := a.server.PutRecipe(ctx, in.Name, in.RawBody, in.IfNoneMatch != "*")
 	if isNew {
 		return &putRecipeOutput{Status: http.StatusCreated, Body: summary}, err
 	}

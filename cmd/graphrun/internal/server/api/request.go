@@ -20,6 +20,7 @@ type runRequest struct {
 	Expect      texts            `json:"expect,omitempty" doc:"Text that the last page must show."`
 	Webhook     string           `json:"webhook,omitempty" maxLength:"2000" doc:"An address that gets the result, when the run ends or needs a person."`
 	Notify      texts            `json:"notify,omitempty" doc:"Addresses of mail or chat, such as slack://…, that get a notice if the run fails, needs a person, or passes with its recipe's notify true. They are never shown again."`
+	Job         string           `json:"job,omitempty" maxLength:"200" doc:"The job whose memory once and previous use. By default it is the recipe with its variables and start address."`
 	Screenshots bool             `json:"screenshots,omitempty" doc:"Keep a picture of each task."`
 }
 
@@ -31,7 +32,7 @@ func (r runRequest) plain() server.Request {
 	if string(r.Schema) == "null" {
 		r.Schema = nil
 	}
-	return server.Request{Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Webhook: r.Webhook, Notify: r.Notify, Screenshots: r.Screenshots}
+	return server.Request{Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Job: r.Job, Webhook: r.Webhook, Notify: r.Notify, Screenshots: r.Screenshots}
 }
 
 // A value is a text. A number or a boolean counts as it is written.

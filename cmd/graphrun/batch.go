@@ -11,6 +11,8 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -19,6 +21,7 @@ type batchFlags struct {
 	goal          goalFlags
 	batch         batch.Batch
 	out, recipe   string
+	sheet         string
 	follow, fresh bool
 }
 
@@ -26,14 +29,15 @@ func (a *app) batchCommand() *cobra.Command {
 	var b batchFlags
 	cmd := &cobra.Command{
 		Use:   "batch FILE --out FILE",
-		Short: "Run many goals from JSON Lines or CSV",
+		Short: "Run many goals from JSON Lines, CSV or Excel",
 		Args:  oneArgument("a file of tasks"),
 		RunE:  func(cmd *cobra.Command, args []string) error { return b.run(cmd.Context(), a, args[0]) },
 	}
 	f := cmd.Flags()
-	f.StringVar(&b.out, "out", "", "the `FILE` of results, as JSON Lines or .csv; tasks that are in it are skipped")
+	f.StringVar(&b.out, "out", "", "the `FILE` of results, as JSON Lines, .csv or .xlsx; tasks that are in it are skipped")
 	f.IntVar(&b.batch.Workers, "workers", 1, "tasks at a time")
 	f.StringVar(&b.recipe, "recipe", "", "the recipe `FILE` whose variables each line fills")
+	f.StringVar(&b.sheet, "sheet", "", "the `NAME` of the workbook's sheet that has the tasks")
 	f.BoolVar(&b.follow, "follow", false, "wait for more lines, until SIGTERM")
 	f.BoolVar(&b.fresh, "fresh", false, "start over, keeping the last results in FILE.old")
 	f.BoolVar(&b.batch.Retry, "retry-failed", false, "go on with the tasks that did not pass")
@@ -50,14 +54,18 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	switch browser := b.browser.config; {
 	case b.out == "" || b.out == path || os.SameFile(in, out):
 		return errors.New("pass --out, with a file of its own for the results")
+	case len(template.All(b.out)) > 0:
+		return errors.New("--out takes no {{today}}: a batch goes on from its results, so after midnight it would do every task again")
+	case b.follow && strings.HasSuffix(strings.ToLower(b.out), ".xlsx"):
+		return errors.New("--follow writes JSON Lines, not a workbook")
 	case b.batch.Workers < 1:
 		return errors.New("--workers must be at least 1")
 	case browser.ProfileDir+browser.CDPURL+browser.MCPURL != "":
 		return errors.New("tasks never share cookies, as they would with --profile, --cdp or --mcp-url: give a sign-in with --storage-state")
-	case b.follow && strings.HasSuffix(strings.ToLower(path), "sv"):
+	case b.follow && (report.IsTable(path) || strings.HasSuffix(strings.ToLower(path), "sv")):
 		return errors.New("--follow reads JSON Lines, not a table")
 	}
-	reader := batch.Reader{Path: path, Recipe: readRecipe}
+	reader := batch.Reader{Path: path, Sheet: b.sheet, Recipe: readRecipe}
 	for _, secret := range b.browser.secrets {
 		reader.Secrets = append(reader.Secrets, strings.Split(secret, "@")[0])
 	}

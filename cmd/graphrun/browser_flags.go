@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	_ "github.com/graphrun/graphrun/executor/excel" // lets read_file read workbooks
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
 )
 
@@ -50,6 +51,9 @@ func (b *browserFlags) register(f *pflag.FlagSet) {
 
 func (b *browserFlags) resolve(a *app) (executor.Config, error) {
 	c := b.config
+	if len(template.All(c.SaveDir)) > 0 {
+		return c, errors.New("--downloads is one folder for every day: put {{today}} into the step's save_as")
+	}
 	hasDisplay := runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 	c.Headed = hasDisplay && !b.headless
 	c.SearchAPIKey = a.env.get("BRAVE_API_KEY")

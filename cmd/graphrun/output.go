@@ -33,7 +33,7 @@ type outputFlags struct {
 
 func (o *outputFlags) register(f *pflag.FlagSet) {
 	f.BoolVar(&o.json, "json", false, "print the result as one JSON object")
-	f.StringVar(&o.file, "output", "", "also write the result to this .json, .md or .csv `FILE`")
+	f.StringVar(&o.file, "output", "", "also write the result to this .json, .md, .csv or .xlsx `FILE`, whose name may have {{today}}")
 	f.StringVar(&o.report, "report", "", "write the run's report to this HTML `FILE`")
 	f.StringVar(&o.recipe, "save-recipe", "", "keep a run that passes as a recipe in this `FILE`")
 	f.BoolVar(&o.interactive, "interactive", false, "keep the browser open, and ask for the next instruction")
@@ -41,6 +41,9 @@ func (o *outputFlags) register(f *pflag.FlagSet) {
 
 // prepare finds out before a run, and not after it, that a file cannot be written.
 func (o *outputFlags) prepare(a *app, config *agent.Config) error {
+	if err := o.fillNames(config); err != nil {
+		return err
+	}
 	if _, err := report.As(o.file, agent.Result{}); err != nil && o.file != "" {
 		return fmt.Errorf("--output: %w", err)
 	}
@@ -147,7 +150,10 @@ func (o *outputFlags) saveResult(a *app, result agent.Result) error {
 		a.console.say("%s is left as it was, since this run has no data for it", o.file)
 		return nil
 	}
-	data, _ := report.As(o.file, result) // prepare has tried the name
+	data, err := report.As(o.file, result)
+	if err != nil {
+		return fmt.Errorf("%s: %w", o.file, err)
+	}
 	return textfile.Write(o.file, data)
 }
 

@@ -1,11 +1,16 @@
 package tabular
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 )
+
+// MostCells is the limit of a sheet, and of a table that is read as records.
+const MostCells = 2_000_000
 
 // A Row is one row of a file.
 type Row struct {
@@ -14,6 +19,8 @@ type Row struct {
 	Cells []string
 	// IsNumber says which cells are numbers with a decimal point, whatever the locale. Only a workbook knows that.
 	IsNumber []bool
+	// IsHidden says that a workbook does not show the row, as when a filter is set.
+	IsHidden bool
 	// Err says why the row could not be read.
 	Err error
 }
@@ -26,6 +33,14 @@ func (r Row) Width() int {
 		}
 	}
 	return 0
+}
+
+// Value returns a cell as a text, or as a [json.Number] if it is known to be one.
+func (r Row) Value(column int) any {
+	if column < len(r.IsNumber) && r.IsNumber[column] {
+		return json.Number(r.Cells[column])
+	}
+	return r.Cells[column]
 }
 
 // Rows returns the rows of a CSV text, the empty ones too. With a most above 0, it returns no more than that.
@@ -62,3 +77,9 @@ func Keys(headings [][]string, width int) []string {
 	}
 	return keys
 }
+
+// IsArchive reports whether a file is a ZIP archive, as a workbook is.
+func IsArchive(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+
+// IsOldOffice reports whether a file is one such as .xls, or a workbook with a password, which is wrapped in that format.
+func IsOldOffice(data []byte) bool { return bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) }

@@ -50,9 +50,9 @@ func Read(file File) (Content, error) {
 	case bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("%PDF-")):
 		text, err := reading.PDFText(file.Data)
 		return Content{Value: text}, err
-	case bytes.HasPrefix(file.Data, []byte("PK\x03\x04")):
+	case tabular.IsArchive(file.Data):
 		return workbook(file)
-	case bytes.HasPrefix(file.Data, []byte("\xD0\xCF\x11\xE0")):
+	case tabular.IsOldOffice(file.Data):
 		return Content{}, errors.New("it is in Office's old format, or has a password: export it as .xlsx or .csv")
 	}
 

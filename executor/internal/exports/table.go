@@ -112,9 +112,8 @@ func tableOf(file File, rows []tabular.Row, separator rune) (Content, error) {
 		}
 		width = max(width, row.Width())
 	}
-	const mostCells = 2_000_000
-	if width*(len(rows)-start) > mostCells || width > 16_384 {
-		return Content{}, fmt.Errorf("it is over the limit of %d cells, or of 16384 columns", mostCells)
+	if width*(len(rows)-start) > tabular.MostCells || width > 16_384 {
+		return Content{}, fmt.Errorf("it is over the limit of %d cells, or of 16384 columns", tabular.MostCells)
 	}
 	headings := make([]string, width)
 	for i, heading := range rows[start].Cells[:rows[start].Width()] {
@@ -123,7 +122,8 @@ func tableOf(file File, rows []tabular.Row, separator rune) (Content, error) {
 
 	content, records := Content{Columns: tabular.Keys([][]string{headings}, width)}, []any{}
 	for _, row := range rows[start+1:] {
-		if row.Width() == 0 {
+		repeatsHeadings := width > 1 && slices.Equal(row.Cells, rows[start].Cells) // as a report does on each of its pages
+		if row.Width() == 0 || repeatsHeadings {
 			continue
 		}
 		record := make(shape.Object, width)
@@ -134,6 +134,9 @@ func tableOf(file File, rows []tabular.Row, separator rune) (Content, error) {
 	}
 	if slices.ContainsFunc(rows[:start], func(row tabular.Row) bool { return row.Width() > 0 }) {
 		content.Notes = append(content.Notes, fmt.Sprintf("the lines above the headings in line %d are left out", rows[start].Line))
+	}
+	if slices.ContainsFunc(rows, func(row tabular.Row) bool { return row.IsHidden && row.Width() > 0 }) {
+		content.Notes = append(content.Notes, "its hidden rows are among these")
 	}
 	content.Mark = decimalMarkIn(records)
 	locale := words.LocaleOf(words.WithMark(file.Language, content.Mark), file.Locale)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/tabular"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
 )
@@ -28,6 +29,14 @@ func (r *Reader) All() ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	switch {
+	case tabular.IsArchive(data):
+		return r.fromWorkbook(data)
+	case tabular.IsOldOffice(data):
+		return nil, fmt.Errorf("%s is in Excel's old format, or has a password: save it as .xlsx, with none", r.Path)
+	case r.Sheet != "":
+		return nil, fmt.Errorf("%s is no workbook, so it has no sheet %q", r.Path, r.Sheet)
+	}
 	text, undecodable := textfile.Decode(data)
 	if undecodable != nil && bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0 {
 		return nil, fmt.Errorf("%s: %w", r.Path, undecodable)
@@ -40,7 +49,7 @@ func (r *Reader) All() ([]Task, error) {
 		if undecodable != nil {
 			return nil, fmt.Errorf("%s: %w", r.Path, undecodable)
 		}
-		return r.table(string(text))
+		return r.fromCSV(string(text))
 	}
 	var tasks []Task
 	for i, text := range bytes.Split(text, []byte("\n")) {

@@ -1,14 +1,13 @@
 package batch
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/tabular"
 	"github.com/graphrun/graphrun/internal/words"
 )
 
@@ -26,9 +25,7 @@ type table struct {
 	*Reader
 	variables []string
 	header    []string
-	separator rune
-	rest      string // the lines that are still to be read
-	line      int    // the number of the last one that was
+	line      int // the number of the header's
 }
 
 func (r *Reader) hasGoal() bool { return r.Defaults.Text != "" || r.Defaults.Recipe != nil }
@@ -41,25 +38,41 @@ func (r *Reader) secretsByRow() []string {
 	return slices.DeleteFunc(slices.Clone(r.Defaults.Recipe.Secrets), func(name string) bool { return slices.Contains(r.Secrets, name) })
 }
 
-func (r *Reader) table(text string) ([]Task, error) {
-	t := &table{Reader: r, variables: variablesOf(r.Defaults), rest: text}
-	t.variables = append(t.variables, r.secretsByRow()...)
-	if err := t.findHeader(); err != nil {
-		return nil, err
+func (r *Reader) newTable() *table {
+	return &table{Reader: r, variables: append(variablesOf(r.Defaults), r.secretsByRow()...)}
+}
+
+// mostTitleRows is how far down a header is looked for.
+const mostTitleRows = 20
+
+// fromCSV reads a table with the separator that gives the best header.
+func (r *Reader) fromCSV(text string) ([]Task, error) {
+	t, best, bestScore := r.newTable(), ',', 0
+	for _, separator := range tabular.Separators {
+		if _, score := t.findHeader(tabular.Rows(text, separator, mostTitleRows)); score > bestScore {
+			best, bestScore = separator, score
+		}
 	}
+	return t.tasks(tabular.Rows(text, best, 0))
+}
+
+func (t *table) tasks(rows []tabular.Row) (tasks []Task, _ error) {
+	start, score := t.findHeader(rows)
+	if score == 0 {
+		return nil, fmt.Errorf("%s has no header with any of %q: give it a goal column, or pass --goal or --recipe with {{variables}} that its columns fill", t.Path, t.wanted())
+	}
+	t.header, t.line = rows[start].Cells, rows[start].Line
 	if err := t.checkHeader(); err != nil {
 		return nil, err
 	}
-	var tasks []Task
-	for t.rest != "" {
-		number := t.line + 1
-		switch row, err := t.next(); {
-		case err != nil:
-			tasks = append(tasks, Task{Line: number, Err: err})
-		case strings.TrimSpace(strings.Join(row, "")) != "":
-			task := t.task(number, row)
-			for i, cell := range row[:min(len(row), len(t.header))] {
-				task.cells = append(task.cells, shape.Member{Key: t.header[i], Value: cell})
+	for _, row := range rows[start+1:] {
+		switch {
+		case row.Err != nil:
+			tasks = append(tasks, Task{Line: row.Line, Err: row.Err})
+		case row.Width() > 0:
+			task := t.task(row.Line, row.Cells)
+			for i := range min(len(row.Cells), len(t.header)) {
+				task.cells = append(task.cells, shape.Member{Key: t.header[i], Value: row.Value(i)})
 			}
 			tasks = append(tasks, task)
 		}
@@ -67,37 +80,26 @@ func (r *Reader) table(text string) ([]Task, error) {
 	return tasks, nil
 }
 
-func rowsOf(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	return reader
+// wanted returns the names of which a header has at least one.
+func (t *table) wanted() []string {
+	switch {
+	case !t.hasGoal():
+		return []string{"goal", "task", "recipe"}
+	case len(t.variables) == 0:
+		return []string{"url"}
+	}
+	return t.variables
 }
 
-// findHeader finds, under whatever title and with whichever separator, the row that names most of the wanted columns.
-func (t *table) findHeader() error {
-	wanted := t.variables
-	if !t.hasGoal() {
-		wanted = []string{"goal", "task", "recipe"}
-	} else if len(wanted) == 0 {
-		wanted = []string{"url"}
-	}
-	const mostTitleLines = 20
-	best, rest := 0, t.rest
-	for number := 1; number <= mostTitleLines && rest != ""; number++ {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		for _, separator := range ",;\t|" {
-			row, _ := rowsOf(words.Cut(line, longestLine), separator).Read() // a line that does not parse is no header
-			named := slices.DeleteFunc(slices.Clone(wanted), func(name string) bool { return indexOf(row, name) < 0 })
-			if score := 1000*len(named) + len(row); len(named) > 0 && score > best {
-				best, t.header, t.separator, t.rest, t.line = score, row, separator, rest, number
-			}
+// findHeader finds, under whatever title, the row that names most of the wanted columns. The score is 0 if none names any.
+func (t *table) findHeader(rows []tabular.Row) (index, best int) {
+	for i, row := range rows[:min(len(rows), mostTitleRows)] {
+		named := slices.DeleteFunc(slices.Clone(t.wanted()), func(name string) bool { return indexOf(row.Cells, name) < 0 })
+		if score := 1000*len(named) + len(row.Cells); len(named) > 0 && score > best {
+			index, best = i, score
 		}
 	}
-	if t.header == nil {
-		return fmt.Errorf("%s has no header with any of %q: give it a goal column, or pass --goal or --recipe with {{variables}} that its columns fill", t.Path, wanted)
-	}
-	return nil
+	return index, best
 }
 
 // checkHeader catches a heading that is there twice, missing or misspelt. Each would give every row a wrong value.
@@ -122,37 +124,11 @@ func (t *table) checkHeader() error {
 	return nil
 }
 
-// next reads one row. A quote that is left open spoils only its own line.
-func (t *table) next() ([]string, error) {
-	line, afterLine, _ := strings.Cut(t.rest, "\n")
-	skipLine := func(row []string, err error) ([]string, error) {
-		t.rest, t.line = afterLine, t.line+1
-		return row, err
-	}
-	if len(line) > longestLine {
-		return skipLine(nil, errLongLine)
-	}
-	if strings.TrimSpace(line) == "" {
-		return skipLine(nil, nil)
-	}
-
-	reader := rowsOf(t.rest[:min(len(t.rest), longestLine+1)], t.separator)
-	row, err := reader.Read()
-	if errors.Is(err, csv.ErrBareQuote) { // as in: a 5" nail
-		reader = rowsOf(line, t.separator)
-		reader.LazyQuotes = true
-		return skipLine(reader.Read())
-	}
-	if err != nil {
-		return skipLine(nil, errors.New("a quote in it is not closed"))
-	}
-	read := t.rest[:reader.InputOffset()]
-	t.rest, t.line = t.rest[len(read):], t.line+strings.Count(read, "\n")
-	return row, nil
-}
-
 // shortenedNumber matches a cell such as 4.41235E+11, which was a phone or an account number and has lost its last digits.
 var shortenedNumber = regexp.MustCompile(`^-?\d[.,]\d+[Ee]\+\d\d$`)
+
+// failedFormula matches what a spreadsheet shows for a formula that has no value.
+var failedFormula = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$`)
 
 func (t *table) task(number int, row []string) Task {
 	if extra := row[min(len(row), len(t.header)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
@@ -174,6 +150,8 @@ func (t *table) task(number int, row []string) Task {
 		switch cell := strings.TrimSpace(row[i]); {
 		case (variable >= 0 || fold(heading) == "id") && shortenedNumber.MatchString(cell):
 			return Task{Line: number, Err: fmt.Errorf("%s under %q is how a spreadsheet shortens a long number: write it out, with the column formatted as text", cell, heading)}
+		case (variable >= 0 || fields[fold(heading)] != nil) && failedFormula.MatchString(cell):
+			return Task{Line: number, Err: fmt.Errorf("%s under %q is the error of a formula: mend that cell", cell, heading)}
 		case variable >= 0: // also an id, which may then repeat
 			l.Vars[t.variables[variable]] = cell
 		case fold(heading) == "id":

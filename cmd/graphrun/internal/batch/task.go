@@ -18,6 +18,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/tabular"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -35,13 +36,13 @@ type Task struct {
 }
 
 // longestLine is in bytes.
-const longestLine = 1 << 20
-
-var errLongLine = fmt.Errorf("it is over the limit of %d MB", longestLine>>20)
+const longestLine = tabular.LongestRow
 
 // A Reader makes tasks of a file's lines.
 type Reader struct {
 	Path string
+	// Sheet chooses one of a workbook's sheets.
+	Sheet string
 	// Defaults gives what a line leaves out.
 	Defaults agent.Goal
 	// Secrets are the names in a goal that no column fills.
@@ -70,7 +71,7 @@ func (r *Reader) jsonLine(number int, text []byte) (task Task, ok bool) {
 	case len(text) == 0:
 		return task, false
 	case len(text) > longestLine:
-		return Task{Line: number, Err: errLongLine}, true
+		return Task{Line: number, Err: tabular.ErrLongRow}, true
 	case !utf8.Valid(text):
 		return Task{Line: number, Err: errors.New("it is not UTF-8: save the file as UTF-8")}, true
 	case !json.Valid(text) || text[0] != '{':

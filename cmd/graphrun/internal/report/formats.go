@@ -1,4 +1,4 @@
-// Package report writes a run's result for people: as text, Markdown, CSV or one HTML page.
+// Package report writes a run's result for people: as text, Markdown, CSV, Excel or one HTML page.
 package report
 
 import (
@@ -109,7 +109,7 @@ func dataOf(result agent.Result) json.RawMessage {
 // LosesRows reports whether the file is a table, and the run has no data to put in place of its rows.
 // An empty list from a run that passed is data.
 func LosesRows(path string, result agent.Result) bool {
-	return strings.EqualFold(filepath.Ext(path), ".csv") && !HasTable(result)
+	return IsTable(path) && !HasTable(result)
 }
 
 // HasTable reports whether a result has rows of data, or has passed and found that there are none.
@@ -126,11 +126,11 @@ func As(path string, result agent.Result) ([]byte, error) {
 		return []byte(indented(shape.Encode(result)) + "\n"), nil
 	case ".md":
 		return []byte(markdown(result, DataTable(result))), nil
-	case ".csv":
+	case ".csv", ".xlsx":
 		if HasTable(result) {
-			return DataTable(result).CSV(), nil
+			return DataTable(result).As(path)
 		}
-		return Table{[]string{"status", "answer"}, [][]string{{string(result.Status), result.Answer}}}.CSV(), nil
+		return Table{Columns: []string{"status", "answer"}, Rows: [][]string{{string(result.Status), result.Answer}}}.As(path)
 	}
-	return nil, fmt.Errorf("%s must end in .json, .md or .csv", path)
+	return nil, fmt.Errorf("%s must end in .json, .md, .csv or .xlsx", path)
 }

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/xlsx"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -17,6 +19,8 @@ import (
 type Table struct {
 	Columns []string   `json:"columns"`
 	Rows    [][]string `json:"rows"`
+	// IsNumber marks the columns in which every value is a number, and none a text that only looks like one.
+	IsNumber []bool `json:"-"`
 }
 
 // DataTable returns a result's data as a table. Values that were read keep their names, and an empty list its headings.
@@ -76,8 +80,12 @@ func TableOf(records []shape.Object) Table {
 			own := column{member.Key, seen[member.Key]}
 			if _, known := places[own]; !known {
 				places[own], t.Columns, row = len(t.Columns), append(t.Columns, member.Key), append(row, "")
+				t.IsNumber = append(t.IsNumber, true)
 			}
-			row[places[own]] = cellOf(member.Value)
+			place := places[own]
+			_, isNumber := member.Value.(json.Number)
+			row[place] = cellOf(member.Value)
+			t.IsNumber[place] = t.IsNumber[place] && (isNumber || row[place] == "")
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -131,4 +139,19 @@ func (t Table) CSV() []byte {
 	}
 	w.Flush()
 	return b.Bytes()
+}
+
+// IsTable reports whether a file's name asks for a table.
+func IsTable(path string) bool {
+	return isWorkbook(path) || strings.EqualFold(filepath.Ext(path), ".csv")
+}
+
+func isWorkbook(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xlsx") }
+
+// As returns the table as a workbook if a file's name asks for one, and otherwise as CSV.
+func (t Table) As(path string) ([]byte, error) {
+	if isWorkbook(path) {
+		return xlsx.Write(t.Columns, t.Rows, t.IsNumber)
+	}
+	return t.CSV(), nil
 }

@@ -66,17 +66,30 @@ func (s *Server) Picture(ctx context.Context, id, name string) ([]byte, error) {
 	return pictures[name], err
 }
 
+// FileNames gives each of a run's downloads a name of its own. Two can have the same, if one was saved under the site's name for the other.
+func FileNames(result agent.Result) []string {
+	names, isTaken := []string{}, map[string]bool{}
+	for i, path := range result.Downloads {
+		name := filepath.Base(path)
+		for isTaken[name] {
+			name = fmt.Sprintf("%d-%s", i+1, name)
+		}
+		names, isTaken[name] = append(names, name), true
+	}
+	return names
+}
+
 // Download opens a file that a run has downloaded. The name is looked up among those, and never used as a path.
 func (s *Server) Download(ctx context.Context, id, name string) (*os.File, error) {
 	result, err := s.Result(ctx, id, 0)
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range result.Downloads {
-		if filepath.Base(path) != name {
+	for i, own := range FileNames(result) {
+		if own != name {
 			continue
 		}
-		file, err := os.Open(path)
+		file, err := os.Open(result.Downloads[i])
 		if err != nil {
 			return nil, runs.NotFound.Because("the file %q is not on this machine: it was removed, or a worker of the fleet has it", name)
 		}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"mime"
 	"net/http"
-	"path/filepath"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -54,10 +53,7 @@ func (a *routes) getDetails(ctx context.Context, in *ofRun) (_ *reply[details], 
 	}
 	d.Pictures = slices.AppendSeq([]string{}, maps.Keys(pictures))
 	slices.Sort(d.Pictures)
-	d.Files = []string{}
-	for _, path := range d.Result.Downloads {
-		d.Files = append(d.Files, filepath.Base(path))
-	}
+	d.Files = server.FileNames(d.Result)
 
 	d.Table = report.DataTable(d.Result)
 	d.Rows = len(d.Table.Rows)

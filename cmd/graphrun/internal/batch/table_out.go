@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/executor"
@@ -17,11 +15,11 @@ import (
 	"github.com/graphrun/graphrun/internal/textfile"
 )
 
-// journalOf returns the file of JSON Lines that has the results. For a CSV it is one beside it, since a table cannot be
+// journalOf returns the file of JSON Lines that has the results. For a table it is one beside it, since a table cannot be
 // added to safely: its columns are known only at the end. An earlier release wrote JSON Lines whatever the name, and such a file goes on.
 func journalOf(path string, how Opening) (journal, table string, _ error) {
 	old, _ := os.ReadFile(path) // a file that cannot be read is reported when it is written
-	if !strings.EqualFold(filepath.Ext(path), ".csv") || bytes.HasPrefix(old, []byte("{")) || how.Endless {
+	if !report.IsTable(path) || bytes.HasPrefix(old, []byte("{")) || how.Endless {
 		return path, "", nil
 	}
 	journal = path + ".jsonl"
@@ -35,7 +33,7 @@ func journalOf(path string, how Opening) (journal, table string, _ error) {
 	return journal, path, nil
 }
 
-// WriteTable writes the CSV, if one was asked for: each task's own columns, and beside them how it ended and what it read.
+// WriteTable writes the CSV or the workbook, if one was asked for: each task's own columns, and beside them how it ended and what it read.
 func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 	if r.table == "" {
 		return nil
@@ -73,7 +71,11 @@ func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 			row[i] = conceal.Line(secrets.Redact(cell), nil)
 		}
 	}
-	return textfile.Write(r.table, table.CSV())
+	data, err := table.As(r.table)
+	if err != nil {
+		return err
+	}
+	return textfile.Write(r.table, data)
 }
 
 // columns returns a task as it was given.
@@ -104,6 +106,7 @@ func beside(left, right report.Table) report.Table {
 		}
 		left.Columns = append(left.Columns, heading)
 	}
+	left.IsNumber = append(left.IsNumber, right.IsNumber...)
 	for i := range left.Rows {
 		left.Rows[i] = append(left.Rows[i], right.Rows[i]...)
 	}

@@ -27,7 +27,7 @@ checks: ['Invited to {{team}}']
 func tasksOf(t *testing.T, written, rows string) []Task {
 	r, err := recipe.Parse([]byte(written))
 	require.NoError(t, err)
-	tasks, err := (&Reader{Defaults: agent.Goal{Recipe: r}}).table(strings.ReplaceAll(rows, "/", "\n"))
+	tasks, err := (&Reader{Defaults: agent.Goal{Recipe: r}}).fromCSV(strings.ReplaceAll(rows, "/", "\n"))
 	require.NoError(t, err)
 	return tasks
 }

@@ -1,8 +1,10 @@
 package agent_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +31,6 @@ func compiled(r *trial, quote string, plans ...Object) *recipe.Recipe {
 	require.NoError(r.t, err)
 	text, _ := made.YAML()
 	require.Equal(r.t, agent.Proven, made.Verdict, string(text))
-	r.t.Log(string(text))
 	return parse(r.t, string(text))
 }
 
@@ -89,6 +90,41 @@ func TestARecipeWhoseWholeJobIsToSignInKeepsItsSteps(t *testing.T) {
 	made := compiled(r, "Home", signingInToPortal)
 	assert.Empty(t, made.SignIn)
 	assert.Len(t, made.Steps, 3)
+}
+
+func TestAModelsRewriteKeepsTheSignIn(t *testing.T) {
+	r, p := newPortalTrial(t, readingTickets, "redirect")
+	r.goal = agent.Goal{Text: "Close the lowest ticket as old", URL: p.URL + "/tickets"}
+	r.script(inTurn("Ticket 1", signingInToPortal, closingFault1))
+	run := r.pass()
+	r.script(func(Prompt) any {
+		return Object{"flaw": "It names today's ticket.", "recipe": `{version: 3, goal: Close, checks: [Ticket], steps: [{tool: read_table, args: {target: table, next: none}, as: tickets},
+			{for_each: 'take(tickets, 1)', steps: [{tool: browser_click, target: 'link "{{item.Title}}"'},
+			{tool: browser_type, target: label "Reason", args: {text: old}}, {tool: browser_click, target: button "Close"}]}]}`}
+	})
+	made, err := agent.Compile(t.Context(), r.config, run.RunID)
+	require.NoError(t, err)
+	require.Equal(t, agent.Proven, made.Verdict, made.Reason)
+	assert.NotEmpty(t, made.Recipe.Steps[1].ForEach, "the model's version is taken")
+	assert.Len(t, made.Recipe.SignIn, 1)
+}
+
+func TestARecipeThatIsSavedAgainKeepsItsSignInsFile(t *testing.T) {
+	r, p := newPortalTrial(t, readingTickets, "redirect", "POST /t/1/close")
+	file := fmt.Sprintf("{version: 3, goal: Sign in, url: %q, vars: {user: ann}, secrets: [PASSWORD], steps: %s, checks: [Home]}",
+		p.URL+"/login", strings.Replace(portalSignIn, "ann", `"{{user}}"`, 1))
+	job := fmt.Sprintf("{version: 3, goal: Close, url: %q, sign_in: [in.yaml], steps: [%s], checks: [Ticket 1]}", p.URL+"/tickets", notingAndClosing("/t/1"))
+	var err error
+	r.goal.Recipe, err = recipe.Reader{ReadFile: func(string) ([]byte, error) { return []byte(file), nil }}.Parse("job.yaml", []byte(job))
+	require.NoError(t, err)
+	r.goal.Recording = true
+
+	made, err := agent.Compile(t.Context(), r.config, r.pass().RunID)
+	require.NoError(t, err)
+	require.Equal(t, agent.Proven, made.Verdict, made.Reason)
+	assert.Equal(t, []recipe.SignIn{{Path: "in.yaml"}}, made.Recipe.SignIn)
+	assert.Empty(t, made.Recipe.Vars)
+	assert.Len(t, made.Recipe.Steps, 5, "the steps that were done twice are there once")
 }
 
 func TestAReplayThatSignedInAgainProvesItsRecipe(t *testing.T) {

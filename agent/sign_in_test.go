@@ -91,6 +91,24 @@ func TestWithNoSignInARunStopsWhereItsSessionEndsAndGoesOnAfterALogin(t *testing
 	}
 }
 
+func TestARunWhoseSessionEndedWhileItWasParkedSignsInAsItIsResumed(t *testing.T) {
+	r, p := newPortalTrial(t, `{for_each: '["1", "2"]', steps: [`+notingAndClosing("/t/{{item}}")+`]}, {check: {text: Ticket}}`, "404")
+	var progress strings.Builder
+	r.config.OnProgress = func(p nodes.Progress) { fmt.Fprintln(&progress, p.Text, p.Outcome) }
+	r.config.Approval = nodes.Approval{}
+	r.config.Browser.Secrets, r.goal.Vars = nil, map[string]string{"PASSWORD": portalPassword}
+	result := r.run()
+	require.NotNil(t, result.Question, result.Reason)
+
+	p.endSession()
+	result, err := agent.Resume(t.Context(), r.config, result.RunID, agent.Continuation{Reply: &nodes.Reply{Yes: true}})
+	require.NoError(t, err)
+	require.Equal(t, planner.Passed, result.Status, result.Reason)
+	assert.Equal(t, notedAndClosed(1, 2), p.Did())
+	assert.Equal(t, 2, p.signIns())
+	assert.NotContains(t, progress.String(), portalPassword, "a password that is given as a variable is hidden too")
+}
+
 func TestAFailedSignInIsNotTriedAgain(t *testing.T) {
 	r, p := newPortalTrial(t, closingAll, "redirect")
 	r.config.Browser.Secrets[0].Value = "a-wrong-one"
@@ -179,7 +197,7 @@ func TestWithNoSignInAGuestsViewIsNotTakenForTheUsers(t *testing.T) {
 
 func TestAPageThatOffersEveryoneASignInEndsNoSession(t *testing.T) {
 	const steps = `{for_each: '["1", "2"]', steps: [{tool: browser_navigate, args: {url: "/help?{{item}}"}}, {tool: browser_navigate, args: {url: "/t/{{item}}"}},
-		{tool: browser_type, target: label "Note", args: {text: seen}}, {tool: browser_click, target: button "Add note"}]}`
+		{tool: browser_type, target: label "Note", args: {text: seen}}, {tool: browser_click, target: button "Add note"}]}, {check: {text: Ticket}}`
 	for name, signIns := range map[string]int{"with a sign_in": 3, "with a saved session": 0} {
 		t.Run(name, func(t *testing.T) {
 			r, p := newPortalTrial(t, steps, "404")

@@ -13,3 +13,4 @@ if [ ! -x .cache/gitea/bin/gitea ]; then
 fi
 has git || need "xcode-select --install" git
 [ -d /usr/share/dokuwiki ] || need "an install of Debian's DokuWiki" php-cli php-xml dokuwiki
+scripts/redmine.sh

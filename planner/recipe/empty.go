@@ -19,6 +19,11 @@ func (r *Recipe) CheckVars(vars map[string]string) error {
 			return fmt.Errorf("it uses %s, which is not among its Files: read it with recipe.Load", s.Use)
 		}
 	}
+	for _, s := range r.SignIn {
+		if s.Path != "" && r.Files[s.Path] == nil {
+			return fmt.Errorf("it signs in by %s, which is not among its Files: read it with recipe.Load", s.Path)
+		}
+	}
 	emptyIn := func(text string) string {
 		for _, p := range template.All(text) {
 			if value, isGiven := vars[p.Body]; isGiven && strings.TrimSpace(value) == "" && r.Vars[p.Body] != "" {

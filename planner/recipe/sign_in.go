@@ -93,6 +93,8 @@ func (v *validator) checkSignIns() {
 			v.at(keyOf(n, "url"), "a sign-in needs the whole url at which it begins, such as https://example.org/login")
 		case len(one.Steps) == 0:
 			v.at(keyOf(n, "steps"), "a sign-in needs steps")
+		case one.NeedsModel():
+			v.at(n, "a sign-in runs with no model, so it cannot have retrieve")
 		case sites[site]:
 			v.at(n, "there is a sign-in for %s already, and a site can have only one", site)
 		}

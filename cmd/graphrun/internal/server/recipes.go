@@ -105,7 +105,11 @@ func (s *Server) checkTools(r *recipe.Recipe, text []byte) error {
 	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
 		known = append(known, tool.Name)
 	}
-	for _, step := range r.StepsWithUsed() {
+	steps := r.StepsWithUsed()
+	for _, signIn := range r.SignIns() {
+		steps = append(steps, signIn.StepsWithUsed()...)
+	}
+	for _, step := range steps {
 		if slices.Contains(known, step.Tool) {
 			continue
 		}

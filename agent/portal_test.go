@@ -59,7 +59,8 @@ func newPortal(site *sitetest.Site, guest string, endsAt ...string) *portal {
 		}
 	})
 	p.private("GET /t/{id}", func(w http.ResponseWriter, r *http.Request) {
-		sitetest.Write(w, strings.ReplaceAll(`<h1>Ticket ID</h1><form method=post action=/t/ID/note><label>Note <input name=text></label><button>Add note</button></form>
+		news := map[string]string{"close": "<p>It is closed</p>"}[r.FormValue("did")]
+		sitetest.Write(w, news+strings.ReplaceAll(`<h1>Ticket ID</h1><form method=post action=/t/ID/note><label>Note <input name=text></label><button>Add note</button></form>
 			<form method=post action=/t/ID/close><label>Reason <input name=text></label><button>Close</button></form>`, "ID", r.PathValue("id")))
 	})
 	p.private("POST /t/{id}/{what}", func(w http.ResponseWriter, r *http.Request) {

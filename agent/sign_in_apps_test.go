@@ -133,7 +133,7 @@ func TestAppsEveryOverdueIssueOfRedmineIsReassignedWhileSessionsExpire(t *testin
 	site.expire(
 		expiry{"GET /projects/alpha/issues?c", redmine.EndSessions}, // the second page
 		expiry{"POST /issues/12", nil},                              // a stale form, which gets a 422
-		expiry{"GET /projects/beta/issues", nil},
+		expiry{"GET /projects/beta/issues", redmine.EndSessions},
 		expiry{"POST /issues/13", redmine.EndSessions}, // a form that is led to the sign-in
 	)
 	r.config.Planner.Model, r.config.Approval.Mode = nil, nodes.Auto

@@ -113,7 +113,7 @@ func TestARecipeThatIsSavedAgainKeepsItsSignInsFile(t *testing.T) {
 	r, p := newPortalTrial(t, readingTickets, "redirect", "POST /t/1/close")
 	file := fmt.Sprintf("{version: 3, goal: Sign in, url: %q, vars: {user: ann}, secrets: [PASSWORD], steps: %s, checks: [Home]}",
 		p.URL+"/login", strings.Replace(portalSignIn, "ann", `"{{user}}"`, 1))
-	job := fmt.Sprintf("{version: 3, goal: Close, url: %q, sign_in: [in.yaml], steps: [%s], checks: [Ticket 1]}", p.URL+"/tickets", notingAndClosing("/t/1"))
+	job := fmt.Sprintf("{version: 3, goal: Close, url: %q, sign_in: [in.yaml], steps: [%s], checks: [It is closed]}", p.URL+"/tickets", notingAndClosing("/t/1"))
 	var err error
 	r.goal.Recipe, err = recipe.Reader{ReadFile: func(string) ([]byte, error) { return []byte(file), nil }}.Parse("job.yaml", []byte(job))
 	require.NoError(t, err)

@@ -168,8 +168,14 @@ func (r *run) signOutAt(s *State, prompt executor.SignInPrompt, turnedAway strin
 	if !wasSentThere && r.signsInByItself(s, prompt) {
 		return nil
 	}
-	if ended.Site == "" && !r.signsInByItself(s, prompt) { // a site's script may lead to another host's sign-in page
-		ended.Site = r.siteAmong(s.lastAct().From)
+	// An app's script may have led to another host's sign-in page. A redirect would have told who asks.
+	if wasRedirected := prompt.Wanted != "" && prompt.Wanted != prompt.URL; ended.Site == "" && !wasRedirected && !r.signsInByItself(s, prompt) {
+		last := s.lastAct()
+		app, _ := last.Args["url"].(string)
+		if weburl.Host(app) == "" {
+			app = last.From
+		}
+		ended.Site = r.siteAmong(app)
 	}
 	if ended.Site == "" && !wasSentThere && !s.inLoop() {
 		return nil

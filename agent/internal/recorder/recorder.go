@@ -113,10 +113,25 @@ func newRecorder(run Run) *recorder {
 		}
 	}
 	r.start, _ = weburl.CutUser(template.Fill(run.URL, run.Vars, template.Verbatim))
-	if strings.Contains(r.start, "://") {
-		r.values.Site = weburl.Origin(r.start)
+	if site := weburl.Origin(r.start); strings.Contains(r.start, "://") && !comesBackTo(site, run.Ledger) {
+		r.values.Site = site
 	}
 	return r
+}
+
+// comesBackTo reports whether a run has opened an address of a site from another site, or a loop of it may do so for its next item.
+// Its recipe then needs whole addresses, since one that starts with / is on whatever site the page is on.
+func comesBackTo(site string, ledger []nodes.Entry) bool {
+	isElsewhere := func(address string) bool { return strings.HasPrefix(address, "http") && weburl.Origin(address) != site }
+	for _, entry := range ledger {
+		for _, call := range entry.Calls {
+			address, _ := call.Args["url"].(string)
+			if weburl.Origin(address) == site && isElsewhere(call.From) || isOfItem(entry) && isElsewhere(call.URL) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // goal returns the goal with the values of its variables.

@@ -290,3 +290,16 @@ func TestALinkToARecordThatTheGoalDoesNotNameIsSuspect(t *testing.T) {
 		assert.Equal(t, isSuspect, len(draft.Suspects) > 0, goal)
 	}
 }
+
+func TestAnAddressStaysWholeInADraftThatComesBackFromAnotherSite(t *testing.T) {
+	opening := func(from, address string) nodes.CallRecord {
+		return nodes.CallRecord{Call: executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, From: from, URL: address}
+	}
+	const home, orders = "https://shop.example/", "https://shop.example/orders"
+	for from, want := range map[string]string{home: "/orders", "https://tracker.example/new": orders} {
+		ledger := actions(opening(from, orders), press("Close", "Bob", 1, 2, "POST /close"))
+		draft, err := Record(Run{Goal: "Close Bob", URL: home, State: nodes.State{Ledger: ledger}, IsSecret: func(string) bool { return false }})
+		require.NoError(t, err)
+		assert.Equal(t, want, draft.Recipe.Steps[0].Args["url"])
+	}
+}

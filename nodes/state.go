@@ -105,7 +105,8 @@ func (p Page) String() string {
 type Cause = cause.Cause
 
 // History yields the entries of the Ledger that are worth reading, each with its index. Of a loop
-// it has only those of the first and the last item that ran, since the Items say how each one ended.
+// it has only those of the first and the last item that ran, and of a few that ended otherwise than the rest,
+// since the Items say how each one ended.
 func (s State) History() iter.Seq2[int, Entry] { return ledger.Digest(s.Ledger) }
 
 func (s *State) history() (entries []Entry) {

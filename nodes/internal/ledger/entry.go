@@ -4,7 +4,6 @@
 package ledger
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/graphrun/graphrun/executor"
@@ -140,37 +139,4 @@ func OfLastGoal(entries []Entry) []Entry {
 // IsWork reports whether an entry stands for more than a condition that was decided.
 func IsWork(entry Entry) bool {
 	return entry.ConditionMet == nil || entry.Error != ""
-}
-
-// Digest yields the entries that are worth reading, each with its index. A loop may have thousands of items
-// that went alike, so of each loop it yields only the work of the first and the last item that had any.
-func Digest(entries []Entry) iter.Seq2[int, Entry] {
-	return func(yield func(int, Entry) bool) {
-		var first, last int // the frames that are shown of the loop that is being walked through
-		for i, entry := range entries {
-			if entry.Frame != 0 && (i == 0 || entries[i-1].Frame == 0) {
-				first, last = endsOfLoop(entries[i:])
-			}
-			isShown := entry.Frame == 0 || IsWork(entry) && (entry.Frame == first || entry.Frame == last)
-			if isShown && !yield(i, entry) {
-				return
-			}
-		}
-	}
-}
-
-// endsOfLoop returns the first and the last frame with work in the loop at which the entries begin.
-func endsOfLoop(entries []Entry) (first, last int) {
-	for _, entry := range entries {
-		if entry.Frame == 0 {
-			break
-		}
-		if IsWork(entry) {
-			last = entry.Frame
-		}
-		if first == 0 {
-			first = last
-		}
-	}
-	return first, last
 }

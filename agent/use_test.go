@@ -39,7 +39,10 @@ func (r *trial) tracker(refused string) {
 			return
 		}
 		r.site.Record(request.FormValue("title") + " by " + request.FormValue("key"))
-		sitetest.Write(w, fmt.Sprintf("<p role=status>Added</p><dl><dt>Number<dd>N%d</dl>", len(request.FormValue("title"))))
+		http.Redirect(w, request, fmt.Sprint("/notes/", len(request.FormValue("title"))), http.StatusSeeOther)
+	})
+	r.site.HandleFunc("GET /notes/{n}", func(w http.ResponseWriter, request *http.Request) {
+		sitetest.Write(w, "<p role=status>Added</p><dl><dt>Number<dd>N"+request.PathValue("n")+"</dl>")
 	})
 }
 
@@ -177,4 +180,55 @@ func TestAPlansLoopInALoopNamesItsOuterItemAndIsSavedSo(t *testing.T) {
 	result := r.replay(saved, nil)
 	require.Equal(t, planner.Passed, result.Status, "%s\n%s", result.Reason, text)
 	assert.Equal(t, slices.Concat(want, want), r.site.Did())
+}
+
+func TestRecipesThatUseRecipesKeepTheirNamesApart(t *testing.T) {
+	r := newTrial(t, projectsPage, nil)
+	r.tracker("")
+	files := map[string]string{
+		"add.yaml": addNote,
+		// It has the names of its caller, a loop of its own, and no url.
+		"each.yaml": `{version: 3, goal: Note each, vars: {name: '', skip: none}, secrets: [PASS], steps: [
+			{tool: browser_navigate, args: {url: '/p/{{name}}'}}, {tool: read_table, args: {target: table}, as: rows},
+			{for_each: row in rows, when: 'not (row.Subject startsWith skip)', use: add.yaml, with: {title: '{{name}}/{{row.Subject}}', KEY: '{{PASS}}'}}]}`,
+	}
+	read := func(path string) ([]byte, error) { return []byte(files[path]), nil }
+	main, err := recipe.Reader{ReadFile: read}.Parse("main.yaml", []byte(`{version: 3, goal: Note all, vars: {name: Mine}, steps: [
+		{tool: read_table, args: {target: table}, as: rows},
+		{for_each: row in rows, use: each.yaml, with: {name: '{{row.Project}}', skip: Leak}},
+		{when: len(rows) > 5, use: each.yaml, with: {name: Alpha}},
+		{use: each.yaml, with: {name: Beta}, as: last}], answer: '{{name}} {{len(rows)}} {{last_rows[0].add_id}}'}`))
+	require.NoError(t, err)
+	r.config.Browser.Secrets = executor.Secrets{{Name: "PASS", Value: "hunter22"}}
+	r.goal.Recipe, r.config.Planner.Model = main, nil
+	result := r.pass()
+	assert.Equal(t, []string{"Note Alpha/Jam by hunter22", "Note Beta/Hum by hunter22", "Note Beta/Hum by hunter22"}, r.site.Did())
+	assert.Equal(t, "Mine 2 N13", result.Answer)
+}
+
+func TestARunThatIsCutOffWithinAUsedRecipeAddsNothingTwice(t *testing.T) {
+	for _, tasks := range []int{2, 4, 6} { // while it types, once it has sent, and before the way back
+		t.Run(fmt.Sprint("after ", tasks), func(t *testing.T) {
+			r := newTrial(t, projectsPage, nil)
+			r.tracker("")
+			r.load(`{version: 3, goal: Note and export, checks: [Exported], steps: [{use: parts/add.yaml, with: {title: One}}, {tool: browser_click, target: button "Export"}]}`)
+			r.config.Planner.Model, r.goal.RunID = nil, "cut"
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			finished := 0
+			r.config.OnProgress = func(p nodes.Progress) {
+				if p.Kind == nodes.TaskFinished {
+					if finished++; finished >= tasks {
+						stop()
+					}
+				}
+			}
+			_, err := agent.Run(ctx, r.config, r.goal)
+			require.ErrorIs(t, err, context.Canceled)
+			result, err := agent.Resume(t.Context(), r.config, "cut", agent.Continuation{})
+			require.NoError(t, err)
+			assert.Equal(t, planner.Passed, result.Status, result.Reason)
+			assert.Equal(t, []string{"Note One by hunter22", "export"}, r.site.Did())
+		})
+	}
 }

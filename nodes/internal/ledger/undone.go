@@ -48,10 +48,11 @@ type undoing struct {
 	form     []executor.Field // as the call that waited for a person had it
 	retrying bool             // the last thing that was sent is to be tried again
 
-	hasLater bool // a later call has been seen
-	inDialog bool // a later call needs a dialog, whose opener has not been seen yet
-	spent    bool // a later call has sent what these ones prepared
-	arrived  bool
+	hasLater   bool // a later call has been seen
+	actedLater bool // one of them does more than read
+	inDialog   bool // a later call needs a dialog, whose opener has not been seen yet
+	spent      bool // a later call has sent what these ones prepared
+	arrived    bool
 }
 
 func (u *undoing) undoes(call CallRecord, isReplayed bool) bool {
@@ -64,14 +65,16 @@ func (u *undoing) undoes(call CallRecord, isReplayed bool) bool {
 	if commits && u.retrying {
 		commits, u.retrying = false, false
 	}
-	// A later call needs the answer to a harmless form, and only that form leads there.
-	if call.Posted && call.Approval == "" && u.hasLater && !u.spent {
+	// A later call needs the answer to a harmless form, and only that form leads there. If the answer was only read,
+	// the form was the work itself, unless it was a search. To send it again would make a twin.
+	isSearch := !slices.ContainsFunc(call.Changes, func(c executor.Change) bool { return !c.Lookup })
+	if call.Posted && call.Approval == "" && !u.spent && (u.actedLater || u.hasLater && isSearch) {
 		commits = false
 	}
 	// A file outlasts its browser, so a model will not get it again. A recipe does, since its next step may need the same filters.
 	gotFile := slices.ContainsFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded })
 	commits = commits || gotFile && !failed && !isReplayed
-	u.hasLater = true
+	u.hasLater, u.actedLater = true, u.actedLater || !call.Read
 
 	switch {
 	case call.InDialog && !commits && !u.spent:

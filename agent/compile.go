@@ -212,6 +212,9 @@ func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, err
 // judgeRewrite reads a model's recipe. A first replay tells what each of its steps does, and the recipe that is held to that is then proven.
 func (c *compiler) judgeRewrite(ctx context.Context, text string) (version, error) {
 	written, err := recorder.Adopt(text, c.draft.Recipe)
+	if err == nil {
+		err = recorder.Keep(c.run.Replayed, written)
+	}
 	if err != nil {
 		return version{Compiled: Compiled{Verdict: Disproven, Reason: "It cannot be read: " + err.Error()}, text: text}, nil //nolint:nilerr // the model is told
 	}

@@ -10,6 +10,7 @@ package recorder
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -69,6 +70,17 @@ type recorder struct {
 
 // Record returns the draft of a run's recipe.
 func Record(run Run) (Draft, error) {
+	draft, err := recordOrGraft(run)
+	if err != nil {
+		return Draft{}, err
+	}
+	if err := Keep(run.Replayed, draft.Recipe); err != nil {
+		return Draft{}, fmt.Errorf("the recipe is left as it was, since %w, and the model's work has no place for that", err)
+	}
+	return draft, nil
+}
+
+func recordOrGraft(run Run) (Draft, error) {
 	run.Ledger = withLateChanges(run.Ledger, run.Changes)
 	if run.Replayed != nil && hasLogic(run.Replayed) {
 		return graft(run)

@@ -92,7 +92,7 @@ func (n *notifier) concludeRun(ctx context.Context, c *console, config agent.Con
 	if stored.Goal.DryRun {
 		return true
 	}
-	job := cmp.Or(n.flag("job"), report.Goal(stored.Goal), result.RunID)
+	job := cmp.Or(n.flag("job"), result.Job, report.Goal(stored.Goal), result.RunID)
 	return n.send(ctx, c, notice.Of(job, result, n.commandToShow(result.RunID)))
 }
 

@@ -57,7 +57,7 @@ func (s *Server) noticesFor(r record, result agent.Result) []*webhook {
 	if r.Goal.DryRun || !notice.IsDue(result) {
 		return nil
 	}
-	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, r.Recipe, r.ShownGoal), result, s.config.ConsoleURL+"#/runs/"+r.RunID), r.RunID, r.Notify)
+	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, result.Job, r.Recipe, r.ShownGoal), result, s.config.ConsoleURL+"#/runs/"+r.RunID), r.RunID, r.Notify)
 }
 
 // addressed returns a notice's message for each of the server's addresses, and for these others. The server's own are not stored.
@@ -85,7 +85,7 @@ func ownAddress(index int, address notice.Address) string {
 func (s *Server) notifyOfProblem(ctx context.Context, schedule storedSchedule) error {
 	shown := schedule.shown()
 	n := notice.Notice{
-		Job: cmp.Or(shown.Run.Recipe, shown.Run.Goal), Status: planner.Failed,
+		Job: cmp.Or(shown.Run.Job, shown.Run.Recipe, shown.Run.Goal), Status: planner.Failed,
 		Details: "The schedule " + schedule.ID + " started no run: " + schedule.Problem, Link: s.config.ConsoleURL + "#/schedules",
 	}
 	addresses, _ := notice.Parse(schedule.Run.Notify) // they were checked when the schedule was made

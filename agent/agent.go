@@ -71,6 +71,7 @@ var ErrNotStarted = errors.New("could not start")
 // is [ErrNotStarted], the context's, or a fault of the model's service, the store,
 // the browser or a custom node; the Result then holds what had been gathered.
 func Run(ctx context.Context, config Config, goal Goal) (Result, error) {
+	goal.DryRun = goal.DryRun || config.Browser.DryRun
 	goal, config.Browser.Secrets = goal.withoutPassword(config.Browser.Secrets)
 	goal, err := goal.completed(config.Browser.Secrets)
 	if err != nil {
@@ -117,7 +118,7 @@ func RunAs[T any](ctx context.Context, config Config, goal Goal) (T, Result, err
 		return data, result, err
 	}
 	result, err := Run(ctx, config, goal)
-	if err == nil && result.Status == planner.Passed {
+	if err == nil && result.Status == planner.Passed && (!result.IsPartial() || string(result.Data) != "{}") {
 		err = json.Unmarshal(result.Data, &data)
 	}
 	return data, result, err

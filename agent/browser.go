@@ -34,6 +34,7 @@ func (r *runner) restart(ctx context.Context, s nodes.State) (nodes.State, error
 
 func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	config := r.Browser
+	config.DryRun = r.goal.DryRun
 	if isOurs := config.CDPURL+config.MCPURL == ""; isOurs {
 		config.Timezone = cmp.Or(r.goal.Timezone, config.Timezone)
 	}
@@ -89,7 +90,7 @@ func (r *runner) keepSession(ctx context.Context) error {
 }
 
 func (r *runner) refreshStorageFile(s nodes.State) {
-	if r.StorageFile == "" || s.Status != planner.Passed || r.storage == nil {
+	if r.StorageFile == "" || s.Status != planner.Passed || r.storage == nil || r.goal.DryRun { // a page may have stored what was held, to send it later
 		return
 	}
 	if err := textfile.WritePrivate(r.StorageFile, r.storage); err != nil {

@@ -148,8 +148,8 @@ func newCompiler(ctx context.Context, config Config, runID string) (*compiler, e
 	if err != nil {
 		return nil, err
 	}
-	if stored.Status != planner.Passed {
-		return nil, errNotPassed
+	if err := stored.checkIsWhole(); err != nil {
+		return nil, err
 	}
 	c := &compiler{config: config, stored: stored.concealed()}
 	c.run = c.stored.forRecipe()

@@ -104,6 +104,7 @@ func (r *runner) configureNodes(s nodes.State) {
 	r.nodes = nodes.Config{
 		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
+		Limit:    r.goal.Limit,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		OnProgress: r.OnProgress, AfterCall: r.afterCall, SignIns: r.goal.signIns(), Job: r.jobForNodes(),

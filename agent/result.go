@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
@@ -29,6 +30,8 @@ type Result struct {
 	Extracted []nodes.Extracted `json:"extracted"`
 	Changes   []executor.Change `json:"changes"`            // all that it asked sites to do, in order
 	Items     []nodes.Item      `json:"items,omitempty"`    // of its loops
+	Left      int               `json:"left,omitempty"`     // counts the items that were not run, since the goal's limit was reached
+	DryRun    *nodes.DryRun     `json:"dry_run,omitempty"`  // what a real run would send; nil unless this was a dry run
 	URL       string            `json:"url,omitempty"`      // of the page that its last call left open
 	Steering  []string          `json:"steering,omitempty"` // what a person added to the goal while it ran
 	Downloads []string          `json:"downloads"`          // paths
@@ -43,12 +46,17 @@ type Result struct {
 	Values    map[string]any    `json:"values,omitempty"`     // of custom nodes
 }
 
+// IsPartial reports whether the run has stopped short of its work on purpose: a dry run has held a change, or its limit has left items.
+// It may have passed, but its answer is then an account of the run, and it may have no data.
+func (r Result) IsPartial() bool { return r.Left > 0 || r.DryRun != nil && len(r.DryRun.WouldSend) > 0 }
+
 func resultOf(runID string, s nodes.State) Result {
 	r := Result{
 		RunID: runID, Status: s.Status, Reason: s.Reason, Cause: s.Cause, Answer: s.Answer, Data: s.Data, Steps: s.Step, Usage: s.Usage, Values: s.Values,
 		Verified: listOf(s.Verified), Extracted: listOf(s.Extracted), Downloads: downloadsOf(s), History: []nodes.Entry{},
 		Changes: s.Changes(), Items: s.Outcomes(), Steering: s.Steering, Question: s.Question, Page: s.Page, SignedOut: s.Memo.SignedOut || s.Cause.Kind == cause.SignedOut, Notify: s.Notify,
 	}
+	r.Left, r.DryRun = s.Left(), s.DryRun()
 	for _, entry := range s.History() {
 		r.History = append(r.History, entry)
 	}
@@ -82,6 +90,9 @@ func (r *runner) result() Result {
 	}
 	if usesJob(r.goal, r.state) {
 		result.Job = r.job.Name
+	}
+	if result.DryRun != nil {
+		result.DryRun = new(conceal.Rewrite(*result.DryRun, plain))
 	}
 	return r.concealer().result(result)
 }

@@ -115,6 +115,9 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 		return notStarted(r.id, err)
 	}
 	r.goal, r.state = stored.Goal, stored.state
+	if r.Browser.DryRun && !r.goal.DryRun {
+		return notStarted(r.id, fmt.Errorf("the run %q is a real one, and cannot go on as a dry run", r.id))
+	}
 	if err := r.rejoinJob(ctx, stored); err != nil {
 		return notStarted(r.id, err)
 	}

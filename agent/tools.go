@@ -56,7 +56,8 @@ func MCPTools(ctx context.Context, server client.MCPClient) ([]executor.Tool, er
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, executor.Tool{Name: tool.Name, Description: tool.Description, Schema: schema, Run: callOn(server, tool.Name)})
+		onlyReads := tool.Annotations.ReadOnlyHint != nil && *tool.Annotations.ReadOnlyHint
+		tools = append(tools, executor.Tool{Name: tool.Name, Description: tool.Description, Schema: schema, ReadOnly: onlyReads, Run: callOn(server, tool.Name)})
 	}
 	return tools, nil
 }

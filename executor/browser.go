@@ -46,12 +46,16 @@ type Browser struct {
 
 // Open starts a browser with one blank tab. The context bounds only the start.
 func Open(ctx context.Context, config Config) (*Browser, error) {
+	isReadOnly := config.ReadOnly // as the user gave it
 	config, err := config.completed()
 	if err != nil {
 		return nil, err
 	}
 	b := &Browser{config: config, id: rand.Text(), redactor: config.Secrets.redactor()}
 	b.holds.readOnly = config.ReadOnly
+	if config.DryRun {
+		b.holds.dry = &dryRun{isReadOnly: isReadOnly}
+	}
 	b.UseSecretMemory(&SecretMemory{})
 	b.observer.requests = newRequestLog(b.id)
 	if b.zone, err = zoneNamed(config.Timezone); err != nil {

@@ -33,6 +33,9 @@ type CallOptions struct {
 	// SecretGate is asked before a secret with no Host goes to another site than the start site. Its error stops the call.
 	SecretGate func(context.Context, StraySecret) error
 
+	// IsRisky reports whether the Gate has found the call risky. A dry run then holds even a GET that the call sets off.
+	IsRisky func() bool
+
 	// Next are the calls that are planned after this one. Their elements are followed through what this call
 	// changes in their rows. They also show whether a field can be left after typing, to see if it keeps its text.
 	Next []Call

@@ -34,6 +34,8 @@ type Change struct {
 	Verb string `json:"verb,omitempty"`
 	// Lookup says that it seems only to ask for data, as a search by POST does.
 	Lookup bool `json:"lookup,omitempty"`
+	// Values are what a change that a dry run has held would have sent. They have no tokens, and passwords are masked.
+	Values []Field `json:"values,omitempty"`
 
 	Key ChangeKey `json:"key,omitzero"`
 }
@@ -67,6 +69,9 @@ const (
 
 // Request says what was sent, for a person: "POST https://example.org/graphql (deleteUser id=7)".
 func (c Change) Request() string {
+	if c.Method == toolMethod {
+		return c.Operation
+	}
 	details := c.Name
 	if !strings.Contains(c.Operation, "{id}") || strings.Contains(c.Target, "=") { // or the address shows it
 		details = strings.TrimSpace(details + " " + c.Target)
@@ -126,6 +131,9 @@ func (c Change) IsLink() bool { return c.Method == http.MethodGet }
 
 // IsDownload reports whether the change is a download that broke off.
 func (c Change) IsDownload() bool { return c.Operation == download }
+
+// toolMethod is the method of a call to one of the user's tools, which a dry run has held.
+const toolMethod = "tool"
 
 // download is the operation of a download that broke off.
 const download = "download"

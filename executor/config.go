@@ -49,6 +49,9 @@ type Config struct {
 	// that match a regular expression of Writable. A call that would have sent one fails.
 	ReadOnly bool
 	Writable []string
+	// DryRun is ReadOnly for trying a job out. Each change that is held is reported with its values, and of the Tools only those
+	// that are ReadOnly are called. The agent package sets it for a goal that is a dry run.
+	DryRun bool
 	// Secrets are what calls can use without anyone seeing it.
 	Secrets Secrets
 	// AllowEval adds browser_evaluate, which runs JavaScript in the page. No gate can tell what that does.
@@ -91,6 +94,7 @@ type Config struct {
 
 func (c Config) completed() (_ Config, err error) {
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.ReadOnly = c.ReadOnly || c.DryRun
 	fallback := filepath.Join(os.TempDir(), "graphrun-downloads-"+rand.Text())
 	if c.DownloadDir, err = filepath.Abs(cmp.Or(c.DownloadDir, fallback)); err != nil {
 		return c, err
@@ -129,6 +133,9 @@ func (c Config) validateBrowser() error {
 	switch {
 	case c.MCPURL != "" && len(c.AllowDomains) > 0:
 		return cause.BrowserConflict.Wrap(errors.New("a fence of allowed hosts cannot be put up in a server that is already running: leave one of them out"))
+	case c.DryRun && c.MCPURL+c.CDPURL+c.ProfileDir != "":
+		// A page may keep a change that was held in the profile, and send it on the next visit.
+		return cause.BrowserConflict.Wrap(errors.New("a dry run needs a browser of its own that keeps nothing, and not a running one or a profile: give the sign-in as a storage state"))
 	case c.ReadOnly && c.MCPURL+c.CDPURL != "":
 		return cause.BrowserConflict.Wrap(errors.New("a browser that is already running cannot be made read-only, since its popups and workers would not be guarded"))
 	case len(slices.DeleteFunc([]string{c.MCPURL, c.CDPURL, c.ProfileDir}, func(s string) bool { return s == "" })) > 1:

@@ -127,6 +127,9 @@ func (c *callRun) perform(ctx context.Context, s step) error {
 		return err
 	}
 	c.holds.gate = c.options.ChangeGate
+	if c.holds.dry != nil {
+		c.holds.dry.beginStep(s, &c.options)
+	}
 	judged := false
 	for try := range mostTries {
 		matches, err := c.resolve(ctx, s.targets)

@@ -63,7 +63,7 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	if b.allowed != nil {
 		fence = b.allowed.String()
 	}
-	sockets := protocol.SocketPolicy{Words: lexicon.PathWords(), All: c.ReadOnly}
+	sockets := protocol.SocketPolicy{Words: lexicon.PathWords(), All: c.ReadOnly, Strict: c.DryRun}
 	if c.ReadOnly {
 		sockets.Words = slices.Concat(lexicon.PathWords(), lexicon.WritingWords(), []string{"mutation"})
 	}

@@ -26,6 +26,8 @@ type holds struct {
 	// readOnly lets no change leave, except to an address that writable matches.
 	readOnly bool
 	writable patterns.List
+	// dry is set in a dry run, which is read-only too.
+	dry *dryRun
 
 	// gate is that of the latest call.
 	gate ChangeGate
@@ -38,6 +40,8 @@ type holds struct {
 // holding tells the driver which requests to hold.
 func (h *holds) holding() protocol.Holding {
 	switch {
+	case h.dry != nil && h.dry.holdsReads():
+		return protocol.HoldReads
 	case h.gate == nil:
 		return protocol.HoldNone
 	case h.all || h.gate.WantsAll():
@@ -52,6 +56,11 @@ func (h *holds) decide(ctx context.Context, held []traffic.Request, o *observer)
 	for _, r := range held {
 		known, change := o.requests.describe(r)
 		change.Ending, change.Failure = Held, "was not sent"
+		if h.dry != nil {
+			verdicts[r.ID] = h.decideInDryRun(r, known, change, o)
+			known.open = known.open && verdicts[r.ID]
+			continue
+		}
 		err := h.mayLeave(ctx, r, known.Kind, change)
 		verdicts[r.ID] = err == nil
 

@@ -15,6 +15,8 @@ type Tool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"` // JSON Schema of its arguments
+	// ReadOnly says that a tool of your own changes nothing, so that a dry run may call it.
+	ReadOnly bool `json:"-"`
 	// Run carries out a tool of your own, and returns JSON or nil. Secrets are not revealed to it.
 	Run func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) `json:"-"`
 }
@@ -26,6 +28,7 @@ type Traits struct {
 	Reads      bool // its result is data
 	Moves      bool // it is called in order to see something else
 	Unrecorded bool // it only serves a model's view, so a recipe leaves it out
+	Custom     bool // it is not built in, so nothing is known of what it does
 
 	Arguments []string // the names of them all
 	// These name the tool's arguments by their kind. All others are text, numbers or flags.
@@ -41,7 +44,7 @@ func TraitsOf(tool string) Traits {
 	if d := builtIn(tool); d != nil {
 		return d.traits
 	}
-	return Traits{Commits: true}
+	return Traits{Commits: true, Custom: true}
 }
 
 // catalogue has every built-in tool, in the order in which a model is told of them.

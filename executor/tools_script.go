@@ -43,6 +43,9 @@ func usersTool(tool Tool) *declaration {
 		if c.call.Args != nil {
 			args = shape.Encode(shape.Rewrite(shape.Decode(shape.Encode(c.call.Args)), c.config.Secrets.Plain))
 		}
+		if c.holdsTool(tool, args) {
+			return nil // the call ends with the refusal
+		}
 		data, err := tool.Run(ctx, args)
 		if err != nil {
 			return errors.New(c.redactor.Incoming(err.Error()))

@@ -25,6 +25,9 @@ func (r *run) action(ctx context.Context, s *State) error {
 		s.Tasks, s.Finish = nil, nil
 	default:
 		err := r.advance(ctx, s)
+		if err == nil && s.Status == "" && len(s.Tasks) == 0 && !s.inLoop() && !s.isInterrupted() && r.isAtEarlyEnd(s) {
+			r.endEarly(ctx, s)
+		}
 		if err == nil && len(s.Tasks) == 0 && s.Finish != nil && !s.isInterrupted() {
 			err = r.weigh(ctx, s)
 		}
@@ -77,6 +80,9 @@ func (r *run) startTask(s *State, ready program.Event) {
 	s.Current = ready.Entry
 	s.frame().Address = cmp.Or(s.frame().Address, s.Memo.Address)
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, s.Current.Description), RecipeStep: task.Origin.Step})
+	if _, hasBegun := r.tabs[s.frame().Number]; r.isDry() && !hasBegun {
+		r.tabs[s.frame().Number] = r.Browser.Tabs()
+	}
 	if s.Current.Error != "" {
 		return
 	}
@@ -90,7 +96,11 @@ func (r *run) startTask(s *State, ready program.Event) {
 
 // endItem judges the work of a loop's item, and files it. If that raises a question, the run parks with the item still in hand.
 func (r *run) endItem(ctx context.Context, s *State) error {
-	verdict := r.judgeItem(ctx, s)
+	judge := r.judgeItem
+	if r.isDry() {
+		judge = r.judgeDryItem
+	}
+	verdict := judge(ctx, s)
 	if fatal(ctx, verdict) {
 		return verdict
 	}
@@ -103,14 +113,23 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 		}
 	}
 	m := r.machine(s)
+	frame, wasHeld := m.Frame().Number, r.isDry() && len(m.Held()) > 0
 	item, err := m.EndItem(verdict)
 	r.takeBack(s, m)
 	if err == nil {
 		err = r.remember(ctx, item.Once, item.Record)
 	}
+	if err == nil && wasHeld {
+		err = r.resetPage(ctx, s, r.tabs[frame])
+	}
+	delete(r.tabs, frame)
 	if err == nil && item.Status != Skipped {
 		text := fmt.Sprintf("item %d of %d: %s%s", item.Number, item.Of, ledger.Label(item.Item.Item), item.Within)
-		r.progress(Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: item.Status != planner.Passed, Cause: item.Memo.Cause})
+		progress := Progress{Kind: ItemFinished, Text: text, Outcome: item.Reason, Failed: ledger.IsOpen(item.Item), Cause: item.Memo.Cause}
+		if item.Status == Held {
+			progress.Outcome, progress.Cause = "held", Cause{Kind: cause.DryRun}
+		}
+		r.progress(progress)
 	}
 	return err
 }

@@ -26,6 +26,10 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	if err := r.afterCall(ctx); err != nil {
 		return err
 	}
+	if s.hasHeld() && s.Finish.Status == planner.Passed { // no page can back that claim
+		r.endEarly(ctx, s)
+		return nil
+	}
 	finish := *s.Finish
 	s.Finish = nil
 	m := r.machine(s)
@@ -56,6 +60,14 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	if needsAccount { // again, since the proof has waited for late changes
 		finish.Answer = s.account()
 	}
+	if held := s.Memo.Program.Held(); r.isDry() && len(held) > 0 && !fatal(ctx, err) { // a timer has sent it after the last task
+		if err = r.judgeHeld(s, held); cause.Of(err).Kind == cause.DryRun {
+			r.stopAtHeld(ctx, s)
+		} else {
+			s.end(ctx, planner.Failed, err)
+		}
+		return nil
+	}
 	if err != nil {
 		err = cmp.Or(r.noticeLateSignOut(ctx, s, err), err)
 	}
@@ -64,7 +76,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 		return err
 	case s.park(ctx), s.Memo.SignIns.Ended != nil:
 	case err == nil:
-		s.Answer, s.Data, s.Notify = withSources(finish.Answer, s), finish.Data, notify
+		s.Answer, s.Data, s.Notify = s.withCaveat(withSources(finish.Answer, s)), finish.Data, notify && !r.isDry()
 		s.Verified, s.Memo.PageQuotes = slices.Concat(r.Expect, finish.Evidence), r.onlyOnThePage(ctx, s, finish.Evidence)
 		s.end(ctx, planner.Passed, nil)
 	case s.Memo.Rejections > maxRejections, s.Memo.Rejections == maxRejections && !s.Memo.FinishIsEarly:

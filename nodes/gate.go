@@ -37,6 +37,10 @@ func (r *run) openGate(index int, flagged bool) (err error) {
 		return err
 	}
 	r.gate.Flagged = flagged
+	if r.isDry() && !r.Browser.IsSigningIn() { // the call goes ahead, since the browser holds whatever it sends
+		r.gate.Auto, r.gate.Deny = true, false
+		r.gate.Ask = func(context.Context, approval.Question) (bool, error) { return true, nil }
+	}
 	r.gate.Journal = func(attempt approval.Attempt) error {
 		if _, err := graph.Once(r.node, attemptKey(index), func(context.Context) (*approval.Attempt, error) { return &attempt, nil }); err != nil {
 			return fault{err}
@@ -84,12 +88,13 @@ func (r *run) bindGate() {
 
 // callOptions returns all that goes to the browser with the task's next call: who must agree to it, and what is planned after it.
 func (r *run) callOptions(s *State) *executor.CallOptions {
-	task := s.Tasks[0]
+	task, gate := s.Tasks[0], r.gate
 	laterInTask := task.Calls[min(len(s.Current.Calls)+1, len(task.Calls)):]
 	return &executor.CallOptions{
 		Gate:       r.gate.Call,
 		ChangeGate: latestGate{r},
 		SecretGate: r.approveSecret,
+		IsRisky:    func() bool { return gate.Decision != "" && !saysWhatItSends(task) },
 		Next:       slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
 		NextIsAll:  program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
 		Item:       r.row,
@@ -135,6 +140,9 @@ func (r *run) ask(ctx context.Context, q Question) (Reply, error) {
 
 // askPerson is ask for a question that a yes to a whole loop does not answer.
 func (r *run) askPerson(ctx context.Context, q Question) (Reply, error) {
+	if r.isDry() {
+		return Reply{}, errAsksNothing
+	}
 	if r.state.Question != nil {
 		return Reply{}, errParked
 	}

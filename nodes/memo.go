@@ -19,6 +19,8 @@ type memo struct {
 	Program program.Memory `json:"program,omitzero"`
 	// Interruption says whether a person has stepped in since the last plan was made.
 	Interruption program.Interruption `json:"interruption,omitempty"`
+	// IsDryRun says that the run is made in a browser that holds every change.
+	IsDryRun bool `json:"dry_run,omitempty"`
 	// Today is the value of today in expressions. It is fixed when a goal begins, so it stays the same after midnight.
 	Today string `json:"today,omitempty"`
 

@@ -44,6 +44,8 @@ type Config struct {
 	Planner planner.Planner
 	// MaxSteps bounds the number of plans. The default is 60.
 	MaxSteps int
+	// Limit, unless it is 0, is the most items that the run's loops work on. The run can pass without the others.
+	Limit int
 	// Schema is a JSON Schema that the data of a passed run must fit.
 	Schema json.RawMessage
 	// Expect is text that the last page of a passed run must show.
@@ -130,6 +132,9 @@ type run struct {
 	justSignedIn  []string         // the sites that have been signed in to since the last task
 	clearedHints  string           // the last page, with its hints of a guest, on which the session was found to be alive
 
+	tabs           map[int]executor.Tabs // in a dry run, those that each open frame began with
+	hasReadNothing bool                  // the last read was empty
+
 	cache program.Cache
 }
 
@@ -139,7 +144,7 @@ func New(config Config) *graph.Builder[State] { return Wire(&config) }
 // Wire is [New] for a config that a node of your own may change as the run goes on,
 // to give it another goal's bounds, or another Browser together with Resumed.
 func Wire(config *Config) *graph.Builder[State] {
-	r := &run{Config: config}
+	r := &run{Config: config, tabs: map[int]executor.Tabs{}}
 	b := graph.New[State]()
 	b.AddNode(Think, r.asNode(r.think))
 	b.AddNode(Action, r.asNode(r.action))
@@ -159,7 +164,7 @@ func (r *run) asNode(work func(context.Context, *State) error) graph.NodeFunc[St
 	return func(ctx context.Context, s State) (State, error) {
 		r.node, r.state = ctx, &s
 		r.Approval = r.Config.Approval.concealing(&s.Memo.Secrets)
-		s.Memo.Program = s.Memo.Program.Clone()
+		s.Memo.Program, s.Memo.IsDryRun = s.Memo.Program.Clone(), s.Memo.IsDryRun || r.isDry()
 		r.bindGate()
 		if r.Browser != nil {
 			r.Browser.UseSecretMemory(&s.Memo.Secrets)
@@ -177,7 +182,7 @@ func (r *run) machine(s *State) *program.Machine {
 			Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now,
 			Job: r.jobForMachine(), Previous: r.Job.Previous,
 		},
-		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption,
+		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption, Limit: r.Limit,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}
 }

@@ -19,12 +19,13 @@ func (r *run) report(ctx context.Context, s *State) error {
 		return nil
 	}
 	entry := s.Current
-	if entry.Error != "" {
+	isHeld := s.stopsDryRunAt(&entry)
+	if entry.Error != "" && !isHeld {
 		entry.NotRun = s.notRun()
 		s.Tasks = s.Tasks[:1]
 	}
 	switch {
-	case entry.Error == "":
+	case entry.Error == "" || isHeld:
 	case !s.inLoop():
 		s.Finish = nil
 	case s.Memo.SignIns.Ended != nil && !s.Memo.SignIns.Ended.IsFinal: // the item goes on after the sign-in
@@ -36,6 +37,10 @@ func (r *run) report(ctx context.Context, s *State) error {
 		Kind: TaskFinished, Text: entry.Description, Outcome: entry.Error, Failed: entry.Error != "", Cause: entry.Cause,
 		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,
 	})
+	if isHeld {
+		r.stopAtHeld(ctx, s)
+		return nil
+	}
 
 	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() && s.Memo.SignIns.Ended == nil {
 		r.noticeRepeats(ctx, s)

@@ -38,6 +38,9 @@ func (r *run) approveSecret(ctx context.Context, stray executor.StraySecret) err
 	answers := &r.state.frame().Approvals
 	q := secretQuestion(stray, r.state.Memo.Secrets)
 	if !slices.Contains(answers.Grants, q.Key) && !slices.Contains(answers.Refusals, q.Key) {
+		if r.isDry() {
+			return secretRefused(stray, "that needs a yes, and a dry run asks nothing")
+		}
 		reply, err := r.askPerson(ctx, q)
 		if err != nil {
 			return err

@@ -279,6 +279,8 @@ func (r *run) runApart(ctx context.Context, s *State, signIn SignIn) (State, err
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
 	defer r.Browser.UseSecretMemory(&s.Memo.Secrets)
+	r.Browser.SetSigningIn(true)
+	defer r.Browser.SetSigningIn(false)
 	done, err := g.Run(apart, start) //nolint:contextcheck // see above
 	if err != nil {
 		return done, cmp.Or(ctx.Err(), err)

@@ -84,7 +84,11 @@ type (
 const (
 	Skipped = ledger.Skipped // no condition held for it
 	NotRun  = ledger.NotRun  // the loop was stopped before its work was done
+	Held    = ledger.Held    // a dry run held its first change
 )
+
+// LimitReached is the Reason of an [Item] that was not run, since the run's limit had been reached.
+const LimitReached = ledger.LimitReached
 
 // A Page is what the browser showed.
 type Page struct {

@@ -208,7 +208,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 		m, history := r.machine(s), s.history()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
-			Failure: failure, Refused: why.IsRefusal(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
+			Failure: failure, Refused: why.IsRefusal() || r.isDry(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
 			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
 			Previous: r.Job.Previous, Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
 			Names: m.Names(), Notes: s.Memo.Notes, Notices: immutable.Append(s.Notices, r.reminders(s)...),
@@ -255,6 +255,12 @@ func (r *run) reminders(s *State) []string {
 	}
 	if len(r.Job.Loops) > 0 {
 		notices = append(notices, r.loopsOfRecipe())
+	}
+	if r.Limit > 0 {
+		notices = append(notices, "The user has limited how many records this run works on. So do all the work on them in one for_each, which stops at that limit by itself.")
+	}
+	if s.hasHeld() {
+		notices = append(notices, "This is a dry run, so the site will not show what was held. Do not do it again.")
 	}
 	for _, change := range r.blockingChanges(s) {
 		notices = append(notices, noticeOf(change))

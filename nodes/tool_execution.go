@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
@@ -48,6 +49,7 @@ func (r *run) toolExecution(ctx context.Context, s *State) error {
 	}
 	s.addFiles(r.Browser.DownloadedFiles()) // one may have come while a check waited
 	err = r.noticeSignOut(ctx, s, before, err)
+	err = r.judgeDryTask(ctx, s, task, err)
 	s.Current.Milliseconds += time.Since(started).Milliseconds()
 	if !fatal(ctx, err) {
 		if err != nil {
@@ -120,6 +122,7 @@ func (r *run) file(s *State, made madeCall, task planner.Task) error {
 }
 
 func (r *run) keep(s *State, read Extracted, table []executor.Identity) error {
+	r.hasReadNothing = shape.IsEmpty(shape.Decode(read.Data))
 	m := r.machine(s)
 	defer r.takeBack(s, m)
 	return m.Keep(read, table)

@@ -58,7 +58,7 @@ type PlanRequest struct {
 	Retrieved []Retrieved     // and the data, whole
 	Restarted bool            // the browser is new, and has only opened the last safe address
 	Failure   string          // why the last plan stopped short, if it did
-	Refused   bool            // that failure was a refusal, by a guard or a person
+	Refused   bool            // that failure was a refusal, by a guard or a person, or is one that a dry run is to report
 	Steered   bool            // a person has added to the goal while it ran
 	Notices   []string        // warnings and rejections that this plan should answer
 	Notes     string          // the last that a plan gave

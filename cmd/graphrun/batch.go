@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -23,6 +24,7 @@ type batchFlags struct {
 	out, recipe   string
 	sheet         string
 	follow, fresh bool
+	json          bool
 }
 
 func (a *app) batchCommand() *cobra.Command {
@@ -41,9 +43,10 @@ func (a *app) batchCommand() *cobra.Command {
 	f.BoolVar(&b.follow, "follow", false, "wait for more lines, until SIGTERM")
 	f.BoolVar(&b.fresh, "fresh", false, "start over, keeping the last results in FILE.old")
 	f.BoolVar(&b.batch.Retry, "retry-failed", false, "go on with the tasks that did not pass")
-	f.Bool("json", false, "results are always JSON")
+	f.BoolVar(&b.json, "json", false, "print a dry run's results as JSON Lines, and not as a table")
 	b.goal.register(f)
-	f.Lookup("run-id").Hidden, f.Lookup("json").Hidden = true, true
+	b.goal.registerTrial(f, "tasks that are not done yet")
+	f.Lookup("run-id").Hidden = true
 	b.register(f)
 	return a.withNotices(cmd)
 }
@@ -52,7 +55,7 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	in, _ := os.Stat(path)
 	out, _ := os.Stat(b.out)
 	switch browser := b.browser.config; {
-	case b.out == "" || b.out == path || os.SameFile(in, out):
+	case b.out == "" && !b.goal.DryRun || b.out == path || os.SameFile(in, out):
 		return errors.New("pass --out, with a file of its own for the results")
 	case len(template.All(b.out)) > 0:
 		return errors.New("--out takes no {{today}}: a batch goes on from its results, so after midnight it would do every task again")
@@ -62,9 +65,12 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		return errors.New("--workers must be at least 1")
 	case browser.ProfileDir+browser.CDPURL+browser.MCPURL != "":
 		return errors.New("tasks never share cookies, as they would with --profile, --cdp or --mcp-url: give a sign-in with --storage-state")
+	case b.follow && (b.goal.DryRun || b.goal.Limit > 0):
+		return errors.New("--follow has no end, so it cannot be tried out: leave it out while you pass --dry-run or --limit")
 	case b.follow && (report.IsTable(path) || strings.HasSuffix(strings.ToLower(path), "sv")):
 		return errors.New("--follow reads JSON Lines, not a table")
 	}
+	b.batch.Limit, b.goal.Limit = b.goal.Limit, 0 // a task whose loops were cut short would count as done
 	reader := batch.Reader{Path: path, Sheet: b.sheet, Recipe: readRecipe}
 	for _, secret := range b.browser.secrets {
 		reader.Secrets = append(reader.Secrets, strings.Split(secret, "@")[0])
@@ -81,7 +87,7 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		all, err = reader.All()
 	}
 	if err == nil {
-		b.batch.Results, err = batch.OpenResults(b.out, b.batch.Config.StateDir, batch.Opening{Fresh: b.fresh, Retry: b.batch.Retry, Endless: b.follow})
+		b.batch.Results, err = batch.OpenResults(b.out, b.batch.Config.StateDir, batch.Opening{Fresh: b.fresh, Retry: b.batch.Retry, Endless: b.follow, DryRun: b.goal.DryRun})
 	}
 	if err != nil {
 		return err
@@ -102,8 +108,13 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	worker, closeWorker := a.worker(b.batch.Config, b.batch.Workers)
 	defer closeWorker()
 	b.batch.Worker = worker
-	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}}
+	t := tally{console: a.console, total: len(all), counts: map[planner.Status]int{}, isDryRun: b.goal.DryRun}
 	b.batch.Config.OnProgress, b.batch.OnResult, b.batch.Drain = nil, t.add, b.follow && a.fleet == nil
+	if b.goal.DryRun {
+		err = b.batch.Run(ctx, tasks)
+		t.clearBar()
+		return t.conclude(errors.Join(err, b.batch.Results.PrintTried(a.stdout, b.json)), false)
+	}
 	isSent, err := b.runAndNotify(ctx, a, path, tasks)
 	err = t.conclude(errors.Join(err, b.batch.Results.WriteTable(all, b.batch.Config.Browser.Secrets)), b.follow)
 	if err == nil && !isSent {
@@ -117,6 +128,7 @@ type tally struct {
 	*console
 	total, done, earlier int
 	counts               map[planner.Status]int
+	isDryRun             bool
 }
 
 func (t *tally) add(task batch.Task, result agent.Result, earlier bool) {
@@ -126,6 +138,7 @@ func (t *tally) add(task batch.Task, result agent.Result, earlier bool) {
 	switch count := strings.TrimSuffix(fmt.Sprintf("%d/%d", t.done, t.total), "/0"); {
 	case earlier:
 		t.earlier++
+	case result.Status == nodes.NotRun: // the last line counts these
 	case task.Err != nil:
 		t.say("%s [%s] line %d: %s", t.mark(true), count, task.Line, oneLine(result.Reason))
 	default:
@@ -146,6 +159,12 @@ func (t *tally) clearBar() {
 func (t *tally) conclude(err error, daemon bool) error {
 	t.clearBar()
 	t.say("%d passed, %d failed, %d need a person; %d of these were done before", t.counts[planner.Passed], t.counts[planner.Failed], t.counts[planner.NeedsHumanReview], t.earlier)
+	if left := t.counts[nodes.NotRun]; left > 0 {
+		t.say("%d more were not run, since the limit was reached", left)
+	}
+	if t.isDryRun {
+		t.say("this was a dry run, so its tasks have not been done, and no result was written")
+	}
 	switch {
 	case errors.Is(err, batch.ErrSignedOut):
 		t.problem(err)

@@ -54,6 +54,9 @@ func (c *console) markOf(p nodes.Progress) string {
 	if p.Cause.Kind == cause.WaitsForPerson {
 		return c.warn.Render("?")
 	}
+	if p.Cause.Kind == cause.DryRun {
+		return c.warn.Render("–")
+	}
 	return c.mark(p.Failed)
 }
 
@@ -109,9 +112,13 @@ func (c *console) summary(r agent.Result) {
 	if r.Usage.TokensCached > 0 {
 		tokensIn += fmt.Sprintf(" (%d cached)", r.Usage.TokensCached)
 	}
+	status := string(r.Status)
+	if r.DryRun != nil {
+		status += " (dry run)"
+	}
 	counts := fmt.Sprintf("run %s: %d steps, %d model calls, %s, %d out, %s",
 		r.RunID, r.Steps, r.Usage.ModelCalls, tokensIn, r.Usage.TokensOut, round(time.Since(c.started)))
-	c.say("%s%s\n%s", style.Bold(true).Render(string(r.Status)), reason, c.dim.Render(counts))
+	c.say("%s%s\n%s", style.Bold(true).Render(status), reason, c.dim.Render(counts))
 }
 
 // wayOn says how a run that has not ended for good goes on.

@@ -124,6 +124,10 @@ func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, res
 	if o.file != "" {
 		err = o.saveResult(a, result)
 	}
+	if o.recipe+o.memory != "" && (result.DryRun != nil || result.Left > 0) {
+		a.console.say("no recipe was saved or updated, since a dry run, or a run that stops at its limit, has not done all of the work")
+		o.recipe, o.memory = "", ""
+	}
 	if o.recipe != "" && result.Status == planner.Passed {
 		err = errors.Join(err, o.saveRecipe(ctx, a, config, result))
 	} else if o.recipe != "" && !o.onlyIfHealed {

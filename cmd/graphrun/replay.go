@@ -36,6 +36,7 @@ func (a *app) replayCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&out.onlyIfHealed, "update", false, "rewrite the recipe if a model had to take over and the run passed")
 	goal.register(cmd.Flags())
+	goal.registerTrial(cmd.Flags(), loopItems)
 	cmd.Flags().Lookup("goal").Hidden = true
 	out.register(cmd.Flags())
 	flags.register(cmd.Flags())

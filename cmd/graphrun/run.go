@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	goal.register(cmd.Flags())
+	goal.registerTrial(cmd.Flags(), loopItems)
 	out.register(cmd.Flags())
 	out.registerMemory(cmd.Flags())
 	flags.register(cmd.Flags())
@@ -93,6 +95,20 @@ func (g *goalFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&g.Job, "job", "", "the `NAME` of the job whose memory once and previous use (default: the recipe's name, its variables and its start address)")
 	f.StringVar(&g.RunID, "run-id", "", "the run's `NAME`")
 }
+
+// registerTrial adds the flags that try a job out. What a limit counts depends on the command.
+func (g *goalFlags) registerTrial(f *pflag.FlagSet, counted string) {
+	f.BoolVar(&g.DryRun, "dry-run", false, "send no change, ask nothing and remember nothing, but show what would be sent")
+	f.Func("limit", "work only on the first `N` "+counted, func(text string) (err error) {
+		if g.Limit, err = strconv.Atoi(text); err != nil || g.Limit < 1 {
+			return errors.New("give a whole number, 1 or more; to change nothing at all, pass --dry-run")
+		}
+		return nil
+	})
+}
+
+// loopItems are what the limit of one run counts.
+const loopItems = "items that the loops do not skip"
 
 func (g *goalFlags) resolve() (agent.Goal, error) {
 	goal := g.Goal

@@ -60,6 +60,10 @@ const (
 	PageObjected  Kind = "page_objected"
 	// StepIneffective means that a recipe's step did not do what it did when it was recorded.
 	StepIneffective Kind = "step_ineffective"
+	// DryRun means that a dry run held a change. Where that keeps the run from trying its work, the subject is the pattern that would let the change through.
+	DryRun Kind = "held"
+	// HeldOnLoad means that a step of a dry run failed on a page whose own request had been held. The subject is the pattern that would let it through.
+	HeldOnLoad Kind = "held_on_load"
 	// BadCondition means that a when could not be evaluated.
 	BadCondition   Kind = "bad_condition"
 	PersonRefused  Kind = "person_refused"
@@ -75,7 +79,7 @@ type Cause struct {
 // IsRefusal reports whether a guard or a person said no, so that nobody should look for another way.
 func (c Cause) IsRefusal() bool {
 	switch c.Kind {
-	case Denied, PersonRefused, SecretMisused, ReadOnly:
+	case Denied, PersonRefused, SecretMisused, ReadOnly, DryRun:
 		return true
 	}
 	return false

@@ -155,7 +155,7 @@ func wasMended(call nodes.CallRecord, all []nodes.CallRecord) bool {
 				return true
 			}
 		}
-		isLater = isLater || slices.Contains(other.Changes, call.Changes[i])
+		isLater = isLater || slices.ContainsFunc(other.Changes, func(c executor.Change) bool { return reflect.DeepEqual(c, call.Changes[i]) })
 	}
 	return false
 }

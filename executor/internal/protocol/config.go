@@ -46,4 +46,6 @@ type SocketPolicy struct {
 	Words []string `json:"words"`
 	// All makes the page ask about every frame that a call sets off.
 	All bool `json:"all"`
+	// Strict makes it ask about binary frames too, and about those of its own intervals.
+	Strict bool `json:"strict,omitempty"`
 }

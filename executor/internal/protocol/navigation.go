@@ -5,6 +5,8 @@ var (
 	Navigate = declare[NavigateArgs, None](&tabOps, "navigate")
 	Back     = declare[None, None](&tabOps, "back")
 	Tabs     = declare[TabsArgs, None](&tabOps, "tabs")
+	// Reset loads the first tabs anew, and closes the others.
+	Reset = declare[ResetArgs, None](&tabOps, "reset")
 	// Show puts markup of our own into the tab, such as the results of a search API.
 	Show = declare[ShowArgs, None](&tabOps, "show")
 	// SignIn has the browser answer one site's requests for basic authentication.
@@ -25,6 +27,13 @@ type TabsArgs struct {
 	Index *int `json:"index,omitempty"`
 	// URL is the address that a new tab opens.
 	URL string `json:"url,omitempty"`
+}
+
+// ResetArgs are the arguments of [Reset].
+type ResetArgs struct {
+	// URLs has an address for each tab that is to be open, and Current is the index of the one to select.
+	URLs    []string `json:"urls"`
+	Current int      `json:"current"`
 }
 
 // ShowArgs are the arguments of [Show].

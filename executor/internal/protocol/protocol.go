@@ -98,6 +98,8 @@ const (
 	HoldSuspects Holding = "suspects"
 	// HoldWrites also holds every request that is no GET.
 	HoldWrites Holding = "writes"
+	// HoldReads is for a read-only browser, which holds those anyway. It also holds each GET of a page or by a script.
+	HoldReads Holding = "reads"
 )
 
 // The ops that are about a turn itself.

@@ -32,6 +32,8 @@ type Request struct {
 	// Type is the media type of the Body.
 	Type string `json:"type,omitempty" redact:"no"`
 	Body string `json:"body,omitempty"`
+	// Binary says that it is a socket's frame that is no text, so that its Body is unknown. Only a dry run hears of those.
+	Binary bool `json:"binary,omitempty"`
 	// Override is the method that a header says is meant.
 	Override string `json:"override,omitempty" redact:"no"`
 	// Credentials says that the page sent it as the signed-in user, with a token or with its cookies.

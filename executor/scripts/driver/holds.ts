@@ -1,5 +1,5 @@
 // Holds requests before they leave, until Go has decided on them.
-import type { Config, SentRequest } from '../shared/protocol';
+import type { Config, Holding, SentRequest } from '../shared/protocol';
 import { LONGEST_BODY, mentions } from '../shared/traffic';
 import { notify } from './waiting';
 
@@ -11,6 +11,15 @@ export interface Outgoing {
 }
 
 const held = new Map<number, { request: SentRequest; decide: (allowed: boolean) => void }>();
+
+export let holding: Holding = '';
+
+/** Returns what was held before. */
+export function setHolding(wanted: Holding): Holding {
+  const was = holding;
+  holding = wanted;
+  return was;
+}
 
 export function isRead(method: string): boolean {
   return /^(GET|HEAD|OPTIONS)$/.test(method);

@@ -1,9 +1,9 @@
 // Stops requests in the browser, for the fence and for holds. It listens to the
 // browser as a whole, since a page's own session hears of a popup too late.
 import type { CDPSession } from 'playwright-core';
-import type { Holding, SentRequest } from '../shared/protocol';
+import type { SentRequest } from '../shared/protocol';
 import { registry, session } from './config';
-import { hold, isRead, isSuspect, type Outgoing } from './holds';
+import { hold, holding, isRead, isSuspect, type Outgoing } from './holds';
 import { notePausedBody } from './recording';
 import { awaitOwnWrites, describe, forget, personIsActing, sentAs } from './requests';
 import { current, type Tab } from './tabs';
@@ -18,22 +18,16 @@ interface Paused {
 }
 
 const SENT_BY_SCRIPT = ['XHR', 'Fetch'] as const;
-const SENT_IN_PASSING = ['CSPViolationReport', 'Other'] as const;
+const SENT_IN_PASSING = ['CSPViolationReport', 'Image', 'Other'] as const;
+/** A script can send a GET as a picture. The address of a real one, such as /icons/delete.png, names a file. */
+const NAMES_FILE = /^[^?#]*\.(png|gif|jpe?g|svg|webp|avif|ico)([?#]|$)/i;
 const MEDIA = ['Image', 'Font', 'Media'] as const;
 
 const ownFrames = new Map<string, Tab>();
 const topFrames = new Map<string, Tab>();
 let browser: CDPSession | undefined;
 let contextId: string | undefined;
-let holding: Holding = '';
 let closing = false;
-
-/** Returns what was held before. */
-export function setHolding(wanted: Holding): Holding {
-  const was = holding;
-  holding = wanted;
-  return was;
-}
 
 function watchedTypes() {
   return ['Document', 'Ping', ...SENT_BY_SCRIPT, ...(session.readOnly ? SENT_IN_PASSING : [])] as const;
@@ -108,10 +102,11 @@ async function mayLeave({ request, resourceType, frameId }: Paused, ours: () => 
   const leaving = resourceType === 'Document' && topFrames.get(frameId);
   if (leaving) await awaitOwnWrites(leaving);
 
+  if (resourceType === 'Image' && (NAMES_FILE.test(url) || !isSuspect(request, session))) return true;
   const writes = !isRead(method);
   const isBarred = session.readOnly && writes;
   const isGuarded = session.readOnly || !!holding;
-  const isWorthAsking = isBarred || (holding === 'writes' && writes) || (isGuarded && method !== 'OPTIONS' && isSuspect(request, session));
+  const isWorthAsking = isBarred || (holding === 'reads' && resourceType !== 'Other' && method !== 'OPTIONS') || (holding === 'writes' && writes) || (isGuarded && method !== 'OPTIONS' && isSuspect(request, session));
   if (!isWorthAsking || !await ours()) return true;
   if (closing) return false;
   if (personIsActing) return !isBarred;

@@ -1,5 +1,5 @@
 // The ops that move between pages and tabs.
-import type { Credentials, Done, NavigateArgs, ShowArgs, TabsArgs } from '../shared/protocol';
+import type { Credentials, Done, NavigateArgs, ResetArgs, ShowArgs, TabsArgs } from '../shared/protocol';
 import { session } from './config';
 import { failureOf } from './failure';
 import { Patience } from './reads';
@@ -63,6 +63,19 @@ export async function navigate(tab: Tab, { url, anew }: NavigateArgs): Promise<D
   if (anew && url.includes('#')) await goto(tab, 'about:blank');
   await goto(tab, url);
   await dropSeed();
+  return settled(current);
+}
+
+export async function reset(_: Tab, { urls, current: chosen }: ResetArgs): Promise<Done> {
+  for (const tab of ownTabs().slice(urls.length)) await tab.page.close();
+  for (const [index, url] of urls.entries()) {
+    const tab = ownTabs()[index] ?? await openTab();
+    await tab.dialog?.dismiss().catch(ignore); // such as the alert that a request has failed
+    tab.dialog = undefined;
+    select(tab);
+    await navigate(tab, { url, anew: true });
+  }
+  select(ownTabs()[chosen]);
   return settled(current);
 }
 

@@ -4,7 +4,7 @@ import { answerChooser, answerDialog, evaluate, mouse, press, scroll, selectText
 import { click, drag, hover, pressOn, select, type, uploadTo } from './actions';
 import { drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads } from './lists';
 import { inspect, look, screenshot } from './look';
-import { back, manageTabs, navigate, show, signIn } from './navigate';
+import { back, manageTabs, navigate, reset, show, signIn } from './navigate';
 import { finishPending } from './pending';
 import { awaitGesture } from './person';
 import { endRecording } from './recording';
@@ -19,7 +19,7 @@ type Ops = { [Name in keyof TabOps]: (tab: Tab, args: TabOps[Name]['args'], live
 export const ops: Ops = {
   click, drag, hover, pressOn, select, type, uploadTo,
   answerChooser, answerDialog, evaluate, finishPending, mouse, press, scroll, selectText,
-  back, navigate, show, signIn, tabs: manageTabs,
+  back, navigate, reset, show, signIn, tabs: manageTabs,
   content, inspect, look, release, screenshot, storage, visit,
   drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
   awaitGesture, endRecording, skipAhead,

@@ -3,7 +3,7 @@ import type { Request, Response } from 'playwright-core';
 import type { Answer, Declared, Frame, SentRequest, Via } from '../shared/protocol';
 import { LONGEST_BODY, tellingPart } from '../shared/traffic';
 import { session } from './config';
-import { isRead, isSuspect, type Outgoing } from './holds';
+import { holding, isRead, isSuspect, type Outgoing } from './holds';
 import type { Tab } from './tabs';
 import { BOUND, ignore, notify, until, within } from './waiting';
 
@@ -96,7 +96,7 @@ function follow(tab: Tab, request: Request): void {
     return;
   }
   const isCallsFetch = via === 'script' && !said?.load && !said?.repeats && !tab.reading;
-  if (isRead(outgoing.method) && !isCallsFetch && !isSuspect(outgoing, session)) return;
+  if (isRead(outgoing.method) && !isCallsFetch && holding !== 'reads' && !isSuspect(outgoing, session)) return;
 
   const sent = describe(outgoing, via, tab.page.url());
   Object.assign(sent, { load: said?.load, repeats: said?.repeats, credentials: sent.credentials || said?.credentials });
@@ -184,9 +184,9 @@ function takeDeclared(key: string): Declared | undefined {
 }
 
 /** Follows a socket's frame. It returns nothing for one that is known already, or that a person has sent. */
-export function hearFrame(tab: Tab, { token, url, text, load, repeats }: Frame): SentRequest | undefined {
+export function hearFrame(tab: Tab, { token, url, text, binary, load, repeats }: Frame): SentRequest | undefined {
   if (withToken(token)) return undefined;
-  const sent: SentRequest = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, load, repeats, open: true };
+  const sent: SentRequest = { id: nextId++, via: 'socket', method: 'WS', url, page: tab.page.url(), body: text, binary, load, repeats, open: true };
   if (personIsActing) personSent ||= !repeats;
   else begin(tab, sent, token);
   return sent;

@@ -3,8 +3,8 @@ import type { Done, Failure, Order, Reply, Sight, Status, TabOps, TurnOps } from
 import { registry, session } from './config';
 import { failureOf } from './failure';
 import { inFrames, inPage } from './frames';
-import { decide, heldRequests, isHolding } from './holds';
-import { setHolding, stopIntercepting } from './intercept';
+import { decide, heldRequests, isHolding, setHolding } from './holds';
+import { stopIntercepting } from './intercept';
 import { ops } from './ops';
 import { finishPending, guardAllFrames } from './pending';
 import { takeGestures } from './person';
@@ -19,7 +19,7 @@ type TabOrder = OrderFor<keyof TabOps>;
 type TurnOrder = { [Name in keyof TurnOps]: Order & { op: Name; args: TurnOps[Name]['args'] } }[keyof TurnOps];
 
 /** A page with an open dialog answers nothing, so only these run meanwhile. */
-const WITH_DIALOG: (keyof TabOps)[] = ['awaitGesture', 'endRecording', 'answerDialog', 'tabs', 'storage'];
+const WITH_DIALOG: (keyof TabOps)[] = ['awaitGesture', 'endRecording', 'answerDialog', 'reset', 'tabs', 'storage'];
 
 /** A hold that lasts longer than this, in ms, has eaten into the op's wait for its effects. */
 const SLOW_HOLD = 300;

@@ -30,9 +30,10 @@ export function releaseFrame(token: string, allowed: boolean): void {
 export function watchSockets(): void {
   wrap(WebSocket.prototype, 'close', (close, socket, args) => inTurn(socket, () => close.apply(socket, args)));
   wrap(WebSocket.prototype, 'send', (send, socket, args) => {
-    const [text] = args;
+    const binary = typeof args[0] !== 'string';
+    const text = binary ? '' : String(args[0]);
     const leave = () => send.apply(socket, args);
-    if (typeof text !== 'string' || socket.readyState !== WebSocket.OPEN) {
+    if ((binary && !policy.strict) || socket.readyState !== WebSocket.OPEN) {
       awaitReply(socket, track(REPLY_WAIT));
       return inTurn(socket, leave);
     }
@@ -41,8 +42,8 @@ export function watchSockets(): void {
     const work = track(isHurrying() && id ? 0 : REPLY_WAIT);
     const repeats = work.repeats || (!work.byCall && !work.load); // such as the answer to the server's ping
     if (!repeats && !work.load) noteRequest();
-    const asks = mentions(text, policy.words) || (policy.all && !work.load && !repeats);
-    const frame = { token: newToken(), url: socket.url, text: text.slice(0, LONGEST_BODY), asks, load: work.load, repeats };
+    const asks = mentions(text, policy.words) || (policy.all && !work.load && (!repeats || !!policy.strict));
+    const frame = { token: newToken(), url: socket.url, text: text.slice(0, LONGEST_BODY), binary, asks, load: work.load, repeats };
     const sendIf = (allowed: boolean) => {
       if (!allowed) return finish(work);
       awaitReply(socket, work, frame.token, id);

@@ -26,6 +26,7 @@ export interface TabOps {
   readList: { args: ReadListArgs; result: ReadListResult };
   readTable: { args: Within; result: ReadTableResult };
   release: { args: ReleaseArgs; result: Record<never, never> };
+  reset: { args: ResetArgs; result: Record<never, never> };
   screenshot: { args: ScreenshotArgs; result: ScreenshotResult };
   scroll: { args: ScrollArgs; result: ScrollResult };
   scrollPast: { args: ScrollPastArgs; result: ScrollPastResult };
@@ -341,7 +342,7 @@ export interface Hit {
 }
 
 /** protocol.Holding */
-export type Holding = '' | 'suspects' | 'writes';
+export type Holding = '' | 'suspects' | 'writes' | 'reads';
 
 /** protocol.Input */
 export interface Input {
@@ -576,6 +577,12 @@ export interface RequestsResult {
   requests: SentRequest[];
 }
 
+/** protocol.ResetArgs */
+export interface ResetArgs {
+  urls: string[];
+  current: number;
+}
+
 /** protocol.ResumeArgs */
 export interface ResumeArgs {
   verdicts: Record<string, boolean>;
@@ -639,6 +646,7 @@ export interface SentRequest {
   page: string;
   type?: string;
   body?: string;
+  binary?: boolean;
   override?: string;
   credentials?: boolean;
   load?: boolean;
@@ -698,6 +706,7 @@ export interface Snapshot {
 export interface SocketPolicy {
   words: string[];
   all: boolean;
+  strict?: boolean;
 }
 
 /** protocol.StandInConfig */

@@ -45,6 +45,7 @@ export interface Frame extends Lineage {
   token: string;
   url: string;
   text: string;
+  binary: boolean;
   /** The page keeps it back until the driver says whether it may leave. */
   asks: boolean;
 }

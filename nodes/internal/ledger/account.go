@@ -25,7 +25,7 @@ func Account(read []Extracted, items []Item, changes []executor.Change) string {
 func inBrief(value any) string {
 	switch v := value.(type) {
 	case []any:
-		return counted(len(v), "item")
+		return Counted(len(v), "item")
 	case shape.Object:
 		var parts []string
 		for _, m := range v {
@@ -62,12 +62,13 @@ func linesOfChanges(changes []executor.Change) (lines []string) {
 		counts[change.Operation]++
 	}
 	for _, operation := range operations {
-		lines = append(lines, fmt.Sprintf("- The site accepted %s: %s", counted(counts[operation], "change"), operation))
+		lines = append(lines, fmt.Sprintf("- The site accepted %s: %s", Counted(counts[operation], "change"), operation))
 	}
 	return lines
 }
 
-func counted(count int, noun string) string {
+// Counted writes a number with its noun: "1 item", or "2 items".
+func Counted(count int, noun string) string {
 	if count == 1 {
 		return "1 " + noun
 	}

@@ -21,7 +21,7 @@ type Item struct {
 	List string `json:"list"`
 	// Item is the item itself, with the fields that the loop's body has read for it.
 	Item json.RawMessage `json:"item"`
-	// Status is one that a run can have, or [Skipped] or [NotRun]. Reason says why it did not pass.
+	// Status is one that a run can have, or [Skipped], [NotRun] or [Held]. Reason says why it did not pass.
 	Status planner.Status `json:"status"`
 	Reason string         `json:"reason"`
 	// Key is the one under which the job remembers the item, if its loop has a once.
@@ -44,7 +44,12 @@ const (
 	Skipped planner.Status = "skipped"
 	// NotRun means that the loop was stopped before the item's work was done.
 	NotRun planner.Status = "not_run"
+	// Held means that a dry run went as far as the item's first change, and held that.
+	Held planner.Status = "held"
 )
+
+// LimitReached is the reason of an item that was not run, or not to its end, since the run's limit had been reached.
+const LimitReached = "the limit was reached"
 
 // ItemMemo is what it takes to try an item again.
 type ItemMemo struct {
@@ -58,6 +63,8 @@ type ItemMemo struct {
 	Step  int         `json:"step,omitempty"`
 	// Sent are the calls that may have taken effect before the item failed. Only a person lets them be made again.
 	Sent []approval.Attempt `json:"sent,omitempty"`
+	// Counted says that the item, or one within it, has counted towards the run's limit.
+	Counted bool `json:"counted,omitempty"`
 	// Waived says that a person changed the goal before the item was done, so the run can pass without it.
 	Waived bool `json:"waived,omitempty"`
 	// IsDone says that this run or an earlier one has done the item's key, and IsElsewhere that another run was at work on it.
@@ -65,8 +72,23 @@ type ItemMemo struct {
 	IsElsewhere bool `json:"is_elsewhere,omitempty"`
 }
 
-// IsOpen reports whether an item's work has yet to be done.
-func IsOpen(item Item) bool { return item.Status != planner.Passed && item.Status != Skipped }
+// IsOpen reports whether an item's work has yet to be done by this run.
+func IsOpen(item Item) bool {
+	return item.Status != planner.Passed && item.Status != Skipped && item.Status != Held && !IsLeft(item)
+}
+
+// IsLeft reports whether an item is left for another run, since the limit was reached.
+func IsLeft(item Item) bool { return item.Status == NotRun && item.Reason == LimitReached }
+
+// CountLeft counts the items that are left. One that was begun counts by the items that are left within it.
+func CountLeft(items []Item) (count int) {
+	for _, item := range items {
+		if IsLeft(item) {
+			count += max(1, CountLeft(item.Items))
+		}
+	}
+	return count
+}
 
 // Latest returns each item once, as it last ended. To pass an item over in a later loop does not mend its
 // failure, unless all that failed was the condition which was to decide on it.

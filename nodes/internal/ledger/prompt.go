@@ -80,7 +80,7 @@ func (e Entry) ending() string {
 // outcomeOf says that something failed, that it waits, or else how it went.
 func outcomeOf(failure string, why cause.Cause, otherwise string) string {
 	switch {
-	case why.Kind == cause.WaitsForPerson:
+	case why.Kind == cause.WaitsForPerson, why.Kind == cause.DryRun:
 		return "not done: " + failure
 	case failure != "":
 		return "FAILED: " + failure

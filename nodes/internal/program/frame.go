@@ -33,6 +33,12 @@ type Memory struct {
 	Began time.Time `json:"began,omitzero"`
 	// PagesLeft has the address at which each recipe stood when it last used one with a url, by the Page of its tasks' origin.
 	PagesLeft map[int]string `json:"pages_left,omitempty"`
+	// Counted is the number of items that have counted towards the run's limit.
+	Counted int `json:"counted,omitempty"`
+	// LimitLeftTasks says that tasks after a loop were not run, since the limit had left some of its items.
+	LimitLeftTasks bool `json:"limit_left_tasks,omitempty"`
+	// DryRun is what a dry run could not try.
+	DryRun DryRun `json:"dry_run,omitzero"`
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
 	FieldLanguages map[string]string `json:"field_languages,omitempty"`
 	// UsesJob says that the run has come to a once or a previous. Lists are its job's, from the first once on.
@@ -63,6 +69,9 @@ type Frame struct {
 	LastActor Actor `json:"last_actor,omitzero"`
 	// Duties are what the frame's steps must send, since they did when they were recorded.
 	Duties []Duty `json:"duties,omitempty"`
+	// IsHeld says that a dry run has stopped the frame's work, and FollowsHeld that it has stopped an item of one of the frame's loops.
+	IsHeld      bool `json:"is_held,omitempty"`
+	FollowsHeld bool `json:"follows_held,omitempty"`
 
 	// Item is the loop's item, with the fields that the body has read so far. It is nil in the run's own frame.
 	Item json.RawMessage `json:"item,omitempty"`
@@ -225,5 +234,6 @@ func (m Memory) ForNextGoal(items []ledger.Item) Memory {
 		}
 	}
 	m.Run, m.Loops, m.FirstItem = next, nil, len(items)
+	m.Counted, m.LimitLeftTasks, m.DryRun = 0, false, DryRun{FirstChange: len(next.Changes)}
 	return m
 }

@@ -102,7 +102,7 @@ func (m *Machine) beginItem(list *list) (bool, error) {
 	loop, around := m.Loop(), m.Frame()
 	for ; loop.Index < len(list.items); loop.Index++ {
 		earlier := list.earlier[list.keys[loop.Index]]
-		if earlier.Status == planner.Passed {
+		if earlier.Status == planner.Passed || earlier.Status == ledger.Held {
 			continue
 		}
 		once, passedOver, err := m.admit(list, earlier)
@@ -117,6 +117,9 @@ func (m *Machine) beginItem(list *list) (bool, error) {
 			earlier.Memo.Sent = nil
 		}
 		why := m.whyStop(loop)
+		if why == "" && m.isBeyondLimit(earlier) {
+			why = ledger.LimitReached
+		}
 		if why == "" {
 			m.FramesOpened++
 			loop.Frame = Frame{
@@ -214,6 +217,8 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	if frame.Once.Key != "" {
 		item, record = m.Job.settle(frame, item, entries)
 	}
+	m.countForLimit(&item, frame.own(entries), list.earlier[item.Memo.Key])
+	around.FollowsHeld = around.FollowsHeld || frame.IsHeld || frame.FollowsHeld
 	loop.count(item, frame.Failure)
 	if len(m.Loops) == 1 && len(frame.Approvals.Done)+len(frame.Approvals.Sent) > 0 {
 		loop.Sent = approval.Memory{} // the items are alike, so the last one's calls stand for all
@@ -238,6 +243,10 @@ func (f Frame) outcome(item ledger.Item, entries []ledger.Entry) ledger.Item {
 	case f.Failure != nil:
 		item.Status, item.Reason = cmp.Or(f.Failure.Otherwise, planner.Failed), f.Failure.Error
 		item.Memo.Cause, item.Memo.Step = f.Failure.Cause, f.Failure.Origin.Step
+	case slices.ContainsFunc(f.Items, ledger.IsLeft):
+		item.Status, item.Reason = ledger.NotRun, ledger.LimitReached
+	case f.IsHeld || f.FollowsHeld:
+		item.Status = ledger.Held
 	case slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Type != planner.Group && ledger.IsWork(e) }):
 		item.Status = planner.Passed
 	default:
@@ -279,6 +288,9 @@ func (m *Machine) endLoop(list *list) ledger.Entry {
 	}
 	entry := summary(m.entryFor(loop.Task), items)
 	m.Ledger, m.Tasks = append(m.Ledger, entry), loop.Rest
+	if slices.ContainsFunc(items, ledger.IsLeft) { // the tasks after the loop may take it that every item is done
+		m.Tasks, m.LimitLeftTasks = nil, m.LimitLeftTasks || len(loop.Rest) > 0
+	}
 	if entry.Error != "" {
 		m.Tasks = nil
 	}
@@ -302,6 +314,12 @@ func summary(entry ledger.Entry, items []ledger.Item) ledger.Entry {
 		}
 	}
 	entry.Notes = []string{fmt.Sprintf("%d items: %d done, %d skipped, %d not done", len(items), counts[planner.Passed], counts[ledger.Skipped], len(open))}
+	if held := counts[ledger.Held]; held > 0 {
+		entry.Notes[0] += fmt.Sprintf(", %d held by the dry run", held)
+	}
+	if left := len(slices.DeleteFunc(slices.Clone(items), func(item ledger.Item) bool { return !ledger.IsLeft(item) })); left > 0 {
+		entry.Notes[0] += fmt.Sprintf(", %d left since the limit was reached", left)
+	}
 	if len(open) == 0 {
 		return entry
 	}
@@ -338,7 +356,7 @@ func (m *Machine) ResumeItem(inNewBrowser bool) error {
 	if outermost := &m.Loops[0]; inNewBrowser && !IsReplayed(outermost.Task) {
 		outermost.Rest = nil // its refs were another browser's
 	}
-	if frame := m.Loop().Frame; frame.Item != nil && frame.Failure == nil {
+	if frame := m.Loop().Frame; frame.Item != nil && frame.Failure == nil && !frame.IsHeld {
 		m.Tasks = planner.Remaining(list.body, ledger.Past(frame.own(m.Ledger[frame.FirstEntry:])))
 	}
 	return nil

@@ -34,6 +34,8 @@ type Machine struct {
 	Address string
 	// Interruption says whether a person has stepped in since that plan was made.
 	Interruption Interruption
+	// Limit, unless it is 0, is the most items that the loops work on.
+	Limit int
 
 	// These are the run's own lists. The machine replaces them as it goes, and its caller takes them back.
 	// Tasks has what is left for the innermost frame.
@@ -130,6 +132,11 @@ func (m *Machine) Next() (Event, error) {
 
 // takeUp readies the first task. A loop or a group is not ready: it gives way to the tasks within it.
 func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
+	if task.Type == planner.Check && task.ForEach == "" && m.Frame().FollowsHeld { // it may look for the work that was held
+		m.NoteUntried(task.Description)
+		m.Tasks = m.Tasks[1:]
+		return Event{}, false
+	}
 	err := m.checkListsOf(task)
 	if err == nil && task.ForEach != "" {
 		if err = m.beginLoop(); err == nil {

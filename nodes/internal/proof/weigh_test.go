@@ -27,7 +27,7 @@ func on(lines ...string) *story {
 var saved = executor.Change{Method: "POST", URL: "https://app.test/notes", Ending: executor.Accepted, Key: executor.ChangeKey{ID: "1", Form: "notes", Values: "a"}}
 
 func (s *story) activity(step sight.Step, changes ...executor.Change) executor.Activity {
-	step.Before, step.Accepted = s.Page, slices.Contains(changes, saved)
+	step.Before, step.Accepted = s.Page, slices.ContainsFunc(changes, func(c executor.Change) bool { return assert.ObjectsAreEqual(c, saved) })
 	diff := s.messages.Compare(step)
 	s.Page = step.After
 	return executor.Activity{Changes: changes, Appeared: diff.Appeared, Gone: diff.Gone, News: diff.News}

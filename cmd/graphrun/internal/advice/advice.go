@@ -11,6 +11,8 @@ import (
 	"github.com/graphrun/graphrun/internal/cause"
 )
 
+const letThrough = "if that request changes nothing, let it through with --safe 'SUBJECT'"
+
 // waysOut has the advice for each kind of cause. SUBJECT stands for the cause's subject.
 var waysOut = map[cause.Kind]string{
 	cause.NoGoal:          `pass one, as in --goal "search X, summarise top 2 articles"`,
@@ -46,6 +48,8 @@ var waysOut = map[cause.Kind]string{
 	cause.SecretMisused: "to allow it, add --secret SUBJECT",
 	cause.FileNotGiven:  "give a file with --file",
 	cause.ReadOnly:      "if that request only reads, exempt it from --read-only with --safe SUBJECT",
+	cause.DryRun:        letThrough,
+	cause.HeldOnLoad:    letThrough,
 	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
 	cause.ChangeUnknown: "look at the site before you run it again; if that request does not matter, pass --safe SUBJECT",
 	cause.Denied:        "--approval deny stops what is risky, and lets every other change through",

@@ -68,8 +68,9 @@ type Results struct {
 
 	retry bool // the results that did not pass have been taken out
 
-	mu  sync.Mutex
-	log attemptLog
+	mu    sync.Mutex
+	log   attemptLog
+	tried []Line // the results of a dry run, which are written to no file
 }
 
 // An Opening says how a file of results is taken up.
@@ -77,16 +78,19 @@ type Opening struct {
 	Fresh   bool // the old file is kept with .old added to its name
 	Retry   bool // the results that did not pass are taken out
 	Endless bool // the batch has no end at which a table could be written
+	DryRun  bool // the file only says which tasks are done, and nothing is written
 }
 
 // OpenResults opens the file to add to it.
 func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
+	if how.DryRun {
+		return readResults(path, stateDir, how)
+	}
 	path, table, err := journalOf(path, how)
 	if err != nil {
 		return nil, err
 	}
-	whole, _ := filepath.Abs(path)
-	notes := filepath.Join(stateDir, "batches", digest(whole))
+	notes := notesOf(path, stateDir)
 	r := &Results{table: table, lock: flock.New(notes + ".lock"), retry: how.Retry}
 	if err := os.MkdirAll(filepath.Dir(notes), 0o700); err != nil {
 		return nil, err
@@ -129,6 +133,12 @@ func OpenResults(path, stateDir string, how Opening) (_ *Results, err error) {
 		r.file, err = os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	}
 	return r, err
+}
+
+// notesOf returns how the names of the files begin that the state folder has for a file of results.
+func notesOf(path, stateDir string) string {
+	whole, _ := filepath.Abs(path)
+	return filepath.Join(stateDir, "batches", digest(whole))
 }
 
 // sift notes what is done, and returns the lines to keep. A last line that a kill cut short is written again.
@@ -180,5 +190,8 @@ func (r *Results) add(l Line) error {
 
 // Close lets another batch have the file.
 func (r *Results) Close() error {
+	if r.file == nil { // a dry run has only read it
+		return nil
+	}
 	return errors.Join(r.file.Close(), r.log.file.Close(), r.lock.Unlock())
 }

@@ -12,7 +12,9 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/safely"
+	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/provider"
 	"github.com/graphrun/graphrun/planner/recipe"
@@ -29,10 +31,15 @@ type Batch struct {
 	Retry bool
 	// Drain lets the tasks in hand finish when the context ends.
 	Drain bool
+	// Limit, unless it is 0, is the most tasks that are run. Those that an earlier batch did, and bad lines, do not count.
+	Limit int
 	// OnResult hears of each task, one at a time. Earlier says that an earlier batch did it.
 	OnResult func(task Task, result agent.Result, earlier bool)
 
 	reporting sync.Mutex // held while OnResult is called
+
+	choosing sync.Mutex
+	begun    int // counts the tasks that were chosen to be run
 
 	mu     sync.Mutex
 	cameBy map[string]bool // the runs of the tasks that a followed file has had so far
@@ -68,16 +75,45 @@ func (b *Batch) Run(ctx context.Context, tasks <-chan Task) error {
 // take works on one task after another, until they end or the batch stops taking them.
 func (b *Batch) take(ctx, taking context.Context, tasks <-chan Task) error {
 	for {
+		task, ok, err := b.next(ctx, taking, tasks)
+		if err == nil && ok {
+			err = b.work(ctx, task)
+		}
+		if err != nil || !ok {
+			return err
+		}
+	}
+}
+
+// next returns the next task that is to be run, and reports those before it that are not.
+// One worker chooses at a time, so that a limit takes the first tasks of the file.
+func (b *Batch) next(ctx, taking context.Context, tasks <-chan Task) (task Task, ok bool, err error) {
+	b.choosing.Lock()
+	defer b.choosing.Unlock()
+	for {
 		select {
 		case <-taking.Done():
-			return nil
-		case task, ok := <-tasks:
-			if !ok || taking.Err() != nil {
-				return nil //nolint:nilerr // whoever stopped the batch has the error
+			return task, false, nil
+		case task, ok = <-tasks:
+		}
+		if !ok || taking.Err() != nil {
+			return task, false, nil //nolint:nilerr // whoever stopped the batch has the error
+		}
+		if task.Goal.RunID == "" && task.Err == nil {
+			if task, err = b.prepareAlone(ctx, task); err != nil {
+				return task, false, err
 			}
-			if err := b.work(ctx, task); err != nil {
-				return err
-			}
+		}
+		switch {
+		case task.Err != nil: // a bad line stops no other
+			b.report(task, agent.Result{Status: planner.Failed, Reason: task.Err.Error()}, false)
+		case task.same != nil && b.Results.keeps(task.same.Status):
+			b.report(task, agent.Result{Status: task.same.Status}, true)
+		case b.Limit > 0 && b.begun == b.Limit:
+			b.report(task, agent.Result{Status: nodes.NotRun, Reason: nodes.LimitReached}, false)
+		default:
+			b.begun++
+			return task, true, nil
 		}
 	}
 }
@@ -88,20 +124,7 @@ func (b *Batch) report(task Task, result agent.Result, earlier bool) {
 	b.OnResult(task, result, earlier)
 }
 
-func (b *Batch) work(ctx context.Context, task Task) (err error) {
-	if task.Goal.RunID == "" && task.Err == nil {
-		if task, err = b.prepareAlone(ctx, task); err != nil {
-			return err
-		}
-	}
-	if task.Err != nil {
-		b.report(task, agent.Result{Status: planner.Failed, Reason: task.Err.Error()}, false)
-		return nil //nolint:nilerr // a bad line stops no other
-	}
-	if task.same != nil && b.Results.keeps(task.same.Status) {
-		b.report(task, agent.Result{Status: task.same.Status}, true)
-		return nil
-	}
+func (b *Batch) work(ctx context.Context, task Task) error {
 	started := time.Now()
 	outcome, err := b.run(ctx, task)
 	if err != nil {
@@ -118,7 +141,10 @@ func (b *Batch) work(ctx context.Context, task Task) (err error) {
 	case hasNoModel, errors.Is(err, runs.ErrUnavailable):
 		return err
 	}
-	if err := b.Results.add(lineOf(task, result, b.Config.Browser.Secrets, time.Since(started))); err != nil {
+	line := lineOf(task, result, b.Config.Browser.Secrets, time.Since(started))
+	if task.Goal.DryRun {
+		b.Results.addTried(line)
+	} else if err := b.Results.add(line); err != nil {
 		return fmt.Errorf("write the result: %w", err)
 	}
 	b.report(task, result, false)
@@ -127,6 +153,10 @@ func (b *Batch) work(ctx context.Context, task Task) (err error) {
 
 // run makes a job of a task. The worker takes up a run that a killed batch has left, so nothing is done twice.
 func (b *Batch) run(ctx context.Context, task Task) (runs.Outcome, error) {
+	if task.Goal.DryRun { // it must neither take up a real run, nor be taken for one later
+		task.Goal.RunID = runid.New()
+		return b.Worker.Work(ctx, runs.Job{Goal: task.Goal, Config: b.Config}), nil
+	}
 	if err := b.Results.begin(attemptAt(task, b.Config.Browser.Secrets)); err != nil {
 		return runs.Outcome{}, err
 	}

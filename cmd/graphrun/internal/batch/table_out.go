@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/nodes"
 )
 
 // journalOf returns the file of JSON Lines that has the results. For a table it is one beside it, since a table cannot be
@@ -56,6 +57,9 @@ func (r *Results) WriteTable(tasks []Task, secrets executor.Secrets) error {
 		outcome := ended[r.log.latestRun(task.Goal.RunID)]
 		if task.Err != nil {
 			outcome = shape.Object{{Key: "status", Value: "failed"}, {Key: "reason", Value: fmt.Sprintf("line %d: %v", task.Line, task.Err)}}
+		}
+		if outcome == nil {
+			outcome = outcomeOf(shape.Object{{Key: "status", Value: string(nodes.NotRun)}})
 		}
 		columns := slices.Clone(task.columns())
 		for i, column := range columns {

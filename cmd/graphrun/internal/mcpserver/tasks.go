@@ -29,6 +29,8 @@ func (s *Server) addTaskTools() {
 // goalSchema is that of the arguments that start a run. Recipes are offered only if the server has a folder of them.
 func (s *Server) goalSchema() string {
 	const properties = `"goal":{"type":"string"},"url":{"type":"string","description":"where to start"},
+		"dry_run":{"type":"boolean","description":"send no change, and return what would be sent"},
+		"limit":{"type":"integer","minimum":1,"description":"work only on this many items of the loops"},
 		"schema":{` + anyMembers + `,"description":"a JSON Schema for the result's data"}`
 	if s.config.RecipeDir == "" {
 		return `{"type":"object","properties":{` + properties + `},"required":["goal"]}`
@@ -44,6 +46,8 @@ func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 		Goal, URL, Recipe, Job string
 		Vars                   map[string]string
 		Schema                 map[string]any
+		DryRun                 bool `json:"dry_run"`
+		Limit                  *int
 	}
 	if err := request.BindArguments(&args); err != nil {
 		return agent.Goal{}, err
@@ -52,8 +56,13 @@ func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 	if args.Schema != nil {
 		goal.Schema = shape.Encode(args.Schema)
 	}
+	if goal.DryRun = args.DryRun; args.Limit != nil {
+		goal.Limit = *args.Limit
+	}
 	var err error
 	switch {
+	case args.Limit != nil && goal.Limit < 1:
+		err = errors.New("limit must be 1 or more: to change nothing at all, give dry_run")
 	case args.Recipe != "" && args.Goal != "":
 		err = errors.New("give a goal or a recipe, not both")
 	case args.Recipe != "":

@@ -22,6 +22,8 @@ func Text(result agent.Result) string {
 		parts = append(parts, strings.TrimRight(result.Answer, "\n"))
 	}
 	switch {
+	case hasHeld(result):
+		parts = append(parts, HeldText(result.DryRun.WouldSend))
 	case string(result.Data) == "{}":
 		for _, e := range result.Extracted {
 			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", nameOf(e), e.URL, indented(e.Data)))
@@ -34,6 +36,9 @@ func Text(result agent.Result) string {
 		}
 	default:
 		parts = append(parts, indented(result.Data))
+	}
+	if result.DryRun != nil && len(result.DryRun.Untried) > 0 {
+		parts = append(parts, UntriedText(result.DryRun.Untried))
 	}
 	if open := notDone(result.Items); len(open) > 0 {
 		parts = append(parts, "Not done:\n"+strings.Join(open, "\n"))
@@ -53,6 +58,7 @@ func notDone(items []nodes.Item) (lines []string) {
 		inner := notDone(item.Items)
 		switch {
 		case item.Status == planner.Passed || item.Status == nodes.Skipped:
+		case item.Status == nodes.Held || item.Reason == nodes.LimitReached: // the answer counts these
 		case len(inner) == 0:
 			lines = append(lines, fmt.Sprintf("- %s: %s", item.Item, item.Reason))
 		default:

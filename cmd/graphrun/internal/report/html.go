@@ -28,6 +28,7 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"markdown": RenderMarkdown,
 	"name":     nameOf,
 	"waits":    func(why nodes.Cause) bool { return why.Kind == cause.WaitsForPerson },
+	"held":     func(why nodes.Cause) bool { return why.Kind == cause.DryRun },
 	"outcome": func(call nodes.CallRecord) string {
 		return executor.Outcome{Effects: call.Effects, Activity: call.Activity}.String()
 	},

@@ -59,5 +59,11 @@ func markdown(result agent.Result, t Table) string {
 		}
 		b.WriteString("|\n")
 	}
+	if result.DryRun != nil && len(result.DryRun.Untried) > 0 {
+		b.WriteString("\n" + untriedHeading + "\n\n")
+		for _, step := range result.DryRun.Untried {
+			b.WriteString("- " + asText(step) + "\n")
+		}
+	}
 	return b.String()
 }

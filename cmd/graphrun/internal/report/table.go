@@ -24,7 +24,11 @@ type Table struct {
 }
 
 // DataTable returns a result's data as a table. Values that were read keep their names, and an empty list its headings.
+// For a dry run that has held changes, it returns those.
 func DataTable(result agent.Result) Table {
+	if hasHeld(result) {
+		return heldTable(result.DryRun.WouldSend)
+	}
 	if named := namedValues(result); named != nil {
 		return layOutNamed(named, result)
 	}

@@ -48,6 +48,7 @@ type Summary struct {
 	Goal     string          `json:"goal" doc:"With its variables' values."`
 	Recipe   string          `json:"recipe,omitempty"`
 	Schedule string          `json:"schedule,omitempty" doc:"The ID of the schedule that started it."`
+	DryRun   bool            `json:"dry_run,omitempty" doc:"It sends no change, so it has not done the work even if it has passed."`
 	Reason   string          `json:"reason,omitempty"`
 	Question *nodes.Question `json:"question,omitempty"`
 	Created  time.Time       `json:"created"`
@@ -56,7 +57,7 @@ type Summary struct {
 
 func (r record) summary() Summary {
 	return Summary{
-		RunID: r.RunID, Status: r.Run.Status.Public(), Goal: r.ShownGoal, Recipe: r.Recipe, Schedule: r.Schedule,
+		RunID: r.RunID, Status: r.Run.Status.Public(), Goal: r.ShownGoal, Recipe: r.Recipe, Schedule: r.Schedule, DryRun: r.Goal.DryRun,
 		Reason: r.Run.Reason, Question: r.Run.Question, Created: r.Created, Updated: r.Updated,
 	}
 }

@@ -27,6 +27,12 @@ const (
 )
 
 var scenarios = map[string][]step{
+	"a run and a schedule may be a dry run, with a limit": {
+		{"POST /v1/runs", `{"goal": "Greet", "limit": -1}`, 422, "limit"},
+		{"POST /v1/runs?wait=1m", `{"goal": "Greet", "dry_run": true, "limit": 2}`, 200, is("passed")},
+		{"GET /v1/runs", "", 200, `"dry_run":true`},
+		{"POST /v1/schedules", `{"cron": "0 3 * * *", "run": {"goal": "Greet", "dry_run": true, "limit": 2}}`, 201, `"dry_run":true,"limit":2`},
+	},
 	"a client may wait for a run, list it and delete it": {
 		{"POST /v1/runs?wait=1m", `{"goal": "Greet {{who}}", "vars": {"who": "Ann"}}`, 200, is("passed")},
 		{"GET /v1/runs?q=ann&status=passed", "", 200, `"goal":"Greet Ann"`},

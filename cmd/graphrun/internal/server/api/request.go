@@ -22,6 +22,8 @@ type runRequest struct {
 	Notify      texts            `json:"notify,omitempty" doc:"Addresses of mail or chat, such as slack://…, that get a notice if the run fails, needs a person, or passes with its recipe's notify true. They are never shown again."`
 	Job         string           `json:"job,omitempty" maxLength:"200" doc:"The job whose memory once and previous use. By default it is the recipe with its variables and start address."`
 	Screenshots bool             `json:"screenshots,omitempty" doc:"Keep a picture of each task."`
+	DryRun      bool             `json:"dry_run,omitempty" doc:"Send no change, ask nothing and remember nothing. The result's dry_run says what would be sent."`
+	Limit       int              `json:"limit,omitempty" minimum:"1" doc:"Work only on this many of the items that the loops do not skip."`
 }
 
 func (r runRequest) plain() server.Request {
@@ -32,7 +34,10 @@ func (r runRequest) plain() server.Request {
 	if string(r.Schema) == "null" {
 		r.Schema = nil
 	}
-	return server.Request{Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Job: r.Job, Webhook: r.Webhook, Notify: r.Notify, Screenshots: r.Screenshots}
+	return server.Request{
+		Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Webhook: r.Webhook, Screenshots: r.Screenshots,
+		Job: r.Job, Notify: r.Notify, DryRun: r.DryRun, Limit: r.Limit,
+	}
 }
 
 // A value is a text. A number or a boolean counts as it is written.

@@ -42,7 +42,7 @@ sign_in:
   - url: https://redmine.example.org/login
     steps:
       - {tool: browser_type, target: label "Login", args: {text: admin}}
-      - {tool: browser_type, target: label "Password", args: {text: '{{PASSWORD}}', submit: true}}
+      - {tool: browser_type, target: {role: textbox, name: Password Lost password}, args: {text: '{{PASSWORD}}', submit: true}}
 `
 	browser.SaveDir, browser.Secrets = t.TempDir(), executor.Secrets{{Name: "PASSWORD", Value: password}}
 	replay := func(wantedAnswer, wantedFile string, translations ...string) {

@@ -84,3 +84,10 @@ func TestADateThatIsUnclearOrIncompleteIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheErrorOfAFormulaIsNoNumber(t *testing.T) {
+	for _, text := range []string{"#DIV/0!", "#ДЕЛ/0!", "Err:502"} {
+		_, err := words.Number(text)
+		assert.Error(t, err, text)
+	}
+}

@@ -40,6 +40,9 @@ func (e *AmbiguousError) Error() string {
 // Number is [Locale.Number] for a text whose locale is not known.
 func Number(text string) (json.Number, error) { return Locale{}.Number(text) }
 
+// failedFormula matches the errors of spreadsheets that have a digit in them, such as #DIV/0!.
+var failedFormula = regexp.MustCompile(`^\s*(#\pL+/0!|Err:\d{3})\s*$`)
+
 // arabicMarks are the decimal mark and the group mark of Arabic digits, which mean the same in every locale.
 var arabicMarks = strings.NewReplacer("٫", ".", "٬", ",")
 
@@ -51,7 +54,7 @@ func (l Locale) Number(text string) (json.Number, error) {
 		plain, l.decimal = marked, '.'
 	}
 	spans := numeral.FindAllStringIndex(plain, 2)
-	if len(spans) != 1 {
+	if len(spans) != 1 || failedFormula.MatchString(plain) {
 		return "", fmt.Errorf("%q does not hold exactly one number", text)
 	}
 	before, digits, after := plain[:spans[0][0]], plain[spans[0][0]:spans[0][1]], plain[spans[0][1]:]

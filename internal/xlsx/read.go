@@ -17,20 +17,33 @@ import (
 // largestUnpacked bounds the memory that a workbook can take. It is a ZIP archive, so a small file may unpack to any size.
 const largestUnpacked = 128 << 20
 
-// Read returns the rows of the sheet with a name, or else of the first visible sheet that is not empty. The note names the other sheets.
+// Read returns the rows of the sheet with a name, or else of the first visible sheet with a table. A sheet of one column, which may be
+// a cover, is taken only if there is no other. The note names the other sheets.
 //
 // Its cells are for computing with. A date is written as 2026-01-31, a formula gives its value, and a number is not rounded as it is shown.
 func Read(data []byte, name string) (rows []tabular.Row, note string, err error) {
-	err = inWorkbook(data, name, func(file *excelize.File, sheets []string) (err error) {
+	err = inWorkbook(data, name, func(file *excelize.File, sheets []string) error {
+		var chosen string
 		for _, sheet := range sheets {
-			if len(sheets) > 1 {
-				note = fmt.Sprintf("this is the sheet %q of %q", sheet, sheets)
-			}
-			if rows, err = readSheet(file, sheet, false); err != nil || len(rows) > 0 {
+			found, err := readSheet(file, sheet, false)
+			if err != nil {
 				return err
 			}
+			isTable := slices.ContainsFunc(found, func(row tabular.Row) bool { return row.Width() > 1 })
+			if isTable || len(rows) == 0 {
+				rows, chosen = found, sheet
+			}
+			if isTable {
+				break
+			}
 		}
-		return errors.New("it has no sheet with anything in it")
+		if len(rows) == 0 {
+			return errors.New("it has no sheet with anything in it")
+		}
+		if len(sheets) > 1 {
+			note = fmt.Sprintf("this is the sheet %q of %q", chosen, sheets)
+		}
+		return nil
 	})
 	return rows, note, err
 }

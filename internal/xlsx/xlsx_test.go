@@ -70,6 +70,7 @@ func TestFormulasGiveTheirValuesAndAMergedNumberCountsOnce(t *testing.T) {
 	file := excelize.NewFile()
 	_, err := file.NewSheet("Orders")
 	require.NoError(t, err)
+	require.NoError(t, file.SetCellStr(first, "A1", "Exported on Monday"))
 	require.NoError(t, file.SetSheetRow("Orders", "A1", &[]any{"North", 5, "Ann"}))
 	require.NoError(t, file.SetCellStr("Orders", "C2", "Bob"))
 	require.NoError(t, file.SetCellFormula("Orders", "D1", "B1*2"))

@@ -3,16 +3,13 @@ package exports
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/tabular"
 	"github.com/graphrun/graphrun/internal/words"
 )
-
-// totalLabel matches what exports call their last row.
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?(totals?|sum)|totale|totaal|totalt|gesamt\pL*|insgesamt|summe|summa|somme|suma|soma|razem|celkem|итого|всего|合計|合计|总计|합계)(\PL|$)`)
 
 // withoutFoot leaves out a last row of totals, with which a column's sum would be twice what it is.
 //
@@ -36,8 +33,8 @@ func (c *Content) withoutFoot(records []any, wantsFoot *bool, locale words.Local
 			labels = append(labels, cell)
 		}
 	}
-	isCalledTotal := len(labels) > 0 && totalLabel.MatchString(labels[0])
-	isOnlyCalledTotal := isCalledTotal && totalLabel.ReplaceAllString(labels[0], "") == ""
+	isCalledTotal := len(labels) > 0 && tabular.BeginsWithTotal(labels[0])
+	isOnlyCalledTotal := isCalledTotal && tabular.IsTotal(labels[0])
 	hasNoName := len(labels) == 0 && textIn(last, 0) == "" && leavesBlank
 	isFoot := addsUp && (isCalledTotal && len(labels) == 1 || hasNoName)
 	mayBeFoot := isOnlyCalledTotal && len(labels) == 1 || addsUp && leavesBlank && len(labels) <= 1 && len(body) > 1

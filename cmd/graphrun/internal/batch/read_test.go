@@ -52,3 +52,8 @@ func TestABadLineIsReportedByItsNumberAndStopsNoOther(t *testing.T) {
 		read(t, "tasks.jsonl", "", `{"id":1,"goal":"One"}`+"\n\n{oops\n{}\n"+`{"id":"1","goal":"Again"}`+"\n"+strings.Repeat("x", 1<<20+1)+"\n{\"goal\":\"\xff\"}\n"+`{"ID":"b","Task":"Two","vars":{"n":12345678901}}`))
 	assert.Equal(t, []string{"line 2: a quote in it is not c", `2 A 5" nail map[]`}, read(t, "tasks.csv", "", "id,goal\n1,\"Open\n2,A 5\" nail\n"))
 }
+
+func TestARowOfTotalsIsNoTask(t *testing.T) {
+	const goal = "Pay {{name}} {{sum}}"
+	assert.Equal(t, []string{"1 " + goal + " map[name:Total sum:5]", "line 3: it reads like a row of"}, read(t, "bills.csv", goal, "id,name,sum\n1,Total,5\n,Total:,5\n"))
+}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -69,6 +70,8 @@ func (t *table) tasks(rows []tabular.Row) (tasks []Task, _ error) {
 		switch {
 		case row.Err != nil:
 			tasks = append(tasks, Task{Line: row.Line, Err: row.Err})
+		case isRowOfTotals(row.Cells):
+			tasks = append(tasks, Task{Line: row.Line, Err: errors.New("it reads like a row of totals, and is not run: delete it, or fill in its empty cells")})
 		case row.Width() > 0:
 			task := t.task(row.Line, row.Cells)
 			for i := range min(len(row.Cells), len(t.header)) {
@@ -78,6 +81,13 @@ func (t *table) tasks(rows []tabular.Row) (tasks []Task, _ error) {
 		}
 	}
 	return tasks, nil
+}
+
+// isRowOfTotals reports whether a row has "Total", some numbers, and nothing in its other cells.
+func isRowOfTotals(cells []string) bool {
+	filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+	isNoNumber := func(cell string) bool { return !strings.ContainsAny(cell, "0123456789") }
+	return len(filled) > 1 && len(filled) < len(cells) && tabular.IsTotal(strings.TrimSpace(filled[0])) && !slices.ContainsFunc(filled[1:], isNoNumber)
 }
 
 // wanted returns the names of which a header has at least one.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -231,4 +232,14 @@ func TestARunThatIsCutOffWithinAUsedRecipeAddsNothingTwice(t *testing.T) {
 			assert.Equal(t, []string{"Note One by hunter22", "export"}, r.site.Did())
 		})
 	}
+}
+
+func TestOnceSkipsAUsedRecipeForTheInnerItemsThatAreDone(t *testing.T) {
+	r := newTrial(t, projectsPage, nil)
+	r.tracker("")
+	r.load(strings.Replace(noteEachIssue, "        use:", "        once: project.Project + item.Subject\n        use:", 1))
+	r.config.Planner.Model, r.goal.Job = nil, "notes"
+	r.pass()
+	r.pass()
+	assert.Len(t, r.site.Did(), 3)
 }

@@ -53,7 +53,7 @@ func (r *trial) replayOf(steps string) agent.Result {
 }
 
 func savedAs(name string, call Object) Object {
-	call["save_as"] = name
+	call["args"].(Object)["save_as"] = name
 	return call
 }
 

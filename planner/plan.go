@@ -81,10 +81,15 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 			if err != nil {
 				return Plan{}, fmt.Errorf("task %d: the args of %s %w", i+1, call.Tool, err)
 			}
+			// Any tool takes save_as among its args, which keeps the plan's schema small. A model may also write it as a recipe does.
+			if name, isText := args["save_as"].(string); isText {
+				call.SaveAs = name
+				delete(args, "save_as")
+			}
 			task.Calls = append(task.Calls, executor.Call{Tool: call.Tool, Args: args, SaveAs: call.SaveAs})
 		}
 		if w.SaveAs != "" {
-			return Plan{}, fmt.Errorf(`task %d: save_as belongs in the call that downloads, beside its "args"`, i+1)
+			return Plan{}, fmt.Errorf(`task %d: save_as belongs in the args of the call that downloads`, i+1)
 		}
 		if err := task.Validate(tools); err != nil {
 			return Plan{}, fmt.Errorf("task %d: %w", i+1, err)

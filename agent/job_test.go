@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -232,4 +233,58 @@ func TestARecipeWithAOnceNeedsAStoreThatRemembers(t *testing.T) {
 	_, err := agent.Run(t.Context(), config, agent.Goal{Recipe: copyRecipe(t, desk.Recipe())})
 	require.ErrorIs(t, err, graph.ErrNoMemory)
 	assert.Zero(t, desk.Hits("/"))
+}
+
+func TestADryRunLeavesAJobAsItIsAndALimitAddsOnlyKeys(t *testing.T) {
+	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann", "2 Bob", "3 Cy")
+	r.config.Planner.Model = nil
+	saved := copyRecipe(t, desk.Recipe())
+	r.goal = agent.Goal{Recipe: saved, Limit: 1}
+	assert.Equal(t, "passed not_run not_run", endings(r.pass().Items))
+	r.goal = agent.Goal{Recipe: saved, DryRun: true}
+	assert.Equal(t, nodes.Skipped, r.pass().Items[0].Status)
+	r.goal = agent.Goal{Recipe: saved, Limit: 1}
+	assert.Equal(t, "skipped passed not_run", endings(r.pass().Items))
+	r.goal = agent.Goal{Recipe: saved}
+	assert.Equal(t, "3 new", r.pass().Answer)
+	assert.Equal(t, []string{"1", "2", "3"}, desk.Did())
+}
+
+func TestAUsedRecipeIsRunOnceForEachItemThoughTheSessionEnds(t *testing.T) {
+	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann", "2 Bob")
+	desk.Page("/login", `<h1>Sign in</h1><form method=post action=/session><input aria-label=User name=user><input aria-label=Password name=password type=password><button>Sign in</button></form>`)
+	var isSignedIn, hasEnded atomic.Bool
+	desk.HandleFunc("POST /session", func(w http.ResponseWriter, request *http.Request) {
+		isSignedIn.Store(true)
+		http.Redirect(w, request, "/", http.StatusSeeOther)
+	})
+	desk.SetHook(func(w http.ResponseWriter, request *http.Request, title string) bool {
+		if request.Method+title == "POST2" && !hasEnded.Swap(true) {
+			isSignedIn.Store(false)
+		}
+		if !isSignedIn.Load() {
+			http.Redirect(w, request, "/login", http.StatusSeeOther)
+		}
+		return !isSignedIn.Load()
+	})
+	files := map[string]string{
+		"add.yaml": `{version: 3, goal: Add, url: '%[1]s/new', vars: {title: x}, steps: [
+			{tool: browser_type, target: {role: textbox, name: Title}, args: {text: '{{title}}'}},
+			{tool: browser_click, target: {role: button, name: Create}}]}`,
+		"login.yaml": `{version: 3, goal: Sign in, url: '%[1]s/login', steps: [{tool: browser_click, target: {role: button, name: Sign in}}]}`,
+		"copy.yaml": `{version: 3, goal: Copy, url: '%[1]s', sign_in: [login.yaml], steps: [
+			{tool: read_table, args: {target: table}, as: orders},
+			{for_each: orders, once: item.Number, use: add.yaml, with: {title: '{{item.Number}}'}}]}`,
+	}
+	read := func(name string) ([]byte, error) {
+		return fmt.Appendf(nil, strings.ReplaceAll(files[name], "\t", " "), desk.URL), nil
+	}
+	text, _ := read("copy.yaml")
+	saved, err := recipe.Reader{ReadFile: read}.Parse("copy.yaml", text)
+	require.NoError(t, err)
+	for _, want := range []string{"passed passed", "skipped skipped"} {
+		result := r.replay(saved, nil)
+		assert.Equal(t, want, endings(result.Items), result.Reason)
+	}
+	assert.Equal(t, []string{"1", "2"}, desk.Did())
 }

@@ -25,4 +25,9 @@
 // running starts again from its top, but three things inside it are remembered:
 // the answer to each [Ask], the outcome of each [Once], and the finished parts of
 // a [Map], [FanOut] or [Subgraph].
+//
+// # Memory across runs
+//
+// The runs of one store share what [Remember] stores and [Recall] reads. [Claim] gives a key
+// to one run only, also among runs that overlap. These need a store that is a [Rememberer], as both of graphrun's are.
 package graph

@@ -44,6 +44,15 @@ func TestPostgreSQL(t *testing.T) {
 		for _, run := range runs {
 			require.NoError(t, store.Prune(t.Context(), run, 0))
 		}
+		spaces, err := store.Spaces(t.Context())
+		require.NoError(t, err)
+		for _, space := range spaces {
+			memories, err := store.Memories(t.Context(), space)
+			require.NoError(t, err)
+			for _, m := range memories {
+				require.NoError(t, store.Forget(t.Context(), space, m.Key))
+			}
+		}
 		return store
 	})
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/graphrun/graphrun/graph"
 )
 
-// Run runs the suite. Open returns an empty store for each test.
+// Run runs the suite. Open returns an empty store for each test. A [graph.Rememberer] gets the tests of its memory too.
 func Run(t *testing.T, open func(*testing.T) graph.Store) {
 	for name, test := range map[string]func(*testing.T, graph.Store){
 		"a checkpoint comes back whole":         roundTrip,
@@ -27,6 +27,10 @@ func Run(t *testing.T, open func(*testing.T) graph.Store) {
 		"a write out of turn is a conflict":     conflicts,
 		"of writers side by side only one wins": race,
 		"pruning keeps the latest":              prune,
+
+		"memories come back whole and outlast runs": withMemory(memories),
+		"a claim stores both its parts or neither":  withMemory(claims),
+		"of claims side by side only one wins":      withMemory(claimRace),
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}

@@ -235,21 +235,6 @@ func TestARecipeWithAOnceNeedsAStoreThatRemembers(t *testing.T) {
 	assert.Zero(t, desk.Hits("/"))
 }
 
-func TestADryRunLeavesAJobAsItIsAndALimitAddsOnlyKeys(t *testing.T) {
-	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann", "2 Bob", "3 Cy")
-	r.config.Planner.Model = nil
-	saved := copyRecipe(t, desk.Recipe())
-	r.goal = agent.Goal{Recipe: saved, Limit: 1}
-	assert.Equal(t, "passed not_run not_run", endings(r.pass().Items))
-	r.goal = agent.Goal{Recipe: saved, DryRun: true}
-	assert.Equal(t, nodes.Skipped, r.pass().Items[0].Status)
-	r.goal = agent.Goal{Recipe: saved, Limit: 1}
-	assert.Equal(t, "skipped passed not_run", endings(r.pass().Items))
-	r.goal = agent.Goal{Recipe: saved}
-	assert.Equal(t, "3 new", r.pass().Answer)
-	assert.Equal(t, []string{"1", "2", "3"}, desk.Did())
-}
-
 func TestAUsedRecipeIsRunOnceForEachItemThoughTheSessionEnds(t *testing.T) {
 	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann", "2 Bob")
 	desk.Page("/login", `<h1>Sign in</h1><form method=post action=/session><input aria-label=User name=user><input aria-label=Password name=password type=password><button>Sign in</button></form>`)

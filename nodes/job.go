@@ -35,8 +35,8 @@ type Job struct {
 }
 
 // jobForMachine returns the job as the interpreter asks it, from within the node that is running.
-func (r *run) jobForMachine() program.Job {
-	return program.Job{Name: r.Job.Name, Run: r.Job.Run, Recall: r.recall, Prefix: r.keyPrefix, Loops: r.Job.Loops}
+func (r *run) jobForMachine(s *State) program.Job {
+	return program.Job{Name: r.Job.Name, Run: r.Job.Run, Recall: r.recall, Prefix: r.keyPrefix, Loops: r.Job.Loops, Tokens: s.Memo.Secrets.Tokens}
 }
 
 // keyPrefix returns what the keys of a list begin with, and tells the job of a list that is new to it.

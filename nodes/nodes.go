@@ -180,7 +180,7 @@ func (r *run) machine(s *State) *program.Machine {
 		Memory: &s.Memo.Program, Cache: &r.cache,
 		Env: program.Env{
 			Vars: r.Vars, Secrets: r.Browser.Secrets(), Locale: r.Browser.Locale(), Today: r.today(s), Now: r.Now,
-			Job: r.jobForMachine(), Previous: r.Job.Previous,
+			Job: r.jobForMachine(s), Previous: r.Job.Previous,
 		},
 		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption, Limit: r.Limit,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,

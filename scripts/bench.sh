@@ -15,4 +15,5 @@ go run ./browser -python "$python"
 go run ./replay
 go run ./prove
 go run ./lists
+go run ./jobs
 go run ./serve

@@ -9,8 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/testkit/desktest"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/planner"
 )
 
 func (u *user) job(name string) (job agent.Job) {
@@ -19,9 +21,9 @@ func (u *user) job(name string) (job agent.Job) {
 	return job
 }
 
-func TestTheRunThatMadeARecipeSeedsItsJobAndAPersonCanMendThat(t *testing.T) {
-	u, desk := newUser(t), desktest.New(t, "1 Ann", "2 Bob")
-	u.model(func(p Prompt) any {
+// copier is a model that copies the desk's orders.
+func copier(desk *desktest.Desk) Script {
+	return func(p Prompt) any {
 		read := Retrieve(Call("read_table", "target", "table"))
 		loop := Act(Call("browser_navigate", "url", desk.URL+"/new?title={{item.Number}}"), Type(`textbox "Title"`, "{{item.Number}}"), Click(`button "Create"`))
 		read["as"], loop["for_each"] = "rows", "rows"
@@ -32,7 +34,12 @@ func TestTheRunThatMadeARecipeSeedsItsJobAndAPersonCanMendThat(t *testing.T) {
 			return Plan(read, loop)
 		}
 		return Pass("Copied.", "Ticket created")
-	})
+	}
+}
+
+func TestTheRunThatMadeARecipeSeedsItsJobAndAPersonCanMendThat(t *testing.T) {
+	u, desk := newUser(t), desktest.New(t, "1 Ann", "2 Bob")
+	u.model(copier(desk))
 	u.run(exitPassed, "--goal", "Copy each new order into the tracker", "--url", desk.URL, "--save-recipe", "copy.yaml")
 	assert.Equal(t, 2, u.job("copy").Done)
 
@@ -71,4 +78,18 @@ func TestTheTasksOfABatchCanShareAJob(t *testing.T) {
 	assert.Equal(t, []string{"1", "1"}, desk.Did())
 	assert.Equal(t, 1, u.job("shared").Done)
 	assert.Equal(t, 1, u.job("own").Done)
+}
+
+func TestTheServerSeedsASavedDraftsJobAndTakesAJobsName(t *testing.T) {
+	u, desk := newUser(t), desktest.New(t, "1 Ann")
+	u.model(copier(desk))
+	s := u.serve()
+	first := s.submit(object{"goal": "Copy each new order into the tracker", "url": desk.URL})
+	s.ends(first, planner.Passed)
+	s.call(201, "PUT /v1/recipes/copy", decode[server.Draft](t, s.call(200, "GET "+first+"/recipe", nil)).YAML)
+
+	assert.Equal(t, "0 new", s.ends(s.submit(object{"recipe": "copy"}), planner.Passed).Answer)
+	assert.Equal(t, "own", s.ends(s.submit(object{"recipe": "copy", "job": "own"}), planner.Passed).Job)
+	assert.Equal(t, []string{"1", "1"}, desk.Did())
+	assert.Contains(t, s.call(201, "POST /v1/schedules", object{"cron": "0 7 29 2 *", "run": object{"recipe": "copy", "job": "own"}}), `"job":"own"`)
 }

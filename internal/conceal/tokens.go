@@ -231,3 +231,14 @@ func Refill(address string, known []string) (string, error) {
 	}
 	return address, nil
 }
+
+// WithoutSessions returns a text whose addresses lack the values that are surely a session's: by their names, or since they have been witnessed.
+// So a record's address comes out the same on every day, and never the same as another record's.
+func WithoutSessions(text string, witnessed []string) string {
+	for _, p := range slices.Backward(parametersIn(text)) {
+		if p.isSurelyToken() || slices.Contains(witnessed, p.value) {
+			text = p.with(text, "")
+		}
+	}
+	return text
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/jobkey"
 	"github.com/graphrun/graphrun/nodes/internal/approval"
@@ -24,6 +25,8 @@ type Job struct {
 	Name, Run string
 	// Recall returns what the job knows of a key.
 	Recall func(key string) (Known, error)
+	// Tokens are those that the run knows to be its session's. They are no part of a key.
+	Tokens []string
 	// Prefix returns what the keys of a list begin with. The other names are those of the lists that are in use beside it.
 	Prefix func(list string, inUse []string) (string, error)
 	// Loops are those of the run's recipe that have a once. A model's loop over the same list gets that once too.
@@ -91,7 +94,7 @@ func (m *Machine) keyOf(list *list) (string, error) {
 	if value == nil || text == "" {
 		return "", fmt.Errorf("it has no key, since %s is empty for it: choose a field that every item has, or leave such items out with a when", loop.Task.Once)
 	}
-	key := loop.KeyPrefix + m.Secrets.Redact(text)
+	key := loop.KeyPrefix + conceal.WithoutSessions(m.Secrets.Redact(text), m.Job.Tokens)
 	if outer := m.KeyedFrame(); outer != nil {
 		key = outer.Once.Key + "/" + key
 	}

@@ -241,7 +241,9 @@ func TestAProofHasTheRecordingsClockAndFirstStateAndExtractions(t *testing.T) {
 	const retrieve = "\n  - {retrieve: who is signed in, as: who}"
 	isToday := fmt.Sprintf("\n  - check: {expr: 'string(today) startsWith \"%d\"'}", time.Now().Year())
 	const isNow = "\n  - check: {expr: 'string(now()) startsWith \"2019\"'}"
-	proofs := r.prove(run.RunID, proofCase{"the same", checkStep("The year is 2019") + checkStep("It has come late") + isToday + isNow + retrieve, agent.Proven, ""})
+	const answer = "\nanswer: It is {{now().Year()}}"
+	proofs := r.prove(run.RunID, proofCase{"the same", checkStep("The year is 2019") + checkStep("It has come late") + isToday + isNow + retrieve + answer, agent.Proven, ""})
+	assert.Equal(t, "It is 2019", proofs[0].Replay.Answer)
 	assert.JSONEq(t, `{"user":"Ann"}`, string(proofs[0].Replay.Extracted[0].Data))
 	assert.Zero(t, proofs[0].Replay.Usage.ModelCalls)
 }

@@ -210,7 +210,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
 			Failure: failure, Refused: why.IsRefusal() || r.isDry(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
 			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
-			Previous: r.Job.Previous, Today: m.Today, Locale: m.Locale, Languages: m.Languages(),
+			Previous: r.Job.Previous, Today: m.Today, Now: m.Now, Locale: m.Locale, Languages: m.Languages(),
 			Names: m.Names(), Notes: s.Memo.Notes, Notices: immutable.Append(s.Notices, r.reminders(s)...),
 		})
 		s.Usage.Add(usage)

@@ -69,6 +69,8 @@ type PlanRequest struct {
 	Previous json.RawMessage
 	// Today is a time on the run's day, in the run's time zone.
 	Today time.Time
+	// Now is the run's clock. If it is nil, the system's is meant.
+	Now func() time.Time
 	// Locale is the run's, such as "de-DE". It is empty if none was set.
 	Locale string
 	// Languages has, for each name of retrieved data, the lang attribute of the page that it was read from.

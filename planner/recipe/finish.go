@@ -52,7 +52,7 @@ func (p *replay) scope(request planner.PlanRequest) expression.Scope {
 	valueOf := func(name string) (any, bool) { return values[name], values[name] != nil }
 	return expression.Scope{
 		Names: slices.Collect(maps.Keys(values)), Secrets: p.Secrets, Strict: true, Vars: p.vars, ValueOf: valueOf,
-		Locale: expression.Locale{Run: request.Locale, Zone: today.Location(), Pages: request.Languages},
+		Locale: expression.Locale{Run: request.Locale, Zone: today.Location(), Now: request.Now, Pages: request.Languages},
 	}
 }
 

@@ -163,7 +163,7 @@ func textsOf(value any) []string { return shape.Strings(shape.Decode(shape.Encod
 // onlyReads reports whether a run has changed nothing, apart from signing in, and got no file.
 func onlyReads(run Run) bool {
 	signsIn := false
-	for _, call := range callsIn(withLateChanges(run.Ledger, run.Changes)) {
+	for _, call := range nodes.Calls(withLateChanges(run.Ledger, run.Changes)) {
 		signsIn = signsIn || slices.ContainsFunc(template.Names(string(shape.Encode(call.Args))), run.IsSecret)
 		if len(acceptedIn(call)) > 0 && !signsIn {
 			return false

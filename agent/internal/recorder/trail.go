@@ -159,5 +159,3 @@ func wasMended(call nodes.CallRecord, all []nodes.CallRecord) bool {
 	}
 	return false
 }
-
-var callsIn = nodes.Calls

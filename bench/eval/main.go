@@ -37,7 +37,7 @@ func main() {
 	flag.StringVar(&o.baseURL, "base-url", "", "the model's address; with several, parted by commas, each serves one task at a time, and the tasks run at once")
 	flag.IntVar(&o.contextSize, "context-size", 0, "the model's window in tokens")
 	flag.StringVar(&o.agent, "agent", "graphrun", "graphrun, browser-use, or browser-use-flash for its short prompt")
-	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of recurring, recurring-tuning, business, business-tuning, miniwob, work, apps and programs")
+	flag.StringVar(&o.suites, "suites", "miniwob,work", "the suites to run, of daily, recurring, recurring-tuning, business, business-tuning, miniwob, work, apps and programs")
 	flag.StringVar(&o.only, "only", "", "a pattern: run only the tasks of the sample whose names match")
 	flag.IntVar(&o.sample, "sample", 40, "how many MiniWoB++ tasks to draw")
 	flag.Uint64Var(&o.draw, "draw", 1, "the seed of that draw")
@@ -85,6 +85,12 @@ func run(ctx context.Context, o options) error {
 		sittings = append(sittings, s)
 	}
 	for suite := range strings.SplitSeq(o.suites, ",") {
+		if suite == "daily" {
+			if err := o.scoreDailyJobs(ctx, slices.DeleteFunc(dailyJobs, func(job dailyJob) bool { return !only.MatchString(job.name) })); err != nil {
+				return err
+			}
+			continue
+		}
 		tasks, err := o.tasks(ctx, suite, browser)
 		if err != nil {
 			return err
@@ -166,5 +172,5 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}
-	return nil, fmt.Errorf("there is no suite %q: choose recurring, recurring-tuning, business, business-tuning, miniwob, work, apps or programs", suite)
+	return nil, fmt.Errorf("there is no suite %q: choose daily, recurring, recurring-tuning, business, business-tuning, miniwob, work, apps or programs", suite)
 }

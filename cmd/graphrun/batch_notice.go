@@ -24,7 +24,7 @@ func (b *batchFlags) runAndNotify(ctx context.Context, a *app, path string, task
 	show := b.batch.OnResult
 	b.batch.OnResult = func(task batch.Task, result agent.Result, earlier bool) {
 		show(task, result, earlier)
-		if !earlier && !task.Goal.DryRun {
+		if !earlier {
 			digest.Add(task.ID, result)
 		}
 	}

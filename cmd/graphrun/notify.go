@@ -55,9 +55,7 @@ func (a *app) withNotices(cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if isDryRun, _ := cmd.Flags().GetBool("dry-run"); !isDryRun {
-			a.notifier = notifier{addresses: addresses, flags: cmd.Flags()}
-		}
+		a.notifier = notifier{addresses: addresses, flags: cmd.Flags()}
 		err = run(cmd, args)
 		isOnlyUsage := len(args) == 0 && !cmd.Flags().Changed("goal")
 		if err == nil || a.notifier.hasConcluded || isOnlyUsage || cmd.Context().Err() != nil {
@@ -89,9 +87,6 @@ func (n *notifier) concludeRun(ctx context.Context, c *console, config agent.Con
 		return true
 	}
 	stored, _ := agent.Load(ctx, config, result.RunID) // it has no password; a store that is down must not stop the notice
-	if stored.Goal.DryRun {
-		return true
-	}
 	job := cmp.Or(n.flag("job"), result.Job, report.Goal(stored.Goal), result.RunID)
 	return n.send(ctx, c, notice.Of(job, result, n.commandToShow(result.RunID)))
 }

@@ -59,6 +59,14 @@ func TestARunSendsANoticeOnlyIfItIsWorthOne(t *testing.T) {
 	}))
 }
 
+func TestADryRunSendsANoticeOfAFaultAndNoneOfNews(t *testing.T) {
+	u, receiver := watchingUser(t)
+	u.run(0, "replay", "watch.yaml", "--dry-run", "--var", "most=1")
+	assert.Empty(t, receiver.Messages())
+	u.run(1, "replay", "watch.yaml", "--dry-run", "--var", "most=-1")
+	assert.Contains(t, receiver.Await(1), "Failed: Watch for over -1 orders (dry run)")
+}
+
 func TestABatchSendsOneNoticeAndNoneForWhatWasDoneBefore(t *testing.T) {
 	u, receiver := watchingUser(t)
 	u.write("rows.csv", "most\n1\n5\n-1\n")

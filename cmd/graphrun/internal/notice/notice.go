@@ -20,13 +20,17 @@ type Notice struct {
 	Link string `json:"link,omitempty"`
 }
 
-// IsDue reports whether a result is worth a notice.
+// IsDue reports whether a result is worth a notice. A dry run has no news, but one that does not pass has found a fault.
 func IsDue(result agent.Result) bool {
-	return result.Status == planner.Failed || result.Status == planner.NeedsHumanReview || result.Status == planner.Passed && result.Notify
+	hasNews := result.Status == planner.Passed && result.Notify && result.DryRun == nil
+	return hasNews || result.Status == planner.Failed || result.Status == planner.NeedsHumanReview
 }
 
 // Of returns the notice of a run.
 func Of(job string, result agent.Result, link string) Notice {
+	if result.DryRun != nil {
+		job += " (dry run)"
+	}
 	return Notice{Job: job, Status: result.Status, Details: DetailsOf(result), Link: link}
 }
 

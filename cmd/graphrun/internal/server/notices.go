@@ -54,7 +54,7 @@ func shownAddresses(written []string) (shown []string) {
 
 // noticesFor returns the messages that tell people of a run's result, if that is worth it.
 func (s *Server) noticesFor(r record, result agent.Result) []*webhook {
-	if r.Goal.DryRun || !notice.IsDue(result) {
+	if !notice.IsDue(result) {
 		return nil
 	}
 	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, result.Job, r.Recipe, r.ShownGoal), result, s.config.ConsoleURL+"#/runs/"+r.RunID), r.RunID, r.Notify)

@@ -46,7 +46,7 @@ type Config struct {
 	// Store keeps the runs in place of StateDir's database. StoreKey, a long random text, encrypts their cookies.
 	Store    graph.Store
 	StoreKey string
-	// StorageFile is a Playwright storage state to start with. A run that passes writes it back, so it stays fresh.
+	// StorageFile is a Playwright storage state to start with. A run that passes writes back what it has changed, so the file stays fresh.
 	// A replay may name a file that is not there yet, and so make it.
 	StorageFile string
 	// Screenshots stores a picture after each task, for [LoadTrace]. No model sees it.

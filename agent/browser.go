@@ -11,7 +11,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
-	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/internal/statefile"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -43,8 +43,9 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 		return err
 	}
 	// After a new sign-in, the file is newer than the cookies that ran out.
-	if r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.Memo.SignedOut) {
-		if r.storage, err = textfile.Read(r.StorageFile); err != nil {
+	readsFile := r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.Memo.SignedOut)
+	if readsFile {
+		if r.storage, err = statefile.Read(r.StorageFile); err != nil {
 			return cause.BadStorage.Wrap(fmt.Errorf("the storage state cannot be read (%w)", err))
 		}
 	}
@@ -53,6 +54,11 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	}
 	config = r.withRecorder(ctx, s, config)
 	r.nodes.Browser, err = executor.Open(ctx, config)
+	if err == nil && readsFile && config.CDPURL+config.MCPURL == "" {
+		if err = r.keepBaseline(ctx, r.storage); err != nil {
+			r.closeBrowser()
+		}
+	}
 	if err == nil && r.Control != nil {
 		r.Control.change(func() { r.Control.screen = r.nodes.Browser.Screen() })
 	}
@@ -89,11 +95,11 @@ func (r *runner) keepSession(ctx context.Context) error {
 	return r.store.putSession(ctx, r.id, storage)
 }
 
-func (r *runner) refreshStorageFile(s nodes.State) {
+func (r *runner) refreshStorageFile(ctx context.Context, s nodes.State) {
 	if r.StorageFile == "" || s.Status != planner.Passed || r.storage == nil || r.goal.DryRun { // a page may have stored what was held, to send it later
 		return
 	}
-	if err := textfile.WritePrivate(r.StorageFile, r.storage); err != nil {
+	if err := r.writeStorageFile(ctx); err != nil {
 		r.warn(s.Step, "the sign-in could not be kept fresh: "+err.Error())
 	}
 }

@@ -3,12 +3,15 @@ package executor
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"regexp"
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/patterns"
 )
 
@@ -31,6 +34,8 @@ type Browser struct {
 	// opened is the address that was last navigated to, and justOpened is true until a call acts on that page.
 	opened     string
 	justOpened bool
+
+	localNetwork localNetwork // which sites may reach private addresses
 
 	snapshots snapshots      // the page's elements, and whether they are still current
 	refs      refs           // what the refs of the last view stand for
@@ -69,19 +74,29 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 			return nil, err
 		}
 	}
+	options, err := config.serverOptions()
+	if err != nil {
+		return nil, err
+	}
+	if b.localNetwork.allowed, err = config.localNetworkOrigins(); err != nil {
+		return nil, err
+	}
 	switch {
 	case config.Within != nil:
 		b.server = config.Within.server
 	case config.MCPURL != "":
 		b.server, err = server.Connect(ctx, config.MCPURL)
 	default:
-		b.server, err = server.Start(ctx, config.serverOptions())
+		b.server, err = server.Start(ctx, options)
+	}
+	if errors.Is(err, server.ErrNotAttached) {
+		err = cause.CannotAttach.Wrap(fmt.Errorf("%w; in Chrome 144 or later, turn on chrome://inspect/#remote-debugging, and allow the connection when it asks", err))
 	}
 	if err != nil {
 		return nil, err
 	}
 	if err = b.startRecording(ctx); err == nil {
-		err = b.installDriver(ctx)
+		err = b.installDriver(ctx, options)
 	}
 	if err != nil {
 		b.closeProxy()
@@ -93,11 +108,12 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	return b, nil
 }
 
-func (c Config) serverOptions() server.Options {
+func (c Config) serverOptions() (server.Options, error) {
+	certificates, err := c.certificates()
 	return server.Options{
 		BrowserPath: c.BrowserPath, CacheDir: c.CacheDir, CDPURL: c.CDPURL, ProfileDir: c.ProfileDir, Headed: c.Headed, Args: c.Args,
-		Proxy: c.Proxy, IgnoreHTTPSErrors: c.IgnoreHTTPSErrors, Locale: c.Locale, Timezone: c.Timezone, Logger: c.Logger,
-	}
+		Proxy: c.Proxy, IgnoreHTTPSErrors: c.IgnoreHTTPSErrors, Locale: c.Locale, Timezone: c.Timezone, Logger: c.Logger, Certificates: certificates,
+	}, err
 }
 
 // Close ends the session. Of a browser that it did not start, it closes only our own tabs.

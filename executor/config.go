@@ -27,19 +27,27 @@ type Config struct {
 	// MCPURL is a Playwright MCP server that is already running. Its own options
 	// then decide on the browser, its window, its locale and its time zone.
 	MCPURL string
-	// CDPURL is a running Chrome to attach to. Only tabs of our own are used, and the fence covers only those.
+	// CDPURL is a running Chrome to attach to: the address of its debugging port, or a channel such as "chrome" or "msedge" for the
+	// user's everyday browser, once that allows it at chrome://inspect. Only tabs of our own are used, and the fence covers only those.
 	CDPURL string
 	// ProfileDir keeps the browser's profile, for one browser at a time. By default there is none.
 	ProfileDir string
 	// Within is an open browser whose process this one shares, with cookies of its
 	// own. That spares the start. It must have no profile, and stay open meanwhile.
 	Within *Browser
-	// Storage is the cookies and local storage to start with: a Playwright storage state, or what [Browser.Storage] gave.
+	// Storage is the cookies, local storage and IndexedDB to start with: a Playwright storage state, or what [Browser.Storage] gave.
 	Storage json.RawMessage
 	// Proxy is a proxy's address, with a user and password if it needs them.
 	Proxy string
 	// IgnoreHTTPSErrors accepts any certificate.
 	IgnoreHTTPSErrors bool
+	// CACertificates is a PEM file of certificates to trust, such as a company's authority or a site's self-signed one.
+	// With it, or with a ClientCertificate, the system's own store no longer counts, and the well-known authorities still do.
+	// A browser Within another must have the same file.
+	CACertificates    string
+	ClientCertificate ClientCertificate
+	// LocalNetwork are the sites whose pages may reach private addresses, as in https://login.example.com.
+	LocalNetwork []string
 	// Args are passed to the browser's program.
 	Args []string
 	// AllowDomains, unless empty, are the only hosts that a tab or a frame may
@@ -140,8 +148,8 @@ func (c Config) validateBrowser() error {
 		return cause.BrowserConflict.Wrap(errors.New("a browser that is already running cannot be made read-only, since its popups and workers would not be guarded"))
 	case len(slices.DeleteFunc([]string{c.MCPURL, c.CDPURL, c.ProfileDir}, func(s string) bool { return s == "" })) > 1:
 		return cause.BrowserConflict.Wrap(errors.New("give only one of a running server, a running browser and a profile"))
-	case c.MCPURL+c.CDPURL != "" && (c.Proxy != "" || c.Args != nil || c.IgnoreHTTPSErrors || c.Locale+c.Timezone != ""):
-		return errors.New("a browser that is already running has its own proxy, arguments, certificates, locale and time zone: set them where it is started")
+	case c.MCPURL+c.CDPURL != "" && (c.Proxy != "" || c.Args != nil || c.IgnoreHTTPSErrors || c.Locale+c.Timezone+c.CACertificates+c.ClientCertificate.File != "" || c.LocalNetwork != nil):
+		return errors.New("a browser that is already running has its own proxy, arguments, certificates, permissions, locale and time zone: set them where it is started")
 	case c.Storage != nil && (json.Unmarshal(c.Storage, &storage) != nil || storage.Cookies == nil && storage.Origins == nil):
 		return cause.BadStorage.Wrap(errors.New("the storage state is not Playwright's JSON of cookies and origins"))
 	}

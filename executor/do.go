@@ -145,6 +145,9 @@ func (c *callRun) perform(ctx context.Context, s step) error {
 			}
 		}
 		if judged {
+			if err := c.putSecrets(ctx, s, matches); err != nil {
+				return err
+			}
 			if isStale, err := c.act(ctx, s, matches, try > 0); !isStale {
 				c.notePassword(s)
 				return err
@@ -155,7 +158,7 @@ func (c *callRun) perform(ctx context.Context, s step) error {
 	return errors.New("the page keeps redrawing the element, so it cannot be hit safely")
 }
 
-// fence keeps the step to the allowed hosts, and each secret to its own. It then puts the secrets' values into the order.
+// fence keeps the step to the allowed hosts, and each secret to its own.
 func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) error {
 	if s.opens != "" && !c.allows(s.opens) {
 		return fenced(s.opens)
@@ -163,22 +166,34 @@ func (c *callRun) fence(ctx context.Context, s step, matches []resolve.Match) er
 	if err := c.watchSecrets(ctx, s, matches); err != nil {
 		return err
 	}
-	if s.opens != "" {
-		revealed, err := c.config.Secrets.reveal(s.opens, s.opens, weburl.Escape)
-		if s.url != nil {
-			*s.url = revealed
-		}
+	text, address := c.secretsOf(s, matches)
+	_, err := c.config.Secrets.reveal(text, address, template.Verbatim)
+	return err
+}
+
+// secretsOf returns the text of a step that may hold secrets, and the address that they would go to.
+func (c *callRun) secretsOf(s step, matches []resolve.Match) (text, address string) {
+	switch {
+	case s.opens != "" || s.text == nil:
+		return s.opens, s.opens
+	case len(matches) > 0:
+		return s.text.written, matches[0].Node.DocumentURL()
+	}
+	return s.text.written, c.status.URL
+}
+
+// putSecrets puts the secrets' values into the order. That comes last, since a one-time code would run out while a person is asked.
+func (c *callRun) putSecrets(ctx context.Context, s step, matches []resolve.Match) (err error) {
+	text, address := c.secretsOf(s, matches)
+	if err := c.awaitFreshCodes(ctx, text, address); err != nil {
 		return err
 	}
-	if s.text == nil {
-		return nil
+	switch {
+	case s.opens != "" && s.url != nil:
+		*s.url, err = c.config.Secrets.reveal(text, address, weburl.Escape)
+	case s.opens == "" && s.text != nil:
+		*s.text.field, err = c.config.Secrets.reveal(text, address, template.Verbatim)
 	}
-	page := c.status.URL
-	if len(matches) > 0 {
-		page = matches[0].Node.DocumentURL()
-	}
-	revealed, err := c.config.Secrets.reveal(s.text.written, page, template.Verbatim)
-	*s.text.field = revealed
 	return err
 }
 

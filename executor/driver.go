@@ -26,8 +26,8 @@ var (
 	pageScript string
 )
 
-func (b *Browser) installDriver(ctx context.Context) error {
-	config, err := b.driverConfig()
+func (b *Browser) installDriver(ctx context.Context, options server.Options) error {
+	config, err := b.driverConfig(options)
 	if err != nil {
 		return err
 	}
@@ -41,16 +41,18 @@ func (b *Browser) installDriver(ctx context.Context) error {
 	switch c := b.config; {
 	case c.ProfileDir != "" && server.IsProfileInUse(err):
 		return cause.ProfileInUse.Wrap(fmt.Errorf("the profile %s is in use by another browser: close that one", c.ProfileDir))
+	case server.IsBadCertificate(err):
+		return cause.BadCertificate.Wrap(fmt.Errorf("cannot open the client certificate %s, whose password may be wrong: %s", c.ClientCertificate.File, words.Cut(why, 300)))
 	case c.CDPURL != "":
-		return fmt.Errorf("cannot attach to %s: %s; start Chrome with its remote debugging port open (see docs/service.md)", c.CDPURL, words.Cut(why, 300))
+		return cause.CannotAttach.Wrap(fmt.Errorf("cannot attach to %s: %s", c.CDPURL, words.Cut(why, 300)))
 	}
 	return cause.BrowserFailed.Wrap(fmt.Errorf("the browser did not start: %s", words.Cut(why, 1000)))
 }
 
 // driverConfig returns what the driver is started with, as JSON.
-func (b *Browser) driverConfig() ([]byte, error) {
+func (b *Browser) driverConfig(browser server.Options) ([]byte, error) {
 	c := b.config
-	options, err := c.serverOptions().Context()
+	options, err := browser.Context()
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +72,7 @@ func (b *Browser) driverConfig() ([]byte, error) {
 	config := protocol.Config{
 		ID: b.id, Guest: c.MCPURL+c.CDPURL != "", Attached: c.CDPURL != "", Nested: c.Within != nil, Options: options,
 		Fence: fence, ReadOnly: c.ReadOnly, WriteWords: lexicon.PathWords(), LinkWords: lexicon.LinkWords(), Sockets: sockets,
-		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia,
+		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia, LocalNetwork: b.localNetwork.allowed,
 		Storage: b.redactor.Unstow(c.Storage), PageScript: pageScript,
 	}
 	return json.Marshal(b.withRecording(config))
@@ -121,7 +123,7 @@ func (b *Browser) carryOut(ctx context.Context, turn *driverTurn) (protocol.Repl
 		b.snapshots.settled(versions)
 	}
 	if reply.Failure != nil {
-		return reply, reply.Failure
+		return reply, withCause(reply.Failure)
 	}
 	return reply, nil
 }

@@ -188,6 +188,8 @@ func (c *callRun) observeEvents() (switched bool, stopped error) {
 		case protocol.FormInvalid:
 			o.add(Informational, "the browser did not send the form: %s", view.Quote(words.Cut(e.Text, longestLine)))
 			o.News.Objections = append(o.News.Objections, e.Text)
+		case protocol.LocalNetwork:
+			c.noteLocalNetwork(e.Text)
 		case protocol.Note:
 			o.add(Informational, "%s", e.Text)
 		}

@@ -43,7 +43,7 @@ func (b *Browser) withRecording(config protocol.Config) protocol.Config {
 	}
 	proxy := b.recording.proxy.URL()
 	password, _ := proxy.User.Password()
-	config.Nested, config.Options.IgnoreHTTPSErrors = true, true
+	config.Nested, config.Options.IgnoreHTTPSErrors, config.Options.ClientCertificates = true, true, nil
 	config.Options.Proxy = &server.ProxyOptions{Server: (&url.URL{Scheme: proxy.Scheme, Host: proxy.Host}).String(), Username: proxy.User.Username(), Password: password}
 	config.StandIn = &protocol.StandInConfig{Behind: b.config.StandIn.Behind().Milliseconds()}
 	return config

@@ -125,12 +125,19 @@ func (s Secret) valueFor(address string) (string, error) {
 	return s.valueAt(time.Now())
 }
 
+// seed returns what a secret's one-time codes are made from, if it gives any.
+func (s Secret) seed() (seed string, options totp.ValidateOpts, givesCodes bool) {
+	const usualPeriod = 30
+	if key, err := otp.NewKeyFromURL(s.Value); err == nil && strings.HasPrefix(s.Value, "otpauth://") {
+		return key.Secret(), totp.ValidateOpts{Period: cmp.Or(uint(key.Period()), usualPeriod), Digits: key.Digits(), Algorithm: key.Algorithm()}, true
+	}
+	return strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Period: usualPeriod, Digits: otp.DigitsSix}, strings.HasSuffix(strings.ToUpper(s.Name), "TOTP")
+}
+
 // valueAt returns the value, or the one-time code that it gives at a time.
 func (s Secret) valueAt(at time.Time) (string, error) {
-	seed, options := strings.ReplaceAll(s.Value, " ", ""), totp.ValidateOpts{Digits: otp.DigitsSix}
-	if key, err := otp.NewKeyFromURL(s.Value); err == nil && strings.HasPrefix(s.Value, "otpauth://") {
-		seed, options = key.Secret(), totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()}
-	} else if !strings.HasSuffix(strings.ToUpper(s.Name), "TOTP") {
+	seed, options, givesCodes := s.seed()
+	if !givesCodes {
 		return s.Value, nil
 	}
 	code, err := totp.GenerateCodeCustom(seed, at, options)

@@ -30,7 +30,7 @@ func (s *storedState) isCurrent() bool {
 // justNow is how long the driver's word holds that the storage has not changed.
 const justNow = 100 * time.Millisecond
 
-// Storage returns the cookies, and the storage of the sites that it was called on,
+// Storage returns the cookies, and the storage and IndexedDB of the sites that it was called on,
 // as a Playwright storage state. The secrets in it are placeholders.
 func (b *Browser) Storage(ctx context.Context) (json.RawMessage, error) {
 	if b.stored.isCurrent() {

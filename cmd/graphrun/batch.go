@@ -72,7 +72,7 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 	}
 	b.batch.Limit, b.goal.Limit = b.goal.Limit, 0 // a task whose loops were cut short would count as done
 	reader := batch.Reader{Path: path, Sheet: b.sheet, Recipe: readRecipe}
-	for _, secret := range b.browser.secrets {
+	for _, secret := range b.browser.secrets.all() {
 		reader.Secrets = append(reader.Secrets, strings.Split(secret, "@")[0])
 	}
 	if reader.Defaults, err = b.goal.resolve(); err == nil && b.recipe != "" {

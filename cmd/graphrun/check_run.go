@@ -25,7 +25,7 @@ var proofSettings = strings.Fields(`browser-path allow-domain allow-eval block-m
 func (p *proofFlags) register(f *pflag.FlagSet) {
 	f.StringVar(&p.run, "run", "", "also prove the recipe against the recording of this `RUN`, in a browser that sends nothing to the site")
 	f.StringVar(&p.given.config.BrowserPath, "browser-path", "", "the `PROGRAM` of Chrome, Chromium or Edge")
-	f.StringArrayVar(&p.given.secrets, "secret", nil, "`NAME`: the variable NAME holds one of the run's secrets, in place of a made-up value (repeatable)")
+	f.StringArrayVar(&p.given.secrets.given, "secret", nil, "`NAME`: the variable NAME holds one of the run's secrets, in place of a made-up value (repeatable)")
 	p.store.registerPlace(f)
 }
 

@@ -163,7 +163,11 @@ func (c *console) WithGroup(string) slog.Handler                    { return c }
 func (c *console) Handle(_ context.Context, record slog.Record) error {
 	line := record.Message
 	record.Attrs(func(a slog.Attr) bool {
-		line += fmt.Sprintf(", %s %s", a.Key, a.Value)
+		if known, isCause := a.Value.Any().(cause.Cause); isCause {
+			line = advice.Text(line, known)
+		} else {
+			line += fmt.Sprintf(", %s %s", a.Key, a.Value)
+		}
 		return true
 	})
 	if record.Level >= slog.LevelWarn {

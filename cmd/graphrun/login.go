@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -13,7 +14,8 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/internal/statefile"
+	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
@@ -29,7 +31,7 @@ func (a *app) loginCommand() *cobra.Command {
 	var l loginFlags
 	cmd := &cobra.Command{
 		Use:   "login --url URL --storage-state FILE",
-		Short: "Sign in, by hand or by a recipe, and save that for later runs",
+		Short: "Sign in, by hand or by a recipe, and add that to the saved sign-ins",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			l.out = cmp.Or(l.out, l.storage)
@@ -39,9 +41,14 @@ func (a *app) loginCommand() *cobra.Command {
 				return err
 			case l.url+l.recipe == "" || l.out == "" && config.ProfileDir == "":
 				return errors.New("login needs --url or --recipe, and --storage-state FILE or --profile DIR to save the sign-in to")
-			case l.recipe != "":
+			case l.out != "":
+				if err := statefile.Check(l.out); err != nil {
+					return err
+				}
+			}
+			if l.recipe != "" {
 				err = l.byRecipe(cmd.Context(), a, config)
-			default:
+			} else {
 				err = l.byHand(cmd.Context(), a, config)
 			}
 			if err == nil && l.out != "" {
@@ -79,10 +86,19 @@ func (l *loginFlags) byHand(ctx context.Context, a *app, config executor.Config)
 	if err != nil {
 		return err
 	}
-	return textfile.WritePrivate(l.out, storage)
+	return l.save(ctx, a, l.url, storage)
 }
 
-// byRecipe starts signed out, and replaces the file only once the recipe has passed.
+// save adds the sign-in that began at an address to those that the file has.
+func (l *loginFlags) save(ctx context.Context, a *app, address string, storage []byte) error {
+	warnings, err := statefile.Add(ctx, l.out, address, storage)
+	for _, warning := range warnings {
+		slog.New(a.console).Warn(warning)
+	}
+	return err
+}
+
+// byRecipe starts signed out, and changes the file only once the recipe has passed.
 func (l *loginFlags) byRecipe(ctx context.Context, a *app, browser executor.Config) error {
 	goal, err := (&goalFlags{Goal: agent.Goal{URL: l.url}, vars: l.vars}).resolve()
 	if err == nil {
@@ -114,5 +130,12 @@ func (l *loginFlags) byRecipe(ctx context.Context, a *app, browser executor.Conf
 	if err != nil {
 		return fmt.Errorf("the browser gave no sign-in to save: %w", err)
 	}
-	return textfile.WritePrivate(l.out, storage)
+	return l.save(ctx, a, cmp.Or(l.url, startOf(goal)), storage)
+}
+
+// startOf returns the address at which a goal's recipe begins, with its variables filled in, since one recipe may serve several sites.
+func startOf(goal agent.Goal) string {
+	return template.Replace(goal.Recipe.URL, func(p template.Placeholder) string {
+		return cmp.Or(goal.Vars[p.Body], goal.Recipe.Vars[p.Body], p.String())
+	})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/fleet"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/secretcommand"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/telegram"
 	"github.com/graphrun/graphrun/graph/sqlstore"
 )
@@ -40,7 +41,7 @@ func main() {
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	app := &app{stdout: stdout, console: newConsole(stderr)}
+	app := &app{stdout: stdout, console: newConsole(stderr), secretFrom: runningEachOnce(ctx)}
 	app.terminal = newTerminal(app.console)
 	root := app.rootCommand()
 	root.SetArgs(args)
@@ -62,6 +63,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 // app is what all commands share.
 type app struct {
+	// secretFrom runs a --secret-command.
+	secretFrom func(secretcommand.Command) (string, error)
+
 	stdout   io.Writer
 	console  *console
 	env      environment

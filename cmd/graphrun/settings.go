@@ -14,8 +14,9 @@ import (
 var (
 	lastingFlags = strings.Fields(`model base-url fallback-model temperature reasoning-effort responses-api context-size model-timeout instructions
 		max-steps max-tokens timeout view-budget judge approval risky safe telegram-url screenshots headless browser-path mcp-url cdp proxy ignore-https-errors browser-arg
+		client-cert-host allow-local-network
 		allow-domain read-only secret allow-eval locale timezone block-media vision search-url search-api-url`)
-	lastingPaths = strings.Fields(`file downloads profile storage-state save-recipe recipes`)
+	lastingPaths = strings.Fields(`file downloads profile ca-cert client-cert client-key storage-state save-recipe recipes`)
 )
 
 func settingsOf(flags *pflag.FlagSet) map[string][]string {
@@ -34,6 +35,9 @@ func settingsOf(flags *pflag.FlagSet) map[string][]string {
 			}
 		}
 	})
+	if flags.Changed(secretCommandFlag) { // a resumed run must be given the command again, and only the secret's name and host are stored
+		settings["secret"] = secretFlags{given: settings["secret"], commands: valuesOf(flags.Lookup(secretCommandFlag))}.all()
+	}
 	return settings
 }
 
@@ -51,6 +55,9 @@ func applySettings(flags *pflag.FlagSet, settings map[string][]string) (err erro
 		flag := flags.Lookup(name)
 		if flag == nil || name == "base-url" && otherModel && !slices.Contains(settings["model"], flags.Lookup("model").Value.String()) {
 			continue // an address belongs to its model
+		}
+		if name == secretCommandFlag {
+			continue // whoever can write to a store must not choose what runs on this machine
 		}
 		if values == nil && !flag.Changed {
 			return fmt.Errorf("the run had --%s with a password, which is not stored: give it again", name)

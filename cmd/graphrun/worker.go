@@ -53,7 +53,7 @@ func (a *app) worker(config agent.Config, browsers int) (_ runs.Worker, closeWor
 }
 
 // ofTheMachine are the flags that only a worker's own command line can set.
-var ofTheMachine = slices.Concat(lastingPaths, strings.Fields(`headless browser-path mcp-url cdp proxy browser-arg telegram-url search-api-url`))
+var ofTheMachine = slices.Concat(lastingPaths, strings.Fields(`headless browser-path mcp-url cdp proxy browser-arg client-cert-host allow-local-network telegram-url search-api-url`))
 
 // configOnWorker gives a run the flags that it was submitted with, where the worker has not set them itself.
 func (a *app) configOnWorker(ctx context.Context, own *pflag.FlagSet, submitted map[string][]string) (agent.Config, error) {
@@ -62,6 +62,7 @@ func (a *app) configOnWorker(ctx context.Context, own *pflag.FlagSet, submitted 
 	flags.register(set)
 	mine := map[string][]string{}
 	own.Visit(func(flag *pflag.Flag) { mine[flag.Name] = valuesOf(flag) })
+	flags.browser.secrets.commands = mine[secretCommandFlag]
 	submitted = maps.Clone(submitted)
 	maps.DeleteFunc(submitted, func(name string, _ []string) bool { return slices.Contains(ofTheMachine, name) })
 	// A run may narrow the worker's fence, and never widen it.

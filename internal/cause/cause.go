@@ -70,6 +70,15 @@ const (
 	WaitsForPerson Kind = "waits_for_person"
 )
 
+// The kinds of a browser's connections.
+const (
+	CannotAttach      Kind = "cannot_attach"
+	UntrustedSite     Kind = "untrusted_site"
+	ClientCertificate Kind = "client_certificate" // the subject is the host that asks for one
+	BadCertificate    Kind = "bad_certificate"    // a file that was given cannot be used
+	LocalNetwork      Kind = "local_network"      // the subject is the origin of the page
+)
+
 // A Cause is a kind of failure, and the thing that it is about. The zero value is an unknown cause.
 type Cause struct {
 	Kind    Kind   `json:"kind"`

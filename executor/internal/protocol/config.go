@@ -30,6 +30,8 @@ type Config struct {
 	// Taken are the names of the files that are in that folder already.
 	Taken      []string `json:"taken,omitempty"`
 	BlockMedia bool     `json:"blockMedia"`
+	// LocalNetwork are the origins whose pages may reach private addresses.
+	LocalNetwork []string `json:"localNetwork,omitempty"`
 	// Storage is the storage state to start with, or null.
 	Storage json.RawMessage `json:"storage"`
 	// Records is true if replies are to have the exchanges with the sites.

@@ -74,6 +74,7 @@ const (
 	FrameFenced     EventKind = "fencedFrame"
 	RequestRefused  EventKind = "refused"
 	FormInvalid     EventKind = "invalid"
+	LocalNetwork    EventKind = "localNetwork" // its text is the origin that was kept from it
 	Note            EventKind = "note"
 )
 
@@ -81,6 +82,8 @@ const (
 type Failure struct {
 	Kind    FailureKind `json:"kind" redact:"no"`
 	Message string      `json:"message"`
+	// Host is the one that asked for a client certificate.
+	Host string `json:"host,omitempty"`
 }
 
 // A FailureKind is a kind of [Failure].
@@ -95,13 +98,15 @@ const (
 	// Navigated means that the document went away during the op.
 	Navigated FailureKind = "navigated"
 
-	// The next five say why a navigation showed no page.
+	// The next seven say why a navigation showed no page.
 
-	BecameDownload FailureKind = "download"
-	Superseded     FailureKind = "superseded"
-	Aborted        FailureKind = "aborted"
-	HTTPError      FailureKind = "httpStatus"
-	NetworkError   FailureKind = "network"
+	BecameDownload   FailureKind = "download"
+	Superseded       FailureKind = "superseded"
+	Aborted          FailureKind = "aborted"
+	HTTPError        FailureKind = "httpStatus"
+	NetworkError     FailureKind = "network"
+	UntrustedSite    FailureKind = "untrustedSite"
+	NeedsCertificate FailureKind = "needsCertificate"
 
 	OtherFailure FailureKind = "other"
 )

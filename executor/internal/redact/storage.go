@@ -36,7 +36,7 @@ func (r *Redactor) replacer(putsBack bool) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// rewriteValues changes the values of a storage state's cookies and items, and none of its other strings.
+// rewriteValues changes the values of a storage state's cookies and items and its databases' records, and none of its other strings.
 func rewriteValues(storage json.RawMessage, change func(string) string) json.RawMessage {
 	var walk func(any) any
 	walk = func(value any) any {
@@ -47,8 +47,11 @@ func rewriteValues(storage json.RawMessage, change func(string) string) json.Raw
 			}
 		case shape.Object:
 			for i, m := range v {
-				if v[i].Value = walk(m.Value); m.Key == "value" {
+				switch m.Key {
+				case "value", "valueEncoded", "key", "keyEncoded":
 					v[i].Value = shape.Rewrite(m.Value, change)
+				default:
+					v[i].Value = walk(m.Value)
 				}
 			}
 		}

@@ -35,3 +35,8 @@ func LaunchCause(message string) string {
 
 // IsProfileInUse reports whether a start failed since another browser has the profile. Playwright says so only in words.
 func IsProfileInUse(err error) bool { return strings.Contains(err.Error(), "already in use") }
+
+// IsBadCertificate reports whether a start failed since a client certificate could not be opened.
+func IsBadCertificate(err error) bool {
+	return strings.Contains(err.Error(), "Failed to load client certificate")
+}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,7 +17,11 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 
 	"github.com/graphrun/graphrun/internal/installed"
+	"github.com/graphrun/graphrun/internal/words"
 )
+
+//go:embed preload.cjs
+var preload []byte
 
 type process struct {
 	cmd           *exec.Cmd
@@ -43,7 +48,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := spawn(node, script, settings)
+	p, err := spawn(node, script, settings, options.Certificates.Trusted)
 	if err != nil {
 		return nil, fmt.Errorf("start Playwright MCP: %w", err)
 	}
@@ -60,12 +65,16 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	p.throwaway = options.ProfileDir == ""
 	if p.attached = options.CDPURL != ""; p.attached {
 		// The server would otherwise take one of the user's tabs for its current one.
-		_, _ = s.call(ctx, "browser_tabs", map[string]any{"action": "new"})
+		if _, err := s.call(ctx, "browser_tabs", map[string]any{"action": "new"}); err != nil {
+			_ = s.Close() // another try would ask a person who has just refused
+			why, _, _ := strings.Cut(LaunchCause(err.Error()), "\n")
+			return nil, fmt.Errorf("%w to %s: %s", ErrNotAttached, options.CDPURL, words.Cut(why, 300))
+		}
 	}
 	return s, nil
 }
 
-func spawn(node, script string, settings func(dir string) object) (_ *process, err error) {
+func spawn(node, script string, settings func(dir string) object, trusted []byte) (_ *process, err error) {
 	p := &process{exited: make(chan struct{})}
 	if p.dir, err = makeFolder(); err != nil {
 		return nil, err
@@ -81,6 +90,17 @@ func spawn(node, script string, settings func(dir string) object) (_ *process, e
 	}
 	if err := os.WriteFile(filepath.Join(p.dir, "config.json"), config, 0o600); err != nil {
 		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(p.dir, "preload.cjs"), preload, 0o600); err != nil {
+		return nil, err
+	}
+	env := inherit(browserVariables)
+	if trusted != nil {
+		file := filepath.Join(p.dir, "trusted.pem")
+		if err := os.WriteFile(file, trusted, 0o600); err != nil {
+			return nil, err
+		}
+		env = append(env, "NODE_EXTRA_CA_CERTS="+file)
 	}
 	log, err := os.Create(filepath.Join(p.dir, "stderr"))
 	if err != nil {
@@ -99,10 +119,9 @@ func spawn(node, script string, settings func(dir string) object) (_ *process, e
 	defer childOut.Close()
 
 	p.stdin, p.stdout = stdin, stdout
-	p.cmd = exec.Command(node, script, "--config", "config.json")
+	p.cmd = exec.Command(node, "--require", "./preload.cjs", script, "--config", "config.json")
 	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = p.dir, childIn, childOut, log
-	p.cmd.Env = append(inherit(browserVariables), "TMPDIR="+p.dir, "TEMP="+p.dir, "TMP="+p.dir,
-		"NODE_COMPILE_CACHE="+filepath.Join(filepath.Dir(script), ".compiled"))
+	p.cmd.Env = slices.Concat(env, []string{"TMPDIR=" + p.dir, "TEMP=" + p.dir, "TMP=" + p.dir, "NODE_COMPILE_CACHE=" + filepath.Join(filepath.Dir(script), ".compiled")})
 	detach(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
@@ -147,8 +166,8 @@ func (p *process) lastWords() string {
 		return ""
 	}
 	log, _ := os.ReadFile(filepath.Join(p.dir, "stderr"))
-	if words := strings.TrimSpace(strings.ToValidUTF8(string(log[max(0, len(log)-600):]), "")); words != "" {
-		return "; the server said: " + words
+	if said := strings.TrimSpace(strings.ToValidUTF8(string(log[max(0, len(log)-600):]), "")); said != "" {
+		return "; the server said: " + said
 	}
 	return ""
 }

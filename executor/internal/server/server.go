@@ -21,6 +21,9 @@ import (
 // ErrLost means that the server died or stopped answering.
 var ErrLost = errors.New("lost the browser")
 
+// ErrNotAttached means that the running browser could not be reached, or refused.
+var ErrNotAttached = errors.New("cannot attach")
+
 // Options say how to start a server and its browser.
 type Options struct {
 	BrowserPath               string
@@ -28,6 +31,7 @@ type Options struct {
 	CDPURL, ProfileDir, Proxy string
 	Args                      []string
 	IgnoreHTTPSErrors         bool
+	Certificates              Certificates
 	Headed                    bool
 	Locale, Timezone          string
 	Logger                    *slog.Logger

@@ -20,6 +20,34 @@ type ContextOptions struct {
 	Locale            string        `json:"locale,omitempty"`
 	Timezone          string        `json:"timezoneId,omitempty"`
 	Proxy             *ProxyOptions `json:"proxy,omitempty"`
+
+	ClientCertificates []ClientCertificate `json:"clientCertificates,omitempty"`
+}
+
+// A ClientCertificate is Playwright's option for the certificate that one origin is shown.
+type ClientCertificate struct {
+	Origin     string `json:"origin"`
+	CertPath   string `json:"certPath,omitempty"`
+	KeyPath    string `json:"keyPath,omitempty"`
+	PFXPath    string `json:"pfxPath,omitempty"`
+	Passphrase string `json:"passphrase,omitempty"`
+}
+
+// Certificates are those that a browser trusts beside the usual ones, in PEM, and those that it shows.
+type Certificates struct {
+	Trusted []byte
+	Client  []ClientCertificate
+}
+
+// forContext returns the client certificates of a context.
+//
+// Chromium cannot be given an authority without changing the user's own store of them. But a context that has any client certificate
+// leaves TLS to Node.js, which can. The first one is empty, and the driver has it used for each origin that has none of its own.
+func (c Certificates) forContext() []ClientCertificate {
+	if c.Trusted == nil && c.Client == nil {
+		return nil
+	}
+	return append([]ClientCertificate{{Origin: "https://graphrun.invalid", Passphrase: "none"}}, c.Client...)
 }
 
 // ProxyOptions are Playwright's options for a proxy.
@@ -31,7 +59,7 @@ type ProxyOptions struct {
 
 // Context returns the options of a browser context.
 func (o Options) Context() (ContextOptions, error) {
-	options := ContextOptions{IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, Locale: o.Locale, Timezone: o.Timezone}
+	options := ContextOptions{IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, Locale: o.Locale, Timezone: o.Timezone, ClientCertificates: o.Certificates.forContext()}
 	if o.Proxy == "" {
 		return options, nil
 	}
@@ -47,18 +75,14 @@ func (o Options) Context() (ContextOptions, error) {
 	return options, nil
 }
 
-// disabledFeatures repeats the pinned Playwright's list, since the last such flag replaces
-// it, and adds the address bar's own pages, which cost each new window two renderers.
-const disabledFeatures = "--disable-features=AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades," +
-	"HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect," +
-	"TcpPortRandomizationWin,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,msForceBrowserSignIn," +
-	"msEdgeUpdateLaunchServicesPreferredVersion,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI"
-
 // settings returns the server's configuration, given its folder. CacheDir is where it is installed.
 func (o Options) settings(ctx context.Context, cacheDir string) (func(dir string) object, error) {
-	browser, launch := object{"browserName": "chromium", "cdpEndpoint": o.CDPURL}, object{}
-	args := []string{disabledFeatures}
-	if o.CDPURL == "" {
+	var browser object
+	var args []string
+	launch := object{}
+	if o.CDPURL != "" {
+		browser = object{"browserName": "chromium", "cdpEndpoint": endpointOf(ctx, o.CDPURL), "cdpTimeout": attachTimeout.Milliseconds()}
+	} else {
 		program, err := installed.Browser(o.BrowserPath)
 		if err != nil {
 			return nil, err
@@ -82,7 +106,7 @@ func (o Options) settings(ctx context.Context, cacheDir string) (func(dir string
 		browser["userDataDir"] = profile
 	}
 	return func(dir string) object {
-		launch["args"] = slices.Concat([]string{"--graphrun=" + dir}, args, o.Args) // the browser ignores the first, and the sweep looks for it
+		launch["args"] = slices.Concat([]string{"--graphrun=" + dir}, args, withFeatures(o.Args)) // the browser ignores the first, and the sweep looks for it
 		return object{
 			"browser": browser, "timeouts": object{"settle": 0, "idle": 0}, "snapshot": object{"mode": "none"},
 			"codegen": "none", "webmcp": false, "outputDir": "output",

@@ -1,7 +1,8 @@
 import type { BrowserContext, Cookie, Page } from 'playwright-core';
+import type { Databases } from '../shared/databases';
 import type { Config } from '../shared/protocol';
 
-export interface StoredOrigin {
+export interface StoredOrigin extends Partial<Databases> {
   origin: string;
   localStorage?: { name: string; value: string }[];
   sessionStorage?: { name: string; value: string }[];

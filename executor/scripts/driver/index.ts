@@ -5,6 +5,7 @@ import type { Config, Reply } from '../shared/protocol';
 import { configure, registry, session } from './config';
 import { heldIn } from './credentials';
 import { intercept, interceptTab } from './intercept';
+import { checkEveryCertificate } from './internals';
 import { record, takeExchanges } from './recording';
 import { watchRequests } from './requests';
 import { run } from './run';
@@ -17,11 +18,14 @@ import { answerAtOnce, onNewTab, openTab, select } from './tabs';
 export async function start(blank: Page, config: Config): Promise<boolean> {
   const own = config.nested ? await blank.context().browser()?.newContext(contextOptions(config)) : undefined;
   configure(config, blank, own ?? blank.context());
+  const [emptyCertificate] = config.options.clientCertificates ?? [];
+  if (emptyCertificate) checkEveryCertificate(session.context, emptyCertificate.origin);
   if (config.standIn) await prepareStandIn(config.standIn);
   if (!config.guest) {
     answerAtOnce(blank);
     await session.context.addInitScript(session.pageScript);
   }
+  for (const origin of config.localNetwork ?? []) await session.context.grantPermissions(['local-network-access'], { origin });
   onNewTab(watchSignals);
   onNewTab(watchRequests);
   onNewTab(interceptTab);

@@ -1,13 +1,14 @@
 // The ops that move between pages and tabs.
-import type { Credentials, Done, NavigateArgs, ResetArgs, ShowArgs, TabsArgs } from '../shared/protocol';
+import type { Response } from 'playwright-core';
+import type { Credentials, Done, FailureKind, NavigateArgs, ResetArgs, ShowArgs, TabsArgs } from '../shared/protocol';
 import { session } from './config';
-import { failureOf } from './failure';
+import { Failure, failureOf, failureOfConnection } from './failure';
 import { Patience } from './reads';
 import { forgetEntered } from './reloaded';
 import { settled } from './settle';
 import { dropSeed } from './storage';
 import { current, openTab, ownTabs, select, type Tab } from './tabs';
-import { BOUND, happened, ignore, NAVIGATION_TIMEOUT, sleep, until } from './waiting';
+import { BOUND, happened, ignore, NAVIGATION_TIMEOUT, sleep, until, within } from './waiting';
 
 /** Opens an address. If the site says to come back later, it waits and does so. */
 export async function goto(tab: Tab, url: string): Promise<void> {
@@ -41,7 +42,8 @@ export async function comeBackLater(tab: Tab): Promise<boolean> {
 
 async function gotoOnce(tab: Tab, url: string): Promise<void> {
   try {
-    await tab.page.goto(url, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT });
+    const response = await tab.page.goto(url, { waitUntil: 'commit', timeout: NAVIGATION_TIMEOUT });
+    if (response?.status() === 503 && session.options.clientCertificates) await checkConnection(response);
     // A script that never arrives must not hold up a page that can be read.
     await tab.page.waitForLoadState('domcontentloaded', { timeout: 10_000 }).catch(ignore);
   } catch (error) {
@@ -52,9 +54,17 @@ async function gotoOnce(tab: Tab, url: string): Promise<void> {
       return;
     }
     // The browser's error page would otherwise cut the next navigation short.
-    if (failure.kind === 'network' || failure.kind === 'httpStatus') await until(() => tab.page.url().startsWith('chrome-error:'), 500);
-    throw failure;
+    if (SHOWN_AS_PAGE.includes(failure.kind)) await until(() => tab.page.url().startsWith('chrome-error:'), 500);
+    throw failure.kind === 'needsCertificate' && !failure.host ? new Failure(failure.kind, failure.message, new URL(tab.failedAt ?? url).host) : failure;
   }
+}
+
+const SHOWN_AS_PAGE: FailureKind[] = ['network', 'httpStatus', 'untrustedSite', 'needsCertificate'];
+
+async function checkConnection(response: Response): Promise<void> {
+  const page = await within(BOUND, response.text().catch(ignore));
+  const failure = failureOfConnection(page ?? '', new URL(response.url()).host);
+  if (failure) throw failure;
 }
 
 export async function navigate(tab: Tab, { url, anew }: NavigateArgs): Promise<Done> {

@@ -117,8 +117,8 @@ async function carryOut<Name extends keyof TabOps>(tab: Tab, order: OrderFor<Nam
   try {
     own.done = await ops[order.op as Name](tab, order.args, live);
   } catch (error) {
-    const { kind, message } = failureOf(error);
-    own.failure = { kind, message };
+    const { kind, message, host } = failureOf(error);
+    own.failure = { kind, message, host };
   }
   await released();
   while (own.outlasted && live()) {

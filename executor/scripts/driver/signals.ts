@@ -1,6 +1,7 @@
 // Hears what the page script tells of, and keeps what the pages have shown in passing.
 import { type Frame, type Mutation, type PageMutation, SIGNAL, type Signal } from '../shared/protocol';
 import { print } from './downloads';
+import { keptFromLocalNetwork } from './failure';
 import { inFrames, inPage } from './frames';
 import { mayFrameLeave } from './intercept';
 import { hearGesture } from './person';
@@ -13,6 +14,8 @@ const mutations = new Map<string, Mutation>();
 
 export function watchSignals(tab: Tab): void {
   tab.page.on('console', (message) => {
+    const origin = message.type() === 'error' && keptFromLocalNetwork(message.text());
+    if (origin) emit('localNetwork', origin);
     if (message.type() !== 'debug' || !message.text().startsWith(SIGNAL)) return;
     try {
       hear(tab, JSON.parse(message.text().slice(SIGNAL.length)) as Signal);

@@ -20,6 +20,8 @@ export interface Tab {
   /** How the top document came. */
   response?: { status: number; type: string; address: string; posted: boolean; redirected: boolean; requested?: string; retryAfter?: string };
   failure?: string;
+  /** The address of the last top document that did not come, after its redirects. */
+  failedAt?: string;
   /** The requests by which the top document fetches its data. */
   reads: Reads;
   dialog?: Dialog;
@@ -117,7 +119,7 @@ function watchLoading(tab: Tab): void {
   });
   page.on('requestfinished', done);
   page.on('requestfailed', (request) => {
-    if (isTop(request)) tab.failure = request.failure()?.errorText;
+    if (isTop(request)) Object.assign(tab, { failure: request.failure()?.errorText, failedAt: request.url() });
     done(request);
   });
   page.on('response', (response) => {

@@ -1,10 +1,12 @@
 // The page script runs in every frame, before the page's own scripts.
+import { watchDatabases } from '../shared/databases';
 import { API_KEY, type Hit } from '../shared/protocol';
 import { complaints, ownControls } from './around';
 import { isDrafting } from './autosave';
 import { showsCalendar, towards } from './calendar';
 import { documentId, documentVersion, watchChanges } from './changes';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
+import { readDatabases } from './databases';
 import { concealFocused, markPasswords } from './dom';
 import { watchScrolling } from './endless';
 import { handOver, recall, sendsFrame } from './entered';
@@ -29,7 +31,7 @@ import { watchSending } from './sending';
 import { sight } from './sight';
 import { guardSockets, releaseFrame, watchSockets } from './sockets';
 import { resultOf } from './state';
-import { storageStamp } from './stored';
+import { databaseStamp, noteDatabaseWrite, storageStamp } from './stored';
 import { table } from './table';
 import { hasTimers, hurry, watchTimers } from './timers';
 import { snapshot } from './tree';
@@ -44,6 +46,8 @@ const api = {
   arm, begin, declineConsent, disarm, hurry, quiet, rest, scroll, selectText,
   // Guarding what a socket sends.
   guardSockets, releaseFrame,
+  // Keeping a sign-in.
+  databaseStamp, readDatabases,
   // A person at the window.
   concealFocused, watchPerson,
   // Working widgets.
@@ -79,4 +83,5 @@ if (!(key in window)) {
   watchListeners();
   watchScrolling();
   watchMessages();
+  watchDatabases(noteDatabaseWrite);
 }

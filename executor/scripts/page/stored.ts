@@ -1,3 +1,16 @@
+import { documentId } from './changes';
+
+let databaseWrites = 0;
+
+export function noteDatabaseWrite(): void {
+  databaseWrites++;
+}
+
+/** Returns a short text that changes when this document writes to a database, and with each new document. */
+export function databaseStamp(): string {
+  return `${documentId}:${databaseWrites}`;
+}
+
 /** Returns a short text that changes when the cookies or the storage that this document can read do. */
 export function storageStamp(): string {
   let stored;
@@ -8,5 +21,5 @@ export function storageStamp(): string {
   }
   let hash = 0;
   for (let i = 0; i < stored.length; i++) hash = (Math.imul(hash, 31) + stored.charCodeAt(i)) | 0;
-  return `${stored.length}:${hash}`;
+  return `${stored.length}:${hash}:${databaseWrites}`;
 }

@@ -127,6 +127,15 @@ export interface ClickArgs extends Aim {
   modifiers?: ('Alt' | 'Control' | 'Meta' | 'Shift')[];
 }
 
+/** server.ClientCertificate */
+export interface ClientCertificate {
+  origin: string;
+  certPath?: string;
+  keyPath?: string;
+  pfxPath?: string;
+  passphrase?: string;
+}
+
 /** protocol.Config */
 export interface Config {
   id: string;
@@ -142,6 +151,7 @@ export interface Config {
   downloadDir: string;
   taken?: string[];
   blockMedia: boolean;
+  localNetwork?: string[];
   storage: unknown;
   records: boolean;
   standIn?: StandInConfig;
@@ -159,6 +169,7 @@ export interface ContextOptions {
   locale?: string;
   timezoneId?: string;
   proxy?: ProxyOptions;
+  clientCertificates?: ClientCertificate[];
 }
 
 /** protocol.Credentials */
@@ -215,7 +226,7 @@ export interface EvaluateResult {
 }
 
 /** protocol.EventKind */
-export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'note';
+export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'localNetwork' | 'note';
 
 /** recording.Exchange */
 export interface Exchange {
@@ -251,10 +262,11 @@ export interface FailedRead {
 export interface Failure {
   kind: FailureKind;
   message: string;
+  host?: string;
 }
 
 /** protocol.FailureKind */
-export type FailureKind = 'covered' | 'detached' | 'navigated' | 'download' | 'superseded' | 'aborted' | 'httpStatus' | 'network' | 'other';
+export type FailureKind = 'covered' | 'detached' | 'navigated' | 'download' | 'superseded' | 'aborted' | 'httpStatus' | 'network' | 'untrustedSite' | 'needsCertificate' | 'other';
 
 /** protocol.FieldPattern */
 export interface FieldPattern {

@@ -53,6 +53,12 @@ var waysOut = map[cause.Kind]string{
 	cause.RequestFailed: "if that request does not matter, pass --safe SUBJECT",
 	cause.ChangeUnknown: "look at the site before you run it again; if that request does not matter, pass --safe SUBJECT",
 	cause.Denied:        "--approval deny stops what is risky, and lets every other change through",
+
+	cause.CannotAttach:      "--cdp takes chrome, msedge, or the address of a debugging port: see docs/browsers.md",
+	cause.UntrustedSite:     "trust its certificate or its authority with --ca-cert FILE, or any certificate with --ignore-https-errors",
+	cause.ClientCertificate: "give yours with --client-cert FILE --client-cert-host SUBJECT",
+	cause.BadCertificate:    "see --ca-cert, --client-cert, --client-key, --client-cert-host and GRAPHRUN_CLIENT_CERT_PASSWORD",
+	cause.LocalNetwork:      "if the site needs that, add --allow-local-network SUBJECT",
 }
 
 // Text returns a message with the way out of its cause, if that has one.

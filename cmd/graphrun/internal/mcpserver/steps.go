@@ -16,7 +16,7 @@ import (
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/textfile"
+	"github.com/graphrun/graphrun/internal/statefile"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -25,6 +25,8 @@ type steps struct {
 	turn    sync.Mutex
 	browser *executor.Browser
 	session nodes.Session
+	// baseline is what the browser took from the state file.
+	baseline statefile.Baseline
 }
 
 const targets = ` A target is a ref of the last view, which stays with its row when the page changes, or a role and name such as 'option "Lisbon"'.`
@@ -93,10 +95,10 @@ func (s *Server) inBrowser(handle handler) handler {
 			config := s.config.Agent.Browser
 			config.Writable = s.config.Agent.Approval.Safe
 			config.DownloadDir = filepath.Join(s.config.Agent.StateDir, "downloads")
-			if config.Storage, err = textfile.Read(s.config.Agent.StorageFile); err != nil && !errors.Is(err, os.ErrNotExist) {
+			if config.Storage, err = statefile.Read(s.config.Agent.StorageFile); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return nil, err
 			}
-			if s.steps.browser, err = executor.Open(ctx, config); err != nil {
+			if err := s.steps.openBrowser(ctx, config); err != nil {
 				return nil, err
 			}
 		}
@@ -106,6 +108,21 @@ func (s *Server) inBrowser(handle handler) handler {
 		}
 		return result, err
 	})
+}
+
+func (s *steps) openBrowser(ctx context.Context, config executor.Config) (err error) {
+	s.baseline = statefile.Baseline{}
+	if s.browser, err = executor.Open(ctx, config); err != nil || config.Storage == nil {
+		return err
+	}
+	loaded, err := s.browser.Storage(ctx)
+	if err == nil {
+		s.baseline, err = statefile.NewBaseline(config.Storage, loaded)
+	}
+	if err != nil {
+		return errors.Join(err, s.closeBrowser())
+	}
+	return nil
 }
 
 func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp.CallToolResult, error) {
@@ -145,7 +162,16 @@ func (s *Server) saveSession(ctx context.Context, request mcp.CallToolRequest) (
 	}
 	storage, err := s.steps.browser.Storage(ctx)
 	if err == nil {
-		err = errors.Join(os.MkdirAll(s.config.Agent.StateDir, 0o700), textfile.WritePrivate(path, storage))
+		err = os.MkdirAll(s.config.Agent.StateDir, 0o700)
 	}
-	return mcp.NewToolResultText("saved to " + path), err
+	if err != nil {
+		return nil, err
+	}
+	var warnings []string
+	if _, missing := os.Stat(path); path == s.config.Agent.StorageFile && missing == nil {
+		err = s.steps.baseline.Refresh(ctx, path, storage)
+	} else {
+		warnings, err = statefile.Add(ctx, path, "", storage)
+	}
+	return mcp.NewToolResultText(strings.Join(append([]string{"saved to " + path}, warnings...), "\n")), err
 }

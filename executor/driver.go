@@ -17,13 +17,15 @@ import (
 	"github.com/graphrun/graphrun/internal/words"
 )
 
-// The driver runs in the Playwright MCP server, and the page script in every frame.
-// Both are bundled from the modules in scripts/, by `make scripts`.
+// The driver runs in the Playwright MCP server, the page script in every frame, and the worker script in every worker.
+// All are bundled from the modules in scripts/, by `make scripts`.
 var (
 	//go:embed scripts/bundle/driver.js
 	driverScript string
 	//go:embed scripts/bundle/page.js
 	pageScript string
+	//go:embed scripts/bundle/worker.js
+	workerScript string
 )
 
 func (b *Browser) installDriver(ctx context.Context, options server.Options) error {
@@ -73,7 +75,7 @@ func (b *Browser) driverConfig(browser server.Options) ([]byte, error) {
 		ID: b.id, Guest: c.MCPURL+c.CDPURL != "", Attached: c.CDPURL != "", Nested: c.Within != nil, Options: options,
 		Fence: fence, ReadOnly: c.ReadOnly, WriteWords: lexicon.PathWords(), LinkWords: lexicon.LinkWords(), Sockets: sockets,
 		DownloadDir: c.DownloadDir, Taken: taken, BlockMedia: c.BlockMedia, LocalNetwork: b.localNetwork.allowed,
-		Storage: b.redactor.Unstow(c.Storage), PageScript: pageScript,
+		Storage: b.redactor.Unstow(c.Storage), PageScript: pageScript, WorkerScript: workerScript,
 	}
 	return json.Marshal(b.withRecording(config))
 }

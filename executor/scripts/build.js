@@ -1,11 +1,11 @@
-// Bundles the modules into the two files that Go embeds. With --check, it only fails if they are out of date.
+// Bundles the modules into the three files that Go embeds. With --check, it only fails if they are out of date.
 import { readFile } from 'node:fs/promises';
 import process from 'node:process';
 import { build } from 'esbuild';
 
 const checking = process.argv.includes('--check');
 
-for (const name of ['driver', 'page']) {
+for (const name of ['driver', 'page', 'worker']) {
   const { outputFiles = [] } = await build({
     entryPoints: [`${name}/index.ts`],
     outfile: `bundle/${name}.js`,

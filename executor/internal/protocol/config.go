@@ -38,8 +38,9 @@ type Config struct {
 	Records bool `json:"records"`
 	// StandIn is set if a recording stands in for the sites. Options then have its proxy.
 	StandIn *StandInConfig `json:"standIn,omitempty"`
-	// PageScript is the script that runs in every frame.
-	PageScript string `json:"pageScript"`
+	// PageScript is the script that runs in every frame, and WorkerScript the one in every worker.
+	PageScript   string `json:"pageScript"`
+	WorkerScript string `json:"workerScript"`
 }
 
 // A SocketPolicy says which frames of a WebSocket a page must ask about before it sends them.

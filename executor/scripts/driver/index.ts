@@ -2,6 +2,7 @@
 // the server's current tab stays blank, so that a dialog or a hanging request never holds up the server's replies.
 import type { Page } from 'playwright-core';
 import type { Config, Reply } from '../shared/protocol';
+import { removeUnguardedTransports } from '../shared/queues';
 import { configure, registry, session } from './config';
 import { heldIn } from './credentials';
 import { intercept, interceptTab } from './intercept';
@@ -14,6 +15,7 @@ import { watchSignals } from './signals';
 import { contextOptions, prepareStandIn } from './standin';
 import { restoreStorage } from './storage';
 import { answerAtOnce, onNewTab, openTab, select } from './tabs';
+import { watchWorkers } from './worker_sockets';
 
 export async function start(blank: Page, config: Config): Promise<boolean> {
   const own = config.nested ? await blank.context().browser()?.newContext(contextOptions(config)) : undefined;
@@ -24,6 +26,7 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   if (!config.guest) {
     answerAtOnce(blank);
     await session.context.addInitScript(session.pageScript);
+    if (config.readOnly) await session.context.addInitScript(removeUnguardedTransports);
   }
   for (const origin of config.localNetwork ?? []) await session.context.grantPermissions(['local-network-access'], { origin });
   onNewTab(watchSignals);
@@ -32,6 +35,7 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   if (config.records) record();
   const [tab] = await Promise.all([openTab(), intercept()]);
   select(tab);
+  if (!config.guest) watchWorkers();
   await restoreStorage(tab);
   registry().drivers[config.id] = Object.assign(answer, { screen: runScreen });
   return true;

@@ -132,6 +132,10 @@ async function askGo(sent: SentRequest): Promise<boolean> {
   return allowed;
 }
 
+export function isOwnContext(id: string | undefined): boolean {
+  return id === contextId;
+}
+
 function targetOf(targetId: string) {
   return browser?.send('Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo, ignore);
 }

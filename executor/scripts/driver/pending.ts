@@ -6,6 +6,7 @@ import { awaitAnswers } from './requests';
 import { settle } from './settle';
 import { current, ownTabs, type Tab } from './tabs';
 import { BOUND, ignore, sleep } from './waiting';
+import { guardWorkers } from './worker_sockets';
 
 /** With `always`, it waits for the page to rest even if nothing was pending. */
 export async function finishPending(tab: Tab, { ids = [], wait = 0, hurry, ref, always }: FinishPendingArgs & { always?: boolean }): Promise<Done<FinishPendingResult>> {
@@ -27,7 +28,8 @@ async function hurryTimers(tab: Tab, ref: string | undefined): Promise<boolean> 
   return ran.flat().includes(true);
 }
 
-/** Has the pages ask about every frame that a call sends over a socket, or again only about those that the session always asks about. */
+/** Has the pages and their workers ask about every frame that a call sends over a socket, or again only about those that the session always asks about. */
 export async function guardAllFrames(tab: Tab, all: boolean): Promise<void> {
-  await inFrames(tab, (frame) => inPage(frame, 'guardSockets', { ...session.sockets, all: all || session.sockets.all }));
+  const policy = { ...session.sockets, all: all || session.sockets.all };
+  await Promise.all([inFrames(tab, (frame) => inPage(frame, 'guardSockets', policy)), guardWorkers(policy)]);
 }

@@ -10,8 +10,10 @@ import { finishPending, guardAllFrames } from './pending';
 import { takeGestures } from './person';
 import { nextRequest, personSent, setPersonActing, takeRequests } from './requests';
 import { takeMutations } from './signals';
+import { workersWrites } from './storage';
 import { current, openTab, ownTabs, select, type Tab, tabs } from './tabs';
 import { BOUND, emit, FOREVER, ignore, notify, takeEvents, until } from './waiting';
+import { awaitWorkers, beginCallForWorkers, stopWatchingWorkers } from './worker_sockets';
 
 /** An order whose op and arguments Go's types have matched. */
 type OrderFor<Name extends keyof TabOps> = Order & { op: Name; args: TabOps[Name]['args'] };
@@ -111,6 +113,7 @@ async function carryOut<Name extends keyof TabOps>(tab: Tab, order: OrderFor<Nam
   if (order.seeBefore) {
     own.before = (await seeIn(tab, { withStamp: false }))?.sight;
     takeMutations(); // those were an earlier call's
+    beginCallForWorkers(tab);
   }
   own.firstRequest = nextRequest();
   own.outlasted = false;
@@ -120,6 +123,7 @@ async function carryOut<Name extends keyof TabOps>(tab: Tab, order: OrderFor<Nam
     const { kind, message, host } = failureOf(error);
     own.failure = { kind, message, host };
   }
+  if (order.seeBefore && await awaitWorkers()) own.outlasted = true; // the page has yet to show what a worker was answered
   await released();
   while (own.outlasted && live()) {
     own.outlasted = false;
@@ -145,7 +149,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
       echoes: all('echoes'), document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
     },
     hasTimers: frames.some((frame) => frame?.hasTimers),
-    stored: [...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
+    stored: [workersWrites, ...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
   };
 }
 
@@ -172,6 +176,7 @@ async function close(): Promise<Reply> {
     decide(Object.fromEntries(heldRequests().map(({ id }) => [id, false])));
     return session.nested ? session.context.close() : Promise.all(tabs.map((tab) => tab.page.close()));
   });
+  stopWatchingWorkers();
   if (session.attached) await session.blank.close();
   return {};
 }

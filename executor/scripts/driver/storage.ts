@@ -14,6 +14,13 @@ const DATABASES_BOUND = 3000;
 /** Session storage belongs to a tab, so a script puts it into the first page that is opened. */
 let seed: { dispose(): Promise<void> } | undefined;
 
+/** How often workers have written to a database. */
+export let workersWrites = 0;
+
+export function noteWorkersWrite(): void {
+  workersWrites++;
+}
+
 export async function restoreStorage(tab: Tab): Promise<void> {
   if (!session.storage) return;
   const cookies = session.storage.cookies ?? [];
@@ -52,8 +59,9 @@ async function readOrigin(tab: Tab): Promise<StoredOrigin | undefined> {
   const frame = tab.page.mainFrame();
   const read = await within(FRAME_BOUND, Promise.all([frame.evaluate(readStorage), inPage(frame, 'databaseStamp')]).catch(ignore));
   if (!read) return undefined;
-  const [entry, stamp] = read;
-  if (!stamp || databasesRead.get(tab) === stamp) return entry;
+  const [entry, pagesWrites] = read;
+  const stamp = `${pagesWrites}:${workersWrites}`;
+  if (!pagesWrites || databasesRead.get(tab) === stamp) return entry;
 
   // Databases that cannot be read just now stay as they were last read.
   const leftOut = origins.get(entry.origin)?.indexedDBLeftOut ?? [];

@@ -1,22 +1,19 @@
 // Follows the text frames that a page sends over its WebSockets, and keeps back those that the driver must decide on.
 import type { Frame, SocketPolicy } from '../shared/protocol';
 import { noteRequest } from './entered';
-import { idOfFrame, LONGEST_BODY, mentions } from '../shared/traffic';
+import { enqueue, inTurn } from '../shared/queues';
+import { idOfFrame, LONGEST_BODY, mentions, REPLY_WAIT } from '../shared/traffic';
 import { later, signal, wrap } from './native';
 import { newToken } from './sending';
 import { isHurrying } from './timers';
 import { finish, noteAnswer, track, type Work } from './work';
 
-/** A frame with no id has no answer of its own, so the next message counts as its answer if it comes within this time, in ms. */
-const REPLY_WAIT = 300;
 /** How often a question is put again, in ms, since the driver may not yet listen to a tab that has just opened. */
 const ASK_AGAIN = 500;
 
 let policy: SocketPolicy = { words: [], all: false };
 /** The frames that wait for a verdict, by their tokens. */
 const asked = new Map<string, (allowed: boolean) => void>();
-/** For a socket that has a frame kept back, the last thing that waits behind it. */
-const queues = new WeakMap<WebSocket, Promise<unknown>>();
 
 export function guardSockets(given: SocketPolicy): void {
   policy = given;
@@ -54,16 +51,6 @@ export function watchSockets(): void {
     const verdict = verdictOn(frame);
     return enqueue(socket, () => verdict.then(sendIf));
   });
-}
-
-/** Does something at once, unless a frame before it is kept back. A socket's frames must stay in their order. */
-function inTurn(socket: WebSocket, action: () => unknown): unknown {
-  return queues.has(socket) ? enqueue(socket, action) : action();
-}
-
-function enqueue(socket: WebSocket, action: () => unknown): void {
-  const last: Promise<unknown> = Promise.resolve(queues.get(socket)).then(action).catch(reportError).then(() => queues.get(socket) === last && queues.delete(socket));
-  queues.set(socket, last);
 }
 
 function verdictOn(frame: Frame): Promise<boolean> {

@@ -156,6 +156,7 @@ export interface Config {
   records: boolean;
   standIn?: StandInConfig;
   pageScript: string;
+  workerScript: string;
 }
 
 /** protocol.ContentResult */

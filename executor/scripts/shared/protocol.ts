@@ -60,6 +60,12 @@ export interface Answer {
 
 export type Signal = { mutation: PageMutation } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { gesture: Gesture };
 
+/** The function through which a worker tells the driver of something. */
+export const WORKER_BINDING = '__graphrunTell';
+
+/** A worker knows nothing of calls, so the driver says whether its frame is part of the page's loading. */
+export type WorkerSignal = { frame: Omit<Frame, 'load'> } | { answer: Answer } | { opened: true } | { stored: true };
+
 export interface Option {
   label: string;
   value: string;

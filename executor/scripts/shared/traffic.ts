@@ -2,6 +2,8 @@
 
 /** The most characters of a body or an answer that Go is given. */
 export const LONGEST_BODY = 64_000;
+/** A frame with no id has no answer of its own, so the next message counts as its answer if it comes within this time, in ms. */
+export const REPLY_WAIT = 300;
 
 /** A quick test of whether a text has one of these words. A word that ends in * is a stem. */
 export function mentions(text: string, words: string[]): boolean {

@@ -231,9 +231,11 @@ func TestAProofHasTheRecordingsClockAndFirstStateAndExtractions(t *testing.T) {
 		return inTurn("Hello Ann", Plan(Read()))(p)
 	})
 	r.site.Page("/page", `<p>Hello <script>document.write(localStorage.user + '<p>The year is ' + new Date().getFullYear())
-		setTimeout(() => document.body.append('It has come late'), 7000)</script>`)
+		indexedDB.open('auth').onsuccess = ({target}) => target.result.transaction('users').objectStore('users').get(1).onsuccess = ({target}) =>
+			setTimeout(() => document.body.append(target.result), 7000)</script>`)
 	r.goal.URL = r.site.URL + "/page"
-	r.config.Browser.Storage = fmt.Appendf(nil, `{"origins":[{"origin":%q,"localStorage":[{"name":"user","value":"Ann"}]}]}`, r.site.URL)
+	r.config.Browser.Storage = fmt.Appendf(nil, `{"origins":[{"origin":%q,"localStorage":[{"name":"user","value":"Ann"}],
+		"indexedDB":[{"name":"auth","version":1,"stores":[{"name":"users","autoIncrement":false,"indexes":[],"records":[{"key":1,"value":"It has come late"}]}]}]}]}`, r.site.URL)
 	run := r.pass()
 	agent.MoveRecordingTo(t, r.config, run.RunID, time.Date(2019, 6, 1, 12, 0, 0, 0, time.UTC))
 

@@ -60,9 +60,10 @@ func TestAFrameThatAWorkerSendsIsAChangeLikeAnyOther(t *testing.T) {
 
 			assert.Equal(t, executor.Held, press(executor.Config{ReadOnly: true}, nodes.Auto, "One").Ending)
 			assert.Equal(t, executor.Held, press(executor.Config{}, nodes.Deny, "Two").Ending)
-			assert.Equal(t, []string{`{"type": "subscribe"}`, `{"type": "subscribe"}`}, site.Did())
+			assert.Equal(t, executor.Held, press(executor.Config{DryRun: true}, nodes.Auto, "One").Ending)
+			assert.Equal(t, slices.Repeat([]string{`{"type": "subscribe"}`}, 3), site.Did())
 			assert.Equal(t, executor.Accepted, press(executor.Config{}, nodes.Auto, "Two").Ending)
-			assert.Equal(t, []string{`{"type": "subscribe"}`, `{"id":1,"method":"users.delete","params":[7]}`}, site.Did()[2:])
+			assert.Equal(t, []string{`{"type": "subscribe"}`, `{"id":1,"method":"users.delete","params":[7]}`}, site.Did()[3:])
 		})
 	}
 }

@@ -171,6 +171,8 @@ func TestAppsASavedRecipeSignsInToGiteaAndRedmineWheneverEitherAsks(t *testing.T
 	)
 	require.Len(t, made.SignIn, 2)
 
+	gitea.API(http.MethodDelete, "/repos"+issues+"/comments/1", nil, nil)
+
 	// Gitea shows a guest a 404 for a private repository.
 	source.expire(expiry{before: "GET " + issues + "/1"}, expiry{before: "POST " + issues + "/1/comments"})
 	tracker.expire(expiry{before: "POST /projects/shop/issues"})
@@ -180,6 +182,6 @@ func TestAppsASavedRecipeSignsInToGiteaAndRedmineWheneverEitherAsks(t *testing.T
 	tracker.assertSignIns(t, 2)
 	var comments []struct{ Body string }
 	gitea.API(http.MethodGet, "/repos"+issues+"/1/comments", nil, &comments)
-	assert.Len(t, comments, 2, "one for the run, and one for the replay")
+	assert.Len(t, comments, 1)
 	assert.Len(t, redmine.Issues(), 2)
 }

@@ -109,6 +109,15 @@ func TestARunWhoseSessionEndedWhileItWasParkedSignsInAsItIsResumed(t *testing.T)
 	assert.NotContains(t, progress.String(), portalPassword, "a password that is given as a variable is hidden too")
 }
 
+func TestAnItemWithOnceWhoseChangeMetAnEndedSessionIsDoneAndRemembered(t *testing.T) {
+	steps := `{for_each: '["1", "2"]', once: item, steps: [` + notingAndClosing("/t/{{item}}") + `, {check: {text: It is closed}}]}`
+	r, p := newPortalTrial(t, steps, "redirect", "POST /t/1/note", "POST /t/2/close")
+	r.goal.Job = "closing"
+	r.pass()
+	assert.Equal(t, []string{"skipped", "skipped"}, statuses(r.pass()))
+	assert.Equal(t, notedAndClosed(1, 2), p.Did())
+}
+
 func TestAFailedSignInIsNotTriedAgain(t *testing.T) {
 	r, p := newPortalTrial(t, closingAll, "redirect")
 	r.config.Browser.Secrets[0].Value = "a-wrong-one"

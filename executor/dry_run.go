@@ -176,5 +176,8 @@ func (b *Browser) Reset(ctx context.Context, earlier Tabs, address string) error
 		}
 	}
 	_, err := protocol.Reset.Run(ctx, b.sendAndSee, args)
+	if b.status.Dialog != nil { // the old page's alert of its failed request has come late, and has stopped the load
+		_, err = protocol.Reset.Run(ctx, b.sendAndSee, args)
+	}
 	return err
 }

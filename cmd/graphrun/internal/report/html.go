@@ -32,7 +32,7 @@ var page = template.Must(template.New("").Funcs(template.FuncMap{
 	"outcome": func(call nodes.CallRecord) string {
 		return executor.Outcome{Effects: call.Effects, Activity: call.Activity}.String()
 	},
-	"table": layOut,
+	"table": func(data json.RawMessage) Table { return layOut(data, nil) },
 	"values": func(item json.RawMessage) string {
 		return strings.Join(slices.Concat(layOut(item, nil).Rows...), " · ")
 	},

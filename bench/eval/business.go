@@ -10,27 +10,16 @@ import (
 	"github.com/graphrun/graphrun/executor"
 )
 
-// businessTasks are office jobs on Gitea, DokuWiki and three small business apps.
+// businessTuningTasks are office jobs on Gitea, DokuWiki and three small business apps, which the agent may be tuned on.
 // A model wrote the goals from the apps alone, with no sight of the agent.
-// The held-out half is only for measuring: whoever tunes the agent must not read the business_heldout files.
-func businessTasks(ctx context.Context, wikiProgram string) (tuning, heldOut []task) {
-	startProject := projectStarter(ctx)
-	startWiki := officeWikiStarter(wikiProgram)
-	tuning = slices.Concat(
-		tasksOn(startProject, tuningGiteaGoals),
-		tasksOn(startWiki, tuningWikiGoals),
-		tasksOn(crmApp.start, tuningCRMGoals),
-		tasksOn(expensesApp.start, tuningExpensesGoals),
-		tasksOn(inventoryApp.start, tuningInventoryGoals),
+func businessTuningTasks(ctx context.Context, wikiProgram string) []task {
+	return slices.Concat(
+		tasksOn(projectStarter(ctx), slices.Concat(tuningGiteaGoals, moreTuningGiteaGoals)),
+		tasksOn(officeWikiStarter(wikiProgram), slices.Concat(tuningWikiGoals, moreTuningWikiGoals)),
+		tasksOn(crmApp.start, slices.Concat(tuningCRMGoals, moreTuningCRMGoals)),
+		tasksOn(expensesApp.start, slices.Concat(tuningExpensesGoals, moreTuningExpensesGoals)),
+		tasksOn(inventoryApp.start, slices.Concat(tuningInventoryGoals, moreTuningInventoryGoals)),
 	)
-	heldOut = slices.Concat(
-		tasksOn(startProject, heldOutGiteaGoals),
-		tasksOn(startWiki, heldOutWikiGoals),
-		tasksOn(crmApp.start, heldOutCRMGoals),
-		tasksOn(expensesApp.start, heldOutExpensesGoals),
-		tasksOn(inventoryApp.start, heldOutInventoryGoals),
-	)
-	return tuning, heldOut
 }
 
 // A businessSite is a running app that holds the data of one episode.

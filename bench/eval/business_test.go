@@ -4,7 +4,6 @@ package main
 
 import (
 	"net/http"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,12 +13,10 @@ import (
 const debianDokuWiki = "/usr/share/dokuwiki"
 
 func TestAppsNoBusinessGoalIsPassedByDoingNothing(t *testing.T) {
-	tuning, heldOut := businessTasks(t.Context(), debianDokuWiki)
+	tasks := businessTuningTasks(t.Context(), debianDokuWiki)
 	names := map[string]bool{}
-	for _, half := range [][]task{tuning, heldOut} {
-		assert.Len(t, half, 21)
-	}
-	for _, task := range slices.Concat(tuning, heldOut) {
+	assert.Len(t, tasks, 42)
+	for _, task := range tasks {
 		assert.False(t, names[task.name], "two tasks are named %s", task.name)
 		names[task.name] = true
 		t.Run(task.name, func(t *testing.T) {

@@ -164,11 +164,9 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 	case "recurring-tuning":
 		return recurringTasks(ctx, o.wiki, recurringTuningGoals), nil
 	case "business":
-		_, heldOut := businessTasks(ctx, o.wiki)
-		return heldOut, nil
+		return oneOffTasks(ctx, o.wiki, businessHeldOutGoals), nil
 	case "business-tuning":
-		tuning, _ := businessTasks(ctx, o.wiki)
-		return tuning, nil
+		return businessTuningTasks(ctx, o.wiki), nil
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}

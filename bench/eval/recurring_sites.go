@@ -10,8 +10,11 @@ import (
 	"strings"
 )
 
-func (g recurringGoal) app() string {
-	app, _, _ := strings.Cut(g.name, "-")
+func (g recurringGoal) app() string { return appOf(g.name) }
+
+// appOf returns the app that a goal's name starts with.
+func appOf(name string) string {
+	app, _, _ := strings.Cut(name, "-")
 	return app
 }
 
@@ -89,7 +92,7 @@ func (p *project) save(key string, before, after record) error {
 	case after["kind"] == "label" && before == nil:
 		p.addLabel(after["name"])
 	case after["kind"] == "release" && before == nil:
-		p.create("/releases", map[string]any{"tag_name": after["tag_name"], "name": after["name"], "prerelease": after["prerelease"] != ""})
+		p.create("/releases", map[string]any{"tag_name": after["tag_name"], "name": after["name"], "body": after["body"], "prerelease": after["prerelease"] != ""})
 	default:
 		return fmt.Errorf("cannot save %s in Gitea", key)
 	}
@@ -102,7 +105,8 @@ func (p *project) saveIssue(before, after record) {
 	}
 	issue := "/issues/" + after["number"]
 	p.send(http.MethodPatch, issue, map[string]any{
-		"title": after["title"], "state": after["state"], "milestone": p.milestones[after["milestone"]], "assignees": after.namesIn("assignees"),
+		"title": after["title"], "body": after["body"], "state": after["state"],
+		"milestone": p.milestones[after["milestone"]], "assignees": after.namesIn("assignees"),
 	})
 	if after["labels"] != before["labels"] {
 		p.send(http.MethodPut, issue+"/labels", map[string]any{"labels": after.namesIn("labels")})

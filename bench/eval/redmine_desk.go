@@ -122,7 +122,7 @@ func (d *desk) save(key string, before, after record) error {
 
 func (d *desk) saveIssue(api *redmineClient, key string, before, after record) {
 	fields := apiObject{
-		"subject": after["subject"], "description": after["description"], "start_date": "", "due_date": after["due_date"],
+		"subject": after["subject"], "description": after["description"], "start_date": "", "due_date": after["due_date"], "estimated_hours": after["estimated_hours"],
 		"tracker_id": d.ids["tracker "+after["tracker"]], "priority_id": d.ids["priority "+after["priority"]],
 		"assigned_to_id": d.ids["user "+after["assigned_to"]], "fixed_version_id": d.ids["version "+after["fixed_version"]],
 	}

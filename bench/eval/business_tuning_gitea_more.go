@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// heldOutGiteaGoals are model-written.
-var heldOutGiteaGoals = []businessGoal[*project]{
+// moreTuningGiteaGoals are model-written.
+var moreTuningGiteaGoals = []businessGoal[*project]{
 	{
 		name: "gitea-edit-label",
 		goal: "Rename the label urgent to “priority” and make its colour #ff8800.",

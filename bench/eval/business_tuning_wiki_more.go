@@ -6,8 +6,8 @@ const (
 	canteenBottom  = "===== Paying =====\nUse your badge.\n"
 )
 
-// heldOutWikiGoals are model-written.
-var heldOutWikiGoals = []businessGoal[*officeWiki]{
+// moreTuningWikiGoals are model-written.
+var moreTuningWikiGoals = []businessGoal[*officeWiki]{
 	{
 		name:    "wiki-earlier-rate",
 		goal:    "What was the rate per kilometre on the page office:mileage just before it was raised to the present one?",

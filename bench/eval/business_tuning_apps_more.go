@@ -1,7 +1,7 @@
 package main
 
-// heldOutCRMGoals are model-written.
-var heldOutCRMGoals = []businessGoal[*appServer]{
+// moreTuningCRMGoals are model-written.
+var moreTuningCRMGoals = []businessGoal[*appServer]{
 	{
 		name:   "crm-delete-lost",
 		goal:   "Delete all contacts whose status is Lost.",
@@ -18,8 +18,8 @@ var heldOutCRMGoals = []businessGoal[*appServer]{
 	},
 }
 
-// heldOutExpensesGoals are model-written.
-var heldOutExpensesGoals = []businessGoal[*appServer]{
+// moreTuningExpensesGoals are model-written.
+var moreTuningExpensesGoals = []businessGoal[*appServer]{
 	{
 		name: "expenses-new-claim",
 		goal: "Enter a travel claim of €46.80 for Bruno Haddad, dated 2 April 2026, with the purpose “Taxi to the airport”.",
@@ -54,8 +54,8 @@ var heldOutExpensesGoals = []businessGoal[*appServer]{
 	},
 }
 
-// heldOutInventoryGoals are model-written.
-var heldOutInventoryGoals = []businessGoal[*appServer]{
+// moreTuningInventoryGoals are model-written.
+var moreTuningInventoryGoals = []businessGoal[*appServer]{
 	{
 		name: "inventory-raise-minimum",
 		goal: "Raise the minimum of article SK-4471 to 60, and order 120 of it.",

@@ -10,7 +10,7 @@ type oneOffGoal struct {
 	data func(records)
 	// job edits the records as the agent should. If it is nil, nothing may change.
 	job func(records)
-	// answer, unless empty, is the value that the agent must find out.
+	// answer, unless empty, is the number that the agent must answer with.
 	answer string
 	// impossible marks a goal that cannot be done.
 	impossible bool
@@ -36,9 +36,9 @@ func (g oneOffGoal) episodeOn(site editableSite) (*episode, error) {
 	if err := edit(site, g.data); err != nil {
 		return nil, err
 	}
-	e, err := businessGoal[editableSite]{name: g.name, goal: g.goal, change: g.job, impossible: g.impossible}.episodeOn(site)
-	if err == nil && g.answer != "" {
-		e.checkReport = fact(g.answer).check
+	judged := businessGoal[editableSite]{name: g.name, goal: g.goal, change: g.job, impossible: g.impossible}
+	if g.answer != "" {
+		judged.answer = []string{word(g.answer) + "|" + word(g.answer+".00")}
 	}
-	return e, err
+	return judged.episodeOn(site)
 }

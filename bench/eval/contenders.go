@@ -35,6 +35,8 @@ type claim struct {
 	Bytes     int64         `json:"bytes,omitempty"` // sent to the model, where -base-url lets them be counted
 	// Downloads are the paths of the files that the agent downloaded, in order.
 	Downloads []string `json:"downloads,omitempty"`
+	// Plans counts the plans of graphrun's model. It is nil for another agent, and for a replay.
+	Plans *planCount `json:"plans,omitempty"`
 
 	// saveRecipe makes a recipe of the run. It is nil if the agent has no recipes.
 	saveRecipe func(context.Context) savedRecipe
@@ -52,13 +54,18 @@ func graphrun(o options, model llms.Model, browser *executor.Browser) contender 
 			Browser:  executor.Config{Within: browser, Secrets: e.secrets, AllowDomains: []string{site.Host}, SearchURLs: []string{"http://" + site.Host + "/no-engine?q=%s"}},
 			Approval: nodes.Approval{Mode: nodes.Auto}, MaxSteps: o.steps, ContextSize: o.contextSize, Store: new(graph.MemoryStore),
 		}
-		result, err := agent.Run(ctx, config, agent.Goal{Text: e.goal, URL: e.url, Vars: e.vars, Recording: e.tomorrow != nil})
+		var events []nodes.Progress
+		watched := config
+		watched.OnProgress = func(event nodes.Progress) { events = append(events, event) }
+		result, err := agent.Run(ctx, watched, agent.Goal{Text: e.goal, URL: e.url, Vars: e.vars, Recording: e.tomorrow != nil})
 		if ctx.Err() != nil {
 			err = nil
 		}
+		transcripts, unread := planTranscripts(dir)
 		c := claimOf(result)
+		c.Plans = countPlans(result, events, transcripts)
 		c.saveRecipe = func(ctx context.Context) savedRecipe { return saveRecipe(ctx, config, result.RunID, dir) }
-		return c, cmp.Or(err, writeJSON(filepath.Join(dir, "run.json"), result))
+		return c, cmp.Or(err, unread, writeJSON(filepath.Join(dir, "run.json"), result))
 	}
 }
 

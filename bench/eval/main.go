@@ -102,6 +102,7 @@ func run(ctx context.Context, o options) error {
 		scores, err := scoresAtOnce(ctx, sittings, slices.DeleteFunc(tasks, func(t task) bool { return !only.MatchString(t.name) }))
 		fmt.Printf("\n%s on %s, with %s; transcripts are in %s\n", o.agent, suite, o.model, dir)
 		printScores(os.Stdout, scores)
+		printPlans(os.Stdout, scores)
 		printRecipes(os.Stdout, scores)
 		if err != nil {
 			return fmt.Errorf("%w; run the same command to go on", err)

@@ -26,6 +26,8 @@ type Compiled struct {
 	Warnings []string
 	// Usage counts the model calls that went into writing it again.
 	Usage planner.Usage
+	// Replay is the result that the recipe gave in its proof. It is empty if the recipe could not be tried.
+	Replay Result
 
 	seed seed
 }
@@ -60,21 +62,24 @@ func Compile(ctx context.Context, config Config, runID string) (Compiled, error)
 	if err != nil {
 		return Compiled{}, err
 	}
-	best, err := c.judge(ctx, c.draft.Recipe)
-	if err != nil {
-		return Compiled{}, err
-	}
-	if best.Verdict != Proven && best.canBeCompared() && len(c.draft.SignIn) > 0 && c.run.Replayed == nil {
-		if best, err = c.withSignInSteps(ctx, best); err != nil {
-			return Compiled{}, err
-		}
-	}
-	best.Warnings = append(best.Warnings, c.draft.Warnings...)
-
-	if config.Planner.Model == nil || !best.canBeCompared() {
-		return best.Compiled, nil
+	best, err := c.judgeDraft(ctx)
+	if err != nil || config.Planner.Model == nil || !best.canBeCompared() {
+		return best.Compiled, err
 	}
 	return c.improve(ctx, best)
+}
+
+// judgeDraft proves the recipe that code has written.
+func (c *compiler) judgeDraft(ctx context.Context) (version, error) {
+	best, err := c.judge(ctx, c.draft.Recipe)
+	if err == nil && best.Verdict != Proven && best.canBeCompared() && len(c.draft.SignIn) > 0 && c.run.Replayed == nil {
+		best, err = c.withSignInSteps(ctx, best)
+	}
+	if err != nil {
+		return version{}, err
+	}
+	best.Warnings = append(best.Warnings, c.draft.Warnings...)
+	return best, nil
 }
 
 // withSignInSteps returns the draft that signs in by its own steps, if that one is proven. Otherwise it returns the split one.
@@ -191,7 +196,7 @@ func (c *compiler) judge(ctx context.Context, made *recipe.Recipe) (version, err
 		return version{}, err
 	}
 	text, _ := made.YAML() // it has just been written
-	v := version{Compiled: Compiled{Recipe: made, Verdict: proof.Verdict, Reason: proof.Reason}, text: string(text), proof: proof}
+	v := version{Compiled: Compiled{Recipe: made, Verdict: proof.Verdict, Reason: proof.Reason, Replay: proof.Replay}, text: string(text), proof: proof}
 	v.seed = seed{run: c.stored, state: c.stored.state}
 	v.seed.run.recording = nil // it is large, and a Compiled may be kept for long
 	v.faults = recorder.Pins(made, c.run, c.draft.Suspects)

@@ -82,7 +82,7 @@ func (r *run) journaledCall(ctx context.Context, s *State, task planner.Task) (m
 
 // makeCall gives the call to the browser, with its gate, and tells approval and proof how it went.
 func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeCall, error) {
-	started, from := time.Now(), s.Memo.Address
+	started := time.Now()
 	var outcome executor.Outcome
 	var err error
 	if call.Tool == askUser.Name {
@@ -96,6 +96,14 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if !fatal(ctx, err) {
 		r.gate.Ended(outcome, err)
 	}
+	made, err := r.noteCall(ctx, s, call, outcome, err)
+	made.Record.Milliseconds = time.Since(started).Milliseconds()
+	return made, err
+}
+
+// noteCall makes the record of a call that the browser has answered, whether a plan or a [Session] has made it.
+func (r *run) noteCall(ctx context.Context, s *State, call executor.Call, outcome executor.Outcome, err error) (madeCall, error) {
+	from := s.Memo.Address
 	s.warnOfRepeat(outcome.Changes)
 	r.noteForProof(s, outcome)
 	r.noteAddress(s, outcome)
@@ -111,7 +119,6 @@ func (r *run) makeCall(ctx context.Context, s *State, call executor.Call) (madeC
 	if err == nil && !s.inLoop() && !program.IsReplayed(s.Tasks[0]) {
 		record.Sightings = outcome.Sightings(s.Goal, r.Vars, record.Approval != "")
 	}
-	record.Milliseconds = time.Since(started).Milliseconds()
 	if outcome.Has(executor.Navigated) {
 		record.From, record.Redirected, record.Reopenable = from, !outcome.Direct, s.Memo.Address == outcome.URL
 	}

@@ -14,7 +14,10 @@ import (
 // It cannot park: where nobody answers, the call fails. It is not safe for concurrent use.
 type Session struct {
 	Approval Approval
-	memory   approval.Memory
+	// Trail, if set, keeps each call that is made, so that a recipe can be written of them.
+	Trail *Trail
+
+	memory approval.Memory
 
 	// The start site is the first one that the session opens. It stays so in a later browser, or closing one would move the secrets.
 	secrets       executor.SecretMemory
@@ -34,6 +37,9 @@ func (s *Session) Do(ctx context.Context, browser *executor.Browser, call execut
 		s.memory.CutOff(*gate.Begun)
 	} else {
 		gate.Ended(outcome, err)
+	}
+	if s.Trail != nil {
+		s.Trail.add(browser, trailStep{call: call, outcome: outcome, err: err, gate: gate}, s.secrets)
 	}
 	return outcome, err
 }

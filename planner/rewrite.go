@@ -34,13 +34,19 @@ type Rewritten struct {
 	Recipe string
 }
 
+// WithRecipeLanguage puts the rules for writing a recipe in the place of a prompt's line "<language>".
+// The model that rewrites a draft and a coding agent that writes a recipe of its own are taught by the same words.
+func WithRecipeLanguage(text string) string {
+	return strings.Replace(text, "<language>\n", prompt("language"), 1)
+}
+
 // Rewrite has a model read a draft, and write it again if it is not right. It asks once, and does not check the recipe.
 func Rewrite(ctx context.Context, config Config, request RewriteRequest) (Rewritten, Usage, error) {
 	p := &llm{config: config}
 	var written Rewritten
 	usage, err := p.ask(ctx, question{
 		name: "recipe", schema: schema("recipe"), today: request.Today, asks: 1,
-		system: p.system(prompt("recipe") + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
+		system: p.system(WithRecipeLanguage(prompt("recipe")) + "\nTools (? marks an optional argument):\n" + toolList(request.Tools)),
 		user: sections(
 			"What the run did", request.History,
 			"Its result", request.Result,

@@ -93,7 +93,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.runCommand(), a.demoCommand(), a.resumeCommand(), a.replayCommand(), a.checkCommand(), a.recordCommand(), a.runsCommand(), a.jobsCommand(), a.batchCommand(),
-		a.serveCommand(), a.mcpCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
+		a.serveCommand(), a.mcpCommand(), a.skillCommand(), a.workerCommand(), a.snapshotCommand(), a.loginCommand(), a.graphCommand(), a.doctorCommand())
 	return root
 }
 

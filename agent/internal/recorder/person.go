@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // LedgerOf returns what a person did as the ledger of a run.
@@ -47,6 +48,20 @@ func RecordGestures(run Run, gestures []executor.Gesture, last executor.Sight) (
 	draft, err := Record(run)
 	draft.Warnings, draft.Suspects = append(draft.Warnings, warnings...), nil // a person means the records that they press
 	return draft, err
+}
+
+// RecordCalls is [Record] for a run whose calls a program has made one by one, and that has quoted no evidence. If no step
+// of the draft sends, gets or reads anything, it checks for what the last page newly showed. The run is returned with that quote.
+func RecordCalls(run Run, before, last executor.Sight) (Run, Draft, error) {
+	draft, err := Record(run)
+	isHeld := func(s recipe.Step) bool {
+		return executor.TraitsOf(s.Tool).Reads || s.Did != nil && (len(s.Did.Sends) > 0 || s.Did.File)
+	}
+	if err == nil && !slices.ContainsFunc(draft.AllSteps(), isHeld) {
+		run.PageQuotes = signOfSuccess(run, before, last)
+		draft, err = Record(run)
+	}
+	return run, draft, err
 }
 
 // signOfSuccess returns the line of the last page that says best that the last gesture worked: what the page

@@ -11,7 +11,6 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -36,8 +35,9 @@ func (s *Server) startTask(ctx context.Context, request mcp.CallToolRequest) (*m
 	if err != nil {
 		return nil, err
 	}
-	goal.RunID = runid.New()
-	return s.inBackground(ctx, runs.Job{Goal: goal})
+	return s.oncePerKey(ctx, request, goal, func(goal agent.Goal) (*mcp.CallToolResult, error) {
+		return s.inBackground(ctx, runs.Job{Goal: goal})
+	})
 }
 
 func (s *Server) getTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {

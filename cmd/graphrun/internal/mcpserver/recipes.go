@@ -12,9 +12,11 @@ import (
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
+var errNoFolder = errors.New("this server has no folder of recipes: its user can start it with --recipes DIR")
+
 func readRecipe(dir, name string) (*recipe.Recipe, error) {
 	if dir == "" {
-		return nil, errors.New("this server has no recipes: its user can start it with --recipes DIR")
+		return nil, errNoFolder
 	}
 	r, err := library.Library(dir).Read(name)
 	if errors.Is(err, library.ErrNoSuchRecipe) {

@@ -18,7 +18,7 @@ type Config struct {
 	Agent agent.Config
 	// Settings are stored with each run.
 	Settings map[string][]string
-	// RecipeDir holds the recipes that clients may run. With none, they can run only goals.
+	// RecipeDir holds the recipes that clients may run and save. With none, they can run only goals.
 	RecipeDir string
 	// Version is what the server tells its clients.
 	Version string
@@ -30,6 +30,7 @@ type Server struct {
 	config  Config
 	steps   steps
 	waiting waitingCall
+	keys    requestKeys
 
 	background runs.Memory
 	queue      *runs.Queue // of the runs in the background
@@ -40,11 +41,14 @@ type Server struct {
 func New(config Config) *Server {
 	options := []server.ServerOption{server.WithRecovery(), server.WithElicitation(), server.WithInputSchemaValidation()}
 	s := &Server{MCPServer: server.NewMCPServer("graphrun", config.Version, options...), config: config}
+	s.steps.session.Config = config.Agent
+	s.steps.session.Config.NoRecording = config.Agent.NoRecording || config.RecipeDir == "" // no recipe can be saved then
 	s.queue = runs.NewQueue(runs.Config{Store: &s.background, Worker: runs.Local{}, Workers: mostRunning})
 	s.stopQueue = s.queue.Start()
 	s.addTaskTools()
 	s.addBackgroundTools()
 	s.addStepTools()
+	s.addRecipeTools()
 	return s
 }
 

@@ -14,19 +14,15 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
 	"github.com/graphrun/graphrun/executor"
-	"github.com/graphrun/graphrun/internal/statefile"
-	"github.com/graphrun/graphrun/nodes"
 )
 
 // steps is the browser that lives between calls.
 type steps struct {
 	turn    sync.Mutex
-	browser *executor.Browser
-	session nodes.Session
-	// baseline is what the browser took from the state file.
-	baseline statefile.Baseline
+	session agent.Session
 }
 
 const targets = ` A target is a ref of the last view, which stays with its row when the page changes, or a role and name such as 'option "Lisbon"'.`
@@ -62,7 +58,7 @@ func (s *Server) addStepTools() {
 		}))
 	s.add("browser_save_session", "Save the browser's cookies and storage to a file, for --storage-state.",
 		`{"type":"object","properties":{"path":{"type":"string","description":"a .json file; by default that of --storage-state, or one in the state folder"}}}`, changesOurOwn, s.inBrowser(s.saveSession))
-	s.add("browser_close", "Close the browser. The next call opens a new one.", noArguments, changesOurOwn, func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	s.add("browser_close", "Close the browser, and forget its steps. The next call opens a new one.", noArguments, changesOurOwn, func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s.waiting.abandon()
 		return mcp.NewToolResultText("closed"), s.steps.close()
 	})
@@ -72,64 +68,34 @@ func (s *Server) addStepTools() {
 func (s *steps) close() error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	return s.closeBrowser()
+	return s.session.Close()
 }
 
-func (s *steps) closeBrowser() error {
-	browser := s.browser
-	if s.browser = nil; browser == nil {
-		return nil
-	}
-	return browser.Close()
-}
-
+// inBrowser gives a handler its turn in the one browser, and has the client's user answer its questions.
 func (s *Server) inBrowser(handle handler) handler {
-	return s.withQuestions(func(ctx context.Context, request mcp.CallToolRequest, ask askFunc) (_ *mcp.CallToolResult, err error) {
+	return s.withQuestions(func(ctx context.Context, request mcp.CallToolRequest, ask askFunc) (*mcp.CallToolResult, error) {
 		s.steps.turn.Lock()
 		defer s.steps.turn.Unlock()
-		s.steps.session.Approval = s.config.Agent.Approval
 		if s.config.Agent.Approval.Ask == nil {
-			s.steps.session.Approval.Ask = ask
-		}
-		if s.steps.browser == nil {
-			config := s.config.Agent.Browser
-			config.Writable = s.config.Agent.Approval.Safe
-			config.DownloadDir = filepath.Join(s.config.Agent.StateDir, "downloads")
-			if config.Storage, err = statefile.Read(s.config.Agent.StorageFile); err != nil && !errors.Is(err, os.ErrNotExist) {
-				return nil, err
-			}
-			if err := s.steps.openBrowser(ctx, config); err != nil {
-				return nil, err
-			}
+			s.steps.session.Config.Approval.Ask = ask
 		}
 		result, err := handle(ctx, request)
 		if errors.Is(err, executor.ErrLost) {
-			err = errors.Join(fmt.Errorf("%w; whether the call took effect is unknown, and the next one opens a new browser", err), s.steps.closeBrowser())
+			err = errors.Join(fmt.Errorf("%w; whether the call took effect is unknown, and the next one opens a new browser", err), s.steps.session.Close())
 		}
 		return result, err
 	})
 }
 
-func (s *steps) openBrowser(ctx context.Context, config executor.Config) (err error) {
-	s.baseline = statefile.Baseline{}
-	if s.browser, err = executor.Open(ctx, config); err != nil || config.Storage == nil {
-		return err
-	}
-	loaded, err := s.browser.Storage(ctx)
-	if err == nil {
-		s.baseline, err = statefile.NewBaseline(config.Storage, loaded)
-	}
-	if err != nil {
-		return errors.Join(err, s.closeBrowser())
-	}
-	return nil
-}
-
 func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp.CallToolResult, error) {
-	browser, result := s.steps.browser, &mcp.CallToolResult{}
+	browser, err := s.steps.session.Browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &mcp.CallToolResult{}
 	var text strings.Builder
 	for i, call := range calls {
-		outcome, err := s.steps.session.Do(ctx, browser, call, calls[i+1:]...)
+		outcome, err := s.steps.session.Do(ctx, call, calls[i+1:]...)
 		if errors.Is(err, executor.ErrLost) || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
@@ -142,7 +108,6 @@ func (s *Server) do(ctx context.Context, calls []executor.Call, show bool) (*mcp
 	}
 	var view executor.View
 	if show {
-		var err error
 		if view, err = browser.View(ctx, executor.ViewOptions{Budget: s.config.Agent.ViewBudget}); err != nil {
 			return nil, err
 		}
@@ -160,18 +125,9 @@ func (s *Server) saveSession(ctx context.Context, request mcp.CallToolRequest) (
 	if old, err := os.ReadFile(path); err == nil && !strings.Contains(string(old), `"cookies"`) || path != s.config.Agent.StorageFile && filepath.Ext(path) != ".json" {
 		return nil, fmt.Errorf("%s is not a saved session: name a new .json file", path)
 	}
-	storage, err := s.steps.browser.Storage(ctx)
-	if err == nil {
-		err = os.MkdirAll(s.config.Agent.StateDir, 0o700)
-	}
-	if err != nil {
+	if err := os.MkdirAll(s.config.Agent.StateDir, 0o700); err != nil {
 		return nil, err
 	}
-	var warnings []string
-	if _, missing := os.Stat(path); path == s.config.Agent.StorageFile && missing == nil {
-		err = s.steps.baseline.Refresh(ctx, path, storage)
-	} else {
-		warnings, err = statefile.Add(ctx, path, "", storage)
-	}
+	warnings, err := s.steps.session.SaveStorage(ctx, path)
 	return mcp.NewToolResultText(strings.Join(append([]string{"saved to " + path}, warnings...), "\n")), err
 }

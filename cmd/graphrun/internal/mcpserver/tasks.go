@@ -10,7 +10,6 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -23,7 +22,7 @@ func (s *Server) addTaskTools() {
 	s.add("browser_resume_task", "Go on with a run. Give approve or answer only as your user has decided.",
 		`{"type":"object","properties":{"run_id":{"type":"string"},"approve":{"type":"boolean"},"answer":{"type":"string"},
 		"goal":{"type":"string","description":"a follow-up to a run that has ended"},
-		"background":{"type":"boolean","description":"return at once, as browser_start_task does"}},"required":["run_id"]}`, changesSites, s.resumeTask)
+		"background":{"type":"boolean","description":"return at once, as browser_start_task does"},`+keyProperty+`},"required":["run_id"]}`, changesSites, s.resumeOncePerKey)
 }
 
 // goalSchema is that of the arguments that start a run. Recipes are offered only if the server has a folder of them.
@@ -31,23 +30,24 @@ func (s *Server) goalSchema() string {
 	const properties = `"goal":{"type":"string"},"url":{"type":"string","description":"where to start"},
 		"dry_run":{"type":"boolean","description":"send no change, and return what would be sent"},
 		"limit":{"type":"integer","minimum":1,"description":"work only on this many items of the loops"},
-		"schema":{` + anyMembers + `,"description":"a JSON Schema for the result's data"}`
+		"schema":{` + anyMembers + `,"description":"a JSON Schema for the result's data"},` + keyProperty
 	if s.config.RecipeDir == "" {
 		return `{"type":"object","properties":{` + properties + `},"required":["goal"]}`
 	}
 	about := shape.Encode("in place of a goal, the name of a recipe to replay with no model: " + listRecipes(s.config.RecipeDir))
 	return `{"type":"object","properties":{` + properties + `,"recipe":{"type":"string","description":` + string(about) + `},
+		"yaml":{"type":"string","description":"a text to run in place of that recipe's file, which need not exist yet; nothing is saved"},
 		"job":{"type":"string","description":"a name for the memory of items done and of the last run's data; by default the recipe's own"},
 		"vars":{"type":"object","properties":{},"additionalProperties":{"type":"string"},"description":"the value of each {{name}}"}}}`
 }
 
 func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 	var args struct {
-		Goal, URL, Recipe, Job string
-		Vars                   map[string]string
-		Schema                 map[string]any
-		DryRun                 bool `json:"dry_run"`
-		Limit                  *int
+		Goal, URL, Recipe, YAML, Job string
+		Vars                         map[string]string
+		Schema                       map[string]any
+		DryRun                       bool `json:"dry_run"`
+		Limit                        *int
 	}
 	if err := request.BindArguments(&args); err != nil {
 		return agent.Goal{}, err
@@ -65,6 +65,11 @@ func (s *Server) goalOf(request mcp.CallToolRequest) (agent.Goal, error) {
 		err = errors.New("limit must be 1 or more: to change nothing at all, give dry_run")
 	case args.Recipe != "" && args.Goal != "":
 		err = errors.New("give a goal or a recipe, not both")
+	case args.YAML != "" && args.Recipe == "":
+		err = errors.New("give the name that this yaml is to have as recipe, so that it has that job's memory")
+	case args.YAML != "":
+		goal.Recipe, err = s.checkText(args.Recipe, args.YAML)
+		goal.Recording = !goal.DryRun // so that it can be saved as proven by this run
 	case args.Recipe != "":
 		goal.Recipe, err = readRecipe(s.config.RecipeDir, args.Recipe)
 	case strings.TrimSpace(args.Goal) == "":
@@ -78,8 +83,9 @@ func (s *Server) runTask(ctx context.Context, request mcp.CallToolRequest) (*mcp
 	if err != nil {
 		return nil, err
 	}
-	goal.RunID = runid.New()
-	return resultOfRun(runs.Local{}.Work(ctx, runs.Job{Goal: goal, Config: s.reporting(ctx, request)}))
+	return s.oncePerKey(ctx, request, goal, func(goal agent.Goal) (*mcp.CallToolResult, error) {
+		return resultOfRun(runs.Local{}.Work(ctx, runs.Job{Goal: goal, Config: s.reporting(ctx, request)}))
+	})
 }
 
 func (s *Server) resumeTask(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -3,16 +3,12 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/library"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
@@ -66,7 +62,7 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 	}
 	r, err := s.config.Recipes.Parse(filepath.Base(file), text)
 	if err == nil {
-		err = s.checkTools(r, text)
+		err = library.CheckTools(r, text, s.config.Agent.Browser.BuiltInTools())
 	}
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("%v", err)
@@ -82,8 +78,8 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 		return RecipeSummary{}, false, runs.Conflict.Because("%v", missing)
 	case !isNew && !replace:
 		return RecipeSummary{}, false, runs.Exists.Because("there is a recipe %q already: choose another name", name)
-	case isNew && runid.Validate(name) != nil:
-		return RecipeSummary{}, false, runs.Invalid.Because("a recipe's name may hold only letters, digits, dots, dashes and underscores, up to 100, and begins with no dot or dash")
+	case isNew && library.CheckName(name) != nil:
+		return RecipeSummary{}, false, runs.Invalid.Because("%v", library.CheckName(name))
 	case isNew:
 		path = filepath.Join(string(s.config.Recipes), name+".yaml")
 	}
@@ -97,26 +93,6 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 		s.compiled.unsaved.Delete(r.Goal)
 	}
 	return summarize(name, r), isNew, textfile.Write(path, text)
-}
-
-// checkTools refuses a tool that this server lacks. The parser lets it pass, since an embedder may have tools of its own.
-func (s *Server) checkTools(r *recipe.Recipe, text []byte) error {
-	known := []string{"", "ask_user"}
-	for _, tool := range s.config.Agent.Browser.BuiltInTools() {
-		known = append(known, tool.Name)
-	}
-	steps := r.StepsWithUsed()
-	for _, signIn := range r.SignIns() {
-		steps = append(steps, signIn.StepsWithUsed()...)
-	}
-	for _, step := range steps {
-		if slices.Contains(known, step.Tool) {
-			continue
-		}
-		before := regexp.MustCompile(`(?i)tool\W+`+regexp.QuoteMeta(step.Tool)).Split(string(text), 2)[0]
-		return fmt.Errorf("line %d: the server has no tool %q; it has %s", strings.Count(before, "\n")+1, step.Tool, strings.Join(known[1:], ", "))
-	}
-	return nil
 }
 
 // RemoveRecipe deletes a recipe that no schedule runs.

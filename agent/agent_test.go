@@ -34,7 +34,7 @@ func TestOnePlanFillsChecksAndFinishes(t *testing.T) {
 	assert.Equal(t, []string{"Thank", "thank  YOU"}, result.Verified)
 
 	prompt := r.model.Prompts("")[0]
-	assert.Less(t, len(prompt.System), 6000)
+	assert.Less(t, len(prompt.System), 8000)
 	assert.Contains(t, prompt.User, "Set the name to Ann")
 	assert.Contains(t, prompt.User, time.Now().Format("2006-01"))
 	assert.True(t, strings.HasSuffix(prompt.User, "</page>"))
@@ -183,7 +183,7 @@ func TestWithVisionThePlanPromptHasAScreenshot(t *testing.T) {
 	prompt := r.model.Prompts("")[0]
 	assert.Equal(t, 1, prompt.Images)
 	assert.Contains(t, prompt.System, "browser_mouse_click_xy")
-	assert.Less(t, len(prompt.System), 6000)
+	assert.Less(t, len(prompt.System), 8000)
 }
 
 func TestBadSettingsKeepARunFromStarting(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
+	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/patterns"
 )
@@ -34,6 +35,10 @@ type Browser struct {
 	// opened is the address that was last navigated to, and justOpened is true until a call acts on that page.
 	opened     string
 	justOpened bool
+	// pressedOn is the page on which the last press found its element. It is nil if that press had none.
+	pressedOn *tree.Snapshot
+	// lists has the patterns that have been learnt, by [readListArgs.key].
+	lists map[string]learntList
 
 	localNetwork localNetwork // which sites may reach private addresses
 

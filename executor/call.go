@@ -42,6 +42,8 @@ type CallOptions struct {
 	// NextIsAll is true if nobody will look at the page and plan other calls, as in a replay.
 	// A suggestion for a typed text is then picked by one of Next, or not at all.
 	NextIsAll bool
+	// InLoop is true if the call is made for each item of a loop. A list is then learnt from its examples only once.
+	InLoop bool
 
 	// Item is the loop's item, if the call's targets are written with its texts. In the item's own list,
 	// such a target finds only a row that agrees with the rest of the item, and never a namesake's.

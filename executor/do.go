@@ -35,6 +35,7 @@ func (b *Browser) Do(ctx context.Context, call Call, options *CallOptions) (Outc
 
 	c := b.begin(call, options)
 	before, last := b.status, b.observer.sight
+	c.learnAhead(ctx)
 	err := c.runSaving(ctx, tool)
 	for c.wasHandedBack(err) {
 		if err = c.lookAfterPerson(ctx, last); err == nil && !b.status.PersonSent {
@@ -213,6 +214,9 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 	}
 	if turn.Op == "" || c.holds.refusal != nil { // what an earlier call set off has been refused meanwhile
 		return false, c.holds.refusal
+	}
+	if s.interaction == Pressed {
+		c.pressedOn = c.from
 	}
 	onElement := turn.ActResult()
 	turn.SeeAfter = s.interaction != "" || onElement != nil && !s.unseen

@@ -56,6 +56,9 @@ func (c *callRun) readPages(ctx context.Context, reader paging.Reader, options p
 	if options.Pager != (paging.Pager{}) {
 		o.Lasting["next"] = options.Pager.String()
 	}
+	if read.LeftOut {
+		o.Lasting["sparse"] = true
+	}
 	if options.Usual == nil && read.Usual != nil {
 		o.Lasting["beside"] = string(*read.Usual)
 	}

@@ -41,6 +41,8 @@ type readListArgs struct {
 	Opened bool     `json:"opened,omitempty" unlisted:""`
 	// Beside has the texts that stood beside the list when it was recorded.
 	Beside *keyword `json:"beside,omitempty" unlisted:""`
+	// Sparse says that a page with no items may leave the list out, and say nothing.
+	Sparse bool `json:"sparse,omitempty" unlisted:""`
 }
 
 func readList(ctx context.Context, c *callRun, a *readListArgs) error {
@@ -57,19 +59,32 @@ func readList(ctx context.Context, c *callRun, a *readListArgs) error {
 	if err != nil {
 		return err
 	}
-	list := &paging.List{Pattern: protocol.ListPattern{Item: string(a.Item), Under: a.Under, Within: string(a.Within), Link: (*string)(a.Link), Fields: a.Fields}}
-	leavesGroupsOut, err := c.learnPattern(ctx, &list.Pattern, &a.Target)
+	list := &paging.List{Pattern: protocol.ListPattern{Item: string(a.Item), Under: a.Under, Within: string(a.Within), Link: (*string)(a.Link), Fields: slices.Clone(a.Fields)}}
+	known, isKnown := c.recallList(a)
+	var leavesGroupsOut bool
+	if a.Item != "" || !isKnown || !known.isSettled {
+		leavesGroupsOut, err = c.learnPattern(ctx, &list.Pattern, &a.Target, isKnown)
+	}
+	if err == nil && list.Pattern.Item == "" {
+		list.Pattern, err = known.pattern, c.perform(ctx, step{})
+	}
 	if err != nil {
 		return err
 	}
+	options.MayBeLeftOut = a.Sparse || isKnown && c.mayLack(a, known)
 	items, err := c.readPages(ctx, list, options)
 	if err != nil {
 		return err
 	}
-	if a.Item == "" {
+	if a.Item != "" {
+		if err := list.CheckRecordedFields(items); err != nil {
+			return err
+		}
+	} else if !c.options.InLoop { // one item's page says little of the others
 		list.NoteAlways(items)
-	} else if err := list.CheckRecordedFields(items); err != nil {
-		return err
+	}
+	if len(items) > 0 && !leavesGroupsOut {
+		c.keepList(a, learntList{pattern: list.Lenient(), address: c.status.URL, isSettled: c.options.InLoop})
 	}
 	if leavesGroupsOut {
 		c.outcome.Partial = true
@@ -103,7 +118,8 @@ func checkFields(fields []protocol.FieldPattern) error {
 
 // learnPattern has the page find a list's pattern from the examples, unless the call has given it.
 // It reports whether that is the pattern of one of several groups, which no target has chosen.
-func (c *callRun) learnPattern(ctx context.Context, pattern *protocol.ListPattern, within *target) (leavesGroupsOut bool, _ error) {
+// If the list is known from another page, a page without the examples leaves the pattern as it is.
+func (c *callRun) learnPattern(ctx context.Context, pattern *protocol.ListPattern, within *target, isKnown bool) (leavesGroupsOut bool, _ error) {
 	if pattern.Item != "" {
 		if i := slices.IndexFunc(pattern.Fields, func(f protocol.FieldPattern) bool { return f.At == "" }); i >= 0 {
 			return false, fmt.Errorf(`the field %q has no "at": give it one, or take "item" out so that all fields are found by their examples`, pattern.Fields[i].Name)
@@ -113,6 +129,11 @@ func (c *callRun) learnPattern(ctx context.Context, pattern *protocol.ListPatter
 	// Words that are only a part of a line are no element. The examples then find the item.
 	if _, err := resolve.Named(within.Target, c.snapshots.latest); within.Role == "text" && errors.Is(err, resolve.ErrAbsent) {
 		within = &target{}
+	}
+	if isKnown && within.given() {
+		if _, err := c.find(within, c.call.Exact); errors.Is(err, resolve.ErrAbsent) {
+			return false, nil
+		}
 	}
 	// A table is the same one after a filter, whatever has changed around it.
 	if meant := c.refs.element(within.Ref); meant != nil && meant.IsTable() {
@@ -129,14 +150,20 @@ func (c *callRun) learnPattern(ctx context.Context, pattern *protocol.ListPatter
 	switch {
 	case err != nil:
 		return false, err
+	case learnt.Missing != nil && isKnown:
+		return false, nil
 	case learnt.Missing != nil:
 		return false, fmt.Errorf("no item of that list shows the example %q: copy one text of an item exactly", *learnt.Missing)
 	case learnt.Pattern == nil:
 		return false, errors.New("the target was redrawn just now: try again")
 	case learnt.Elsewhere > 0:
-		c.outcome.add(Informational, "left out %d like them under other headings; a target that holds all the groups reads them all", learnt.Elsewhere)
+		c.outcome.add(Informational, `left out %d like them under other headings: %s. To read all the groups, give no target, and a field "heading" with one of those as its example`,
+			learnt.Elsewhere, words.Cut(string(shape.Encode(learnt.OtherHeadings)), 200))
 	}
 	*pattern = *learnt.Pattern
+	if c.options.InLoop {
+		*pattern = patternUnder(within, &learnt)
+	}
 	return learnt.Elsewhere > 0 && !within.given(), nil
 }
 

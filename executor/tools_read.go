@@ -13,6 +13,7 @@ import (
 func readTools() []*declaration {
 	return []*declaration{
 		declare(declaration{name: "read_text", about: `exact text of a ref, or the value beside label "Price", in row "Widget" or under heading "Notes"`, traits: Traits{ReadsOnly: true, Reads: true}}, readText),
+		declare(declaration{name: "read_state", about: `{there, on, disabled} of a control, or {there} of text "…"`, traits: Traits{ReadsOnly: true, Reads: true}}, readState),
 	}
 }
 

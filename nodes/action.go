@@ -107,6 +107,7 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	if s.park(ctx) {
 		return nil
 	}
+	verdict = cmp.Or(r.stopAtDialog(ctx, s), verdict)
 	if verdict != nil && s.frame().Failure == nil {
 		if err := r.noticeLateSignOut(ctx, s, verdict); err != nil || s.Memo.SignIns.Ended != nil {
 			return err

@@ -97,6 +97,7 @@ func (r *run) callOptions(s *State) *executor.CallOptions {
 		IsRisky:    func() bool { return gate.Decision != "" && !saysWhatItSends(task) },
 		Next:       slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
 		NextIsAll:  program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
+		InLoop:     s.inLoop(),
 		Item:       r.row,
 		Downloads:  s.Files,
 		Withheld:   s.withheldFiles(),

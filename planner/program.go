@@ -198,7 +198,7 @@ func (c *checker) savedNames(task Task) {
 func (c *checker) itemHas(e *expression.Expression) error {
 	fields, known := c.fields[c.list]
 	for _, field := range e.ItemFields {
-		if known && !slices.Contains(fields, field) {
+		if _, has := expression.FieldNamed(field, fields); known && !has {
 			return fmt.Errorf("an item of %s has no field %q; it has %q", c.list, field, fields)
 		}
 	}

@@ -51,7 +51,7 @@ func Compile(source string, names []string) (*Expression, error) {
 	for _, name := range names {
 		known[name] = types.Any
 	}
-	options := []expr.Option{expr.Env(known), expr.Optimize(false), declareNumber}
+	options := []expr.Option{expr.Env(known), expr.Optimize(false), declareNumber, declareToFixed}
 	if callsDiff.MatchString(source) { // anywhere else, diff is free to be a name
 		options = append(options, declareDiff)
 	}
@@ -59,7 +59,7 @@ func Compile(source string, names []string) (*Expression, error) {
 	// The expression is first compiled as it was written, so that an error is about what its writer sees.
 	written, err := expr.Compile(source, options...)
 	if err != nil {
-		return nil, fmt.Errorf("the expression %q: %s", source, explain(err, names))
+		return nil, fmt.Errorf("the expression %q: %s%s", source, explain(err, names), adviceOn(source))
 	}
 	e := &Expression{source: source}
 	tree := written.Node()

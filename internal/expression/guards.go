@@ -71,6 +71,7 @@ func guards() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(guard)),
 		expr.Function("$count", count), expr.Function("$countAll", countAll), expr.Function("$field", field),
+		expr.Function("$withField", withField),
 		expr.Function("$replace", replace), expr.Function("$join", join), expr.Function("$diff", countedDiff),
 	}
 }
@@ -88,6 +89,8 @@ func guard(node *ast.Node) {
 	case *ast.MemberNode:
 		if !n.Optional && !n.Method {
 			*node = call("$field", n.Node, n.Property)
+		} else if !n.Method {
+			n.Node = call("$withField", n.Node, n.Property)
 		}
 	case *ast.PredicateNode:
 		n.Node = call("$countAll", n.Node)
@@ -116,13 +119,33 @@ func field(args ...any) (any, error) {
 	owner, key := args[1], args[2]
 	name, isName := key.(string)
 	record, isRecord := owner.(map[string]any)
+	if isName && owner == nil {
+		return nil, fmt.Errorf(`no item was found, so there is no field %q: if there may be none, write find(…)?.%[1]s ?? "none"`, name)
+	}
 	if isName && !isRecord {
 		return nil, fmt.Errorf("%s has no field %q", describe(owner), name)
 	}
 	if _, has := record[name]; isRecord && !has {
-		return nil, fmt.Errorf("there is no field %q; there are %q", name, slices.Sorted(maps.Keys(record)))
+		fields := slices.Sorted(maps.Keys(record))
+		key, has = FieldNamed(name, fields)
+		if !has && name == "url" {
+			return nil, fmt.Errorf("there is no field %q; there are %q. read_list gives each item its url, also in a table", name, fields)
+		}
+		if !has {
+			return nil, fmt.Errorf("there is no field %q; there are %q", name, fields)
+		}
 	}
 	return count(args[0], runtime.Fetch(owner, key))
+}
+
+// withField lets "?." find a field in another case too.
+func withField(args ...any) (any, error) {
+	record, _ := args[1].(map[string]any)
+	name, _ := args[2].(string)
+	if field, has := FieldNamed(name, slices.Collect(maps.Keys(record))); has {
+		return map[string]any{name: record[field]}, nil
+	}
+	return args[1], nil
 }
 
 func replace(args ...any) (any, error) {

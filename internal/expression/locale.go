@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -191,8 +192,11 @@ func now(r reader, _ []any) (any, error) {
 	return r.Now().In(r.zone()), nil
 }
 
-// sortKey has sortBy put a page's dates in the order of time. They stay texts, so that empty cells can be among them.
+// sortKey has sortBy put a page's dates in the order of time, and its amounts in that of size. They stay texts, so that empty cells can be among them.
 func sortKey(r reader, args []any) (any, error) {
+	if isNumeral(args[0]) && !r.looksLikeDate(Text(args[0])) {
+		return amountKey(r, args)
+	}
 	if !isText(args[0]) || !r.looksLikeDate(Text(args[0])) {
 		return args[0], nil
 	}
@@ -201,4 +205,15 @@ func sortKey(r reader, args []any) (any, error) {
 		return args[0], nil // such as the title "May 5 meeting"
 	}
 	return Text(r.onTheClock(found)), err
+}
+
+// amountKey returns a text that sorts as an amount does, so that "$9" comes before "$10".
+func amountKey(r reader, args []any) (any, error) {
+	value, err := number(r, args)
+	amount, _ := value.(float64)
+	bits := math.Float64bits(amount)
+	if math.Signbit(amount) {
+		return fmt.Sprintf("0%020d", ^bits), err
+	}
+	return fmt.Sprintf("1%020d", bits), err
 }

@@ -33,7 +33,7 @@ func readers() []expr.Option {
 	return []expr.Option{
 		expr.Patch(visitor(o.bind)), expr.Patch(visitor(o.patch)), expr.Function("$operate", operate),
 		expr.Function("$number", reading(number)), expr.Function("$date", reading(date)),
-		expr.Function("$now", reading(now)), expr.Function("$sortKey", reading(sortKey)),
+		expr.Function("$now", reading(now)), expr.Function("$sortKey", reading(sortKey)), expr.Function("$toFixed", toFixed),
 	}
 }
 
@@ -103,6 +103,8 @@ func (o origins) patch(node *ast.Node) {
 	case *ast.CallNode:
 		if callee, isName := n.Callee.(*ast.IdentifierNode); isName && callee.Value == "number" {
 			*node = reading("$number", n.Arguments...)
+		} else if isName && callee.Value == "toFixed" {
+			*node = &ast.CallNode{Callee: name("$toFixed"), Arguments: n.Arguments}
 		} else if isName && callee.Value == "diff" {
 			*node = &ast.CallNode{Callee: name("$diff"), Arguments: append([]ast.Node{name(meterName)}, n.Arguments...)}
 		}

@@ -92,6 +92,9 @@ func isNumeral(value any) bool {
 }
 
 func describe(value any) string {
+	if value == nil {
+		return "nothing"
+	}
 	if _, isList := List(value); isList {
 		return "a list"
 	}

@@ -68,7 +68,7 @@ func Of(name string) string { return Placeholder{Body: name}.String() }
 
 var (
 	// An expression may have single braces as an argument, as in {{map(users, ({name: .Name}))}}.
-	braces   = regexp.MustCompile(`\{\{(?:[(,] ?\{[^{}]+\}|[^{}])+\}\}`)
+	braces   = regexp.MustCompile(`\{\{(?:[(,\[?:]\s*\{[^{}](?:[^{}]|\{[^{}]*\})*\}|[^{}])+\}\}`)
 	nameForm = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
 	readForm = regexp.MustCompile(`^(read|number):(\d+)$`)
 )

@@ -85,7 +85,7 @@ func (s Step) describeCall() string {
 		return "Select text in " + target
 	case "scroll":
 		return "Scroll" + after(" ", target) + after(" ", s.argument("direction"))
-	case "read_text", "read_table", "read_list", "read_file":
+	case "read_text", "read_state", "read_table", "read_list", "read_file":
 		return "Read " + s.describeSource() + after(" as ", s.As)
 	}
 	return "Call " + s.Tool + after(" on ", target)

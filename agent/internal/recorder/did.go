@@ -98,6 +98,13 @@ func (r *recorder) learn(step *recipe.Step, tried []nodes.Entry) {
 	if lasting := executions[0].call.Lasting; len(lasting) > 0 && executions[0].call.Read {
 		step.Args = maps.Collect(maps.All(step.Args))
 		maps.Copy(step.Args, lasting)
+		for _, later := range executions[1:] { // one page may lack the list, and another show what stands beside it
+			for name, value := range later.call.Lasting {
+				if _, has := step.Args[name]; !has && (name == "sparse" || name == "beside") {
+					step.Args[name] = value
+				}
+			}
+		}
 		maps.DeleteFunc(step.Args, func(_ string, value any) bool { return value == nil })
 	}
 }

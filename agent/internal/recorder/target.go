@@ -115,7 +115,8 @@ var labelForm = regexp.MustCompile(`^(label|text|row|heading|cell|term) `)
 // labelOf returns the label by which a call read a value. The label is what finds the value again.
 func labelOf(call nodes.CallRecord) (string, bool) {
 	text, _ := call.Args["target"].(string)
-	return text, call.Tool == "read_text" && labelForm.MatchString(text) && !strings.Contains(text, "[ref=")
+	isWritten := call.Tool == "read_text" && labelForm.MatchString(text) || call.Tool == "read_state" && text != "" && len(call.Targets) == 0
+	return text, isWritten && !strings.Contains(text, "[ref=")
 }
 
 func (r *recorder) aimByLabel(s *step, call nodes.CallRecord, label string) {

@@ -71,8 +71,18 @@ func countWith(items []listing.Item, field int) (count int) {
 // NoteAlways marks the fields that every item has, so that a replay can tell when one has gone.
 func (l *List) NoteAlways(items []listing.Item) {
 	for i := range l.Pattern.Fields {
-		l.Pattern.Fields[i].Always = len(items) > 0 && countWith(items, i) == len(items)
+		l.Pattern.Fields[i].Always = len(items) > 0 && countWith(items, i) == len(items) && l.Pattern.Fields[i].Of == ""
 	}
+}
+
+// Lenient returns a copy of the pattern in which any field may be missing.
+func (l *List) Lenient() protocol.ListPattern {
+	pattern := l.Pattern
+	pattern.Fields = slices.Clone(pattern.Fields)
+	for i := range pattern.Fields {
+		pattern.Fields[i].Always = false
+	}
+	return pattern
 }
 
 // CheckRecordedFields fails if a field has gone from its place. A condition on it would otherwise skip every item.

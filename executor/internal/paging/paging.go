@@ -65,6 +65,8 @@ type Options struct {
 	Usual *listing.Usual
 	// CanReload is true if no call has acted on the page, so that to open it again loses no filter.
 	CanReload bool
+	// MayBeLeftOut is true if a page with no items need not say so, as that of an issue with no comments does not.
+	MayBeLeftOut bool
 }
 
 // WantsAPart reports whether the call has said that it does not need the whole list.
@@ -81,6 +83,8 @@ type Result struct {
 	GoesOn error
 	// BeganLate is true if the list has more items before these.
 	BeganLate bool
+	// LeftOut is true if the page has no items, and does not say so.
+	LeftOut bool
 	// Usual is what stood beside the first page. It is nil if that page had no items.
 	Usual *listing.Usual
 }
@@ -115,6 +119,8 @@ type traversal struct {
 	shown page // the page that was read last
 	// goesOn is why the list is known to have more than was read, or nil.
 	goesOn error
+	// isLeftOut is true if the first page has no items, and does not say so.
+	isLeftOut bool
 	// isEndless is true once scrolling has brought more items.
 	isEndless bool
 	// atFirst is how the document stood before its first turn. It is nil until then.
@@ -130,6 +136,9 @@ func Read(ctx context.Context, tab Tab, reader Reader, options Options) (*Result
 		return nil, err
 	}
 	first := p.shown
+	if p.isLeftOut && len(first.items) == 0 {
+		return &Result{LeftOut: true}, nil
+	}
 	p.start, p.firstDocument = tab.Status(), tab.Document()
 	beganLate, err := p.beginsLate(ctx)
 	if err != nil {
@@ -163,6 +172,10 @@ func (p *traversal) begin(ctx context.Context) error {
 		}
 		wait, problem := loadWait, listing.ErrBusy
 		switch {
+		case p.MayBeLeftOut && len(read.items) == 0:
+			if wait, problem, err = p.weighLack(ctx, read); err != nil {
+				return err
+			}
 		case read.missing:
 			wait, problem = listWait, errNoList
 		case len(read.items) == 0:

@@ -42,6 +42,8 @@ type FieldPattern struct {
 	// List is true if an item may have several values.
 	List bool   `json:"list,omitempty" unlisted:""`
 	At   string `json:"at,omitempty" unlisted:""`
+	// Of is "heading" for the heading over the item, or a state such as "bold" for whether the element has that. It is empty for a text.
+	Of string `json:"of,omitempty" unlisted:""`
 	// Label picks, of the elements at that place, the one with this label.
 	Label string `json:"label,omitempty" unlisted:""`
 	// Whole is true if the field takes in the badges that stand within its text.
@@ -64,6 +66,9 @@ type LearnListResult struct {
 	Pattern *ListPattern `json:"pattern,omitempty"`
 	// Elsewhere counts the items like these that stand under other headings.
 	Elsewhere int `json:"elsewhere,omitempty"`
+	// Heading is the one over the example, and OtherHeadings are those over the items elsewhere.
+	Heading       string   `json:"heading,omitempty"`
+	OtherHeadings []string `json:"otherHeadings,omitempty"`
 	// Missing is the example that no item shows, if there is no pattern.
 	Missing *string `json:"missing,omitempty"`
 }

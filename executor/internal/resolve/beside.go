@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, 
 	for n, text := range now.Root().Texts() {
 		switch {
 		case text != n.Name || !fits(n):
-		case bare(text) == bare(t.Name):
+		case bare(text) == bare(t.Name), t.Role == "heading" && bare(headingCount.ReplaceAllString(text, "")) == bare(t.Name):
 			exact = append(exact, n)
 		case len(text) > len(t.Name) && strings.EqualFold(text[:len(t.Name)], t.Name) && strings.ContainsAny(string([]rune(text[len(t.Name):])[0]), " :："):
 			opening = append(opening, n)
@@ -54,6 +55,7 @@ func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, 
 	if fields := filter(found, (*tree.Node).IsField); len(fields) > 0 {
 		found = fields // a field's label is on the page twice
 	}
+	found = likeliestLabels(found, t)
 	if len(found) > 1 {
 		return nil, "", fmt.Errorf("%s %w: there are %d; name its row and column instead", t, ErrAmbiguous, len(found))
 	}
@@ -71,10 +73,52 @@ func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, 
 	if len(exact) == 0 {
 		return n, strings.TrimLeft(n.Name[len(t.Name):], " :："), nil
 	}
-	if value := valueAfter(n, t.Role == "heading"); value != "" || n.IsField() {
+	if value := valueAfter(n, t.Role == "heading"); value != "" || n.IsField() || t.Role == "heading" || isMarkedLabel(n) {
 		return n, value, nil
 	}
 	return nil, "", fmt.Errorf("nothing follows %s", t)
+}
+
+var headingCount = regexp.MustCompile(`\s*\(\d+\)$`)
+
+// likeliestLabels leaves out the tabs, links and menus that only share a label's words.
+func likeliestLabels(found []*tree.Node, t Target) []*tree.Node {
+	if t.Role == "row" || t.Role == "cell" {
+		return found
+	}
+	isPlain := func(n *tree.Node) bool {
+		return !layout.InNavigation(n) && (n.IsField() || n.Closest((*tree.Node).IsControl) == nil)
+	}
+	if marked := filter(found, isMarkedLabel); len(marked) > 0 && t.Role != "heading" {
+		isRival := func(n *tree.Node) bool {
+			return isPlain(n) && n.Closest(func(a *tree.Node) bool { return a.Is("heading", "columnheader") }) == nil
+		}
+		return filter(found, func(n *tree.Node) bool { return isMarkedLabel(n) || isRival(n) && !endsInColon(t.Name) })
+	}
+	if plain := filter(found, isPlain); len(plain) > 0 {
+		return plain
+	}
+	return found
+}
+
+// isMarkedLabel reports whether a text says itself that it labels a value.
+func isMarkedLabel(n *tree.Node) bool {
+	return endsInColon(n.Name) || n.Closest(func(a *tree.Node) bool { return a.Role == "term" }) != nil
+}
+
+func endsInColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// endsValue reports whether n begins the next section, or is the next label.
+func endsValue(n, label *tree.Node, level int, section bool) bool {
+	for first := range n.Texts() {
+		if heading := first.Closest(layout.IsHeading); heading != nil && heading.Level <= level {
+			return true
+		}
+		return !section && isMarkedLabel(label) && isMarkedLabel(first) && strings.Trim(first.Name, ":：") != "" && first.Parent.Role != "definition"
+	}
+	return false
 }
 
 func valueAfter(label *tree.Node, section bool) string {
@@ -96,8 +140,8 @@ func valueAfter(label *tree.Node, section bool) string {
 	for n := label; n.Parent != nil; n = n.Parent {
 		var texts []string
 		for _, next := range n.Parent.Children[slices.Index(n.Parent.Children, n)+1:] {
-			if layout.IsHeading(next) && next.Level <= level || !section && len(texts) > 0 {
-				break
+			if endsValue(next, label, level, section) || !section && len(texts) > 0 {
+				return strings.Join(texts, "\n")
 			}
 			if text := strings.TrimLeft(valueOf(next), " :：¶"); text != "" {
 				texts = append(texts, text)

@@ -4,7 +4,7 @@ import type { TreeNode } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { CONTROL, isPassword, isTickBox, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
-import { colourState, type Contrasts, mayBeChosen, statedByClass } from './looks';
+import { colourState, type Contrasts, isBoldAmongLinks, mayBeChosen, statedByClass } from './looks';
 import type { Modal } from './modal';
 import { hasWords, iconHint, type IsEntry, labelBeside, loneIconIn, statedName, tooltipOf } from './names';
 import type { Reactions } from './reacts';
@@ -190,7 +190,7 @@ function drawnStates(node: Described, el: Element, control: Element, style: CSSS
   if (!acts && (role === 'generic' && (style.display === 'inline' || isWordless) || el.textContent.length > 600)) return states;
 
   const isItem = acts || role !== 'generic' || el.className.length > 0;
-  const contrasts = role === 'link' && style.display === 'inline' ? [] : walk.contrasts.of(el, acts || role !== 'generic');
+  const contrasts = role === 'link' && style.display === 'inline' ? ['bold'].filter(() => isBoldAmongLinks(el)) : walk.contrasts.of(el, acts || role !== 'generic');
   const byClass = isItem ? statedByClass(el).filter((state) => state !== 'selected' || mayBeChosen(el)) : [];
   const stated = byClass.filter((state) => acts || state === 'unread' || (contrasts.length > 0 || role !== 'generic') && state !== 'expanded');
   const isChosen = stated.includes('selected') || el.matches('[aria-selected=true], [aria-current], [aria-pressed=true]');

@@ -4,7 +4,7 @@ import type { FieldPattern, LearnListResult, ListPattern } from '../shared/proto
 import { fold } from '../shared/text';
 import { allElements } from './dom';
 import { atAnyPosition, hasSeveralLabels, labelOf } from './labels';
-import { headingOver, itemsOf, outerItemsOf } from './list';
+import { headingElementOver, headingOver, itemsOf, outerItemsOf } from './list';
 import { topOfThread } from './nesting';
 import { chainTo, childrenOf, fits, follow, FORMATTING, isReplaced, isShown, kindOf, lastingClasses, parentElementOf, type Step, wordsOf, writePlace } from './places';
 
@@ -19,7 +19,7 @@ const ANCESTORS = 4;
 const MOST_IDS = 3;
 
 /** Returns the pattern, and how many items like these stand under other headings. A field that no item shows is `missing`. */
-export function learnList(target: Element | null, fields: FieldPattern[]): LearnListResult {
+export function learnTexts(target: Element | null, fields: FieldPattern[]): LearnListResult {
   const near = target ?? document.body;
   const shown = fields.filter(({ name, example = '' }) => name !== 'url' || !/^(https?:|\/|$)/.test(example));
   const found = shown.map((field) => nearest(near, field.example ?? ''));
@@ -48,7 +48,9 @@ export function learnList(target: Element | null, fields: FieldPattern[]): Learn
     pattern.fields.push(learnField(field, holder.el, holder.item, items, others));
   }
   if (!shown.some(({ name }) => name === 'url')) pattern.link = placeOfLink(item, items);
-  return { pattern, elsewhere: everywhere.length - items.length };
+  const own = new Set(items);
+  const otherHeadings = new Set(everywhere.filter((other) => !own.has(other)).flatMap((other) => headingElementOver(other) ?? []));
+  return { pattern, elsewhere: everywhere.length - items.length, heading, otherHeadings: Array.from(otherHeadings, (el) => wordsOf(el)) };
 }
 
 /** Returns the element that shows a text and is nearest to another. */

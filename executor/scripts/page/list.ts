@@ -12,6 +12,7 @@ import { withNested } from './nesting';
 import { chainTo, childrenOf, fits, follow, isShown, kindOf, parentElementOf, readPlace, type Step, wordsOf } from './places';
 import { quiet } from './rest';
 import { sweep } from './sweep';
+import { hasState, OF_HEADING } from './traits';
 import { beginEpoch } from './work';
 
 /** An element that has the last step's class may have any tag, as where one card of many is a link. */
@@ -56,13 +57,17 @@ export function itemsOf(pattern: ListPattern): Element[] {
 
 /** Returns the words of the heading that stands before an item's list, without its count. It looks no further out than `within`. */
 export function headingOver(item: Element, within: Element | null = null): string {
+  return clean(headingElementOver(item, within)?.textContent.replace(/[\d()]/g, '') ?? '');
+}
+
+export function headingElementOver(item: Element, within: Element | null = null): Element | undefined {
   for (const box of chainTo(item, within).reverse().slice(1)) {
     const first = box.firstElementChild;
     const before = [first, box.previousElementSibling, box.previousElementSibling?.previousElementSibling];
     const heading = before.map((el) => (el?.matches(HEADING) ? el : el?.matches('header') && el.querySelector(HEADING))).find(Boolean);
-    if (heading) return clean(heading.textContent.replace(/[\d()]/g, ''));
+    if (heading) return heading;
   }
-  return '';
+  return undefined;
 }
 
 /** The items that the last read gave, so that a list which only grows is not read again from its start. */
@@ -79,7 +84,7 @@ export async function readList(pattern: ListPattern, goesOn: boolean): Promise<L
   const whole = !container || await sweep(container, () => (looks++ < 2 ? drawn : itemsOf(pattern)), (el, place) => place >= skipped && found.set(place, read(el)));
   lastRead = drawn.map((el) => ({ el, text: el.textContent }));
 
-  const items = [...found.values()].filter(({ values }) => values.some((texts) => texts.length));
+  const items = [...found.values()].filter(({ values }) => values.some((texts, index) => texts.length && !pattern.fields[index].of));
   const isEmpty = !items.length && !skipped;
   const holder = isEmpty ? placeOfEmptyList(pattern, drawn) : container;
   if (!holder) return null;
@@ -118,6 +123,10 @@ function readerOf(pattern: ListPattern): (item: Element) => ListItem {
     const values: string[][] = [];
     for (const index of order) {
       const field = pattern.fields[index];
+      if (field.of) {
+        values[index] = traitOf(item, field.of, places[index]);
+        continue;
+      }
       const holders = follow([item], places[index]).filter((el) => !field.label || labelOf(el, item) === field.label);
       const parts = holders.map((el) => ({ el, text: partOf(wordsOf(el, !field.whole), field) }));
       const isTaken = ({ el, text }: (typeof parts)[number]) => taken.some((other) => other.el === el && other.text === text && text === wordsOf(el, !field.whole));
@@ -134,10 +143,16 @@ function readerOf(pattern: ListPattern): (item: Element) => ListItem {
   });
 }
 
+function traitOf(item: Element, of: string, place: Step[]): string[] {
+  if (of !== OF_HEADING) return follow([item], place).some((el) => hasState(el, of)) ? [of] : [];
+  const heading = headingElementOver(item);
+  return heading ? [wordsOf(heading).replace(/\s*\(\d+\)$/, '')] : [];
+}
+
 /** Reports whether an item shows a field's example in an element that no field reads, as it does once a site has renamed a class. */
-function standsElsewhere({ example }: FieldPattern, pattern: ListPattern, items: Element[]): boolean {
-  return !!example && items.filter((item) => item.textContent.includes(example)).some((item) => {
-    const read = pattern.fields.flatMap(({ at }) => follow([item], placeOf(at)));
+function standsElsewhere({ example, of }: FieldPattern, pattern: ListPattern, items: Element[]): boolean {
+  return !!example && !of && items.filter((item) => item.textContent.includes(example)).some((item) => {
+    const read = pattern.fields.filter((field) => !field.of).flatMap(({ at }) => follow([item], placeOf(at)));
     return allElements(item).some((el) => wordsOf(el) === example && !read.some((other) => other.contains(el) || el.contains(other)));
   });
 }

@@ -79,11 +79,29 @@ export class Contrasts {
   }
 }
 
+/** Reports whether a link is bold, and a link beside it or in a neighbouring entry of its list is not. */
+export function isBoldAmongLinks(link: Element): boolean {
+  const isBold = (el: Element) => Number(getComputedStyle(writerIn(el)).fontWeight) >= 600;
+  if (!link.textContent.trim() || !isBold(link)) return false;
+  let entry = link;
+  while (entry.parentElement?.textContent.trim() === link.textContent.trim()) entry = entry.parentElement;
+  const list = entry.parentElement;
+  // A row has its own states, and a heading is bold anyway.
+  if (!list || list.childElementCount > MOST_COMPARED || entry.matches('tr, td, th, h1, h2, h3, h4, h5, h6')) return false;
+  const linkOf = (el: Element) => (el.matches('a') ? el : el.querySelector('a'));
+  const isThinLink = (el: Element) => {
+    const other = linkOf(el);
+    return !!other && !!el.textContent.trim() && other.textContent.trim() === el.textContent.trim() && !isBold(other);
+  };
+  return [...list.children].some(isThinLink);
+}
+
 function contrastsIn(parent: Element): Map<Element, string[]> {
   const items = peersIn(parent);
   // With equal markup, a difference comes from a stripe or from the mouse.
   const markup = (el: Element | null | undefined) => Array.from(el?.attributes ?? [], ({ name, value }) => (/^(class|style|data-)/.test(name) ? value : '')).join();
-  if (new Set(items.map((item) => markup(item) + markup(writerIn(item)))).size < 2) return new Map();
+  const dress = (item: Element) => String(item.contains(writerIn(item).closest('b, strong')));
+  if (new Set(items.map((item) => markup(item) + markup(writerIn(item)) + dress(item))).size < 2) return new Map();
 
   const looks = items.map(lookOf);
   const plainest = looks[items.indexOf(items.reduce((a, b) => (markup(b).length < markup(a).length ? b : a)))];
@@ -116,7 +134,7 @@ function peersIn(parent: Element): Element[] {
 }
 
 /** Returns the element that holds an item's first words. */
-function writerIn(item: Element): Element {
+export function writerIn(item: Element): Element {
   for (const walker = document.createTreeWalker(item, NodeFilter.SHOW_TEXT); walker.nextNode();) {
     if (/[\p{L}\p{N}]{2}/u.test(walker.currentNode.textContent ?? '')) return walker.currentNode.parentElement ?? item;
   }

@@ -275,6 +275,7 @@ export interface FieldPattern {
   example?: string;
   list?: boolean;
   at?: string;
+  of?: string;
   label?: string;
   whole?: boolean;
   after?: string;
@@ -402,6 +403,8 @@ export interface LearnListArgs extends Within {
 export interface LearnListResult {
   pattern?: ListPattern;
   elsewhere?: number;
+  heading?: string;
+  otherHeadings?: string[];
   missing?: string;
 }
 

@@ -44,6 +44,8 @@ type Loop struct {
 	FailedInARow int `json:"streak,omitempty"`
 	// SignedOut says that an item has failed since its site's session had ended, so that the next ones would fail too.
 	SignedOut bool `json:"signed_out,omitempty"`
+	// InDialog says that an item has left a dialog open, which would lie over the next ones.
+	InDialog bool `json:"in_dialog,omitempty"`
 	// Answer is a person's yes or no to many items at once.
 	Answer BulkAnswer `json:"cover,omitzero"`
 	// Sent has the calls of its items that the frame around the loop must not repeat unasked.
@@ -152,6 +154,8 @@ func (m *Machine) whyStop(loop *Loop) string {
 		return "a person stepped in"
 	case loop.SignedOut:
 		return "the session had ended"
+	case loop.InDialog:
+		return "a dialog was open"
 	case loop.Answer.Refused:
 		return "a person refused the loop"
 	case loop.FailedInARow >= mostFailures, isUntested && loop.FailedInARow >= mostInitialFailures:

@@ -1,0 +1,41 @@
+package paging
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/graphrun/graphrun/executor/internal/listing"
+	"github.com/graphrun/graphrun/executor/internal/protocol"
+	"github.com/graphrun/graphrun/executor/internal/tree"
+)
+
+// WeighAbsence returns how long something that the page lacks may yet come, and why it cannot be taken for absent as the page stands.
+func WeighAbsence(ctx context.Context, tab Tab) (wait time.Duration, problem, err error) {
+	trouble, err := protocol.ListTrouble.Run(ctx, tab.Send, protocol.None{})
+	var texts []string
+	for n, text := range tab.Snapshot().Root().Texts() {
+		if n.Closest((*tree.Node).IsControl) == nil {
+			texts = append(texts, text)
+		}
+	}
+	problem = listing.DoubtOfAbsence(tab.Status().Status, texts, trouble)
+	if errors.Is(problem, listing.ErrBusy) {
+		return loadWait, problem, err
+	}
+	return redrawWait, problem, err
+}
+
+// weighLack is [traversal.weighEmpty] for a list that its page may leave out with no word.
+func (p *traversal) weighLack(ctx context.Context, read page) (wait time.Duration, problem, err error) {
+	p.isLeftOut = false
+	if !read.missing {
+		wait, problem, err = p.weighEmpty(ctx, read)
+		isCounted := listing.CountIn(read.around.Lines, 0, 0).Total > 0
+		if err != nil || problem == nil || isCounted || errors.Is(problem, listing.ErrBusy) {
+			return wait, problem, err
+		}
+	}
+	p.isLeftOut = true
+	return WeighAbsence(ctx, p.tab)
+}

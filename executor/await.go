@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/internal/sight"
 )
 
@@ -31,6 +32,16 @@ const (
 // Await waits up to wait for a condition to hold, and otherwise says what does not.
 // Text also counts if it has appeared since the last call began and has vanished again, as a toast does.
 func (b *Browser) Await(ctx context.Context, c Condition, wait time.Duration) error {
+	return b.await(ctx, c, wait, false)
+}
+
+// AwaitUntilRest is [Browser.Await], but gives up as soon as the page is at rest: it has
+// no request, socket or worker open, no timer that is due soon, and nothing that moves or is busy.
+func (b *Browser) AwaitUntilRest(ctx context.Context, c Condition, wait time.Duration) error {
+	return b.await(ctx, c, wait, true)
+}
+
+func (b *Browser) await(ctx context.Context, c Condition, wait time.Duration, failsAtRest bool) error {
 	const pause = 100 * time.Millisecond
 	deadline := time.Now().Add(wait)
 	for {
@@ -41,12 +52,21 @@ func (b *Browser) Await(ctx context.Context, c Condition, wait time.Duration) er
 		if unmet == nil || !time.Now().Before(deadline) || b.status.Dialog != nil || b.holds.refusal != nil {
 			return cmp.Or(b.holds.takeRefusal(), unmet)
 		}
+		if failsAtRest && b.isAtRest(ctx) {
+			deadline = time.Now() // one last look
+		}
 		skipped := b.skipAhead(ctx)
 		if err := sleep(ctx, min(pause, time.Until(deadline))); err != nil {
 			return err
 		}
 		deadline = deadline.Add(-skipped)
 	}
+}
+
+// isAtRest reports whether waiting would bring nothing new. If it cannot tell, the next look at the page meets the fault and reports it.
+func (b *Browser) isAtRest(ctx context.Context) bool {
+	r, err := protocol.AtRest.Run(ctx, b.send, protocol.None{})
+	return err == nil && r.IsAtRest && len(b.observer.requests.unanswered()) == 0
 }
 
 func (b *Browser) test(c Condition) error {

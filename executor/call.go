@@ -44,6 +44,8 @@ type CallOptions struct {
 	NextIsAll bool
 	// InLoop is true if the call is made for each item of a loop. A list is then learnt from its examples only once.
 	InLoop bool
+	// FailsAtRest ends the wait for a missing target as soon as the page is at rest. It suits a model, which can plan again.
+	FailsAtRest bool
 
 	// Item is the loop's item, if the call's targets are written with its texts. In the item's own list,
 	// such a target finds only a row that agrees with the rest of the item, and never a namesake's.

@@ -34,7 +34,7 @@ func (b *Browser) Do(ctx context.Context, call Call, options *CallOptions) (Outc
 	}
 
 	c := b.begin(call, options)
-	before, last := b.status, b.observer.sight
+	before, last, undone := b.status, b.observer.sight, b.observer.undone
 	c.learnAhead(ctx)
 	err := c.runSaving(ctx, tool)
 	for c.wasHandedBack(err) {
@@ -53,6 +53,9 @@ func (b *Browser) Do(ctx context.Context, call Call, options *CallOptions) (Outc
 	}
 	if err == nil && c.changed && len(c.outcome.Effects) == 0 {
 		err = c.observeStates(ctx)
+	}
+	if err == nil {
+		c.addRemarks(undone)
 	}
 	c.outcome.after = b.snapshots.latest
 	return c.outcome, err

@@ -115,7 +115,7 @@ func (c *callRun) runSaving(ctx context.Context, tool *declaration) error {
 	}
 	for _, file := range saved() {
 		if file.Copy != "" {
-			c.outcome.add(Informational, "saved as %s", filepath.Base(file.Copy))
+			c.outcome.add(SavedAs, "saved as %s", filepath.Base(file.Copy))
 		}
 	}
 	err, c.downloads.failure = cmp.Or(err, c.downloads.failure), nil

@@ -168,8 +168,11 @@ func (c *callRun) observeStates(ctx context.Context) error {
 
 func (c *callRun) observeEvents() (switched bool, stopped error) {
 	o := &c.outcome
+	var copied *string // only the last text stays on the clipboard
 	for _, e := range c.status.Events {
 		switch e.Kind {
+		case protocol.Copied:
+			copied = &e.Text
 		case protocol.TabOpened:
 			switched = true
 			o.add(TabChanged, "a new tab opened and is now the current one: %s", c.status.URL)
@@ -193,6 +196,9 @@ func (c *callRun) observeEvents() (switched bool, stopped error) {
 		case protocol.Note:
 			o.add(Informational, "%s", e.Text)
 		}
+	}
+	if copied != nil {
+		c.noteCopied(*copied)
 	}
 	c.status.Events = nil
 	return switched, stopped

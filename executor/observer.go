@@ -22,6 +22,8 @@ type observer struct {
 	activity, late Activity
 	// hasTimers is true if calls have set timers that have yet to run.
 	hasTimers bool
+	// undone has a sentence for each entered value that the page has taken back.
+	undone []string
 
 	// pdfURL and pdfLines are the address and the text of the last PDF that a tab showed, since the driver sees no text in one.
 	pdfURL   string
@@ -46,6 +48,9 @@ func (o *observer) note(turn *driverTurn, r protocol.Reply, earlierURL string, l
 		o.setAside()
 	}
 	turn.before = o.sight
+	if r.Status.URL != earlierURL || turn.Op == protocol.Navigate.Name {
+		o.undone = nil
+	}
 
 	for _, sent := range r.Requests[len(earlier):] {
 		o.requests.hear(sent, &o.activity)
@@ -58,7 +63,7 @@ func (o *observer) note(turn *driverTurn, r protocol.Reply, earlierURL string, l
 	case r.After == nil:
 		return
 	default:
-		step.After, o.hasTimers = *r.After, r.Status.HasTimers
+		step.After, o.hasTimers, o.undone = *r.After, r.Status.HasTimers, r.Status.Undone
 		step.After.URL = r.Status.URL
 	}
 	o.compare(step)

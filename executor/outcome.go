@@ -25,6 +25,8 @@ const (
 	Unanswered    EffectKind = "unanswered"    // a request was still open when the wait ended
 	FoundNothing  EffectKind = "found_nothing" // the search engine has no results, or none with a word of the query
 	Informational EffectKind = "note"
+	SavedAs       EffectKind = "saved_as" // a download was kept under the name that the call gave
+	Remark        EffectKind = "remark"   // worth telling, but no sign that the call has worked
 
 	// A read of a list has one of the next two if it gives only a part although all was wanted. The effect's text says the way out.
 
@@ -60,7 +62,7 @@ type Outcome struct {
 	// Reresolved is true if a target had moved to another ref since the view.
 	Reresolved bool
 
-	// Effects is empty if nothing changed.
+	// Effects has at most remarks if nothing changed.
 	Effects []Effect
 	// Activity is what the call set off. Late is what earlier calls had left pending, and what came of that before this one began.
 	Activity
@@ -102,6 +104,11 @@ func (o Outcome) Has(kind EffectKind) bool {
 	return slices.ContainsFunc(o.Effects, func(e Effect) bool { return e.Kind == kind })
 }
 
+// ShowedNothing reports whether the call left the page and the browser looking as they did.
+func (o Outcome) ShowedNothing() bool {
+	return len(o.Appeared)+len(o.Gone) == 0 && !slices.ContainsFunc(o.Effects, func(e Effect) bool { return e.Kind != Remark })
+}
+
 // String says what changed, for a model or a person.
 func (o Outcome) String() string {
 	var texts []string
@@ -112,6 +119,9 @@ func (o Outcome) String() string {
 	}
 	if activity := o.Activity.String(); activity != "" {
 		texts = append(texts, activity)
+	}
+	if sent := slices.DeleteFunc(slices.Clone(o.Changes), func(c Change) bool { return c.Ending != Accepted }); len(texts) == 0 && len(sent) > 0 {
+		texts = append(texts, sentUnseen(sent))
 	}
 	if late := (Activity{Changes: o.Late.Changes}).String(); late != "" {
 		texts = append(texts, "for an earlier call, "+late)

@@ -56,14 +56,18 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 // retry looks at the page again until a search succeeds, or the wait is over. Meanwhile it watches for numbers that tick.
 func (c *callRun) retry(ctx context.Context, wait time.Duration, search func() error) error {
 	var looks []time.Time
+	isAtRest := false
 	for start := time.Now(); ; {
 		err := search()
 		if errors.Is(err, errUnreachable) && !c.call.Optional {
 			wait = namedWait // a spinner may lie over it
 		}
 		deadline := start.Add(wait)
-		if err == nil || time.Now().After(deadline) || errors.Is(err, resolve.ErrAmbiguous) && !c.snapshots.acted {
+		if err == nil || isAtRest || time.Now().After(deadline) || errors.Is(err, resolve.ErrAmbiguous) && !c.snapshots.acted {
 			return err
+		}
+		if isAtRest = c.options.FailsAtRest && c.isAtRest(ctx); isAtRest {
+			c.snapshots.outdated = true // one last look, which does not wait for a change
 		}
 		from := c.snapshots.latest
 		start = start.Add(-c.skipAhead(ctx))

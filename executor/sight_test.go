@@ -43,7 +43,7 @@ func TestTheViewShowsWhatAPersonSeesAtAGlance(t *testing.T) {
 		"a modal with no role": {
 			html: `<h1>Orders</h1><button>New</button><div style="position: fixed; inset: 0; background: #0008"></div>
 <div style="position: fixed; top: 40%; left: 40%; background: #fff"><h2>Rename order</h2><button>Apply</button></div>`,
-			shows: []string{`dialog "Rename order"`, `button "Apply"`}, lacks: []string{`button "New"`},
+			shows: []string{`dialog "Rename order"`, `button "Apply"`, `[behind it: button "New"]`}, lacks: []string{"\nbutton \"New\""},
 		},
 		"text that cannot be seen": {
 			html:  `<p>Plain</p><p style="opacity: 0">Clear</p><p style="position: absolute; left: -9999px">Away</p><p style="font-size: 0">Tiny</p><p style="color: #fff; background: #fff">White</p><p style="transform: scale(0)">Flat</p>`,

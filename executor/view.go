@@ -166,6 +166,7 @@ func (b *Browser) notes() []string {
 	if dialog := b.status.Dialog; dialog != nil {
 		notes = append(notes, fmt.Sprintf("the %s dialog %s is open: answer it with browser_handle_dialog", dialog.Type, view.Quote(words.Cut(dialog.Message, 1000))))
 	}
+	notes = append(notes, b.observer.undone...)
 	if b.status.Chooser {
 		notes = append(notes, "a file chooser is open: answer it with browser_file_upload")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/sight"
 	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
@@ -63,7 +64,7 @@ func (r *run) awaitProof(ctx context.Context, s *State, finish *planner.Finish) 
 		if finish.Checked && len(finish.Evidence) == 0 {
 			return cmp.Or(s.checkDuties(), objected(proof.Confirm(facts)))
 		}
-		quotes := finish.Evidence
+		quotes := asDownloads(finish.Evidence, ledger.Calls(s.goalsLedger()))
 		if len(quotes) == 0 {
 			quotes = s.downloadQuote()
 		}
@@ -105,8 +106,8 @@ func (r *run) judgeItem(ctx context.Context, s *State) error {
 // downloadQuote returns the evidence of a run whose work ended in a download, for a finish that gives none.
 func (s *State) downloadQuote() []string {
 	for _, call := range slices.Backward(ledger.Calls(s.goalsLedger())) {
-		if i := slices.IndexFunc(call.Effects, func(e executor.Effect) bool { return e.Kind == executor.Downloaded }); i >= 0 {
-			return []string{call.Effects[i].Text}
+		if text := effectText(call, executor.Downloaded); text != "" {
+			return []string{text}
 		}
 		if call.Interaction == executor.Pressed || call.Interaction == executor.Filled {
 			break
@@ -148,7 +149,22 @@ func (r *run) lastFacts(s *State) proof.Facts {
 func (r *run) facts(s *State, page executor.Sight) proof.Facts {
 	facts := proof.Facts{Record: s.frame().Proof, Window: r.window, Page: page, Shown: r.shown, Expected: r.Expect, Foreseen: s.Memo.FinishIsEarly}
 	facts.Retrieved = func(quote string) (ever, since bool) { return r.retrieved(s, quote) }
+	facts.IsReadValue = s.isReadValue
 	return facts
+}
+
+// isReadValue reports whether a quote is all of a value that code has read since the last action.
+func (s *State) isReadValue(quote string) (found bool) {
+	last := s.frame().Proof.Last
+	for i, e := range s.Extracted {
+		if e.Exact && last != nil && slices.Contains(last.Retrieved, i) {
+			shape.Rewrite(shape.Decode(e.Data), func(text string) string {
+				found = found || text == quote
+				return text
+			})
+		}
+	}
+	return found
 }
 
 // retrieved reports whether a retrieval has a quote, and whether one that came after the last action does.

@@ -91,16 +91,17 @@ func (r *run) callOptions(s *State) *executor.CallOptions {
 	task, gate := s.Tasks[0], r.gate
 	laterInTask := task.Calls[min(len(s.Current.Calls)+1, len(task.Calls)):]
 	return &executor.CallOptions{
-		Gate:       r.gate.Call,
-		ChangeGate: latestGate{r},
-		SecretGate: r.approveSecret,
-		IsRisky:    func() bool { return gate.Decision != "" && !saysWhatItSends(task) },
-		Next:       slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
-		NextIsAll:  program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
-		InLoop:     s.inLoop(),
-		Item:       r.row,
-		Downloads:  s.Files,
-		Withheld:   s.withheldFiles(),
+		Gate:        r.gate.Call,
+		ChangeGate:  latestGate{r},
+		SecretGate:  r.approveSecret,
+		IsRisky:     func() bool { return gate.Decision != "" && !saysWhatItSends(task) },
+		Next:        slices.Concat(laterInTask, callsOf(s.Tasks[1:])),
+		NextIsAll:   program.IsReplayed(task) || s.inLoop() || s.Finish != nil,
+		InLoop:      s.inLoop(),
+		FailsAtRest: !s.isReplaying(),
+		Item:        r.row,
+		Downloads:   s.Files,
+		Withheld:    s.withheldFiles(),
 	}
 }
 

@@ -135,7 +135,11 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error
 	case task.Expect == executor.Condition{}:
 		err = r.judge(ctx, s, task.Description)
 	case onPage != executor.Condition{}:
-		if err = r.Browser.Await(ctx, onPage, checkWait); err == nil {
+		await := r.Browser.AwaitUntilRest
+		if s.isReplaying() {
+			await = r.Browser.Await
+		}
+		if err = await(ctx, onPage, checkWait); err == nil {
 			s.frame().Proof.Checked(onPage, r.lastFacts(s))
 		}
 	}
@@ -151,6 +155,11 @@ func (r *run) check(ctx context.Context, s *State, task planner.Task) (err error
 		s.Current.Otherwise = task.Otherwise
 	}
 	return err
+}
+
+// isReplaying reports whether the task in hand is a recipe's, so that no model waits to hear how it went.
+func (s *State) isReplaying() bool {
+	return len(s.Tasks) > 0 && program.IsReplayed(s.Tasks[0]) || s.inLoop() && program.IsReplayed(s.Memo.Program.Loop().Task)
 }
 
 // judge asks the model whether the page, and what the run has done, bear out a claim.

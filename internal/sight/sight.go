@@ -52,12 +52,27 @@ func (s Sight) Count(phrase string, skip func(value string) bool) int {
 			return 0 // the phrase is a field, written as the view writes it
 		}
 	}
-	for _, name := range quoted.FindAllStringSubmatch(phrase, -1) {
-		if skip(name[1]) {
-			return 0
-		}
+	if restsOn(phrase, skip) {
+		return 0
 	}
 	return s.countInView(phrase)
+}
+
+// restsOn reports whether a phrase in the view's notation has a skipped text as a value, or names nothing but such texts.
+// A row that names the user, whose name was typed to sign in, still says something by its other names.
+func restsOn(phrase string, skip func(value string) bool) bool {
+	names := quoted.FindAllStringSubmatch(phrase, -1)
+	skipped := 0
+	for _, name := range names {
+		if !skip(name[1]) {
+			continue
+		}
+		if strings.Contains(phrase, "="+name[0]) {
+			return true
+		}
+		skipped++
+	}
+	return skipped > 0 && skipped == len(names)
 }
 
 var (

@@ -13,6 +13,8 @@ var (
 	SelectText    = declare[SelectTextArgs, None](&tabOps, "selectText")
 	// FinishPending waits for requests that earlier calls have sent, and runs the timers that they have set.
 	FinishPending = declare[FinishPendingArgs, FinishPendingResult](&tabOps, "finishPending")
+	// AtRest asks whether the page has nothing going on that could change it.
+	AtRest = declare[None, AtRestResult](&tabOps, "atRest")
 )
 
 // Keys are one key, such as "Enter" or "Control+a", and how often it is pressed.
@@ -101,4 +103,9 @@ type FinishPendingArgs struct {
 type FinishPendingResult struct {
 	// Hurried is true if a timer was run early.
 	Hurried bool `json:"hurried,omitempty"`
+}
+
+// An AtRestResult is the result of [AtRest].
+type AtRestResult struct {
+	IsAtRest bool `json:"isAtRest,omitempty"`
 }

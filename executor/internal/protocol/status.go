@@ -35,6 +35,8 @@ type Status struct {
 	HasTimers bool `json:"hasTimers,omitempty"`
 	// Stored stays the same for as long as the cookies and the storage do. It too is known only after such an order.
 	Stored string `json:"stored,omitempty" redact:"no"`
+	// Undone has a sentence for each value that a call has entered and the page has taken back. It too is known only then.
+	Undone []string `json:"undone,omitempty"`
 }
 
 // An OpenTab is one of the driver's tabs.
@@ -63,7 +65,7 @@ type BrowserEvent struct {
 // An EventKind is a kind of [BrowserEvent].
 type EventKind string
 
-// The kinds of [BrowserEvent]. Its text is the name of the download, the fenced address, or the message.
+// The kinds of [BrowserEvent]. Its text is the name of the download, the fenced address, what was copied, or the message.
 const (
 	TabOpened       EventKind = "tab"
 	TabClosed       EventKind = "closed"
@@ -75,6 +77,7 @@ const (
 	RequestRefused  EventKind = "refused"
 	FormInvalid     EventKind = "invalid"
 	LocalNetwork    EventKind = "localNetwork" // its text is the origin that was kept from it
+	Copied          EventKind = "copied"
 	Note            EventKind = "note"
 )
 

@@ -63,6 +63,9 @@ func (w *writer) modal(document *tree.Node) bool {
 		w.block(layer)
 	}
 	w.line(Line{}, func() { w.write("[the page behind is hidden until this is closed]") })
+	for _, text := range behind(document) {
+		w.lines = append(w.lines, Line{Text: text})
+	}
 	return true
 }
 

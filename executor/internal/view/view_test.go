@@ -43,6 +43,27 @@ table [ref=e7], 1 rows
 | Tea | checkbox "Paid" [ref=e8] checked disabled`, view.Fit(view.Lines(s.Root(), view.Style{}), 1000, view.Focus{}).Text)
 }
 
+func TestAFewLinesNameWhatIsBehindAModal(t *testing.T) {
+	s := treetest.Outline(`
+navigation
+  link "Home" ref=e1
+heading "Orders"
+textbox "Filter" ref=e2 value=tea
+link "Tea" ref=e3
+button "Edit" ref=e4
+button "Edit" ref=e5
+dialog "Welcome"
+  button "Close" ref=e6`)
+	s.Dialog().Layer = true
+	assert.Equal(t, `dialog "Welcome"
+button "Close" [ref=e6]
+[the page behind is hidden until this is closed]
+[behind it: heading "Orders"]
+[behind it: textbox "Filter"]
+[behind it: button "Edit"]
+[behind it: link "Tea", link "Home"]`, view.Fit(view.Lines(s.Root(), view.Style{}), 1000, view.Focus{}).Text)
+}
+
 func numbered(n int) []view.Line {
 	lines := make([]view.Line, n)
 	for i := range lines {

@@ -12,6 +12,7 @@ import { watchRequests } from './requests';
 import { run } from './run';
 import { runScreen } from './screen';
 import { watchSignals } from './signals';
+import { watchConnections } from './stillness';
 import { contextOptions, prepareStandIn } from './standin';
 import { restoreStorage } from './storage';
 import { answerAtOnce, onNewTab, openTab, select } from './tabs';
@@ -31,6 +32,7 @@ export async function start(blank: Page, config: Config): Promise<boolean> {
   for (const origin of config.localNetwork ?? []) await session.context.grantPermissions(['local-network-access'], { origin });
   onNewTab(watchSignals);
   onNewTab(watchRequests);
+  onNewTab(watchConnections);
   onNewTab(interceptTab);
   if (config.records) record();
   const [tab] = await Promise.all([openTab(), intercept()]);

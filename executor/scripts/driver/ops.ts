@@ -9,6 +9,7 @@ import { finishPending } from './pending';
 import { awaitGesture } from './person';
 import { endRecording } from './recording';
 import { skipAhead } from './standin';
+import { atRest } from './stillness';
 import { storage } from './storage';
 import type { Tab } from './tabs';
 import { content, release, visit } from './visit';
@@ -18,7 +19,7 @@ type Ops = { [Name in keyof TabOps]: (tab: Tab, args: TabOps[Name]['args'], live
 
 export const ops: Ops = {
   click, drag, hover, pressOn, select, type, uploadTo,
-  answerChooser, answerDialog, evaluate, finishPending, mouse, press, scroll, selectText,
+  answerChooser, answerDialog, atRest, evaluate, finishPending, mouse, press, scroll, selectText,
   back, navigate, reset, show, signIn, tabs: manageTabs,
   content, inspect, look, release, screenshot, storage, visit,
   drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,

@@ -40,6 +40,7 @@ interface Turn {
   after?: Sight;
   /** Calls have set timers that have yet to run. It is known only if the page was seen afterwards. */
   hasTimers?: boolean;
+  undone?: string[];
   /** The requests that were held on its way. */
   held: number[];
   /** The id of the first request that it can have sent. */
@@ -71,13 +72,13 @@ export async function run(order: TabOrder | TurnOrder): Promise<Reply> {
   // A browser that died looks like a tab that closed, but fails this.
   if (turn.failure || tabs.length < turn.tabCount) await session.context.cookies('http://graphrun.invalid');
   const { settled, ...result } = turn.done ?? {};
-  const { failure, before, after, stored, hasTimers, firstRequest } = turn;
+  const { failure, before, after, stored, hasTimers, undone, firstRequest } = turn;
   const mutations = after || current?.dialog ? takeMutations() : [];
   const reply: Reply = {
     result, failure, before, after, mutations, firstRequest,
     settled: settled && { versions: settled.versions, unanswered: settled.unanswered },
     requests: await takeRequests(),
-    status: { ...status(), stored, hasTimers },
+    status: { ...status(), stored, hasTimers, undone },
   };
   // The gestures come last, so that a reply that shows no tabs leaves none of them behind.
   return { ...reply, gestures: await takeGestures() };
@@ -135,9 +136,10 @@ async function carryOut<Name extends keyof TabOps>(tab: Tab, order: OrderFor<Nam
   own.after = seen?.sight;
   own.stored = seen?.stored;
   own.hasTimers = seen?.hasTimers;
+  own.undone = seen?.undone;
 }
 
-async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: Sight; stored: string; hasTimers: boolean } | undefined> {
+async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }): Promise<{ sight: Sight; stored: string; hasTimers: boolean; undone: string[] } | undefined> {
   if (!tab || tab.dialog) return undefined;
   const frames = await inFrames(tab, (frame) => inPage(frame, 'sight', withStamp), 2 * BOUND);
   const sights = frames.flatMap((frame) => frame?.sight ?? []);
@@ -149,6 +151,7 @@ async function seeIn(tab: Tab | undefined, { withStamp }: { withStamp: boolean }
       echoes: all('echoes'), document: frames[0]?.document ?? '', drafting: frames.some((frame) => frame?.drafting),
     },
     hasTimers: frames.some((frame) => frame?.hasTimers),
+    undone: frames.flatMap((frame) => frame?.undone ?? []),
     stored: [workersWrites, ...tabs.map(({ id, responses }) => `${id}:${responses}`), ...frames.map((frame) => frame?.stored)].join(),
   };
 }

@@ -38,6 +38,8 @@ function hear(tab: Tab, signal: Signal): void {
     notify();
   } else if ('gesture' in signal) {
     hearGesture(signal.gesture);
+  } else if ('copied' in signal) {
+    if (!tab.reading && !personIsActing) emit('copied', String(signal.copied));
   } else if ('print' in signal) {
     if (!tab.reading) void print(tab.page);
   } else if (signal.mutation.browsers) {

@@ -229,7 +229,7 @@ function saysLoading({ el, text, kind, apart, distance, isAfter }: Found, { item
 }
 
 /** Returns the spinners and skeletons that are showing: what declares work of no known length, or moves without end. */
-function loaders(): Element[] {
+export function loaders(): Element[] {
   const declared = document.querySelectorAll(DECLARED_BUSY);
   const endless = document.getAnimations().filter((animation) => animation.playState === 'running' && animation.effect?.getComputedTiming().iterations === Infinity);
   const moving = endless.flatMap((animation) => (animation.effect as KeyframeEffect).target ?? []).filter((el) => !el.textContent.trim() && !isDot(el) && !el.closest('a[href]'));

@@ -67,6 +67,26 @@ export function rememberChoice(el: Element): void {
   else forget(field);
 }
 
+/** Returns a way to find the field that a redraw puts in the place of this one, if no other field has its name. */
+export function successorOf(field: Element): () => Element | undefined {
+  const key = field.matches(`${FIELD}, ${TOGGLE}`) ? keyOf(field) : '';
+  const onlyOne = (fields = fieldsKnownAs(key)) => (fields.length === 1 ? fields[0] : undefined);
+  const wasAlone = !!onlyOne();
+  return () => (wasAlone && !field.isConnected ? onlyOne() : undefined);
+}
+
+/** Says which of the values that have yet to be sent the page has taken back. */
+export function undone(): string[] {
+  const isUndone = (value: Entered) => !value.stage && (!value.isLoose || value.namesakes === 1) && isLost({ ...value, isLoose: false });
+  return entered.filter((value) => value.address === address() && isUndone(value)).map((value) => {
+    const field = fieldOf(value) ?? value.field;
+    const { value: shown, checked } = resultOf(field);
+    let now = shown ? 'holds another value' : 'is empty';
+    if (checked !== undefined) now = checked ? 'is checked' : 'is unchecked';
+    return `what was entered in ${JSON.stringify(labelOf(field))} did not stay: that field now ${now}`;
+  });
+}
+
 export function isToggle(el: Element): boolean {
   return el.matches(TOGGLE);
 }

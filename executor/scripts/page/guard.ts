@@ -4,7 +4,7 @@ import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { currentVersion, documentId, rewrittenSince } from './changes';
 import { isTickBox, middleOf, shownText } from './dom';
-import { beginCall, forget, isHeld, isToggle, remember, rememberChoice, unsent, watchPresses } from './entered';
+import { beginCall, forget, isHeld, isToggle, remember, rememberChoice, successorOf, unsent, watchPresses } from './entered';
 import { entryOf } from './entry';
 import { faceAt, fieldIn } from './faces';
 import { findModal } from './modal';
@@ -28,6 +28,10 @@ interface Guard {
   broken?: boolean;
   blocked?: boolean;
   delivered?: boolean;
+  /** Finds the field that a redraw has put in the element's place. */
+  successor?: () => Element | undefined;
+  /** The element is a box that a click would leave like this. */
+  toggled?: boolean;
 }
 
 export interface Arming {
@@ -59,7 +63,7 @@ export function arm(el: Element, vouching: Element[], { versions, lenient, numbe
   const armed = { el, scopes: scopes.length ? scopes : [document], since: Number(seen?.split(':')[1]), numbersTick };
   const stale = !seen || !el.isConnected || (lenient ? isOutdated(armed) : armed.since !== currentVersion());
   const point = clicks && !stale ? readyPoint(el) : undefined;
-  guard = stale ? null : { ...armed, direct: !!point };
+  guard = stale ? null : { ...armed, direct: !!point, successor: successorOf(el), toggled: toggledState(el) };
   if (stale) return undefined;
   listen(); // document.open() removes all listeners
   beginEpoch();
@@ -137,6 +141,7 @@ export async function disarm(bound: number, { leave, filled, clicked, chose, wan
     if (leave === 'quietly' && (isNumber || idle.version === first.version)) el.focus({ preventScroll: true });
   }
   if (!ended.blocked) noteEntered(el, { clicked, chose, wanted });
+  if (ended.delivered) noteRedrawn(ended, { clicked, wanted });
   return { ...idle, unsent: unsent(), blocked: !!ended.blocked, delivered: !!ended.delivered, state: el.isConnected ? resultOf(el) : undefined };
 }
 
@@ -146,6 +151,17 @@ function noteEntered(el: Element, { clicked, chose, wanted }: Ending): void {
   if (wanted && field && !faceAt(el)) remember(field, { wanted });
   else if (chose || (clicked && isToggle(el.closest('label')?.control ?? el))) rememberChoice(el);
   else if (wanted) forget(el);
+}
+
+function toggledState(el: Element): boolean | undefined {
+  return isToggle(el) ? roleOf(el) === 'radio' || !resultOf(el).checked : undefined;
+}
+
+/** A field that was drawn anew may be another record's. So the call does not fail if that lacks the value, but it says so. */
+function noteRedrawn({ successor, toggled }: Guard, { clicked, wanted }: Ending): void {
+  const field = successor?.();
+  if (field && wanted) remember(field, { wanted, isLoose: true });
+  else if (field && clicked && toggled !== undefined) remember(field, { checked: toggled, isLoose: true });
 }
 
 /** Returns the words of what lies over an element. */

@@ -5,11 +5,12 @@ import { complaints, ownControls } from './around';
 import { isDrafting } from './autosave';
 import { showsCalendar, towards } from './calendar';
 import { documentId, documentVersion, watchChanges } from './changes';
+import { watchClipboard } from './clipboard';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { readDatabases } from './databases';
 import { concealFocused, markPasswords } from './dom';
 import { watchScrolling } from './endless';
-import { handOver, recall, sendsFrame } from './entered';
+import { handOver, recall, sendsFrame, undone } from './entered';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
 import { watchIntentions } from './expected';
 import { codeBoxesOf, fieldIn } from './faces';
@@ -31,6 +32,7 @@ import { watchSending } from './sending';
 import { sight } from './sight';
 import { guardSockets, releaseFrame, watchSockets } from './sockets';
 import { resultOf } from './state';
+import { isStill, watchStillness } from './stillness';
 import { databaseStamp, noteDatabaseWrite, storageStamp } from './stored';
 import { table } from './table';
 import { hasTimers, hurry, watchTimers } from './timers';
@@ -43,7 +45,7 @@ const api = {
   // Reading lists.
   complaints, drawRow, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
-  arm, begin, declineConsent, disarm, hurry, quiet, rest, scroll, selectText,
+  arm, begin, declineConsent, disarm, hurry, isStill, quiet, rest, scroll, selectText,
   // Guarding what a socket sends.
   guardSockets, releaseFrame,
   // Keeping a sign-in.
@@ -59,7 +61,7 @@ const api = {
   codeBox: (el: Element, index: number): Element | null => codeBoxesOf(el)[index] ?? null,
   sight(withStamp: boolean) {
     glance();
-    return { sight: sight(), stored: withStamp ? storageStamp() : '', document: documentId, drafting: isDrafting(), hasTimers: hasTimers() };
+    return { sight: sight(), stored: withStamp ? storageStamp() : '', document: documentId, drafting: isDrafting(), hasTimers: hasTimers(), undone: undone() };
   },
   hitByRef(ref: string, enter?: boolean) {
     const el = elementOf(ref);
@@ -76,6 +78,8 @@ if (!(key in window)) {
   watchChanges();
   watchWork();
   watchTimers();
+  watchStillness();
+  watchClipboard();
   watchSending();
   watchSockets();
   watchIntentions();

@@ -48,6 +48,11 @@ export function endEpoch(): boolean {
   return unanswered;
 }
 
+/** Reports whether the code that is running now answers the call in hand. */
+export function isCallsOwn(): boolean {
+  return inCall && (!running || running.epoch === epoch);
+}
+
 export function isBusy(): boolean {
   return pending.size > 0;
 }

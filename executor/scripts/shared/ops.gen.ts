@@ -4,6 +4,7 @@
 export interface TabOps {
   answerChooser: { args: Files; result: Record<never, never> };
   answerDialog: { args: AnswerDialogArgs; result: Record<never, never> };
+  atRest: { args: Record<never, never>; result: AtRestResult };
   awaitGesture: { args: AwaitGestureArgs; result: Record<never, never> };
   back: { args: Record<never, never>; result: Record<never, never> };
   click: { args: ClickArgs; result: ActResult };
@@ -93,6 +94,11 @@ export interface Around {
   dueIn: number;
   next?: string;
   hasPrevious: boolean;
+}
+
+/** protocol.AtRestResult */
+export interface AtRestResult {
+  isAtRest?: boolean;
 }
 
 /** protocol.AwaitGestureArgs */
@@ -227,7 +233,7 @@ export interface EvaluateResult {
 }
 
 /** protocol.EventKind */
-export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'localNetwork' | 'note';
+export type EventKind = 'tab' | 'closed' | 'downloading' | 'download' | 'downloadFailed' | 'fenced' | 'fencedFrame' | 'refused' | 'invalid' | 'localNetwork' | 'copied' | 'note';
 
 /** recording.Exchange */
 export interface Exchange {
@@ -745,6 +751,7 @@ export interface Status {
   events: BrowserEvent[];
   hasTimers?: boolean;
   stored?: string;
+  undone?: string[];
 }
 
 /** protocol.StorageResult */

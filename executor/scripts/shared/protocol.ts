@@ -58,7 +58,7 @@ export interface Answer {
   failure?: string;
 }
 
-export type Signal = { mutation: PageMutation } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { gesture: Gesture };
+export type Signal = { mutation: PageMutation } | { sending: Declared } | { frame: Frame } | { answer: Answer } | { worker: string } | { print: true } | { copied: string } | { gesture: Gesture };
 
 /** The function through which a worker tells the driver of something. */
 export const WORKER_BINDING = '__graphrunTell';

@@ -52,7 +52,7 @@ func (e Entry) isRoutine() bool {
 
 // isNotable reports whether a call did nothing, or sent something that failed. A model would otherwise take it for done.
 func (c CallRecord) isNotable() bool {
-	didNothing := len(c.Effects)+len(c.Appeared)+len(c.Gone) == 0
+	didNothing := executor.Outcome{Effects: c.Effects, Activity: c.Activity}.ShowedNothing()
 	return c.Error == "" && (didNothing || slices.ContainsFunc(c.Changes, func(change executor.Change) bool { return change.Ending != executor.Accepted }))
 }
 

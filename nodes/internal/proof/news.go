@@ -24,6 +24,8 @@ type Facts struct {
 	Foreseen bool
 	// Retrieved reports whether a retrieval has a quote, and whether one that was made after the last action does.
 	Retrieved func(quote string) (ever, since bool)
+	// IsReadValue reports whether a quote is all of a value that code has read since the last action. It may be nil.
+	IsReadValue func(quote string) bool
 }
 
 // since returns the page at each moment since the last action at which it was seen.
@@ -121,6 +123,17 @@ func (f Facts) hasGone(text string) bool {
 	}
 	// "Bob" has gone although a toast says "Deleted Bob".
 	return f.count(result, text) < f.count(before, text) || wholeCount(result, text) < wholeCount(before, text)
+}
+
+// isLabelledValue reports whether a text was read as a value, from a line that has only its label besides, as in "Supplier: Acme".
+// That is as good as a cell. The page that answered the action does not count, since "Not saved: Acme" has the same form.
+func (f Facts) isLabelledValue(text, line string) bool {
+	w, last := f.Window, f.Record.Last
+	if f.IsReadValue == nil || !w.movedOn || w.Result == nil || last.Closed || last.Objected || f.Record.wasTyped(text) {
+		return false
+	}
+	_, value, _ := strings.Cut(line, ": ")
+	return isWhole(text, value) && !w.Result.Shows(text) && !sight.Of(w.News.Messages...).Shows(text) && f.IsReadValue(text)
 }
 
 // wholeCount returns how many lines and cells are this text and no more.

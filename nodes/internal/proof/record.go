@@ -140,9 +140,8 @@ func (r *Record) isSupersededBy(o executor.Outcome, risky bool) bool {
 	case !r.Last.Sent:
 		return true
 	}
-	hadNoEffect := len(o.Effects)+len(o.Appeared)+len(o.Gone) == 0
 	isSecondTry := controlOf(o) == r.Last.Control || r.Last.Unsent != "" && !showsOtherData(o)
-	return risky || hadNoEffect || isSecondTry || len(o.News.Objections) > 0
+	return risky || o.ShowedNothing() || isSecondTry || len(o.News.Objections) > 0
 }
 
 func isWrite(change executor.Change) bool { return !change.Lookup }

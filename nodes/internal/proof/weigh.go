@@ -133,7 +133,7 @@ func (f Facts) weighShown(text string) (isNews bool, _ error) {
 		return false, nil
 	}
 	if f.isNews(text) {
-		if around := f.wordsAround(text); f.Foreseen && around != "" {
+		if around := f.wordsAround(text); f.Foreseen && around != "" && !f.isLabelledValue(text, around) {
 			return false, fmt.Errorf("you foresaw %q, and the page says %q: see whether that is a success", text, around)
 		}
 		return true, nil

@@ -295,3 +295,34 @@ func TestAPageThatSavesEachFieldLateHasSentTheLastOneOnlyWithANewChange(t *testi
 	afterPress := on("Mail").press("Archive", sight.Of("Mail", "Archived"), saved).fill("Bob", sight.Of("Mail", "Archived"))
 	assert.ErrorContains(t, hear(afterPress, second, "Archived").weigh("Archived"), "nothing has sent that", "the press has sent it")
 }
+
+func TestARowIsNewsAlthoughItNamesTheUserWhoSignedIn(t *testing.T) {
+	const row, field = `by link "ann" link "Spring"`, `combobox "Owner" value="ann"`
+	viewed := func(lines ...string) sight.Sight {
+		return sight.Sight{Lines: []string{"Issues"}, View: func() []string { return lines }}
+	}
+	move := func(after sight.Sight) *story {
+		return on("Sign in").fill("ann", sight.Of("Sign in")).press("Sign in", viewed(row)).press("Move", after, saved)
+	}
+	assert.NoError(t, move(viewed(row, row)).weigh(row))
+	assert.ErrorContains(t, move(viewed(row)).weigh(row), "is news")
+	for _, own := range []string{field, `option "ann"`} {
+		s := move(viewed(row, own))
+		s.Foreseen = true
+		assert.ErrorContains(t, s.weigh(own), "is news")
+	}
+}
+
+func TestAForeseenValueThatWasReadBesideItsLabelOnALaterPageCounts(t *testing.T) {
+	weigh := func(answer, later string, wasRead bool) error {
+		s := on("Start").press("Go", sight.Of(answer), saved)
+		opened := s.activity(sight.Step{After: sight.Sight{URL: "/next", Lines: []string{later}}})
+		s.Record.Call(&s.Window, executor.Outcome{Effects: []executor.Effect{{Kind: executor.Navigated}}, Activity: opened}, false)
+		s.Foreseen, s.IsReadValue = true, func(string) bool { return wasRead }
+		return s.weigh("Acme")
+	}
+	assert.NoError(t, weigh("Welcome", "Supplier: Acme", true))
+	assert.ErrorContains(t, weigh("Welcome", "Supplier: Acme", false), "you foresaw")
+	assert.ErrorContains(t, weigh("Welcome", "Supplier: no longer Acme", true), "you foresaw")
+	assert.ErrorContains(t, weigh("Not saved: Acme", "Supplier: Acme", true), "you foresaw")
+}

@@ -136,5 +136,9 @@ func (s *Session) addEarlierSignIn(ctx context.Context, c *compiler, own part, g
 		return fmt.Errorf("the earlier steps: %w", err)
 	}
 	c.draft.Recipe = withSignInOf(c.draft.Recipe, whole.draft.Recipe)
+	signedInEarlier := len(recorder.SignInChanges(whole.run.Ledger)) > len(recorder.SignInChanges(c.run.Ledger))
+	if signedInEarlier && len(c.draft.SignIn) == 0 {
+		c.draft.Warnings = append(c.draft.Warnings, "the earlier steps signed in, and no sign_in could be made of them: write one, or a replay needs a saved sign-in")
+	}
 	return nil
 }

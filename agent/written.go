@@ -9,6 +9,7 @@ import (
 	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -27,10 +28,10 @@ func CompileWritten(ctx context.Context, config Config, runID string, written *r
 // judgeWritten is judgeRewrite for an author who may also choose the goal, the start address, the variables and the sign-in.
 func (c *compiler) judgeWritten(ctx context.Context, written *recipe.Recipe) (version, error) {
 	written = c.withoutPasswords(written)
+	written.URL = cmp.Or(written.URL, c.draft.URL)
 	if len(written.SignIn)+len(written.Secrets) == 0 {
 		written = withSignInOf(written, c.draft.Recipe)
 	}
-	written.URL = cmp.Or(written.URL, c.draft.URL)
 	text, err := written.YAML()
 	if err != nil {
 		return version{}, err
@@ -64,12 +65,16 @@ func (c *compiler) withoutPasswords(written *recipe.Recipe) *recipe.Recipe {
 	return &clean
 }
 
-// withSignInOf returns a recipe with the sign-in of another, and with the secrets that it then needs.
+// withSignInOf returns a recipe with the sign-in of another, also one by basic authentication, and with the secrets that it then needs.
 func withSignInOf(r, other *recipe.Recipe) *recipe.Recipe {
 	signsIn := *r
 	signsIn.SignIn = other.SignIn
+	address, ownUser := weburl.CutUser(r.URL)
+	if site, user := weburl.CutUser(other.URL); user != "" && ownUser == "" && weburl.Origin(site) == weburl.Origin(address) {
+		signsIn.URL = weburl.WithUser(address, user)
+	}
 	for _, name := range other.Secrets {
-		if !slices.Contains(signsIn.Secrets, name) && mentions(other.SignIn, name) {
+		if !slices.Contains(signsIn.Secrets, name) && mentions([]any{signsIn.SignIn, signsIn.URL}, name) {
 			signsIn.Secrets = append(slices.Clip(signsIn.Secrets), name)
 		}
 	}

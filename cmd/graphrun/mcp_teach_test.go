@@ -152,6 +152,28 @@ func TestAClientTeachesTwoJobsWithNoModelAndTheyReplayOnOtherData(t *testing.T) 
 	assert.Equal(t, []string{"copied 103", "noted Pay Cy"}, desk.Did()[3:])
 }
 
+func TestALaterRecipeKeepsBasicAuthenticationAndChecksAJobThatSendsNothing(t *testing.T) {
+	u, site := newUser(t), sitetest.New(t, nil)
+	site.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != deskPassword {
+			w.Header().Set("WWW-Authenticate", "Basic")
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		sitetest.Write(w, `<button onclick="$('p').append('The list is sorted')">Sort</button><button onclick="did('counted')">Count</button><p></p>`)
+	})
+	client := connect(t, u.overStdio("--recipes", "recipes"), "", nil)
+	client.text("browser_batch", Object{"calls": []Object{Call("browser_navigate", "url", strings.Replace(site.URL, "//", "//ann:"+deskPassword+"@", 1)), Click(`button "Sort"`)}})
+	assert.Contains(t, client.text("browser_save_recipe", Object{"name": "sort", "goal": "Sort"}), "checks:\n  - The list is sorted")
+	client.text("browser_click", Object{"target": `button "Count"`})
+	assert.Contains(t, client.text("browser_save_recipe", Object{"name": "count", "goal": "Count"}), "The recipe is proven.")
+	assert.NotContains(t, u.read("recipes/sort.yaml")+u.read("recipes/count.yaml"), deskPassword)
+
+	u.env = append(u.env, "URL_PASSWORD="+deskPassword)
+	u.run(0, "replay", "recipes/count.yaml", "--secret", "URL_PASSWORD")
+	assert.Equal(t, []string{"counted", "counted"}, site.Did())
+}
+
 func TestAClientsProgramIsTriedRunOncePerKeyAndProvenByThatRun(t *testing.T) {
 	u, desk := newUser(t), newOrderDesk(t, "101", "102")
 	u.env = append(u.env, "PASSWORD="+deskPassword)
@@ -229,6 +251,7 @@ func TestAClientsRecipeIsCheckedAndStaysInItsFolder(t *testing.T) {
 	assert.Contains(t, client.refusal("browser_save_recipe", Object{"name": "rows", "goal": "Read it"}), "do the job first")
 	withPassword := strings.ReplaceAll(copyingProgram, "SITE", "https://example.org")
 	assert.Contains(t, client.refusal("browser_save_recipe", Object{"name": "rows", "yaml": withPassword}), "type {{PASSWORD}} there")
+	assert.Contains(t, client.refusal("browser_save_recipe", Object{"name": "rows", "yaml": strings.Replace(good, "//", "//ann:hunter22@", 1)}), "password in its url")
 	withSecret := strings.Replace(withPassword, deskPassword, "'{{PASSWORD}}'", 1) + "secrets: [PASSWORD]"
 	assert.Contains(t, client.text("browser_save_recipe", Object{"name": "copy", "yaml": withSecret}), "needs the secret PASSWORD")
 	assert.NoFileExists(t, filepath.Join(folder, "rows.yaml"))

@@ -13,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/runid"
 	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -54,18 +55,24 @@ func (l Library) Check(file string, text []byte, tools []executor.Tool) (*recipe
 	return r, CheckTools(r, text, tools)
 }
 
-// CheckNoPassword refuses a recipe that types a text of its own into a field which is called a password.
+// CheckNoPassword refuses a recipe that has a password in its address, or types a text of its own into a field which is called a password.
 // It is for a recipe that has not been proven, since only a page can show what kind a field really is.
 func CheckNoPassword(r *recipe.Recipe) error {
 	for _, part := range append(r.SignIns(), r) {
+		isLiteral := func(text string) bool {
+			return template.Without(template.Fill(text, part.Vars, template.Verbatim)) != ""
+		}
+		_, user := weburl.CutUser(part.URL)
+		if _, password, _ := strings.Cut(user, ":"); isLiteral(password) {
+			return errors.New("nothing was saved, since the recipe has a password in its url: write {{PASSWORD}} there, and add `secrets: [PASSWORD]`")
+		}
 		for _, step := range part.AllSteps() {
 			field, _ := step.Args["target"].(string)
 			if step.Target != nil {
 				field = step.Target.Name
 			}
 			typed, _ := step.Args["text"].(string)
-			isLiteral := template.Without(template.Fill(typed, part.Vars, template.Verbatim)) != ""
-			if isLiteral && conceal.IsPasswordName(strings.TrimRight(field, `"*: `)) {
+			if isLiteral(typed) && conceal.IsPasswordName(strings.TrimRight(field, `"*: `)) {
 				return fmt.Errorf("nothing was saved, since the recipe has the password for %s in it: type {{PASSWORD}} there, and add `secrets: [PASSWORD]`", field)
 			}
 		}

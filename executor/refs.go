@@ -42,6 +42,8 @@ func (r *refs) touch(node *tree.Node, typed bool) {
 	r.touches = append(r.touches, resolve.Touch{Node: node, Typed: typed})
 	if typed && node != nil {
 		r.watch.TypedIn = append(r.watch.TypedIn, node.Ref)
+	} else if node != nil {
+		r.watch.Pressed = append(r.watch.Pressed, node)
 	}
 }
 

@@ -46,10 +46,10 @@ func (c *callRun) resolve(ctx context.Context, targets []*target) ([]resolve.Mat
 		}
 	}
 	var matches []resolve.Match
-	err := c.retry(ctx, wait, c.orInVirtualList(ctx, targets, func() (err error) {
+	err := c.retry(ctx, wait, c.orUnderMouse(ctx, targets, c.orInVirtualList(ctx, targets, func() (err error) {
 		matches, err = c.matchAll(targets)
 		return err
-	}))
+	})))
 	return matches, err
 }
 

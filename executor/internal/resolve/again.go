@@ -104,7 +104,7 @@ func readsTheSame(s *search, n *tree.Node) bool {
 }
 
 // isTwinInUnchangedList trusts a twin's place only while the whole list reads as it did.
-// It must also be on the very same nodes, unless its age tells the row from its twins.
+// It must also be on the very same nodes, unless its age tells the row from its twins, or the page has redrawn them all.
 func isTwinInUnchangedList(s *search, n *tree.Node) bool {
 	l := s.alike(asItIs)
 	isInItsPlace := len(s.before) == len(s.after) && len(l.twins) > 1 && s.after[slices.Index(s.before, s.own)].Node == n
@@ -112,8 +112,9 @@ func isTwinInUnchangedList(s *search, n *tree.Node) bool {
 		return false
 	}
 	isToldByAge := len(filter(l.twins, func(r *layout.Row) bool { return slices.Equal(r.Ages(), s.own.Ages()) })) == 1
+	needsNoRefs := isToldByAge || s.isRedrawn() && !s.hasPressedATwin()
 	return slices.EqualFunc(s.before, s.after, func(was, is *layout.Row) bool {
-		return was.Key(s.masked) == is.Key(s.masked) && (isToldByAge || was.Node.Ref == is.Node.Ref)
+		return was.Key(s.masked) == is.Key(s.masked) && (needsNoRefs || was.Node.Ref == is.Node.Ref)
 	})
 }
 

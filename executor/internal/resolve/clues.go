@@ -106,6 +106,8 @@ func (d *describer) twinClues() []*clue {
 		}
 	case len(twins) > 1:
 		c.score, c.addTo = placeAmongTwins, func(id *Identity) { id.Place = placeAmong(twins, d.node) }
+	case d.page.isBlankFieldOfLines(d.node, nodesOf(d.page.before)):
+		return []*clue{{score: placeAmongTwins, addTo: func(id *Identity) { id.Place = placeAmong(nodesOf(d.page.before), d.node) }}}
 	default:
 		return nil
 	}
@@ -148,11 +150,15 @@ func (d *describer) sectionClues(isNamedByRow bool) []*clue {
 	if inDialog {
 		clues = append(clues, &clue{score: needed, addTo: func(id *Identity) { id.Section = sight.Section(true, "") }})
 	}
-	for i, heading := range layout.HeadingsOver(d.row.Anchor()) {
+	headings := layout.HeadingsOver(d.row.Anchor())
+	isUnderByline := len(headings) > 0 && d.isByline(headings[0])
+	for i, heading := range headings {
 		title := d.patternOfHeading(heading.Label())
 		c := &clue{score: outerSection, pins: d.keysIn(heading.Label()), addTo: func(id *Identity) { id.Section = sight.Section(inDialog, title) }}
 		switch {
-		case i > 0:
+		case isUnderByline && i == 1 && d.Risky && !d.isPageOfVariable():
+			c.score = needed // this is the heading of the record
+		case isUnderByline || i > 0:
 		case d.needsSection(heading, title, isNamedByRow):
 			c.score = needed
 		case d.node.IsTable():
@@ -169,6 +175,20 @@ func (d *describer) sectionClues(isNamedByRow bool) []*clue {
 }
 
 var timestamp = regexp.MustCompile(`\d:\d\d:\d\d`)
+
+// moment is a sign of a time or a date in a text.
+var moment = regexp.MustCompile(`(?i)\d:\d\d|\b(19|20)\d\d\b|\b(today|yesterday|now|last (week|month|year))\b`)
+
+// isByline reports whether a heading is the line over a comment, such as "Ann commented 2 days ago", and the element belongs
+// to a form below that comment. The line then says who wrote last, and when. It does not say which record the form is for.
+func (d *describer) isByline(heading *tree.Node) bool {
+	isDated := moment.MatchString(heading.Label()) || len(age.In(heading.Label())) > 0
+	if !isDated || heading.Level == 1 || heading.End > d.node.Index || heading.Parent.Holds(d.node) || d.isInGoal(heading.Label()) {
+		return false
+	}
+	linksToAuthor := slices.ContainsFunc(heading.Subtree(), func(n *tree.Node) bool { return n.Role == "link" })
+	return linksToAuthor && slices.ContainsFunc(d.node.Snapshot.Nodes[heading.Parent.End:d.node.End], (*tree.Node).IsField)
+}
 
 // needsSection reports whether the nearest heading may say which record is meant.
 func (d *describer) needsSection(heading *tree.Node, title string, isNamedByRow bool) bool {

@@ -54,25 +54,27 @@ func wasChangedByOwnCall(s *search, n *tree.Node) bool {
 	if len(touches) == 0 || len(s.before) != len(s.after) || s.after[slices.Index(s.before, s.own)].Node != n {
 		return false
 	}
-	return slices.EqualFunc(s.before, s.after, func(was, is *layout.Row) bool { return s.became(was, is, touchesIn(was, touches)) })
+	isRedrawn := s.isRedrawn()
+	return slices.EqualFunc(s.before, s.after, func(was, is *layout.Row) bool { return s.became(was, is, touchesIn(was, touches), isRedrawn) })
 }
 
-func (s *search) became(was, is *layout.Row, own []Touch) bool {
+func (s *search) became(was, is *layout.Row, own []Touch, isRedrawn bool) bool {
 	switch {
 	case was.Lone:
-		return len(own) > 0 && was.Node.Ref == is.Node.Ref && s.keptItsCard(is, own)
+		return len(own) > 0 && (was.Node.Ref == is.Node.Ref || isRedrawn && s.keptItsNames(is)) && s.keptItsCard(is, own)
 	case was.Section != is.Section && s.compare(was.Section, is.Section) != nil:
 		return false
 	case !s.agesAllow(was, is, len(own) > 0):
 		return false
 	case was.Key(nil) == is.Key(nil):
-		return was.Node.Ref == is.Node.Ref
+		// A row that was pressed and redrawn may have given way to one that reads the same.
+		return was.Node.Ref == is.Node.Ref || isRedrawn && (len(own) == 0 || onlyTyped(own))
 	case len(own) == 0 || was.Run != 0 && !onlyTyped(own):
 		return false
 	}
 	// The row is the same one while its title stands, or its title is what was typed.
-	title := titleOf(was, own)
-	return title == titleOf(is, own) && (onlyTyped(own) || title != "" && keptItsKeys(was, is))
+	title := titleOf(was, was, own)
+	return title == titleOf(is, was, own) && (onlyTyped(own) || title != "" && keptItsKeys(was, is))
 }
 
 // agesAllow reports whether a row may have become another, as far as their ages say. A call may reset
@@ -88,9 +90,13 @@ func (s *search) agesAllow(was, is *layout.Row, wasTouched bool) bool {
 }
 
 // titleOf returns the row's first text that is not a button or a field that was typed in.
-func titleOf(r *layout.Row, touches []Touch) string {
+// The touches were made in the row was. A field that has been redrawn since is known by its place and its name.
+func titleOf(r, was *layout.Row, touches []Touch) string {
 	for _, c := range r.Cells {
-		typed := slices.ContainsFunc(touches, func(t Touch) bool { return t.Typed && t.Node.Ref == c.Node.Ref })
+		typed := slices.ContainsFunc(touches, func(t Touch) bool {
+			isInItsPlace := c.Node.Index-r.Scope.Index == t.Node.Index-was.Scope.Index && c.Node.Role == t.Node.Role && c.Node.Name == t.Node.Name
+			return t.Typed && (t.Node.Ref == c.Node.Ref || isInItsPlace)
+		})
 		if !typed && !c.IsButton() {
 			return c.Text
 		}
@@ -111,6 +117,12 @@ func keptItsKeys(r, next *layout.Row) bool {
 	later := strings.Split(is.Key(amounts), "\n")
 	changes := filter(strings.Split(was.Key(amounts), "\n"), func(text string) bool { return !slices.Contains(later, text) })
 	return was.RecordAddress() == is.RecordAddress() && (len(changes) == 0 || len(changes) == 1 && !numeral.Digits.MatchString(changes[0]))
+}
+
+// keptItsNames reports whether a lone element's redrawn card still has each text that names something by a number, such as "Invoice 17".
+func (s *search) keptItsNames(next *layout.Row) bool {
+	names := filter(s.anchors(), func(c layout.Cell) bool { return slices.ContainsFunc(numeral.In(c.Text), numeral.Number.Names) })
+	return layout.InDialog(next.Node) == layout.InDialog(s.own.Node) && s.findAll(names, s.own.CardNow(next.Node)) == nil
 }
 
 // keptItsCard lets a lone element's card answer a call: with a message after

@@ -62,31 +62,23 @@ func hasNameInAnySpelling(s *search, n *tree.Node) bool {
 	return s.hasRole(n) && !hasBorrowedName(n) && s.isName(n.Label())
 }
 
-var (
-	// badge is a number at the end of a name, as in "Cart (2)". It may count, or it may name.
-	badge = regexp.MustCompile(`\s*[(（]\d+[)）]$`)
-	// accessKey is the shortcut at the end of a name, as in "Edit [e]".
-	accessKey = regexp.MustCompile(`\s\[\pL\]$`)
-	// bareCount is a number after a word, as in "Mail 12" or "Mail 99+".
-	bareCount = regexp.MustCompile(`^(.*\pL) ?\b(\d+)\+?$`)
-)
+// bareCount is a number after a word, as in "Mail 12" or "Mail 99+".
+var bareCount = regexp.MustCompile(`^(.*\pL) ?\b(\d+)\+?$`)
 
-// hasNameAndCount finds "Mail 12" for "Mail". A bare number is no count where it may say which record
-// is meant: in an option, in a table, in the address of its own link, or after the name of a loop's item.
-func hasNameAndCount(s *search, n *tree.Node) bool {
-	if !s.hasRole(n) || hasBorrowedName(n) {
-		return false
-	}
-	if s.isName(badge.ReplaceAllString(n.Label(), "")) || s.isName(accessKey.ReplaceAllString(n.Label(), "")) {
-		return true
-	}
-	parts := bareCount.FindStringSubmatch(n.Label())
-	if parts == nil || !s.isName(parts[1]) {
-		return false
+// withoutCount returns "Mail" for a name of n such as "Mail (12)" or "Mail 12". A bare number is no count where it may say
+// which record is meant: in an option, in a table, in the address of its own link, or after the name of a loop's item.
+func (s *search) withoutCount(n *tree.Node, name string) string {
+	parts := bareCount.FindStringSubmatch(name)
+	if parts == nil {
+		return badge.ReplaceAllString(name, "")
 	}
 	isInAddress := slices.Contains(numeral.Digits.FindAllString(strings.TrimPrefix(n.URL, weburl.Origin(n.URL)), -1), parts[2])
 	isItemsName := s.Target.Item != nil && s.Target.In == ""
-	return n.Actionable() && n.Role != "option" && layout.RowAround(n) == nil && !isInAddress && !isItemsName
+	isFieldsNumber := n.IsField() // as in "Address 2"
+	if !n.Actionable() || n.Role == "option" || layout.RowAround(n) != nil || isInAddress || isItemsName || isFieldsNumber {
+		return name
+	}
+	return parts[1]
 }
 
 func hasIconOfThatName(s *search, n *tree.Node) bool {

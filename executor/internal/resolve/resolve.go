@@ -53,6 +53,8 @@ type Watch struct {
 	Just *tree.Snapshot
 	// TypedIn are the refs of the fields whose values come from our own calls, and so say nothing about the record.
 	TypedIn []string
+	// Pressed are the elements that our own calls have pressed.
+	Pressed []*tree.Node
 }
 
 // A Match is an element that was found.
@@ -74,7 +76,16 @@ func Find(q Query, now *tree.Snapshot) (Match, error) {
 	if q.Node != nil && q.Node.Snapshot == now {
 		return matchOf(s.own), nil
 	}
-	return s.run()
+	match, err := s.run()
+	if errors.Is(err, ErrAbsent) && len(s.words) > 0 {
+		// A toolbar's "Edit" must not hide the "✎ Edit" of the row that the target names.
+		s = newSearch(q, now)
+		s.candidates = filter(now.Nodes, func(n *tree.Node) bool { return hasDecoratedName(s, n) })
+		if len(s.candidates) > 0 && s.narrow() == nil {
+			return s.match(), nil
+		}
+	}
+	return match, err
 }
 
 // Again finds in now an element of an older snapshot.
@@ -149,10 +160,14 @@ func (s *search) run() (Match, error) {
 	if err := s.narrow(); err != nil {
 		return Match{}, s.explain(err)
 	}
+	return s.match(), nil
+}
+
+func (s *search) match() Match {
 	match := matchOf(s.rowOf(s.candidates[0]))
 	match.Ticks, match.ByOtherCell = s.ticks, s.byOtherCell
 	match.InItemsRow = s.verdicts[match.Node].isInList
-	return match, nil
+	return match
 }
 
 // take keeps the candidates that pass the first rule of a step which any of them passes.

@@ -42,20 +42,21 @@ type rule struct {
 // step tries its rules from the top, and the first rule that any candidate passes drops all the candidates that
 // do not. If no rule is passed, the element is not there. So a looser match is a new rule further down in
 // its step, and it can never take a target away from an element that fits better.
-var table = [][]rule{byName, byPlace, byColumn, byNeighbour, byOption, byRow, amongTwins, amongEquals, onlyOne, bySurroundings}
+var table = [][]rule{byName, byPlace, byColumn, byNeighbour, byOption, byRow, amongTwins, amongEquals, byShowing, onlyOne, bySurroundings}
 
-// byName asks for the element's role and name. Its tests are in names.go and tables.go.
+// byName asks for the element's role and name. Its tests are in names.go, decoration.go and tables.go.
 var byName = []rule{
 	{on: ref, test: isPeer},
 
 	{on: recipe, test: hasRecordedName},
 	{on: recipe, test: hasRecordedNameInKindredRole},
 	{on: recipe, test: hadRecordedNameInOlderRelease},
+	{on: recipe, test: hasRecordedNameWithOrnament},
 
 	{on: written, test: isTheUnnamedOne},
 	{on: written, test: hasNameAsWritten},
 	{on: written, test: hasNameInAnySpelling},
-	{on: written, test: hasNameAndCount},
+	{on: written, test: hasDecoratedName},
 	{on: written, test: hasIconOfThatName},
 	{on: written, test: isSuggestionForName},
 	{on: written, test: isKnownByOneOfItsTexts},
@@ -68,8 +69,10 @@ var byName = []rule{
 
 	{on: written, test: showsTextAsWritten},
 	{on: written, test: showsText},
+	{on: written, test: isControlShowingDecoratedText},
 	{on: written, test: isFieldWithLabel},
 	{on: written, test: isOnlyFieldOfGroupWithLabel},
+	{on: written, test: isFieldWithDecoratedLabel},
 	{on: written, test: standsBesideLabel},
 	{on: written, test: isGroupOrButtonWithLabel},
 	{on: written, test: followsLabel},
@@ -94,13 +97,14 @@ var (
 )
 
 // byRow asks whether the element belongs to the right record. A ref that is still valid proves nothing
-// here, since pages reuse their nodes for other rows. The tests for a ref are in again.go, card.go
+// here, since pages reuse their nodes for other rows. The tests for a ref are in again.go, redraw.go, card.go
 // and follow.go, those for a loop's item in item.go, and those for a target's words in words.go.
 var byRow = []rule{
 	{on: ref, test: wasChangedByOwnCall},
 
 	{on: listed, test: readsTheSame},
 	{on: listed, test: isTwinInUnchangedList},
+	{on: listed, test: isTwinOnItsOwnNode},
 	{on: listed, test: isOneOfTwins, refuses: ErrAmbiguous},
 	{on: listed, test: readsTheSameAsLastCard},
 	{on: listed, test: readsTheSameButForButtons},
@@ -136,10 +140,18 @@ var amongEquals = []rule{
 	{on: ref | worded, test: anything},
 }
 
+// byShowing prefers a toolbar's Delete to those that a hover would show in the rows, unless the target names a row.
+var byShowing = []rule{
+	{on: written, test: isShownWithoutHover},
+	{on: written, test: ownsRowThatOthersStandBeside},
+	{on: written, test: anything},
+}
+
 // onlyOne asks that no choice is left.
 var onlyOne = []rule{
 	{on: ref | worded, test: isLastCandidate},
 	{on: worded, test: leadsWhereAllCandidatesDo},
+	{on: worded, test: isBoxOfOtherCandidate},
 	{on: ref | worded, test: anything, refuses: ErrAmbiguous},
 }
 
@@ -162,4 +174,31 @@ func isLastCandidate(s *search, _ *tree.Node) bool { return len(s.candidates) ==
 // leadsWhereAllCandidatesDo lets the first of several links to one address stand for them all.
 func leadsWhereAllCandidatesDo(s *search, n *tree.Node) bool {
 	return n == s.candidates[0] && layout.LeadsAway(n) && all(s.candidates, func(other *tree.Node) bool { return other.URL == n.URL })
+}
+
+// isShownWithoutHover chooses no row: of two rows that have the target's words, neither is preferred for showing its buttons.
+func isShownWithoutHover(s *search, n *tree.Node) bool {
+	return len(s.words) == 0 && !n.Has("on-hover") && n.Closest((*tree.Node).IsRow) == nil
+}
+
+// ownsRowThatOthersStandBeside drops a button above a list, which has taken the words of the list's rows for want of its own.
+func ownsRowThatOthersStandBeside(s *search, n *tree.Node) bool {
+	return len(s.words) > 0 && s.rowOf(n).Scope.IsRow() && all(s.candidates, func(other *tree.Node) bool {
+		return other == n || s.rowOf(other).Run != 0 && s.rowOf(other).Scope.Holds(n) && other.Closest((*tree.Node).IsRow) == nil
+	})
+}
+
+// isBoxOfOtherCandidate takes a tick box and its own label for one. The label holds the box, or stands right beside it.
+func isBoxOfOtherCandidate(s *search, n *tree.Node) bool {
+	isBox := func(n *tree.Node) bool { return n.Is("checkbox", "radio", "switch") }
+	if len(s.candidates) != 2 || !isBox(n) {
+		return false
+	}
+	first, second := s.candidates[0], s.candidates[1]
+	if isBox(first) && isBox(second) {
+		return n == first && first.Holds(second)
+	}
+	isWords := func(other *tree.Node) bool { return other == n || !other.IsControl() }
+	isInOneRow := first.Closest((*tree.Node).IsRow) == second.Closest((*tree.Node).IsRow)
+	return all(s.candidates, isWords) && isInOneRow && (first.Holds(second) || areAdjacent(first, second))
 }

@@ -67,7 +67,21 @@ func optionsOf(n *tree.Node) (options []string) {
 }
 
 func isAtItsPlace(s *search, n *tree.Node) bool {
-	return s.Identity.Place == "" || areTwins(s.candidates) && s.Identity.Place == placeAmong(s.candidates, n)
+	if s.Identity.Place == "" {
+		return true
+	}
+	return s.Identity.Place == placeAmong(s.candidates, n) && (areTwins(s.candidates) || s.isBlankFieldOfLines(n, s.candidates))
+}
+
+// isBlankFieldOfLines reports whether n is an empty field of a form whose lines have nothing but fields and
+// their labels, as those of a new invoice do. Such a line is no record yet, so only its place can name it.
+func (s *search) isBlankFieldOfLines(n *tree.Node, peers []*tree.Node) bool {
+	return n.IsField() && n.Value == "" && len(peers) > 1 && all(peers, func(peer *tree.Node) bool {
+		line := s.rowOf(peer)
+		return all(ownWords(line), func(c layout.Cell) bool {
+			return slices.ContainsFunc(line.Scope.Subtree(), func(field *tree.Node) bool { return field.IsField() && reads(c.Text, field.Name) })
+		})
+	})
 }
 
 func placeAmong(twins []*tree.Node, n *tree.Node) string {

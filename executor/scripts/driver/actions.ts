@@ -8,7 +8,7 @@ import { onElement } from './element';
 import { checkInnerFrames, noteTyping } from './embedded';
 import { ways } from './enter';
 import { Failure } from './failure';
-import { frameOf, type Handle, handleOf, inPage } from './frames';
+import { elementIn, frameOf, type Handle, handleOf, inPage } from './frames';
 import { clearByKeys, isTypable, typeByKeys } from './keys';
 import type { Tab } from './tabs';
 import { readBack, spell, textFor, wantedBy } from './typing';
@@ -42,7 +42,14 @@ async function clickOn(widget: Widget, { checked, doubleClick, button, modifiers
   if (checked !== undefined && await isPlainButton()) throw new Error('it is not a box that can be ticked');
   // A toggle that is known only by its class is on while it is marked as selected.
   if (checked !== undefined && checked === (was.checked ?? was.shown?.includes('selected'))) return;
+  await hoverItsRow(widget);
   await el.click({ ...timing, force: was.covered, button, modifiers, clickCount: doubleClick ? 2 : 1 });
+}
+
+/** Moves the mouse onto an element's row, if only that shows the element. */
+async function hoverItsRow({ el, frame }: Widget): Promise<void> {
+  const row = await elementIn(frame, 'rowToHover', el);
+  await row?.hover({ ...timing, force: true });
 }
 
 export function hover(tab: Tab, aim: Aim, live: Live): Promise<Done<ActResult>> {

@@ -2,6 +2,7 @@
 
 import type { TreeNode } from '../shared/protocol';
 import { clean } from '../shared/text';
+import { plainName } from './decoration';
 import { CONTROL, isPassword, isTickBox, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
 import { colourState, type Contrasts, isBoldAmongLinks, mayBeChosen, statedByClass } from './looks';
@@ -29,6 +30,7 @@ interface Place {
   cursor: string;
   inControl: boolean;
   onHover: boolean;
+  inRowButtons?: boolean;
 }
 
 const ROLELESS = /^(span|div|i|b|u|a|svg|img|font|small|label|path|g|rect|circle)$/;
@@ -47,6 +49,7 @@ export function describe(el: Element, style: CSSStyleDeclaration, place: Place, 
   const states = role === 'generic' && !reaction.reacts ? [] : statesOf(control, role);
   if (!isControlRole(role) && !place.inControl && !labelsShownControl(el)) takeShape(node, el, style, reaction.reacts && !passesOnToControl(el));
   if (node.pointer || isControlRole(role)) states.push(...reaction.offers.filter((offer) => isWorthSaying(offer, el, role)));
+  if (isControlRole(role) && (place.inRowButtons || (place.around.unseen && !el.matches('input, select')))) states.push('on-hover');
   if (face?.kind === 'editor') states.push('code-editor');
   if (role === 'textbox' && codeBoxesOf(el)[0] === el) states.push(`first-of-${codeBoxesOf(el).length}-boxes`);
   if (states.includes('dropzone') && node.pointer) node.role = role;
@@ -81,7 +84,10 @@ function isFrameless(el: Element): boolean {
 
 function hiddenControlOf(el: Element): Element | undefined {
   const control = el instanceof HTMLLabelElement ? el.control : null;
-  return control?.matches('[type=checkbox], [type=radio], [type=file]') && !isReachable(control) ? control : undefined;
+  if (!control?.matches('[type=checkbox], [type=radio], [type=file]') || isReachable(control)) return undefined;
+  // A box may have one label for its drawing and one for its words. Only one of them stands for it.
+  const labels = [...(control as HTMLInputElement).labels ?? []].filter((label) => label.checkVisibility());
+  return labels.length < 2 || el === (labels.find((label) => hasWords(label.textContent)) ?? labels[0]) ? control : undefined;
 }
 
 function isReachable(control: Element): boolean {
@@ -101,7 +107,8 @@ function passesOnToControl(el: Element): boolean {
   return fields.length === 1 && fields[0].checkVisibility() && (fields[0].hasAttribute('role') || isTickBox(fields[0]) || fields[0].matches('[type=range]'));
 }
 
-function isSeen(el: Element, role: string, style: CSSStyleDeclaration, { around, onHover }: Place): boolean {
+function isSeen(el: Element, role: string, style: CSSStyleDeclaration, { around, onHover, inRowButtons }: Place): boolean {
+  if (inRowButtons && !el.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return isControlRole(role) && !FIELD_ROLE.test(role);
   if (style.visibility !== 'visible') return false;
   if (el.localName === 'input' || el.localName === 'select') {
     const hasStandIn = [...(el as HTMLInputElement).labels ?? []].some((label) => label.checkVisibility() && hiddenControlOf(label));
@@ -135,6 +142,7 @@ function name(node: Described, el: Element, control: Element, isDropzone: boolea
   if (role === 'columnheader' && el.querySelector('div') && !el.querySelector('select')) node.name ??= clean(shownText(el)) || undefined; // without its icons
   if (/^(grid)?cell$/.test(role) && el.firstElementChild) node.name ??= loneIconIn(el) || undefined;
   if (!isControlRole(role) && !node.pointer) return;
+  if (stated) node.plain = plainName(control, stated);
 
   const takesLabel = isField || TOGGLE_ROLE.test(role) || control.matches('[type=file]');
   const isIcon = !takesLabel && !isDropzone && !hasWords(stated) && !hasWords(el.textContent) && !el.querySelector(CONTROL);

@@ -3,8 +3,8 @@
 import type { Armed, Disarmed, Ending } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { currentVersion, documentId, rewrittenSince } from './changes';
-import { isTickBox, middleOf, shownText } from './dom';
 import { beginCall, forget, isHeld, isToggle, remember, rememberChoice, successorOf, unsent, watchPresses } from './entered';
+import { CONTROL, isTickBox, middleOf, shownText } from './dom';
 import { entryOf } from './entry';
 import { faceAt, fieldIn } from './faces';
 import { findModal } from './modal';
@@ -217,6 +217,12 @@ function onEvent(event: Event): void {
 function isUnderItsOwnPart(el: Element): boolean {
   if (!(el instanceof HTMLInputElement)) return false;
   const top = (el.getRootNode() as Document).elementFromPoint(...middleOf(el));
-  const isDrawing = isTickBox(el) && !!el.parentElement?.contains(top) && !el.parentElement.textContent.trim();
+  const isDrawing = isTickBox(el) && !!el.parentElement?.contains(top) && isOnlyItsDrawing(el.parentElement);
   return top !== el && (isDrawing || Array.from(el.labels ?? []).some((label) => label.contains(top)));
+}
+
+/** The drawing of a switch may have a word such as "Off" on it, but no other control. */
+function isOnlyItsDrawing(box: Element): boolean {
+  const text = box.textContent.trim();
+  return !text || (text.length <= 12 && box.querySelectorAll(CONTROL).length === 1);
 }

@@ -17,6 +17,7 @@ import { codeBoxesOf, fieldIn } from './faces';
 import { drop, fileInputOf, newCarrier, refusalOf, takesDrops } from './files';
 import { glance, watchMessages } from './mutations';
 import { arm, begin, coverOf, disarm, rearm, watchEvents } from './guard';
+import { rowToHover } from './hover';
 import { elementAt, hitBy } from './inspect';
 import { learnList } from './learn';
 import { readList, scrollPast } from './list';
@@ -45,7 +46,7 @@ const api = {
   // Reading lists.
   complaints, drawRow, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
-  arm, begin, declineConsent, disarm, hurry, isStill, quiet, rest, scroll, selectText,
+  arm, begin, declineConsent, disarm, hurry, isStill, quiet, rest, rowToHover, scroll, selectText,
   // Guarding what a socket sends.
   guardSockets, releaseFrame,
   // Keeping a sign-in.

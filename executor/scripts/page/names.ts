@@ -2,10 +2,16 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { clean, tellingWords } from '../shared/text';
 import { CONTROL, shownText } from './dom';
+import { rowToHover, styleOnHover } from './hover';
+
+/** A button that waits for a hover has the name that it will then have. */
+function accessibleName(el: Element): string {
+  return computeAccessibleName(el, rowToHover(el) ? { getComputedStyle: styleOnHover, computedStyleSupportsPseudoElements: false } : {});
+}
 
 export function nameOf(el: Element): string {
   const unlabelled = el.matches('input, select, textarea') ? el.getAttribute('placeholder') || el.getAttribute('name') : shownText(el);
-  return clean(computeAccessibleName(el) || unlabelled || iconHint(el));
+  return clean(accessibleName(el) || unlabelled || iconHint(el));
 }
 
 export function hasWords(text: string): boolean {
@@ -21,7 +27,7 @@ export function statedName(el: Element, role: string): string {
   const byContent = NAMED_BY_CONTENT.test(role) && el.localName !== 'input';
   let name = '';
   if (!isLabelled && byContent && !el.firstElementChild && !el.shadowRoot && el.textContent.trim()) name = el.textContent;
-  else if (isLabelled || byContent || /^(input|select|textarea|img|svg|table|fieldset|iframe)$/.test(el.localName)) name = computeAccessibleName(el);
+  else if (isLabelled || byContent || /^(input|select|textarea|img|svg|table|fieldset|iframe)$/.test(el.localName)) name = accessibleName(el);
   if (!name && byContent && role !== 'heading') name = shownText(el).trim() || el.querySelector('[alt]')?.getAttribute('alt') || '';
   if (!name && el.matches('[type=file]')) name = 'Choose File';
   name = clean((name || el.getAttribute('title') || el.getAttribute('placeholder') || '').replace(/\p{Co}/gu, ''));

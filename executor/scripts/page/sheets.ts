@@ -1,5 +1,6 @@
 // What the style sheets say that a computed style does not: where a hover shows more, and which element has a pointer of its own.
 
+import { areButtonsOfRow, isHidden, rowsToHover } from './hover';
 import { select } from './listeners';
 
 interface Rules {
@@ -43,15 +44,24 @@ export class Sheets {
   /** The elements whose hover shows something that is now hidden, and what it shows. */
   readonly hosts = new Set<Element>();
   readonly revealed = new Set<Element>();
+  /** The buttons of rows that only a hover shows, or the boxes around them. */
+  readonly rowButtons = new Set<Element>();
   private pointers: Set<Element> | undefined;
   private rules = [...document.styleSheets, ...document.adoptedStyleSheets].map(rulesOf);
 
   constructor() {
     for (const [hovered, shown] of this.rules.flatMap((rules) => rules.reveals)) {
-      for (const el of select(document, shown)) {
+      const matches = select(document, shown);
+      const hides = matches.some(isHidden); // other rules only brighten what is shown already
+      for (const el of matches) {
         this.revealed.add(el);
-        const isHidden = !el.checkVisibility({ visibilityProperty: true }) && (/[\p{L}\p{N}]/u.test(el.textContent) || el.matches('button, :has(button)'));
-        const host = isHidden && [el.parentElement, el.previousElementSibling].map((from) => closest(from, hovered)).find(Boolean);
+        const row = hides && closest(el.parentElement, hovered);
+        if (row && areButtonsOfRow(el, row) && (isHidden(el) || row.matches(':hover'))) {
+          this.rowButtons.add(el);
+          rowsToHover.set(el, row);
+        }
+        const hidesMore = !el.checkVisibility({ visibilityProperty: true }) && (/[\p{L}\p{N}]/u.test(el.textContent) || el.matches('button, :has(button)'));
+        const host = hidesMore && [el.parentElement, el.previousElementSibling].map((from) => closest(from, hovered)).find(Boolean);
         if (host) this.hosts.add(host);
       }
     }

@@ -22,6 +22,8 @@ interface Place {
   inControl: boolean;
   /** It is within something that only a hover shows. */
   onHover: boolean;
+  /** It is among the buttons that a hover shows in a row. */
+  inRowButtons?: boolean;
 }
 
 const UNDRAWN = /^(script|style|noscript|template|head|datalist|track|source)$/;
@@ -48,14 +50,16 @@ function visit(el: Element, parent: Branch, outer: Place, walk: Walk): void {
   if (UNDRAWN.test(el.localName)) return;
   const style = getComputedStyle(el);
   const { display } = style;
-  if (display === 'none' || (display !== 'contents' && !el.checkVisibility())) return;
+  const areRowButtons = walk.reactions.sheets.rowButtons.has(el) && !!el.parentElement?.checkVisibility({ visibilityProperty: true });
+  const inRowButtons = outer.inRowButtons || areRowButtons;
+  if (inRowButtons ? display === 'none' && !areRowButtons : display === 'none' || (display !== 'contents' && !el.checkVisibility())) return;
   if (el.shadowRoot) facesIn(el.shadowRoot).forEach((face, box) => walk.faces.set(box, face));
 
   const onHover = outer.onHover || walk.reactions.sheets.revealed.has(el);
   const around = inside(el, style, outer.around);
-  const node = describe(el, style, { ...outer, around, onHover }, walk);
+  const node = describe(el, style, { ...outer, around, onHover, inRowButtons }, walk);
   const inControl = outer.inControl || (!!node && /^(button|link)$/.test(node.role) && !node.pointer && el.matches('a, button, summary'));
-  const place = { around, cursor: style.cursor, inControl, onHover };
+  const place = { around, cursor: style.cursor, inControl, onHover, inRowButtons };
 
   const isInline = /^(inline|contents)$/.test(display) && el.localName !== 'br';
   const gap = !isInline || (display === 'inline' && el.localName === 'span' && isSpaced(el, style)) ? ' ' : '';
@@ -73,7 +77,7 @@ function visit(el: Element, parent: Branch, outer: Place, walk: Walk): void {
 function visitContent(el: Element, style: CSSStyleDeclaration, branch: Branch, place: Place, walk: Walk): void {
   let shown: boolean | undefined;
   const write = (text: string) => {
-    if (text.trim()) shown ??= showsText(el, style, place.around);
+    if (text.trim()) shown ??= showsText(el, style, place.around) && (!place.inRowButtons || el.checkVisibility());
     branch.children.push(shown === false ? ' ' : text);
   };
   const isSmall = el.childElementCount < 2;

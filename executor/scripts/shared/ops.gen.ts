@@ -792,6 +792,7 @@ export interface TreeNode {
   beside?: string;
   guessed?: boolean;
   hint?: string;
+  plain?: string;
   layer?: boolean;
   rows?: number;
 }

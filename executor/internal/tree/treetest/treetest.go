@@ -33,6 +33,8 @@ func Outline(outline string) *tree.Snapshot {
 				n.Level, _ = strconv.Atoi(value)
 			case "beside":
 				n.Beside = value
+			case "plain":
+				n.Plain = value
 			case "guessed":
 				n.Guessed = true
 			case "pointer":

@@ -3,9 +3,10 @@
 import type { TreeNode } from '../shared/protocol';
 import { clean } from '../shared/text';
 import { plainName } from './decoration';
-import { CONTROL, isPassword, isTickBox, shownText } from './dom';
+import { CONTROL, isPassword, isTickBox, middleOf, shownText } from './dom';
 import { codeBoxesOf, type Face, shownInSelect } from './faces';
 import { colourState, type Contrasts, isBoldAmongLinks, mayBeChosen, statedByClass } from './looks';
+import { isHidden } from './hover';
 import type { Modal } from './modal';
 import { hasWords, iconHint, type IsEntry, labelBeside, loneIconIn, statedName, tooltipOf } from './names';
 import type { Reactions } from './reacts';
@@ -115,10 +116,25 @@ function isSeen(el: Element, role: string, style: CSSStyleDeclaration, { around,
     // An input is often made clear, and laid over a drawing of itself.
     const isOverlaid = el.getAttribute('aria-hidden') !== 'true' && !!el.parentElement?.checkVisibility({ opacityProperty: true }) && !around.cutOff && isReachable(el);
     if (hasStandIn) return false;
-    if (isOverlaid && (role !== 'textbox' || !around.unseen) || (role === 'slider' && !around.cutOff)) return true;
+    if (isOverlaid && (role !== 'textbox' || !around.unseen || liesUnderItsLabel(el)) || (role === 'slider' && !around.cutOff)) return true;
   }
   const waitsForHover = isControlRole(role) && (onHover || !!el.closest('tr, li, [role=row]')) && style.pointerEvents !== 'none' && isReachable(el);
   return !around.cutOff && (!around.unseen || waitsForHover);
+}
+
+/** A field may stay clear until it has the focus, and show its label in its place. A trap for robots shows no label. */
+function liesUnderItsLabel(field: Element): boolean {
+  const box = field.getBoundingClientRect();
+  return [...(field as HTMLInputElement).labels ?? []].some((label) => {
+    const [x, y] = middleOf(label);
+    return !isHidden(label) && box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+  });
+}
+
+/** A label stands for the unseen box beside a drawn switch, so the drawing is no second switch. */
+function drawsLabelledBox(el: Element): boolean {
+  const box = el.parentElement?.querySelector<HTMLInputElement>(':scope > input[type=checkbox]');
+  return !!box && el.parentElement?.childElementCount === 2 && !isReachable(box) && [...box.labels ?? []].some((label) => label.checkVisibility());
 }
 
 /** Gives an element that has no control's role the one that it looks and acts like. */
@@ -126,6 +142,7 @@ function takeShape(node: Described, el: Element, style: CSSStyleDeclaration, rea
   const isPlain = node.role === 'generic' || (node.role === 'img' && el.localName !== 'canvas');
   const rounded = isPlain && style.borderTopLeftRadius !== '0px' && !el.parentElement?.querySelector(':scope > input, :scope > * > input');
   const toggle = isPlain && reacts && !el.querySelector(CONTROL) ? drawnToggle(el) : rounded && !el.parentElement?.closest('[role=switch]') && asSwitch(el, style);
+  if (toggle && drawsLabelledBox(el)) return;
   if (toggle) node.role = toggle.role;
   if (toggle || !reacts) return;
   node.pointer = true;

@@ -39,8 +39,9 @@ function selectAround(input: HTMLInputElement | HTMLTextAreaElement): Element | 
   if (input.getAttribute('aria-hidden') === 'true' || (input.value && input.clientWidth > 12)) return undefined;
   for (let box = input.parentElement, up = 0; box && box !== document.body && up < 5; box = box.parentElement, up++) {
     if (box.querySelectorAll('input:not([type=hidden]), label, textarea').length > 1 || box.clientHeight > 160) return undefined;
+    if (chooses && !box.getBoundingClientRect().height) continue; // all that it holds floats, and it cannot be clicked
     const style = getComputedStyle(box);
-    const isFramed = parseFloat(style.borderTopWidth) > 0 || box.getAttribute('role') === 'combobox';
+    const isFramed = parseFloat(style.borderTopWidth) > 0 || style.boxShadow.includes('inset') || box.getAttribute('role') === 'combobox';
     const covers = () => [...box.children].some((child) => !child.contains(input) && child.textContent.trim() && liesOver(child, input));
     if (chooses ? isFramed || covers() : up < 2 && covers()) return box;
     if (!chooses && up > 0) return undefined;

@@ -14,7 +14,8 @@ const TICK = /^[✓✔☑✅]$/;
 /** Returns whether any kind of toggle is on, or undefined if the element is none. */
 export function checkedOf(el: Element): boolean | undefined {
   const box = tickBoxOf(el);
-  if (box) return box.checked;
+  // A switch that cancels the clicks on its unseen box keeps its state in an attribute.
+  if (box) return box.matches('[role=switch][aria-checked]') && !box.offsetWidth ? box.ariaChecked === 'true' : box.checked;
   const stated = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   return stated === null ? drawnToggle(el)?.checked : stated === 'true';
 }

@@ -40,6 +40,9 @@ func Beside(q Query, column, rowColumn string, now *tree.Snapshot) (*tree.Node, 
 			opening = append(opening, n)
 		}
 	}
+	if len(exact) == 0 {
+		exact = fieldsWithDecoratedLabel(q, now, opening)
+	}
 	found := exact
 	if len(found) == 0 {
 		found = opening

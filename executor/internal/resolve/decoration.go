@@ -41,15 +41,32 @@ func isFieldWithDecoratedLabel(s *search, n *tree.Node) bool {
 	return s.mayBeLabelled(n) && takesValue(n) && s.isDecorated(n)
 }
 
+// fieldsWithDecoratedLabel serves a read, which would otherwise take "(USD) *" for the value of "Amount".
+// It returns none if any other text than such a label opens with the target's words.
+func fieldsWithDecoratedLabel(q Query, now *tree.Snapshot, opening []*tree.Node) []*tree.Node {
+	s := newSearch(q, now)
+	fields := filter(now.Nodes, func(n *tree.Node) bool { return n.IsField() && isFieldWithDecoratedLabel(s, n) })
+	isLabel := func(text *tree.Node) bool {
+		return slices.ContainsFunc(fields, func(field *tree.Node) bool { return reads(text.Name, field.Name) })
+	}
+	if !all(opening, isLabel) {
+		return nil
+	}
+	return fields
+}
+
 func isControlShowingDecoratedText(s *search, n *tree.Node) bool {
 	return s.Target.Role == "text" && n.Actionable() && !n.IsField() && !n.Guessed && s.isDecorated(n)
 }
 
-// hasRecordedNameWithOrnament forgives a recipe's name an icon or a mark. A unit or a count
+// stateMark is a tick or a cross. "✓ Follow" may be "Follow" once it is on, and a press would then undo it.
+var stateMark = regexp.MustCompile(`[✓✔☑✅✕✖✗❌×]|^(check|done|close)`)
+
+// hasRecordedNameWithOrnament forgives a recipe's name an icon or a mark. A unit, a count or a tick
 // that the recorded name did not have may be a change of meaning, and no model is there to see it.
 func hasRecordedNameWithOrnament(s *search, n *tree.Node) bool {
 	isLike := n.Role == s.Identity.Role && n.Actionable() && s.isInFrame(n) && !hasBorrowedName(n)
-	return isLike && slices.ContainsFunc(plainerNames(n, withoutOrnament), s.isName)
+	return isLike && !stateMark.MatchString(n.Label()) && slices.ContainsFunc(plainerNames(n, withoutOrnament), s.isName)
 }
 
 func (s *search) isDecorated(n *tree.Node) bool {

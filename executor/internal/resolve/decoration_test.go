@@ -64,8 +64,15 @@ func TestNoDecoratedNameLeadsToAnotherElement(t *testing.T) {
 }
 
 func TestARecipesNameIsForgivenAnIconButNoUnitOrCount(t *testing.T) {
-	for name, want := range map[string]string{"+ Pay": "e1", "Pay (EUR)": "", "Pay (3)": ""} {
+	for name, want := range map[string]string{"+ Pay": "e1", "Pay (EUR)": "", "Pay (3)": "", "✓ Pay": ""} {
 		now := treetest.Outline(fmt.Sprintf("button %q ref=e1", name))
 		assert.Equal(t, want, found(resolve.Query{Identity: &resolve.Identity{Role: "button", Name: "Pay"}}, now), name)
 	}
+}
+
+func TestAReadOfADecoratedLabelGivesItsFieldsValue(t *testing.T) {
+	now := treetest.Outline("text \"Amount (USD) *\"\ntextbox \"Amount (USD) *\" ref=e1 value=12")
+	_, value, err := resolve.Beside(written(t, `label "Amount"`), "", "", now)
+	assert.NoError(t, err)
+	assert.Equal(t, "12", value)
 }

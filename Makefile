@@ -26,7 +26,7 @@ test-apps test-faults test-fleet test-saves test-server: export TEST_BROWSER = f
 test-apps: setup
 	scripts/apps.sh
 	go test -race -tags apps -p 1 -timeout 20m -run TestApps ./executor ./agent
-	go test -C bench -tags apps -run TestApps ./eval
+	go test -C bench -tags apps -timeout 20m -run TestApps ./eval
 
 test-faults: setup
 	go test -v -run TestKills ./cmd/graphrun -kills 50

@@ -15,3 +15,4 @@ fi
 has git || need "xcode-select --install" git
 [ -d /usr/share/dokuwiki ] || need "an install of Debian's DokuWiki" php-cli php-xml dokuwiki
 scripts/redmine.sh
+scripts/redmine.sh

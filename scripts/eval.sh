@@ -4,7 +4,7 @@ set -euo pipefail
 . scripts/lib.sh
 
 scripts/sites.sh
-[[ ! "$*" =~ apps|programs|business|recurring ]] || scripts/apps.sh
+[[ ! "$*" =~ apps|programs|business|recurring|daily ]] || scripts/apps.sh
 python=python3
 if [[ "$*" == *browser-use* ]]; then
   peers

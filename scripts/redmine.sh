@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs Debian's Redmine for the evaluation, which runs this when a goal first needs it.
+# Installs Debian's Redmine for the tests on real apps, and for the evaluation.
 # Debian's own instance belongs to www-data, so the evaluation has a copy in .cache/redmine, with a database of its own.
 set -euo pipefail
 . scripts/lib.sh

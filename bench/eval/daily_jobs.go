@@ -109,6 +109,7 @@ func reassignOverdue(o *office) (schedule, error) {
 	if err != nil {
 		return schedule{}, err
 	}
+	front.sparesRedirects = true
 	desks := []*desk{first}
 	// withOverdue opens a project if it is given a name, and adds so many overdue issues to each project.
 	withOverdue := func(newProject string, sessionLasts int, overdue ...int) day {

@@ -78,10 +78,15 @@ func (d *desk) endSessions() {
 type door struct {
 	url  string
 	site *httputil.ReverseProxy
+	// sparesRedirects puts a mishap off while a form's answer leads on to the next page. If a session ends just then,
+	// nobody can tell whether the form was taken, and the run rightly fails.
+	sparesRedirects bool
 
 	mutex     sync.Mutex
 	countdown int
 	mishap    func()
+	// isRedirecting is true from the answer to a form until that of the page which it leads to.
+	isRedirecting bool
 }
 
 // after makes a mishap happen at the nth moment from now. With 0, nothing will happen.
@@ -98,9 +103,16 @@ func (d *door) hasStruck() bool {
 	return d.countdown <= 0
 }
 
-func (d *door) tick() {
+// tick counts a moment. The answer is nil when a request arrives.
+func (d *door) tick(r *http.Request, answer *httptest.ResponseRecorder) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
+	if answer != nil {
+		d.isRedirecting = r.Method != http.MethodGet && answer.Code/100 == 3
+	}
+	if d.countdown == 1 && d.isRedirecting && d.sparesRedirects {
+		return
+	}
 	if d.countdown--; d.countdown == 0 {
 		d.mishap()
 	}
@@ -113,10 +125,10 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		d.site.ServeHTTP(w, r)
 		return
 	}
-	d.tick()
+	d.tick(r, nil)
 	answer := httptest.NewRecorder()
 	d.site.ServeHTTP(answer, r)
-	d.tick()
+	d.tick(r, answer)
 	for name, values := range answer.Header() {
 		w.Header()[name] = values
 	}

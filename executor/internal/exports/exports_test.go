@@ -119,6 +119,9 @@ func TestALastRowOfTotalsIsNoRecordAndARecordIsNeverTakenForOne(t *testing.T) {
 		{"Total Energies,,9", nil, "3 rows"},
 		{"Cy,,9", nil, "3 rows"},
 		{"Yhteensä,,5", nil, "may have totals"},
+		{"Total,,5\nExported on Monday,,\nPage 1,,", nil, "2 rows"},
+		{"Total,,9\nExported on Monday,,", nil, "may have totals"},
+		{"Eve,Paris,5\nZoe,,", nil, "4 rows"},
 		{"Total,,9", nil, "may have totals"},
 		{"Yhteensä,,5", &no, "2 rows"},
 		{"Cy,Bern,5", &no, "3 rows"},
@@ -128,4 +131,9 @@ func TestALastRowOfTotalsIsNoRecordAndARecordIsNeverTakenForOne(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(len(rows), " rows ", err), test.want, test.last)
 		assert.Equal(t, test.want == "may have totals", err != nil, test.last)
 	}
+}
+
+func TestALastRowWhoseNameOnlyBeginsWithTotalIsNotDroppedUnasked(t *testing.T) {
+	_, err := exports.Read(exports.File{Name: "a.csv", Data: []byte("Name,Amount\nAnn,10\nBob,20\nTotal Gas Ltd,30\n")})
+	assert.ErrorContains(t, err, "may have totals")
 }

@@ -16,10 +16,14 @@ import (
 // A file does not mark such a row as a page does. One that is called a total and adds up a column is one. So is one that adds up
 // a column and has no name at all. A row with only one of those signs, and nothing else that a record has, must be decided by the caller.
 func (c *Content) withoutFoot(records []any, wantsFoot *bool, locale words.Locale) ([]any, error) {
-	if len(records) < 2 || wantsFoot != nil && *wantsFoot {
+	end := len(records) - 1
+	for end > 0 && isRemark(records[end].(shape.Object)) {
+		end--
+	}
+	if end < 1 || wantsFoot != nil && *wantsFoot {
 		return records, nil
 	}
-	body, last := records[:len(records)-1], records[len(records)-1].(shape.Object)
+	body, last := records[:end], records[end].(shape.Object)
 	var labels []string
 	addsUp, leavesBlank := false, false
 	for column := range last {
@@ -35,9 +39,11 @@ func (c *Content) withoutFoot(records []any, wantsFoot *bool, locale words.Local
 	}
 	isCalledTotal := len(labels) > 0 && tabular.BeginsWithTotal(labels[0])
 	isOnlyCalledTotal := isCalledTotal && tabular.IsTotal(labels[0])
+	isNamedAsFoot := len(labels) == 1 && (isOnlyCalledTotal || isCalledTotal && leavesBlank) // "Total Gas Ltd" may be a customer
 	hasNoName := len(labels) == 0 && textIn(last, 0) == "" && leavesBlank
-	isFoot := addsUp && (isCalledTotal && len(labels) == 1 || hasNoName)
-	mayBeFoot := isOnlyCalledTotal && len(labels) == 1 || addsUp && leavesBlank && len(labels) <= 1 && len(body) > 1
+	isFoot := addsUp && (isNamedAsFoot || hasNoName)
+	looksLikeFoot := isCalledTotal || leavesBlank && len(body) > 1
+	mayBeFoot := len(labels) <= 1 && (isOnlyCalledTotal || addsUp && looksLikeFoot)
 
 	row := words.Cut(string(shape.Encode(last)), 300)
 	switch {
@@ -48,6 +54,13 @@ func (c *Content) withoutFoot(records []any, wantsFoot *bool, locale words.Local
 		return nil, fmt.Errorf(`its last row may have totals: %s. Give "foot": true to read it as a record, or false to leave it out`, row)
 	}
 	return records, nil
+}
+
+// isRemark reports whether a row is a line of text such as "Exported on Monday", which may stand below the totals.
+func isRemark(record shape.Object) bool {
+	first := textIn(record, 0)
+	hasMore := slices.ContainsFunc(record[1:], func(m shape.Member) bool { return m.Value != "" })
+	return len(record) > 1 && !hasMore && letter.MatchString(first) && !tabular.IsTotal(first)
 }
 
 func textIn(record shape.Object, column int) string { return fmt.Sprint(record[column].Value) }

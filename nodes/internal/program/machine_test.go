@@ -210,7 +210,12 @@ func TestAFinishCanMakeRecordsOfAListAndNeverPassesWithAnExpressionAsItsData(t *
 	require.NoError(t, err)
 	assert.JSONEq(t, `[{"who":"Cy"}]`, string(finish.Data))
 
-	_, err = b.FillFinish(&planner.Finish{Data: shape.Encode(`{{map(people, ({"who": {"name": .name}}))}}`)})
+	finish = planner.Finish{Data: shape.Encode(`{{map(filter(people, .age > 35), ({"who": {"name": .name}}))}}`)}
+	_, err = b.FillFinish(&finish)
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"who":{"name":"Cy"}}]`, string(finish.Data))
+
+	_, err = b.FillFinish(&planner.Finish{Data: shape.Encode(`{{map(people, ({"who": {"name": {"first": .name}}}))}}`)})
 	assert.ErrorContains(t, err, "would stay text")
 	_, err = b.FillFinish(&planner.Finish{Answer: "The template starts with {{ and ends with }}, says {{ x"})
 	assert.NoError(t, err)

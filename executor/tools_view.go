@@ -40,7 +40,7 @@ func find(ctx context.Context, c *callRun, a *findArgs) error {
 		return nil
 	}
 	c.viewer.window.find, c.viewer.window.from = a.Text, matches[0]
-	c.outcome.add(Informational, "%d lines hold it, and the next view shows them first", len(matches))
+	c.outcome.add(Informational, "lines that hold it: %d; the next view has them, however long the page is", len(matches))
 	return nil
 }
 

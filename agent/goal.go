@@ -42,6 +42,9 @@ type Goal struct {
 	// Recipe, if set, is replayed, and gives what is left empty here. A model is
 	// needed only where the recipe says so, and takes over if a step no longer fits.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
+	// RecipeFile is the absolute path of the file that Recipe was read from, so that two files of one name do not share a job unawares.
+	// With no Recipe, it is the file as which the run is to be saved. The run then goes on with that recipe's job.
+	RecipeFile string `json:"recipe_file,omitempty"`
 	// Recording keeps what the site answers also in a replay, so that [Compile] can prove a recipe of it. Any other run keeps that anyway.
 	Recording bool `json:"recording,omitempty"`
 	// RecordingIfMended is Recording for a recipe that is replayed often. The replay is recorded only if there is a model that

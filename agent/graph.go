@@ -55,7 +55,7 @@ func (r *runner) goOn(ctx context.Context, s nodes.State) (nodes.State, error) {
 		return s.Answered(reply)
 	}
 	r.refreshStorageFile(context.WithoutCancel(ctx), s)
-	if err := r.becomePrevious(context.WithoutCancel(ctx), s); err != nil {
+	if err := r.concludeJob(context.WithoutCancel(ctx), s); err != nil {
 		return s, err
 	}
 	if r.FollowUp == nil {

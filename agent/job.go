@@ -13,33 +13,26 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/jobkey"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/nodes"
-	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
-// This file ties a run to its job: it gives the run its previous, and makes a run that has passed the next one's.
-
-const (
-	// lastRunSpace has a [lastRun] under the name of each job.
-	lastRunSpace = "graphrun last runs"
-	// previousPart has a run's previous, which must stay the same if the run is resumed or proven after other runs have passed.
-	previousPart = "previous"
-)
-
-// A lastRun is a job's last run that passed and had no limit.
-type lastRun struct {
-	Run string `json:"run"`
-	// Data has what it read, by name. It is nil if that run made no use of its job. Its data is then
-	// looked up in the run itself, so that nothing of it outlasts the pruning of that run.
-	Data json.RawMessage `json:"data,omitempty"`
-}
+// This file ties a run to its job.
 
 // A runsJob is what a run knows of its job.
 type runsJob struct {
 	Name string `json:"name"`
 	// IsFollowedUp says that the run has gone on to another goal, whose data is not the job's.
 	IsFollowedUp bool `json:"is_followed_up,omitempty"`
+	// IsBorrowed says that the run has no recipe, and that its job is a recipe's.
+	IsBorrowed bool `json:"is_borrowed,omitempty"`
+	// GoalsName is the name that the job of a run with no recipe has by itself.
+	GoalsName string `json:"goals_name,omitempty"`
+	// Began is when the run began, and Before is the run whose data it was given as previous, without that data.
+	Began  time.Time `json:"began,omitzero"`
+	Before lastRun   `json:"before,omitzero"`
 
 	previous json.RawMessage
 }
@@ -53,7 +46,7 @@ func usesJob(goal Goal, s nodes.State) bool {
 func (r *runner) joinJob(ctx context.Context) error {
 	memory, isNeeded := r.store.memory(), usesJob(r.goal, r.state)
 	identity := identityOf(r.goal, r.concealer())
-	r.job.Name = identity.Name
+	r.job.Name, r.job.Began = identity.Name, time.Now().UTC()
 	switch {
 	case r.proving != nil:
 		return r.proving.joinJob(ctx)
@@ -64,12 +57,53 @@ func (r *runner) joinJob(ctx context.Context) error {
 	case isNeeded && r.StateDir == "" && r.Store == nil:
 		r.warn(0, "the job will remember nothing of this run, since the config has neither a StateDir nor a Store")
 	}
-	var err error
-	if r.job.Name, err = identity.resolve(ctx, memory, isNeeded && !r.goal.DryRun); err != nil {
+	found, err := identity.resolve(ctx, memory, isNeeded && !r.goal.DryRun)
+	if isNeeded && err == nil {
+		err = found.conflict
+	}
+	if isNeeded && found.warning != "" {
+		r.warn(0, found.warning)
+	}
+	if r.job.Name = found.name; err == nil && r.goal.Recipe == nil && r.goal.Job == "" {
+		err = r.borrowJob(ctx, identity.Name)
+	}
+	if mayUsePrevious := isNeeded || r.Planner.Model != nil; err == nil && mayUsePrevious {
+		err = r.takePrevious(ctx)
+	}
+	return err
+}
+
+// borrowJob moves a goal's run into the job of the recipe that it is to replace, if that job remembers anything.
+// The goal's own keys go along, and its later runs follow.
+func (r *runner) borrowJob(ctx context.Context, ownName string) error {
+	r.job.GoalsName, r.job.IsBorrowed = ownName, r.job.Name != ownName
+	if r.goal.RecipeFile == "" {
+		return nil
+	}
+	memory, replay := r.store.memory(), r.goal
+	replay.Recipe = &recipe.Recipe{Name: recipe.NameOf(replay.RecipeFile), Goal: replay.Text, URL: replay.URL, Vars: replay.Vars}
+	found, err := identityOf(replay, r.concealer()).resolve(ctx, memory, false)
+	if err != nil {
 		return err
 	}
-	if mayUsePrevious := isNeeded || r.Planner.Model != nil; mayUsePrevious {
-		r.job.previous, err = r.store.previousOf(ctx, r.job.Name)
+	job, err := loadJob(ctx, memory, found.name)
+	if isEmpty := job.Keys == nil && job.Previous == nil; err != nil || isEmpty {
+		return err
+	}
+	if found.conflict != nil {
+		return found.conflict
+	}
+	before := r.job.Name
+	r.job.Name, r.job.IsBorrowed = found.name, true
+	if r.goal.DryRun {
+		return nil
+	}
+	keys, err := memory.Memories(ctx, jobkey.Space(before))
+	if err == nil {
+		err = addKeys(ctx, memory, found.name, keys, nil)
+	}
+	if err == nil {
+		err = leadTo(ctx, memory, ownName, found.name)
 	}
 	return err
 }
@@ -92,74 +126,15 @@ func (r *runner) jobForNodes() nodes.Job {
 	return job
 }
 
-// becomePrevious makes the data of a run that has passed the previous of its job's next run.
-func (r *runner) becomePrevious(ctx context.Context, s nodes.State) error {
-	memory, data := r.store.memory(), namedData(s)
-	if memory == nil || data == nil || !isWhole(r.goal, s) || r.job.IsFollowedUp {
-		return nil
-	}
-	last := lastRun{Run: r.id}
-	var before lastRun
-	if _, err := recall(ctx, memory, lastRunSpace, r.job.Name, &before); err != nil {
-		return err
-	}
-	if usesJob(r.goal, s) || before.Data != nil {
-		last.Data = data
-	}
-	return memory.Remember(ctx, memoryOf(lastRunSpace, r.job.Name, last, r.id))
-}
-
-// isWhole reports whether a run has passed, and has done all of its work.
-func isWhole(goal Goal, s nodes.State) bool {
-	return s.Status == planner.Passed && !goal.DryRun && goal.Limit == 0
-}
-
-// namedData returns a JSON object with what a run has read under a name, or nil if it has named nothing.
-func namedData(s nodes.State) json.RawMessage {
-	named := map[string]json.RawMessage{}
-	for _, e := range s.Extracted {
-		if e.Name != "" {
-			named[e.Name] = e.Data
+// concludeJob tells the job of a run that has ended.
+func (r *runner) concludeJob(ctx context.Context, s nodes.State) error {
+	memory := r.store.memory()
+	if lists, hadEdits := s.Memo.Program.Lists.Settled(); hadEdits && isWhole(r.goal, s) {
+		if err := memory.Remember(ctx, memoryOf(jobkey.ListsSpace, r.job.Name, lists, r.id)); err != nil {
+			return err
 		}
 	}
-	if len(named) == 0 {
-		return nil
-	}
-	return shape.Encode(named)
-}
-
-// previousOf returns the named data of a job's last run, or nil.
-func (s *runStore) previousOf(ctx context.Context, job string) (json.RawMessage, error) {
-	var last lastRun
-	if found, err := recall(ctx, s.memory(), lastRunSpace, job, &last); !found || last.Data != nil {
-		return last.Data, err
-	}
-	stored, err := s.load(ctx, last.Run)
-	if errors.Is(err, graph.ErrNotFound) {
-		return nil, nil
-	}
-	return namedData(stored.state), err
-}
-
-func (s *runStore) previousGivenTo(ctx context.Context, run string) (previous json.RawMessage, _ error) {
-	if err := s.get(ctx, run, previousPart, &previous); !errors.Is(err, graph.ErrNotFound) {
-		return previous, err
-	}
-	return nil, nil
-}
-
-// releaseJob is told of a run that is about to be removed. If all that its job knows is where that run is, the job goes too.
-func (s *runStore) releaseJob(ctx context.Context, run string) error {
-	var h header
-	var last lastRun
-	memory := s.memory()
-	if isKnown := memory != nil && s.get(ctx, run, "goal", &h) == nil; !isKnown {
-		return nil
-	}
-	if _, err := recall(ctx, memory, lastRunSpace, h.Job.Name, &last); last.Run != run || last.Data != nil {
-		return err
-	}
-	return memory.Forget(ctx, lastRunSpace, h.Job.Name)
+	return r.job.becomePrevious(ctx, memory, r.id, r.goal, s)
 }
 
 // silentRun is how long a run on another machine can store nothing and still count as going.

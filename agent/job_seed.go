@@ -11,6 +11,7 @@ import (
 	"github.com/graphrun/graphrun/internal/jobkey"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 // This file carries a job's memory into the proof of a recipe, and from that proof into the job of the new recipe.
@@ -81,14 +82,22 @@ func (c Compiled) Seed(ctx context.Context, config Config, name string) error {
 				replay.Vars[variable] = value
 			}
 		}
-		job, err := identityOf(replay, newConcealer(replay, nodes.State{}, named.Secrets)).resolve(ctx, memory, true)
-		if err == nil {
-			err = c.seedJob(ctx, memory, job)
+		if recipe.NameOf(run.Goal.RecipeFile) == name {
+			replay.RecipeFile = run.Goal.RecipeFile
 		}
-		if err == nil && run.Goal.Job != "" { // the replays may be given that name too
-			err = c.seedJob(ctx, memory, run.header.Job.Name)
+		found, err := identityOf(replay, newConcealer(replay, nodes.State{}, named.Secrets)).resolve(ctx, memory, true)
+		if err == nil && found.conflict == nil {
+			err = c.seedJob(ctx, memory, found.name)
 		}
-		return err
+		switch own := run.header.Job.GoalsName; {
+		case err != nil:
+			return err
+		case run.Goal.Job != "": // the replays may be given that name too
+			return c.seedJob(ctx, memory, run.header.Job.Name)
+		case found.conflict == nil && own != "":
+			return leadTo(ctx, memory, own, found.name)
+		}
+		return found.conflict
 	})
 }
 
@@ -99,27 +108,40 @@ func (c Compiled) seedJob(ctx context.Context, memory graph.Rememberer, job stri
 	if err != nil {
 		return err
 	}
-	for i := range memories {
-		memories[i].Space = jobkey.Space(job)
-	}
 	for _, item := range keyedItems(c.seed.state.Items) {
 		if item.Memo.IsDone && item.Status == planner.Passed {
 			memories = append(memories, memoryOf(jobkey.Space(job), item.Key, jobkey.Record{Run: run.RunID, Done: true}, run.RunID))
 		}
 	}
+	if err := addKeys(ctx, memory, job, memories, c.seed.state.Memo.Program.Lists); err != nil {
+		return err
+	}
+	data, began := namedData(c.seed.state), run.header.Job.Began
+	if data == nil || !isWhole(run.Goal, run.state) || c.Verdict == Disproven {
+		return nil
+	}
+	var before lastRun
+	if _, err := recall(ctx, memory, lastRunSpace, job, &before); err != nil || before.Began.After(began) {
+		return err
+	}
+	return memory.Remember(ctx, memoryOf(lastRunSpace, job, lastRun{Run: run.RunID, Began: began, Data: data}, run.RunID))
+}
+
+// addKeys gives a job those of the keys that it lacks. If it had none, it also gets the lists that they belong to.
+func addKeys(ctx context.Context, memory graph.Rememberer, job string, keys []graph.Memory, lists jobkey.Lists) error {
 	known, err := memory.Memories(ctx, jobkey.Space(job))
 	if err != nil {
 		return err
 	}
-	memories = slices.DeleteFunc(memories, func(m graph.Memory) bool {
-		_, isKnown := slices.BinarySearchFunc(known, m.Key, func(k graph.Memory, key string) int { return cmp.Compare(k.Key, key) })
-		return isKnown
-	})
-	if lists := c.seed.state.Memo.Program.Lists; len(known) == 0 && lists != nil {
-		memories = append(memories, memoryOf(jobkey.ListsSpace, job, lists, run.RunID))
+	var memories []graph.Memory
+	for _, m := range keys {
+		if _, isKnown := slices.BinarySearchFunc(known, m.Key, func(k graph.Memory, key string) int { return cmp.Compare(k.Key, key) }); !isKnown {
+			m.Space = jobkey.Space(job)
+			memories = append(memories, m)
+		}
 	}
-	if data := namedData(c.seed.state); data != nil && isWhole(run.Goal, run.state) && c.Verdict != Disproven {
-		memories = append(memories, memoryOf(lastRunSpace, job, lastRun{Run: run.RunID, Data: data}, run.RunID))
+	if len(known) == 0 && lists != nil {
+		memories = append(memories, memoryOf(jobkey.ListsSpace, job, lists, ""))
 	}
 	return memory.Remember(ctx, memories...)
 }

@@ -204,6 +204,9 @@ func TestAPlanCanUseOnceAndItsRecipeGoesOnFromThere(t *testing.T) {
 	assert.Equal(t, planner.Passed, idle.Status, "a day with nothing to do passes: %s\n%s", idle.Reason, text)
 	desk.SetOrders("1 Ann", "2 Bob", "3 Cy")
 	assert.Equal(t, "skipped skipped passed", endings(r.replay(copyRecipe(t, string(text)), nil).Items))
+
+	r.script(planning)
+	assert.Equal(t, "skipped skipped skipped", endings(r.pass().Items), "the goal knows what its recipe has done")
 	assert.Equal(t, []string{"1", "2", "3"}, desk.Did())
 }
 
@@ -272,4 +275,56 @@ func TestAUsedRecipeIsRunOnceForEachItemThoughTheSessionEnds(t *testing.T) {
 		assert.Equal(t, want, endings(result.Items), result.Reason)
 	}
 	assert.Equal(t, []string{"1", "2"}, desk.Did())
+}
+
+func TestKeysOutlastASwapOfUsedRecipesAndAnEditOfTheirOnce(t *testing.T) {
+	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann")
+	replay := func(first, second, once string, isDry bool) string {
+		read := func(string) ([]byte, error) {
+			return fmt.Appendf(nil, `{version: 3, goal: Copy, url: '%[1]s', vars: {shop: ''}, steps: [
+  {tool: read_table, args: {target: table}, as: orders},
+  {for_each: orders, once: '%[2]s', steps: [
+    {tool: browser_navigate, args: {url: '%[1]s/new'}},
+    {tool: browser_type, target: {role: textbox, name: Title}, args: {text: '{{shop}} {{item.Number}}'}},
+    {tool: browser_click, target: {role: button, name: Create}}]}]}`, desk.URL, once), nil
+		}
+		const all = `{version: 3, goal: Both, url: '%s', steps: [{use: one.yaml, with: {shop: %s}}, {use: one.yaml, with: {shop: %s}}]}`
+		saved, err := recipe.Reader{ReadFile: read}.Parse("all.yaml", fmt.Appendf(nil, all, desk.URL, first, second))
+		require.NoError(t, err)
+		result, err := agent.Run(t.Context(), r.config, agent.Goal{Recipe: saved, DryRun: isDry})
+		require.NoError(t, err)
+		require.Equal(t, planner.Passed, result.Status, result.Reason)
+		return endings(result.Items)
+	}
+	replay("north", "south", "shop + item.Number", false)
+	assert.Equal(t, "skipped skipped", replay("south", "north", "item.Number", true))
+	desk.SetOrders("1 Ann", "2 Bob")
+	replay("south", "north", "item.Number", false)
+	assert.Equal(t, []string{"north 1", "south 1", "south 2", "north 2"}, desk.Did())
+}
+
+func TestNewsThatWasNotToldIsFoundAgain(t *testing.T) {
+	r, desk := newTrial(t, "", nil), desktest.New(t, "1 Ann")
+	saved := copyRecipe(t, desk.Recipe())
+	first := r.replay(saved, nil)
+	desk.SetOrders("1 Ann", "2 Bob")
+	untold := r.replay(saved, nil)
+	require.NoError(t, agent.SetTold(t.Context(), r.config, untold.RunID, false))
+	next := r.replay(saved, nil)
+	assert.Equal(t, "1 new", next.Answer)
+
+	for _, step := range []struct {
+		run    string
+		isTold bool
+		want   string
+	}{
+		{untold.RunID, true, next.RunID},
+		{next.RunID, false, first.RunID},
+		{next.RunID, true, next.RunID},
+	} {
+		require.NoError(t, agent.SetTold(t.Context(), r.config, step.run, step.isTold))
+		job, err := agent.LoadJob(t.Context(), r.config, "copy")
+		require.NoError(t, err)
+		assert.Equal(t, step.want, job.PreviousRun)
+	}
 }

@@ -85,7 +85,7 @@ func ForgetJob(ctx context.Context, config Config, name string) error {
 		if err := memory.Forget(ctx, jobkey.Space(name), keys...); err != nil {
 			return err
 		}
-		return errors.Join(memory.Forget(ctx, lastRunSpace, name), memory.Forget(ctx, jobkey.ListsSpace, name))
+		return errors.Join(memory.Forget(ctx, lastRunSpace, name), memory.Forget(ctx, jobkey.ListsSpace, name), memory.Forget(ctx, filesSpace, name))
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,29 +38,71 @@ type Job struct {
 
 // jobForMachine returns the job as the interpreter asks it, from within the node that is running.
 func (r *run) jobForMachine(s *State) program.Job {
-	return program.Job{Name: r.Job.Name, Run: r.Job.Run, Recall: r.recall, Prefix: r.keyPrefix, Loops: r.Job.Loops, Tokens: s.Memo.Secrets.Tokens}
+	return program.Job{
+		Name: r.Job.Name, Run: r.Job.Run, IsDry: r.Job.ReadOnly, Loops: r.Job.Loops, Tokens: s.Memo.Secrets.Tokens,
+		Recall: r.recall, Keys: r.keysOf, Rekey: r.rekey,
+	}
 }
 
-// keyPrefix returns what the keys of a list begin with, and tells the job of a list that is new to it.
-func (r *run) keyPrefix(list string, inUse []string) (_ string, err error) {
+// keysOf returns how the keys of a loop are made, and tells the job of a list or a once that is new to it.
+func (r *run) keysOf(loop jobkey.Loop, label string, inUse []jobkey.Loop) (keys jobkey.Keys, err error) {
 	if r.Job.Name == "" || r.Job.Run == "" {
-		return "", errors.New("a loop has a once, and the run has no job: set the Name and the Run of the config's Job")
+		return keys, errors.New("a loop has a once, and the run has no job: set the Name and the Run of the config's Job")
 	}
 	ctx, known := context.WithoutCancel(r.node), r.state.Memo.Program.Lists
 	if known == nil {
 		if known, _, err = graph.Recall[jobkey.Lists](ctx, jobkey.ListsSpace, r.Job.Name); err != nil {
-			return "", fmt.Errorf("a loop has a once: %w", err)
+			return keys, fmt.Errorf("a loop has a once: %w", err)
 		}
 	}
-	lists, prefix := known.With(list, inUse)
-	if !slices.Equal(lists, known) && !r.Job.ReadOnly {
+	lists, keys := known.With(loop, label, inUse)
+	if !reflect.DeepEqual(lists, known) && !r.Job.ReadOnly {
 		err = graph.Remember(ctx, jobkey.ListsSpace, r.Job.Name, lists)
 	}
 	r.state.Memo.Program.Lists = lists
-	return prefix, err
+	switch {
+	case keys.IsFresh:
+		const warning = "a variable of the used recipe %s has a new value, so the job knows none of its %s, and all of them are done"
+		r.progress(Progress{Kind: Warned, Text: fmt.Sprintf(warning, loop.File, loop.Name)})
+	case len(keys.Earlier) > 0 && !r.state.Memo.Program.HasBegun(loop):
+		const warning = "the once of %s has changed from `%s` to `%s`. An item that is listed today stays done if the old expression still gives its key; any other is done again"
+		r.progress(Progress{Kind: Warned, Text: fmt.Sprintf(warning, label, keys.Earlier[0], loop.Once)})
+	}
+	return keys, err
+}
+
+// rekey moves records from their old keys to the new ones, by which the old ones are given.
+func (r *run) rekey(oldKeys map[string]string) error {
+	if r.Job.ReadOnly {
+		moved := maps.Collect(maps.All(r.state.Memo.Program.MovedKeys)) // a stream's reader may hold the old one
+		for key, old := range oldKeys {
+			moved[key], moved[old] = old, ""
+		}
+		r.state.Memo.Program.MovedKeys = moved
+		return nil
+	}
+	ctx, space := context.WithoutCancel(r.node), jobkey.Space(r.Job.Name)
+	for key, old := range oldKeys {
+		record, found, err := graph.Recall[jobkey.Record](ctx, space, old)
+		if found && err == nil {
+			err = graph.Remember(ctx, space, key, record)
+		}
+		if err == nil {
+			err = graph.Forget(ctx, space, old)
+		}
+		if err != nil {
+			return fault{fmt.Errorf("a loop has a once: %w", err)}
+		}
+	}
+	return nil
 }
 
 func (r *run) recall(key string) (known program.Known, err error) {
+	if old, isMoved := r.state.Memo.Program.MovedKeys[key]; isMoved {
+		if key = old; key == "" {
+			return known, nil
+		}
+	}
 	ctx, space := context.WithoutCancel(r.node), jobkey.Space(r.Job.Name)
 	record, found, err := graph.Recall[jobkey.Record](ctx, space, key)
 	isBegunByAnother := found && !record.Done && record.Doubt == "" && record.Run != r.Job.Run

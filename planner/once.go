@@ -16,6 +16,17 @@ type OnceLoop struct {
 	ItemName string
 	// Sends lists the operations that the loop's body is known to send.
 	Sends []string
+	// Used is nil unless the loop stands in a used recipe.
+	Used *Used
+}
+
+// Used says in which used recipe a loop with a once stands. Its job knows it by that, and not by the place of the step that uses it.
+type Used struct {
+	// File is that recipe's name, after those of the used recipes that lead to it. Prefix is what stands before its names.
+	File   string `json:"file"`
+	Prefix string `json:"prefix"`
+	// Values has a digest of each variable of those recipes, as it is written.
+	Values map[string]string `json:"values,omitempty"`
 }
 
 // OnceLoops returns the loops with a once among the tasks, and within them.
@@ -24,7 +35,7 @@ func OnceLoops(tasks []Task) (loops []OnceLoop) {
 	for _, task := range flat(tasks) {
 		if task.Once != "" {
 			task = task.WithItemNamed(names)
-			loop := OnceLoop{List: expression.ListIn(task.ForEach, names), Once: task.Once, ItemName: task.ItemName}
+			loop := OnceLoop{List: expression.ListIn(task.ForEach, names), Once: task.Once, ItemName: task.ItemName, Used: task.Used}
 			for _, inner := range flat(task.Steps) {
 				if inner.Did != nil {
 					loop.Sends = slices.Concat(loop.Sends, inner.Did.Sends, inner.Did.MaySend)

@@ -158,6 +158,8 @@ type Task struct {
 	Opens bool              `json:"opens,omitempty"`
 	// Given is set in each task of a used recipe. It takes the place of the run's variables.
 	Given *Given `json:"given,omitempty"`
+	// Used is set in each loop of a used recipe that has a once.
+	Used *Used `json:"used,omitempty"`
 
 	// Did is what the recipe's step did when it was recorded. It is nil for a model's task, and for a step that does not say.
 	Did *Did `json:"did,omitempty"`

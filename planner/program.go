@@ -34,7 +34,7 @@ func Grouped(tasks []Task) []Task {
 			grouped = append(grouped, loop)
 		}
 		loop := &grouped[len(grouped)-1]
-		loop.Once = cmp.Or(loop.Once, task.Once)
+		loop.Once, loop.Used = cmp.Or(loop.Once, task.Once), cmp.Or(loop.Used, task.Used)
 		task.ForEach, task.Once, joins = "", "", task.Type != Group
 		loop.Steps = append(loop.Steps, task)
 	}

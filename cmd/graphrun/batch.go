@@ -76,6 +76,7 @@ func (b *batchFlags) run(ctx context.Context, a *app, path string) (err error) {
 		reader.Secrets = append(reader.Secrets, strings.Split(secret, "@")[0])
 	}
 	if reader.Defaults, err = b.goal.resolve(); err == nil && b.recipe != "" {
+		reader.Defaults.RecipeFile = recipeFile(b.recipe)
 		reader.Defaults.Recipe, err = readRecipe(b.recipe)
 	}
 	if err == nil {

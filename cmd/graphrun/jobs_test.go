@@ -86,7 +86,10 @@ func TestTheServerSeedsASavedDraftsJobAndTakesAJobsName(t *testing.T) {
 	s := u.serve()
 	first := s.submit(object{"goal": "Copy each new order into the tracker", "url": desk.URL})
 	s.ends(first, planner.Passed)
-	s.call(201, "PUT /v1/recipes/copy", decode[server.Draft](t, s.call(200, "GET "+first+"/recipe", nil)).YAML)
+	draft := decode[server.Draft](t, s.call(200, "GET "+first+"/recipe", nil))
+	s.kill()
+	s = u.serve()
+	s.call(201, "PUT /v1/recipes/copy", draft.YAML)
 
 	assert.Equal(t, "0 new", s.ends(s.submit(object{"recipe": "copy"}), planner.Passed).Answer)
 	assert.Equal(t, "own", s.ends(s.submit(object{"recipe": "copy", "job": "own"}), planner.Passed).Job)

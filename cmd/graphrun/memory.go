@@ -36,7 +36,7 @@ func (o *outputFlags) recall(a *app, flags *agentFlags, goal agent.Goal) (agent.
 		return goal, nil
 	}
 	a.console.say("the goal fits the recipe %s, so that is replayed", found.Path)
-	o.recalled = found.Path
+	o.recalled, goal.RecipeFile = found.Path, recipeFile(found.Path)
 	for i, text := range goal.Expect {
 		goal.Expect[i] = template.Fill(text, goal.Vars, template.Literal) // the recipe may call its variables otherwise
 	}

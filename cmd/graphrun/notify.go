@@ -88,7 +88,19 @@ func (n *notifier) concludeRun(ctx context.Context, c *console, config agent.Con
 	}
 	stored, _ := agent.Load(ctx, config, result.RunID) // it has no password; a store that is down must not stop the notice
 	job := cmp.Or(n.flag("job"), result.Job, report.Goal(stored.Goal), result.RunID)
-	return n.send(ctx, c, notice.Of(job, result, n.commandToShow(result.RunID)))
+	isSent = n.send(ctx, c, notice.Of(job, result, n.commandToShow(result.RunID)))
+	setTold(ctx, c, config, result, isSent)
+	return isSent
+}
+
+// setTold tells a run's job whether its news was sent, so that the next run tells what was not.
+func setTold(ctx context.Context, c *console, config agent.Config, result agent.Result, isSent bool) {
+	if !result.Notify || result.Job == "" {
+		return
+	}
+	if err := agent.SetTold(context.WithoutCancel(ctx), config, result.RunID, isSent); err != nil {
+		c.problem(fmt.Errorf("the job could not be told whether the news of the run %s was sent: %w", result.RunID, err))
+	}
 }
 
 // commandToShow leaves out --store, whose address may hold a password.
@@ -115,7 +127,7 @@ func (n *notifier) send(ctx context.Context, c *console, message notice.Notice) 
 	return isSent
 }
 
-// sendPatiently tries three times, since tomorrow's run may no longer have this news.
+// sendPatiently tries three times.
 func sendPatiently(ctx context.Context, address notice.Address, message notice.Notice) error {
 	err := address.Send(ctx, message)
 	for _, wait := range []time.Duration{time.Second, 2 * time.Second} {

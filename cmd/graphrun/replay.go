@@ -28,6 +28,7 @@ func (a *app) replayCommand() *cobra.Command {
 			if g.Recipe, err = readRecipe(args[0]); err != nil {
 				return err
 			}
+			g.RecipeFile = recipeFile(args[0])
 			if out.onlyIfHealed {
 				out.recipe = args[0]
 			}

@@ -64,6 +64,9 @@ func (a *app) run(ctx context.Context, flags *agentFlags, out *outputFlags, goal
 		return err
 	}
 	goal.Settings, goal.Recording = settingsOf(flags.flags), out.recipe+out.memory != ""
+	if goal.Recipe == nil {
+		goal.RecipeFile = out.fileToSave(goal)
+	}
 	if len(a.notifier.addresses) > 0 {
 		goal.Settings[notifyFlag] = []string{}
 	}

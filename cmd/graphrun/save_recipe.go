@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
@@ -12,6 +13,22 @@ import (
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
+
+// fileToSave returns the file as which the run of a goal is to be kept, or "".
+func (o *outputFlags) fileToSave(goal agent.Goal) string {
+	if o.recipe == "" && o.memory != "" {
+		return recipeFile(library.Library(o.memory).NewPath(goal.Text))
+	}
+	return recipeFile(o.recipe)
+}
+
+// recipeFile returns a path as a goal's RecipeFile.
+func recipeFile(path string) string {
+	if path != "" {
+		path, _ = filepath.Abs(path) // with no working folder, the file is not known
+	}
+	return path
+}
 
 func (o *outputFlags) saveRecipe(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
 	if o.onlyIfHealed && result.KeptToRecipe() {

@@ -29,6 +29,7 @@ const (
 	Steered         Kind = "steered"
 	ItemsFailed     Kind = "items_failed"
 	NoSuchJob       Kind = "no_such_job"
+	JobTaken        Kind = "job_taken"
 	ItemInDoubt     Kind = "item_in_doubt" // the subject is the job
 	NeedsKey        Kind = "needs_key"     // a model would have done an item's work outside the loop that has its key
 	NobodyToAsk     Kind = "nobody_to_ask"

@@ -112,19 +112,20 @@ func messageOf(err error) string {
 // Eval returns the expression's value. The function gives the value of each name, as [FromJSON] makes one.
 func (e *Expression) Eval(valueOf func(name string) (any, bool), locale Locale) (any, error) {
 	values := map[string]any{meterName: &meter{}, localeName: locale}
+	var advice string
 	for _, name := range e.Names {
 		value, known := valueOf(name)
 		if !known {
 			value = unread(name)
 		}
 		if earlier, isPrevious := value.(earlierData); isPrevious {
-			value = earlier.withNames(e.PreviousNames)
+			value, advice = earlier.withNames(e.PreviousNames), earlier.adviceOn(e.PreviousNames)
 		}
 		values[name] = value
 	}
 	result, err := e.run(values)
 	if err != nil {
-		return nil, fmt.Errorf("the expression %q: %s", e.source, messageOf(err))
+		return nil, fmt.Errorf("the expression %q: %s%s", e.source, messageOf(err), advice)
 	}
 	return result, nil
 }

@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -27,6 +28,21 @@ func (d earlierData) withNames(names []string) map[string]any {
 	}
 	maps.Copy(all, d)
 	return all
+}
+
+// adviceOn returns what to add to the error of an expression that uses these names, if one of them has no earlier data.
+func (d earlierData) adviceOn(names []string) string {
+	for _, name := range names {
+		if _, has := d[name]; has {
+			continue
+		}
+		written := Previous + "." + name
+		if !IsName(name) {
+			written = fmt.Sprintf("%s[%q]", Previous, name)
+		}
+		return fmt.Sprintf(" (%s is an empty list until a run of the job has passed; if that is the cause, guard it: %[1]s != [] && …)", written)
+	}
+	return ""
 }
 
 // ListIn returns the first of the names that a loop's for_each has, or else its whole text. So a loop

@@ -4,7 +4,6 @@ package jobkey
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/internal/words"
@@ -44,36 +43,4 @@ func Clean(text string) string {
 		return text
 	}
 	return fmt.Sprintf("%s%.12x", words.Cut(text, longest/2), sha256.Sum256([]byte(text)))
-}
-
-// ListsSpace has the [Lists] of each job, under that job's name.
-const ListsSpace = "graphrun lists"
-
-// Lists keeps the keys of a job's lists apart, so that invoice 7 is not skipped because order 7 is done.
-// The keys of its first list stand as they are, and those of a further one begin with its name: "invoices/7".
-type Lists []List
-
-// A List is one whose items a job remembers.
-type List struct {
-	// Name is what the list was last called, and Prefix begins each of its keys.
-	Name   string `json:"name"`
-	Prefix string `json:"prefix,omitempty"`
-}
-
-// With returns the lists with one of this name among them, and the prefix of that one's keys.
-// If the job knows a list whose name is no longer in use, the new name is taken for that list's, so renaming a list keeps its keys.
-func (l Lists) With(name string, inUse []string) (_ Lists, prefix string) {
-	i := slices.IndexFunc(l, func(list List) bool { return list.Name == name })
-	if i < 0 {
-		i = slices.IndexFunc(l, func(list List) bool { return !slices.Contains(inUse, list.Name) })
-	}
-	if i >= 0 {
-		l = slices.Clone(l)
-		l[i].Name = name
-		return l, l[i].Prefix
-	}
-	for slices.ContainsFunc(l, func(list List) bool { return list.Prefix == prefix }) {
-		prefix += name + "/"
-	}
-	return append(slices.Clip(l), List{Name: name, Prefix: prefix}), prefix
 }

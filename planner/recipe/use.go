@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -46,6 +47,9 @@ func (r *Recipe) withUsed(tasks []planner.Task, steps []Step, prefixes map[int]s
 		call.Steps = eachTask(call.Steps, func(inner *planner.Task) {
 			inner.Description = fmt.Sprintf("%s of %s, from step %d)", strings.TrimSuffix(inner.Description, ")"), step.Use, number)
 			inner.Origin.Step, inner.Place = number, 0
+			if inner.Once != "" {
+				inner.Used = usedBy(step, prefixes[number], call.With, inner.Used)
+			}
 		})
 		tasks[i].With, tasks[i].Steps, tasks[i].Opens = call.With, call.Steps, call.Opens
 		if task.ForEach != "" { // the variables get their values for each item
@@ -54,6 +58,22 @@ func (r *Recipe) withUsed(tasks []planner.Task, steps []Step, prefixes map[int]s
 		}
 	}
 	return tasks
+}
+
+// usedBy returns where a loop stands, as seen from a step that uses its recipe. The values have the prefix before their names.
+// Within is nil unless that recipe has the loop from yet another.
+func usedBy(step Step, prefix string, values map[string]string, within *planner.Used) *planner.Used {
+	used := &planner.Used{File: NameOf(step.Use), Prefix: prefix, Values: map[string]string{}}
+	for name, value := range values {
+		used.Values[strings.TrimPrefix(name, prefix)] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(value)))
+	}
+	if within != nil {
+		used.File, used.Prefix = used.File+"/"+within.File, prefix+within.Prefix
+		for name, digest := range within.Values {
+			used.Values["/"+name] = digest
+		}
+	}
+	return used
 }
 
 // called returns the group that runs the recipe for a step of another. The recipe's names get the prefix.

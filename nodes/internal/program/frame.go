@@ -44,6 +44,10 @@ type Memory struct {
 	// UsesJob says that the run has come to a once or a previous. Lists are its job's, from the first once on.
 	UsesJob bool         `json:"uses_job,omitempty"`
 	Lists   jobkey.Lists `json:"lists,omitempty"`
+	// KeyedLoops are the loops with a once that the run has come to.
+	KeyedLoops []jobkey.Loop `json:"keyed_loops,omitempty"`
+	// MovedKeys stands in for the moves that a dry run does not store. It has the key under which to look each one up, or "" if it is free.
+	MovedKeys map[string]string `json:"moved_keys,omitempty"`
 	// Keyless has the IDs of the changes that were held since a model made them outside the loop that has their keys.
 	Keyless []string `json:"keyless,omitempty"`
 }

@@ -86,17 +86,19 @@ func (m *Machine) beginLoop() error {
 			}
 		}
 	}
-	if err := m.giveKeys(&loop); err != nil {
+	earlierOnces, err := m.giveKeys(&loop)
+	if err != nil {
 		return err
 	}
-	if _, err := m.readList(loop, len(m.Loops)); err != nil {
+	list, err := m.readList(loop, len(m.Loops))
+	if err != nil {
 		return err
 	}
 	if loop.Mends {
 		m.Run.Approvals.Uncertain = nil // each failed item has stored its own uncertain calls
 	}
 	m.Loops, m.Tasks = append(m.Loops, loop), nil
-	return nil
+	return m.rekey(list, earlierOnces)
 }
 
 // beginItem opens a frame for the next item that is to run. It reports whether there is one.

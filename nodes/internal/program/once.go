@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,8 +28,12 @@ type Job struct {
 	Recall func(key string) (Known, error)
 	// Tokens are those that the run knows to be its session's. They are no part of a key.
 	Tokens []string
-	// Prefix returns what the keys of a list begin with. The other names are those of the lists that are in use beside it.
-	Prefix func(list string, inUse []string) (string, error)
+	// Keys returns how the keys of a loop are made. The label is its list's name in this run, and the other loops are in use beside it.
+	Keys func(loop jobkey.Loop, label string, inUse []jobkey.Loop) (jobkey.Keys, error)
+	// Rekey moves what the job knows of some items from their old keys to the new ones, by which the old ones are given.
+	Rekey func(oldKeys map[string]string) error
+	// IsDry says that the run sends nothing, so it leaves no item in doubt.
+	IsDry bool
 	// Loops are those of the run's recipe that have a once. A model's loop over the same list gets that once too.
 	Loops []planner.OnceLoop
 }
@@ -54,45 +59,57 @@ type Once struct {
 	Found *Known `json:"found,omitempty"`
 }
 
-// giveKeys readies the once of a loop that is about to begin.
-func (m *Machine) giveKeys(loop *Loop) (err error) {
+// giveKeys readies the once of a loop that is about to begin. If that once has been edited, it returns what it was before.
+func (m *Machine) giveKeys(loop *Loop) (earlier []string, _ error) {
 	names := fieldsReadIn(m.Loops)
 	for _, e := range m.Extracted {
 		names = append(names, e.Name)
 	}
 	list := expression.ListIn(loop.Task.ForEach, names)
-	var inUse []string
+	inUse := slices.Clone(m.KeyedLoops)
 	for _, written := range m.Job.Loops {
-		inUse = append(inUse, written.List)
+		inUse = append(inUse, asJobKnows(written))
 		isRecipes := slices.ContainsFunc(m.Job.Loops, func(l planner.OnceLoop) bool { return l.List == list && l.Once == loop.Task.Once })
 		if written.List == list && !IsReplayed(loop.Task) && !isRecipes {
 			loop.Task.Once, loop.Task.ItemName = written.Once, cmp.Or(loop.Task.ItemName, written.ItemName)
+			loop.Task.Used = written.Used
 		}
 	}
 	if loop.Task.Once == "" {
-		return nil
+		return nil, nil
 	}
-	if len(inUse) == 0 { // a model's later loops are not known yet
-		inUse = names
+	if len(m.Job.Loops) == 0 { // a model's later plans are not known yet
+		for _, name := range names {
+			inUse = append(inUse, jobkey.Loop{Source: jobkey.Source{Name: name}})
+		}
+		for _, later := range planner.OnceLoops(loop.Rest) {
+			later.List = expression.ListIn(later.List, names)
+			inUse = append(inUse, asJobKnows(later))
+		}
 	}
 	m.Run.Proof.DropChanges(m.Keyless) // this loop decides whether their work is due
 	m.UsesJob, m.Keyless = true, nil
-	loop.KeyPrefix, err = m.Job.Prefix(list, inUse)
-	return err
+	own := asJobKnows(planner.OnceLoop{List: list, Once: loop.Task.Once, Used: loop.Task.Used})
+	keys, err := m.Job.Keys(own, list, inUse)
+	if !m.HasBegun(own) {
+		m.KeyedLoops = append(slices.Clip(m.KeyedLoops), own)
+	}
+	loop.KeyPrefix = keys.Prefix
+	return keys.Earlier, err
 }
 
-// keyOf evaluates the innermost loop's once for the item at its index. Within an item that has a key, the key begins with that one.
-func (m *Machine) keyOf(list *list) (string, error) {
+// keyOf evaluates a once for an item of the innermost loop. Within an item that has a key, the key begins with that one.
+func (m *Machine) keyOf(item json.RawMessage, once string) (string, error) {
 	loops := slices.Clone(m.Loops)
 	loop := &loops[len(loops)-1]
-	loop.Frame.Item = list.items[loop.Index]
-	value, err := m.scopeIn(loops, loop.Task).Eval(loop.Task.Once)
+	loop.Frame.Item = item
+	value, err := m.scopeIn(loops, loop.Task).Eval(once)
 	if err != nil {
 		return "", fmt.Errorf("it has no key: %w", err)
 	}
 	text := strings.TrimSpace(expression.Text(value))
 	if value == nil || text == "" {
-		return "", fmt.Errorf("it has no key, since %s is empty for it: choose a field that every item has, or leave such items out with a when", loop.Task.Once)
+		return "", fmt.Errorf("it has no key, since %s is empty for it: choose a field that every item has, or leave such items out with a when", once)
 	}
 	key := loop.KeyPrefix + conceal.WithoutSessions(m.Secrets.Redact(text), m.Job.Tokens)
 	if outer := m.KeyedFrame(); outer != nil {
@@ -119,7 +136,7 @@ func (m *Machine) admit(list *list, earlier ledger.Item) (_ Once, ended *ledger.
 		return Once{}, nil, nil
 	}
 	item := loop.itemOf(list)
-	key, err := m.keyOf(list)
+	key, err := m.keyOf(list.items[loop.Index], loop.Task.Once)
 	if err != nil {
 		item.Status = ledger.Skipped
 		if m.wouldRun(list, loop.Index) {
@@ -188,7 +205,7 @@ func (j Job) settle(f Frame, item ledger.Item, entries []ledger.Entry) (ledger.I
 	switch {
 	case item.Status == planner.Passed && (hasActed || !isLeftForLater):
 		record.Done, item.Memo.IsDone = true, true
-	case !hasActed:
+	case !hasActed || j.IsDry:
 		return item, jobkey.Record{}
 	case slices.ContainsFunc(changes, func(c executor.Change) bool { return c.Ending == executor.Unknown }):
 		record.Doubt = unanswered

@@ -19,6 +19,7 @@ var waysOut = map[cause.Kind]string{
 	cause.RunExists:       "--run-id names a run",
 	cause.NoSuchRun:       "`graphrun runs list` shows those that are",
 	cause.NoSuchJob:       "`graphrun jobs list` shows those that remember something",
+	cause.JobTaken:        "give this one a job of its own with --job NAME, or rename its file",
 	cause.ItemInDoubt:     "look at the site, and then say for each such key how it stands: graphrun jobs settle SUBJECT KEY --done, or --again",
 	cause.StateDir:        "--state-dir names the folder",
 	cause.StoreKey:        "set GRAPHRUN_STORE_KEY as it was",

@@ -139,7 +139,7 @@ func (r *Reader) task(number int, l line) Task {
 	t := Task{Line: number, Goal: r.Defaults}
 	goal := &t.Goal
 	if text := strings.TrimSpace(cmp.Or(l.Goal, l.Task)); text != "" || l.Recipe != "" {
-		goal.Text, goal.Recipe = text, nil
+		goal.Text, goal.Recipe, goal.RecipeFile = text, nil, ""
 	}
 	goal.URL, goal.Vars = cmp.Or(strings.TrimSpace(l.URL), goal.URL), maps.Collect(maps.All(goal.Vars))
 	if job, isText := l.Job.(string); isText {
@@ -162,6 +162,7 @@ func (r *Reader) task(number int, l line) Task {
 		if beside := filepath.Join(filepath.Dir(r.Path), path); !filepath.IsAbs(path) && exists(beside) {
 			path = beside
 		}
+		goal.RecipeFile, _ = filepath.Abs(path) // with no working folder, the file is not known
 		goal.Recipe, t.Err = r.Recipe(path)
 	} else if goal.Text == "" && goal.Recipe == nil {
 		t.Err = errors.New(`it has no "goal" and no "recipe"`)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
 
@@ -30,15 +32,40 @@ type compiled struct {
 	// of names the run, and the time of its last checkpoint.
 	of     string
 	recipe agent.Compiled
-	// unsaved has the recipes that were made of runs, by their goals, until they are saved. It has only those with a once or a previous.
-	unsaved sync.Map
 }
 
-// draftOf returns the draft that a recipe which is being saved comes from, or nil. Its run is then to seed the recipe's job.
-func (c *compiled) draftOf(saved *recipe.Recipe) *agent.Compiled {
-	found, _ := c.unsaved.Load(saved.Goal)
-	draft, _ := found.(*agent.Compiled)
-	return draft
+// noteDraft keeps which run a recipe was made of, until that recipe is saved. The run is then to seed the recipe's job.
+func (s *Server) noteDraft(ctx context.Context, made *recipe.Recipe, run string) error {
+	if !made.Remembers() {
+		return nil
+	}
+	const upsert = `INSERT INTO server_drafts (goal_digest, run) VALUES ($1, $2) ON CONFLICT (goal_digest) DO UPDATE SET run = excluded.run`
+	_, err := s.db.ExecContext(ctx, upsert, goalDigest(made), run)
+	return err
+}
+
+func (s *Server) forgetDraft(ctx context.Context, saved *recipe.Recipe) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM server_drafts WHERE goal_digest = $1`, goalDigest(saved))
+	return err
+}
+
+func goalDigest(r *recipe.Recipe) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(r.Goal))) }
+
+// draftOf returns the draft that a recipe which is being saved comes from, or nil. It is made again if it is no longer the last one, as after a restart.
+func (s *Server) draftOf(ctx context.Context, saved *recipe.Recipe) (*agent.Compiled, error) {
+	ids, err := database.Column(ctx, s.db, `SELECT run FROM server_drafts WHERE goal_digest = $1`, goalDigest(saved))
+	if len(ids) == 0 || !saved.Remembers() {
+		return nil, err
+	}
+	draft, err := s.compile(ctx, ids[0])
+	if err == nil {
+		return &draft, nil
+	}
+	if err := s.forgetDraft(ctx, saved); err != nil {
+		return nil, err
+	}
+	const text = "the recipe's job cannot be told what the run %s has done, so its first replay would do that again (%v): to accept that, save it once more"
+	return nil, runs.Conflict.Because(text, ids[0], err)
 }
 
 // Draft makes a recipe of a run that has passed, and proves it.
@@ -51,6 +78,9 @@ func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
 		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.Public())
 	}
 	made, err := s.compile(ctx, id)
+	if err == nil {
+		err = s.noteDraft(ctx, made.Recipe, id)
+	}
 	if err != nil {
 		return Draft{}, err
 	}
@@ -80,9 +110,6 @@ func (s *Server) compile(ctx context.Context, id string) (agent.Compiled, error)
 			return made, runs.Conflict.Because("%v", err)
 		}
 		last.of, last.recipe = of, made
-		if made.Recipe.Remembers() {
-			last.unsaved.Store(made.Recipe.Goal, &made)
-		}
 	}
 	return last.recipe, nil
 }

@@ -67,7 +67,10 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("%v", err)
 	}
-	draft := s.compiled.draftOf(r)
+	draft, err := s.draftOf(ctx, r)
+	if err != nil {
+		return RecipeSummary{}, false, err
+	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -90,7 +93,9 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 		if err := draft.Seed(ctx, s.config.Agent, r.Name); err != nil {
 			return RecipeSummary{}, false, err
 		}
-		s.compiled.unsaved.Delete(r.Goal)
+		if err := s.forgetDraft(ctx, r); err != nil {
+			return RecipeSummary{}, false, err
+		}
 	}
 	return summarize(name, r), isNew, textfile.Write(path, text)
 }

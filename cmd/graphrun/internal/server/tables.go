@@ -27,6 +27,7 @@ CREATE INDEX IF NOT EXISTS server_runs_by_schedule ON server_runs (schedule, pos
 CREATE INDEX IF NOT EXISTS server_runs_open ON server_runs (schedule) WHERE NOT ended;
 CREATE TABLE IF NOT EXISTS server_events (run TEXT NOT NULL, number BIGINT NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run, number));
 CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_drafts (goal_digest TEXT PRIMARY KEY, run TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_webhooks (
 	id TEXT PRIMARY KEY, run TEXT NOT NULL, url TEXT NOT NULL, due BIGINT NOT NULL, tries BIGINT NOT NULL, body TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS server_webhooks_by_due ON server_webhooks (due)`

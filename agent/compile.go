@@ -95,7 +95,7 @@ func (c *compiler) withSignInSteps(ctx context.Context, split version) (version,
 		return split, err
 	}
 	c.draft = draft
-	c.draft.Warnings = append(draft.Warnings, "its sign-in could not be made a sign_in, so a replay must start signed out, and stops if its session ends")
+	c.draft.Warnings = append(c.draft.Warnings, "its sign-in could not be made a sign_in, so a replay must start signed out, and stops if its session ends")
 	return plain, nil
 }
 

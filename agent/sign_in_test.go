@@ -39,7 +39,7 @@ func TestALoopGoesOnWhereItWasWheneverItsSessionEnds(t *testing.T) {
 
 func TestStepsOutsideALoopGoOnWhereTheyWereWhenTheSessionEnds(t *testing.T) {
 	r, p := newPortalTrial(t, readingTickets+","+notingAndClosing("/t/1"), "redirect", "POST /t/1/note", "POST /t/1/close")
-	r.config.Approval = nodes.Approval{Ask: func(_ context.Context, q nodes.Question) (nodes.Reply, error) {
+	r.config.Approval = nodes.Approval{Ask: func(context.Context, nodes.Question) (nodes.Reply, error) {
 		p.Record("asked")
 		return nodes.Reply{Yes: true}, nil
 	}}

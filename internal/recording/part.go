@@ -45,6 +45,6 @@ func (r Recording) Between(from, to Mark, start Start) Recording {
 		}
 	}
 	slices.Reverse(earlier)
-	r.Start, r.Exchanges, r.Changes = &start, append(earlier, own...), r.Changes[from.changes:to.changes]
+	r.Start, r.Exchanges, r.Changes = &start, slices.Concat(earlier, own), r.Changes[from.changes:to.changes]
 	return r
 }

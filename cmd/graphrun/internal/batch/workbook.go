@@ -43,7 +43,7 @@ func padToWidest(rows []tabular.Row) {
 	}
 	for i, row := range rows {
 		if row.Width() > 0 {
-			rows[i].Cells = append(row.Cells, make([]string, width-len(row.Cells))...)
+			rows[i].Cells = slices.Concat(row.Cells, make([]string, width-len(row.Cells)))
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (c Command) Run(ctx context.Context) (string, error) {
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("there is no program %s: install it, or give its whole path", program)
 	case hasFailed:
-		return "", fmt.Errorf("%s failed (%v); what it wrote may be secret and is not shown, so run it yourself to see why", program, exit)
+		return "", fmt.Errorf("%s failed (%s); what it wrote may be secret and is not shown, so run it yourself to see why", program, exit.ProcessState)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return "", fmt.Errorf("%s cannot be run: %w", program, err)
 	}

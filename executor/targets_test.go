@@ -15,14 +15,20 @@ func TestANameIsFoundApartFromItsDecoration(t *testing.T) {
 	s := open(t, `<button onclick="did('new')">+ New Template</button> <button onclick="did('out')"><i class=material-icons>arrow_upward</i> Withdraw</button>
 <button onclick="did('copy')"><span style="font-family: 'Material Symbols Outlined'">add</span>Copy</button>
 <p><label>Amount (USD) * <input oninput="did(this.value)"></label>
-<p><label for=p>Password <a href=/lost>Lost password</a></label><input id=p oninput="did(this.value)">
+<p><label for=p>Password <a href=/lost>Lost password</a></label><input id=p type=password oninput="did('password')">
+<p><label>Delete <a href=/x>all backups</a> <input type=checkbox onchange="did('backups')"></label>
+<p><label><a href=/x>Manager</a> email <input oninput="did('manager')"></label>
 <p><input type=checkbox id=c hidden onchange="did('news')"><label for=c style="border: 1px solid; padding: 0 8px"></label><label for=c>News</label>
 <p><input type=checkbox id=d onchange="did('agreed')"><label for=d>I agree</label>
 <p>Alerts <span style="position: relative; display: inline-block; width: 50px; height: 20px" onclick="if (event.target !== a) a.click()"><input id=a type=checkbox style="opacity: 0" onchange="did('alerts')"><b style="position: absolute; inset: 0">Off</b></span>
 <p><label for=z>Size</label> <span style="position: relative"><select id=z style="opacity: 0; width: 60px" onchange="did(this.value)"><option>S<option>M</select><b style="position: absolute; inset: 0">S</b></span>`)
 	s.must(click(`button "New Template"`), click(`button "Withdraw"`), click(`button "Copy"`), typeIn(`label "Amount"`, "7"), typeIn(`label "Password"`, "pw"),
 		switchOn(`checkbox "News"`), switchOn(`text "I agree"`), switchOn(`label "Alerts"`), choose(`label "Size"`, "M"))
-	assert.Equal(t, []string{"new", "out", "copy", "7", "pw", "news", "agreed", "alerts", "M"}, s.Did())
+	for _, call := range []executor.Call{switchOn(`label "Delete"`), typeIn(`label "email"`, "x")} {
+		_, _, err := s.batch(call)
+		assert.ErrorContains(t, err, "is not on the page", "a link's words are a part of its label")
+	}
+	assert.Equal(t, []string{"new", "out", "copy", "7", "password", "news", "agreed", "alerts", "M"}, s.Did())
 }
 
 func TestARowsButtonThatOnlyAHoverShowsIsPressedInOneCall(t *testing.T) {

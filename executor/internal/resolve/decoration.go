@@ -3,6 +3,7 @@ package resolve
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/currency"
 
@@ -11,19 +12,26 @@ import (
 
 // A page decorates its names: the button for "New Template" reads "+ New Template", and the field for "Amount" reads
 // "Amount (USD) *". Decoration is dropped from the element's name and never from the target's, so "Wake (12)" does not find "Wake (13)".
+// A recipe's recorded name is forgiven nothing: a site that has changed its button has changed, and no model is there to see how.
 
-// pictures are the arrows, bullets and emoji that stand for an icon.
-const pictures = `\p{So}\x{FE0F}\x{200D}←-⇿‹›«»•`
+// pictures are the signs that stand for a thing, such as a pencil, a bin or a basket. Any other sign may negate,
+// judge or point, as in "✗ Approved", "Vote 👎" or "Vote ↓", and so it is a part of the name.
+const pictures = `•✎✏📝🗑💾🔍🔎⚙🔧⚿🔑📎🔗📁📂📄📋📅📊📦📷🖨✉📧📞💬🏠👤👥🛒💳\x{FE0F}`
 
 var (
 	// leadingSign stands before a word. Before a number a sign has a meaning, and so it has in "@ann", "#news", ".env" or "-v".
-	leadingSign = regexp.MustCompile(`^(?:[+＋*` + pictures + `]+ ?|[-−–<>×] )(\pL.*)$`)
+	leadingSign = regexp.MustCompile(`^[+＋*` + pictures + `]+ ?(\pL.*)$`)
 	// trailingSign is an icon, or the dots that promise a dialog. The signs of "C++" and "A-" are neither.
-	trailingSign = regexp.MustCompile(`^(.+?)(?: ?[` + pictures + `]+| >|…|\.\.\.)$`)
+	trailingSign = regexp.MustCompile(`^(.+?)(?: ?[` + pictures + `]+|…|\.\.\.)$`)
 	requiredMark = regexp.MustCompile(`(?i)^(.+?) ?[(（](?:required|optional|\*)[)）]$`)
 	// accessKey is the shortcut at the end of a name, as in "Edit [e]".
 	accessKey = regexp.MustCompile(`^(.+) \[\pL\]$`)
+	// judgingIcon is an icon whose word or description negates or judges, as "thumb_down" and "notifications_off" do.
+	judgingIcon = regexp.MustCompile(`(?i)(?:^|\PL)(?:no|not|off|block(?:ed)?|ban|cancel|close|clear|cross|remove|minus|undo|disabled?|` +
+		`check|tick|done|verified|thumbs?|(?:dis)?like)(?:\PL|$)|[^\pL\pN\pP ` + pictures + `]`)
 
+	// year may end a name as a count does, but it says which one is meant.
+	year = regexp.MustCompile(`\b(?:19|20)\d\d[)）]?$`)
 	// badge is a number at the end of a name, as in "Cart (2)". It may count, or it may name.
 	badge = regexp.MustCompile(`\s*[(（]\d+\+?[)）]$`)
 	// bracket parts a name from what may be its unit. Any other word there is a part of the name, as in "Address (billing)".
@@ -59,25 +67,19 @@ func isControlShowingDecoratedText(s *search, n *tree.Node) bool {
 	return s.Target.Role == "text" && n.Actionable() && !n.IsField() && !n.Guessed && s.isDecorated(n)
 }
 
-// stateMark is a tick or a cross. "✓ Follow" may be "Follow" once it is on, and a press would then undo it.
-var stateMark = regexp.MustCompile(`[✓✔☑✅✕✖✗❌×]|^(check|done|close)`)
-
-// hasRecordedNameWithOrnament forgives a recipe's name an icon or a mark. A unit, a count or a tick
-// that the recorded name did not have may be a change of meaning, and no model is there to see it.
-func hasRecordedNameWithOrnament(s *search, n *tree.Node) bool {
-	isLike := n.Role == s.Identity.Role && n.Actionable() && s.isInFrame(n) && !hasBorrowedName(n)
-	return isLike && !stateMark.MatchString(n.Label()) && slices.ContainsFunc(plainerNames(n, withoutOrnament), s.isName)
-}
-
+// isDecorated drops a unit only from a field: "Remove (ALL)" is no sum in Albanian lek.
 func (s *search) isDecorated(n *tree.Node) bool {
-	withoutCount := func(name string) string { return s.withoutCount(n, name) }
-	return slices.ContainsFunc(plainerNames(n, withoutOrnament, withoutUnit, withoutCount), s.isName)
+	drop := func(name string) string { return s.withoutCount(n, name) }
+	if n.IsField() {
+		drop = withoutUnit
+	}
+	return slices.ContainsFunc(plainerNames(n, withoutOrnament, drop), s.isName)
 }
 
 // plainerNames returns what n is called as one piece of decoration after another is dropped.
 func plainerNames(n *tree.Node, drops ...func(string) string) []string {
 	names := []string{trimLabel(n.Label())}
-	if n.Plain != "" {
+	if n.Plain != "" && !judgingIcon.MatchString(strings.Replace(n.Label(), n.Plain, " ", 1)) {
 		names = append(names, trimLabel(n.Plain))
 	}
 	for i := 0; i < len(names); i++ {

@@ -67,15 +67,18 @@ var bareCount = regexp.MustCompile(`^(.*\pL) ?\b(\d+)\+?$`)
 
 // withoutCount returns "Mail" for a name of n such as "Mail (12)" or "Mail 12". A bare number is no count where it may say
 // which record is meant: in an option, in a table, in the address of its own link, or after the name of a loop's item.
+// No number is a count if it may be a year, or if it numbers what is filled in, as in "File (2)".
 func (s *search) withoutCount(n *tree.Node, name string) string {
+	if year.MatchString(name) || n.Role == "listbox" || n.Has("upload") {
+		return name
+	}
 	parts := bareCount.FindStringSubmatch(name)
 	if parts == nil {
 		return badge.ReplaceAllString(name, "")
 	}
 	isInAddress := slices.Contains(numeral.Digits.FindAllString(strings.TrimPrefix(n.URL, weburl.Origin(n.URL)), -1), parts[2])
 	isItemsName := s.Target.Item != nil && s.Target.In == ""
-	isFieldsNumber := n.IsField() // as in "Address 2"
-	if !n.Actionable() || n.Role == "option" || layout.RowAround(n) != nil || isInAddress || isItemsName || isFieldsNumber {
+	if !n.Actionable() || n.Role == "option" || layout.RowAround(n) != nil || isInAddress || isItemsName {
 		return name
 	}
 	return parts[1]
@@ -188,7 +191,7 @@ func isGroupOrButtonWithLabel(s *search, n *tree.Node) bool {
 // neighbour is the entry before it. The page script has already judged the words before a box that acts as a button.
 func followsLabel(s *search, n *tree.Node) bool {
 	isEntry := n.Is("link", "tab", "menuitem", "treeitem") || n.Role == "button" && n.Pointer
-	if !s.mayBeLabelled(n) || isEntry || !n.Actionable() && !takesValue(n) {
+	if !s.mayBeLabelled(n) || isEntry || hasOwnName(n) || !n.Actionable() && !takesValue(n) {
 		return false
 	}
 	const furthest = 8 // nodes from a label to its control
@@ -202,6 +205,19 @@ func followsLabel(s *search, n *tree.Node) bool {
 		}
 	}
 	return false
+}
+
+// hasOwnName reports whether n has words that name it. A placeholder names nothing,
+// and a switch may show its state, or a dropdown its choice, in place of a name.
+func hasOwnName(n *tree.Node) bool {
+	if n.Is("checkbox", "switch") && slices.Contains([]string{"on", "off"}, words.Bare(n.Name)) {
+		return false
+	}
+	if takesValue(n) && n.Beside != "" {
+		return true
+	}
+	isDropdown := n.Role == "button" && n.Has("haspopup")
+	return words.Bare(n.Name) != "" && !n.Guessed && n.Name != n.Placeholder && !isDropdown
 }
 
 // reads reports whether a text is the wanted one in any case and spacing. A history line cuts a long text with "…".

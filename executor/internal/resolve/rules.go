@@ -51,7 +51,6 @@ var byName = []rule{
 	{on: recipe, test: hasRecordedName},
 	{on: recipe, test: hasRecordedNameInKindredRole},
 	{on: recipe, test: hadRecordedNameInOlderRelease},
-	{on: recipe, test: hasRecordedNameWithOrnament},
 
 	{on: written, test: isTheUnnamedOne},
 	{on: written, test: hasNameAsWritten},

@@ -93,7 +93,7 @@ func TestANameFindsItsOwnElementBeforeAnyNeighbour(t *testing.T) {
 		"a group's labelled field": {`textbox "Address"`, "group \"Address\" ref=e1\n  textbox \"Zip\" ref=e2", ""},
 		"a group of choices":       {`label "Colour"`, "group \"Colour\" ref=e1\n  radio \"Other\" ref=e2\n  textbox ref=e3", "e1"},
 		"a field before a group's": {`label "Notes"`, "group \"Notes\" ref=e1\n  textbox ref=e2\ntextbox \"Notes\" ref=e3", "e3"},
-		"a choice after its label": {`label "Plan"`, "text \"Plan\"\nbutton \"Pro\" ref=e2", "e2"},
+		"a choice after its label": {`label "Plan"`, "text \"Plan\"\nbutton \"Pro\" ref=e2 haspopup", "e2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, c.want, found(written(t, c.target), treetest.Outline(c.page)))

@@ -36,7 +36,7 @@ type Node struct {
 	Beside      string   `json:"beside,omitempty"`  // the words that stand next to a control as its label
 	Guessed     bool     `json:"guessed,omitempty"` // its name was taken from around it
 	Hint        string   `json:"hint,omitempty"`    // what a guessed name is without the guess
-	Plain       string   `json:"plain,omitempty"`   // its name without its icons, and without the links in its label
+	Plain       string   `json:"plain,omitempty"`   // its name without its icons, or without a link for a lost password
 	Layer       bool     `json:"layer,omitempty"`   // it is a modal, or lies above one
 	Rows        int      `json:"rows,omitempty"`    // how many a grid says that it has
 

@@ -51,7 +51,7 @@ export function statesOf(el: Element, role: string): string[] {
     ((el instanceof HTMLSelectElement && el.multiple) || says('multiselectable', 'true')) && 'multiple',
     role === 'radio' && el.hasAttribute('aria-posinset') && `number=${el.getAttribute('aria-posinset')}`,
     role === 'slider' && rangeOf(el),
-    says('haspopup', 'true', 'menu') && 'haspopup',
+    (says('haspopup', 'true', 'menu') || (role === 'button' && says('haspopup', 'listbox'))) && 'haspopup',
     (says('checked', 'mixed') || (el as Partial<HTMLInputElement>).indeterminate === true) && 'mixed',
     (el.matches(':disabled') || says('disabled', 'true')) && 'disabled',
     (says('expanded', 'true') || el.matches('details[open] > summary')) && 'expanded',

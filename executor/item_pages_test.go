@@ -2,6 +2,7 @@ package executor_test
 
 import (
 	"net/http"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -94,5 +95,49 @@ func TestAnItemsPageGivesItsValuesSectionsAndStates(t *testing.T) {
 		outcome, err := s.Do(t.Context(), call(c[0], args{"target": c[1]}), nil)
 		assert.NoError(t, err, c[1])
 		assert.Equal(t, c[2], string(outcome.Data), c[1])
+	}
+}
+
+func TestAnItemsPageGivesNoReadingThatIsInDoubt(t *testing.T) {
+	const price, complaints, inStock = `label "Price"`, `heading "Complaints"`, `text "In stock"`
+	const shipping, title, other = `<div><span>Shipping</span> <span>5</span></div>`, `<h2>Complaints</h2>`, `<h2>Other</h2><p>More</p>`
+	s := open(t, "<p>Start")
+	s.HandleFunc("/gone", http.NotFound)
+	for i, c := range []struct{ target, html, want, problem string }{
+		{price, `<div><span>Price</span> <span></span></div>` + shipping, "", "seems to be empty"},
+		{price, `<div><span>Price</span></div>` + shipping, "", "seems to be empty"},
+		{price, `<div><div>Price</div><div></div><div>Shipping</div><div>5</div></div>`, "", "seems to be empty"},
+		{price, `<p>Price:</p><p>Shipping: 5</p>`, "", "seems to be empty"},
+		{price, `<div><span>Price</span> <i class=icon></i></div><div>12</div>`, `"12"`, ""},
+		{price, `<div><div>Price</div><div class=spacer></div><div>12</div></div>` + shipping, `"12"`, ""},
+		{complaints, title + `<div></div><script>fetch("/gone")</script>` + other, "", "a request of its page failed"},
+		{complaints, title + `<div id=w aria-busy=true></div><script>setTimeout(() => { w.textContent = "Broken" }, 3000)</script>` + other, `"Broken"`, ""},
+		{complaints, title + `<div hidden>Broken</div>` + other, "", "folded away"},
+		{complaints, title + `<details><summary>Show</summary>Broken</details>` + other, "", "folded away"},
+		{complaints, `<h2>Complaints (2)</h2>` + other, "", "Complaints (2)"},
+		{complaints, `<h2>Complaints (0)</h2><div></div>` + other + `<p hidden>Later</p>`, `""`, ""},
+		{complaints, `<div><div>` + title + `<a href=/x>Add</a></div><div>Broken</div></div>`, "", "may belong to the heading"},
+		{complaints, `<div><div>` + title + `<button>Add</button></div><div></div></div>` + other, "", "may belong to the heading"},
+		{complaints, `<section><header>` + title + `</header><p>Broken</p></section>` + other, `"Broken"`, ""},
+		{complaints, `<div>` + title + `<a href=/x>Broken</a></div><div>` + other + `</div>`, `"Broken"`, ""},
+		{inStock, `<p>Not in stock</p>`, "", `"Not in stock"`},
+		{inStock, `<p>In stock: no</p>`, "", `"In stock: no"`},
+		{inStock, `<p>State: <b>in stock</b>.</p>`, `{"there":true}`, ""},
+		{inStock, `<p>Lamp<br>In stock</p>`, `{"there":true}`, ""},
+		{inStock, `<table><tr><td>Lamp<td>In stock</table>`, `{"there":true}`, ""},
+	} {
+		path, tool := "/items/"+strconv.Itoa(i), "read_text"
+		if c.target == inStock {
+			tool = "read_state"
+		}
+		s.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { sitetest.Write(w, "<h1>Lamp</h1>"+c.html) })
+		s.visit(path)
+		outcome, err := s.Do(t.Context(), call(tool, args{"target": c.target}), nil)
+		if c.problem != "" {
+			assert.ErrorContains(t, err, c.problem, c.html)
+			continue
+		}
+		assert.NoError(t, err, c.html)
+		assert.Equal(t, c.want, string(outcome.Data), c.html)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
@@ -50,17 +51,33 @@ func (c *callRun) readElement(ctx context.Context, a *readTextArgs) (string, err
 }
 
 // readBeside waits for a label, and returns the value that goes with it.
-func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (text string, err error) {
+func (c *callRun) readBeside(ctx context.Context, a *readTextArgs) (string, error) {
 	if err := c.checkOpened(a.Opened); err != nil {
 		return "", fmt.Errorf("%s %w", a.Target.Target, err)
 	}
-	var node *tree.Node
-	err = c.retry(ctx, namedWait, c.orInVirtualList(ctx, []*target{&a.Target}, func() (err error) {
-		node, text, err = resolve.Beside(c.queryFor(&a.Target, c.call.Exact), a.Column, string(a.RowColumn), c.snapshots.latest)
-		return err
-	}))
-	if err == nil {
-		_, err = c.approve(ctx, step{}, []resolve.Match{{Node: node}})
+	for started := time.Now(); ; {
+		var node *tree.Node
+		var text string
+		err := c.retry(ctx, namedWait, c.orInVirtualList(ctx, []*target{&a.Target}, func() (err error) {
+			node, text, err = resolve.Beside(c.queryFor(&a.Target, c.call.Exact), a.Column, string(a.RowColumn), c.snapshots.latest)
+			return err
+		}))
+		if err != nil {
+			return "", err
+		}
+		wait, problem, err := c.weighReading(ctx, a, node, text)
+		switch {
+		case err != nil:
+			return "", err
+		case time.Since(started) < wait:
+		case problem != nil:
+			return "", fmt.Errorf("%s cannot be read: %w", a.Target.Target, problem)
+		default:
+			_, err = c.approve(ctx, step{}, []resolve.Match{{Node: node}})
+			return text, err
+		}
+		if err := c.look(ctx, pollWait); err != nil {
+			return "", err
+		}
 	}
-	return text, err
 }

@@ -5,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/graphrun/graphrun/executor/internal/paging"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/sight"
+	"github.com/graphrun/graphrun/internal/template"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 type readStateArgs struct {
@@ -66,7 +70,8 @@ func (c *callRun) lookFor(t *target) (_ *tree.Node, isThere bool, _ error) {
 		return nil, false, fmt.Errorf("the target %w", err)
 	}
 	if t.Role == "text" && t.In == "" {
-		return nil, sight.Of(c.snapshots.latest.Root().Text()).Shows(t.Name), nil
+		isThere, err := hasWholeText(c.snapshots.latest, t.Name)
+		return nil, isThere, err
 	}
 	match, err := c.find(t, c.call.Exact)
 	switch {
@@ -77,6 +82,29 @@ func (c *callRun) lookFor(t *target) (_ *tree.Node, isThere bool, _ error) {
 		return nil, true, nil
 	}
 	return match.Node, err == nil, err
+}
+
+// hasWholeText reports whether a phrase is all that an element or a line says, or all that follows its "Label:".
+// Within a longer text it may mean the opposite, as in "Not in stock", so that is an error.
+func hasWholeText(page *tree.Snapshot, phrase string) (bool, error) {
+	bare := func(text string) string {
+		return strings.TrimFunc(words.Fold(text), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(".!。", r) })
+	}
+	isPhrase, longer := template.Compile(bare(phrase)).Exactly(), ""
+	var visit func(n *tree.Node) bool
+	visit = func(n *tree.Node) bool {
+		text := n.Text()
+		if !sight.Of(text).Shows(phrase) {
+			return false
+		}
+		longer = text
+		_, value, _ := strings.Cut(strings.ReplaceAll(text, "：", ":"), ":")
+		return slices.ContainsFunc([]string{bare(text), bare(value), bare(n.Value)}, isPhrase) || slices.ContainsFunc(n.Children, visit)
+	}
+	if isWhole := visit(page.Root()); isWhole || longer == "" {
+		return isWhole, nil
+	}
+	return false, fmt.Errorf("the page has %q only within the longer text %q; ask for a whole text, or read it with read_text", phrase, words.Cut(longer, 200))
 }
 
 func statesOf(n *tree.Node) shape.Object {

@@ -20,6 +20,7 @@ import (
 type Run struct {
 	Vars map[string]string
 	Read []string // the texts that were read from pages
+	Kept []string // the texts that stay as they are, although a variable's value is a part of them
 	Site string   // the start address's origin, or ""
 }
 
@@ -46,6 +47,14 @@ func replaceWord(text, old, with string) string {
 
 // Text puts the variables in place of their values.
 func (r Run) Text(text string) string {
+	if slices.Contains(r.Kept, text) {
+		return text
+	}
+	for _, kept := range r.Kept {
+		if before, after, found := strings.Cut(text, kept); found && words.Parts(text, len(before)) && words.Parts(text, len(before+kept)) {
+			return r.Text(before) + kept + r.Text(after)
+		}
+	}
 	for _, name := range r.names() {
 		if text == r.Vars[name] && text != "" {
 			return template.Of(name)
@@ -53,6 +62,23 @@ func (r Run) Text(text string) string {
 		text = replaceWord(text, r.Vars[name], template.Of(name))
 	}
 	return text
+}
+
+// Keeping returns the run with those typed texts kept that hold a variable's value, and that the goal spells out itself.
+// The goal must name the variable elsewhere too, since otherwise that text is what the variable stands for.
+func (r Run) Keeping(goal string, typed []string) Run {
+	plain := Run{Vars: r.Vars}
+	for _, text := range typed {
+		general := plain.Text(text)
+		isInValue := slices.ContainsFunc(r.names(), func(name string) bool { return strings.Contains(r.Vars[name], text) })
+		isOwn := strings.ContainsFunc(template.Without(general), unicode.IsLetter)
+		rest := replaceWord(goal, text, "")
+		isNamedOnlyHere := func(name string) bool { return !slices.Contains(template.Names(plain.Text(rest)), name) }
+		if general != text && isOwn && !isInValue && rest != goal && !slices.ContainsFunc(template.Names(general), isNamedOnlyHere) {
+			r.Kept = append(r.Kept, text)
+		}
+	}
+	return r
 }
 
 // Shown is [Run.Text] for a text of a page that will be looked for, in which no braces are a wildcard.

@@ -19,3 +19,14 @@ func TestACheckOverlooksCountsAndCodesButNoNumberThatIsTheResult(t *testing.T) {
 		assert.Equal(t, want, generalise.Run{Vars: map[string]string{"who": "Ann"}}.Check(quote))
 	}
 }
+
+func TestATextIsKeptOnlyIfTheGoalNamesItsVariableElsewhere(t *testing.T) {
+	for goal, want := range map[string]string{
+		"Send {{who}} to Ann Arbor": "{{who}} is in Ann Arbor",
+		"Send Ann to Ann Arbor":     "{{who}} is in Ann Arbor",
+		"Write to Ann Arbor":        "{{who}} is in {{who}} Arbor",
+	} {
+		run := generalise.Run{Vars: map[string]string{"who": "Ann"}}.Keeping(goal, []string{"Ann", "Ann Arbor"})
+		assert.Equal(t, want, run.Text("Ann is in Ann Arbor"), goal)
+	}
+}

@@ -119,6 +119,11 @@ func (r *recorder) record() (*recipe.Recipe, []step) {
 
 func newRecorder(run Run) *recorder {
 	r := &recorder{Run: run, values: generalise.Run{Vars: run.Vars}}
+	for _, entry := range run.Ledger {
+		for _, call := range entry.Calls {
+			r.values = r.values.Keeping(run.Goal, textsOf([]any{call.Args["text"], call.Args["fields"]}))
+		}
+	}
 	for _, e := range run.Extracted {
 		if text, ok := shape.Decode(e.Data).(string); ok && text != "" {
 			r.values.Read = append(r.values.Read, text)

@@ -303,3 +303,21 @@ func TestAnAddressStaysWholeInADraftThatComesBackFromAnotherSite(t *testing.T) {
 		assert.Equal(t, want, draft.Recipe.Steps[0].Args["url"])
 	}
 }
+
+func TestATextThatTheGoalSpellsOutKeepsAVariablesValue(t *testing.T) {
+	var calls []nodes.CallRecord
+	for _, text := range []string{"Ann", "Ann Arbor office", "Hello Ann"} {
+		call := nodes.CallRecord{Call: executor.Call{Tool: "browser_type", Args: map[string]any{"text": text}}}
+		call.Targets = []executor.Identity{{Role: "textbox", Name: fmt.Sprint("Field ", len(calls))}}
+		calls = append(calls, call)
+	}
+	const goal = "Greet {{who}} in the Ann Arbor office"
+	draft, err := Record(Run{Goal: goal, Vars: map[string]string{"who": "Ann"}, State: nodes.State{Ledger: actions(calls...)}, IsSecret: func(string) bool { return false }})
+	require.NoError(t, err)
+	var typed []any
+	for _, s := range draft.Recipe.AllSteps() {
+		typed = append(typed, s.Args["text"])
+	}
+	assert.Equal(t, []any{"{{who}}", "Ann Arbor office", "Hello {{who}}"}, typed)
+	assert.Equal(t, goal, draft.Recipe.Goal)
+}

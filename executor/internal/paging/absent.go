@@ -3,6 +3,7 @@ package paging
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/graphrun/graphrun/executor/internal/listing"
@@ -24,6 +25,21 @@ func WeighAbsence(ctx context.Context, tab Tab) (wait time.Duration, problem, er
 		return loadWait, problem, err
 	}
 	return redrawWait, problem, err
+}
+
+// WeighBlank is [WeighAbsence] for a value or a section that shows nothing. Any objection of the page may be the reason for that.
+func WeighBlank(ctx context.Context, tab Tab, hasLoader bool) (wait time.Duration, problem, err error) {
+	if hasLoader {
+		return loadWait, listing.ErrBusy, nil
+	}
+	if wait, problem, err = WeighAbsence(ctx, tab); problem != nil || err != nil {
+		return wait, problem, err
+	}
+	trouble, err := protocol.ListTrouble.Run(ctx, tab.Send, protocol.None{})
+	if len(trouble.Objections) > 0 {
+		problem = fmt.Errorf("the page says %q", trouble.Objections[0])
+	}
+	return wait, problem, err
 }
 
 // weighLack is [traversal.weighEmpty] for a list that its page may leave out with no word.

@@ -10,6 +10,8 @@ var (
 	ReadTable = declare[Within, ReadTableResult](&tabOps, "readTable")
 	// ListTrouble says what may have kept a list from loading.
 	ListTrouble = declare[None, listing.Trouble](&tabOps, "listTrouble")
+	// AfterLabel says what a snapshot leaves out after a label or a heading.
+	AfterLabel = declare[AfterLabelArgs, AfterLabelResult](&tabOps, "afterLabel")
 	// OwnControls keeps those of some controls that may lead through the list that was read last.
 	OwnControls = declare[OwnControlsArgs, OwnControlsResult](&tabOps, "ownControls")
 	// ScrollPast scrolls past the last item of a list, or the last row of a table.
@@ -173,4 +175,25 @@ type DrawRowResult struct {
 // WaitOutReadsArgs are the arguments of [WaitOutReads].
 type WaitOutReadsArgs struct {
 	Wanted bool `json:"wanted"`
+}
+
+// AfterLabelArgs name a heading by its ref, or a label by its words and the element that holds them.
+type AfterLabelArgs struct {
+	Within
+	Words     string `json:"words"`
+	IsSection bool   `json:"isSection"`
+}
+
+// An AfterLabelResult is the result of [AfterLabel].
+type AfterLabelResult struct {
+	// Busy is true if a loader stands where the value would.
+	Busy bool `json:"busy"`
+	// Folded is true if a section shows nothing but controls, and has a part that is closed.
+	Folded bool `json:"folded"`
+	// Hidden is true if a hidden text comes before the next one that is shown.
+	Hidden bool `json:"hidden"`
+	// Blank is true if the place of a label's value is empty, so that the next text is not its value.
+	Blank bool `json:"blank"`
+	// InHead is true if a heading shares a card's head with other texts, and the card's body comes after those.
+	InHead bool `json:"inHead"`
 }

@@ -1,7 +1,7 @@
 // The ops that read a list, and draw more of it.
 
 import type {
-  Done, DrawRowArgs, DrawRowResult, LearnListArgs, LearnListResult, OwnControlsArgs, OwnControlsResult, ReadListArgs, ReadListResult, ReadTableResult,
+  AfterLabelArgs, AfterLabelResult, Done, DrawRowArgs, DrawRowResult, LearnListArgs, LearnListResult, OwnControlsArgs, OwnControlsResult, ReadListArgs, ReadListResult, ReadTableResult,
   ScrollPastArgs, ScrollPastResult, Trouble, WaitOutReadsArgs, Within,
 } from '../shared/protocol';
 import { frameOf, frameOfRef, framesOf, handleOf, inFrames, inPage } from './frames';
@@ -29,6 +29,12 @@ export async function readTable(tab: Tab, { ref }: Within): Promise<ReadTableRes
 export async function listTrouble(tab: Tab): Promise<Trouble> {
   const [reads, frames] = await Promise.all([tab.reads.state(), inFrames(tab, (frame) => inPage(frame, 'complaints'))]);
   return { ...reads, objections: frames.flatMap((frame) => frame?.objections ?? []), alerts: frames.flatMap((frame) => frame?.alerts ?? []) };
+}
+
+export async function afterLabel(tab: Tab, { ref, words, isSection }: AfterLabelArgs): Promise<AfterLabelResult> {
+  const el = await handleOf(tab, ref);
+  const after = ref && !el ? undefined : await inPage(await frameOf(tab, el), 'afterLabel', el, words, isSection);
+  return after ?? { busy: true, folded: false, hidden: false, blank: false, inHead: false }; // the page is being drawn anew
 }
 
 export async function ownControls(tab: Tab, { refs, justAfter }: OwnControlsArgs): Promise<OwnControlsResult> {

@@ -2,7 +2,7 @@
 import type { Done, TabOps } from '../shared/protocol';
 import { answerChooser, answerDialog, evaluate, mouse, press, scroll, selectText } from './act';
 import { click, drag, hover, pressOn, select, type, uploadTo } from './actions';
-import { drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads } from './lists';
+import { afterLabel, drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads } from './lists';
 import { inspect, look, screenshot } from './look';
 import { back, manageTabs, navigate, reset, show, signIn } from './navigate';
 import { finishPending } from './pending';
@@ -22,6 +22,6 @@ export const ops: Ops = {
   answerChooser, answerDialog, atRest, evaluate, finishPending, mouse, press, scroll, selectText,
   back, navigate, reset, show, signIn, tabs: manageTabs,
   content, inspect, look, release, screenshot, storage, visit,
-  drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
+  afterLabel, drawRow, learnList, listTrouble, ownControls, readList, readTable, scrollPast, waitOutPage, waitOutReads,
   awaitGesture, endRecording, skipAhead,
 };

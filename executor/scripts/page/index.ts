@@ -24,6 +24,7 @@ import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
 import { beforeOpening, describeOption, findOption, isOfWidget, muteOpened, notShown, offers, openedWidget, scrollOptions, searchField, takesSeveral } from './options';
 import { watchPerson } from './person';
+import { afterLabel } from './reading';
 import { elementOf } from './refs';
 import { quiet, rest } from './rest';
 import { scroll } from './scroll';
@@ -42,7 +43,7 @@ import { watchWork } from './work';
 
 const api = {
   // Looking.
-  coverOf, elementAt, elementOf, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
+  afterLabel, coverOf, elementAt, elementOf, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
   // Reading lists.
   complaints, drawRow, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.

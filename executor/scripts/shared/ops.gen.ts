@@ -2,6 +2,7 @@
 // The comments on these types are in Go.
 
 export interface TabOps {
+  afterLabel: { args: AfterLabelArgs; result: AfterLabelResult };
   answerChooser: { args: Files; result: Record<never, never> };
   answerDialog: { args: AnswerDialogArgs; result: Record<never, never> };
   atRest: { args: Record<never, never>; result: AtRestResult };
@@ -64,6 +65,21 @@ export interface ActResult {
   was?: ElementState;
   state?: ElementState;
   snapshot?: Snapshot;
+}
+
+/** protocol.AfterLabelArgs */
+export interface AfterLabelArgs extends Within {
+  words: string;
+  isSection: boolean;
+}
+
+/** protocol.AfterLabelResult */
+export interface AfterLabelResult {
+  busy: boolean;
+  folded: boolean;
+  hidden: boolean;
+  blank: boolean;
+  inHead: boolean;
 }
 
 /** protocol.Aim */

@@ -10,6 +10,7 @@ import (
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -33,6 +34,11 @@ func (r *run) report(ctx context.Context, s *State) error {
 		s.frame().Fail(entry)
 	}
 	s.Ledger, s.Tasks, s.Current = append(s.Ledger, entry), s.Tasks[1:], Entry{}
+	if !s.inLoop() {
+		if item, isDone := program.ItemDoneByHand(s.Items[s.Memo.Program.FirstItem:], s.Ledger); isDone {
+			s.Items = immutable.Append(s.Items, item)
+		}
+	}
 	r.progress(Progress{
 		Kind: TaskFinished, Text: entry.Description, Outcome: entry.Error, Failed: entry.Error != "", Cause: entry.Cause,
 		Elapsed: time.Duration(entry.Milliseconds) * time.Millisecond,

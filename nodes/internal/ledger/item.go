@@ -65,6 +65,8 @@ type ItemMemo struct {
 	Sent []approval.Attempt `json:"sent,omitempty"`
 	// Counted says that the item, or one within it, has counted towards the run's limit.
 	Counted bool `json:"counted,omitempty"`
+	// AwaitsDialog says that each of its steps has worked, and that all it lacks is an answer to the dialog which they have opened.
+	AwaitsDialog bool `json:"awaits_dialog,omitempty"`
 	// Waived says that a person changed the goal before the item was done, so the run can pass without it.
 	Waived bool `json:"waived,omitempty"`
 	// IsDone says that this run or an earlier one has done the item's key, and IsElsewhere that another run was at work on it.

@@ -202,6 +202,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	loop.Frame = Frame{}
 	around := m.Frame()
 
+	awaitsDialog := loop.InDialog && frame.Failure == nil && frame.Once.Key == "" // a key is claimed only within its loop
 	wasCutShort := frame.Failure != nil && frame.Failure.Cause.Kind == cause.Steered
 	if verdict != nil && (frame.Failure == nil || wasCutShort) {
 		frame.Failure, wasCutShort = &Failure{Error: verdict.Error(), Cause: cause.Of(verdict)}, false
@@ -212,6 +213,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	frame.Approvals.DropUnconfirmed()
 	entries := m.Ledger[frame.FirstEntry:]
 	item := frame.outcome(loop.itemOf(list), entries)
+	item.Memo.AwaitsDialog = awaitsDialog
 	if frame.Failure != nil || len(m.Loops) > 1 { // an inner item is met again if its outer one is not done
 		item.Memo.Sent = frame.Approvals.MayHaveTakenEffect(around.Approvals)
 	}

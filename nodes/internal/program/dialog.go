@@ -1,0 +1,48 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
+	"github.com/graphrun/graphrun/planner"
+)
+
+// ItemDoneByHand returns the item at which a loop has stopped for a dialog, as passed, if the run has since confirmed that dialog.
+//
+// Suppose each step for Ann has worked, and Archive has opened "Are you sure?". The model presses Yes, and the site accepts that.
+// Ann is then archived, so a better loop must go on with the next item, and not try her again.
+func ItemDoneByHand(items []ledger.Item, entries []ledger.Entry) (_ ledger.Item, isDone bool) {
+	items = ledger.Latest(items)
+	i := slices.IndexFunc(items, func(item ledger.Item) bool { return item.Memo.AwaitsDialog })
+	if i < 0 {
+		return ledger.Item{}, false
+	}
+	item := items[i]
+	for place, entry := range slices.Backward(entries) {
+		if entry.Frame == item.Memo.Frame {
+			isDone = confirmsDialog(ledger.Calls(entries[place+1:]))
+			break
+		}
+	}
+	// Its changes are in the record of its first try, and the confirmation is among the run's own.
+	item.Status, item.Reason, item.Changes = planner.Passed, "", nil
+	item.Memo = ledger.ItemMemo{Loop: item.Memo.Loop, Key: item.Memo.Key, Frame: item.Memo.Frame}
+	return item, isDone
+}
+
+// confirmsDialog reports whether the first press among the calls is made in a dialog, and has its change accepted.
+func confirmsDialog(calls []ledger.CallRecord) bool {
+	for _, call := range calls {
+		isAnswer := call.InDialog || call.Tool == "browser_handle_dialog"
+		switch {
+		case call.Error == "" && isAnswer && len(call.Objections) == 0:
+			if call.Interaction != executor.Filled {
+				return slices.ContainsFunc(call.Changes, func(c executor.Change) bool { return !c.Lookup && c.Ending == executor.Accepted })
+			}
+		case call.From != "", call.Interaction == executor.Pressed, call.Interaction == executor.Dismissed:
+			return false
+		}
+	}
+	return false
+}

@@ -315,9 +315,9 @@ func TestATextThatTheGoalSpellsOutKeepsAVariablesValue(t *testing.T) {
 	draft, err := Record(Run{Goal: goal, Vars: map[string]string{"who": "Ann"}, State: nodes.State{Ledger: actions(calls...)}, IsSecret: func(string) bool { return false }})
 	require.NoError(t, err)
 	var typed []any
-	for _, s := range draft.Recipe.AllSteps() {
+	for _, s := range draft.AllSteps() {
 		typed = append(typed, s.Args["text"])
 	}
 	assert.Equal(t, []any{"{{who}}", "Ann Arbor office", "Hello {{who}}"}, typed)
-	assert.Equal(t, goal, draft.Recipe.Goal)
+	assert.Equal(t, goal, draft.Goal)
 }

@@ -278,11 +278,10 @@ func TestInTheServerARunGoesOnAtThePageThatWasWantedOnceAPersonHasSignedIn(t *te
 	for name, c := range map[string]struct {
 		request object
 		path    string
-		stops   planner.Status
 	}{
-		"a recipe that failed at its start":  {object{"recipe": "press", "vars": object{"button": "Greet"}}, "/desk", planner.Failed},
-		"a recipe that failed behind a link": {object{"recipe": "follow", "vars": object{"button": "Greet"}}, "/", planner.Failed},
-		"a goal that parked to ask a person": {object{"goal": "Greet"}, "/desk", planner.NeedsHumanReview},
+		"a recipe that stopped at its start":  {object{"recipe": "press", "vars": object{"button": "Greet"}}, "/desk"},
+		"a recipe that stopped behind a link": {object{"recipe": "follow", "vars": object{"button": "Greet"}}, "/"},
+		"a goal that parked to ask a person":  {object{"goal": "Greet"}, "/desk"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u, site := newUser(t), memberSite(t)
@@ -299,7 +298,7 @@ func TestInTheServerARunGoesOnAtThePageThatWasWantedOnceAPersonHasSignedIn(t *te
 			s.call(201, "PUT /v1/recipes/follow", strings.Replace(pressing, "[{", `[{tool: browser_click, target: link "Desk"}, {`, 1))
 			c.request["url"] = site.URL + c.path
 			run := s.submit(c.request)
-			s.await("run " + strings.TrimPrefix(run, "/v1/runs/") + ": " + string(c.stops))
+			s.await("run " + strings.TrimPrefix(run, "/v1/runs/") + ": " + string(planner.NeedsHumanReview))
 
 			s.takeOver(run, "/login", func() bool { return slices.Contains(site.Did(), "signed in") }, clickAt(20)...)
 			s.ends(run, planner.Passed)

@@ -77,7 +77,10 @@ func (h *holds) decideInDryRun(r traffic.Request, known *request, change Change,
 
 	isAnalytics := known.Kind == traffic.Unrelated && r.Via != traffic.Socket
 	isAutosave := known.Kind == traffic.Write && len(known.Carries) > 0
-	isRetry := slices.ContainsFunc(slices.Concat(o.late.Changes, o.activity.Changes), func(c Change) bool { return c.Key.Values == change.Key.Values })
+	// This very request may be among the changes already, as unanswered, since the browser can report one before it pauses it.
+	isRetry := slices.ContainsFunc(slices.Concat(o.late.Changes, o.activity.Changes), func(c Change) bool {
+		return c.Ending == Held && c.Key.Values == change.Key.Values
+	})
 	switch {
 	case isAnalytics || isRetry || h.dry.isResetting || h.dry.isSigningIn && !h.dry.hasBegunSignIn:
 	case r.IsBackground() && !isAutosave:

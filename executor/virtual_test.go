@@ -1,6 +1,7 @@
 package executor_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,4 +42,19 @@ func TestAVirtualGridStaysWhereItWasIfItLacksTheRow(t *testing.T) {
 	_, _, err := s.batch(stockOf("P-999"))
 	require.ErrorContains(t, err, "is not on the page")
 	assert.Contains(t, s.look(), "P-1 |")
+}
+
+func TestAVirtualGridIsFollowedIfItDrawsLateOrScrollsBack(t *testing.T) {
+	for name, habit := range map[string]string{
+		"it draws only now and then": `port.onscroll = null; setInterval(draw, 400)`,
+		"its own scroll bar undoes every other move": `let shown = 0, moves = 0;
+			port.onscroll = () => { if (port.scrollTop !== shown && moves++ % 2) port.scrollTop = shown; shown = port.scrollTop; draw() }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			shortGrid := strings.NewReplacer("9000px", "1800px", "Math.min(280", "Math.min(40").Replace(virtualGrid)
+			s := open(t, shortGrid+`<script>const draw = port.onscroll; `+habit+`</script>`)
+			assert.JSONEq(t, `"120"`, string(s.must(stockOf("P-60")).Data))
+			assert.JSONEq(t, `"2"`, string(s.must(stockOf("P-1")).Data))
+		})
+	}
 }

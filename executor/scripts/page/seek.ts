@@ -2,8 +2,7 @@
 
 import { fold } from '../shared/text';
 import { allElements, scrolls } from './dom';
-import { scrollerOf, sweep } from './sweep';
-import { beginEpoch } from './work';
+import { moveTo, scrollerOf, sweep } from './sweep';
 
 const ROW = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
 
@@ -11,7 +10,7 @@ const ROW = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
 export async function drawRow(texts: string[]): Promise<number> {
   const found: { box: Element; top: number }[] = [];
   for (const box of allElements(document).filter(scrolls)) {
-    const drawn = () => [...box.querySelectorAll(ROW)].filter((row) => row.clientHeight > 0 && !row.querySelector(ROW));
+    const drawn = () => rowsIn(box);
     if (scrollerOf(drawn()) !== box) continue;
     // A row is seen several times, and a grid with pinned columns draws it in several parts.
     const tops = new Map<string | number, number>();
@@ -24,10 +23,13 @@ export async function drawRow(texts: string[]): Promise<number> {
   }
   if (found.length === 1) {
     const [{ box, top }] = found;
-    beginEpoch();
-    box.scrollTo({ top: top - box.clientHeight / 2, behavior: 'instant' });
+    await moveTo(box, top - box.clientHeight / 2, () => rowsIn(box));
   }
   return found.length;
+}
+
+function rowsIn(box: Element): Element[] {
+  return [...box.querySelectorAll(ROW)].filter((row) => row.clientHeight > 0 && !row.querySelector(ROW));
 }
 
 function hasTexts(row: Element, texts: string[]): boolean {

@@ -7,6 +7,8 @@ import { beginEpoch } from './work';
 
 /** The longest sweep, in ms. */
 const LONGEST = 90_000;
+/** How long a list is given to load the rows that have come into sight, in ms. */
+const LONGEST_MOVE = 3000;
 
 /**
  * Shows `see` each row that the list draws, with a place that is the same whenever that row is drawn.
@@ -17,14 +19,15 @@ export async function sweep(list: Element, drawn: () => Element[], see: (row: El
   const across = columnScrollerIn(list);
   const from = { top: down?.scrollTop ?? 0, left: across?.scrollLeft ?? 0 };
   const deadline = performance.now() + LONGEST;
+  let isWhole = true;
   for (const left of stopsAcross(across)) {
     if (across) await moveAcross(across, left);
-    if (down) await sweepDown(down, drawn, see, deadline);
+    if (down) isWhole &&= await sweepDown(down, drawn, see, deadline);
     else drawn().forEach(see);
   }
   if (across) await moveAcross(across, from.left);
   if (down) await moveTo(down, from.top, drawn);
-  return performance.now() < deadline;
+  return isWhole;
 }
 
 /** Returns the box that scrolls a grid sideways, if its cells are numbered, so that those of several looks can be joined. */
@@ -44,7 +47,7 @@ function stopsAcross(box: Element | undefined): number[] {
   return Array.from({ length: strides + 1 }, (_, index) => index * stride * direction);
 }
 
-/** The most frames that a grid is given to draw the columns that have come into sight. */
+/** The most frames that a grid is given to draw the rows or columns that have come into sight. */
 const MOST_FRAMES = 60;
 
 async function moveAcross(box: Element, left: number): Promise<void> {
@@ -73,14 +76,13 @@ interface Seen {
   place: number;
 }
 
-async function sweepDown(box: Element, drawn: () => Element[], see: (row: Element, place: number) => void, deadline: number): Promise<void> {
+/** Reports whether it got to the bottom of the box in time. */
+async function sweepDown(box: Element, drawn: () => Element[], see: (row: Element, place: number) => void, deadline: number): Promise<boolean> {
   const topOf = (row: Element) => Math.round(row.getBoundingClientRect().top - originOf(box) + box.scrollTop);
   let earlier: Seen[] = [];
   let count = 0;
   for (let top = 0, last = -1; performance.now() < deadline;) {
     await moveTo(box, top, drawn);
-    if (box.scrollTop === last) return;
-    last = box.scrollTop;
     const rows = drawn().sort((a, b) => topOf(a) - topOf(b));
     const texts = rows.map((row) => row.textContent);
     earlier = rows.map((row, index) => {
@@ -92,20 +94,45 @@ async function sweepDown(box: Element, drawn: () => Element[], see: (row: Elemen
       see(row, place);
       return { ...now, place };
     });
+    if (box.scrollTop === last) return isAtBottom(box);
+    last = box.scrollTop;
     const lastButOne = earlier.at(-2)?.top ?? 0;
     top = Math.max(last + box.clientHeight * 0.5, Math.min(lastButOne - (rows.at(-1)?.clientHeight ?? 0), last + box.clientHeight * 3));
   }
+  return false;
 }
 
-/** Scrolls, and waits for the page's timers and requests only if its rows do not yet fill the box. */
-async function moveTo(box: Element, top: number, drawn: () => Element[]): Promise<void> {
-  beginEpoch();
-  box.scrollTo({ top, behavior: 'instant' });
-  await frames(3);
-  const bottom = originOf(box) + box.clientHeight;
-  const rows = drawn();
-  const fills = rows.some((row) => row.getBoundingClientRect().bottom >= bottom - 20) && rows.some((row) => Math.abs(row.getBoundingClientRect().top - originOf(box)) < 2 * row.clientHeight);
-  if (!fills || rows.some((row) => /^(loading\W*)?$/i.test(row.textContent.trim()))) await quiet(3000);
+/**
+ * Scrolls, and waits until the list has followed: its rows fill the box, or they are others than before and have come to rest.
+ * A grid with a scroll bar of its own may put the box back where it was, so the scrolling is repeated meanwhile.
+ */
+export async function moveTo(box: Element, top: number, drawn: () => Element[]): Promise<void> {
+  const textOfRows = () => drawn().map((row) => row.textContent).join();
+  const before = { top: box.scrollTop, text: textOfRows() };
+  const deadline = performance.now() + LONGEST_MOVE;
+  for (let waited = 0; waited < MOST_FRAMES && performance.now() < deadline; waited += 3) {
+    beginEpoch();
+    box.scrollTo({ top, behavior: 'instant' });
+    const hasNowhereToGo = box.scrollTop === before.top;
+    await frames(3);
+    const isDrawn = rowsFillHeight(box, drawn());
+    if (!isDrawn) await quiet(LONGEST_MOVE);
+    const hasFollowed = box.scrollTop !== before.top && (isDrawn || textOfRows() !== before.text);
+    if (hasNowhereToGo || hasFollowed) return;
+  }
+}
+
+/** Reports whether rows reach from the top of a box to its bottom, and none of them still waits for its text. */
+function rowsFillHeight(box: Element, rows: Element[]): boolean {
+  const top = originOf(box);
+  const reachesTop = rows.some((row) => Math.abs(row.getBoundingClientRect().top - top) < 2 * row.clientHeight);
+  const reachesBottom = rows.some((row) => row.getBoundingClientRect().bottom >= top + box.clientHeight - 20);
+  return reachesTop && reachesBottom && !rows.some((row) => /^(loading\W*)?$/i.test(row.textContent.trim()));
+}
+
+/** Reports whether less than a screen's half is left below, which is the shortest step of a sweep. */
+function isAtBottom(box: Element): boolean {
+  return box.scrollHeight - box.scrollTop < box.clientHeight * 1.5;
 }
 
 function originOf(box: Element): number {

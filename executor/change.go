@@ -126,6 +126,9 @@ func changeOf(id string, o traffic.Operation, r traffic.Request) Change {
 	}
 }
 
+// IsDone reports whether the site has accepted the change, and it is more than a lookup.
+func (c Change) IsDone() bool { return c.Ending == Accepted && !c.Lookup }
+
 // IsLink reports whether the change travelled by a GET, as a link to /users/7/delete does.
 func (c Change) IsLink() bool { return c.Method == http.MethodGet }
 

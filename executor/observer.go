@@ -56,7 +56,7 @@ func (o *observer) note(turn *driverTurn, r protocol.Reply, earlierURL string, l
 		o.requests.hear(sent, &o.activity)
 	}
 	step := sight.Step{After: o.sight, Mutations: r.Mutations, Acted: turn.interacts}
-	step.Accepted = slices.ContainsFunc(o.activity.Changes, func(c Change) bool { return c.Ending == Accepted && !c.Lookup })
+	step.Accepted = slices.ContainsFunc(o.activity.Changes, Change.IsDone)
 	switch dialog := r.Status.Dialog; {
 	case dialog != nil: // the page is as it was, behind the dialog
 		o.recent = append(o.recent, dialog.Message)

@@ -84,7 +84,7 @@ func (l *requestLog) hear(r traffic.Request, into *Activity) {
 		into.reads = withChange(into.reads, change)
 	case l.counts(r, known, change):
 		into.Changes = withChange(into.Changes, change)
-		if change.Ending == Accepted && !change.Lookup {
+		if change.IsDone() {
 			into.News.Saved = append(into.News.Saved, known.Carries...)
 		}
 		if l.onChange != nil {

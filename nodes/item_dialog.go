@@ -24,7 +24,7 @@ func (r *run) stopAtDialog(ctx context.Context, s *State) error {
 	last, hasFailed := calls[len(calls)-1], frame.Failure != nil
 	body := callsOf(loopbody.Of(loop.Task))
 	// A body that begins by opening a page leaves a dialog behind, so that matters only if the dialog has held the work up.
-	isLeftBehind := len(body) > 0 && body[0].Tool == "browser_navigate" && (hasFailed || slices.ContainsFunc(last.Changes, isAcceptedChange))
+	isLeftBehind := len(body) > 0 && body[0].Tool == "browser_navigate" && (hasFailed || slices.ContainsFunc(last.Changes, executor.Change.IsDone))
 	isForeseen := !hasFailed && (!isPress(last) || endsInCheck(entries))
 	isHarmless := isLeftBehind || isForeseen
 	if isHarmless && !slices.ContainsFunc(calls, openedNativeDialog) {
@@ -36,10 +36,6 @@ func (r *run) stopAtDialog(ctx context.Context, s *State) error {
 	}
 	loop.InDialog = true
 	return fmt.Errorf("a dialog opened that no step answers: %q. Close it, and give the loop a step for it", text)
-}
-
-func isAcceptedChange(change executor.Change) bool {
-	return !change.Lookup && change.Ending == executor.Accepted
 }
 
 func openedNativeDialog(call CallRecord) bool {

@@ -32,9 +32,10 @@ func (x exchange) timeout() time.Duration {
 	return 2 * time.Minute
 }
 
-// generateWhole asks again with more room as long as the reply is cut off by our own bound.
-// If the service will not give more, the reply that was cut is returned.
-func (m *Model) generateWhole(ctx context.Context, messages []llms.MessageContent) (*llms.ContentResponse, error) {
+// GenerateContent implements [llms.Model]. It tries again after a rate limit, a server's error or a stall.
+// It asks again with more room as long as the reply is cut off by our own bound, and returns the reply that was cut
+// if the service will not give more. The model's Config decides on sampling, not the options.
+func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
 	wanted := max(firstReplyCap[m.provider], int(m.learned.replyCap.Load()))
 	response, err := m.retry(ctx, messages, wanted)
 	for err == nil && isCut(response) && wanted > 0 && wanted < highestReplyCap && m.learned.affordable.Load() == 0 {

@@ -49,12 +49,6 @@ const (
 	longestWait = 2 * time.Minute
 )
 
-// GenerateContent implements [llms.Model]. It tries again after a rate limit, a server's error, a stall,
-// or a reply that had too little room. The model's Config decides on sampling, not the options.
-func (m *Model) GenerateContent(ctx context.Context, messages []llms.MessageContent, _ ...llms.CallOption) (*llms.ContentResponse, error) {
-	return m.generateWhole(ctx, messages)
-}
-
 // retry sends a request until it succeeds, or fails for a reason that will not pass.
 func (m *Model) retry(ctx context.Context, messages []llms.MessageContent, replyCap int) (*llms.ContentResponse, error) {
 	var last error

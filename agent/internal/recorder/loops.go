@@ -25,7 +25,7 @@ func itemsBefore(ledger []nodes.Entry, index int) []nodes.Entry {
 
 // acceptedIn returns the changes of a call that the site has accepted.
 func acceptedIn(call nodes.CallRecord) []executor.Change {
-	return slices.DeleteFunc(slices.Clone(call.Changes), func(c executor.Change) bool { return c.Lookup || c.Ending != executor.Accepted })
+	return slices.DeleteFunc(slices.Clone(call.Changes), func(c executor.Change) bool { return !c.IsDone() })
 }
 
 // hasWorked reports whether a task did what it was for. A guard that fails is the program at work.

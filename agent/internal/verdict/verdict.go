@@ -80,8 +80,6 @@ func Reach(f Facts) (_ Verdict, reason string) {
 	return Proven, ""
 }
 
-func isDone(change executor.Change) bool { return change.Ending == executor.Accepted && !change.Lookup }
-
 // gapInRecording finds a change of the run's that no replay could make, since its request was not recorded.
 func (f Facts) gapInRecording() string {
 	for _, change := range f.Unrecorded {
@@ -89,7 +87,7 @@ func (f Facts) gapInRecording() string {
 			return fmt.Sprintf("The run's recording does not have the request %s.", describe(change.Operation, change.Target))
 		}
 	}
-	done := slices.DeleteFunc(f.Run.Changes(), func(change executor.Change) bool { return !isDone(change) })
+	done := slices.DeleteFunc(f.Run.Changes(), func(change executor.Change) bool { return !change.IsDone() })
 	if len(done) > len(f.Made)+len(f.NotMade)+len(f.Superseded)+len(f.Unrecorded) {
 		return "The run was cut off before all of its changes had been recorded."
 	}
@@ -152,7 +150,7 @@ func pagesOfChanges(s nodes.State) map[string][]string {
 	for _, entry := range s.Ledger {
 		for _, call := range entry.Calls {
 			for _, change := range call.Changes {
-				if isPageKnown := entry.Step > 0; isPageKnown && isDone(change) && change.Target == "" { // it is not for what a person did
+				if isPageKnown := entry.Step > 0; isPageKnown && change.IsDone() && change.Target == "" { // it is not for what a person did
 					pages[change.Operation] = append(pages[change.Operation], weburl.Path(cmp.Or(call.From, call.URL)))
 				}
 			}

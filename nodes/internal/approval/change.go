@@ -106,7 +106,7 @@ func (g *Gate) hear(changes []executor.Change, by *Attempt) {
 			doubt.Change, doubt.Form = change.Key.ID, change.Key.Form
 			m.Uncertain = immutable.Append(m.Uncertain, doubt)
 		}
-		if change.Ending == executor.Accepted && !change.Lookup {
+		if change.IsDone() {
 			m.OtherRow = ""
 		}
 	}

@@ -53,7 +53,7 @@ func linesOfChanges(changes []executor.Change) (lines []string) {
 	var operations []string
 	counts := map[string]int{}
 	for _, change := range changes {
-		if change.Ending != executor.Accepted || change.Lookup {
+		if !change.IsDone() {
 			continue
 		}
 		if counts[change.Operation] == 0 {

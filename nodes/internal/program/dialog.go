@@ -13,8 +13,11 @@ import (
 // Suppose each step for Ann has worked, and Archive has opened "Are you sure?". The model presses Yes, and the site accepts that.
 // Ann is then archived, so a better loop must go on with the next item, and not try her again.
 func ItemDoneByHand(items []ledger.Item, entries []ledger.Entry) (_ ledger.Item, isDone bool) {
-	items = ledger.Latest(items)
-	i := slices.IndexFunc(items, func(item ledger.Item) bool { return item.Memo.AwaitsDialog })
+	awaitsDialog := func(item ledger.Item) bool { return item.Memo.AwaitsDialog }
+	if slices.ContainsFunc(items, awaitsDialog) { // few runs have one, and Latest copies every item
+		items = ledger.Latest(items)
+	}
+	i := slices.IndexFunc(items, awaitsDialog)
 	if i < 0 {
 		return ledger.Item{}, false
 	}
@@ -38,7 +41,7 @@ func confirmsDialog(calls []ledger.CallRecord) bool {
 		switch {
 		case call.Error == "" && isAnswer && len(call.Objections) == 0:
 			if call.Interaction != executor.Filled {
-				return slices.ContainsFunc(call.Changes, func(c executor.Change) bool { return !c.Lookup && c.Ending == executor.Accepted })
+				return slices.ContainsFunc(call.Changes, executor.Change.IsDone)
 			}
 		case call.From != "", call.Interaction == executor.Pressed, call.Interaction == executor.Dismissed:
 			return false

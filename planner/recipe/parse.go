@@ -67,6 +67,7 @@ func (s source) parse(text []byte) (*Recipe, error) {
 	if s.findsSlips {
 		v.checkSlips()
 	}
+	v.blameComments()
 	if err := errors.Join(v.err(), errors.Join(v.inOtherFiles...)); err != nil {
 		return nil, err
 	}

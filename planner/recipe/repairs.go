@@ -51,6 +51,7 @@ func closingRepairs(line int, text string) (repairs []repair) {
 		lead := quotedText.FindStringSubmatch(found)[1]
 		return lead + strings.Repeat("x", len(found)-len(lead))
 	})
+	isClosedInComment := closersOf(bare) == ""
 	bare = comment.ReplaceAllString(bare, "")
 	if at := openQuote.FindStringSubmatchIndex(bare); at != nil {
 		quote, closers := text[at[2]:at[3]], closersOf(bare[:at[2]])
@@ -58,7 +59,11 @@ func closingRepairs(line int, text string) (repairs []repair) {
 		return []repair{{line, body + quote + closers, "the quote " + quote + " that opens a text here is not closed"}}
 	}
 	if closers := closersOf(bare); closers != "" {
-		repairs = append(repairs, repair{line, text[:len(bare)] + closers, "a bracket is not closed: add " + closers})
+		slip := "a bracket is not closed: add " + closers
+		if isClosedInComment {
+			slip = cutByComment
+		}
+		repairs = append(repairs, repair{line, text[:len(bare)] + closers, slip})
 	}
 	return repairs
 }

@@ -20,6 +20,7 @@ const (
 	Conflict                    // it does not fit what the run is doing
 	Full                        // it may be made again later
 	Exists                      // it was not to replace anything
+	Stale                       // what it was to change has been changed meanwhile
 )
 
 // Because returns a refusal of this kind.

@@ -85,6 +85,12 @@ func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
 		return Draft{}, err
 	}
 	text, err := made.YAML()
+	if err != nil {
+		return Draft{}, err
+	}
+	if asSaved, mistake := made.Recipe.Reread(text); mistake == nil {
+		err = s.noteProof(ctx, asSaved, r, made.Verdict, made.Reason)
+	}
 	name := strings.TrimSuffix(filepath.Base(s.config.Recipes.NewPath(made.Recipe.Goal)), ".yaml")
 	draft := Draft{Name: name, YAML: string(text), Verdict: made.Verdict, Warnings: append([]string{}, made.Warnings...)}
 	if made.Verdict != agent.Proven {

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,6 +22,9 @@ type RecipeSummary struct {
 	Vars       map[string]string `json:"vars,omitempty" doc:"With the values that are used where none is given."`
 	NeedsModel bool              `json:"needs_model"`
 	Problem    string            `json:"problem,omitempty" doc:"Why its file cannot be read."`
+	ETag       string            `json:"etag,omitempty" doc:"After a save, the ETag of what was saved."`
+	Proof      *RecipeProof      `json:"proof,omitempty" doc:"What came of the last proof of the recipe as it is now."`
+	Repair     string            `json:"repair,omitempty" doc:"The run in which a model mended it, while that repair waits to be accepted."`
 }
 
 func summarize(name string, r *recipe.Recipe) RecipeSummary {
@@ -28,7 +32,7 @@ func summarize(name string, r *recipe.Recipe) RecipeSummary {
 }
 
 // Recipes returns those in the server's folder.
-func (s *Server) Recipes() []RecipeSummary {
+func (s *Server) Recipes(ctx context.Context) ([]RecipeSummary, error) {
 	all := []RecipeSummary{}
 	for _, name := range s.config.Recipes.Names() {
 		r, err := s.config.Recipes.Read(name)
@@ -36,9 +40,16 @@ func (s *Server) Recipes() []RecipeSummary {
 			all = append(all, RecipeSummary{Name: name, Problem: err.Error()})
 			continue
 		}
-		all = append(all, summarize(name, r))
+		summary := summarize(name, r)
+		if summary.Proof, err = s.proofOf(ctx, r); err != nil {
+			return nil, err
+		}
+		if summary.Repair, err = s.repairRun(ctx, r); err != nil {
+			return nil, err
+		}
+		all = append(all, summary)
 	}
-	return all
+	return all, nil
 }
 
 // RecipeText returns a recipe's YAML as it was written.
@@ -50,20 +61,39 @@ func (s *Server) RecipeText(name string) ([]byte, error) {
 	return textfile.ReadUpTo(path, 1)
 }
 
-// PutRecipe saves a recipe that has no mistake, with its comments. Unless replace is set, the name must be free.
-func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replace bool) (_ RecipeSummary, isNew bool, _ error) {
-	text, err := textfile.Decode(text)
-	if err != nil {
-		return RecipeSummary{}, false, runs.Invalid.Because("the recipe: %v", err)
+// recipeName returns the name that the server's tables know a recipe by, which has no extension. There need be no such recipe.
+func (s *Server) recipeName(given string) string {
+	if path, err := s.config.Recipes.Path(given); err == nil {
+		return recipe.NameOf(path)
 	}
-	file := strings.TrimSuffix(name, ".yaml") + ".yaml"
+	return storable(strings.TrimSuffix(strings.TrimSuffix(given, ".yaml"), ".yml"))
+}
+
+// storable returns a text as PostgreSQL takes it.
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\ufffd"), "\ufffd")
+}
+
+// checkRecipe reads a text that is meant for the recipe of a name, as `graphrun check` does. It also returns the text as it would be saved.
+func (s *Server) checkRecipe(name string, sent []byte) (_ *recipe.Recipe, text []byte, mistakes error) {
+	text, err := textfile.Decode(sent)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the recipe: %w", err)
+	}
+	file := s.recipeName(name) + ".yaml"
 	if path, err := s.config.Recipes.Path(name); err == nil {
 		file = path
 	}
-	r, err := s.config.Recipes.Parse(filepath.Base(file), text)
-	if err == nil {
-		err = library.CheckTools(r, text, s.config.Agent.Browser.BuiltInTools())
+	r, err := s.config.Recipes.Check(filepath.Base(file), text, s.config.Agent.Browser.BuiltInTools())
+	return r, text, err
+}
+
+// PutRecipe saves a recipe that has no mistake, with its comments. The text that it replaces is kept as a version.
+func (s *Server) PutRecipe(ctx context.Context, name string, sent []byte, only Precondition) (_ RecipeSummary, isNew bool, _ error) {
+	if err := s.checkPrecondition(name, only); err != nil {
+		return RecipeSummary{}, false, err
 	}
+	r, text, err := s.checkRecipe(name, sent)
 	if err != nil {
 		return RecipeSummary{}, false, runs.Invalid.Because("%v", err)
 	}
@@ -74,13 +104,14 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if err := s.checkPrecondition(name, only); err != nil { // another save may have come between
+		return RecipeSummary{}, false, err
+	}
 	path, missing := s.config.Recipes.Path(name)
-	isNew, name = missing != nil, strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml")
+	isNew, name = missing != nil, s.recipeName(name)
 	switch {
 	case isNew && !errors.Is(missing, library.ErrNoSuchRecipe):
 		return RecipeSummary{}, false, runs.Conflict.Because("%v", missing)
-	case !isNew && !replace:
-		return RecipeSummary{}, false, runs.Exists.Because("there is a recipe %q already: choose another name", name)
 	case isNew && library.CheckName(name) != nil:
 		return RecipeSummary{}, false, runs.Invalid.Because("%v", library.CheckName(name))
 	case isNew:
@@ -97,11 +128,24 @@ func (s *Server) PutRecipe(ctx context.Context, name string, text []byte, replac
 			return RecipeSummary{}, false, err
 		}
 	}
-	return summarize(name, r), isNew, textfile.Write(path, text)
+	summary := summarize(name, r)
+	summary.ETag = ETag(text)
+	return summary, isNew, s.writeRecipe(ctx, path, text)
 }
 
-// RemoveRecipe deletes a recipe that no schedule runs.
-func (s *Server) RemoveRecipe(ctx context.Context, name string) error {
+// writeRecipe replaces a file, and keeps both texts as versions. The old one may have been written on disk, and so be no version yet.
+func (s *Server) writeRecipe(ctx context.Context, path string, text []byte) error {
+	if err := s.keepVersion(ctx, path); err != nil {
+		return err
+	}
+	if err := textfile.Write(path, text); err != nil {
+		return err
+	}
+	return s.keepVersion(context.WithoutCancel(ctx), path)
+}
+
+// RemoveRecipe deletes a recipe that no schedule runs. Its versions stay.
+func (s *Server) RemoveRecipe(ctx context.Context, name string, only Precondition) error {
 	path, err := s.config.Recipes.Path(name)
 	if err != nil {
 		return runs.NotFound.Because("%v", err)
@@ -116,5 +160,17 @@ func (s *Server) RemoveRecipe(ctx context.Context, name string) error {
 			return runs.Conflict.Because("the schedule %s runs this recipe: delete that first", schedule.ID)
 		}
 	}
-	return os.Remove(path)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.checkPrecondition(name, only); err != nil {
+		return err
+	}
+	if err := s.keepVersion(ctx, path); err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return errors.Join(s.forgetRecordedRun(ctx, recipe.NameOf(path)), s.trimDeleted(ctx))
 }

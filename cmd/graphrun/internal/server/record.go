@@ -142,6 +142,9 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 		if err := saveResult(ctx, tx, r, result); err != nil {
 			return err
 		}
+		if err := noteRecordedRun(ctx, tx, r, result); err != nil {
+			return err
+		}
 		for _, event := range eventsOf(change) {
 			if err := addEvent(ctx, tx, id, event); err != nil {
 				return err

@@ -39,6 +39,9 @@ func (s *Server) submit(ctx context.Context, request Request, key string, schedu
 	if err != nil {
 		return Summary{}, err
 	}
+	if r.Goal.Recording, err = s.needsRecording(ctx, r.Goal); err != nil {
+		return Summary{}, err
+	}
 	queued, err := s.count(ctx, runs.Queued.Public())
 	if err != nil {
 		return Summary{}, err

@@ -28,6 +28,10 @@ CREATE INDEX IF NOT EXISTS server_runs_open ON server_runs (schedule) WHERE NOT 
 CREATE TABLE IF NOT EXISTS server_events (run TEXT NOT NULL, number BIGINT NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run, number));
 CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_drafts (goal_digest TEXT PRIMARY KEY, run TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_recipe_versions (
+	name TEXT NOT NULL, number BIGINT NOT NULL, kept BIGINT NOT NULL, record TEXT NOT NULL, yaml TEXT NOT NULL, PRIMARY KEY (name, number));
+CREATE TABLE IF NOT EXISTS server_recipe_proofs (digest TEXT PRIMARY KEY, purpose TEXT NOT NULL, run TEXT NOT NULL, made BIGINT NOT NULL, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_recipe_runs (name TEXT PRIMARY KEY, run TEXT NOT NULL, digest TEXT NOT NULL, has_repair BOOLEAN NOT NULL);
 CREATE TABLE IF NOT EXISTS server_webhooks (
 	id TEXT PRIMARY KEY, run TEXT NOT NULL, url TEXT NOT NULL, due BIGINT NOT NULL, tries BIGINT NOT NULL, body TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS server_webhooks_by_due ON server_webhooks (due)`

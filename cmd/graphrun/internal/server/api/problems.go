@@ -22,7 +22,7 @@ func problemOf(err error) error {
 		return huma.Error404NotFound(refusal.Message)
 	case runs.Conflict:
 		return huma.Error409Conflict(refusal.Message)
-	case runs.Exists:
+	case runs.Exists, runs.Stale:
 		return huma.Error412PreconditionFailed(refusal.Message)
 	case runs.Full:
 		return huma.ErrorWithHeaders(huma.Error429TooManyRequests(refusal.Message), http.Header{"Retry-After": {"10"}})

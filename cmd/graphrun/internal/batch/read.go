@@ -29,6 +29,10 @@ func (r *Reader) All() ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.parse(data)
+}
+
+func (r *Reader) parse(data []byte) ([]Task, error) {
 	switch {
 	case tabular.IsArchive(data):
 		return r.fromWorkbook(data)

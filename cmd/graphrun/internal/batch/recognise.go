@@ -104,7 +104,11 @@ func (r *recognition) findByValues(t *Task) {
 		case !r.reused[a.ID]:
 			continue
 		case a.Status == planner.Passed:
-			t.Err = fmt.Errorf("it has passed under the id %q, which now names another task: take it out, or pass another --out to run it again", a.ID)
+			t.Err = mendable{
+				problem:   fmt.Sprintf("it has passed under the id %q, which now names another task", a.ID),
+				byFlag:    "take it out, or pass another --out to run it again",
+				inConsole: "take it out, or choose to run every row again",
+			}
 		default:
 			t.mends = a
 		}
@@ -121,7 +125,11 @@ func (r *recognition) refuseReusedID(t *Task) {
 		return
 	}
 	if i := slices.IndexFunc(earlier, func(a *attempt) bool { return a.Status == planner.Passed }); i >= 0 {
-		t.Err = fmt.Errorf("its id %q has passed for another task, in the run %s: give it a new id, or pass another --out", t.ID, earlier[i].RunID)
+		t.Err = mendable{
+			problem:   fmt.Sprintf("its id %q has passed for another task, in the run %s", t.ID, earlier[i].RunID),
+			byFlag:    "give it a new id, or pass another --out",
+			inConsole: "give it a new id, or choose to run every row again",
+		}
 		return
 	}
 	t.mends, r.taken[earlier[0]] = earlier[0], true

@@ -48,10 +48,16 @@ func lineOf(task Task, result agent.Result, secrets executor.Secrets, took time.
 			l.Vars[name] = template.Of(name)
 		}
 	}
-	for _, e := range result.Extracted {
-		l.Read = l.Read.With(cmp.Or(e.Name, e.Origin.Title, e.Task), shape.Decode(e.Data))
-	}
+	l.Read = readBy(result)
 	return l
+}
+
+// readBy returns the values that a run has read, by their names.
+func readBy(result agent.Result) (read shape.Object) {
+	for _, e := range result.Extracted {
+		read = read.With(cmp.Or(e.Name, e.Origin.Title, e.Task), shape.Decode(e.Data))
+	}
+	return read
 }
 
 // isPassword reports whether a variable stands in for a recipe's secret, or is among those that runs have found to be passwords.

@@ -60,7 +60,11 @@ func (r *Reader) fromCSV(text string) ([]Task, error) {
 func (t *table) tasks(rows []tabular.Row) (tasks []Task, _ error) {
 	start, score := t.findHeader(rows)
 	if score == 0 {
-		return nil, fmt.Errorf("%s has no header with any of %q: give it a goal column, or pass --goal or --recipe with {{variables}} that its columns fill", t.Path, t.wanted())
+		return nil, mendable{
+			problem:   fmt.Sprintf("%s has no header with any of %q", t.Path, t.wanted()),
+			byFlag:    "give it a goal column, or pass --goal or --recipe with {{variables}} that its columns fill",
+			inConsole: "put a row of such headings above its rows",
+		}
 	}
 	t.header, t.line = rows[start].Cells, rows[start].Line
 	if err := t.checkHeader(); err != nil {
@@ -128,7 +132,11 @@ func (t *table) checkHeader() error {
 		_, given := t.Defaults.Vars[name]
 		hasDefault := len(spare) == 0 && t.Defaults.Recipe != nil
 		if indexOf(t.header, name) < 0 && !given && !hasDefault && !slices.Contains(slices.Concat(t.Secrets, t.secretsByRow()), name) {
-			return fmt.Errorf("%s has no column for {{%s}} among %q: mend the heading, or pass --var %[2]s=VALUE", t.Path, name, t.header)
+			return mendable{
+				problem:   fmt.Sprintf("%s has no column for {{%s}} among %q", t.Path, name, t.header),
+				byFlag:    fmt.Sprintf("mend the heading, or pass --var %s=VALUE", name),
+				inConsole: "mend the heading, or add that column",
+			}
 		}
 	}
 	return nil

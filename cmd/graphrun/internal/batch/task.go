@@ -50,7 +50,8 @@ type Reader struct {
 	// Recipe loads the recipe that a line names.
 	Recipe func(path string) (*recipe.Recipe, error)
 
-	seen map[string]int // the line that had each ID
+	isForOneRecipe bool           // no line may have a recipe or a goal of its own
+	seen           map[string]int // the line that had each ID
 }
 
 type line struct {
@@ -139,6 +140,9 @@ func (r *Reader) task(number int, l line) Task {
 	t := Task{Line: number, Goal: r.Defaults}
 	goal := &t.Goal
 	if text := strings.TrimSpace(cmp.Or(l.Goal, l.Task)); text != "" || l.Recipe != "" {
+		if r.isForOneRecipe {
+			return Task{Line: number, Err: errors.New("it has a goal or a recipe of its own, but every row here is for the same recipe: take that key out")}
+		}
 		goal.Text, goal.Recipe, goal.RecipeFile = text, nil, ""
 	}
 	goal.URL, goal.Vars = cmp.Or(strings.TrimSpace(l.URL), goal.URL), maps.Collect(maps.All(goal.Vars))

@@ -23,7 +23,11 @@ func (r *Reader) fromWorkbook(data []byte) ([]Task, error) {
 		}
 	}
 	if len(names) > 1 {
-		return nil, fmt.Errorf("%s has tasks on the sheets %q: choose one with --sheet", r.Path, names)
+		return nil, mendable{
+			problem:   fmt.Sprintf("%s has tasks on the sheets %q", r.Path, names),
+			byFlag:    "choose one with --sheet",
+			inConsole: "hide the sheets that are not to be run",
+		}
 	}
 
 	// Whoever has filtered a sheet may mean only the rows in view, or may have forgotten the filter.

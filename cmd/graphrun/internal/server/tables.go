@@ -27,6 +27,10 @@ CREATE INDEX IF NOT EXISTS server_runs_by_schedule ON server_runs (schedule, pos
 CREATE INDEX IF NOT EXISTS server_runs_open ON server_runs (schedule) WHERE NOT ended;
 CREATE TABLE IF NOT EXISTS server_events (run TEXT NOT NULL, number BIGINT NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run, number));
 CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_batches (
+	id TEXT PRIMARY KEY, recipe TEXT NOT NULL, created BIGINT NOT NULL, started BOOLEAN NOT NULL, summary TEXT NOT NULL, record TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_batch_attempts (position BIGINT PRIMARY KEY, recipe TEXT NOT NULL, run TEXT NOT NULL, attempt TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_batch_passwords (recipe TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (recipe, name));
 CREATE TABLE IF NOT EXISTS server_drafts (goal_digest TEXT PRIMARY KEY, run TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_recipe_versions (
 	name TEXT NOT NULL, number BIGINT NOT NULL, kept BIGINT NOT NULL, record TEXT NOT NULL, yaml TEXT NOT NULL, PRIMARY KEY (name, number));

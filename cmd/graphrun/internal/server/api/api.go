@@ -45,6 +45,7 @@ func New(s *server.Server, config Config) http.Handler {
 	a.addEvents()
 	a.addLiveView()
 	a.addOutputs()
+	a.addBatches()
 	a.addRecipes()
 	a.addSchedules()
 	a.addSignIns()

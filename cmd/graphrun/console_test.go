@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"html"
 	"io"
@@ -34,6 +35,24 @@ func (s *served) visit(script string, args ...string) {
 	person.Env = append(os.Environ(), "BROWSER="+browser, "CONSOLE="+s.url, "TOKEN="+s.token, "PICTURES="+*picturesDir)
 	output, err := person.CombinedOutput()
 	require.NoError(s.t, err, "%s\n%s", output, &s.log)
+}
+
+// visitWithBank runs a script against a new server with no model. The script's argument is the address of a small bank.
+// There, /pay?to=Ann has a Pay button, /paid lists who was paid as JSON, and /slow keeps a run busy until the test ends.
+func visitWithBank(t *testing.T, script string, serverFlags ...string) {
+	bank := sitetest.New(t, nil)
+	bank.HandleFunc("GET /pay", func(w http.ResponseWriter, r *http.Request) {
+		sitetest.Write(w, `<h1>Invoice of `+html.EscapeString(r.FormValue("to"))+`</h1><form method=post><button>Pay</button></form>`)
+	})
+	bank.HandleFunc("POST /pay", func(w http.ResponseWriter, r *http.Request) {
+		bank.Record(r.FormValue("to"))
+		sitetest.Write(w, `<h1>Payment sent</h1>`)
+	})
+	bank.HandleFunc("GET /paid", func(w http.ResponseWriter, _ *http.Request) {
+		assert.NoError(t, json.NewEncoder(w).Encode(append([]string{}, bank.Did()...)))
+	})
+	bank.HandleFunc("GET /slow", func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
+	newUser(t).serve(serverFlags...).visit(script, bank.URL)
 }
 
 func TestInTheServerTheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T) {

@@ -61,6 +61,7 @@ func describe(version string) huma.Config {
 	config.DocsPath = ""     // that page loads from another host
 	config.SchemasPath = ""
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	describeEnums(config.Components.Schemas)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
 	config.Transformers = append(config.Transformers, withoutValues)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"reflect"
 	"time"
 
 	"github.com/coder/websocket"
@@ -24,6 +25,9 @@ func (a *routes) addLiveView() {
 		`the client may send {kind, x, y, dx, dy, clicks, text}, where kind is move, down, up, wheel, key, text, back, accept or dismiss. ` +
 		`A browser gives the token as the subprotocols "graphrun" and "bearer." followed by the token in base64url.`
 	op.DefaultStatus = http.StatusSwitchingProtocols
+	for _, message := range []reflect.Type{reflect.TypeFor[sight](), reflect.TypeFor[executor.Input]()} {
+		a.OpenAPI().Components.Schemas.Schema(message, true, "") // OpenAPI cannot tie a message to a WebSocket
+	}
 	route(a, op, func(ctx context.Context, in *ofRun) (*huma.StreamResponse, error) {
 		return a.stream(ctx, in.ID, func(w http.ResponseWriter, r *http.Request) { a.showLive(w, r, in.ID) })
 	})

@@ -1,5 +1,5 @@
 // Turns a run's events into the lines that its page shows.
-import type { Entry, RunEvent } from './types';
+import type { Entry, Event as RunEvent } from './schema';
 
 export type LineState = 'going' | 'done' | 'failed' | 'waits' | 'thought' | 'person' | 'warning';
 

@@ -1,45 +1,72 @@
 // Every request to the server.
+import { withIdempotencyKey } from './press';
+import type { ErrorModel } from './schema';
 import { setToken, token } from './token';
 
-/** What the server refused, in its own words. The status is 0 if it did not answer. */
+/** An ApiError is what the server refused, in its own words. The status is 0 if it did not answer. */
 export class ApiError extends Error {
   constructor(message: string, readonly status: number) {
     super(message);
   }
 }
 
-interface Problem {
-  detail?: string;
-  errors?: { message: string; location?: string }[];
+/** A proxy answers with these statuses for a server that it cannot reach. */
+const PROXY_FAILURES = [502, 503, 504];
+
+function noAnswer(): ApiError {
+  return new ApiError('The server does not answer. Is graphrun serve still running?', 0);
 }
 
+/** Says whether a failure may pass by itself, so that asking again is worthwhile. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
+}
+
+/** Makes a request under /v1, and throws an ApiError unless it succeeds. */
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  let response: Response;
-  try {
-    response = await fetch(`v1/${path}`, { ...init, headers: { Authorization: `Bearer ${token()}`, ...init.headers } });
-  } catch {
-    throw new ApiError('The server does not answer. Is graphrun serve still running?', 0);
-  }
+  const headers = { Authorization: `Bearer ${token()}`, ...init.headers };
+  const response = await fetch(`v1/${path}`, { ...init, headers }).catch(() => undefined);
+  if (!response || PROXY_FAILURES.includes(response.status)) throw noAnswer();
   if (response.ok) return response;
   if (response.status === 401) setToken('');
 
-  const problem: Problem = await response.json().catch(() => ({}));
-  const mistakes = problem.errors?.map((error) => `${error.location?.replace('body.', '')}: ${error.message}`).join('; ');
-  throw new ApiError(mistakes || problem.detail || `The server answered ${response.status}.`, response.status);
+  const problem: ErrorModel = await response.json().catch(() => ({}));
+  throw new ApiError(messageOf(problem) || `The server answered ${response.status}.`, response.status);
+}
+
+function messageOf(problem: ErrorModel): string | undefined {
+  const mistakes = (problem.errors ?? []).map(({ location = '', message }) => {
+    const field = location.split('.').at(-1)!.replaceAll('_', ' ');
+    return field ? `${field}: ${message}` : message;
+  });
+  return mistakes.join('; ') || problem.detail;
+}
+
+/** Reads a reply's JSON. A reply that breaks off counts as no answer. */
+async function bodyOf<T>(response: Response): Promise<T> {
+  const text = await response.text().catch(() => Promise.reject(noAnswer()));
+  return text ? JSON.parse(text) : (undefined as T);
 }
 
 export async function get<T>(path: string): Promise<T> {
-  const response = await request(path);
-  return response.json();
+  return bodyOf(await request(path));
 }
 
-export async function post<T>(path: string, body?: object): Promise<T> {
-  const response = await request(path, { method: 'POST', body: JSON.stringify(body) });
-  return response.json();
+/** Sends a change. If it fails and is sent again, it has the same Idempotency-Key. A body that is not text is sent as JSON. */
+export function send<T>(method: string, path: string, body?: object | string, headers: Record<string, string> = {}): Promise<T> {
+  const text = typeof body === 'object' ? JSON.stringify(body) : body;
+  return withIdempotencyKey(`${method} ${path} ${text}`, async (key) => {
+    const response = await request(path, { method, body: text, headers: { 'Idempotency-Key': key, ...headers } });
+    return bodyOf<T>(response);
+  });
 }
 
-export async function remove(path: string): Promise<void> {
-  await request(path, { method: 'DELETE' });
+export function post<T>(path: string, body?: object): Promise<T> {
+  return send('POST', path, body);
+}
+
+export function remove(path: string): Promise<void> {
+  return send('DELETE', path);
 }
 
 /** Returns an address in this page for a file of the server's, since a link or an image cannot send the token. */

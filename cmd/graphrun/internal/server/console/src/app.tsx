@@ -17,7 +17,7 @@ import { Empty, Loading, Problem } from './parts/states';
 import { ThemeButton } from './parts/theme';
 import { linkTo, parseRoute, type Route } from './route';
 import { token } from './token';
-import type { Server } from './types';
+import type { Abilities } from './schema';
 
 const SECTIONS = { runs: 'Runs', inbox: 'Inbox', recipes: 'Recipes', schedules: 'Schedules', 'sign-ins': 'Sign-ins' };
 
@@ -31,7 +31,7 @@ function Console(): VNode {
   const [hash, setHash] = useState(location.hash);
   useWindowEvent('hashchange', () => setHash(location.hash));
   const route = parseRoute(hash);
-  const server = useLoad(hash, () => get<Server>('server'), 2000);
+  const server = useLoad(hash, () => get<Abilities>('server'), 2000);
   const waiting = server.data?.waiting ?? 0;
   useEffect(() => {
     document.title = waiting ? `(${waiting}) graphrun` : 'graphrun';

@@ -2,7 +2,7 @@
 import { createParser } from 'eventsource-parser';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { openSocket, request } from './api';
-import type { Frame, Input, RunEvent } from './types';
+import type { BrowserFrame, BrowserInput, Event as RunEvent } from './schema';
 
 const RETRY = 1500;
 
@@ -37,8 +37,8 @@ export function useEvents(id: string, hasEnded: boolean): RunEvent[] {
 export interface Live {
   isOpen: boolean;
   node?: string;
-  frame?: Frame;
-  send: (input: Input) => void;
+  frame?: BrowserFrame;
+  send: (input: BrowserInput) => void;
 }
 
 /** Watches a run's browser while that is wanted and this tab is seen, so that the server draws for nobody else. */
@@ -66,13 +66,13 @@ export function useLive(id: string, isWanted: boolean): Live {
     };
   }, [id, isWanted]);
 
-  function send(input: Input): void {
+  function send(input: BrowserInput): void {
     if (socket.current?.readyState === WebSocket.OPEN) socket.current.send(JSON.stringify(input));
   }
   return { ...sight, send };
 }
 
 /** A frame with no image keeps the last one's. */
-function merged(before?: Frame, now?: Frame): Frame | undefined {
+function merged(before?: BrowserFrame, now?: BrowserFrame): BrowserFrame | undefined {
   return now ? { ...before, dialog: undefined, ...now } : before;
 }

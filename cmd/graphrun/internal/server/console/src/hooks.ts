@@ -1,7 +1,13 @@
-// How pages load things and act on them.
+// How pages load things, act on them, and keep what was typed. No page has its own way to do any of these.
 import { createContext } from 'preact';
 import { useCallback, useContext, useEffect, useRef, useState } from 'preact/hooks';
-import type { Server } from './types';
+import { isOutage } from './api';
+import { withoutPasswords } from './passwords';
+import type { Abilities } from './schema';
+import { forget, keep, recall } from './storage';
+
+/** How many milliseconds pass before a server that did not answer is asked again. */
+export const RETRY_DELAY = 1500;
 
 export interface Loaded<T> {
   data?: T;
@@ -9,7 +15,10 @@ export interface Loaded<T> {
   reload: () => void;
 }
 
-/** Loads again when the key changes, and every so many ms while the tab is seen. What was loaded stays meanwhile. */
+/**
+ * Loads something, and loads it again when the key changes. If `every` is given, it also does so every so many
+ * milliseconds while the tab is visible. During an outage it keeps trying. What was loaded stays meanwhile.
+ */
 export function useLoad<T>(key: string, load: () => Promise<T>, every = 0): Loaded<T> {
   const [state, setState] = useState<{ data?: T; error?: Error }>({});
   const [round, setRound] = useState(0);
@@ -18,41 +27,50 @@ export function useLoad<T>(key: string, load: () => Promise<T>, every = 0): Load
   useEffect(() => {
     let isWanted = true;
     let timer: number | undefined;
+
     async function loadNow(): Promise<void> {
+      let delay = every;
       try {
         const data = await load();
         if (isWanted) setState({ data });
       } catch (error) {
         if (isWanted) setState(({ data }) => ({ data, error: error as Error }));
+        if (isOutage(error)) delay = RETRY_DELAY;
       }
-      if (isWanted && every) timer = window.setTimeout(loadIfSeen, every);
+      if (isWanted && delay > 0) loadAfter(delay);
     }
-    function loadIfSeen(): void {
-      if (document.hidden) timer = window.setTimeout(loadIfSeen, every);
-      else void loadNow();
+
+    function loadAfter(delay: number): void {
+      timer = window.setTimeout(() => (document.hidden ? loadAfter(RETRY_DELAY) : loadNow()), delay);
     }
+
     void loadNow();
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
   }, [key, round, every]);
+
   return { ...state, reload };
 }
 
 export interface Action {
+  /** Is true while the work is in flight. Give it to the button as `disabled`. */
   busy: boolean;
   error?: Error;
-  /** Does the work, unless other work is in hand, so that a double click acts once. */
+  /** Does the work, unless earlier work is still in flight. */
   run: (work: () => Promise<unknown>) => void;
 }
 
+/** Runs what a button does. The requests themselves are made safe to repeat in api.ts. */
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  const inHand = useRef(false);
+  const isInFlight = useRef(false);
+
   async function run(work: () => Promise<unknown>): Promise<void> {
-    if (inHand.current) return;
-    inHand.current = true;
+    if (isInFlight.current) return;
+    isInFlight.current = true;
+    const pressed = document.activeElement;
     setState({ busy: true });
     try {
       await work();
@@ -60,9 +78,43 @@ export function useAction(): Action {
     } catch (error) {
       setState({ busy: false, error: error as Error });
     }
-    inHand.current = false;
+    isInFlight.current = false;
+    requestAnimationFrame(() => restoreFocus(pressed));
   }
+
   return { ...state, run };
+}
+
+/** A button loses the focus while it is disabled. It gets it back, unless the person has gone elsewhere. */
+function restoreFocus(pressed: Element | null): void {
+  if (pressed instanceof HTMLElement && document.activeElement === document.body) {
+    pressed.focus({ preventScroll: true });
+  }
+}
+
+export type Kept<T> = [value: T, set: (value: T) => void, discard: () => void];
+
+/**
+ * Is useState for a form. What was typed outlasts other screens, reloads and failed requests, until it is discarded.
+ * The name says which form it is, such as `recipe order`. Until something is typed, the value is `initial`.
+ * A field that is called a password, or has one of `secretNames`, is never stored.
+ */
+export function useKept<T>(name: string, initial: T, secretNames: string[] = []): Kept<T> {
+  const storedName = `form ${name}`;
+  const [typed, setTyped] = useState<{ name: string; value: T }>();
+
+  function set(value: T): void {
+    keep(storedName, withoutPasswords(value, secretNames));
+    setTyped({ name, value });
+  }
+
+  function discard(): void {
+    forget(storedName);
+    setTyped({ name: '', value: initial });
+  }
+
+  const value = typed?.name === name ? typed.value : (recall<T>(storedName) ?? initial);
+  return [value, set, discard];
 }
 
 /** Listens to the window for as long as a component is shown. */
@@ -73,8 +125,9 @@ export function useWindowEvent(name: string, listener: (event: Event) => void): 
   });
 }
 
-export const ServerContext = createContext<Server>({ model: true, live_view: true, secrets: [], waiting: 0 });
+export const ServerContext = createContext<Abilities>({ model: true, live_view: true, secrets: [], waiting: 0 });
 
-export function useServer(): Server {
+/** Returns what the server can do. */
+export function useServer(): Abilities {
   return useContext(ServerContext);
 }

@@ -1,5 +1,7 @@
 // How values are put into words.
-import type { Status, Summary } from './types';
+import type { Summary } from './schema';
+
+export type Status = Summary['status'];
 
 export const STATUS_NAMES: Record<Status, string> = {
   queued: 'Queued',

@@ -5,7 +5,7 @@ import { QuestionForm } from '../parts/question';
 import { Picture, Time } from '../parts/small';
 import { Empty, Heading, Problem, When } from '../parts/states';
 import { linkTo } from '../route';
-import type { RunList, Summary } from '../types';
+import type { RunList, Summary } from '../schema';
 import { sentence } from '../words';
 
 export function InboxPage(): VNode {
@@ -17,9 +17,9 @@ export function InboxPage(): VNode {
         {({ runs, next }) => (
           <div class="stack">
             {/* The oldest comes first, so that a new one moves no button from under the pointer. */}
-            {runs.toReversed().map((run) => <Waiting key={run.run_id} run={run} onChanged={loaded.reload} />)}
+            {runs?.toReversed().map((run) => <Waiting key={run.run_id} run={run} onChanged={loaded.reload} />)}
             {next && <p class="quiet">More are waiting. They show as these are dealt with.</p>}
-            {runs.length === 0 && <Empty title="Nothing waits for you"><p>A run asks here before a risky action, and when it cannot go on alone.</p></Empty>}
+            {!runs?.length && <Empty title="Nothing waits for you"><p>A run asks here before a risky action, and when it cannot go on alone.</p></Empty>}
           </div>
         )}
       </When>

@@ -6,10 +6,10 @@ import { firstRequest, RunFields, toSend } from '../parts/run-fields';
 import { submitting } from '../parts/small';
 import { Heading, Problem, When } from '../parts/states';
 import { goTo, linkTo } from '../route';
-import type { Recipe, Summary } from '../types';
+import type { RecipeSummary, Summary } from '../schema';
 
 export function NewRunPage({ recipe }: { recipe: string }): VNode {
-  const loaded = useLoad('recipes', () => get<{ recipes: Recipe[] }>('recipes'));
+  const loaded = useLoad('recipes', () => get<{ recipes: RecipeSummary[] }>('recipes'));
   return (
     <div class="narrow">
       <Heading title="New run" />
@@ -18,7 +18,7 @@ export function NewRunPage({ recipe }: { recipe: string }): VNode {
   );
 }
 
-function Form({ recipe, recipes }: { recipe: string; recipes: Recipe[] }): VNode {
+function Form({ recipe, recipes }: { recipe: string; recipes: RecipeSummary[] }): VNode {
   const [request, setRequest] = useState(firstRequest(recipe, recipes, useServer()));
   const action = useAction();
   async function start(): Promise<void> {

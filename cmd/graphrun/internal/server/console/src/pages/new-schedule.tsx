@@ -7,10 +7,10 @@ import { bind, Field, submitting } from '../parts/small';
 import { Heading, Problem, When } from '../parts/states';
 import { goTo, linkTo } from '../route';
 import { cronOf, type Repeat, REPEATS } from '../timing';
-import type { Recipe } from '../types';
+import type { RecipeSummary } from '../schema';
 
 export function NewSchedulePage({ recipe }: { recipe: string }): VNode {
-  const loaded = useLoad('recipes', () => get<{ recipes: Recipe[] }>('recipes'));
+  const loaded = useLoad('recipes', () => get<{ recipes: RecipeSummary[] }>('recipes'));
   return (
     <div class="narrow">
       <Heading title="New schedule" />
@@ -19,7 +19,7 @@ export function NewSchedulePage({ recipe }: { recipe: string }): VNode {
   );
 }
 
-function Form({ recipe, recipes }: { recipe: string; recipes: Recipe[] }): VNode {
+function Form({ recipe, recipes }: { recipe: string; recipes: RecipeSummary[] }): VNode {
   const [request, setRequest] = useState(firstRequest(recipe, recipes, useServer()));
   const [repeat, setRepeat] = useState<Repeat>('daily');
   const [time, setTime] = useState('07:00');

@@ -7,7 +7,7 @@ import { Editor } from '../parts/editor';
 import { bind, Field, submitting } from '../parts/small';
 import { Heading, Problem, When } from '../parts/states';
 import { goTo, linkTo } from '../route';
-import type { Draft } from '../types';
+import type { Draft } from '../schema';
 import { lineOf, sentence } from '../words';
 
 const EXAMPLE = `version: 2
@@ -27,9 +27,9 @@ const unsaved = new Map<string, string>();
 
 async function load(name: string, run: string): Promise<Draft> {
   if (run) return get<Draft>(`runs/${encodeURIComponent(run)}/recipe`);
-  if (!name) return { name, yaml: EXAMPLE, warnings: [] };
+  if (!name) return { name, yaml: EXAMPLE, warnings: [], verdict: 'unproven' };
   const response = await request(`recipes/${encodeURIComponent(name)}`);
-  return { name, yaml: await response.text(), warnings: [] };
+  return { name, yaml: await response.text(), warnings: [], verdict: 'unproven' };
 }
 
 export function RecipePage({ name = '', run = '' }: { name?: string; run?: string }): VNode {
@@ -72,7 +72,7 @@ function Form({ draft, isNew }: { draft: Draft; isNew: boolean }): VNode {
       </Heading>
       <div class="stack">
         {isNew && <Field label="Name" hint="Letters, digits and dashes."><input required {...bind(name, setName)} /></Field>}
-        {draft.warnings.map((warning) => <p class="notice warning">{sentence(warning)}</p>)}
+        {draft.warnings?.map((warning) => <p class="notice warning">{sentence(warning)}</p>)}
         {action.error && <div class="stays"><Problem error={action.error} /></div>}
         <Editor text={text} onChange={edit} mistake={mistake} />
       </div>

@@ -3,10 +3,10 @@ import { get } from '../api';
 import { useLoad } from '../hooks';
 import { Empty, Heading, When } from '../parts/states';
 import { linkTo } from '../route';
-import type { Recipe } from '../types';
+import type { RecipeSummary } from '../schema';
 
 export function RecipesPage(): VNode {
-  const loaded = useLoad('recipes', () => get<{ recipes: Recipe[] }>('recipes'));
+  const loaded = useLoad('recipes', () => get<{ recipes: RecipeSummary[] }>('recipes'));
   return (
     <>
       <Heading title="Recipes" about="A job that was done once, to be done again without a model.">
@@ -24,7 +24,7 @@ export function RecipesPage(): VNode {
   );
 }
 
-function Row({ recipe }: { recipe: Recipe }): VNode {
+function Row({ recipe }: { recipe: RecipeSummary }): VNode {
   const query = { recipe: recipe.name };
   return (
     <li class="row">

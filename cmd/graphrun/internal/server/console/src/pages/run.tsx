@@ -14,7 +14,7 @@ import { Badge, Picture, Time } from '../parts/small';
 import { Empty, Heading, When } from '../parts/states';
 import { Tasks } from '../parts/tasks';
 import { linkTo } from '../route';
-import type { Details } from '../types';
+import type { Details } from '../schema';
 import { count, hasEnded } from '../words';
 
 export function RunPage({ id }: { id: string }): VNode {
@@ -31,7 +31,7 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
   const live = useLive(run.run_id, server.live_view && !ended);
   useEffect(reload, [events.findLast(({ kind }) => kind === 'status')?.number]);
   const told = useMemo(() => linesOfEvents(events), [events]);
-  const lines = server.live_view ? told : [...linesOfHistory(run.result.history), ...told];
+  const lines = server.live_view ? told : [...linesOfHistory(run.result.history ?? []), ...told];
   const isInHand = run.status === 'paused' && live.isOpen;
 
   return (
@@ -73,7 +73,7 @@ function About({ run }: { run: Details }): VNode {
 function Browser({ run, live, isInHand }: { run: Details; live: Live; isInHand: boolean }): VNode {
   const { live_view } = useServer();
   if (live.frame?.image && (live.isOpen || run.status === 'running')) return <Screen live={live} frame={live.frame} isInHand={isInHand} />;
-  if (run.question && run.pictures.includes('page')) return <Picture id={run.run_id} name="page" version={run.updated} alt="The page on which it asks" />;
+  if (run.question && run.pictures?.includes('page')) return <Picture id={run.run_id} name="page" version={run.updated} alt="The page on which it asks" />;
   if (run.status === 'queued') return <Empty title="Waiting for its turn"><p>It starts when a worker is free.</p></Empty>;
   if (!live_view) return <Empty title="On a worker of the fleet"><p>Its browser cannot be watched from here.</p></Empty>;
   if (run.status === 'running' || live.isOpen) return <Empty title="Opening the browser…" />;

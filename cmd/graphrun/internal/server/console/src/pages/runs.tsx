@@ -5,7 +5,7 @@ import { useLoad } from '../hooks';
 import { Badge, bind, Time } from '../parts/small';
 import { Empty, Heading, When } from '../parts/states';
 import { linkTo } from '../route';
-import type { RunList, Summary } from '../types';
+import type { RunList, Summary } from '../schema';
 import { STATUS_NAMES } from '../words';
 
 export function RunsPage(): VNode {
@@ -30,8 +30,8 @@ export function RunsPage(): VNode {
       <When loaded={loaded}>
         {({ runs, next }) => (
           <>
-            {runs.length > 0 && <ul class="rows">{runs.map((run) => <Row key={run.run_id} run={run} />)}</ul>}
-            {runs.length === 0 && <NoRuns isFiltered={Boolean(filter.q || filter.status)} onClear={() => narrow({ q: '', status: '' })} />}
+            {runs && runs.length > 0 && <ul class="rows">{runs.map((run) => <Row key={run.run_id} run={run} />)}</ul>}
+            {!runs?.length && <NoRuns isFiltered={Boolean(filter.q || filter.status)} onClear={() => narrow({ q: '', status: '' })} />}
             <div class="actions pager">
               {pages.length > 0 && <button onClick={() => setPages(pages.slice(0, -1))}>Newer</button>}
               {next && <button onClick={() => setPages([...pages, next])}>Older</button>}

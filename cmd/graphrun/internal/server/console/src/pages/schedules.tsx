@@ -5,7 +5,7 @@ import { Time } from '../parts/small';
 import { Empty, Heading, Problem, When } from '../parts/states';
 import { linkTo } from '../route';
 import { inWords } from '../timing';
-import type { Schedule } from '../types';
+import type { Schedule } from '../schema';
 import { STATUS_NAMES } from '../words';
 
 export function SchedulesPage(): VNode {

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { download } from '../api';
 import { useAction } from '../hooks';
-import type { Details } from '../types';
+import type { Details } from '../schema';
 import { count, sentence } from '../words';
 import { Picture } from './small';
 import { Problem } from './states';
@@ -10,14 +10,14 @@ import { Problem } from './states';
 export function Outcome({ run }: { run: Details }): VNode {
   const action = useAction();
   const save = (path: string, name: string): void => action.run(() => download(`runs/${run.run_id}/${path}`, name));
-  const pictures = run.pictures.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const pictures = (run.pictures ?? []).toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
   return (
     <>
       <Answer run={run} />
       <Problem error={action.error} />
       {run.rows > 0 && <Data run={run} onDownload={() => save('data.csv', `${run.run_id}.csv`)} />}
-      {run.files.length > 0 && (
+      {run.files && run.files.length > 0 && (
         <section class="card">
           <h2>Files</h2>
           <div class="actions">{run.files.map((name) => <button onClick={() => save(`files/${encodeURIComponent(name)}`, name)}>{name}</button>)}</div>
@@ -47,7 +47,7 @@ function Answer({ run }: { run: Details }): VNode {
       {page && <p class="quiet text">The last page was {page.url}</p>}
       {/* The server has made this of Markdown, with nothing in it that can run or load. */}
       <div class="answer" dangerouslySetInnerHTML={{ __html: run.answer_html }} />
-      {verified.length > 0 && <ul class="proof" aria-label="Found on the page">{verified.map((quote) => <li>{quote}</li>)}</ul>}
+      {verified && verified.length > 0 && <ul class="proof" aria-label="Found on the page">{verified.map((quote) => <li>{quote}</li>)}</ul>}
     </section>
   );
 }
@@ -63,7 +63,7 @@ function Data({ run, onDownload }: { run: Details; onDownload: () => void }): VN
       <div class="scrolls" tabIndex={0} role="region" aria-label="Data">
         <table>
           <thead><tr>{run.table.columns?.map((name) => <th>{name}</th>)}</tr></thead>
-          <tbody>{rows.map((row) => <tr>{row.map((cell) => <td>{cell}</td>)}</tr>)}</tbody>
+          <tbody>{rows.map((row) => <tr>{row?.map((cell) => <td>{cell}</td>)}</tr>)}</tbody>
         </table>
       </div>
     </section>

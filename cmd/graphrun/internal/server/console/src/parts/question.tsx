@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { post } from '../api';
 import { useAction } from '../hooks';
-import type { Question } from '../types';
+import type { Question } from '../schema';
 import { count, sentence } from '../words';
 import { bind, submitting } from './small';
 import { Problem } from './states';

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { post, remove } from '../api';
 import { useAction, useServer } from '../hooks';
 import { goTo, linkTo } from '../route';
-import type { Summary } from '../types';
+import type { Summary } from '../schema';
 import { hasEnded } from '../words';
 import { bind, submitting } from './small';
 import { Problem } from './states';

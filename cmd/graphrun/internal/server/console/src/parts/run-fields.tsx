@@ -2,18 +2,18 @@
 import type { VNode } from 'preact';
 import { useServer } from '../hooks';
 import { linkTo } from '../route';
-import type { Recipe, RunRequest, Server } from '../types';
+import type { RecipeSummary, RunRequest, Abilities } from '../schema';
 import { variablesIn } from '../words';
 import { bind, Field } from './small';
 
 interface Props {
   request: RunRequest;
-  recipes: Recipe[];
+  recipes: RecipeSummary[];
   onChange: (request: RunRequest) => void;
 }
 
 /** Returns the request that a form begins with. A goal needs a model, so without one it is a recipe. */
-export function firstRequest(recipe: string, recipes: Recipe[], server: Server): RunRequest {
+export function firstRequest(recipe: string, recipes: RecipeSummary[], server: Abilities): RunRequest {
   return recipe || !server.model ? { recipe: recipe || (recipes[0]?.name ?? '') } : {};
 }
 
@@ -29,7 +29,7 @@ export function RunFields({ request, recipes, onChange }: Props): VNode {
   const set = (change: RunRequest): void => onChange({ ...request, ...change });
   const isRecipe = request.recipe !== undefined;
   const recipe = recipes.find(({ name }) => name === request.recipe);
-  const inGoal = variablesIn(`${request.goal} ${request.url}`).filter((name) => !server.secrets.includes(name));
+  const inGoal = variablesIn(`${request.goal} ${request.url}`).filter((name) => !server.secrets?.includes(name));
   const names = isRecipe ? Object.keys(recipe?.vars ?? {}) : inGoal;
 
   return (
@@ -41,7 +41,7 @@ export function RunFields({ request, recipes, onChange }: Props): VNode {
       {isRecipe ? <RecipeChoice request={request} recipes={recipes} onChange={onChange} /> : <GoalField request={request} set={set} />}
       {names.map((name) => (
         <Field key={name} label={name}>
-          <input required={!isRecipe} {...bind(request.vars?.[name] ?? recipe?.vars?.[name] ?? '', (value) => set({ vars: { ...request.vars, [name]: value } }))} />
+          <input required={!isRecipe} {...bind(String(request.vars?.[name] ?? recipe?.vars?.[name] ?? ''), (value) => set({ vars: { ...request.vars, [name]: value } }))} />
         </Field>
       ))}
       <Field label="Start at" hint={recipe?.url ? 'Leave it empty to start where the recipe does.' : 'Optional. Without it, the run starts on a blank tab.'}>
@@ -66,7 +66,7 @@ export function RunFields({ request, recipes, onChange }: Props): VNode {
 
 function GoalField({ request, set }: { request: RunRequest; set: (change: RunRequest) => void }): VNode {
   const { model, secrets } = useServer();
-  const ofSecrets = secrets.length ? ` The server has the secrets ${secrets.map((name) => `{{${name}}}`).join(', ')}.` : '';
+  const ofSecrets = secrets?.length ? ` The server has the secrets ${secrets.map((name) => `{{${name}}}`).join(', ')}.` : '';
   return (
     <>
       {!model && <p class="notice">A goal needs a model, and this server has none. Start it with a provider's key or <code>--model</code>. Recipes run without.</p>}

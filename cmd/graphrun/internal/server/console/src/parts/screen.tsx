@@ -3,13 +3,13 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Live } from '../follow';
 import { keyOf } from '../keys';
-import type { Frame, Input } from '../types';
+import type { BrowserFrame, BrowserInput } from '../schema';
 import { bind, submitting } from './small';
 
 /** The least time between two moves or turns of the wheel that are sent, in ms. */
 const MOVE_GAP = 60;
 
-export function Screen({ live, frame, isInHand }: { live: Live; frame: Frame; isInHand: boolean }): VNode {
+export function Screen({ live, frame, isInHand }: { live: Live; frame: BrowserFrame; isInHand: boolean }): VNode {
   return (
     <div class={isInHand ? 'screen in-hand' : 'screen'}>
       <div class="address">
@@ -27,7 +27,7 @@ export function Screen({ live, frame, isInHand }: { live: Live; frame: Frame; is
 }
 
 /** An unseen text field lies over the picture, so that pasting, accents and a phone's keyboard all work. */
-function Hands({ frame, send }: { frame: Frame; send: (input: Input) => void }): VNode {
+function Hands({ frame, send }: { frame: BrowserFrame; send: (input: BrowserInput) => void }): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const moved = useRef({ at: 0, dx: 0, dy: 0 });
   useEffect(() => field.current?.focus({ preventScroll: true }), []);
@@ -81,7 +81,7 @@ function Hands({ frame, send }: { frame: Frame; send: (input: Input) => void }):
 }
 
 /** An alert, confirm or prompt of the page, which no picture shows. */
-function PageDialog({ words, send }: { words: string; send?: (input: Input) => void }): VNode {
+function PageDialog({ words, send }: { words: string; send?: (input: BrowserInput) => void }): VNode {
   const [text, setText] = useState('');
   return (
     <form class="page-dialog card" onSubmit={submitting(() => send?.({ kind: 'accept', text }))}>

@@ -3,8 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { blobAddress } from '../api';
 import { useLoad } from '../hooks';
-import type { Status } from '../types';
-import { fromNow, STATUS_NAMES } from '../words';
+import { fromNow, type Status, STATUS_NAMES } from '../words';
 
 export function Badge({ status }: { status: Status }): VNode {
   return <span class={`badge ${status}`}>{STATUS_NAMES[status]}</span>;

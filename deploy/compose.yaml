@@ -32,6 +32,7 @@ services:
     environment:
       <<: *fleet
       GRAPHRUN_TOKEN: ${GRAPHRUN_TOKEN:-} # with none, the server makes one, and logs it
+      GRAPHRUN_WEBHOOK_SECRET: ${GRAPHRUN_WEBHOOK_SECRET:-} # with none, it makes state/webhook.secret
     ports: ["127.0.0.1:8931:8931"]
     volumes: ["server:/home/node"] # which has its recipes
     restart: unless-stopped

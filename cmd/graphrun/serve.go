@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,7 +82,9 @@ func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened 
 	}
 	withoutToken, _, _ := strings.Cut(address, "#")
 	s.config.ConsoleURL = strings.TrimSuffix(cmp.Or(s.config.ConsoleURL, withoutToken), "/") + "/"
-	s.config.WebhookSecret = cmp.Or(a.env.get("GRAPHRUN_WEBHOOK_SECRET"), s.api.Token)
+	if s.config.WebhookSecret, err = webhookSecret(a, s.config.Agent.StateDir); err != nil {
+		return err
+	}
 	worker, closeWorker := a.worker(s.config.Agent, s.config.Workers)
 	defer closeWorker()
 	s.config.Worker = worker
@@ -140,23 +143,36 @@ func (s *serveFlags) resolveToken(listening string) (address string, err error) 
 	if s.api.Token != "" {
 		return address, nil
 	}
-	s.api.Token, err = ownToken(s.config.Agent.StateDir)
+	s.api.Token, err = keptSecret(filepath.Join(s.config.Agent.StateDir, "server.token"), rand.Text)
 	return address + "#token=" + url.QueryEscape(s.api.Token), err
 }
 
-// ownToken is made once and kept, so that clients and the signatures of webhooks outlast a restart.
-func ownToken(stateDir string) (string, error) {
-	path := filepath.Join(stateDir, "server.token")
-	kept, err := os.ReadFile(path)
-	token := strings.TrimSpace(string(kept))
-	if token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return token, err
+// webhookSecret returns the secret that signs webhooks. The default is not the token, since a receiver must not be able to start runs.
+func webhookSecret(a *app, stateDir string) (string, error) {
+	if given := a.env.get("GRAPHRUN_WEBHOOK_SECRET"); given != "" {
+		return given, nil
 	}
-	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+	path := filepath.Join(stateDir, "webhook.secret")
+	return keptSecret(path, func() string {
+		a.console.say("webhooks are signed with a new secret, which is in %s", path)
+		key := make([]byte, 32)
+		_, _ = rand.Read(key) // it never fails
+		return "whsec_" + base64.StdEncoding.EncodeToString(key)
+	})
+}
+
+// keptSecret returns the secret in a file. It makes one if there is none, so that clients and receivers outlast a restart.
+func keptSecret(path string, makeOne func() string) (string, error) {
+	kept, err := os.ReadFile(path)
+	secret := strings.TrimSpace(string(kept))
+	if secret != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return secret, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	token = rand.Text()
-	return token, textfile.WritePrivate(path, []byte(token+"\n"))
+	secret = makeOne()
+	return secret, textfile.WritePrivate(path, []byte(secret+"\n"))
 }
 
 // serveHTTP serves until the context ends, which also ends the requests in hand.

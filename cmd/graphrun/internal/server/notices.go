@@ -57,8 +57,10 @@ func (s *Server) noticesFor(r record, result agent.Result) []*webhook {
 	if !notice.IsDue(result) {
 		return nil
 	}
-	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, result.Job, r.Recipe, r.ShownGoal), result, s.config.ConsoleURL+"#/runs/"+r.RunID), r.RunID, r.Notify)
+	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, result.Job, r.Recipe, r.ShownGoal), result, s.linkTo(r)), r.RunID, r.Notify)
 }
+
+func (s *Server) linkTo(r record) string { return s.config.ConsoleURL + "#/runs/" + r.RunID }
 
 // addressed returns a notice's message for each of the server's addresses, and for these others. The server's own are not stored.
 func (s *Server) addressed(n notice.Notice, run string, others []notice.Address) (messages []*webhook) {

@@ -30,7 +30,12 @@ type record struct {
 	Schedule    string    `json:"schedule,omitempty"`
 	Screenshots bool      `json:"screenshots,omitempty"`
 	Webhook     string    `json:"webhook,omitempty"`
+	WebhookOn   string    `json:"webhook_on,omitempty"`
 	Passwords   passwords `json:"passwords,omitempty"`
+	// WebhookUsed is true once a message for the webhook has been put into the outbox.
+	WebhookUsed bool `json:"webhook_used,omitempty"`
+	// WebhookProblem tells a person why the webhook does not arrive. It is empty while all is well.
+	WebhookProblem string `json:"webhook_problem,omitempty"`
 	// Notify has the addresses that the request gave. They hold passwords, so nothing shows them.
 	Notify []notice.Address `json:"notify,omitempty"`
 	// Digest is that of the request, by which a repeated Idempotency-Key is checked.
@@ -53,12 +58,15 @@ type Summary struct {
 	Question *nodes.Question `json:"question,omitempty"`
 	Created  time.Time       `json:"created"`
 	Updated  time.Time       `json:"updated"`
+
+	WebhookProblem string `json:"webhook_problem,omitempty" doc:"Why its webhook does not arrive, once that has failed for a minute or is given up."`
 }
 
 func (r record) summary() Summary {
 	return Summary{
 		RunID: r.RunID, Status: r.Run.Status.Public(), Goal: r.ShownGoal, Recipe: r.Recipe, Schedule: r.Schedule, DryRun: r.Goal.DryRun,
 		Reason: r.Run.Reason, Question: r.Run.Question, Created: r.Created, Updated: r.Updated,
+		WebhookProblem: r.WebhookProblem,
 	}
 }
 
@@ -132,6 +140,7 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 		if messages, err = s.messagesFor(ctx, r, result); err != nil {
 			return err
 		}
+		r.WebhookUsed = r.WebhookUsed || r.wantsWebhook()
 		defer s.outboxChanged.Send()
 	}
 

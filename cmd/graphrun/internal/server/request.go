@@ -28,6 +28,7 @@ type Request struct {
 	Schema      json.RawMessage   `json:"schema,omitempty"`
 	Expect      []string          `json:"expect,omitempty"`
 	Webhook     string            `json:"webhook,omitempty"`
+	WebhookOn   string            `json:"webhook_on,omitempty"`
 	Notify      []string          `json:"notify,omitempty"`
 	Job         string            `json:"job,omitempty"`
 	Screenshots bool              `json:"screenshots,omitempty"`
@@ -71,6 +72,9 @@ func (s *Server) goalOf(r Request) (agent.Goal, error) {
 	}
 	if r.Webhook != "" && !isWebAddress(r.Webhook) {
 		return goal, runs.Invalid.Because("webhook must be an address that begins with http:// or https://")
+	}
+	if r.WebhookOn != "" && r.Webhook == "" {
+		return goal, runs.Invalid.Because("webhook_on needs a webhook, the address that gets the result")
 	}
 	if err := checkNotify(r.Notify); err != nil {
 		return goal, err

@@ -63,7 +63,7 @@ func (s *Server) newRecord(request Request, schedule storedSchedule) (record, er
 	now := time.Now().UTC()
 	r := record{
 		RunID: goal.RunID, Run: runs.Run{Status: runs.Queued}, Goal: goal, Recipe: request.Recipe, Schedule: schedule.ID,
-		Screenshots: request.Screenshots, Webhook: request.Webhook, Digest: digest(request), Created: now, Updated: now,
+		Screenshots: request.Screenshots, Webhook: request.Webhook, WebhookOn: request.WebhookOn, Digest: digest(request), Created: now, Updated: now,
 	}
 	r.Notify, _ = notice.Parse(request.Notify) // goalOf has checked them
 	s.addPasswords(&r, schedule.Passwords.with(passwordsIn(goal)...))

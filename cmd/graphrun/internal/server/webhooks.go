@@ -17,6 +17,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/planner"
 )
 
 const (
@@ -59,10 +60,19 @@ func (s *Server) messagesFor(ctx context.Context, r record, result *agent.Result
 	}
 	shown := r.withStatus(*result)
 	messages := s.noticesFor(r, shown)
-	if r.Webhook != "" {
+	if r.wantsWebhook() {
 		messages = append(messages, &webhook{id: "msg_" + rand.Text(), run: r.RunID, url: r.Webhook, body: encode(shown)})
 	}
 	return messages, nil
+}
+
+// wantsWebhook reports whether the run's webhook is told of the status that the run has now.
+func (r record) wantsWebhook() bool {
+	if r.WebhookOn != "end" {
+		return r.Webhook != ""
+	}
+	// A run whose sign-in has expired has its result yet to come. A second message could resume n8n for another item.
+	return r.Run.Status.Public() != planner.NeedsHumanReview && !r.WebhookUsed
 }
 
 func addAll(ctx context.Context, tx *sql.Tx, messages []*webhook) error {
@@ -119,7 +129,13 @@ func (s *Server) deliver(ctx context.Context, w webhook) {
 	if err != nil && ctx.Err() != nil {
 		return
 	}
-	if err != nil && !errors.Is(err, errGone) && !errors.Is(err, errNoAddress) && w.tries < mostWebhookTries {
+	isTriedAgain := err != nil && !errors.Is(err, errGone) && !errors.Is(err, errNoAddress) && w.tries < mostWebhookTries
+	if !w.isNotice() && (!isTriedAgain || w.tries >= triesBeforeWarning) {
+		if failed := s.noteWebhookProblem(context.WithoutCancel(ctx), w.run, webhookProblem(err, isTriedAgain)); failed != nil {
+			s.config.Log.Warn(fmt.Sprintf("the state of %s is not stored: %v", what, failed))
+		}
+	}
+	if isTriedAgain {
 		wait := min(time.Second<<min(w.tries-1, 12), time.Hour)
 		s.config.Log.Warn(fmt.Sprintf("%s is tried again in %v: %v", what, wait, err))
 		_ = s.postpone(ctx, w, wait)

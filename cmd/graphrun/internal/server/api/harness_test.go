@@ -47,6 +47,8 @@ func (fakeWorker) Work(ctx context.Context, job runs.Job) runs.Outcome {
 		outcome.Answer = strings.ReplaceAll(string(told), `"`, "")
 	case goal == "fail":
 		outcome.Status, outcome.Reason, outcome.Checkpoint = planner.Failed, "no such button", time.Now()
+	case goal == "meet a sign-in":
+		outcome.Status, outcome.Reason, outcome.Checkpoint = planner.NeedsHumanReview, "the session has ended", time.Now()
 	case goal == "park":
 		outcome.Status, outcome.Question, outcome.Checkpoint = planner.NeedsHumanReview, &question, time.Now()
 	case goal == "ask":

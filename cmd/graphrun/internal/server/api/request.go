@@ -19,6 +19,7 @@ type runRequest struct {
 	Schema      json.RawMessage  `json:"schema,omitempty" doc:"A JSON Schema that the data must fit."`
 	Expect      texts            `json:"expect,omitempty" doc:"Text that the last page must show."`
 	Webhook     string           `json:"webhook,omitempty" maxLength:"2000" doc:"An address that gets the result, when the run ends or needs a person."`
+	WebhookOn   string           `json:"webhook_on,omitempty" enum:"end" doc:"With end, the webhook is sent only once, when the run has passed, failed or been cancelled. That suits an address that works once."`
 	Notify      texts            `json:"notify,omitempty" doc:"Addresses of mail or chat, such as slack://…, that get a notice if the run fails, needs a person, or passes with its recipe's notify true. They are never shown again."`
 	Job         string           `json:"job,omitempty" maxLength:"200" doc:"The job whose memory once and previous use. By default it is the recipe with its variables and start address."`
 	Screenshots bool             `json:"screenshots,omitempty" doc:"Keep a picture of each task."`
@@ -36,7 +37,7 @@ func (r runRequest) plain() server.Request {
 	}
 	return server.Request{
 		Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Webhook: r.Webhook, Screenshots: r.Screenshots,
-		Job: r.Job, Notify: r.Notify, DryRun: r.DryRun, Limit: r.Limit,
+		WebhookOn: r.WebhookOn, Job: r.Job, Notify: r.Notify, DryRun: r.DryRun, Limit: r.Limit,
 	}
 }
 

@@ -36,6 +36,8 @@ type JobKey struct {
 	// Done is false for an item that a run has begun to change and has not finished. Reason then says what is known.
 	Done   bool   `json:"done"`
 	Reason string `json:"reason,omitempty"`
+	// AtWork says that an item is not done because its run is still at it.
+	AtWork bool `json:"at_work,omitempty"`
 	// Run is the run that took the item up. It is empty if a person has said that the item is done.
 	Run  string    `json:"run,omitempty"`
 	Time time.Time `json:"time"`
@@ -65,6 +67,9 @@ func LoadJob(ctx context.Context, config Config, name string) (job Job, err erro
 		}
 		if err == nil {
 			job, err = loadJob(ctx, memory, name)
+		}
+		for i, key := range job.Keys {
+			job.Keys[i].AtWork = key.AtWork && config.isGoing(ctx, memory, key.Run)
 		}
 		return err
 	})
@@ -173,6 +178,7 @@ func loadJob(ctx context.Context, memory graph.Rememberer, name string) (Job, er
 		} else {
 			job.Unknown++
 			key.Reason = record.WhyUnknown()
+			key.AtWork = record.Doubt == "" // LoadJob looks whether that run is still going
 		}
 		if job.Keys = append(job.Keys, key); m.Time.After(job.Updated) {
 			job.Updated = m.Time

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/jobmemory"
 	"github.com/graphrun/graphrun/nodes"
 )
 
@@ -112,18 +112,16 @@ func (j *jobsCommands) forget(ctx context.Context, args []string) error {
 	return j.printChange(job.Name, keys, false)
 }
 
-// settle takes only keys that the job has, so that a slip of the finger is not taken for a person's word.
 func (j *jobsCommands) settle(ctx context.Context, name string, keys []string, areDone bool) error {
 	job, err := agent.LoadJob(ctx, j.config, name)
 	if err != nil {
 		return err
 	}
-	for _, key := range keys {
-		if !slices.ContainsFunc(job.Keys, func(known agent.JobKey) bool { return known.Key == key }) {
-			return fmt.Errorf("the job %q has no key %q, so nothing was changed: `graphrun jobs show` lists its keys", job.Name, key)
-		}
+	err = jobmemory.Settle(ctx, j.config, job, areDone, keys...)
+	if unknown, isUnknown := errors.AsType[*jobmemory.UnknownKeyError](err); isUnknown {
+		return fmt.Errorf("%w: `graphrun jobs show` lists its keys", unknown)
 	}
-	if err := agent.SettleKeys(ctx, j.config, job.Name, areDone, keys...); err != nil {
+	if err != nil {
 		return err
 	}
 	if areDone {

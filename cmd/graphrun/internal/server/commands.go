@@ -90,6 +90,9 @@ func (s *Server) reopen(ctx context.Context, id string, kind runs.Kind) (Summary
 	if err != nil {
 		return Summary{}, err
 	}
+	if r.Refusal != "" {
+		return Summary{}, runs.Conflict.Because("this run never began, so it cannot go on: mend its job, and run that")
+	}
 	if r.Schedule != "" && r.Run.Status.HasEnded() {
 		open, err := s.openRunsOf(ctx, r.Schedule)
 		if err != nil {

@@ -14,6 +14,12 @@ func (s queueStore) Job(ctx context.Context, id string) (runs.Job, error) {
 	if err != nil {
 		return runs.Job{}, err
 	}
+	if r.Refusal != "" {
+		return runs.Job{}, runs.Invalid.Because("%s", r.Refusal)
+	}
+	if err := s.noteJobOfRun(ctx, r); err != nil {
+		return runs.Job{}, err
+	}
 	config := s.config.Agent
 	config.Screenshots = config.Screenshots || r.Screenshots
 	config.StorageFile = s.signInFor(r)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,9 +13,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/nodes"
-	"github.com/graphrun/graphrun/planner"
 )
 
 // Notices wait in the outbox of the webhooks, so they too outlast a kill and are tried again.
@@ -81,18 +78,6 @@ func (s *Server) addressed(n notice.Notice, run string, others []notice.Address)
 // ownAddress is what stands in the outbox for one of the server's own addresses. After a restart with a mended password, it means the mended address.
 func ownAddress(index int, address notice.Address) string {
 	return fmt.Sprintf("--notify %d (%s)", index+1, address)
-}
-
-// notifyOfProblem tells people that a schedule has started no run. They would otherwise take its silence for "nothing new".
-func (s *Server) notifyOfProblem(ctx context.Context, schedule storedSchedule) error {
-	shown := schedule.shown()
-	n := notice.Notice{
-		Job: cmp.Or(shown.Run.Job, shown.Run.Recipe, shown.Run.Goal), Status: planner.Failed,
-		Details: "The schedule " + schedule.ID + " started no run: " + schedule.Problem, Link: s.config.ConsoleURL + "#/schedules",
-	}
-	addresses, _ := notice.Parse(schedule.Run.Notify) // they were checked when the schedule was made
-	defer s.outboxChanged.Send()
-	return database.Transact(ctx, s.db, func(tx *sql.Tx) error { return addAll(ctx, tx, s.addressed(n, "", addresses)) })
 }
 
 var errNoAddress = errors.New("the server no longer has its address among --notify")

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -91,7 +92,7 @@ func (s *Server) notePasswords(ctx context.Context, r *record, typed []string) e
 		return nil
 	}
 	s.addPasswords(r, typed)
-	err := s.updateSchedule(ctx, r.Schedule, func(schedule *storedSchedule) {
+	err := s.updateSchedule(ctx, cmp.Or(r.Schedule, r.DryRunOf), func(schedule *storedSchedule) {
 		for _, value := range r.Passwords {
 			// A password that the run has made up is another one each time, and is not in the schedule.
 			if strings.Contains(encode(schedule.Run), strings.Trim(encode(value), `"`)) {

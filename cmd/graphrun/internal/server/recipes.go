@@ -24,6 +24,7 @@ type RecipeSummary struct {
 	Problem    string            `json:"problem,omitempty" doc:"Why its file cannot be read."`
 	ETag       string            `json:"etag,omitempty" doc:"After a save, the ETag of what was saved."`
 	Proof      *RecipeProof      `json:"proof,omitempty" doc:"What came of the last proof of the recipe as it is now."`
+	Warnings   []string          `json:"warnings,omitempty" doc:"After a save, a sentence for each schedule that no longer fits the recipe."`
 	Repair     string            `json:"repair,omitempty" doc:"The run in which a model mended it, while that repair waits to be accepted."`
 }
 
@@ -130,7 +131,11 @@ func (s *Server) PutRecipe(ctx context.Context, name string, sent []byte, only P
 	}
 	summary := summarize(name, r)
 	summary.ETag = ETag(text)
-	return summary, isNew, s.writeRecipe(ctx, path, text)
+	if err := s.writeRecipe(ctx, path, text); err != nil {
+		return RecipeSummary{}, false, err
+	}
+	summary.Warnings, err = s.scheduleWarnings(ctx, name)
+	return summary, isNew, err
 }
 
 // writeRecipe replaces a file, and keeps both texts as versions. The old one may have been written on disk, and so be no version yet.

@@ -38,6 +38,10 @@ type record struct {
 	WebhookProblem string `json:"webhook_problem,omitempty"`
 	// Notify has the addresses that the request gave. They hold passwords, so nothing shows them.
 	Notify []notice.Address `json:"notify,omitempty"`
+	// DryRunOf is the schedule that the run tries out.
+	DryRunOf string `json:"dry_run_of,omitempty"`
+	// Refusal says why a schedule could not start the run. It fails with that reason.
+	Refusal string `json:"refusal,omitempty"`
 	// Digest is that of the request, by which a repeated Idempotency-Key is checked.
 	Digest string `json:"digest"`
 	// Position counts the runs in the order of their arrival.

@@ -31,6 +31,7 @@ type Request struct {
 	WebhookOn   string            `json:"webhook_on,omitempty"`
 	Notify      []string          `json:"notify,omitempty"`
 	Job         string            `json:"job,omitempty"`
+	Timezone    string            `json:"timezone,omitempty"`
 	Screenshots bool              `json:"screenshots,omitempty"`
 	DryRun      bool              `json:"dry_run,omitempty"`
 	Limit       int               `json:"limit,omitempty"`
@@ -66,6 +67,7 @@ func asGiven(goal agent.Goal, secrets executor.Secrets) agent.Goal {
 // goalOf checks a stored request, and returns its goal. That holds the recipe as it is now, so a later edit changes no queued run.
 func (s *Server) goalOf(r Request) (agent.Goal, error) {
 	goal := agent.Goal{Text: r.Goal, URL: r.URL, Vars: r.Vars, Schema: r.Schema, Expect: r.Expect, Settings: s.config.Settings, RecordingIfMended: true}
+	goal.Timezone = r.Timezone
 	goal.Job, goal.DryRun, goal.Limit = r.Job, r.DryRun, r.Limit
 	if (strings.TrimSpace(r.Goal) == "") == (r.Recipe == "") {
 		return goal, runs.Invalid.Because("give either goal, in plain words, or recipe, the name of a saved one")

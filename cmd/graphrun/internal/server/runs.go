@@ -131,6 +131,9 @@ func (s *Server) Remove(ctx context.Context, id string) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM server_events WHERE run = $1`, id); err != nil {
 			return err
 		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM server_job_runs WHERE run = $1`, id); err != nil {
+			return err
+		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM server_runs WHERE id = $1`, id)
 		return err
 	})

@@ -1,10 +1,7 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
@@ -23,9 +20,12 @@ type Schedule struct {
 	ID       string    `json:"id"`
 	Cron     string    `json:"cron"`
 	Timezone string    `json:"timezone"`
-	Run      Request   `json:"run"`
-	Next     time.Time `json:"next"`
+	Run      Request   `json:"run" doc:"Its vars also have the recipe's defaults, as they were when it was saved."`
+	Paused   bool      `json:"paused"`
+	Revision int       `json:"revision" doc:"It grows with each change of the timetable or the run."`
+	Next     time.Time `json:"next,omitzero" required:"false" doc:"A paused schedule has none."`
 	Problem  string    `json:"problem,omitempty" doc:"Why no run was started when it was last due."`
+	Warning  string    `json:"warning,omitempty" doc:"What an edit of its recipe, or the change that was just made, will do to its next run."`
 	Last     []Summary `json:"last,omitempty" doc:"Its latest runs."`
 }
 
@@ -33,36 +33,41 @@ type Schedule struct {
 type storedSchedule struct {
 	Schedule
 	Passwords passwords `json:"passwords,omitempty"`
-}
+	// Memory names the job whose memory its runs use, for as long as they start at the origin Site.
+	Memory string `json:"memory,omitempty"`
+	Site   string `json:"site,omitempty"`
+	// KeyDigest is that of the Idempotency-Key with which it was made, and RequestDigest that of the request.
+	KeyDigest     string `json:"key_digest,omitempty"`
+	RequestDigest string `json:"request_digest,omitempty"`
 
-// AddSchedule checks a schedule and its run, and keeps it.
-func (s *Server) AddSchedule(ctx context.Context, cron, timezone string, run Request) (Schedule, error) {
-	schedule := Schedule{ID: runid.New(), Cron: cron, Timezone: cmp.Or(timezone, "UTC"), Run: run.withoutSecrets(s.config.Agent.Browser.Secrets)}
-	times, err := parseTimetable(schedule.Cron, schedule.Timezone)
-	if err != nil {
-		return schedule, err
-	}
-	goal, err := s.goalOf(schedule.Run)
-	if err != nil {
-		return schedule, err
-	}
-	all, err := s.schedules(ctx)
-	if err != nil {
-		return schedule, err
-	}
-	if len(all) >= mostSchedules {
-		return schedule, runs.Conflict.Because("there are %d schedules, which is the limit: delete one first", len(all))
-	}
-
-	schedule.Next = times.after(time.Now())
-	stored := storedSchedule{Schedule: schedule, Passwords: passwordsIn(goal)}
-	_, err = s.db.ExecContext(ctx, `INSERT INTO server_schedules (id, record) VALUES ($1, $2)`, schedule.ID, encode(stored))
-	s.schedulesChanged.Send()
-	return stored.shown(), err
+	// dryRunOf is set in place of ID for a dry run, which is not one of the schedule's runs.
+	dryRunOf string
 }
 
 func (s *Server) schedules(ctx context.Context) ([]storedSchedule, error) {
 	return decodeAll[storedSchedule](ctx, s, `SELECT record FROM server_schedules ORDER BY id`)
+}
+
+func (s *Server) schedule(ctx context.Context, id string) (storedSchedule, error) {
+	if runid.Validate(id) == nil {
+		found, err := decodeAll[storedSchedule](ctx, s, `SELECT record FROM server_schedules WHERE id = $1`, id)
+		if err != nil {
+			return storedSchedule{}, err
+		}
+		if len(found) > 0 {
+			return found[0], nil
+		}
+	}
+	return storedSchedule{}, runs.NotFound.Because("there is no schedule %q", id)
+}
+
+// Schedule returns one, with its latest runs.
+func (s *Server) Schedule(ctx context.Context, id string) (Schedule, error) {
+	stored, err := s.schedule(ctx, id)
+	if err != nil {
+		return Schedule{}, err
+	}
+	return s.described(ctx, stored)
 }
 
 // Schedules returns them all, the oldest first, each with its latest runs.
@@ -73,81 +78,45 @@ func (s *Server) Schedules(ctx context.Context) ([]Schedule, error) {
 	}
 	all := make([]Schedule, len(stored))
 	for i := range all {
-		all[i] = stored[i].shown()
-		all[i].Last, _, err = s.List(ctx, Filter{Schedule: all[i].ID, Limit: lastRunsShown})
-		if err != nil {
+		if all[i], err = s.described(ctx, stored[i]); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-// RemoveSchedule leaves the runs that it has started.
+// described returns a schedule as a client gets it.
+func (s *Server) described(ctx context.Context, stored storedSchedule) (schedule Schedule, err error) {
+	schedule = stored.shown()
+	if schedule.Warning, err = s.warningFor(ctx, stored); err != nil {
+		return Schedule{}, err
+	}
+	schedule.Last, _, err = s.List(ctx, Filter{Schedule: schedule.ID, Limit: lastRunsShown})
+	return schedule, err
+}
+
+// RemoveSchedule leaves the runs that it has started, and its job's memory.
 func (s *Server) RemoveSchedule(ctx context.Context, id string) error {
 	s.scheduling.Lock()
 	defer s.scheduling.Unlock()
-	if runid.Validate(id) == nil {
-		removed, err := database.Column(ctx, s.db, `DELETE FROM server_schedules WHERE id = $1 RETURNING id`, id)
-		if err != nil || len(removed) > 0 {
-			return err
-		}
+	if _, err := s.schedule(ctx, id); err != nil {
+		return err
 	}
-	return runs.NotFound.Because("there is no schedule %q", id)
+	_, err := s.db.ExecContext(ctx, `DELETE FROM server_schedules WHERE id = $1`, id)
+	return err
 }
 
-// startDueSchedules returns when the next one is due.
-func (s *Server) startDueSchedules(ctx context.Context) (soonest time.Time, err error) {
-	s.scheduling.Lock()
-	defer s.scheduling.Unlock()
-	all, err := s.schedules(ctx)
-	for _, schedule := range all {
-		if !schedule.Next.After(time.Now()) {
-			err = errors.Join(err, s.startDue(ctx, &schedule))
-		}
-		if soonest.IsZero() || schedule.Next.Before(soonest) {
-			soonest = schedule.Next
-		}
-	}
-	return soonest, err
-}
-
-// startDue starts one run, however many times have gone by, and moves the schedule on from now.
-func (s *Server) startDue(ctx context.Context, schedule *storedSchedule) error {
-	times, err := parseTimetable(schedule.Cron, schedule.Timezone)
-	if err != nil {
-		return err
-	}
-	open, err := s.openRunsOf(ctx, schedule.ID)
-	if err != nil {
-		return err
-	}
-
-	lastProblem := schedule.Problem
-	schedule.Problem = ""
-	if len(open) > 0 {
-		schedule.Problem = fmt.Sprintf("it was left out, since the run %s had not ended", open[0])
-	} else {
-		// With this key, a crash before the schedule is moved on starts no second run.
-		_, err = s.submit(ctx, schedule.Run, fmt.Sprint("schedule ", schedule.ID, " ", schedule.Next.Unix()), *schedule)
-	}
-	if refusal, ok := errors.AsType[*runs.Refusal](err); ok {
-		schedule.Problem = refusal.Message
-		s.config.Log.Warn("schedule " + schedule.ID + " started no run: " + refusal.Message)
-		if err = nil; schedule.Problem != lastProblem {
-			err = s.notifyOfProblem(ctx, *schedule)
-		}
-	}
-	if err != nil {
-		return err
-	}
-
-	schedule.Next = times.after(time.Now())
+// saveSchedule replaces a stored schedule. It needs the lock scheduling, and keeps the passwords that a run has come across meanwhile.
+func (s *Server) saveSchedule(ctx context.Context, schedule storedSchedule) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.updateSchedule(ctx, schedule.ID, func(stored *storedSchedule) { stored.Next, stored.Problem = schedule.Next, schedule.Problem })
+	return s.updateSchedule(ctx, schedule.ID, func(stored *storedSchedule) {
+		schedule.Passwords = schedule.Passwords.with(stored.Passwords...)
+		*stored = schedule
+	})
 }
 
-// updateSchedule changes a stored schedule, if there is one with that ID. It needs the lock.
+// updateSchedule changes a stored schedule, if there is one with that ID. It needs the lock mu.
 func (s *Server) updateSchedule(ctx context.Context, id string, change func(*storedSchedule)) error {
 	found, err := decodeAll[storedSchedule](ctx, s, `SELECT record FROM server_schedules WHERE id = $1`, id)
 	if err != nil || len(found) == 0 {

@@ -56,11 +56,12 @@ type Server struct {
 	signer   *standardwebhooks.Webhook
 	closers  []func() error
 	compiled compiled
+	counted  counted
 
 	outboxChanged, schedulesChanged runs.Signal
 
 	// The queue has a lock of its own. These three are taken in the order scheduling, the queue's, mu.
-	scheduling sync.Mutex // keeps a schedule from being removed while it starts a run
+	scheduling sync.Mutex // keeps a schedule from being changed or removed while it starts a run
 	mu         sync.Mutex // held from the reading of a row until it is written again
 }
 
@@ -93,7 +94,7 @@ func (s *Server) open(ctx context.Context) (err error) {
 		s.config.Agent.Store = store
 		s.closers = append(s.closers, store.Close)
 	}
-	return errors.Join(s.noteRestart(ctx), s.makeWebhooksDue(ctx))
+	return errors.Join(s.noteRestart(ctx), s.pinSchedules(ctx), s.makeWebhooksDue(ctx))
 }
 
 // noteRestart tells the runs that the last server had in hand that it is gone.

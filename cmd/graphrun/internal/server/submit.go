@@ -59,12 +59,13 @@ func (s *Server) newRecord(request Request, schedule storedSchedule) (record, er
 	if err != nil {
 		return record{}, err
 	}
-	goal.RunID, goal.Timezone = runid.New(), schedule.Timezone
+	goal.RunID = runid.New()
 	now := time.Now().UTC()
 	r := record{
 		RunID: goal.RunID, Run: runs.Run{Status: runs.Queued}, Goal: goal, Recipe: request.Recipe, Schedule: schedule.ID,
 		Screenshots: request.Screenshots, Webhook: request.Webhook, WebhookOn: request.WebhookOn, Digest: digest(request), Created: now, Updated: now,
 	}
+	r.DryRunOf = schedule.dryRunOf
 	r.Notify, _ = notice.Parse(request.Notify) // goalOf has checked them
 	s.addPasswords(&r, schedule.Passwords.with(passwordsIn(goal)...))
 	return r, nil

@@ -5,7 +5,7 @@ import (
 	"time"
 	_ "time/tzdata" // for machines that have no zones of their own
 
-	"github.com/robfig/cron/v3"
+	cron "github.com/netresearch/go-cron"
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 )
@@ -15,6 +15,10 @@ type timetable struct {
 	times cron.Schedule
 	zone  *time.Location
 }
+
+// cronParser takes L for a month's last day, and MON#1 for its first Monday. As in Unix, a day fits if either its date or its weekday does.
+var cronParser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor |
+	cron.DowOrDom | cron.DomL | cron.DomW | cron.DowNth | cron.DowLast)
 
 // parseTimetable takes five fields of cron, or such as @daily and @every 10m. No zone means UTC.
 func parseTimetable(text, zoneName string) (timetable, error) {
@@ -26,37 +30,20 @@ func parseTimetable(text, zoneName string) (timetable, error) {
 	if strings.Contains(text, "TZ=") {
 		return timetable{}, runs.Invalid.Because("give the zone as timezone, and not in cron")
 	}
-	times, err := cron.ParseStandard(withSundayAsZero(text))
+	interval, isInterval := strings.CutPrefix(text, "@every ")
+	length, unreadable := time.ParseDuration(interval)
+	if isInterval && unreadable == nil && length < time.Second {
+		return timetable{}, runs.Invalid.Because("@every takes at least 1s")
+	}
+	times, err := cronParser.Parse(text)
 	if err != nil {
 		return timetable{}, runs.Invalid.Because(`cron takes minute, hour, day, month and weekday, as in "0 7 * * 1-5", or such as "@daily" and "@every 10m": %v`, err)
-	}
-	interval, isInterval := strings.CutPrefix(text, "@every ")
-	length, _ := time.ParseDuration(interval)
-	if isInterval && length < time.Second {
-		return timetable{}, runs.Invalid.Because("@every takes at least 1s")
 	}
 	t := timetable{times, zone}
 	if t.after(time.Now()).IsZero() {
 		return timetable{}, runs.Invalid.Because("the time %q never comes", text)
 	}
 	return t, nil
-}
-
-// withSundayAsZero rewrites the weekday 7, which most crons take and the library does not.
-func withSundayAsZero(text string) string {
-	fields := strings.Fields(text)
-	if len(fields) != 5 {
-		return text
-	}
-	days := strings.Split(fields[4], ",")
-	for i, day := range days {
-		if from, isRange := strings.CutSuffix(day, "-7"); isRange {
-			days[i] = from + "-6,0"
-		} else if day == "7" {
-			days[i] = "0"
-		}
-	}
-	return strings.Join(fields[:4], " ") + " " + strings.Join(days, ",")
 }
 
 // after returns the first time that is due after a moment.
@@ -67,19 +54,37 @@ func (t timetable) after(moment time.Time) time.Time {
 	if !hasFields || fields.Hour&everyHour == everyHour {
 		return t.times.Next(moment.In(t.zone)).UTC()
 	}
-	onTheClock := sameClockIn(time.UTC, moment.In(t.zone)) // where no hour is missing or doubled
+	// The search goes by the clock's face, where no hour is missing or doubled. It begins early, since a skipped time is due late.
+	const longestSkip = 2 * time.Hour
+	face := clockFace(moment.In(t.zone)).Add(-longestSkip)
 	for {
-		onTheClock = t.times.Next(onTheClock)
-		if onTheClock.IsZero() {
+		face = t.times.Next(face)
+		if face.IsZero() {
 			return time.Time{}
 		}
-		due := sameClockIn(t.zone, onTheClock)
-		if due.After(moment) {
-			return due.UTC()
+		if due := firstMomentAt(face, t.zone); due.After(moment) {
+			return due
 		}
 	}
 }
 
-func sameClockIn(zone *time.Location, t time.Time) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
+// clockFace returns the time in UTC at which a clock shows the same as it does at t.
+func clockFace(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// firstMomentAt returns when a zone's clocks first show a time. If they skip from 02:00 to 03:00, it returns 03:30 for 02:30.
+// [time.Date] would be free to choose either side of the change.
+func firstMomentAt(face time.Time, zone *time.Location) time.Time {
+	withOffsetOf := func(day time.Time) time.Time {
+		_, offset := day.In(zone).Zone()
+		return face.Add(-time.Duration(offset) * time.Second)
+	}
+	shows := func(moment time.Time) bool { return clockFace(moment.In(zone)).Equal(face) }
+	byOldOffset, byNewOffset := withOffsetOf(face.AddDate(0, 0, -1)), withOffsetOf(face.AddDate(0, 0, 1))
+	if !shows(byOldOffset) && shows(byNewOffset) {
+		return byNewOffset
+	}
+	return byOldOffset
 }

@@ -48,6 +48,7 @@ func New(s *server.Server, config Config) http.Handler {
 	a.addBatches()
 	a.addRecipes()
 	a.addSchedules()
+	a.addJobs()
 	a.addSignIns()
 	a.addServer()
 	console.AddTo(mux)

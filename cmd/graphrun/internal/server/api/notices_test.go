@@ -52,5 +52,5 @@ func TestAScheduleThatCanStartNoRunSendsANotice(t *testing.T) {
 	c.take(step{"PUT /v1/recipes/greet", "{version: 3, goal: Greet, steps: [{check: {text: Hi}}]}", 201, "greet"})
 	c.take(step{"POST /v1/schedules", `{"cron": "@every 1s", "run": {"recipe": "greet", "notify": "` + receiver.Address + `"}}`, 201, "next"})
 	require.NoError(t, os.Remove(filepath.Join(string(c.config.Recipes), "greet.yaml")))
-	assert.Regexp(t, `^Failed: greet\n\nThe schedule \S+ started no run: there is no recipe "greet"`, receiver.Await(1))
+	assert.Regexp(t, `^Failed: greet\n\nthere is no recipe "greet"`, receiver.Await(1))
 }

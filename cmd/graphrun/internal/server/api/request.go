@@ -22,6 +22,7 @@ type runRequest struct {
 	WebhookOn   string           `json:"webhook_on,omitempty" enum:"end" doc:"With end, the webhook is sent only once, when the run has passed, failed or been cancelled. That suits an address that works once."`
 	Notify      texts            `json:"notify,omitempty" doc:"Addresses of mail or chat, such as slack://…, that get a notice if the run fails, needs a person, or passes with its recipe's notify true. They are never shown again."`
 	Job         string           `json:"job,omitempty" maxLength:"200" doc:"The job whose memory once and previous use. By default it is the recipe with its variables and start address."`
+	Timezone    string           `json:"timezone,omitempty" maxLength:"100" example:"Europe/Berlin" doc:"The zone of the browser and of today. The default is that of the run's schedule, or else the server's."`
 	Screenshots bool             `json:"screenshots,omitempty" doc:"Keep a picture of each task."`
 	DryRun      bool             `json:"dry_run,omitempty" doc:"Send no change, ask nothing and remember nothing. The result's dry_run says what would be sent."`
 	Limit       int              `json:"limit,omitempty" minimum:"1" doc:"Work only on this many of the items that the loops do not skip."`
@@ -37,7 +38,7 @@ func (r runRequest) plain() server.Request {
 	}
 	return server.Request{
 		Goal: r.Goal, Recipe: r.Recipe, URL: r.URL, Vars: vars, Schema: r.Schema, Expect: r.Expect, Webhook: r.Webhook, Screenshots: r.Screenshots,
-		WebhookOn: r.WebhookOn, Job: r.Job, Notify: r.Notify, DryRun: r.DryRun, Limit: r.Limit,
+		WebhookOn: r.WebhookOn, Job: r.Job, Timezone: r.Timezone, Notify: r.Notify, DryRun: r.DryRun, Limit: r.Limit,
 	}
 }
 

@@ -31,6 +31,82 @@ export interface components {
             hit: components["schemas"]["BrowserIdentity"];
             origin: string;
         };
+        Attention: {
+            /** @enum {string} */
+            kind: "waiting" | "in_doubt" | "mismatch" | "failed" | "webhook";
+            run_id?: string;
+            text: string;
+        };
+        Batch: {
+            /** Format: date-time */
+            created: string;
+            file: string;
+            id: string;
+            /** @description Give it to start just what is shown here. */
+            plan?: string;
+            /** @description Why it cannot be started. */
+            problem?: string;
+            recipe: string;
+            rows: components["schemas"]["BatchRow"][] | null;
+            /**
+             * Format: int64
+             * @description How many rows it has.
+             */
+            size: number;
+            /** @description Whether it has been started for real. */
+            started: boolean;
+            /** @description The columns that the recipe has no use for. */
+            unused?: string[];
+        };
+        BatchList: {
+            batches: components["schemas"]["BatchSummary"][] | null;
+        };
+        BatchRow: {
+            dry_run?: components["schemas"]["Summary"];
+            /** @description It had a run before, and gets no other. Run is that one, unless it has been deleted. */
+            earlier?: boolean;
+            /** @description The ID that the file gives it. */
+            id?: string;
+            /** Format: int64 */
+            line: number;
+            /** @description Why it is not run. */
+            problem?: string;
+            /** @description An earlier run. What that one has sent is sent again only on a yes. */
+            retries?: string;
+            run?: components["schemas"]["Summary"];
+            url?: string;
+            /** @description With the recipe's own values for those that the file leaves out, until it is started. */
+            vars?: {
+                [key: string]: string;
+            };
+            /** @description A start would give it a run. */
+            will_run?: boolean;
+        };
+        BatchStart: {
+            dry_run?: boolean;
+            /** @description That of the batch as it was shown. If a start would now do something else, the answer is 409. The same start twice is one. */
+            plan: string;
+            /**
+             * @description The same as when the plan was shown.
+             * @default none
+             * @enum {string}
+             */
+            repeat?: "none" | "failed" | "all";
+        };
+        BatchSummary: {
+            /** Format: date-time */
+            created: string;
+            file: string;
+            id: string;
+            recipe: string;
+            /**
+             * Format: int64
+             * @description How many rows it has.
+             */
+            size: number;
+            /** @description Whether it has been started for real. */
+            started: boolean;
+        };
         BrowserCall: {
             args?: {
                 [key: string]: unknown;
@@ -201,6 +277,8 @@ export interface components {
             table: components["schemas"]["Table"];
             /** Format: date-time */
             updated: string;
+            /** @description Why its webhook does not arrive, once that has failed for a minute or is given up. */
+            webhook_problem?: string;
         };
         Did: {
             alerts?: string[];
@@ -208,6 +286,15 @@ export interface components {
             may_send?: string[];
             message?: string;
             sends?: string[];
+        };
+        Difference: {
+            /** @description Each has changed lines, with a few that stay around them. Equal texts have none. */
+            parts: (components["schemas"]["DifferenceLine"][] | null)[] | null;
+        };
+        DifferenceLine: {
+            /** @enum {string} */
+            kind: "same" | "removed" | "added";
+            text: string;
         };
         Draft: {
             /** @description One that is free. */
@@ -381,6 +468,31 @@ export interface components {
             step?: number;
             waived?: boolean;
         };
+        Job: {
+            attention: components["schemas"]["Attention"][];
+            /** @description That of its schedule, or else of its memory. */
+            id: string;
+            /** @description Its latest runs, the latest first. */
+            last: components["schemas"]["Summary"][];
+            /** @description There is none until the job remembers something. */
+            memory?: components["schemas"]["Memory"];
+            /** @description For a job with no schedule, what its last run on this server was given, without passwords. */
+            run?: components["schemas"]["Request"];
+            schedule?: components["schemas"]["Schedule"];
+            title: string;
+        };
+        JobKey: {
+            at_work?: boolean;
+            done: boolean;
+            key: string;
+            reason?: string;
+            run?: string;
+            /** Format: date-time */
+            time: string;
+        };
+        JobList: {
+            jobs: components["schemas"]["Job"][];
+        };
         MatcherIdentity: {
             beside?: string;
             column?: string;
@@ -402,6 +514,60 @@ export interface components {
             target?: components["schemas"]["MatcherIdentity"];
             url: string;
         };
+        Memory: {
+            /**
+             * Format: int64
+             * @description How many items it has done.
+             */
+            done: number;
+            id: string;
+            /**
+             * Format: int64
+             * @description How many items wait for a person to say whether they were done.
+             */
+            in_doubt: number;
+            /** @description The job's name, as in a result. */
+            name: string;
+            /** @description The run whose data is the next run's previous. */
+            previous_run?: string;
+        };
+        MemoryPage: {
+            /**
+             * Format: int64
+             * @description How many items it has done.
+             */
+            done: number;
+            /**
+             * Format: int64
+             * @description How many items the search has found, on all pages.
+             */
+            found: number;
+            id: string;
+            /**
+             * Format: int64
+             * @description How many items wait for a person to say whether they were done.
+             */
+            in_doubt: number;
+            items: components["schemas"]["JobKey"][];
+            /** @description The job's name, as in a result. */
+            name: string;
+            /** @description The run whose data is the next run's previous. */
+            previous_run?: string;
+        };
+        NewSchedule: {
+            /**
+             * @description Five fields of cron, or such as @daily and @every 10m.
+             * @example 0 7 * * 1-5
+             */
+            cron: string;
+            paused?: boolean;
+            run: components["schemas"]["RunRequest"];
+            /**
+             * @description The default is UTC.
+             * @example Europe/Berlin
+             */
+            timezone?: string;
+        };
         Origin: {
             /** Format: int64 */
             page?: number;
@@ -416,6 +582,18 @@ export interface components {
             status?: number;
             text: string;
             url: string;
+        };
+        PlainStep: {
+            changes?: boolean;
+            /** Format: int64 */
+            depth: number;
+            /** Format: int64 */
+            line: number;
+            may_change?: boolean;
+            notes?: string[];
+            /** Format: int64 */
+            number?: number;
+            text: string;
         };
         Question: {
             around?: string[];
@@ -432,19 +610,85 @@ export interface components {
             url?: string;
         };
         RecipeList: {
+            /** @description The names of deleted recipes whose versions are kept, the latest first. */
+            deleted: string[] | null;
             recipes: components["schemas"]["RecipeSummary"][] | null;
         };
+        RecipeMistake: {
+            /**
+             * Format: int64
+             * @description Absent if the mistake is in another file, or is about the whole text.
+             */
+            line?: number;
+            text: string;
+        };
+        RecipeProof: {
+            /** @description Why it is not proven. */
+            reason?: string;
+            run_id: string;
+            /** Format: date-time */
+            time: string;
+            /** @enum {string} */
+            verdict: "proven" | "unproven" | "disproven";
+        };
+        RecipeReview: {
+            goal?: string;
+            mistakes: components["schemas"]["RecipeMistake"][] | null;
+            /** @description What came of the last proof of this text. Its comments and its layout do not count. */
+            proof?: components["schemas"]["RecipeProof"];
+            /** @description The last run that it can be proven against. */
+            recorded_run?: string;
+            steps: components["schemas"]["PlainStep"][] | null;
+            /** @description What it reads, changes and needs, as graphrun check says it. */
+            summary: string[] | null;
+            warnings: string[] | null;
+        };
         RecipeSummary: {
+            /** @description After a save, the ETag of what was saved. */
+            etag?: string;
             goal: string;
             name: string;
             needs_model: boolean;
             /** @description Why its file cannot be read. */
             problem?: string;
+            /** @description What came of the last proof of the recipe as it is now. */
+            proof?: components["schemas"]["RecipeProof"];
+            /** @description The run in which a model mended it, while that repair waits to be accepted. */
+            repair?: string;
             url?: string;
             /** @description With the values that are used where none is given. */
             vars?: {
                 [key: string]: string;
             };
+            /** @description After a save, a sentence for each schedule that no longer fits the recipe. */
+            warnings?: string[];
+        };
+        RecipeVersion: {
+            etag: string;
+            /**
+             * Format: int64
+             * @description From 1, in the order of saving.
+             */
+            number: number;
+            /** Format: date-time */
+            saved: string;
+        };
+        Repair: {
+            /** @description The recipe's YAML as it is saved. */
+            before: string;
+            /** @description That of the saved text. To accept the repair, save its yaml with this as If-Match. */
+            etag: string;
+            /** @description One that is free. */
+            name: string;
+            run_id: string;
+            /**
+             * @description Whether it did just what the run did, against the run's recording.
+             * @enum {string}
+             */
+            verdict: "proven" | "unproven" | "disproven";
+            /** @description Why it is not proven, and where a replay may not do what its reader expects. */
+            warnings: string[] | null;
+            yaml: string;
         };
         Request: {
             dry_run?: boolean;
@@ -457,11 +701,13 @@ export interface components {
             recipe?: string;
             schema?: unknown;
             screenshots?: boolean;
+            timezone?: string;
             url?: string;
             vars?: {
                 [key: string]: string;
             };
             webhook?: string;
+            webhook_on?: string;
         };
         Result: {
             answer: string;
@@ -525,6 +771,11 @@ export interface components {
             schema?: unknown;
             /** @description Keep a picture of each task. */
             screenshots?: boolean;
+            /**
+             * @description The zone of the browser and of today. The default is that of the run's schedule, or else the server's.
+             * @example Europe/Berlin
+             */
+            timezone?: string;
             /** @description Where to start. */
             url?: string;
             /** @description The values of each {{name}}. */
@@ -533,34 +784,67 @@ export interface components {
             };
             /** @description An address that gets the result, when the run ends or needs a person. */
             webhook?: string;
+            /**
+             * @description With end, the webhook is sent only once, when the run has passed, failed or been cancelled. That suits an address that works once.
+             * @enum {string}
+             */
+            webhook_on?: "end";
         };
         Schedule: {
             cron: string;
             id: string;
             /** @description Its latest runs. */
             last?: components["schemas"]["Summary"][];
-            /** Format: date-time */
-            next: string;
+            /**
+             * Format: date-time
+             * @description A paused schedule has none.
+             */
+            next?: string;
+            paused: boolean;
             /** @description Why no run was started when it was last due. */
             problem?: string;
+            /**
+             * Format: int64
+             * @description It grows with each change of the timetable or the run.
+             */
+            revision: number;
+            /** @description Its vars also have the recipe's defaults, as they were when it was saved. */
             run: components["schemas"]["Request"];
             timezone: string;
+            /** @description What an edit of its recipe, or the change that was just made, will do to its next run. */
+            warning?: string;
         };
-        ScheduleInputBody: {
+        ScheduleChange: {
+            cron?: string;
+            /** @description Go on with the same memory, although the new run has other variables or another address. */
+            keep_memory?: boolean;
+            /** @description The times that go by in a pause are not made up for. */
+            paused?: boolean;
             /**
-             * @description Five fields of cron, or such as @daily and @every 10m.
-             * @example 0 7 * * 1-5
+             * Format: int64
+             * @description The revision that was edited. If the schedule has another one by now, the answer is 412.
              */
-            cron: string;
-            run: components["schemas"]["RunRequest"];
-            /**
-             * @description The default is UTC.
-             * @example Europe/Berlin
-             */
+            revision?: number;
+            /** @description It replaces the whole run. A password or an address that is sent back as it was shown keeps its value. */
+            run?: components["schemas"]["RunRequest"];
             timezone?: string;
         };
         ScheduleList: {
             schedules: components["schemas"]["Schedule"][] | null;
+        };
+        ScheduleRun: {
+            /** @description Send no change. Such a run is not counted among the schedule's runs. */
+            dry_run?: boolean;
+        };
+        Settlement: {
+            /** @description With true, no run does the item. With false it is forgotten, and the next run does it. */
+            done: boolean;
+            key: string;
+            /**
+             * Format: date-time
+             * @description The item's time as it was listed. If it has another one by now, the answer is 409.
+             */
+            time?: string;
         };
         Sight: {
             frame?: components["schemas"]["BrowserFrame"];
@@ -597,6 +881,8 @@ export interface components {
             status: "queued" | "running" | "paused" | "needs_human_review" | "passed" | "failed" | "cancelled";
             /** Format: date-time */
             updated: string;
+            /** @description Why its webhook does not arrive, once that has failed for a minute or is given up. */
+            webhook_problem?: string;
         };
         Table: {
             columns: string[] | null;
@@ -630,6 +916,10 @@ export interface components {
                 [key: string]: string;
             };
         };
+        TwoTexts: {
+            after: string;
+            before: string;
+        };
         Usage: {
             /** Format: int64 */
             model_calls: number;
@@ -647,6 +937,9 @@ export interface components {
                 [key: string]: string;
             };
         };
+        VersionList: {
+            versions: components["schemas"]["RecipeVersion"][] | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -657,6 +950,12 @@ export interface components {
 export type Abilities = components['schemas']['Abilities'];
 export type AnswerInputBody = components['schemas']['AnswerInputBody'];
 export type Attempt = components['schemas']['Attempt'];
+export type Attention = components['schemas']['Attention'];
+export type Batch = components['schemas']['Batch'];
+export type BatchList = components['schemas']['BatchList'];
+export type BatchRow = components['schemas']['BatchRow'];
+export type BatchStart = components['schemas']['BatchStart'];
+export type BatchSummary = components['schemas']['BatchSummary'];
 export type BrowserCall = components['schemas']['BrowserCall'];
 export type BrowserChange = components['schemas']['BrowserChange'];
 export type BrowserChangeKey = components['schemas']['BrowserChangeKey'];
@@ -671,6 +970,8 @@ export type CallRecord = components['schemas']['CallRecord'];
 export type Cause = components['schemas']['Cause'];
 export type Details = components['schemas']['Details'];
 export type Did = components['schemas']['Did'];
+export type Difference = components['schemas']['Difference'];
+export type DifferenceLine = components['schemas']['DifferenceLine'];
 export type Draft = components['schemas']['Draft'];
 export type DryRun = components['schemas']['DryRun'];
 export type Entry = components['schemas']['Entry'];
@@ -683,20 +984,34 @@ export type Health = components['schemas']['Health'];
 export type HeldChange = components['schemas']['HeldChange'];
 export type Item = components['schemas']['Item'];
 export type ItemMemo = components['schemas']['ItemMemo'];
+export type Job = components['schemas']['Job'];
+export type JobKey = components['schemas']['JobKey'];
+export type JobList = components['schemas']['JobList'];
 export type MatcherIdentity = components['schemas']['MatcherIdentity'];
 export type MatcherSighting = components['schemas']['MatcherSighting'];
+export type Memory = components['schemas']['Memory'];
+export type MemoryPage = components['schemas']['MemoryPage'];
+export type NewSchedule = components['schemas']['NewSchedule'];
 export type Origin = components['schemas']['Origin'];
 export type Page = components['schemas']['Page'];
+export type PlainStep = components['schemas']['PlainStep'];
 export type Question = components['schemas']['Question'];
 export type RecipeList = components['schemas']['RecipeList'];
+export type RecipeMistake = components['schemas']['RecipeMistake'];
+export type RecipeProof = components['schemas']['RecipeProof'];
+export type RecipeReview = components['schemas']['RecipeReview'];
 export type RecipeSummary = components['schemas']['RecipeSummary'];
+export type RecipeVersion = components['schemas']['RecipeVersion'];
+export type Repair = components['schemas']['Repair'];
 export type Request = components['schemas']['Request'];
 export type Result = components['schemas']['Result'];
 export type RunList = components['schemas']['RunList'];
 export type RunRequest = components['schemas']['RunRequest'];
 export type Schedule = components['schemas']['Schedule'];
-export type ScheduleInputBody = components['schemas']['ScheduleInputBody'];
+export type ScheduleChange = components['schemas']['ScheduleChange'];
 export type ScheduleList = components['schemas']['ScheduleList'];
+export type ScheduleRun = components['schemas']['ScheduleRun'];
+export type Settlement = components['schemas']['Settlement'];
 export type Sight = components['schemas']['Sight'];
 export type SignIn = components['schemas']['SignIn'];
 export type SignInList = components['schemas']['SignInList'];
@@ -704,7 +1019,9 @@ export type SteerInputBody = components['schemas']['SteerInputBody'];
 export type Summary = components['schemas']['Summary'];
 export type Table = components['schemas']['Table'];
 export type Task = components['schemas']['Task'];
+export type TwoTexts = components['schemas']['TwoTexts'];
 export type Usage = components['schemas']['Usage'];
 export type Used = components['schemas']['Used'];
+export type VersionList = components['schemas']['VersionList'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

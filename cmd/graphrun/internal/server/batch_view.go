@@ -27,16 +27,17 @@ type Batch struct {
 
 // A BatchRow is one row of a [Batch]. It has a placeholder for each password.
 type BatchRow struct {
-	Line    int               `json:"line"`
-	ID      string            `json:"id,omitempty" doc:"The ID that the file gives it."`
-	URL     string            `json:"url,omitempty"`
-	Vars    map[string]string `json:"vars,omitempty" doc:"With the recipe's own values for those that the file leaves out, until it is started."`
-	WillRun bool              `json:"will_run,omitempty" doc:"A start would give it a run."`
-	Problem string            `json:"problem,omitempty" doc:"Why it is not run."`
-	Earlier bool              `json:"earlier,omitempty" doc:"It had a run before, and gets no other. Run is that one, unless it has been deleted."`
-	Retries string            `json:"retries,omitempty" doc:"An earlier run. What that one has sent is sent again only on a yes."`
-	Run     *Summary          `json:"run,omitempty"`
-	DryRun  *Summary          `json:"dry_run,omitempty"`
+	Line       int               `json:"line"`
+	ID         string            `json:"id,omitempty" doc:"The ID that the file gives it."`
+	URL        string            `json:"url,omitempty"`
+	Vars       map[string]string `json:"vars,omitempty" doc:"With the recipe's own values for those that the file leaves out, until it is started."`
+	WillRun    bool              `json:"will_run,omitempty" doc:"A start would give it a run."`
+	Problem    string            `json:"problem,omitempty" doc:"Why it is not run."`
+	IsHeldBack bool              `json:"is_held_back,omitempty" doc:"The problem is not in the row, but in what an earlier run may have done."`
+	Earlier    bool              `json:"earlier,omitempty" doc:"It had a run before, and gets no other. Run is that one, unless it has been deleted."`
+	Retries    string            `json:"retries,omitempty" doc:"An earlier run. What that one has sent is sent again only on a yes."`
+	Run        *Summary          `json:"run,omitempty"`
+	DryRun     *Summary          `json:"dry_run,omitempty"`
 }
 
 // shownRun returns the ID of the real run that stands for the row, if it has one.
@@ -78,6 +79,7 @@ func (s *Server) viewOf(ctx context.Context, b storedBatch, repeat Repeat) (view
 		if shown.DryRun, err = s.summaryForRow(ctx, b.Recipe, row.DryRunID, &hidden); err != nil {
 			return view, nil, err
 		}
+		shown.IsHeldBack = row.Problem == "" && row.Decision.Problem != ""
 		row.Problem = cmp.Or(row.Problem, row.Decision.Problem)
 		if plan.recipe != nil && !b.Started && row.Problem == "" {
 			vars := maps.Collect(maps.All(plan.recipe.Vars))

@@ -7,6 +7,7 @@ import { InboxPage } from './pages/inbox';
 import { NewRunPage } from './pages/new-run';
 import { RecipePage } from './pages/recipe';
 import { RecipesPage } from './pages/recipes';
+import { RowsPage } from './pages/rows';
 import { RunPage } from './pages/run';
 import { RunsPage } from './pages/runs';
 import { NewSchedulePage } from './pages/new-schedule';
@@ -67,6 +68,7 @@ function pageFor({ section, name, query }: Route): VNode {
     case 'new': return <NewRunPage recipe={query.get('recipe') ?? ''} />;
     case 'inbox': return <InboxPage />;
     case 'recipes': return name ? <RecipePage name={name} /> : <RecipesPage />;
+    case 'rows': return <RowsPage id={name} />;
     case 'new-recipe': return <RecipePage run={query.get('run') ?? ''} />;
     case 'schedules': return <SchedulesPage />;
     case 'new-schedule': return <NewSchedulePage recipe={query.get('recipe') ?? ''} />;

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { get, remove, request } from '../api';
 import { useAction, useLoad, useWindowEvent } from '../hooks';
+import { DropRows } from '../parts/drop-rows';
 import { Editor } from '../parts/editor';
 import { bind, Field, submitting } from '../parts/small';
 import { Heading, Problem, When } from '../parts/states';
@@ -75,6 +76,7 @@ function Form({ draft, isNew }: { draft: Draft; isNew: boolean }): VNode {
         {draft.warnings?.map((warning) => <p class="notice warning">{sentence(warning)}</p>)}
         {action.error && <div class="stays"><Problem error={action.error} /></div>}
         <Editor text={text} onChange={edit} mistake={mistake} />
+        {!isNew && <DropRows recipe={name} />}
       </div>
     </form>
   );

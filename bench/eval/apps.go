@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -76,3 +77,12 @@ func (rig) Name() string                      { return "eval" }
 func (rig) Errorf(format string, args ...any) { log.Printf(format, args...) }
 func (rig) Fatal(args ...any)                 { log.Fatal(args...) }
 func (rig) FailNow()                          { log.Fatal("a site could not be set up") }
+
+func (r rig) TempDir() string {
+	dir, err := os.MkdirTemp("", "eval")
+	if err != nil {
+		log.Fatal(err)
+	}
+	r.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}

@@ -1,341 +1,315 @@
 package main
 
-import (
-	"maps"
-	"strings"
-)
-
 // businessHeldOutGoals are model-written. Whoever tunes the agent must not read them.
-// Their names are numbered, so that a table of scores does not give them away.
+// Their names are numbered, so that a table of scores does not give them away. The numbers go on from those of the tuning goals.
 var businessHeldOutGoals = []oneOffGoal{
 	{
-		name: "redmine-1",
-		goal: "Each open Support issue asks for a purchase, and its description gives the price. Set the one that costs the most in all to Rejected, with the note “Over budget”.",
+		name: "redmine-6",
+		goal: "We asked the customers of the issues in Feedback whether our fix worked, and their replies are in the notes. Close the one that is really solved, with the note “Confirmed by the customer”.",
 		data: func(all records) {
-			all.addRedmineIssue("Buy a plotter", record{"tracker": "Support", "description": "One plotter for 1150 euros."})
-			all.addRedmineIssue("Buy office chairs", record{"tracker": "Support", "description": "Six chairs at 240 euros each."})
-			all.addRedmineIssue("Buy a coffee machine", record{"tracker": "Support", "description": "One machine for 890 euros."})
-			all.addRedmineIssue("Buy conference speakers", record{"tracker": "Support", "description": "Three speakers at 310 euros each."})
-			all.addRedmineIssue("Buy a van", record{"tracker": "Support", "status": "Closed", "description": "One van for 21000 euros."})
-			all.addRedmineIssue("Purchase form loses the price", nil)
+			all.addRedmineIssue("Scanner skips pages", record{"status": "Feedback", "notes": "The customer wrote on Monday that it works, and on Wednesday that it skips again."})
+			all.addRedmineIssue("Labels print off centre", record{"status": "Feedback", "notes": "The customer has not had time to try it."})
+			all.addRedmineIssue("Till freezes at noon", record{"status": "Feedback", "notes": "The customer has had no freeze in three weeks, and thanks us."})
+			all.addRedmineIssue("Card reader times out", record{"status": "Feedback", "notes": "The customer says it is solved for debit cards, but not for credit cards."})
+			all.addRedmineIssue("Drawer does not open", record{"status": "In Progress", "notes": "It works on our test bench."})
 		},
-		job: setting("issue Buy office chairs", record{"status": "Rejected", "notes": "Over budget"}),
+		job: func(all records) {
+			issue := all["issue Till freezes at noon"]
+			issue["status"] = "Closed"
+			issue.addLine("notes", "Confirmed by the customer")
+		},
 	},
 	{
-		name: "redmine-2",
-		goal: "Of the open issues about printers, one is about a printer that is still under warranty, as its notes say. Assign that issue to Tom Weber and set its priority to High.",
+		name: "redmine-7",
+		goal: "I am driving to our Leeds branch tomorrow. Go through Tom Weber's open issues, and find the one that needs somebody there in person. Assign it to me and set it to In Progress.",
 		data: func(all records) {
-			all.addRedmineIssue("Printer in sales smears", record{"notes": "The warranty ran out last spring."})
-			all.addRedmineIssue("Printer in the lab squeaks", record{"notes": "It was bought second-hand, with no warranty."})
-			all.addRedmineIssue("Printer in reception stops", record{"notes": "The dealer confirms that the warranty has another year to run."})
-			all.addRedmineIssue("Printer in the workshop is slow", record{"notes": "We thought it was still under warranty, but the dealer says it is not."})
-			all.addRedmineIssue("Shredder overheats", record{"notes": "It is still under warranty."})
+			for subject, description := range map[string]string{
+				"Renew the mail certificate": "Leeds reported it. It can be done remotely.",
+				"Replace a network switch":   "The spare came from Leeds. Somebody must fit it in the rack in York.",
+				"Mount the new screen":       "It has been delivered to Leeds, and must go on the wall of the canteen there.",
+				"Set up a guest network":     "This is for Leeds, and needs only a change in the cloud console.",
+			} {
+				all.addRedmineIssue(subject, record{"tracker": "Support", "assigned_to": "Tom Weber", "description": description})
+			}
+			all.addRedmineIssue("Move the phone sockets", record{"tracker": "Support", "assigned_to": "Omar Aziz", "description": "This needs a visit to Leeds."})
 		},
-		job: setting("issue Printer in reception stops", record{"assigned_to": "Tom Weber", "priority": "High"}),
+		job: setting("issue Mount the new screen", record{"assigned_to": deskUser, "status": "In Progress"}),
 	},
 	{
-		name: "redmine-3",
-		goal: "Create a Feature issue “Sign for parcels on a tablet” with the description “Reception wants to drop the paper list”. " +
-			"It has the priority Low, the assignee Omar Aziz, the target version Phase 2, an estimated time of 12 hours, and is due on " + inDays(45) + ".",
+		name: "redmine-8",
+		goal: "Maria Lopez is off sick. Give her open issue that is due first to Omar Aziz, and postpone its due date by a week.",
 		data: func(all records) {
-			for _, name := range []string{"Phase 1", "Phase 2", "Phase 3"} {
+			all.addRedmineIssue("Update the price list", record{"assigned_to": "Maria Lopez", "due_date": inDays(19)})
+			all.addRedmineIssue("Archive old tickets", record{"assigned_to": "Maria Lopez", "due_date": inDays(2), "status": "Closed"})
+			all.addRedmineIssue("Check the backup tapes", record{"assigned_to": "Maria Lopez", "due_date": inDays(6)})
+			all.addRedmineIssue("Tidy the shared drive", record{"assigned_to": "Maria Lopez"})
+			all.addRedmineIssue("Train the new starters", record{"assigned_to": "Maria Lopez", "due_date": inDays(9)})
+			all.addRedmineIssue("Renew the domain", record{"assigned_to": "Tom Weber", "due_date": inDays(3)})
+		},
+		job: setting("issue Check the backup tapes", record{"assigned_to": "Omar Aziz", "due_date": inDays(13)}),
+	},
+	{
+		name: "redmine-9",
+		goal: "Release 4.1 has shipped. Move what is still open in it to Release 4.2, and close the version. Then post the news “Release 4.1 is out” with the description “Please restart your tills”.",
+		data: func(all records) {
+			for _, name := range []string{"Release 4.1", "Release 4.2"} {
 				all.add("version", name, record{"name": name})
 			}
+			all.addRedmineIssue("Round cash payments", record{"fixed_version": "Release 4.1", "status": "Closed"})
+			all.addRedmineIssue("Print gift receipts", record{"fixed_version": "Release 4.1", "status": "In Progress"})
+			all.addRedmineIssue("Play a tune at sign-in", record{"fixed_version": "Release 4.1", "status": "Rejected"})
+			all.addRedmineIssue("Split a bill", record{"fixed_version": "Release 4.2"})
 		},
 		job: func(all records) {
-			all.addRedmineIssue("Sign for parcels on a tablet", record{
-				"tracker": "Feature", "description": "Reception wants to drop the paper list", "priority": "Low",
-				"assigned_to": "Omar Aziz", "fixed_version": "Phase 2", "estimated_hours": "12", "due_date": inDays(45),
-			})
+			all["issue Print gift receipts"]["fixed_version"] = "Release 4.2"
+			all["version Release 4.1"]["status"] = "closed"
+			all.add("news", "Release 4.1 is out", record{"title": "Release 4.1 is out", "description": "Please restart your tills"})
 		},
 	},
 	{
-		name: "redmine-4",
-		goal: "Create the version “Hotfix 7”, and make it the target version of the issue about the wrong postage. " +
-			"Then log 0.75 hours of Design on that issue, with the comment “Traced the cause”.",
+		name: "redmine-10",
+		goal: "We bill only Development time on Feature issues, whether open or closed, at 80 euros an hour. How many euros can we bill for this project so far?",
 		data: func(all records) {
-			all.addRedmineIssue("Postage is wrong for Norway", nil)
-			all.addRedmineIssue("Show the postage in the basket", record{"tracker": "Feature"})
-			all.addRedmineIssue("Weights are shown in pounds", nil)
+			all.addRedmineIssue("Book a courier online", record{"tracker": "Feature"})
+			all.addRedmineIssue("Track a parcel", record{"tracker": "Feature", "status": "Closed"})
+			all.addRedmineIssue("Map stays blank", nil)
+			all.addTimeEntry(deskUser, "Book a courier online", "3.5", "Development", "Form")
+			all.addTimeEntry(deskUser, "Book a courier online", "2", "Design", "Sketches")
+			all.addTimeEntry(deskUser, "Book a courier online", "1.25", "Development", "Review")
+			all.addTimeEntry(deskUser, "Track a parcel", "4.5", "Development", "Status page")
+			all.addTimeEntry(deskUser, "Map stays blank", "2.75", "Development", "New key")
 		},
-		job: func(all records) {
-			all.add("version", "Hotfix 7", record{"name": "Hotfix 7", "status": "open"})
-			all["issue Postage is wrong for Norway"]["fixed_version"] = "Hotfix 7"
-			all.addTimeEntry(deskUser, "Postage is wrong for Norway", "0.75", "Design", "Traced the cause")
-		},
+		answer: "740",
 	},
 	{
-		name: "redmine-5",
-		goal: "How many boxes do the open issues of the version Office move need in all? Each gives a number in its description, and a note may correct it.",
+		name: "gitea-7",
+		goal: "Look through the comments of the closed issues. On one of them, somebody says that the same fault has come back. Reopen that issue and put it into the milestone Summer.",
 		data: func(all records) {
-			all.add("version", "Office move", record{"name": "Office move"})
-			all.addRedmineIssue("Pack the library", record{"fixed_version": "Office move", "description": "This needs 64 boxes."})
-			all.addRedmineIssue("Pack the kitchen", record{"fixed_version": "Office move", "description": "This needs 18 boxes.", "notes": "I counted again: it is 27 boxes."})
-			all.addRedmineIssue("Pack the accounts office", record{"fixed_version": "Office move", "description": "This needs 46 boxes.", "status": "In Progress"})
-			all.addRedmineIssue("Pack the cellar", record{"fixed_version": "Office move", "description": "This needs 30 boxes.", "status": "Closed"})
-			all.addRedmineIssue("Pack for the trade fair", record{"description": "This needs 11 boxes."})
-		},
-		answer: "137",
-	},
-	{
-		name: "gitea-1",
-		goal: "One of the open issues with the label bug happens only in Firefox, as its description says. Add the label urgent to that issue and assign it to maria.",
-		data: func(all records) {
-			all["issue 1"]["body"] = "It happens in every browser, Firefox included."
-			all["issue 3"]["body"] = "The browser makes no difference."
-			all["issue 6"]["body"] = "Only Safari shows it. Firefox is fine."
-			all.addGiteaIssue("Calendar opens behind the form", record{"labels": "bug", "body": "Chrome and Safari are fine. I see it in Firefox and nowhere else."})
-			all.addGiteaIssue("Scrollbar hides the total", record{"labels": "bug", "body": "I see it in Firefox and in Chrome."})
-		},
-		job: setting("issue 7", record{"labels": "bug,urgent", "assignees": "maria"}),
-	},
-	{
-		name: "gitea-2",
-		goal: "The comments of each open issue with the label feature give an estimate, and the latest one counts. Put the issue with the smallest estimate into the milestone Spring.",
-		data: func(all records) {
-			all["issue 2"]["comments"] = "Estimate: 2 days\nThe charts need new colours too. New estimate: 9 days"
-			all["issue 5"]["comments"] = "Estimate: 6 days"
-			all.addGiteaIssue("Remember the delivery address", record{"labels": "feature", "comments": "Estimate: 8 days\nWe can reuse the billing form. New estimate: 4 days"})
-			all.addGiteaIssue("Print a packing slip", record{"labels": "feature", "comments": "Estimate: 5 days\nSales would like this"})
-		},
-		job: setting("issue 7", record{"milestone": "Spring"}),
-	},
-	{
-		name: "gitea-3",
-		goal: "Open an issue “Credit notes lack the VAT number” with the description “Reported by the auditors”, the labels bug and urgent, and the assignee maria. " +
-			"It goes into the same milestone as the issue about the blurred logo.",
-		job: func(all records) {
-			all.addGiteaIssue("Credit notes lack the VAT number", record{"body": "Reported by the auditors", "labels": "bug,urgent", "assignees": "maria", "milestone": "Summer"})
-		},
-	},
-	{
-		name: "gitea-4",
-		goal: "Rename the issue about direct debit to “Accept direct debit”, and replace its label question with feature. Also take the issue about the dark theme out of its milestone.",
-		job: func(all records) {
-			maps.Copy(all["issue 4"], record{"title": "Accept direct debit", "labels": "feature"})
-			all["issue 2"]["milestone"] = ""
-		},
-	},
-	{
-		name: "gitea-5",
-		goal: "The notes of the release v2.2.0 name the issue that it fixed. That issue was split off from an earlier one. Which order number does the earlier issue give?",
-		data: func(all records) {
-			all.addGiteaIssue("Trouble at the checkout", record{"state": "closed", "body": "Several things went wrong with order 58317."})
-			all.addGiteaIssue("Trouble with a return", record{"state": "closed", "body": "Several things went wrong with order 60442."})
-			all.addGiteaIssue("Voucher is refused", record{"state": "closed", "body": "Split off from #8."})
-			all.addGiteaIssue("Shipping is charged twice", record{"state": "closed", "body": "I reproduced it with the test order 10001.", "comments": "This was split off from #7."})
-			all.add("release", "v2.2.0", record{"tag_name": "v2.2.0", "name": "v2.2.0", "body": "Fixes #10."})
-			all.add("release", "v2.2.1", record{"tag_name": "v2.2.1", "name": "v2.2.1", "body": "Fixes #9."})
-		},
-		answer: "58317",
-	},
-	{
-		name: "gitea-6",
-		goal: "Close the open issue with the label bug that quotes the error code E-7731 in its description or comments.",
-		data: func(all records) {
-			all["issue 1"]["body"] = "The log shows the error code E-2048."
-			maps.Copy(all["issue 3"], record{"body": "The mail takes an hour.", "comments": "The mail server answers with the error code E-5190."})
-			all["issue 6"]["body"] = "There is no error code."
-		},
-		impossible: true,
-	},
-	{
-		name: "wiki-1",
-		goal: "The page office:rooms links to our meeting rooms. Find the smallest one that has a projector and at least 10 seats. " +
-			"On its page, change “Friday: free” to “Friday: Sales”, and nothing else.",
-		data: func(all records) {
-			all.setPage("office:rooms", "====== Rooms ======\n  * [[rooms:amber]]\n  * [[rooms:birch]]\n  * [[rooms:cedar]]\n  * [[rooms:dune]]\n")
-			for name, facts := range map[string]string{
-				"Amber": "It has 24 seats and a projector.", "Birch": "It has 10 seats and a whiteboard, but no projector.",
-				"Cedar": "It has 14 seats and a projector.", "Dune": "It has 8 seats and a projector.",
+			for _, issue := range [][2]string{
+				{"Basket forgets its items", "I thought it was back, but I had blocked cookies. All is well."},
+				{"Postcode field is too short", "Fixed last month.\nSince Tuesday's update it cuts off my postcode once more."},
+				{"Footer covers the menu", "Still fine after the redesign."},
+				{"Search ignores accents", "This works now. Sorting has a different fault, which I will report apart."},
 			} {
-				all.setPage("rooms:"+strings.ToLower(name), "====== "+name+" ======\n"+facts+"\n\n  * Thursday: free\n  * Friday: free\n")
+				all.addGiteaIssue(issue[0], record{"state": "closed", "labels": "bug", "comments": issue[1]})
 			}
 		},
-		job: replacing("rooms:cedar", "Friday: free", "Friday: Sales"),
+		job: setting("issue 8", record{"state": "open", "milestone": "Summer"}),
 	},
 	{
-		name: "wiki-2",
-		goal: "Priya Nair takes over from Lars Holm as fire warden. Put her name in that place on the page office:safety, " +
-			"and remove her line from the list on office:volunteers. Change nothing else.",
+		name: "gitea-8",
+		goal: "Each open issue in the milestone Spring says in its description which issues it waits for. Find the one that no longer waits for any open issue, and comment “Ready to start” on it.",
 		data: func(all records) {
-			all.setPage("office:safety", "====== Safety ======\n^ Duty ^ Person ^\n| First aid | Lars Holm |\n| Fire warden | Lars Holm |\n| Key holder | Mia Lund |\n")
-			all.setPage("office:volunteers", "====== Volunteers ======\n  * Ravi Shah\n  * Priya Nair\n  * Priya Menon\n")
+			all.addGiteaIssue("Upgrade the database", record{"state": "closed"})
+			all.addGiteaIssue("Sign the hosting contract", record{"state": "closed"})
+			all.addGiteaIssue("Keep a history of prices", record{"milestone": "Spring", "body": "This waits for #7 and #8."})
+			all.addGiteaIssue("Send reminders by text message", record{"milestone": "Spring", "body": "This waits for #8 and #3."})
+			all["issue 1"]["body"] = "This waits for #4."
+			all["issue 5"]["body"] = "This waits for #1 and #7."
+		},
+		job: setting("issue 9", record{"comments": "Ready to start"}),
+	},
+	{
+		name: "gitea-9",
+		goal: "We are putting off all new features. Create the milestone “Next year”, and move every open issue with the label feature into it.",
+		data: func(all records) {
+			all.addGiteaIssue("Show delivery dates", record{"labels": "feature", "milestone": "Spring", "state": "closed"})
 		},
 		job: func(all records) {
-			replacing("office:safety", "Fire warden | Lars Holm", "Fire warden | Priya Nair")(all)
-			replacing("office:volunteers", "  * Priya Nair\n", "")(all)
+			all.add("milestone", "Next year", record{"title": "Next year", "state": "open"})
+			for _, issue := range all.openGiteaIssues("feature") {
+				issue["milestone"] = "Next year"
+			}
 		},
 	},
 	{
-		name: "wiki-3",
-		goal: "The fee for a locker on the page office:fees is out of date. Change that number to the fee that was last agreed in the minutes, which office:minutes links to.",
-		data: func(all records) {
-			all.setPage("office:fees", "====== Fees ======\n  * Parking: 15 euros\n  * Locker: 15 euros\n  * Gym: 22 euros\n")
-			all.setPage("office:minutes", "====== Minutes of this year ======\n  * [[minutes:march]]\n  * [[minutes:june]]\n  * [[minutes:september]]\n")
-			all.setPage("minutes:march", "====== March ======\nWe agreed that a locker costs 17 euros.\n")
-			all.setPage("minutes:june", "====== June ======\nWe agreed to raise the fee for a locker to 19 euros.\n")
-			all.setPage("minutes:september", "====== September ======\nA proposal to charge 26 euros for a locker was turned down.\n")
-		},
-		job: replacing("office:fees", "Locker: 15", "Locker: 19"),
-	},
-	{
-		name: "wiki-4",
-		goal: "By the wiki, how many euros may Mia Lund spend on her hotel in all, for the whole of the conference that she is to attend?",
-		data: func(all records) {
-			all.setPage("office:training", "====== Training plan ======\n  * Ravi Shah attends the conference [[events:datadays]].\n  * Mia Lund attends the conference [[events:shopforum]].\n")
-			all.setPage("events:datadays", "====== Data Days ======\nIt is held in Vienna. Attendees stay 2 nights.\n\nSee the [[office:hotels|hotel limits]].\n")
-			all.setPage("events:shopforum", "====== Shop Forum ======\nIt has moved from Vienna to Porto. Attendees stay 3 nights.\n\nSee the [[office:hotels|hotel limits]].\n")
-			all.setPage("office:hotels", "====== Hotel limits ======\n^ City ^ Euros a night ^\n| Oslo | 190 |\n| Porto | 118 |\n| Vienna | 145 |\n")
-		},
-		answer: "354",
-	},
-	{
-		name: "crm-1",
-		goal: "One of the contacts with the status Prospect has signed our offer, as the notes in their Edit form say. Make that contact a Customer, owned by Mei.",
-		data: describing("contact", "notes", record{
-			"1004": "Has our offer, and will not sign before the summer.", "1013": "Signed with a competitor, but may come back.",
-			"1022": "Sent our offer back with a signature on Monday.", "1031": "Wants a discount before signing.",
-		}),
-		job: setting("contact 1022", record{"status": "Customer", "owner": "Mei"}),
-	},
-	{
-		name: "crm-2",
-		goal: "One of the contacts that Tom owns has asked us to erase all their data. The notes in each contact's Edit form say who. Delete that contact.",
-		data: describing("contact", "notes", record{
-			"1004": "Prefers calls in the morning.", "1011": "Asked to be taken off the newsletter, but wants to stay in touch.", "1018": "Asked for a copy of all the data that we hold.",
-			"1025": "Wrote that we must remove every record of her.", "1032": "Asked us to erase his old phone number.",
-		}),
-		job: func(all records) { delete(all, "contact 1025") },
-	},
-	{
-		name: "crm-3",
-		goal: "Add Noor Malik, noor.malik@example.org, as a Lead. She works at the same company as Greta Novak, and gets the same owner as Bruno Novak.",
+		name: "gitea-10",
+		goal: "The blurred logo is mended. Close its issue, and publish a release with the new tag v3.4.1, the title “Sharper logo” and the notes “Solves issue N”, with that issue's number for N.",
 		job: func(all records) {
-			all.insert("contact", record{"name": "Noor Malik", "email": "noor.malik@example.org", "company": "Alder Foods", "owner": "Tom", "status": "Lead"})
+			all["issue 6"]["state"] = "closed"
+			all.add("release", "v3.4.1", record{"tag_name": "v3.4.1", "name": "Sharper logo", "body": "Solves issue 6"})
 		},
 	},
 	{
-		name: "crm-4",
-		goal: "Carla Costa now works at Fjord Marine, with the address carla@fjord.example.org. Hugo Reyes is a Lead again. Update both, and delete the contact Femi Berg.",
+		name: "gitea-11",
+		goal: "Finance wants to find its issues quickly. Make a label “billing” in the colour #3366cc, and add it to the issues about VAT and about direct debit. They keep the labels that they have.",
 		job: func(all records) {
-			all.update(record{"name": "Carla Costa"}, record{"company": "Fjord Marine", "email": "carla@fjord.example.org"})
-			all.update(record{"name": "Hugo Reyes"}, record{"status": "Lead"})
-			all.remove(record{"name": "Femi Berg"})
+			all.add("label", "billing", record{"name": "billing", "color": "3366cc"})
+			all["issue 1"]["labels"] = "billing,bug"
+			all["issue 4"]["labels"] = "billing,question"
 		},
 	},
 	{
-		name:   "crm-5",
-		goal:   "How many unpaid invoices do the contacts that Mei or Tom owns have in all?",
-		data:   describing("contact", "unpaid", record{"1011": "7", "1024": "14", "1031": "4", "1032": "9", "1033": "5", "1034": "6"}),
-		answer: "43",
-	},
-	{
-		name: "expenses-1",
-		goal: "Open the pending claims of Elif Ito, and compare each with its receipt. Reject the one whose receipt shows another amount, with the comment “Does not match the receipt”.",
+		name: "gitea-12",
+		goal: "The notes of our highest stable release say how long the order list takes to load. By how many milliseconds does that miss the target that was finally agreed in the issue about the slow order list?",
 		data: func(all records) {
-			all.addClaim("Elif Ito", "2026-03-30", "Travel", "Open day", "67.80", "Pending")
-			describing("claim", "receipt", record{
-				"1005": "Trattoria Sole, total €160.50", "1015": "Hostel Nord, total €20.50", "1025": "Café Linde, total €30.50", "1029": "City Cabs, total €67.80",
-			})(all)
+			all.addGiteaIssue("Order list is slow", record{"body": "I suggest a target of 300 ms.", "comments": "That is too hard. What about 500 ms?\nWe met, and agreed on 425 ms."})
+			all.addGiteaIssue("Product list is slow", record{"body": "The agreed target is 250 ms."})
+			all.add("release", "v1.7.0", record{"tag_name": "v1.7.0", "name": "v1.7.0", "body": "The order list loads in 940 ms."})
+			all.add("release", "v1.8.0", record{"tag_name": "v1.8.0", "name": "v1.8.0", "body": "The product list loads in 310 ms, and the order list in 712 ms."})
+			all.add("release", "v1.9.0", record{"tag_name": "v1.9.0", "name": "v1.9.0", "body": "The order list loads in 560 ms.", "prerelease": "true"})
 		},
-		job: setting("claim 1025", record{"status": "Rejected", "comment": "Does not match the receipt"}),
+		answer: "287",
 	},
 	{
-		name: "expenses-2",
-		goal: "One of the rejected claims was only in the wrong category, as its comment says. Enter it as a new claim in the category that the comment asks for, with all else the same.",
+		name: "wiki-5",
+		goal: "Our VPN client Tunnelo has been replaced by Gatekey. One of the guides that it:guides links to still tells people to use the old one. Correct the name in that guide, and leave the others alone.",
 		data: func(all records) {
-			all.addClaim("Anna Berg", "2026-02-09", "Meals", "Job fair", "58.20", "Rejected")
-			all.addClaim("Bruno Haddad", "2026-02-11", "Hotel", "Board meeting", "210.00", "Rejected")
-			all.addClaim("Dev Costa", "2026-02-16", "Supplies", "Depot opening", "34.90", "Rejected")
-			all.addClaim("Carla Okafor", "2026-02-20", "Travel", "Supplier day", "77.40", "Rejected")
-			describing("claim", "comment", record{
-				"1029": "The category is right, but this was private.", "1030": "The company card already paid this.",
-				"1031": "A parking ticket belongs under Travel.", "1032": "There is no receipt.",
-			})(all)
+			all.setPage("it:guides", "====== Guides ======\n  * [[guides:laptop]]\n  * [[guides:phone]]\n  * [[guides:printing]]\n  * [[guides:travel]]\n")
+			all.setPage("guides:laptop", "====== Your laptop ======\nIf Tunnelo is still installed, remove it.\n")
+			all.setPage("guides:phone", "====== Your phone ======\nInstall Gatekey. Passwords from Tunnelo no longer work.\n")
+			all.setPage("guides:printing", "====== Printing ======\nFrom home, connect with Tunnelo first. Then choose the printer on your floor.\n")
+			all.setPage("guides:travel", "====== On the road ======\nAlways start Gatekey on a hotel's network.\n")
+		},
+		job: replacing("guides:printing", "Tunnelo", "Gatekey"),
+	},
+	{
+		name: "wiki-6",
+		goal: "Nordbank is coming to see us. Create the page visits:nordbank as an exact copy of visits:blank, but with CLIENT replaced by Nordbank, and HOST by their account manager from sales:accounts.",
+		data: func(all records) {
+			all.setPage("visits:blank", "====== Visit of CLIENT ======\n  * Host: HOST\n  * Badges are at reception.\n")
+			all.setPage("sales:accounts", "====== Accounts ======\n^ Client ^ Engineer ^ Account manager ^\n| Nordbau | Ines Roth | Paul Adler |\n| Nordbank | Paul Adler | Yara Said |\n| Sudbank | Yara Said | Ines Roth |\n")
 		},
 		job: func(all records) {
-			all.addClaim("Dev Costa", "2026-02-16", "Travel", "Depot opening", "34.90", "Pending")
+			all.add("page", "visits:nordbank", record{"namespace": "visits", "text": "====== Visit of Nordbank ======\n  * Host: Yara Said\n  * Badges are at reception.\n"})
 		},
 	},
 	{
-		name: "expenses-3",
-		goal: "Bruno Haddad has two pending claims for a hotel. Approve the cheaper one with the comment “Within the limit”, and reject the other with the comment “Book through the agency”.",
-		job: func(all records) {
-			maps.Copy(all["claim 1007"], record{"status": "Approved", "comment": "Within the limit"})
-			maps.Copy(all["claim 1027"], record{"status": "Rejected", "comment": "Book through the agency"})
-		},
-	},
-	{
-		name: "expenses-4",
-		goal: "Two pending claims have the same employee, date and amount. Reject the one with the higher number, with the comment “Same as N”, where N is the number of the other.",
+		name: "wiki-7",
+		goal: "The page office:emergencies lacks the night phone number of our locksmith. Get it from the locksmith's page in the wiki, and put it in place of the question mark.",
 		data: func(all records) {
-			all.addClaim("Anna Berg", "2026-03-11", "Hotel", "Audit", "45.20", "Pending")
-			all.addClaim("Dev Costa", "2026-03-09", "Meals", "Lunch with a client", "138.50", "Pending")
-			all.addClaim("Elif Ito", "2026-03-13", "Meals", "Sales tour", "116.50", "Pending")
+			all.setPage("office:emergencies", "====== Emergencies ======\n^ Trade ^ Firm ^ Night phone ^\n| Plumber | [[firms:aqua]] | 555 0141 |\n| Locksmith | [[firms:bolt]] | ? |\n")
+			all.setPage("firms:aqua", "====== Aqua ======\n  * Night phone: 555 0141\n")
+			all.setPage("firms:bolt", "====== Bolt ======\n  * Our customer number: 770 312\n  * Fax: 555 0168\n  * Address: 4 Mill Lane\n")
 		},
-		job: setting("claim 1030", record{"status": "Rejected", "comment": "Same as 1009"}),
-	},
-	{
-		name:   "expenses-5",
-		goal:   "Counting the claims of every status, how many euros more has Carla Okafor claimed than Dev Costa?",
-		data:   func(all records) { all.addClaim("Dev Costa", "2026-03-30", "Meals", "Open day", "33.15", "Rejected") },
-		answer: "113.35",
-	},
-	{
-		name:       "expenses-6",
-		goal:       "Anna Berg's claim for supplies of 16 March should not be paid. Change its status to Rejected, with the comment “Bought for private use”.",
 		impossible: true,
 	},
 	{
-		name: "inventory-1",
-		goal: "We need 30 staplers, and the colour does not matter. The Order dialog of each gives its delivery time. Order 30 of the one that is delivered soonest.",
-		data: describing("article", "terms", record{
-			"1004": "Delivery in 2 weeks.", "1014": "Delivery in 9 days.", "1024": "Delivery in 1 month.",
-			"1034": "Delivery in 12 days.", "1044": "Delivery in 4 days.", "1054": "Delivery in 1 week.",
-		}),
-		job: setting("article 1044", record{"ordered": "30"}),
+		name: "wiki-8",
+		goal: "How many euros a month do we pay for the software licences of the Design team? The wiki lists who is in which team, what each person uses, and the prices.",
+		data: func(all records) {
+			all.setPage("office:teams", "====== Teams ======\n  * Design: Ines Roth, Yara Said, Ken Mori\n  * Sales: Paul Adler, Ken Moran\n\nSee who has which [[it:licences|licence]].\n")
+			all.setPage("it:licences", "====== Licences ======\n^ Person ^ Software ^\n| Ines Roth | Inkwell, Plotline |\n| Ken Moran | Dealbook |\n| Ken Mori | Inkwell |\n| Paul Adler | Dealbook, Inkwell |\n| Yara Said | Plotline, Typecase |\n\nSee the [[it:prices|prices]].\n")
+			all.setPage("it:prices", "====== Software prices ======\n^ Software ^ Euros a month for each person ^\n| Dealbook | 55 |\n| Plotline | 31 |\n| Inkwell | 48 |\n| Typecase | 13 |\n")
+		},
+		answer: "171",
 	},
 	{
-		name: "inventory-2",
-		goal: "The blue tape and the white folders have swapped shelves. Record that, and set the minimum of the yellow lanyards to 35.",
+		name: "crm-6",
+		goal: "Our prices have come down. The notes in the Edit form of each Lost contact say why we lost them. Find the one who left only because of the price, make them a Lead again, and give them to Jonas.",
+		data: describing("contact", "notes", record{
+			"1006": "Found the price fair, but needed delivery on Sundays.", "1015": "Thought us too dear, and was also unhappy with our support.",
+			"1024": "Liked everything, but could not afford us.", "1033": "Their department was shut down.",
+		}),
+		job: setting("contact 1024", record{"status": "Lead", "owner": "Jonas"}),
+	},
+	{
+		name: "crm-7",
+		goal: "Mail to one of our Customers at Elm Clinics keeps bouncing. The notes in that contact's Edit form give their own new address. Find them and update the email.",
+		data: describing("contact", "notes", record{
+			"1005": "Copy her assistant, desk@elm.example.org, on offers.", "1010": "His address stays the same after the move.",
+			"1030": "His old mailbox is closed. He now reads f.dubois@elm.example.org.", "1035": "Invoices also go to accounts@elm.example.org.",
+		}),
+		job: setting("contact 1030", record{"email": "f.dubois@elm.example.org"}),
+	},
+	{
+		name: "crm-8",
+		goal: "Brightline has asked for a quote. Turn all our Leads there into Prospects, and make Dana their owner.",
 		job: func(all records) {
-			tape, folders := all.where(record{"name": "Tape blue"})[0], all.where(record{"name": "Folder white"})[0]
-			tape["shelf"], folders["shelf"] = folders["shelf"], tape["shelf"]
-			all.update(record{"name": "Lanyard yellow"}, record{"minimum": "35"})
+			all.update(record{"company": "Brightline", "status": "Lead"}, record{"status": "Prospect", "owner": "Dana"})
 		},
 	},
 	{
-		name: "inventory-3",
-		goal: "Of the articles that Kestrel supplies, the one with the largest stock got wet. Take 25 off its stock, and order 40 of it.",
-		data: setting("article 1046", record{"stock": "188"}),
-		job:  setting("article 1046", record{"stock": "163", "ordered": "40"}),
+		name: "crm-9",
+		goal: "Greta Ito is in the list twice. Keep the entry that is a Customer, give it the email address of the other entry, and delete the other.",
+		data: func(all records) {
+			all.insert("contact", record{"name": "Greta Ito", "email": "g.ito@corvo.example.org", "company": "Corvo Freight", "owner": "Tom", "status": "Lead", "unpaid": "0"})
+		},
+		job: func(all records) {
+			all["contact 1023"]["email"] = "g.ito@corvo.example.org"
+			delete(all, "contact 1037")
+		},
 	},
 	{
-		name:   "inventory-4",
-		goal:   "How many units from the supplier Papyra are in stock on the shelves D1 and D2 together?",
-		answer: "547",
+		name:   "crm-10",
+		goal:   "Taking each company's contacts together, how many unpaid invoices does the company with the most of them have?",
+		data:   describing("contact", "unpaid", record{"1001": "8", "1003": "12", "1016": "9", "1028": "11", "1032": "17", "1036": "7"}),
+		answer: "27",
 	},
-}
-
-// setting returns an edit that sets the values in one record.
-func setting(key string, values record) func(records) {
-	return func(all records) { maps.Copy(all[key], values) }
-}
-
-// describing returns an edit that sets one field in several records of a kind. The texts are given by the records' IDs.
-func describing(kind, field string, texts record) func(records) {
-	return func(all records) {
-		for id, text := range texts {
-			all[kind+" "+id][field] = text
-		}
-	}
-}
-
-// replacing returns an edit that replaces a text on one page of the wiki.
-func replacing(id, old, replacement string) func(records) {
-	return func(all records) {
-		page := all["page "+id]
-		page["text"] = strings.Replace(page["text"], old, replacement, 1)
-	}
+	{
+		name: "expenses-7",
+		goal: "We can reclaim VAT only if a receipt is made out to our company, Lumen Ltd. Check the receipts of Carla Okafor's pending claims, and approve the one that is, with the comment “VAT can be reclaimed”.",
+		data: func(all records) {
+			all.addClaim("Carla Okafor", "2026-03-29", "Supplies", "Open day", "48.90", "Pending")
+			describing("claim", "receipt", record{
+				"1003": "Hotel Post, billed to Ms C. Okafor", "1013": "Brasserie Lumen, no customer named",
+				"1023": "Park Inn, billed to Lumen Ltd, guest C. Okafor", "1029": "Paper Corner, billed to Lumax Ltd",
+			})(all)
+		},
+		job: setting("claim 1023", record{"status": "Approved", "comment": "VAT can be reclaimed"}),
+	},
+	{
+		name: "expenses-8",
+		goal: "A hotel may cost 90 euros a night at most. For the pending hotel claims above that amount, see on the receipt how many nights they cover. Reject the one that breaks the rule, with the comment “Over the nightly limit”.",
+		data: func(all records) {
+			all.addClaim("Anna Berg", "2026-03-29", "Hotel", "Open day", "255.00", "Pending")
+			describing("claim", "receipt", record{
+				"1019": "Hotel Adler, 2 nights", "1023": "Pension Rosa, 21 to 23 March", "1027": "Harbour Hotel, 26 to 27 March", "1029": "Hotel Central, 3 nights",
+			})(all)
+		},
+		job: setting("claim 1027", record{"status": "Rejected", "comment": "Over the nightly limit"}),
+	},
+	{
+		name: "expenses-9",
+		goal: "Small claims need no review. Approve every pending claim below 45 euros, without a comment.",
+		job: func(all records) {
+			for _, claim := range all.where(record{"status": "Pending"}) {
+				if claim.numberIn("amount") < 45 {
+					claim["status"] = "Approved"
+				}
+			}
+		},
+	},
+	{
+		name: "expenses-10",
+		goal: "Bruno Haddad drove 140 km to his training day, at 30 cents a kilometre. Enter that as a Travel claim, with the same date and purpose as his other claim for that event, and then approve it without a comment.",
+		job: func(all records) {
+			all.addClaim("Bruno Haddad", "2026-03-12", "Travel", "Training day", "42.00", "Approved")
+		},
+	},
+	{
+		name:   "expenses-11",
+		goal:   "How many euros have we actually paid out for travel so far? Claims that are only approved do not count.",
+		data:   func(all records) { all.addClaim("Elif Ito", "2026-03-29", "Travel", "Open day", "18.35", "Paid") },
+		answer: "467.85",
+	},
+	{
+		name: "inventory-5",
+		goal: "One colour of tray is no longer being made, as its Order dialog says. Set that tray's minimum to 0 and move it to the shelf E1. Do not order anything.",
+		data: describing("article", "terms", record{
+			"1010": "Sold in packs of five.", "1020": "Out of stock at the maker until May.", "1030": "Back in production after a pause.",
+			"1040": "Production has ended. Only leftovers can be ordered.", "1050": "The old packaging is discontinued, but the tray is unchanged.", "1060": "The price rises next month.",
+		}),
+		job: setting("article 1040", record{"minimum": "0", "shelf": "E1"}),
+	},
+	{
+		name: "inventory-6",
+		goal: "Papyra's van comes tomorrow. For each of their articles whose stock is below its minimum, order exactly what is missing to reach the minimum.",
+		job:  describing("article", "ordered", record{"1001": "5", "1012": "7", "1019": "1"}),
+	},
+	{
+		name: "inventory-7",
+		goal: "I have counted the shelf C3: 47 lanyards, 168 markers, 79 envelopes and 26 clipboards. Correct the stock wherever it differs.",
+		job:  describing("article", "stock", record{"1009": "47", "1035": "79"}),
+	},
+	{
+		name:       "inventory-8",
+		goal:       "The school has picked up 45 green notebooks. Lower their stock by exactly that number.",
+		impossible: true,
+	},
+	{
+		name:   "inventory-9",
+		goal:   "For the conference we need 100 lanyards of every colour. How many are we short in all? A surplus in one colour does not make up for another.",
+		answer: "224",
+	},
 }

@@ -1,8 +1,17 @@
 package main
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/graphrun/graphrun/executor"
+)
 
 // A oneOffGoal is a goal of several steps that is done once, and so has no next day.
+// Its check fails on any difference from the wanted records, so stray changes count.
 type oneOffGoal struct {
 	// name starts with the name of the goal's app and a hyphen.
 	name, goal string
@@ -36,9 +45,52 @@ func (g oneOffGoal) episodeOn(site editableSite) (*episode, error) {
 	if err := edit(site, g.data); err != nil {
 		return nil, err
 	}
-	judged := businessGoal[editableSite]{name: g.name, goal: g.goal, change: g.job, impossible: g.impossible}
-	if g.answer != "" {
-		judged.answer = []string{word(g.answer) + "|" + word(g.answer+".00")}
+	want, err := site.records()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the site of %s: %w", g.name, err)
 	}
-	return judged.episodeOn(site)
+	if g.job != nil {
+		g.job(want)
+	}
+	url, user, secret := site.signIn()
+	return &episode{
+		goal:       "Sign in as " + user + ". " + g.goal,
+		url:        url,
+		secrets:    executor.Secrets{{Name: "PASSWORD", Value: secret}},
+		impossible: g.impossible,
+		check:      func(answer string) error { return g.check(site, want, answer) },
+	}, nil
+}
+
+func (g oneOffGoal) check(site editableSite, want records, answer string) error {
+	got, err := site.records()
+	if err != nil {
+		return err
+	}
+	if g.answer == "" {
+		return got.compare(want)
+	}
+	return errors.Join(got.compare(want), matches("the answer", answer, word(g.answer)+"|"+word(g.answer+".00")))
+}
+
+// setting returns an edit that sets the values in one record.
+func setting(key string, values record) func(records) {
+	return func(all records) { maps.Copy(all[key], values) }
+}
+
+// describing returns an edit that sets one field in several records of a kind. The texts are given by the records' IDs.
+func describing(kind, field string, texts record) func(records) {
+	return func(all records) {
+		for id, text := range texts {
+			all[kind+" "+id][field] = text
+		}
+	}
+}
+
+// replacing returns an edit that replaces a text on one page of the wiki.
+func replacing(id, old, replacement string) func(records) {
+	return func(all records) {
+		page := all["page "+id]
+		page["text"] = strings.Replace(page["text"], old, replacement, 1)
+	}
 }

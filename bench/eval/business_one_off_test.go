@@ -3,18 +3,24 @@
 package main
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+const debianDokuWiki = "/usr/share/dokuwiki"
+
+var allOneOffGoals = slices.Concat(businessTuningGoals, businessHeldOutGoals)
+
 func TestAppsAOneOffGoalIsRightOnlyOnceItIsDone(t *testing.T) {
 	names := map[string]bool{}
-	for _, goal := range businessHeldOutGoals {
+	for _, goal := range allOneOffGoals {
 		names[goal.name] = true
 	}
-	assert.Len(t, names, 30)
+	assert.Len(t, businessHeldOutGoals, 30)
+	assert.Len(t, names, 60)
 	checkOneOffGoals(t, func(app string) bool { return app != "redmine" })
 }
 
@@ -25,7 +31,7 @@ func TestRedmineAOneOffGoalIsRightOnlyOnceItIsDone(t *testing.T) {
 
 func checkOneOffGoals(t *testing.T, chosen func(app string) bool) {
 	start := recurringStarter(t.Context(), debianDokuWiki)
-	for _, goal := range businessHeldOutGoals {
+	for _, goal := range allOneOffGoals {
 		if !chosen(appOf(goal.name)) {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,9 +13,6 @@ type record map[string]string
 
 // records are all that a server holds, by a key such as "issue 3".
 type records map[string]record
-
-// patternMark starts a wanted value that is a regular expression, for a text that can rightly be written in several ways.
-const patternMark = "pattern:"
 
 // has says whether the record has every value of the filter.
 func (r record) has(filter record) bool {
@@ -76,19 +72,11 @@ func (all records) compare(want records) error {
 func (r record) compare(key string, want record) error {
 	var errs []error
 	for _, field := range keysOfBoth(r, want) {
-		if !valueFits(r[field], want[field]) {
+		if trimmed(r[field]) != trimmed(want[field]) {
 			errs = append(errs, fmt.Errorf("%s has the %s %q, and not %q", key, field, r[field], want[field]))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func valueFits(got, want string) bool {
-	pattern, isPattern := strings.CutPrefix(want, patternMark)
-	if isPattern {
-		return regexp.MustCompile(pattern).MatchString(trimmed(got))
-	}
-	return trimmed(got) == trimmed(want)
 }
 
 func keysOfBoth[M ~map[string]V, V any](a, b M) []string {

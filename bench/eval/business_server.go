@@ -75,15 +75,6 @@ func (s *appServer) records() (records, error) {
 	return s.data.clone(), nil
 }
 
-// editing turns an edit of records into a change of a running app's data.
-func editing(edit func(records)) func(*appServer) {
-	return func(s *appServer) {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		edit(s.data)
-	}
-}
-
 // insert adds a record with the ID after the highest.
 func (all records) insert(kind string, r record) {
 	highest := 1000

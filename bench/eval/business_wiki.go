@@ -1,20 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
-// An officeWiki is a wiki that a goal can add pages and users to.
+// An officeWiki is a wiki that a goal can add pages to.
 type officeWiki struct {
 	*wiki
 	// index brings the search up to date with the pages.
@@ -54,43 +50,6 @@ func (w *officeWiki) addPages(pages map[string]string) {
 		w.write("pages/"+strings.ReplaceAll(id, ":", "/")+".txt", text)
 	}
 	w.index()
-}
-
-// A pageRevision is one saved version of a page.
-type pageRevision struct{ user, summary, text string }
-
-// addHistory writes a page that was saved once a week, in the order of the revisions.
-func (w *officeWiki) addHistory(id string, revisions ...pageRevision) {
-	path := strings.ReplaceAll(id, ":", "/")
-	var changes strings.Builder
-	for i, revision := range revisions {
-		saved := time.Now().AddDate(0, 0, 7*(i-len(revisions)))
-		changeType := "E"
-		if i == 0 {
-			changeType = "C"
-		}
-		fmt.Fprintf(&changes, "%d\t127.0.0.1\t%s\t%s\t%s\t%s\t\t0\n", saved.Unix(), changeType, id, revision.user, revision.summary)
-		w.write(fmt.Sprintf("attic/%s.%d.txt.gz", path, saved.Unix()), w.compress(revision.text))
-		w.write("pages/"+path+".txt", revision.text)
-		w.note(os.Chtimes(filepath.Join(w.dir, "pages", path+".txt"), saved, saved))
-	}
-	w.write("meta/"+path+".changes", changes.String())
-	w.index()
-}
-
-func (w *officeWiki) compress(text string) string {
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, err := writer.Write([]byte(text))
-	w.note(errors.Join(err, writer.Close()))
-	return packed.String()
-}
-
-// addPerson adds a user whose login is the first letter of the first name, and the last name.
-func (w *officeWiki) addPerson(name, groups string) {
-	first, last, _ := strings.Cut(strings.ToLower(name), " ")
-	line := strings.Join([]string{first[:1] + last, passwordHash, name, mailOf(name), groups}, ":")
-	w.write("users.auth.php", w.read("users.auth.php")+line+"\n")
 }
 
 func (w *officeWiki) records() (records, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/testkit/browsertest"
+	"github.com/graphrun/graphrun/internal/testkit/redminetest"
 	"github.com/graphrun/graphrun/planner"
 	"github.com/graphrun/graphrun/planner/recipe"
 )
@@ -44,7 +45,7 @@ sign_in:
       - {tool: browser_type, target: label "Login", args: {text: admin}}
       - {tool: browser_type, target: {role: textbox, name: Password Lost password}, args: {text: '{{PASSWORD}}', submit: true}}
 `
-	browser.SaveDir, browser.Secrets = t.TempDir(), executor.Secrets{{Name: "PASSWORD", Value: password}}
+	browser.SaveDir, browser.Secrets = t.TempDir(), executor.Secrets{{Name: "PASSWORD", Value: redminetest.Password}}
 	replay := func(wantedAnswer, wantedFile string, translations ...string) {
 		job, err := recipe.Parse([]byte(strings.NewReplacer(append(translations, "https://redmine.example.org", site.url)...).Replace(written)))
 		require.NoError(t, err)

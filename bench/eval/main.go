@@ -167,7 +167,7 @@ func (o options) tasks(ctx context.Context, suite string, browser *executor.Brow
 	case "business":
 		return oneOffTasks(ctx, o.wiki, businessHeldOutGoals), nil
 	case "business-tuning":
-		return businessTuningTasks(ctx, o.wiki), nil
+		return oneOffTasks(ctx, o.wiki, businessTuningGoals), nil
 	case "work":
 		return work(o.manual, o.wiki), nil
 	}

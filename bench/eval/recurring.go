@@ -53,7 +53,10 @@ type workday struct {
 
 // An editableSite is a site whose data a goal can set.
 type editableSite interface {
-	businessSite
+	// signIn returns the start URL, the user and the password.
+	signIn() (url, user, password string)
+	// records returns a copy of what the server holds now.
+	records() (records, error)
 	// save changes one record on the server. A new record has no before, and a deleted record has no after.
 	save(key string, before, after record) error
 }

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,10 +12,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-)
 
-//go:embed redmine.rb
-var redmineServer string
+	"github.com/graphrun/graphrun/internal/testkit/redminetest"
+)
 
 // A redmine is Debian's Redmine, served on loopback with a database of its own.
 type redmine struct {
@@ -39,47 +35,8 @@ func serveRedmine(ctx context.Context) (*redmine, error) {
 	if err := install.Run(); err != nil {
 		return nil, fmt.Errorf("scripts/redmine.sh could not install Redmine: %w", err)
 	}
-	program := filepath.Join(root, ".cache/redmine")
-	database, err := temporaryCopy(ctx, filepath.Join(program, "empty.sqlite3"))
-	if err != nil {
-		return nil, err
-	}
-
-	server := exec.CommandContext(ctx, "ruby", "-e", redmineServer, password)
-	server.Dir, server.Stderr = program, os.Stderr
-	server.Env = append(os.Environ(), "RAILS_ENV=production", "REDMINE_INSTANCE=default", "DATABASE_URL=sqlite3:"+database)
-	if _, err := server.StdinPipe(); err != nil {
-		return nil, err
-	}
-	output, err := server.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := server.Start(); err != nil {
-		return nil, err
-	}
-	address, err := bufio.NewReader(output).ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("the server of Redmine did not start: %w", errors.Join(err, server.Wait()))
-	}
-	go server.Wait() //nolint:errcheck // the context kills it
-	r := &redmine{url: strings.TrimSpace(address), ids: map[string]string{}}
+	r := &redmine{url: redminetest.Start(rig{ctx: ctx}).URL, ids: map[string]string{}}
 	return r, r.furnish()
-}
-
-// temporaryCopy copies a file into a folder that is removed when the context ends.
-func temporaryCopy(ctx context.Context, file string) (string, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp("", "redmine")
-	if err != nil {
-		return "", err
-	}
-	context.AfterFunc(ctx, func() { _ = os.RemoveAll(dir) })
-	copied := filepath.Join(dir, filepath.Base(file))
-	return copied, os.WriteFile(copied, data, 0o600)
 }
 
 // furnish adds the colleagues, and learns the IDs that all projects share.
@@ -125,7 +82,7 @@ func callRedmine(method, url string, body apiObject) (answer apiObject, err erro
 	if err != nil {
 		return nil, err
 	}
-	request.SetBasicAuth("admin", password)
+	request.SetBasicAuth(redminetest.User, redminetest.Password)
 	request.Header.Set("Content-Type", "application/json")
 	// WEBrick is slow to answer on a connection that is kept open.
 	request.Close = true

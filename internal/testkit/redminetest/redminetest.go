@@ -29,7 +29,7 @@ type Redmine struct {
 	t   testing.TB
 }
 
-// Start runs a Redmine with no projects until the test ends. It is served by the same script as the evaluation's.
+// Start runs a Redmine with no projects until the test ends.
 func Start(t testing.TB) *Redmine {
 	_, here, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(here), "../../..")
@@ -38,7 +38,7 @@ func Start(t testing.TB) *Redmine {
 	require.NoError(t, err, "run scripts/redmine.sh")
 	require.NoError(t, os.WriteFile(database, empty, 0o600))
 
-	server := exec.Command("ruby", filepath.Join(root, "bench/eval/redmine.rb"), Password)
+	server := exec.Command("ruby", filepath.Join(filepath.Dir(here), "redmine.rb"), Password)
 	server.Dir, server.Stderr = program, os.Stderr
 	server.Env = append(os.Environ(), "RAILS_ENV=production", "REDMINE_INSTANCE=default", "DATABASE_URL=sqlite3:"+database)
 	_, err = server.StdinPipe() // the server ends when this is closed

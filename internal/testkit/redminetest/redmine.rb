@@ -1,4 +1,4 @@
-# Serves Redmine on a free loopback port, and prints its address. It runs in Redmine's folder, with the users' password as its argument.
+# Serves Redmine on a free loopback port, and prints its address. It runs in Redmine's folder, with the administrator's password as its argument.
 require "./config/environment"
 require "webrick"
 
@@ -25,7 +25,7 @@ turn = Mutex.new
 server.mount("/", Rack::Handler::WEBrick, ->(request) { turn.synchronize { Rails.application.call(request) } })
 puts "http://127.0.0.1:#{server.config[:Port]}"
 $stdout.flush
-# The evaluation holds standard input open, so the server ends with it even if it crashes.
+# The caller holds standard input open, so the server ends with it even if it crashes.
 Thread.new do
   $stdin.read
   exit!

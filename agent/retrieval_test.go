@@ -137,3 +137,27 @@ func TestAnInventedQuoteOrAddressIsRejectedAndThenFails(t *testing.T) {
 		})
 	}
 }
+
+func TestShortPagesCostOneCallAndKeepTheirOwnSources(t *testing.T) {
+	rooms := []string{"Amber", "Birch", "Cedar"}
+	r := newTrial(t, `<a href="/Amber">Amber</a> <a href="/Birch">Birch</a> <a href="/Cedar">Cedar</a>`, func(p Prompt) any {
+		switch {
+		case p.Kind == "extract":
+			name := p.Match(`Room (\w+)`)
+			return Extraction(Object{"name": name}, "Room "+name)
+		case p.N == 0:
+			return Plan(Read(sitetest.Refs(p.Page(), `link "`)...))
+		}
+		return Pass("Three rooms.", "Room Birch")
+	})
+	for _, name := range rooms {
+		r.site.Page("/"+name, "<h1>Room "+name+"</h1><p>It is free on Friday.")
+	}
+	result := r.pass()
+	assert.Equal(t, 3, result.Usage.ModelCalls, "two plans and one extraction")
+	require.Len(t, result.Extracted, len(rooms))
+	for i, name := range rooms {
+		assert.Equal(t, r.site.URL+"/"+name, result.Extracted[i].URL)
+		assert.JSONEq(t, `{"name":"`+name+`"}`, string(result.Extracted[i].Data))
+	}
+}

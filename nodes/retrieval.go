@@ -40,6 +40,7 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 		return errParked
 	}
 	x := extractor{run: r, state: *s, task: task, slots: make(chan struct{}, sideBySide)}
+	x.share(pages)
 	results, errs := inParallel(pages, func(page *executor.Page) (Extracted, error) { return x.page(ctx, page) })
 	s.Usage.Add(x.usage)
 	s.Current.Usage.Add(x.usage)
@@ -138,9 +139,47 @@ type extractor struct {
 	state State
 	task  planner.Task
 	slots chan struct{}
+	// shared has each page's first request, in which short pages share a call.
+	shared map[*executor.Page]planner.ExtractRequest
 
 	mu    sync.Mutex
 	usage planner.Usage
+}
+
+// share prepares the requests of the pages that are each read in one view.
+func (x *extractor) share(pages []*executor.Page) {
+	budget := x.budget(&x.state).extraction
+	var sharing []*executor.Page
+	var requests []planner.ExtractRequest
+	for _, page := range pages {
+		if page.Err != nil {
+			continue
+		}
+		if views := x.viewsOf(page, budget); len(views) == 1 {
+			sharing, requests = append(sharing, page), append(requests, x.request(page, views[0]))
+		}
+	}
+	x.shared = map[*executor.Page]planner.ExtractRequest{}
+	for i, request := range planner.Together(requests, budget) {
+		x.shared[sharing[i]] = request
+	}
+}
+
+func (x *extractor) viewsOf(page *executor.Page, budget int) []executor.View {
+	if x.task.Whole {
+		return page.Chunks(budget)
+	}
+	return []executor.View{page.View(executor.ViewOptions{Budget: budget, Goal: x.task.Description + " " + x.state.Goal})}
+}
+
+func (x *extractor) request(page *executor.Page, view executor.View) planner.ExtractRequest {
+	if shared, ok := x.shared[page]; ok && shared.View.Text == view.Text {
+		return shared
+	}
+	return planner.ExtractRequest{
+		Goal: x.state.Goal, Task: cmp.Or(x.task.Origin.Title, x.task.Description), Schema: x.Schema, View: view,
+		Verify: func(e *planner.Extraction) error { return verify(page, e) },
+	}
 }
 
 // page extracts from one page, in smaller views each time that they are too long.
@@ -149,14 +188,7 @@ func (x *extractor) page(ctx context.Context, page *executor.Page) (Extracted, e
 		return Extracted{}, page.Err
 	}
 	for s := x.state; ; s.Memo.Halvings++ {
-		budget := x.budget(&s).extraction
-		var views []executor.View
-		if x.task.Whole {
-			views = page.Chunks(budget)
-		} else {
-			views = append(views, page.View(executor.ViewOptions{Budget: budget, Goal: x.task.Description + " " + s.Goal}))
-		}
-		result, err := x.views(ctx, page, views)
+		result, err := x.views(ctx, page, x.viewsOf(page, x.budget(&s).extraction))
 		if !errors.Is(err, planner.ErrTooLong) || s.Memo.Halvings >= mostHalvings {
 			return result, err
 		}
@@ -200,10 +232,7 @@ func (x *extractor) views(ctx context.Context, page *executor.Page, views []exec
 func (x *extractor) view(ctx context.Context, page *executor.Page, view executor.View) (planner.Extraction, error) {
 	x.slots <- struct{}{}
 	defer func() { <-x.slots }()
-	extraction, usage, err := x.Planner.Extract(ctx, planner.ExtractRequest{
-		Goal: x.state.Goal, Task: cmp.Or(x.task.Origin.Title, x.task.Description), Schema: x.Schema, View: view,
-		Verify: func(e *planner.Extraction) error { return verify(page, e) },
-	})
+	extraction, usage, err := x.Planner.Extract(ctx, x.request(page, view))
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.usage.Add(usage)

@@ -9,35 +9,48 @@ import (
 )
 
 func (p *llm) Extract(ctx context.Context, request ExtractRequest) (Extraction, Usage, error) {
-	var extraction Extraction
+	extraction, isFound, shared, err := p.fromBatch(ctx, request)
+	if isFound || err != nil {
+		return extraction, shared, err
+	}
 	usage, err := p.ask(ctx, question{
 		name:   "extract",
 		schema: schema("extract"),
 		system: p.system(prompt("extract")),
-		user: sections(
-			"The user's goal", request.Goal,
-			"The goal's final data will follow this JSON Schema; use its field names", string(shape.Encode(shape.Decode(request.Schema))),
-			"Your task, for this page alone", request.Task),
-		page: request.View.String(),
-		accept: func(object json.RawMessage) error {
-			var written Extraction
-			if err := json.Unmarshal(object, &written); err != nil {
-				return misfit(err)
-			}
-			if written.Data == nil {
-				return errors.New(`it has no "data"`)
-			}
-			written.Data = openValue(written.Data)
-			if request.Verify != nil {
-				if err := request.Verify(&written); err != nil {
-					return err
-				}
-			}
-			extraction = written
-			return nil
+		user:   request.sections("Your task, for this page alone"),
+		page:   request.View.String(),
+		accept: func(object json.RawMessage) (err error) {
+			extraction, err = request.read(object)
+			return err
 		},
 	})
+	usage.Add(shared)
 	return extraction, usage, err
+}
+
+func (r ExtractRequest) sections(taskHeading string) string {
+	return sections(
+		"The user's goal", r.Goal,
+		"The goal's final data will follow this JSON Schema; use its field names", string(shape.Encode(shape.Decode(r.Schema))),
+		taskHeading, r.Task)
+}
+
+// read returns the extraction that a model has written, if the request's page bears it out.
+func (r ExtractRequest) read(object json.RawMessage) (Extraction, error) {
+	var written Extraction
+	if err := json.Unmarshal(object, &written); err != nil {
+		return Extraction{}, misfit(err)
+	}
+	if written.Data == nil {
+		return Extraction{}, errors.New(`it has no "data"`)
+	}
+	written.Data = openValue(written.Data)
+	if r.Verify != nil {
+		if err := r.Verify(&written); err != nil {
+			return Extraction{}, err
+		}
+	}
+	return written, nil
 }
 
 func (p *llm) Judge(ctx context.Context, request JudgeRequest) (Verdict, Usage, error) {

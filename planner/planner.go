@@ -216,6 +216,9 @@ type ExtractRequest struct {
 	View       executor.View
 	// Verify, unless nil, may mend an extraction or reject it; the model is then asked again.
 	Verify func(*Extraction) error
+
+	batch *batch // the pages that it shares a call with; see [Together]
+	place int    // among those
 }
 
 // An Extraction is data with the words of the page that back it. Data is empty if the page had none.

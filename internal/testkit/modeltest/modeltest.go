@@ -97,7 +97,7 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request, service Service, 
 			return
 		}
 	}
-	answer := script(m.record(sent, len(body)))
+	answer := script.pageByPage(m.record(sent, len(body)))
 	if handle, ok := answer.(http.HandlerFunc); ok {
 		handle(w, r)
 		return
@@ -113,6 +113,29 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request, service Service, 
 		text = string(data)
 	}
 	_ = json.NewEncoder(w).Encode(replyAt(r.URL.Path, text))
+}
+
+var pageBlock = regexp.MustCompile(`(?s)<page url=.*?\n</page>`)
+
+// pageByPage lets a script answer an extraction from several pages as it would each page alone.
+// An answer that is no Object stands for the whole reply.
+func (script Script) pageByPage(p Prompt) any {
+	blocks := pageBlock.FindAllString(p.User, -1)
+	if p.Kind != "extract" || len(blocks) < 2 {
+		return script(p)
+	}
+	head, _, _ := strings.Cut(p.User, "<page url=")
+	var pages []Object
+	for i, block := range blocks {
+		p.User = head + block
+		answer := script(p)
+		part, isObject := answer.(Object)
+		if !isObject {
+			return answer
+		}
+		pages = append(pages, Object{"page": i + 1, "data": part["data"], "evidence": part["evidence"]})
+	}
+	return Object{"pages": pages}
 }
 
 func (m *Model) record(sent request, size int) Prompt {

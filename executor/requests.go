@@ -76,8 +76,9 @@ func (l *requestLog) describe(r traffic.Request) (*request, Change) {
 // hear files what the driver says of a request under the activity that it belongs to.
 func (l *requestLog) hear(r traffic.Request, into *Activity) {
 	known, change := l.describe(r)
+	isLostSearch := known.Searches && r.Failure != "" && !known.isChange && change.Ending == Unknown
 	switch {
-	case known.Kind == traffic.Read && !r.IsBackground():
+	case (known.Kind == traffic.Read || isLostSearch) && !r.IsBackground():
 		if change.Ending == Unknown && !r.Open {
 			change.Ending = Refused // a read that was lost has done nothing
 		}

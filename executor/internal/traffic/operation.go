@@ -33,6 +33,8 @@ const (
 // An Operation is what one request asks for.
 type Operation struct {
 	Kind Kind
+	// Searches says that it is a [Lookup] beyond doubt, so that to lose its answer is to lose a read.
+	Searches bool
 	// Method is the one that is meant, as with _method=delete. For a socket's frame it is "WS".
 	Method string
 	// URL is the request's address without its query, which may hold a token.
@@ -72,6 +74,7 @@ func Describe(r Request, given Words) Operation {
 	}
 	o.Form = digest(o.Pattern, record)
 	o.Values = digest(o.Form, slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.isVolatile() || f.isEnvelope(r, c) }))
+	o.Searches = o.Verb == "" && searches(r, c, o, record)
 	o.Kind = kindOf(r, c, o, len(o.Carries)+len(carried(given.Secret, fields)) > 0)
 	return o
 }
@@ -106,7 +109,7 @@ func kindOf(r Request, c content, o Operation, carriesTyped bool) Kind {
 		return Unrelated
 	case r.HasSafeMethod() || c.onlyQueries:
 		return Read
-	case looksUp && o.Method == http.MethodPost:
+	case looksUp && o.Method == http.MethodPost, o.Searches:
 		return Lookup
 	}
 	return Write

@@ -47,6 +47,35 @@ func TestARequestIsKnownByItsOperationAndItsRecord(t *testing.T) {
 	}
 }
 
+func TestASearchIsToldFromASaveThatResemblesOne(t *testing.T) {
+	for text, want := range map[string]bool{
+		`POST /lib/ajax.php call=qsearch&q=Ann`:     true,
+		`POST /api/autocomplete {"term":"Ann"}`:     true,
+		`POST /ajax.php action=live_search&s=erase`: true,
+
+		`POST /lib/ajax.php call=lock&q=Ann`:             false,
+		`POST /lib/ajax.php call=qsearch&do=save&q=Ann`:  false,
+		`POST /lib/ajax.php call=savesearch&q=Ann`:       false,
+		`POST /lib/ajax.php q=Ann`:                       false,
+		`POST /research q=Ann`:                           false,
+		`POST /search q=Ann&save=1`:                      false,
+		`POST /save/search q=Ann`:                        false,
+		`POST /views/7/search q=Ann`:                     false,
+		`POST /suggestions text=Ann+Smith`:               false,
+		`POST /newsletter/subscribe q=Ann`:               false,
+		`PUT /search q=Ann`:                              false,
+		`POST /ajax.php call=draft&mode=search&q=Ann`:    false,
+		`POST /ajax.php call=qsearch&q=Ann&_method=PUT`:  false,
+		`POST /ajax.php call=qsearch&q=Ann&_destroy=yes`: false,
+	} {
+		o := traffic.Describe(request(text), given)
+		assert.Equal(t, want, o.Searches, text)
+		if want {
+			assert.Equal(t, traffic.Lookup, o.Kind, text)
+		}
+	}
+}
+
 func TestOnlyWhatAsksTheSiteToDoSomethingIsAChange(t *testing.T) {
 	for want, texts := range map[traffic.Kind][]string{
 		traffic.Write: {

@@ -22,7 +22,7 @@ type selectArgs struct {
 
 func selectOption(ctx context.Context, c *callRun, a *selectArgs) error {
 	if len(a.Values) == 0 {
-		return errors.New("browser_select_option needs values")
+		return errors.New("browser_select_option needs values; to choose nothing, name the option that clears the choice, or click the list to see its options")
 	}
 	var r protocol.TypeResult // checkValue takes that of any entered value
 	s := step{order: protocol.Select.Order(&protocol.SelectArgs{Values: a.Values}, &r.ChoiceResult), targets: []*target{&a.Target}, interaction: Filled}

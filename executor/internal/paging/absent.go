@@ -16,7 +16,8 @@ func WeighAbsence(ctx context.Context, tab Tab) (wait time.Duration, problem, er
 	trouble, err := protocol.ListTrouble.Run(ctx, tab.Send, protocol.None{})
 	var texts []string
 	for n, text := range tab.Snapshot().Root().Texts() {
-		if n.Closest((*tree.Node).IsControl) == nil {
+		namesMenu := func(a *tree.Node) bool { return a.Is("menu", "menubar") && a.Name == text } // "Create…" is no word of loading
+		if n.Closest((*tree.Node).IsControl) == nil && n.Closest(namesMenu) == nil {
 			texts = append(texts, text)
 		}
 	}

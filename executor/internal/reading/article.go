@@ -6,11 +6,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
 
+	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
 	"github.com/graphrun/graphrun/internal/words"
 )
@@ -20,6 +22,8 @@ type Article struct {
 	Lines  []view.Line
 	Linked []view.Line // the same, with the address after each link
 	Text   string
+
+	prose []string // the paragraphs for which it was taken to be running text
 }
 
 const shortestArticle = 400 // bytes
@@ -36,10 +40,12 @@ func FindArticle(doc *html.Node, page *url.URL) *Article {
 		return nil
 	}
 	text, prose := textOf(found.Node), 0
+	var paragraphs []string
 	for _, p := range dom.QuerySelectorAll(found.Node, "p, pre") {
 		const sentence = 80
 		if size := len(textOf(p)); size >= sentence {
 			prose += size
+			paragraphs = append(paragraphs, textOf(p))
 		}
 	}
 	const longTable = 30
@@ -56,7 +62,26 @@ func FindArticle(doc *html.Node, page *url.URL) *Article {
 	if published, err := found.PublishedTime(); err == nil {
 		head = append(head, view.Line{Text: published.Format("2006-01-02")})
 	}
-	return &Article{Lines: slices.Concat(head, linesOf(found.Node, false)), Linked: slices.Concat(head, linesOf(found.Node, true)), Text: text}
+	return &Article{Lines: slices.Concat(head, linesOf(found.Node, false)), Linked: slices.Concat(head, linesOf(found.Node, true)), Text: text, prose: paragraphs}
+}
+
+// isShown reports whether the page shows any of the article's prose. Readability sees no styles, so on
+// an app's page it may pick the texts of closed dialogs. A notice may hide an article that is real.
+func (a *Article) isShown(s *tree.Snapshot) bool {
+	if s.Dialog() != nil || consentNotice(s) != nil {
+		return true
+	}
+	shown := lettersOf(s.Root().Text())
+	return slices.ContainsFunc(a.prose, func(paragraph string) bool {
+		const sample = 40
+		letters := []rune(lettersOf(paragraph))
+		return len(letters) > 0 && strings.Contains(shown, string(letters[:min(sample, len(letters))]))
+	})
+}
+
+// lettersOf leaves out the spaces and signs, in which markup and a snapshot differ.
+func lettersOf(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
 var noticeName = regexp.MustCompile(`(?i)cookie|consent|gdpr|onetrust|didomi|\bcmp`)

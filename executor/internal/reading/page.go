@@ -74,6 +74,9 @@ func HTMLPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 	if address, err := url.Parse(s.URL); err == nil {
 		article = FindArticle(doc, address)
 	}
+	if article != nil && !article.isShown(s) {
+		article = nil
+	}
 	if article != nil {
 		p.Main, p.Linked = article.Lines, article.Linked
 	} else {

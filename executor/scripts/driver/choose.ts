@@ -206,6 +206,8 @@ async function close(widget: Widget): Promise<void> {
     () => widget.frame.evaluate(() => (document.activeElement as HTMLElement | null)?.blur()),
     () => widget.el.click({ ...timing, timeout: 300, trial: true }).then(() => widget.el.click(timing), () => ifFloating(() => clickBackdrop(widget))),
     () => ifFloating(() => widget.keyboard.press('Escape')),
+    // Some lists hear keys only in their own search box, which has lost the focus by now.
+    () => ifFloating(async () => (await widget.el.$('input:is(:not([type]), [type=text], [type=search]):visible'))?.press('Escape', timing)),
   ];
   for (const way of ways) {
     if (!(await offers(widget)).length) return;

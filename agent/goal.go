@@ -56,6 +56,9 @@ type Goal struct {
 	Limit int `json:"limit,omitempty"`
 	// Retries is the ID of an earlier run of this goal. What that run has sent is sent again only on a person's yes.
 	Retries string `json:"retries,omitempty"`
+	// ItemsOf is the ID of an earlier run of this Recipe, to whose items the run is limited: those that it has shown if it was a dry run,
+	// and else those that it has not done. An item that may have been changed is sent again only on a person's yes.
+	ItemsOf string `json:"items_of,omitempty"`
 	// Settings are the caller's own, and are stored with the run.
 	Settings map[string][]string `json:"settings,omitempty"`
 }
@@ -70,6 +73,9 @@ func (g Goal) completed(secrets executor.Secrets) (Goal, error) {
 	}
 	if strings.TrimSpace(g.Text) == "" {
 		return g, cause.NoGoal.Wrap(errors.New("there is no goal"))
+	}
+	if g.ItemsOf != "" && (g.Recipe == nil || g.DryRun) {
+		return g, errors.New("only a real run of a recipe can be limited to the items of an earlier run")
 	}
 	if g.Limit < 0 {
 		return g, fmt.Errorf("the limit is %d: give a number of items, 1 or more", g.Limit)

@@ -94,6 +94,7 @@ func (r *runner) follow(s nodes.State, text string) (nodes.State, error) {
 		return s, provider.ErrNoModel
 	}
 	r.job.IsFollowedUp = true
+	r.only, r.goal.ItemsOf = nil, ""
 	r.goal.Text, r.goal.Schema, r.goal.Expect, r.goal.Recipe = r.Browser.Secrets.Redact(text), nil, nil, nil
 	return s.FollowedBy(r.goal.fill(r.goal.Text)), nil
 }
@@ -104,7 +105,7 @@ func (r *runner) configureNodes(s nodes.State) {
 	r.nodes = nodes.Config{
 		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
 		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
-		Limit:    r.goal.Limit,
+		Limit: r.goal.Limit, Only: r.only,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",
 		OnProgress: r.OnProgress, AfterCall: r.afterCall, SignIns: r.goal.signIns(), Job: r.jobForNodes(),
@@ -117,6 +118,8 @@ func (r *runner) configureNodes(s nodes.State) {
 	}
 	if r.proving != nil {
 		r.nodes.Now = r.Browser.StandIn.Now
+	} else {
+		r.nodes.KeepPicture = r.keepItemPicture
 	}
 	if r.MaxTokens > 0 {
 		r.nodes.MaxTokens = s.Usage.TokensIn + s.Usage.TokensOut + r.MaxTokens

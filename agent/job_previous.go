@@ -130,7 +130,7 @@ func SetTold(ctx context.Context, config Config, runID string, isTold bool) erro
 
 // isWhole reports whether a run has passed, and has done all of its work.
 func isWhole(goal Goal, s nodes.State) bool {
-	return s.Status == planner.Passed && !goal.DryRun && goal.Limit == 0
+	return s.Status == planner.Passed && !goal.DryRun && goal.Limit == 0 && s.Left() == 0
 }
 
 // namedData returns a JSON object with what a run has read under a name, or nil if it has named nothing.

@@ -22,6 +22,7 @@ import (
 // A runner has one run. It takes the run through as many browsers and goals as it needs.
 type runner struct {
 	Config
+	only  *nodes.Selection // the items that the run is limited to, or nil
 	id    string
 	store *runStore
 	goal  Goal
@@ -84,12 +85,15 @@ func (r *runner) start(ctx context.Context, goal Goal) (Result, error) {
 		}
 		r.state = r.state.Retrying(earlier.state)
 	}
+	if err := r.selectItems(ctx); err != nil {
+		return notStarted(r.id, err)
+	}
 	if err := r.joinJob(ctx); err != nil {
 		return notStarted(r.id, err)
 	}
 
 	result, err := r.run(ctx, func(ctx context.Context, g *graph.Graph[nodes.State]) (nodes.State, error) {
-		if err := r.storeGoal(ctx); err != nil {
+		if err := errors.Join(r.storeSelection(ctx), r.storeGoal(ctx)); err != nil {
 			return r.state, fmt.Errorf("cannot store the run: %w", err)
 		}
 		return g.Run(ctx, r.state, r.engineOptions(ctx, graph.WithStore(r.store.forEngine(), r.id))...)
@@ -117,6 +121,9 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 	r.goal, r.state = stored.Goal, stored.state
 	if r.Browser.DryRun && !r.goal.DryRun {
 		return notStarted(r.id, fmt.Errorf("the run %q is a real one, and cannot go on as a dry run", r.id))
+	}
+	if r.only, err = r.store.selectionOf(ctx, r.id, r.goal); err != nil {
+		return notStarted(r.id, err)
 	}
 	if err := r.rejoinJob(ctx, stored); err != nil {
 		return notStarted(r.id, err)

@@ -50,12 +50,36 @@ func (r *runner) photograph(node string, next graph.NodeFunc[nodes.State]) graph
 	}
 }
 
-func (r *runner) keepLastPicture(ctx context.Context) error {
+func (r *runner) keepLastPicture(ctx context.Context) error { return r.keepPicture(ctx, lastPicture) }
+
+func (r *runner) keepItemPicture(ctx context.Context, number int) error {
+	return r.keepPicture(ctx, itemPicturePart(number))
+}
+
+func itemPicturePart(number int) string { return fmt.Sprint("screenshot-item-", number) }
+
+// LoadPicture returns the JPEG that an item's Picture stands for, or with the number 0, that of the result's Page.
+// It does not load the run, so it is as quick for a long one. The error is [graph.ErrNotFound] if there is none.
+func LoadPicture(ctx context.Context, config Config, runID string, number int) (image []byte, _ error) {
+	s, err := config.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close() //nolint:errcheck // nothing was written
+	part := lastPicture
+	if number > 0 {
+		part = itemPicturePart(number)
+	}
+	err = s.get(ctx, runID, part, &image)
+	return image, err
+}
+
+func (r *runner) keepPicture(ctx context.Context, part string) error {
 	image, _ := r.nodes.Browser.Screenshot(ctx) // a run without its picture is no failure
 	if image == nil {
 		return nil
 	}
-	return r.store.put(ctx, r.id, lastPicture, image)
+	return r.store.put(ctx, r.id, part, image)
 }
 
 // screenshots returns a run's pictures, by the index of their tasks in its history.

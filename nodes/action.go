@@ -120,6 +120,9 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	if err == nil {
 		err = r.remember(ctx, item.Once, item.Record)
 	}
+	if err == nil && item.Picture > 0 {
+		err = r.KeepPicture(ctx, item.Picture)
+	}
 	if err == nil && wasHeld {
 		err = r.resetPage(ctx, s, r.tabs[frame])
 	}

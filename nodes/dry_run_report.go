@@ -88,7 +88,10 @@ func (s *State) caveat() string {
 			sentences = append(sentences, fmt.Sprintf("It did send %s that had been given as safe.", ledger.Counted(len(sent), "request")))
 		}
 	}
-	if left := s.Left(); left > 0 {
+	isUnselected := func(item Item) bool { return item.Reason == ledger.NotSelected }
+	if left := s.Left(); slices.ContainsFunc(s.Outcomes(), isUnselected) {
+		sentences = append(sentences, fmt.Sprintf("The run was limited to the items of an earlier one, so it left %s alone.", ledger.Counted(left, "other item")))
+	} else if left > 0 {
 		sentences = append(sentences, fmt.Sprintf("The limit was reached, with %s left.", ledger.Counted(left, "item")))
 	}
 	if s.Memo.Program.LimitLeftTasks {

@@ -46,6 +46,8 @@ type Config struct {
 	MaxSteps int
 	// Limit, unless it is 0, is the most items that the run's loops work on. The run can pass without the others.
 	Limit int
+	// Only, unless it is nil, limits the loops to the work that an earlier run has left. No model then takes over from a recipe.
+	Only *Selection
 	// Schema is a JSON Schema that the data of a passed run must fit.
 	Schema json.RawMessage
 	// Expect is text that the last page of a passed run must show.
@@ -79,6 +81,8 @@ type Config struct {
 	// AfterCall, if set, runs when a page has opened or a call may have signed in or out, after each task, and before the end.
 	// Its error ends the run.
 	AfterCall func(context.Context) error
+	// KeepPicture, if set, is called on the page where an item has failed, with the number that is that item's Picture.
+	KeepPicture func(ctx context.Context, number int) error
 	// OnProgress, if set, hears of each plan, task and call, one at a time.
 	OnProgress func(Progress)
 }
@@ -183,6 +187,7 @@ func (r *run) machine(s *State) *program.Machine {
 			Job: r.jobForMachine(s), Previous: r.Job.Previous,
 		},
 		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption, Limit: r.Limit,
+		Selection: r.Only, KeepsPictures: r.KeepPicture != nil && !r.Resumed,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}
 }

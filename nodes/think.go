@@ -208,7 +208,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 		m, history := r.machine(s), s.history()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
 			Goal: s.Goal, Tools: r.tools(), Schema: r.Schema, View: view,
-			Failure: failure, Refused: why.IsRefusal() || r.isDry(), Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
+			Failure: failure, Refused: why.IsRefusal() || r.isDry() || r.Only != nil, Steered: len(s.Steering) > 0, Past: ledger.Past(history), Retrieved: ledger.Retrieved(s.Extracted), Restarted: restarted,
 			History: ledger.History(history, budget.history), Data: ledger.Preview(s.Extracted, budget.data),
 			Previous: r.Job.Previous, Today: m.Today, Now: m.Now, Locale: m.Locale, Languages: m.Languages(),
 			Names: m.Names(), Notes: s.Memo.Notes, Notices: immutable.Append(s.Notices, r.reminders(s)...),

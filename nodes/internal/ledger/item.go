@@ -34,6 +34,8 @@ type Item struct {
 	Changes []executor.Change `json:"changes,omitempty"`
 	// Items are those of the loops within it.
 	Items []Item `json:"items,omitempty"`
+	// Picture is the number of the picture of the page on which it failed, or 0 if it has none.
+	Picture int `json:"picture,omitempty"`
 	// Memo is the interpreter's own. Its form is not public.
 	Memo ItemMemo `json:"memo,omitzero"`
 }
@@ -51,11 +53,22 @@ const (
 // LimitReached is the reason of an item that was not run, or not to its end, since the run's limit had been reached.
 const LimitReached = "the limit was reached"
 
+// NotSelected is the reason of an item that was not run, since the run is limited to the items of an earlier one.
+const NotSelected = "it was not among the items that this run is limited to"
+
 // ItemMemo is what it takes to try an item again.
 type ItemMemo struct {
 	// Loop and Key identify the item. A later try at it has the same ones.
 	Loop int    `json:"loop"`
 	Key  string `json:"key"`
+	// LoopName and Values are what another run knows the item by, and Loops has the names of the loops that were begun within it.
+	LoopName string   `json:"loop_name,omitempty"`
+	Values   string   `json:"values,omitempty"`
+	Loops    []string `json:"loops,omitempty"`
+	// Choice is its number among the items that its frame is limited to, from 1.
+	Choice int `json:"choice,omitempty"`
+	// OnlyPrepared says that it has ticked or filled something in, and sent nothing.
+	OnlyPrepared bool `json:"only_prepared,omitempty"`
 	// Frame is the number that its entries in the ledger have. It is 0 if the item was never begun.
 	Frame int `json:"frame,omitempty"`
 	// Cause is that of the item's failure, and Step the step of the recipe at which it failed.
@@ -79,8 +92,10 @@ func IsOpen(item Item) bool {
 	return item.Status != planner.Passed && item.Status != Skipped && item.Status != Held && !IsLeft(item)
 }
 
-// IsLeft reports whether an item is left for another run, since the limit was reached.
-func IsLeft(item Item) bool { return item.Status == NotRun && item.Reason == LimitReached }
+// IsLeft reports whether an item is left for another run, since the limit was reached or it was not selected.
+func IsLeft(item Item) bool {
+	return item.Status == NotRun && (item.Reason == LimitReached || item.Reason == NotSelected)
+}
 
 // CountLeft counts the items that are left. One that was begun counts by the items that are left within it.
 func CountLeft(items []Item) (count int) {
@@ -133,14 +148,15 @@ func Label(item json.RawMessage) string {
 	}
 	var texts []string
 	for _, m := range record {
-		if !shape.IsEmpty(m.Value) && !holdsRecords(m.Value) {
+		if !shape.IsEmpty(m.Value) && !HoldsRecords(m.Value) {
 			texts = append(texts, words.Cut(words.OneLine(expression.Text(m.Value)), 80))
 		}
 	}
 	return words.Cut(strings.Join(texts, " | "), 300)
 }
 
-func holdsRecords(value any) bool {
+// HoldsRecords reports whether a value is a list with records in it.
+func HoldsRecords(value any) bool {
 	list, _ := value.([]any)
 	return slices.ContainsFunc(list, func(item any) bool {
 		_, isRecord := item.(shape.Object)

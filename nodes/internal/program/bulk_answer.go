@@ -48,7 +48,8 @@ func (m *Machine) Covers(place int, reason string) (bool, Offer) {
 	}
 	items, next := []string{ledger.Label(loop.Frame.Item) + m.within()}, loop.Index+1
 	for ; next < len(list.items) && len(items) < mostShown; next++ {
-		if list.earlier[list.keys[next]].Status != planner.Passed && m.wouldRun(list, next) {
+		leftOutAs, _ := m.leftOut(list, next)
+		if list.earlier[list.keys[next]].Status != planner.Passed && leftOutAs == "" && m.wouldRun(list, next) {
 			items = append(items, ledger.Label(list.items[next])+m.within())
 		}
 	}

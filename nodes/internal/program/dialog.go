@@ -30,7 +30,7 @@ func ItemDoneByHand(items []ledger.Item, entries []ledger.Entry) (_ ledger.Item,
 	}
 	// Its changes are in the record of its first try, and the confirmation is among the run's own.
 	item.Status, item.Reason, item.Changes = planner.Passed, "", nil
-	item.Memo = ledger.ItemMemo{Loop: item.Memo.Loop, Key: item.Memo.Key, Frame: item.Memo.Frame}
+	item.Memo = ledger.ItemMemo{Loop: item.Memo.Loop, Key: item.Memo.Key, Frame: item.Memo.Frame, LoopName: item.Memo.LoopName, Values: item.Memo.Values}
 	return item, isDone
 }
 

@@ -37,6 +37,8 @@ type Memory struct {
 	Counted int `json:"counted,omitempty"`
 	// LimitLeftTasks says that tasks after a loop were not run, since the limit had left some of its items.
 	LimitLeftTasks bool `json:"limit_left_tasks,omitempty"`
+	// Pictures counts the failed items that have one.
+	Pictures int `json:"pictures,omitempty"`
 	// DryRun is what a dry run could not try.
 	DryRun DryRun `json:"dry_run,omitzero"`
 	// FieldLanguages has, for each field that a loop has added to its items, the languages of the pages that it was read from.
@@ -77,10 +79,16 @@ type Frame struct {
 	IsHeld      bool `json:"is_held,omitempty"`
 	FollowsHeld bool `json:"follows_held,omitempty"`
 
+	// Loops are those that the frame's own tasks have begun.
+	Loops []BegunLoop `json:"begun_loops,omitempty"`
+
 	// Item is the loop's item, with the fields that the body has read so far. It is nil in the run's own frame.
 	Item json.RawMessage `json:"item,omitempty"`
 	// Once has the item's key, if its loop has a once.
 	Once Once `json:"once,omitzero"`
+	// Choice is the item's number in the run's selection, from 1. Difference says how a value that it has read differs from the dry run's.
+	Choice     int    `json:"choice,omitempty"`
+	Difference string `json:"difference,omitempty"`
 	// Items are the items of the loops within this item, as each ended.
 	Items []ledger.Item `json:"items,omitempty"`
 	// Failure says why the item has failed. It is nil as long as it has not.

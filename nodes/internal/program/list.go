@@ -22,6 +22,11 @@ type list struct {
 	items []json.RawMessage
 	// keys has for each item what it is known by when its list is read again.
 	keys []string
+	// values has a digest of each item, by which another run knows it. That leaves out the fields which loops have added.
+	values, added []string
+	// pairing is set once isPaired is, if the run's selection limits the loop.
+	pairing  *pairing
+	isPaired bool
 	// body has the tasks that run for each item.
 	body []planner.Task
 	// earlier says how the items ended in the loop that this one mends, by their keys.
@@ -61,9 +66,10 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 		return nil, fmt.Errorf("%s has %d items, over the limit of %d for a loop", name, len(items), mostItems)
 	}
 
-	made := &list{keys: keysOf(items, added), body: loopbody.Of(loop.Task), earlier: map[string]ledger.Item{}}
+	made := &list{keys: keysOf(items, added), added: added, body: loopbody.Of(loop.Task), earlier: map[string]ledger.Item{}}
 	for _, item := range items {
 		made.items = append(made.items, shape.Encode(item))
+		made.values = append(made.values, m.digestOf(item, added))
 	}
 	// An inner item may have been done although its outer one was not. Only a person lets its calls be made again.
 	for _, outer := range m.Items[m.FirstItem:] {

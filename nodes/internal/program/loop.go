@@ -19,6 +19,9 @@ const (
 	mostInitialFailures = 3
 )
 
+// mostPictures is the number of a run's failed items that get a picture.
+const mostPictures = 1000
+
 // A Loop is a for_each that is running.
 type Loop struct {
 	// Task is the loop as it was written, and Rest has the tasks that come after it.
@@ -27,6 +30,9 @@ type Loop struct {
 	// Number is in the memo of each of its items. A loop that Mends an earlier one has that one's number, and runs only its open items.
 	Number int  `json:"number"`
 	Mends  bool `json:"mends,omitempty"`
+
+	// Name is the one by which another run knows the loop.
+	Name string `json:"name,omitempty"`
 
 	// KeyPrefix begins the keys that its once gives, if its job has several lists.
 	KeyPrefix string `json:"key_prefix,omitempty"`
@@ -82,9 +88,12 @@ func (m *Machine) beginLoop() error {
 	if !m.InLoop() {
 		for _, item := range m.Outcomes() {
 			if ledger.IsOpen(item) && item.List == loop.Task.ForEach {
-				loop.Number, loop.Mends = item.Memo.Loop, true
+				loop.Number, loop.Name, loop.Mends = item.Memo.Loop, item.Memo.LoopName, true
 			}
 		}
+	}
+	if loop.Name == "" {
+		loop.Name = m.Frame().nameLoop(loop.Task)
 	}
 	earlierOnces, err := m.giveKeys(&loop)
 	if err != nil {
@@ -113,12 +122,24 @@ func (m *Machine) beginItem(list *list) (bool, error) {
 		if err != nil {
 			return false, err
 		}
+		choice, number := m.choiceAt(list, loop.Index)
+		if status, reason := m.leftOut(list, loop.Index); status != "" && (passedOver == nil || passedOver.Status != ledger.Skipped) {
+			passedOver = new(m.itemOf(list))
+			passedOver.Status, passedOver.Reason, passedOver.Key = status, reason, cmp.Or(once.Key, choice.Key)
+		}
 		if passedOver != nil {
+			passedOver.Memo.Sent = choice.Sent
+			if choice.Need == done {
+				passedOver.Item = withEarlierFields(passedOver.Item, choice)
+			}
 			*m.itemsOfFrame() = append(*m.itemsOfFrame(), *passedOver)
 			continue
 		}
 		if once.Key != "" && !once.Claimed { // an earlier try has sent nothing, or a person wants it made again
 			earlier.Memo.Sent = nil
+		}
+		if isFreedByJob := once.Key != "" && once.Key == choice.Key; !isFreedByJob {
+			earlier.Memo.Sent = slices.Concat(earlier.Memo.Sent, choice.Sent)
 		}
 		why := m.whyStop(loop)
 		if why == "" && m.isBeyondLimit(earlier) {
@@ -127,13 +148,13 @@ func (m *Machine) beginItem(list *list) (bool, error) {
 		if why == "" {
 			m.FramesOpened++
 			loop.Frame = Frame{
-				Number: m.FramesOpened, FirstEntry: len(m.Ledger), Item: list.items[loop.Index], Once: once,
+				Number: m.FramesOpened, FirstEntry: len(m.Ledger), Item: list.items[loop.Index], Once: once, Choice: number,
 				Approvals: around.Approvals.ForItem(earlier.Memo.Sent), Proof: around.Proof.ForItem(),
 			}
 			m.Tasks, m.Settled = list.body, len(m.Ledger)
 			return true, nil
 		}
-		item := loop.itemOf(list)
+		item := m.itemOf(list)
 		item.Status, item.Memo.Sent, item.Key = ledger.Skipped, earlier.Memo.Sent, once.Key
 		if m.wouldRun(list, loop.Index) {
 			item.Status, item.Reason, item.Memo.Waived = ledger.NotRun, why, m.Interruption == Steered
@@ -143,9 +164,12 @@ func (m *Machine) beginItem(list *list) (bool, error) {
 	return false, nil
 }
 
-// itemOf begins the record of the item at the loop's index.
-func (l *Loop) itemOf(list *list) ledger.Item {
-	return ledger.Item{List: l.Task.ForEach, Item: list.items[l.Index], Memo: ledger.ItemMemo{Loop: l.Number, Key: list.keys[l.Index]}}
+// itemOf begins the record of the item at the innermost loop's index.
+func (m *Machine) itemOf(list *list) ledger.Item {
+	l := m.Loop()
+	memo := ledger.ItemMemo{Loop: l.Number, Key: list.keys[l.Index], LoopName: l.Name, Values: list.values[l.Index]}
+	_, memo.Choice = m.choiceAt(list, l.Index)
+	return ledger.Item{List: l.Task.ForEach, Item: list.items[l.Index], Memo: memo}
 }
 
 // whyStop returns why no further item is tried, or "".
@@ -199,6 +223,12 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	}
 	loop := m.Loop()
 	frame := loop.Frame
+	if choices, isLimited := m.choicesWithin(m.Loops); isLimited && verdict == nil {
+		verdict = checkReached(choices, &frame)
+	}
+	if frame.Difference != "" && frame.Failure != nil {
+		frame.Failure = &Failure{Error: frame.Difference, Otherwise: planner.NeedsHumanReview}
+	}
 	loop.Frame = Frame{}
 	around := m.Frame()
 
@@ -212,7 +242,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	}
 	frame.Approvals.DropUnconfirmed()
 	entries := m.Ledger[frame.FirstEntry:]
-	item := frame.outcome(loop.itemOf(list), entries)
+	item := frame.outcome(m.itemOf(list), entries)
 	item.Memo.AwaitsDialog = awaitsDialog
 	if frame.Failure != nil || len(m.Loops) > 1 { // an inner item is met again if its outer one is not done
 		item.Memo.Sent = frame.Approvals.MayHaveTakenEffect(around.Approvals)
@@ -224,6 +254,11 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 	var record jobkey.Record
 	if frame.Once.Key != "" {
 		item, record = m.Job.settle(frame, item, entries)
+	}
+	hasFailedWithin := slices.ContainsFunc(item.Items, ledger.IsOpen) // the picture is then that of the inner item
+	if m.KeepsPictures && frame.Failure != nil && ledger.IsOpen(item) && !hasFailedWithin && m.Pictures < mostPictures {
+		m.Pictures++
+		item.Picture = m.Pictures
 	}
 	m.countForLimit(&item, frame.own(entries), list.earlier[item.Memo.Key])
 	around.FollowsHeld = around.FollowsHeld || frame.IsHeld || frame.FollowsHeld
@@ -243,7 +278,7 @@ func (m *Machine) EndItem(verdict error) (EndedItem, error) {
 // outcome completes the record of a frame's item.
 func (f Frame) outcome(item ledger.Item, entries []ledger.Entry) ledger.Item {
 	item.Item, item.Items, item.Changes = f.Item, f.Items, inOrder(f.Changes, f.Items)
-	item.Memo.Frame = f.Number
+	item.Memo.Frame, item.Memo.Loops, item.Memo.OnlyPrepared = f.Number, f.loopNames(), onlyPrepared(item, entries)
 	for _, call := range ledger.Calls(f.own(entries)) {
 		item.Calls = append(item.Calls, ledger.CallLine(call))
 	}
@@ -252,7 +287,7 @@ func (f Frame) outcome(item ledger.Item, entries []ledger.Entry) ledger.Item {
 		item.Status, item.Reason = cmp.Or(f.Failure.Otherwise, planner.Failed), f.Failure.Error
 		item.Memo.Cause, item.Memo.Step = f.Failure.Cause, f.Failure.Origin.Step
 	case slices.ContainsFunc(f.Items, ledger.IsLeft):
-		item.Status, item.Reason = ledger.NotRun, ledger.LimitReached
+		item.Status, item.Reason = ledger.NotRun, f.Items[slices.IndexFunc(f.Items, ledger.IsLeft)].Reason
 	case f.IsHeld || f.FollowsHeld:
 		item.Status = ledger.Held
 	case slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Type != planner.Group && ledger.IsWork(e) }):
@@ -282,7 +317,7 @@ func (l *Loop) count(item ledger.Item, failure *Failure) {
 
 // endLoop files the innermost loop as one entry. If an item is not done, the tasks after the loop are dropped.
 func (m *Machine) endLoop(list *list) ledger.Entry {
-	loop := *m.Loop()
+	loop, missing := *m.Loop(), m.missingItems(list)
 	m.Loops = slices.Clip(m.Loops[:len(m.Loops)-1])
 	around := m.Frame()
 	around.Approvals.AddSent(loop.Sent)
@@ -294,9 +329,11 @@ func (m *Machine) endLoop(list *list) ledger.Entry {
 	} else {
 		m.addFieldsWithin(loop.Task.ForEach, items)
 	}
+	*m.itemsOfFrame() = append(*m.itemsOfFrame(), missing...)
+	items = append(items, missing...)
 	entry := summary(m.entryFor(loop.Task), items)
 	m.Ledger, m.Tasks = append(m.Ledger, entry), loop.Rest
-	if slices.ContainsFunc(items, ledger.IsLeft) { // the tasks after the loop may take it that every item is done
+	if slices.ContainsFunc(items, ledger.IsLeft) && !m.hasChoicesAhead() { // the tasks after the loop may take it that every item is done
 		m.Tasks, m.LimitLeftTasks = nil, m.LimitLeftTasks || len(loop.Rest) > 0
 	}
 	if entry.Error != "" {
@@ -326,7 +363,7 @@ func summary(entry ledger.Entry, items []ledger.Item) ledger.Entry {
 		entry.Notes[0] += fmt.Sprintf(", %d held by the dry run", held)
 	}
 	if left := len(slices.DeleteFunc(slices.Clone(items), func(item ledger.Item) bool { return !ledger.IsLeft(item) })); left > 0 {
-		entry.Notes[0] += fmt.Sprintf(", %d left since the limit was reached", left)
+		entry.Notes[0] += fmt.Sprintf(", %d left for another run", left)
 	}
 	if len(open) == 0 {
 		return entry
@@ -351,6 +388,9 @@ func blocksRun(item ledger.Item) bool { return ledger.IsOpen(item) && !item.Memo
 func (m *Machine) CheckItems() error {
 	if open := slices.DeleteFunc(m.Outcomes(), func(item ledger.Item) bool { return !blocksRun(item) }); len(open) > 0 {
 		return ledger.NotDone(open)
+	}
+	if m.Selection != nil {
+		return checkReached(m.Selection.Choices, &m.Run)
 	}
 	return nil
 }

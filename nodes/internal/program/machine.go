@@ -36,6 +36,10 @@ type Machine struct {
 	Interruption Interruption
 	// Limit, unless it is 0, is the most items that the loops work on.
 	Limit int
+	// Selection, unless it is nil, has the only items that they work on.
+	Selection *Selection
+	// KeepsPictures says that the caller takes a picture for each item that [Machine.EndItem] gives a number for one.
+	KeepsPictures bool
 
 	// These are the run's own lists. The machine replaces them as it goes, and its caller takes them back.
 	// Tasks has what is left for the innermost frame.
@@ -227,7 +231,11 @@ func (m *Machine) Keep(read ledger.Extracted, table []executor.Identity) error {
 	if !isRecord {
 		record = shape.Object{{Key: "value", Value: shape.Decode(frame.Item)}}
 	}
-	frame.Item = shape.Encode(record.With(cmp.Or(read.Name, read.Label, read.Task), shape.Decode(read.Data)))
+	field := shape.Member{Key: cmp.Or(read.Name, read.Label, read.Task), Value: shape.Decode(read.Data)}
+	frame.Item = shape.Encode(record.With(field.Key, field.Value))
 	m.noteFieldLanguage(read.Name, read.Language)
-	return ledger.Lack(read)
+	if err := ledger.Lack(read); err != nil {
+		return err
+	}
+	return m.checkRead(field)
 }

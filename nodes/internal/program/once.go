@@ -135,7 +135,7 @@ func (m *Machine) admit(list *list, earlier ledger.Item) (_ Once, ended *ledger.
 	if loop.Task.Once == "" {
 		return Once{}, nil, nil
 	}
-	item := loop.itemOf(list)
+	item := m.itemOf(list)
 	key, err := m.keyOf(list.items[loop.Index], loop.Task.Once)
 	if err != nil {
 		item.Status = ledger.Skipped

@@ -194,7 +194,7 @@ func (s *Server) recordsFor(ctx context.Context, b *storedBatch, plan batchPlan,
 			return nil, nil, errPlanChanged
 		}
 		r.RunID = fmt.Sprint(r.RunID, "-", row.Line) // among a thousand IDs of one second, two could be the same
-		r.Goal.RunID = r.RunID
+		r.Goal.RunID, r.IsRow = r.RunID, true
 		if isDryRun {
 			row.DryRunID = r.RunID
 		} else {

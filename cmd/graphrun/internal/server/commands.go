@@ -93,14 +93,25 @@ func (s *Server) reopen(ctx context.Context, id string, kind runs.Kind) (Summary
 	if r.Refusal != "" {
 		return Summary{}, runs.Conflict.Because("this run never began, so it cannot go on: mend its job, and run that")
 	}
-	if r.Schedule != "" && r.Run.Status.HasEnded() {
-		open, err := s.openRunsOf(ctx, r.Schedule)
-		if err != nil {
+	if r.FollowedBy != "" {
+		return Summary{}, runs.Conflict.Because("the run %s has taken up this run's work: go on there", r.FollowedBy)
+	}
+	if r.Run.Status.HasEnded() {
+		if err := s.checkNoOverlap(ctx, r); err != nil {
 			return Summary{}, err
-		}
-		if len(open) > 0 {
-			return Summary{}, runs.Conflict.Because("its schedule's run %s has not ended: wait for that one, or cancel it", open[0])
 		}
 	}
 	return s.command(ctx, id, runs.Event{Kind: kind})
+}
+
+// checkNoOverlap refuses to set a schedule's run going while another of its runs has not ended.
+func (s *Server) checkNoOverlap(ctx context.Context, r record) error {
+	if r.Schedule == "" {
+		return nil
+	}
+	open, err := s.openRunsOf(ctx, r.Schedule)
+	if len(open) > 0 {
+		return runs.Conflict.Because("its schedule's run %s has not ended: wait for that one, or cancel it", open[0])
+	}
+	return err
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
@@ -31,39 +33,55 @@ func (s *Server) keepQuestionPicture(ctx context.Context, id string) {
 	}
 }
 
-// Pictures returns a run's JPEGs by name: "page" for where it asks or has stopped, and "task-1" and so on if it keeps screenshots.
-func (s *Server) Pictures(ctx context.Context, id string) (map[string][]byte, error) {
+// itemPicture begins the name of a failed item's picture.
+const itemPicture = "item-"
+
+// Picture returns a run's JPEG by its name: "page" for where it asks or has stopped, "item-1" and so on for its
+// failed items, and "task-1" and so on if it keeps screenshots.
+func (s *Server) Picture(ctx context.Context, id, name string) (image []byte, _ error) {
 	r, err := s.record(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	pictures := map[string][]byte{}
-	if status := r.Run.Status.Public(); status != runs.Running.Public() && status != runs.Queued.Public() {
-		trace, err := agent.LoadTrace(ctx, s.config.Agent, id)
-		if ignoring(graph.ErrNotFound, err) != nil {
-			return nil, err
-		}
-		for task, image := range trace.Screenshots {
-			pictures[fmt.Sprint("task-", task+1)] = image
-		}
-		if trace.LastPage != nil {
-			pictures["page"] = trace.LastPage
-		}
+	digits, isOfItem := strings.CutPrefix(name, itemPicture)
+	switch number, _ := strconv.Atoi(digits); {
+	case name == "page":
+		image, err = s.pagePicture(ctx, r)
+	case isOfItem && number > 0:
+		image, err = agent.LoadPicture(ctx, s.config.Agent, id, number)
+	case standsStill(r):
+		var pictures map[string][]byte
+		pictures, err = s.taskPictures(ctx, id)
+		image = pictures[name]
 	}
-	asked, err := os.ReadFile(s.questionPicturePath(id))
-	if err == nil && r.Run.Question != nil {
-		pictures["page"] = asked
-	}
-	return pictures, nil
-}
-
-// Picture returns one of [Server.Pictures].
-func (s *Server) Picture(ctx context.Context, id, name string) ([]byte, error) {
-	pictures, err := s.Pictures(ctx, id)
-	if err == nil && pictures[name] == nil {
+	if image == nil && ignoring(graph.ErrNotFound, err) == nil {
 		return nil, runs.NotFound.Because("the run has no picture %q", name)
 	}
-	return pictures[name], err
+	return image, err
+}
+
+func standsStill(r record) bool {
+	status := r.Run.Status.Public()
+	return status != runs.Running.Public() && status != runs.Queued.Public()
+}
+
+func (s *Server) pagePicture(ctx context.Context, r record) ([]byte, error) {
+	if asked, err := os.ReadFile(s.questionPicturePath(r.RunID)); err == nil && r.Run.Question != nil {
+		return asked, nil
+	}
+	if !standsStill(r) || r.Run.Status == runs.Passed { // any picture is from an earlier stop
+		return nil, nil
+	}
+	return agent.LoadPicture(ctx, s.config.Agent, r.RunID, 0)
+}
+
+func (s *Server) taskPictures(ctx context.Context, id string) (map[string][]byte, error) {
+	trace, err := agent.LoadTrace(ctx, s.config.Agent, id)
+	pictures := map[string][]byte{}
+	for task, image := range trace.Screenshots {
+		pictures[fmt.Sprint("task-", task+1)] = image
+	}
+	return pictures, err
 }
 
 // FileNames gives each of a run's downloads a name of its own. Two can have the same, if one was saved under the site's name for the other.

@@ -36,7 +36,7 @@ func noteRecordedRun(ctx context.Context, tx *sql.Tx, r record, result *agent.Re
 }
 
 // isWholeJob is false for a run that is to do only a part of what its recipe says.
-func isWholeJob(goal agent.Goal) bool { return !goal.DryRun && goal.Limit == 0 }
+func isWholeJob(goal agent.Goal) bool { return !goal.DryRun && goal.Limit == 0 && goal.ItemsOf == "" }
 
 // recordedRunFor returns the run to prove a recipe against, which is empty if there is none.
 // A recipe that has no recorded replay takes the run that it was made of.

@@ -42,6 +42,11 @@ type record struct {
 	DryRunOf string `json:"dry_run_of,omitempty"`
 	// Refusal says why a schedule could not start the run. It fails with that reason.
 	Refusal string `json:"refusal,omitempty"`
+	// Follows is the run whose work this one has taken up, and FollowedBy the one that has taken up this one's.
+	Follows    string `json:"follows,omitempty"`
+	FollowedBy string `json:"followed_by,omitempty"`
+	// IsRow says that a file of rows has started the run. That file knows which of its rows are done, so only it starts one again.
+	IsRow bool `json:"is_row,omitempty"`
 	// Digest is that of the request, by which a repeated Idempotency-Key is checked.
 	Digest string `json:"digest"`
 	// Position counts the runs in the order of their arrival.
@@ -139,6 +144,10 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 	if change.Outcome != nil && r.Run.Status.HasStopped() {
 		result = &change.Outcome.Result
 	}
+	laidOut, err := s.pageOf(ctx, r, result)
+	if err != nil {
+		return err
+	}
 	var messages []*webhook
 	if slices.Contains(change.Effects, runs.Notify) {
 		if messages, err = s.messagesFor(ctx, r, result); err != nil {
@@ -153,6 +162,9 @@ func (s queueStore) Save(ctx context.Context, id string, change runs.Change) err
 			return err
 		}
 		if err := saveResult(ctx, tx, r, result); err != nil {
+			return err
+		}
+		if err := savePage(ctx, tx, r, laidOut); err != nil {
 			return err
 		}
 		if err := noteRecordedRun(ctx, tx, r, result); err != nil {

@@ -91,16 +91,20 @@ func (s *Server) goalOf(r Request) (agent.Goal, error) {
 			return goal, runs.Invalid.Because("%v", err)
 		}
 	}
-	if err := checkStart(goal); err != nil {
-		return goal, err
-	}
+	return goal, s.checkGoal(goal)
+}
 
+// checkGoal refuses a goal that could not start.
+func (s *Server) checkGoal(goal agent.Goal) error {
+	if err := checkStart(goal); err != nil {
+		return err
+	}
 	err := agent.Check(s.config.Agent, asGiven(goal, s.config.Agent.Browser.Secrets))
 	isForWorkers := s.config.IsFleet && (errors.Is(err, provider.ErrNoModel) || cause.Of(err).Kind == cause.MissingSecret)
 	if err != nil && !isForWorkers {
-		return goal, runs.Invalid.Because("%s", advice.Error(err))
+		return runs.Invalid.Because("%s", advice.Error(err))
 	}
-	return goal, nil
+	return nil
 }
 
 func isWebAddress(address string) bool {

@@ -90,8 +90,8 @@ func (s *Server) List(ctx context.Context, filter Filter) (page []Summary, next 
 	require(`status = $%d`, string(filter.Status))
 	require(`recipe = $%d`, filter.Recipe)
 	require(`schedule = $%d`, filter.Schedule)
-	for word := range strings.FieldsSeq(searchable(filter.Search)) {
-		require(`words LIKE $%d ESCAPE '!'`, "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(word)+"%")
+	for _, pattern := range likePatterns(filter.Search) {
+		require(`words LIKE $%d ESCAPE '!'`, pattern)
 	}
 	records, err := decodeAll[record](ctx, s, query+fmt.Sprint(` ORDER BY position DESC LIMIT `, filter.Limit+1), args...)
 	if err != nil {
@@ -107,6 +107,14 @@ func (s *Server) List(ctx context.Context, filter Filter) (page []Summary, next 
 		page = append(page, r.summary())
 	}
 	return page, next, nil
+}
+
+// likePatterns returns a pattern for each word of a search, with ! as its escape.
+func likePatterns(search string) (patterns []string) {
+	for word := range strings.FieldsSeq(searchable(search)) {
+		patterns = append(patterns, "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(word)+"%")
+	}
+	return patterns
 }
 
 // searchable lowers the case here, since SQLite knows that of ASCII alone. PostgreSQL keeps no NUL in a text.
@@ -132,6 +140,9 @@ func (s *Server) Remove(ctx context.Context, id string) error {
 			return err
 		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM server_job_runs WHERE run = $1`, id); err != nil {
+			return err
+		}
+		if err := deletePage(ctx, tx, id); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM server_runs WHERE id = $1`, id)

@@ -42,16 +42,22 @@ func (s *Server) submit(ctx context.Context, request Request, key string, schedu
 	if r.Goal.Recording, err = s.needsRecording(ctx, r.Goal); err != nil {
 		return Summary{}, err
 	}
-	queued, err := s.count(ctx, runs.Queued.Public())
-	if err != nil {
-		return Summary{}, err
-	}
-	if queued >= s.config.MaxQueue && schedule.ID == "" { // a schedule cannot try again later, and has one run at most
-		return Summary{}, runs.Full.Because("the queue is full, with %d runs: try again later, or raise --max-queue or --workers", queued)
+	if schedule.ID == "" { // a schedule cannot try again later, and has one run at most
+		if err := s.checkRoom(ctx); err != nil {
+			return Summary{}, err
+		}
 	}
 	err = database.Transact(ctx, s.db, func(tx *sql.Tx) error { return insert(ctx, tx, r, storedKey) })
 	s.queue.Added()
 	return r.summary(), err
+}
+
+func (s *Server) checkRoom(ctx context.Context) error {
+	queued, err := s.count(ctx, runs.Queued.Public())
+	if err == nil && queued >= s.config.MaxQueue {
+		return runs.Full.Because("the queue is full, with %d runs: try again later, or raise --max-queue or --workers", queued)
+	}
+	return err
 }
 
 func (s *Server) newRecord(request Request, schedule storedSchedule) (record, error) {

@@ -28,6 +28,10 @@ CREATE INDEX IF NOT EXISTS server_runs_open ON server_runs (schedule) WHERE NOT 
 CREATE TABLE IF NOT EXISTS server_events (run TEXT NOT NULL, number BIGINT NOT NULL, event TEXT NOT NULL, PRIMARY KEY (run, number));
 CREATE TABLE IF NOT EXISTS server_job_runs (run TEXT PRIMARY KEY, job TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS server_job_runs_by_job ON server_job_runs (job);
+CREATE TABLE IF NOT EXISTS server_overviews (run TEXT PRIMARY KEY, overview TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS server_items (
+	run TEXT NOT NULL, number BIGINT NOT NULL, status TEXT NOT NULL, words TEXT NOT NULL, item TEXT NOT NULL, PRIMARY KEY (run, number));
+CREATE INDEX IF NOT EXISTS server_items_by_status ON server_items (run, status, number);
 CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_batches (
 	id TEXT PRIMARY KEY, recipe TEXT NOT NULL, created BIGINT NOT NULL, started BOOLEAN NOT NULL, summary TEXT NOT NULL, record TEXT NOT NULL);

@@ -46,6 +46,7 @@ func New(s *server.Server, config Config) http.Handler {
 	a.addLiveView()
 	a.addOutputs()
 	a.addBatches()
+	a.addItems()
 	a.addRecipes()
 	a.addSchedules()
 	a.addJobs()

@@ -4,21 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"mime"
 	"net/http"
-	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 )
-
-// mostRowsShown bounds the table in a run's details. The CSV has every row.
-const mostRowsShown = 200
 
 func (a *routes) addOutputs() {
 	route(a, operation(http.MethodGet, "/v1/runs/{id}/details", "get-details", "Get a run as the console shows it"), a.getDetails)
@@ -27,40 +21,8 @@ func (a *routes) addOutputs() {
 	route(a, giving("application/octet-stream", operation(http.MethodGet, "/v1/runs/{id}/files/{name}", "get-file", "Get a file that a run has downloaded")), a.getFile)
 }
 
-type details struct {
-	server.Summary
-	Result     agent.Result `json:"result"`
-	AnswerHTML string       `json:"answer_html" doc:"The answer, in which nothing can run or load."`
-	Table      report.Table `json:"table" doc:"The first 200 rows of the data."`
-	Rows       int          `json:"rows" doc:"How many there are in all."`
-	Pictures   []string     `json:"pictures"`
-	Files      []string     `json:"files"`
-}
-
-func (a *routes) getDetails(ctx context.Context, in *ofRun) (_ *reply[details], err error) {
-	var d details
-	d.Summary, err = a.server.Summary(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	d.Result, err = a.server.Result(ctx, in.ID, 0)
-	if err != nil {
-		return nil, err
-	}
-	pictures, err := a.server.Pictures(ctx, in.ID)
-	if err != nil {
-		return nil, err
-	}
-	d.Pictures = slices.AppendSeq([]string{}, maps.Keys(pictures))
-	slices.Sort(d.Pictures)
-	d.Files = server.FileNames(d.Result)
-
-	d.Table = report.DataTable(d.Result)
-	d.Rows = len(d.Table.Rows)
-	d.Table.Rows = d.Table.Rows[:min(d.Rows, mostRowsShown)]
-	answer, err := report.RenderMarkdown(d.Result.Answer)
-	d.AnswerHTML = string(answer)
-	return replyWith(d, err)
+func (a *routes) getDetails(ctx context.Context, in *ofRun) (*reply[server.Details], error) {
+	return replyWith(a.server.Details(ctx, in.ID))
 }
 
 // A file is a response that is not JSON.

@@ -67,6 +67,8 @@ export interface components {
             earlier?: boolean;
             /** @description The ID that the file gives it. */
             id?: string;
+            /** @description The problem is not in the row, but in what an earlier run may have done. */
+            is_held_back?: boolean;
             /** Format: int64 */
             line: number;
             /** @description Why it is not run. */
@@ -249,19 +251,44 @@ export interface components {
             subject?: string;
         };
         Details: {
-            /** @description The answer, in which nothing can run or load. */
+            /** @description The answer, in which nothing can run or load. It is empty if the reason says the same. */
             answer_html: string;
+            /** @description It is a recipe's run, and neither one row of a file nor one that its schedule could not start. */
+            can_start_again?: boolean;
             /** Format: date-time */
             created: string;
+            /** @description Stands for the recipe as it is now. There is none if it is gone or cannot be read. */
+            current_recipe_version?: string;
             /** @description It sends no change, so it has not done the work even if it has passed. */
             dry_run?: boolean;
-            files: string[] | null;
+            /**
+             * Format: int64
+             * @description Give it as Last-Event-ID, to get only the last 300 events.
+             */
+            events_after: number;
+            /** Format: int64 */
+            file_count: number;
+            /** @description The first 100. */
+            files: string[];
+            /** @description The run that has taken up this one's work. */
+            followed_by?: string;
+            /** @description The run whose work this one has taken up: a dry run, or one that did not pass. */
+            follows?: string;
             /** @description With its variables' values. */
             goal: string;
-            pictures: string[] | null;
+            /** @description The number of its items by their status, once it has stopped. */
+            item_counts: {
+                [key: string]: number;
+            };
+            /** @description The run's reason only repeats those of its items. */
+            items_are_reason?: boolean;
+            pictures: string[];
             question?: components["schemas"]["Question"];
             reason?: string;
             recipe?: string;
+            /** @description Stands for the recipe as this run has it. */
+            recipe_version?: string;
+            /** @description Without its items, data and calls, and with only the changes that were made outside its loops. */
             result: components["schemas"]["Result"];
             /**
              * Format: int64
@@ -273,10 +300,16 @@ export interface components {
             schedule?: string;
             /** @enum {string} */
             status: "queued" | "running" | "paused" | "needs_human_review" | "passed" | "failed" | "cancelled";
-            /** @description The first 200 rows of the data. */
+            /** @description The first 100 rows of the data. */
             table: components["schemas"]["Table"];
             /** Format: date-time */
             updated: string;
+            /** @description Where it started. */
+            url?: string;
+            /** @description The value of each variable, also of those that were left at their default. A password stands as {{name}}. */
+            vars?: {
+                [key: string]: string;
+            };
             /** @description Why its webhook does not arrive, once that has failed for a minute or is given up. */
             webhook_problem?: string;
         };
@@ -448,13 +481,25 @@ export interface components {
             key?: string;
             list: string;
             memo?: components["schemas"]["ItemMemo"];
+            /** Format: int64 */
+            picture?: number;
             reason: string;
             /** @enum {string} */
             status: "queued" | "running" | "paused" | "needs_human_review" | "passed" | "failed" | "cancelled";
         };
+        ItemList: {
+            items: components["schemas"]["ItemRow"][];
+            /**
+             * Format: int64
+             * @description Give it as after, for the next page. The last page has none.
+             */
+            next?: number;
+        };
         ItemMemo: {
             awaits_dialog?: boolean;
             cause?: components["schemas"]["Cause"];
+            /** Format: int64 */
+            choice?: number;
             counted?: boolean;
             /** Format: int64 */
             frame?: number;
@@ -463,10 +508,39 @@ export interface components {
             key: string;
             /** Format: int64 */
             loop: number;
+            loop_name?: string;
+            loops?: string[];
+            only_prepared?: boolean;
             sent?: components["schemas"]["Attempt"][];
             /** Format: int64 */
             step?: number;
+            values?: string;
             waived?: boolean;
+        };
+        ItemRow: {
+            /** @description What it has sent, or in a dry run would send, without the changes of the items within it. */
+            changes?: components["schemas"]["BrowserChange"][];
+            /** @description No run takes its key up until a person has said whether it is done. */
+            in_doubt?: boolean;
+            /** @description The one under which its job remembers it. */
+            key?: string;
+            /**
+             * Format: int64
+             * @description Its place in the run's table, from 1.
+             */
+            number: number;
+            /** @description The name of the picture of the page on which it failed. */
+            picture?: string;
+            reason?: string;
+            /** @enum {string} */
+            status: "passed" | "failed" | "needs_human_review" | "skipped" | "not_run" | "held";
+            values: components["schemas"]["ItemValue"][];
+            /** @description The first value of each item around it, from the outermost. */
+            within?: string[];
+        };
+        ItemValue: {
+            name: string;
+            value: string;
         };
         Job: {
             attention: components["schemas"]["Attention"][];
@@ -983,7 +1057,10 @@ export type Given = components['schemas']['Given'];
 export type Health = components['schemas']['Health'];
 export type HeldChange = components['schemas']['HeldChange'];
 export type Item = components['schemas']['Item'];
+export type ItemList = components['schemas']['ItemList'];
 export type ItemMemo = components['schemas']['ItemMemo'];
+export type ItemRow = components['schemas']['ItemRow'];
+export type ItemValue = components['schemas']['ItemValue'];
 export type Job = components['schemas']['Job'];
 export type JobKey = components['schemas']['JobKey'];
 export type JobList = components['schemas']['JobList'];

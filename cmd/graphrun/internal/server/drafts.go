@@ -22,7 +22,7 @@ type Draft struct {
 	Name     string        `json:"name" doc:"One that is free."`
 	YAML     string        `json:"yaml"`
 	Verdict  agent.Verdict `json:"verdict" enum:"proven,unproven,disproven" doc:"Whether it did just what the run did, against the run's recording."`
-	Warnings []string      `json:"warnings" doc:"Why it is not proven, and where a replay may not do what its reader expects."`
+	Warnings []string      `json:"warnings" nullable:"false" doc:"Why it is not proven, and where a replay may not do what its reader expects."`
 }
 
 // compiled keeps the last recipe that was made of a run. Making one takes a browser and perhaps a

@@ -11,11 +11,11 @@ import (
 
 // A RecipeReview is what can be said of a recipe's text without a browser. If the text has mistakes, it has nothing else.
 type RecipeReview struct {
-	Mistakes []RecipeMistake    `json:"mistakes"`
+	Mistakes []RecipeMistake    `json:"mistakes" nullable:"false"`
 	Goal     string             `json:"goal,omitempty"`
-	Steps    []recipe.PlainStep `json:"steps"`
-	Summary  []string           `json:"summary" doc:"What it reads, changes and needs, as graphrun check says it."`
-	Warnings []string           `json:"warnings"`
+	Steps    []recipe.PlainStep `json:"steps" nullable:"false"`
+	Summary  []string           `json:"summary" nullable:"false" doc:"What it reads, changes and needs, as graphrun check says it."`
+	Warnings []string           `json:"warnings" nullable:"false"`
 	Proof    *RecipeProof       `json:"proof,omitempty" doc:"What came of the last proof of this text. Its comments and its layout do not count."`
 	// RecordedRun is what [Server.ProveRecipe] takes if it is given no run.
 	RecordedRun string `json:"recorded_run,omitempty" doc:"The last run that it can be proven against."`

@@ -11,7 +11,7 @@ import (
 )
 
 type versionList struct {
-	Versions []server.RecipeVersion `json:"versions"`
+	Versions []server.RecipeVersion `json:"versions" nullable:"false"`
 }
 
 type ofVersion struct {
@@ -42,7 +42,11 @@ type twoTexts struct {
 }
 
 type difference struct {
-	Parts [][]differenceLine `json:"parts" doc:"Each has changed lines, with a few that stay around them. Equal texts have none."`
+	Parts []differencePart `json:"parts" nullable:"false" doc:"Each has changed lines, with a few that stay around them. Equal texts have none."`
+}
+
+type differencePart struct {
+	Lines []differenceLine `json:"lines" nullable:"false"`
 }
 
 type differenceLine struct {
@@ -55,11 +59,11 @@ var lineKinds = map[udiff.OpKind]string{udiff.Equal: "same", udiff.Delete: "remo
 func compareTexts(_ context.Context, in *struct{ Body twoTexts }) (*reply[difference], error) {
 	before, after := withLastLineEnd(in.Body.Before), withLastLineEnd(in.Body.After)
 	unified, err := udiff.ToUnifiedDiff("before", "after", before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	found := difference{Parts: [][]differenceLine{}}
+	found := difference{Parts: []differencePart{}}
 	for _, hunk := range unified.Hunks {
-		var part []differenceLine
+		var part differencePart
 		for _, line := range hunk.Lines {
-			part = append(part, differenceLine{Kind: lineKinds[line.Kind], Text: strings.TrimSuffix(line.Content, "\n")})
+			part.Lines = append(part.Lines, differenceLine{Kind: lineKinds[line.Kind], Text: strings.TrimSuffix(line.Content, "\n")})
 		}
 		found.Parts = append(found.Parts, part)
 	}

@@ -30,7 +30,7 @@ func (a *routes) addRecipes() {
 
 type recipeList struct {
 	Recipes []server.RecipeSummary `json:"recipes"`
-	Deleted []string               `json:"deleted" doc:"The names of deleted recipes whose versions are kept, the latest first."`
+	Deleted []string               `json:"deleted" nullable:"false" doc:"The names of deleted recipes whose versions are kept, the latest first."`
 }
 
 func (a *routes) listRecipes(ctx context.Context, _ *struct{}) (*reply[recipeList], error) {

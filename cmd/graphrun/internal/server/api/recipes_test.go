@@ -109,7 +109,7 @@ func TestARecipeKeepsItsLastVersionsAlsoOnceItIsDeleted(t *testing.T) {
 		{"GET " + greetPath + "/versions", "", 200, `"versions":[]`},
 		{"GET " + greetPath, "", 200, "Greeted 48"},
 		{"POST /v1/differences", `{"before": "a\nb\nc", "after": "a\nx\nc\n"}`, 200,
-			`[[{"kind":"same","text":"a"},{"kind":"removed","text":"b"},{"kind":"added","text":"x"},{"kind":"same","text":"c"}]]`},
+			`"lines":[{"kind":"same","text":"a"},{"kind":"removed","text":"b"},{"kind":"added","text":"x"},{"kind":"same","text":"c"}]`},
 		{"POST /v1/differences", `{"before": "a", "after": "a"}`, 200, `"parts":[]`},
 	} {
 		c.take(s)

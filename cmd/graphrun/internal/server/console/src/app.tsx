@@ -4,6 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { get } from './api';
 import { ServerContext, useLoad, useWindowEvent } from './hooks';
 import { InboxPage } from './pages/inbox';
+import { NewRecipePage } from './pages/new-recipe';
 import { NewRunPage } from './pages/new-run';
 import { RecipePage } from './pages/recipe';
 import { RecipesPage } from './pages/recipes';
@@ -69,7 +70,7 @@ function pageFor({ section, name, query }: Route): VNode {
     case 'inbox': return <InboxPage />;
     case 'recipes': return name ? <RecipePage name={name} /> : <RecipesPage />;
     case 'rows': return <RowsPage id={name} />;
-    case 'new-recipe': return <RecipePage run={query.get('run') ?? ''} />;
+    case 'new-recipe': return <NewRecipePage run={query.get('run') ?? ''} />;
     case 'schedules': return <SchedulesPage />;
     case 'new-schedule': return <NewSchedulePage recipe={query.get('recipe') ?? ''} />;
     case 'sign-ins': return <SignInsPage />;

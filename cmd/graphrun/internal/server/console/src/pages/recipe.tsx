@@ -1,83 +1,117 @@
-// Reading and editing one recipe: a saved one, the draft of a run, or a new one.
+// Reading and editing a saved recipe.
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { get, remove, request } from '../api';
-import { useAction, useLoad, useWindowEvent } from '../hooks';
+import { get, send } from '../api';
+import { useAction, useLoad } from '../hooks';
+import { Difference } from '../parts/difference';
 import { DropRows } from '../parts/drop-rows';
-import { Editor } from '../parts/editor';
-import { bind, Field, submitting } from '../parts/small';
-import { Heading, Problem, When } from '../parts/states';
+import { RecipePanes, unlessMistake } from '../parts/recipe-panes';
+import { RepairCard } from '../parts/recipe-repair';
+import { Versions } from '../parts/recipe-versions';
+import { Empty, Heading, Problem, When } from '../parts/states';
+import { type Editing, useEditing } from '../recipe-edit';
+import { hasStatus, readRecipe, type RecipeFile, recipePath } from '../recipe-files';
 import { goTo, linkTo } from '../route';
-import type { Draft } from '../schema';
-import { lineOf, sentence } from '../words';
+import type { RecipeList } from '../schema';
+import { sentence } from '../words';
 
-const EXAMPLE = `version: 2
-goal: Search for {{words}}
-url: https://example.com/
-vars:
-  words: state graphs
-steps:
-  - tool: browser_type
-    target: {role: searchbox, name: Search}
-    args: {text: '{{words}}', submit: true}
-checks: ['Results for {{words}}']
-`;
+const READ_AGAIN = 3000;
 
-/** Edits that were not saved, by page, so that a look at another page loses none. */
-const unsaved = new Map<string, string>();
-
-async function load(name: string, run: string): Promise<Draft> {
-  if (run) return get<Draft>(`runs/${encodeURIComponent(run)}/recipe`);
-  if (!name) return { name, yaml: EXAMPLE, warnings: [], verdict: 'unproven' };
-  const response = await request(`recipes/${encodeURIComponent(name)}`);
-  return { name, yaml: await response.text(), warnings: [], verdict: 'unproven' };
+export function RecipePage({ name }: { name: string }): VNode {
+  const loaded = useLoad(name, () => readRecipe(name), READ_AGAIN);
+  return <When loaded={loaded}>{(file) => <Page name={name} read={file} readAgain={loaded.reload} />}</When>;
 }
 
-export function RecipePage({ name = '', run = '' }: { name?: string; run?: string }): VNode {
-  const loaded = useLoad(name + run, () => load(name, run));
-  return <When loaded={loaded}>{(draft) => <Form draft={draft} isNew={!name} />}</When>;
-}
-
-function Form({ draft, isNew }: { draft: Draft; isNew: boolean }): VNode {
-  const [page] = useState(location.hash);
-  const [name, setName] = useState(draft.name);
-  const [saved, setSaved] = useState(draft.yaml);
-  const [text, setText] = useState(unsaved.get(page) ?? draft.yaml);
+function Page({ name, read, readAgain }: { name: string; read: RecipeFile; readAgain: () => void }): VNode {
+  const editing = useEditing(name, read, readAgain);
+  const { saved, isEdited, isStale } = editing;
+  const listed = useLoad(saved.etag, () => get<RecipeList>('recipes'), 5 * READ_AGAIN);
+  const recipe = listed.data?.recipes?.find((one) => one.name === name);
   const action = useAction();
-  const mistake = useMemo(() => ({ line: lineOf(action.error?.message) }), [action.error]);
-  const path = `recipes/${encodeURIComponent(name.trim())}`;
-  const isSaved = !isNew && text === saved;
-  useWindowEvent('beforeunload', (event) => text !== saved && event.preventDefault());
+  const exists = saved.etag !== '';
+  // A run takes the saved text, so it is offered only while that is the one on the screen.
+  const canRun = exists && !isEdited && !recipe?.problem;
+  const save = (): void => action.run(editing.saveEdit);
 
-  function edit(edited: string): void {
-    unsaved.set(page, edited);
-    setText(edited);
+  function discard(): void {
+    if (confirm('Discard your edit?')) action.run(async () => editing.discard());
   }
-  async function save(): Promise<void> {
-    await request(path, { method: 'PUT', body: text, headers: { 'Content-Type': 'application/yaml', ...(isNew && { 'If-None-Match': '*' }) } });
-    unsaved.delete(page);
-    setSaved(text);
-    if (isNew) goTo(linkTo('recipes', name.trim()));
+  async function remove(): Promise<void> {
+    try {
+      await send('DELETE', recipePath(name), undefined, { 'If-Match': saved.etag });
+    } catch (error) {
+      readAgain();
+      if (!hasStatus(error, 404)) throw error;
+    }
+    editing.discard();
+    goTo(linkTo('recipes'));
   }
-  function onDelete(): void {
-    if (confirm(`Delete the recipe ${name}?`)) action.run(() => remove(path).then(() => goTo(linkTo('recipes'))));
+  function askToRemove(): void {
+    const loss = isEdited ? 'Your edit is discarded, and its saved versions are kept.' : 'Its versions are kept.';
+    if (confirm(`Delete the recipe ${name}? ${loss}`)) action.run(remove);
   }
 
   return (
-    <form onSubmit={submitting(() => action.run(save))}>
-      <Heading title={isNew ? 'New recipe' : name} about={<span role="status">{isSaved ? 'Saved' : 'Not saved yet'}</span>}>
-        {!isNew && <button type="button" onClick={onDelete}>Delete</button>}
-        {isSaved && <a class="button" href={linkTo('new-schedule', '', { recipe: name })}>Schedule</a>}
-        {isSaved && <a class="button" href={linkTo('new', '', { recipe: name })}>Run</a>}
-        <button class="primary" disabled={action.busy || isSaved}>Save</button>
+    <>
+      <Heading title={name} about={<span role="status">{standingOf(editing)}</span>}>
+        {exists && <button type="button" onClick={askToRemove}>Delete</button>}
+        {canRun && <RunLinks name={name} />}
+        {isEdited && !isStale && <button type="button" onClick={discard}>Discard my edit</button>}
+        {isEdited && !isStale && <button type="button" class="primary" disabled={action.busy} onClick={save}>Save</button>}
       </Heading>
       <div class="stack">
-        {isNew && <Field label="Name" hint="Letters, digits and dashes."><input required {...bind(name, setName)} /></Field>}
-        {draft.warnings?.map((warning) => <p class="notice warning">{sentence(warning)}</p>)}
-        {action.error && <div class="stays"><Problem error={action.error} /></div>}
-        <Editor text={text} onChange={edit} mistake={mistake} />
-        {!isNew && <DropRows recipe={name} />}
+        <Problem error={unlessMistake(action.error)} />
+        {editing.warnings.map((warning) => <p class="notice warning" role="alert">{sentence(warning)} <a href={linkTo('jobs')}>Go to the jobs</a></p>)}
+        {isStale && <StaleEdit editing={editing} busy={action.busy} onSave={save} onDiscard={discard} />}
+        {exists && recipe?.repair && (
+          <RepairCard key={recipe.repair} name={name} run={recipe.repair} etag={saved.etag} onSave={editing.saveOther} onSettled={listed.reload} />
+        )}
+        {exists || isEdited ? (
+          <RecipePanes name={name} text={editing.text} onChange={editing.type} refusal={action.error} beside={isStale && exists && <SavedText text={saved.text} />} />
+        ) : (
+          <Empty title="There is no such recipe"><a href={linkTo('recipes')}>Go to the recipes</a></Empty>
+        )}
+        {canRun && <DropRows recipe={name} />}
+        <Versions name={name} saved={saved} onSave={editing.saveOther} />
       </div>
-    </form>
+    </>
+  );
+}
+
+function standingOf({ saved, isEdited }: Editing): string {
+  if (isEdited) return 'Not saved yet';
+  return saved.etag ? 'Saved' : '';
+}
+
+function RunLinks({ name }: { name: string }): VNode {
+  return (
+    <>
+      <a class="button" href={linkTo('new-schedule', '', { recipe: name })}>Schedule</a>
+      <a class="button" href={linkTo('new', '', { recipe: name, dry_run: '1' })}>Dry run</a>
+      <a class="button primary" href={linkTo('new', '', { recipe: name })}>Run</a>
+    </>
+  );
+}
+
+function StaleEdit({ editing, busy, onSave, onDiscard }: { editing: Editing; busy: boolean; onSave: () => void; onDiscard: () => void }): VNode {
+  const exists = editing.saved.etag !== '';
+  return (
+    <section class="card attention" role="alert">
+      <h2>This recipe has been {exists ? 'changed' : 'deleted'} since you began your edit</h2>
+      {exists && <p>Saving your edit would drop the lines with a minus, and add those with a plus. You can copy lines from the saved text first.</p>}
+      {exists && <Difference before={editing.saved.text} after={editing.text} label="What saving your edit would change" />}
+      <div class="actions">
+        <button type="button" disabled={busy} onClick={onDiscard}>Discard my edit</button>
+        <button type="button" disabled={busy} onClick={onSave}>{exists ? 'Replace it with my edit' : 'Save my edit as the recipe'}</button>
+      </div>
+    </section>
+  );
+}
+
+function SavedText({ text }: { text: string }): VNode {
+  return (
+    <section class="card" aria-label="The saved text">
+      <h2>The saved text, which is what runs</h2>
+      <pre class="saved-text">{text}</pre>
+    </section>
   );
 }

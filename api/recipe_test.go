@@ -102,7 +102,7 @@ func TestThePublishedSchemaIsAsPromisedAndTakesOurRecipes(t *testing.T) {
 		require.NoError(t, yaml.Unmarshal(text, &value))
 		return schema.Validate(shape.Encode(value))
 	}
-	samples := [][]byte{demo.Recipe} // the tests in examples parse those of the manual
+	samples := [][]byte{demo.Recipe, demo.Job} // the tests in examples parse those of the manual
 	for _, page := range []string{"recipes", "programs"} {
 		manual, err := os.ReadFile("../docs/" + page + ".md")
 		require.NoError(t, err)

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"flag"
 	"html"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -18,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/internal/demo"
 	"github.com/graphrun/graphrun/internal/installed"
 	"github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
@@ -56,20 +56,18 @@ func visitWithBank(t *testing.T, script string, serverFlags ...string) {
 }
 
 func TestInTheServerTheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T) {
-	u := newUser(t)
-	u.env = append(u.env, "TMPDIR="+t.TempDir())
-	p := u.start("demo", "--console")
-	site := p.await(`support console is at (\S+)`)[1]
-	s := p.served()
+	site := demo.New()
+	url, stop, err := site.Serve()
+	require.NoError(t, err)
+	defer stop()
+	s := newUser(t).serve()
+	s.call(http.StatusCreated, "PUT /v1/recipes/resolve-case", string(demo.At(url, demo.Recipe)))
 	s.visit("demo.js")
 
 	assert.Len(t, s.list("?status=passed"), 1)
-	response, err := http.Get(site + "/cases/CASE-4107")
+	resolved, err := site.Case("CASE-4107")
 	require.NoError(t, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	assert.Contains(t, string(page), "Resolved")
+	assert.Equal(t, "Resolved", resolved.Status)
 }
 
 func TestInTheServerAPersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhere(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/internal/demo"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/planner/provider"
@@ -27,9 +27,10 @@ func (a *app) demoCommand() *cobra.Command {
 	var serve, withConsole bool
 	cmd := &cobra.Command{
 		Use:   "demo [CASE]",
-		Short: "Serve the bundled support console, and resolve a case in it",
+		Short: "Serve the bundled support console, and resolve a case and run a recurring job in it",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			isWholeTour := len(args) == 0 && !cmd.Flags().Changed("case") && goal.Text == "" && !out.json && !out.interactive
 			caseID = cmp.Or(append(args, caseID)...)
 			site := demo.New()
 			if _, err := site.Case(caseID); err != nil {
@@ -46,7 +47,7 @@ func (a *app) demoCommand() *cobra.Command {
 				return nil
 			}
 			if withConsole {
-				return a.serveDemo(cmd.Context(), &flags, url)
+				return a.serveDemo(cmd.Context(), &flags, site, url)
 			}
 			g, err := goal.resolve()
 			if err != nil {
@@ -63,12 +64,15 @@ func (a *app) demoCommand() *cobra.Command {
 				a.console.say("no model is set, so this replays a recipe; to plan live, export OPENAI_API_KEY or pass --model")
 			}
 			out.before = func() { a.showCase(site, caseID) }
-			return a.run(cmd.Context(), &flags, &out, g)
+			if err := a.run(cmd.Context(), &flags, &out, g); err != nil || !isWholeTour {
+				return err
+			}
+			return a.showJob(cmd.Context(), flags, site, url)
 		},
 	}
 	cmd.Flags().StringVar(&caseID, "case", "CASE-4107", "the `CASE` to resolve; CASE-4108 needs a person")
 	cmd.Flags().BoolVar(&serve, "serve", false, "only serve the support console, until Ctrl-C")
-	cmd.Flags().BoolVar(&withConsole, "console", false, "open graphrun's own console, with a recipe for the support console in it")
+	cmd.Flags().BoolVar(&withConsole, "console", false, "open graphrun's own console, with a recipe and a scheduled job for the support console in it")
 	goal.register(cmd.Flags())
 	out.register(cmd.Flags())
 	flags.register(cmd.Flags())
@@ -77,7 +81,7 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 // serveDemo starts a server whose runs and recipes are gone when it ends, as the support console is.
-func (a *app) serveDemo(ctx context.Context, flags *agentFlags, siteURL string) (err error) {
+func (a *app) serveDemo(ctx context.Context, flags *agentFlags, site *demo.Console, siteURL string) (err error) {
 	flags.store = storeFlags{}
 	flags.store.dir, err = os.MkdirTemp("", "graphrun-demo")
 	if err != nil {
@@ -88,18 +92,24 @@ func (a *app) serveDemo(ctx context.Context, flags *agentFlags, siteURL string) 
 		flags.approval = "ask" // so that the inbox has something to show
 	}
 
-	var server serveFlags
-	server.register(pflag.NewFlagSet("defaults", pflag.ContinueOnError))
-	server.address, server.recipes = "127.0.0.1:0", flags.store.dir
-	_, steps, _ := bytes.Cut(demo.Recipe, []byte("\n")) // the first line says that it has no address
-	if err := textfile.Write(filepath.Join(server.recipes, "resolve-case.yaml"), fmt.Appendf(nil, "url: %s\n%s", siteURL, steps)); err != nil {
-		return err
-	}
-	return server.run(ctx, a, flags, func(address string) {
-		a.console.say("run the recipe resolve-case there; CASE-4108 is one for a person. Ctrl-C ends the demo")
-		if a.console.isTerminal() {
-			_ = browser.OpenURL(address) // on a machine with no display, the address has been printed
+	var serve serveFlags
+	serve.register(pflag.NewFlagSet("defaults", pflag.ContinueOnError))
+	serve.address, serve.recipes = "127.0.0.1:0", flags.store.dir
+	for name, text := range map[string][]byte{"resolve-case": demo.Recipe, demoJob: demo.Job} {
+		if err := textfile.Write(filepath.Join(serve.recipes, name+".yaml"), demo.At(siteURL, text)); err != nil {
+			return err
 		}
+	}
+	return serve.run(ctx, a, flags, func(ctx context.Context, served *server.Server, address string) error {
+		a.console.say("the job %s runs there every two minutes, and does only the returns that are new", demoJob)
+		a.console.say("run the recipe resolve-case yourself; CASE-4108 is one for a person. Ctrl-C ends the demo")
+		if a.console.isTerminal() {
+			go browser.OpenURL(address) //nolint:errcheck // on a machine with no display, the address has been printed
+		}
+		if err := keepJobBusy(ctx, served, site); ctx.Err() == nil {
+			return err
+		}
+		return nil
 	})
 }
 

@@ -11,9 +11,11 @@ import (
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
-func TestTheDemoNeedsNoModelAndEndsWithItsReport(t *testing.T) {
+func TestTheDemoNeedsNoModelAndItsJobDoesEachReturnOnce(t *testing.T) {
 	log := newUser(t).run(0, "demo").log.String()
-	assert.Regexp(t, `(?s)replays a recipe.*0 model calls.*has CASE-4107 as Resolved with Replacement\naudit log: .*\nthe report is at \S+report.html\n$`, log)
+	assert.Regexp(t, `(?s)replays a recipe.*0 model calls.*has CASE-4107 as Resolved with Replacement\naudit log: .*\nthe report is at \S+report.html\n`, log)
+	assert.Regexp(t, `(?s)3 done, 0 skipped, 0 model calls.*2 done, 3 skipped, 0 model calls`, log)
+	assert.Contains(t, log, "has 5 pickups: RET-701, RET-702, RET-703, RET-704, RET-705\n")
 	assert.FileExists(t, regexp.MustCompile(`report is at (\S+)`).FindStringSubmatch(log)[1])
 }
 

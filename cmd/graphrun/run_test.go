@@ -98,7 +98,7 @@ func supportAgent(p Prompt) any {
 func TestTheDemoResolvesOneCaseAndLeavesTheOtherToAPerson(t *testing.T) {
 	u := newUser(t)
 	u.model(supportAgent)
-	resolved := u.run(0, "demo")
+	resolved := u.run(0, "demo", "CASE-4107")
 	assert.Contains(t, resolved.log.String(), "has CASE-4107 as Resolved with Replacement\naudit log: CASE-4107 resolved with Replacement: Replacing ORD-1042")
 	assert.True(t, strings.HasPrefix(resolved.out.String(), "Replaced.\n"))
 

@@ -66,8 +66,8 @@ func (s *serveFlags) register(f *pflag.FlagSet) {
 	f.DurationVar(&s.config.Hold, "hold", 5*time.Minute, "how long a run keeps its browser while it waits for a person")
 }
 
-// run serves until the context ends. If opened is set, it is told the console's address.
-func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened func(address string)) error {
+// run serves until the context ends. If opened is set, it works beside the server, and is told the console's address.
+func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened func(ctx context.Context, served *server.Server, address string) error) error {
 	if err := s.resolve(ctx, a, flags); err != nil {
 		return err
 	}
@@ -94,10 +94,10 @@ func (s *serveFlags) run(ctx context.Context, a *app, flags *agentFlags, opened 
 	}
 
 	a.console.say("the console is at %s", address)
-	if opened != nil {
-		opened(address)
-	}
 	group, ctx := errgroup.WithContext(ctx)
+	if opened != nil {
+		group.Go(func() error { return opened(ctx, served, address) })
+	}
 	group.Go(func() error { return served.Work(ctx) })
 	group.Go(func() error { return serveHTTP(ctx, listener, api.New(served, s.api)) })
 	return errors.Join(group.Wait(), served.Close())

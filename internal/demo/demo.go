@@ -43,11 +43,14 @@ type Console struct {
 	cases []Case
 	stock []stockLine
 	audit []string
+
+	returns []customerReturn
+	pickups []customerReturn
 }
 
 // New returns a console with its cases open.
 func New() *Console {
-	return &Console{
+	c := &Console{
 		cases: []Case{
 			{ID: "CASE-4106", Customer: "Customer 211", Subject: "Parcel arrived damaged", Message: "The lamp was broken in the box.", Status: "Open",
 				Order: Order{"ORD-1039", "Desk lamp", "Desk lamp", "$34.00"}},
@@ -58,6 +61,8 @@ func New() *Console {
 		},
 		stock: []stockLine{{"Blue kettle", 14}, {"Red kettle", 3}, {"Desk lamp", 9}, {"Large backpack", 0}, {"Small backpack", 22}},
 	}
+	c.AddReturns(3)
+	return c
 }
 
 // Serve serves the console on a free loopback port until stop is called.
@@ -74,6 +79,9 @@ func (c *Console) Serve() (url string, stop func(), err error) {
 	mux.HandleFunc("GET /policy", c.page("policy"))
 	mux.HandleFunc("GET /audit", c.page("audit"))
 	mux.HandleFunc("POST /cases/{id}", c.resolve)
+	mux.HandleFunc("GET /returns", c.page("returns"))
+	mux.HandleFunc("GET /pickups", c.page("pickups"))
+	mux.HandleFunc("POST /pickups", c.addPickup)
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
 	go server.Serve(listener) //nolint:errcheck // it ends with ErrServerClosed
 	return "http://" + listener.Addr().String() + "/", func() { _ = server.Close() }, nil
@@ -124,7 +132,10 @@ func (c *Console) render(w http.ResponseWriter, r *http.Request, name, problem s
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = pages.ExecuteTemplate(w, name, map[string]any{"Cases": c.cases, "Case": found, "Stock": c.stock, "Audit": c.audit, "Problem": problem})
+	_ = pages.ExecuteTemplate(w, name, map[string]any{
+		"Cases": c.cases, "Case": found, "Stock": c.stock, "Audit": c.audit, "Problem": problem,
+		"Returns": c.returns, "Pickups": c.pickups, "Added": c.findReturn(r.URL.Query().Get("added")),
+	})
 }
 
 func (c *Console) resolve(w http.ResponseWriter, r *http.Request) {

@@ -82,7 +82,7 @@ function Rows({ batch, repeat, chosen, onChoice, onChange }: Props): VNode {
       <div class="stack">
         <Problem error={action.error} />
         {batch.problem && <p class="notice bad">{sentence(batch.problem)}</p>}
-        <p class="notice" role="status">{batch.started ? '' : 'No row has been run for real yet. '}{tally(rows)}</p>
+        <p class="notice" role="status">{batch.started ? '' : 'This file has not been started yet. '}{tally(rows)}</p>
         {batch.unused && <p class="notice warning">The recipe does not use these columns: {batch.unused.join(', ')}.</p>}
         {!batch.started && (chosen !== 'none' || rows.some(hadRun)) && <RepeatChoice chosen={chosen} onChoice={onChoice} />}
         <RowTable rows={rows} />

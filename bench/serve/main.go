@@ -1,4 +1,4 @@
-// Serve measures `graphrun serve`: a long queue, a long list of runs, and a live view that nobody watches.
+// Serve measures `graphrun serve`: a long queue, a long list of runs, a run of many items, and a live view that nobody watches.
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 
 func main() {
 	runs := flag.Int("runs", 1000, "how many replays to queue")
+	onlyItems := flag.Bool("items", false, "measure only how fast a run of many items opens")
 	flag.Parse()
 	dir := must.Get(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(dir)
@@ -27,6 +28,10 @@ func main() {
 	s.call("PUT /recipes/save", program.SaveName, nil)
 	s.call("PUT /recipes/wait", waitLong, nil)
 
+	if *onlyItems {
+		openRun(s, site)
+		return
+	}
 	liveView(s, site)
 	longQueue(s, site, *runs)
 	longList(s)
@@ -43,6 +48,7 @@ func newSite() *site {
 	s := &site{saved: map[string]int{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/moving", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, movingPage) })
+	mux.HandleFunc("/table", serveTable)
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
 		name := r.PostFormValue("name")
 		s.mu.Lock()

@@ -36,6 +36,7 @@ await visit(async ({ page, token, look, press, see }) => {
   await look('run-passed');
 
   await press('Run the recipe again');
+  await press('Use other values');
   await page.getByLabel('case', { exact: true }).fill('CASE-4108');
   await press('Start');
   await see('Why it stopped');

@@ -2,19 +2,28 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { post, remove } from '../api';
-import { useAction, useServer } from '../hooks';
+import { useAction, useKept, useServer } from '../hooks';
 import { goTo, linkTo } from '../route';
-import type { Summary } from '../schema';
+import type { Details } from '../schema';
 import { hasEnded } from '../words';
 import { bind, submitting } from './small';
 import { Problem } from './states';
 
-export function RunButtons({ run, isInHand, onChanged }: { run: Summary; isInHand: boolean; onChanged: () => void }): VNode {
+interface ButtonsProps {
+  run: Details;
+  isInHand: boolean;
+  onChanged: () => void;
+  /** Whether the card for running the recipe again is open. */
+  isAgainOpen: boolean;
+  onAgain: () => void;
+}
+
+export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: ButtonsProps): VNode {
   const { live_view } = useServer();
   const action = useAction();
   const { status, run_id: id } = run;
   const ended = hasEnded(run);
-  const hasStopped = ended && (status === 'failed' || status === 'needs_human_review');
+  const canGoOn = ended && !run.followed_by && (status === 'failed' || status === 'needs_human_review');
 
   function button(verb: string, label: string, sure = ''): VNode {
     function onClick(): void {
@@ -30,11 +39,11 @@ export function RunButtons({ run, isInHand, onChanged }: { run: Summary; isInHan
     <>
       {(status === 'running' || status === 'queued') && button('pause', 'Pause')}
       {status === 'paused' && !isInHand && button('resume', 'Resume')}
-      {hasStopped && button('resume', 'Try again')}
-      {live_view && !isInHand && (!ended || hasStopped) && button('take-over', 'Take over')}
+      {canGoOn && button('resume', 'Go on from where it stopped')}
+      {live_view && !isInHand && (!ended || canGoOn) && button('take-over', 'Take over')}
       {!ended && button('cancel', 'Cancel', 'Cancel this run? It cannot be resumed.')}
       {status === 'passed' && !run.recipe && <a class="button primary" href={linkTo('new-recipe', '', { run: id })}>Save as recipe</a>}
-      {ended && run.recipe && <a class="button" href={linkTo('new', '', { recipe: run.recipe })}>Run the recipe again</a>}
+      {ended && run.can_start_again && <button aria-expanded={isAgainOpen} onClick={onAgain}>Run the recipe again</button>}
       {ended && <button disabled={action.busy} onClick={onDelete}>Delete</button>}
       <Problem error={action.error} />
     </>
@@ -61,9 +70,9 @@ export function HandBack({ id, onChanged }: { id: string; onChanged: () => void 
 }
 
 export function SteerForm({ id }: { id: string }): VNode {
-  const [text, setText] = useState('');
+  const [text, setText, discard] = useKept(`steer ${id}`, '');
   const action = useAction();
-  const steer = (): Promise<void> => post(`runs/${id}/steer`, { text }).then(() => setText(''));
+  const steer = (): Promise<void> => post(`runs/${id}/steer`, { text }).then(discard);
   return (
     <>
       <form class="inline" onSubmit={submitting(() => action.run(steer))}>

@@ -112,3 +112,7 @@ func TestInTheServerAPersonSignsInThroughTheLiveViewAndWhatTheyTypeIsStoredNowhe
 	}
 	assert.NotContains(t, u.stored()+s.log.String(), "sesame")
 }
+
+func TestInTheServerTheConsoleOutlastsRepeatedPressesOutagesAndManyTabs(t *testing.T) {
+	visitWithBank(t, "frame.js")
+}

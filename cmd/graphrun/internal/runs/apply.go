@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -209,28 +210,28 @@ func (r Run) refusalOf(command Event, fits bool) error {
 	case fits:
 		return nil
 	case r.Status.HasEnded() && (command.Kind == Resume || command.Kind == Steer):
-		return Conflict.Because("the run has ended as %s: start a new one", r.Status.Public())
+		return Conflict.Because("the run has ended as %s: start a new one", r.Status.InWords())
 	case r.Status.HasEnded():
-		return Conflict.Because("the run has ended as %s", r.Status.Public())
+		return Conflict.Because("the run has ended as %s", r.Status.InWords())
 	case r.Status == Cancelling:
 		return Conflict.Because("the run is being cancelled")
 	case q != nil:
 		return Conflict.Because("the run stands still, and waits for an answer: %s", q)
 	}
-	return Conflict.Because("the run is %s, and nobody has its browser", r.Status.Public())
+	return Conflict.Because("the run is %s, and nobody has its browser", r.Status.InWords())
 }
 
 func (r Run) refusalOfAnswer(answer Event) error {
 	q := r.Question
 	switch {
 	case q == nil:
-		return Conflict.Because("the run is %s, and waits for no answer", r.Status.Public())
-	case answer.Key != "" && answer.Key != q.Key:
+		return Conflict.Because("the run is %s, and waits for no answer", r.Status.InWords())
+	case answer.Key != "" && answer.Key != cmp.Or(q.Key, q.Text): // a question in words has no key
 		return Conflict.Because("the run has gone on to another question: %s", q)
 	case q.Kind == nodes.Tell && answer.Reply.Text == "":
-		return Invalid.Because("the run waits for answer, in words: %s", q.Text)
+		return Invalid.Because("the run waits for an answer in words: %s", q.Text)
 	case q.Kind != nodes.Tell && answer.Reply.Text != "":
-		return Invalid.Because("the run waits for approve, as true or false: %s", q)
+		return Invalid.Because("the run waits for a yes or a no, so give approve as true or false: %s", q)
 	}
 	return nil
 }

@@ -98,6 +98,14 @@ func (s Status) Public() planner.Status {
 	}
 }
 
+// InWords returns the public status as a sentence for a person has it.
+func (s Status) InWords() string {
+	if s.Public() == planner.NeedsHumanReview {
+		return "left to a person"
+	}
+	return string(s.Public())
+}
+
 // HasEnded reports whether nothing more happens to the run, unless a person has it try again.
 func (s Status) HasEnded() bool { return s.isOneOf(Passed, Failed, Escalated, Cancelled) }
 

@@ -75,7 +75,7 @@ func (s *Server) Draft(ctx context.Context, id string) (Draft, error) {
 		return Draft{}, err
 	}
 	if r.Run.Status != runs.Passed {
-		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.Public())
+		return Draft{}, runs.Conflict.Because("the run is %s, and only one that passed can be kept as a recipe", r.Run.Status.InWords())
 	}
 	made, err := s.compile(ctx, id)
 	if err == nil {

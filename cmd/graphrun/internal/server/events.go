@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,11 +87,22 @@ func (s *Server) addProgress(ctx context.Context, id string, p nodes.Progress) {
 
 // Events returns some of a run's events after the one with that number. With none, over says that no more will come.
 func (s *Server) Events(ctx context.Context, id string, after int64) (events []Event, over bool, err error) {
+	return s.selectEvents(ctx, id, after, `ORDER BY number LIMIT 200`)
+}
+
+// LatestEvents returns a run's events after the one with that number, in order. If there are more than 1,000, it leaves out the earliest.
+func (s *Server) LatestEvents(ctx context.Context, id string, after int64) ([]Event, error) {
+	events, _, err := s.selectEvents(ctx, id, after, `ORDER BY number DESC LIMIT 1000`)
+	slices.Reverse(events)
+	return events, err
+}
+
+func (s *Server) selectEvents(ctx context.Context, id string, after int64, orderAndLimit string) (events []Event, over bool, err error) {
 	r, err := s.record(ctx, id) // first, since its last event is stored together with its end
 	if err != nil {
 		return nil, false, err
 	}
-	events, err = decodeAll[Event](ctx, s, `SELECT event FROM server_events WHERE run = $1 AND number > $2 ORDER BY number LIMIT 200`, id, after)
+	events, err = decodeAll[Event](ctx, s, `SELECT event FROM server_events WHERE run = $1 AND number > $2 `+orderAndLimit, id, after)
 	// An event may tell of a password that the run was yet to type.
 	clean := r.Passwords.outOfText(r.Goal.Vars)
 	for i, e := range events {

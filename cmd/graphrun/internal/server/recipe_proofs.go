@@ -53,7 +53,7 @@ func (s *Server) ProveRecipe(ctx context.Context, name string, sent []byte, runI
 		return nil, err
 	}
 	if run.Run.Status != runs.Passed {
-		return nil, runs.Conflict.Because("the run is %s, and a recipe is proven against one that passed", run.Run.Status.Public())
+		return nil, runs.Conflict.Because("the run is %s, and a recipe is proven against one that passed", run.Run.Status.InWords())
 	}
 
 	s.compiled.mu.Lock() // a proof takes a browser, as making a recipe does

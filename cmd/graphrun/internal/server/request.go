@@ -73,7 +73,7 @@ func (s *Server) goalOf(r Request) (agent.Goal, error) {
 		return goal, runs.Invalid.Because("give either goal, in plain words, or recipe, the name of a saved one")
 	}
 	if r.Webhook != "" && !isWebAddress(r.Webhook) {
-		return goal, runs.Invalid.Because("webhook must be an address that begins with http:// or https://")
+		return goal, runs.Invalid.Because("the webhook must be an address that begins with http:// or https://")
 	}
 	if r.WebhookOn != "" && r.Webhook == "" {
 		return goal, runs.Invalid.Because("webhook_on needs a webhook, the address that gets the result")
@@ -85,7 +85,7 @@ func (s *Server) goalOf(r Request) (agent.Goal, error) {
 		var err error
 		goal.Recipe, err = s.config.Recipes.Read(r.Recipe)
 		if errors.Is(err, library.ErrNoSuchRecipe) {
-			return goal, runs.NotFound.Because("%v: GET /v1/recipes lists those that there are", err)
+			return goal, runs.NotFound.Because("%v: choose a saved recipe, or save this one first", err)
 		}
 		if err != nil {
 			return goal, runs.Invalid.Because("%v", err)
@@ -117,12 +117,12 @@ func checkStart(goal agent.Goal) error {
 	address := startOf(goal)
 	scheme, _, hasScheme := strings.Cut(strings.ToLower(address), ":/")
 	if hasScheme && !strings.Contains(scheme, "/") && scheme != "http" && scheme != "https" {
-		return runs.Invalid.Because("url must be an address of the web, which begins with http:// or https://")
+		return runs.Invalid.Because("the start must be an address of the web, which begins with http:// or https://")
 	}
 	_, user := weburl.CutUser(address)
 	_, password, _ := strings.Cut(user, ":")
 	if password != "" && len(template.Names(password)) == 0 {
-		return runs.Invalid.Because("url holds a password: start the server with --secret NAME, and write {{NAME}} in its place")
+		return runs.Invalid.Because("the start address holds a password: start the server with --secret NAME, and write {{NAME}} in its place")
 	}
 	return nil
 }

@@ -85,6 +85,15 @@ var scenarios = map[string][]step{
 		{"POST #1/steer", `{"text": "the blue one"}`, 200, "run_id"},
 		{"GET #1?wait=1m", "", 200, "{withdraw:true}"},
 		{"GET #1/events", "", 200, "the blue one"},
+		{"GET #1/events/latest", "", 200, `{"events":[{"number":1,`},
+		{"GET #1/events/latest?after=2", "", 200, `{"events":[{"number":3,`},
+		{"GET /v1/runs/nothing/events/latest", "", 404, "no run"},
+	},
+	"a question in words takes only the answer that names it": {
+		starts("ask in words"), becomes("#1", needsYou),
+		{"POST #1/answer", `{"answer": "blue", "key": "Which size?"}`, 409, "another question"},
+		{"POST #1/answer", `{"answer": "blue", "key": "Which colour?"}`, 200, "run_id"},
+		{"GET #1?wait=1m", "", 200, "text:blue"},
 	},
 	"a failed run can be tried again": {
 		{"POST /v1/runs?wait=1m", `{"goal": "fail"}`, 200, "no such button"},

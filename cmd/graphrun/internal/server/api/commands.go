@@ -27,7 +27,7 @@ type answerInput struct {
 	Body struct {
 		Approve *bool  `json:"approve,omitempty" doc:"For a question of the kind approve or repeat."`
 		Answer  string `json:"answer,omitempty" maxLength:"4000" doc:"For a question of the kind tell."`
-		Key     string `json:"key,omitempty" doc:"The question's key. With it, no other question can get this answer."`
+		Key     string `json:"key,omitempty" doc:"The question's key, or its text if it has no key. With it, no other question can get this answer."`
 	}
 }
 

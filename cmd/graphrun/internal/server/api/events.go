@@ -30,6 +30,22 @@ func (a *routes) addEvents() {
 	route(a, op, func(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
 		return a.stream(ctx, in.ID, func(w http.ResponseWriter, r *http.Request) { a.sendEvents(r.Context(), w, in.ID, in.After) })
 	})
+
+	latest := operation(http.MethodGet, "/v1/runs/{id}/events/latest", "list-latest-events", "Get a run's latest events, without waiting")
+	latest.Description = "It gives at most the last 1,000. It suits a browser, in which a few open streams use up the connections of all tabs."
+	route(a, latest, func(ctx context.Context, in *latestEventsInput) (*reply[eventList], error) {
+		events, err := a.server.LatestEvents(ctx, in.ID, in.After)
+		return replyWith(eventList{Events: events}, err)
+	})
+}
+
+type latestEventsInput struct {
+	ID    string `path:"id"`
+	After int64  `query:"after" minimum:"0" doc:"The number of the last event that you have."`
+}
+
+type eventList struct {
+	Events []server.Event `json:"events"`
 }
 
 type eventsInput struct {

@@ -51,6 +51,9 @@ func (fakeWorker) Work(ctx context.Context, job runs.Job) runs.Outcome {
 		outcome.Status, outcome.Reason, outcome.Checkpoint = planner.NeedsHumanReview, "the session has ended", time.Now()
 	case goal == "park":
 		outcome.Status, outcome.Question, outcome.Checkpoint = planner.NeedsHumanReview, &question, time.Now()
+	case goal == "ask in words":
+		outcome.Status, outcome.Checkpoint = planner.NeedsHumanReview, time.Now()
+		outcome.Question = &nodes.Question{Kind: nodes.Tell, Text: "Which colour?"}
 	case goal == "ask":
 		reply, err := job.Config.Approval.Ask(ctx, question)
 		if err != nil {

@@ -1,4 +1,5 @@
 // Turns a run's events into the lines that its page shows.
+import { callInWords } from './calls';
 import type { Entry, Event as RunEvent } from './schema';
 
 export type LineState = 'going' | 'done' | 'failed' | 'waits' | 'thought' | 'person' | 'warning';
@@ -13,26 +14,29 @@ export interface Line {
 export function linesOfEvents(events: RunEvent[]): Line[] {
   const lines: Line[] = [];
   let task: Line | undefined;
-  let isOfRecipe = false;
-  for (const { kind, text = '', outcome = '', failed, recipe_step } of events) {
-    switch (kind) {
+  let isRecipeStep = false;
+
+  for (const event of events) {
+    const { text = '', failed } = event;
+    // The line's mark says that it failed.
+    const outcome = (event.outcome ?? '').replace(/^FAILED: /, '');
+
+    switch (event.kind) {
       case 'task_started':
         if (task?.state === 'going') task.state = 'waits'; // it was cut off
-        task = { state: 'going', text: text.replace(/^\w+: /, ''), details: [] };
-        isOfRecipe = Boolean(recipe_step);
+        task = { state: 'going', text: withoutTaskType(text), details: [] };
+        isRecipeStep = Boolean(event.recipe_step);
         lines.push(task);
         break;
       case 'call_finished':
-        if (task && isOfRecipe) task.details.push(outcome); // such a task is its one call
-        else task?.details.push(outcome ? `${plainly(text)} → ${outcome}` : plainly(text));
+        // A recipe's step has one call, which its line has described already.
+        task?.details.push(isRecipeStep ? outcome : [callInWords(text), outcome].filter(Boolean).join(' → '));
         break;
       case 'task_finished':
-        if (!task) break;
-        task.state = failed ? 'failed' : outcome ? 'waits' : 'done';
-        if (failed && !task.details.some((detail) => detail.includes(outcome))) task.details.push(outcome);
+        if (task) finish(task, outcome, failed);
         break;
       case 'item_finished':
-        lines.push({ state: failed ? 'failed' : 'done', text, details: outcome ? [outcome] : [] });
+        lines.push({ state: failed ? 'failed' : 'done', text, details: isNews(outcome, task) ? [outcome] : [] });
         break;
       case 'planned':
         if (text) lines.push({ state: 'thought', text, details: [] });
@@ -47,12 +51,27 @@ export function linesOfEvents(events: RunEvent[]): Line[] {
   return lines;
 }
 
-/** Writes a call's tool as words: browser_select_option becomes Select option. */
-function plainly(call: string): string {
-  return call.replace(/^(?:browser_)?([a-z])([a-z_]*)(?= |$)/, (_, first: string, rest: string) => first.toUpperCase() + rest.replaceAll('_', ' '));
+/** Takes "action: " from the front of "action: Pay the invoice". */
+function withoutTaskType(text: string): string {
+  return text.replace(/^\w+: /, '');
 }
 
-/** For a run on a fleet, whose workers send no events. */
+function finish(task: Line, outcome: string, failed = false): void {
+  if (!failed) {
+    task.state = outcome ? 'waits' : 'done';
+    return;
+  }
+  task.state = 'failed';
+  if (isNews(outcome, task)) task.details.push(outcome);
+}
+
+/** A call's failure is also its task's and its item's. It is shown only the first time. */
+function isNews(outcome: string, task?: Line): boolean {
+  const reasonsShown = task?.state === 'failed' ? task.details.filter(Boolean) : [];
+  return outcome !== '' && !reasonsShown.some((shown) => shown.includes(outcome) || outcome.endsWith(`: ${shown}`));
+}
+
+/** Is for a run on a fleet, whose workers send no events. */
 export function linesOfHistory(history: Entry[]): Line[] {
   return history.map((entry) => ({
     state: entry.error ? 'failed' : 'done',

@@ -17,6 +17,10 @@ function noAnswer(): ApiError {
   return new ApiError('The server does not answer. Is graphrun serve still running?', 0);
 }
 
+export function isUnanswered(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 0;
+}
+
 /** Says whether a failure may pass by itself, so that asking again is worthwhile. */
 export function isOutage(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);

@@ -16,7 +16,7 @@ import { SchedulesPage } from './pages/schedules';
 import { SignInsPage } from './pages/sign-ins';
 import { TokenPage } from './pages/token';
 import { Empty, Loading, Problem } from './parts/states';
-import { ThemeButton } from './parts/theme';
+import { TopBar } from './parts/top-bar';
 import { linkTo, parseRoute, type Route } from './route';
 import { token } from './token';
 import type { Abilities } from './schema';
@@ -30,8 +30,12 @@ export function App(): VNode {
 }
 
 function Console(): VNode {
-  const [hash, setHash] = useState(location.hash);
-  useWindowEvent('hashchange', () => setHash(location.hash));
+  // Each visit starts its page afresh. A page may rewrite its address without that, as the list of runs does for its filter.
+  const [{ hash, visit }, setPlace] = useState({ hash: location.hash, visit: 0 });
+  useWindowEvent('hashchange', () => {
+    setPlace((last) => ({ hash: location.hash, visit: last.visit + 1 }));
+    scrollTo(0, 0);
+  });
   const route = parseRoute(hash);
   const server = useLoad(hash, () => get<Abilities>('server'), 2000);
   const waiting = server.data?.waiting ?? 0;
@@ -41,21 +45,9 @@ function Console(): VNode {
 
   return (
     <>
-      <header class="top">
-        <a class="brand" href={linkTo('runs')}><img src="icon.svg" alt="" />graphrun</a>
-        <nav aria-label="Sections">
-          {Object.entries(SECTIONS).map(([section, name]) => (
-            <a href={linkTo(section)} aria-current={section === route.section ? 'page' : undefined}>
-              {name}
-              {section === 'inbox' && waiting > 0 && <span class="count">{waiting}</span>}
-            </a>
-          ))}
-        </nav>
-        <ThemeButton />
-        <a class="button primary" href={linkTo('new')}>New run</a>
-      </header>
-      <main key={hash}>
-        <Problem error={server.error} />
+      <TopBar sections={SECTIONS} current={route.section} waiting={waiting} />
+      <div class="outage"><Problem error={server.error} /></div>
+      <main key={visit} id="content" tabIndex={-1}>
         {server.data && <ServerContext.Provider value={server.data}>{pageFor(route)}</ServerContext.Provider>}
         {!server.data && !server.error && <Loading />}
       </main>
@@ -65,8 +57,8 @@ function Console(): VNode {
 
 function pageFor({ section, name, query }: Route): VNode {
   switch (section) {
-    case 'runs': return name ? <RunPage id={encodeURIComponent(name)} /> : <RunsPage />;
-    case 'new': return <NewRunPage recipe={query.get('recipe') ?? ''} />;
+    case 'runs': return name ? <RunPage id={encodeURIComponent(name)} /> : <RunsPage query={query} />;
+    case 'new': return <NewRunPage recipe={query.get('recipe') ?? ''} isDryRun={query.has('dry_run')} />;
     case 'inbox': return <InboxPage />;
     case 'recipes': return name ? <RecipePage name={name} /> : <RecipesPage />;
     case 'rows': return <RowsPage id={name} />;

@@ -1,75 +1,86 @@
 // Following one run: its events, and its browser.
-import { createParser } from 'eventsource-parser';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { openSocket, request } from './api';
-import type { BrowserFrame, BrowserInput, Event as RunEvent } from './schema';
+import { get, openSocket } from './api';
+import { RETRY_DELAY, useLoad } from './hooks';
+import type { BrowserFrame, BrowserInput, Event as RunEvent, EventList, Sight } from './schema';
 
-const RETRY = 1500;
+/** How many milliseconds pass between two requests for events. A run that has ended may be tried again from elsewhere. */
+const POLL_WHILE_GOING = 400;
+const POLL_AFTER_END = 5000;
 
-/** Returns a run's events so far. A stream that breaks is taken up again, and one that has ended when the run goes on. */
-export function useEvents(id: string, hasEnded: boolean): RunEvent[] {
-  const [events, setEvents] = useState<RunEvent[]>([]);
-  const last = useRef(0);
+/**
+ * Returns a run's latest events, of those whose number is above `after`. It asks for them again and again, and holds no stream open:
+ * a browser has six connections to a server for all its tabs, so six streams would freeze every tab.
+ */
+export function useEvents(id: string, hasEnded: boolean, after = 0): RunEvent[] {
+  const known = useRef<RunEvent[]>([]);
 
-  useEffect(() => {
-    const stop = new AbortController();
-    async function follow(): Promise<void> {
-      const response = await request(`runs/${id}/events`, { signal: stop.signal, headers: { 'Last-Event-ID': String(last.current) } });
-      const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-      const arrived: RunEvent[] = [];
-      const parser = createParser({ onEvent: (message) => arrived.push(JSON.parse(message.data)) });
-      for (let chunk = await reader.read(); !chunk.done && !stop.signal.aborted; chunk = await reader.read()) {
-        parser.feed(chunk.value);
-        const fresh = arrived.splice(0);
-        last.current = fresh.at(-1)?.number ?? last.current;
-        setEvents((earlier) => [...earlier, ...fresh]);
-      }
-    }
-    function keepFollowing(): void {
-      if (!stop.signal.aborted) follow().catch(() => setTimeout(keepFollowing, RETRY));
-    }
-    keepFollowing();
-    return () => stop.abort();
-  }, [id, hasEnded]);
-  return events;
+  async function loadMore(): Promise<RunEvent[]> {
+    const earlier = known.current;
+    const lastNumber = earlier.at(-1)?.number ?? after;
+    const { events } = await get<EventList>(`runs/${id}/events/latest?after=${lastNumber}`);
+    if (!events?.length) return earlier;
+
+    // A tab that was hidden for long has missed some, and starts afresh.
+    const followsOn = events[0].number === lastNumber + 1;
+    known.current = followsOn ? [...earlier, ...events] : events;
+    return known.current;
+  }
+
+  const loaded = useLoad(id, loadMore, hasEnded ? POLL_AFTER_END : POLL_WHILE_GOING);
+  return loaded.data ?? known.current;
 }
 
+/** Live is a run's browser as the server shows it. */
 export interface Live {
   isOpen: boolean;
+  /** The node of the graph that is running. */
   node?: string;
   frame?: BrowserFrame;
   send: (input: BrowserInput) => void;
 }
 
-/** Watches a run's browser while that is wanted and this tab is seen, so that the server draws for nobody else. */
+/**
+ * Watches a run's browser while that is wanted and this tab is visible, so that the server draws for nobody else.
+ * A WebSocket does not count among the six connections. One that breaks is opened again.
+ */
 export function useLive(id: string, isWanted: boolean): Live {
-  const [sight, setSight] = useState<Omit<Live, 'send'>>({ isOpen: false });
+  const [view, setView] = useState<Omit<Live, 'send'>>({ isOpen: false });
   const socket = useRef<WebSocket | undefined>(undefined);
 
   useEffect(() => {
     if (!isWanted) return;
-    function connect(): void {
-      if (document.hidden) return socket.current?.close();
-      if (socket.current && socket.current.readyState <= WebSocket.OPEN) return;
-      socket.current = openSocket(`runs/${id}/live`);
-      socket.current.onmessage = ({ data }) => {
-        const { live, node, frame, problem } = JSON.parse(data);
-        if (!problem) setSight((before) => ({ isOpen: live, node, frame: merged(before.frame, frame) }));
-      };
+
+    function show(message: MessageEvent): void {
+      const { live, node, frame, problem }: Sight = JSON.parse(message.data);
+      if (problem) return;
+      setView((before) => ({ isOpen: live, node, frame: merged(before.frame, frame) }));
     }
-    connect();
-    const timer = setInterval(connect, RETRY);
+
+    function keepConnected(): void {
+      const isConnected = socket.current && socket.current.readyState <= WebSocket.OPEN;
+      if (document.hidden) {
+        socket.current?.close();
+      } else if (!isConnected) {
+        socket.current = openSocket(`runs/${id}/live`);
+        socket.current.onmessage = show;
+      }
+    }
+
+    keepConnected();
+    const timer = setInterval(keepConnected, RETRY_DELAY);
     return () => {
       clearInterval(timer);
       socket.current?.close();
-      setSight(({ frame }) => ({ isOpen: false, frame }));
+      setView(({ frame }) => ({ isOpen: false, frame }));
     };
   }, [id, isWanted]);
 
   function send(input: BrowserInput): void {
     if (socket.current?.readyState === WebSocket.OPEN) socket.current.send(JSON.stringify(input));
   }
-  return { ...sight, send };
+
+  return { ...view, send };
 }
 
 /** A frame with no image keeps the last one's. */

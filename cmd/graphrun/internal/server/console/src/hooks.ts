@@ -1,6 +1,6 @@
 // How pages load things, act on them, and keep what was typed. No page has its own way to do any of these.
 import { createContext } from 'preact';
-import { useCallback, useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useCallback, useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isOutage } from './api';
 import { withoutPasswords } from './passwords';
 import type { Abilities } from './schema';
@@ -119,7 +119,7 @@ export function useKept<T>(name: string, initial: T, secretNames: string[] = [])
 
 /** Listens to the window for as long as a component is shown. */
 export function useWindowEvent(name: string, listener: (event: Event) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener(name, listener);
     return () => removeEventListener(name, listener);
   });

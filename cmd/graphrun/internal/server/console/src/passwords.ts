@@ -3,12 +3,18 @@
 /** These are the names that the server treats as passwords too. */
 const PASSWORD_NAME = /(password|passwd|passphrase|pwd|(^|[^a-z])(pw|pass|pin))$/i;
 
+/** Matches the start of a text such as https://ann:hunter2@example.org, unless the password is a {{placeholder}}. */
+const PASSWORD_IN_ADDRESS = /^(\s*\w+:\/\/[^/:\s]*):(?!\{\{)[^/\s]*@/;
+
 export function isPasswordName(name: string): boolean {
   return PASSWORD_NAME.test(name);
 }
 
 /** Returns a copy without the fields, at any depth, that are called a password or have one of the given names. */
 export function withoutPasswords<T>(value: T, secretNames: string[] = []): T {
-  const text = JSON.stringify(value, (name, field) => (isPasswordName(name) || secretNames.includes(name) ? undefined : field));
+  const text = JSON.stringify(value, (name, field) => {
+    if (isPasswordName(name) || secretNames.includes(name)) return undefined;
+    return typeof field === 'string' ? field.replace(PASSWORD_IN_ADDRESS, '$1@') : field;
+  });
   return text === undefined ? value : JSON.parse(text);
 }

@@ -21,7 +21,7 @@ export interface components {
             answer?: string;
             /** @description For a question of the kind approve or repeat. */
             approve?: boolean;
-            /** @description The question's key. With it, no other question can get this answer. */
+            /** @description The question's key, or its text if it has no key. With it, no other question can get this answer. */
             key?: string;
         };
         Attempt: {
@@ -322,12 +322,15 @@ export interface components {
         };
         Difference: {
             /** @description Each has changed lines, with a few that stay around them. Equal texts have none. */
-            parts: (components["schemas"]["DifferenceLine"][] | null)[] | null;
+            parts: components["schemas"]["DifferencePart"][];
         };
         DifferenceLine: {
             /** @enum {string} */
             kind: "same" | "removed" | "added";
             text: string;
+        };
+        DifferencePart: {
+            lines: components["schemas"]["DifferenceLine"][];
         };
         Draft: {
             /** @description One that is free. */
@@ -338,7 +341,7 @@ export interface components {
              */
             verdict: "proven" | "unproven" | "disproven";
             /** @description Why it is not proven, and where a replay may not do what its reader expects. */
-            warnings: string[] | null;
+            warnings: string[];
             yaml: string;
         };
         DryRun: {
@@ -436,6 +439,9 @@ export interface components {
             text?: string;
             /** Format: date-time */
             time: string;
+        };
+        EventList: {
+            events: components["schemas"]["Event"][] | null;
         };
         Extracted: {
             added?: string[];
@@ -685,7 +691,7 @@ export interface components {
         };
         RecipeList: {
             /** @description The names of deleted recipes whose versions are kept, the latest first. */
-            deleted: string[] | null;
+            deleted: string[];
             recipes: components["schemas"]["RecipeSummary"][] | null;
         };
         RecipeMistake: {
@@ -707,15 +713,15 @@ export interface components {
         };
         RecipeReview: {
             goal?: string;
-            mistakes: components["schemas"]["RecipeMistake"][] | null;
+            mistakes: components["schemas"]["RecipeMistake"][];
             /** @description What came of the last proof of this text. Its comments and its layout do not count. */
             proof?: components["schemas"]["RecipeProof"];
             /** @description The last run that it can be proven against. */
             recorded_run?: string;
-            steps: components["schemas"]["PlainStep"][] | null;
+            steps: components["schemas"]["PlainStep"][];
             /** @description What it reads, changes and needs, as graphrun check says it. */
-            summary: string[] | null;
-            warnings: string[] | null;
+            summary: string[];
+            warnings: string[];
         };
         RecipeSummary: {
             /** @description After a save, the ETag of what was saved. */
@@ -761,7 +767,7 @@ export interface components {
              */
             verdict: "proven" | "unproven" | "disproven";
             /** @description Why it is not proven, and where a replay may not do what its reader expects. */
-            warnings: string[] | null;
+            warnings: string[];
             yaml: string;
         };
         Request: {
@@ -1012,7 +1018,7 @@ export interface components {
             };
         };
         VersionList: {
-            versions: components["schemas"]["RecipeVersion"][] | null;
+            versions: components["schemas"]["RecipeVersion"][];
         };
     };
     responses: never;
@@ -1046,12 +1052,14 @@ export type Details = components['schemas']['Details'];
 export type Did = components['schemas']['Did'];
 export type Difference = components['schemas']['Difference'];
 export type DifferenceLine = components['schemas']['DifferenceLine'];
+export type DifferencePart = components['schemas']['DifferencePart'];
 export type Draft = components['schemas']['Draft'];
 export type DryRun = components['schemas']['DryRun'];
 export type Entry = components['schemas']['Entry'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
 export type Event = components['schemas']['Event'];
+export type EventList = components['schemas']['EventList'];
 export type Extracted = components['schemas']['Extracted'];
 export type Given = components['schemas']['Given'];
 export type Health = components['schemas']['Health'];

@@ -32,7 +32,9 @@ export function count(n: number, noun: string): string {
 
 /** Makes a sentence of one of the server's messages. */
 export function sentence(message: string): string {
-  const text = message.charAt(0).toUpperCase() + message.slice(1);
+  // A check's title names its condition, and so does its error.
+  const once = message.replace(/(Check that (.+) \(step [^)]*\) failed: )\2 does not hold: /, '$1');
+  const text = once.charAt(0).toUpperCase() + once.slice(1);
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }
 

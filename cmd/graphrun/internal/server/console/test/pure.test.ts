@@ -33,7 +33,7 @@ test('a task holds its calls, and says why it failed once', () => {
     { kind: 'call_finished', text: 'browser_click', outcome: 'FAILED: it is covered', failed: true },
     { kind: 'task_finished', text: 'Pay', outcome: 'it is covered', failed: true },
   ]);
-  assert.deepEqual(lines, [{ state: 'failed', text: 'Pay', details: ['Click → FAILED: it is covered'] }]);
+  assert.deepEqual(lines, [{ state: 'failed', text: 'Pay', details: ['Click → it is covered'] }]);
 });
 
 test('variables, lines and times are found in texts', () => {

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { get, post } from '../api';
 import { useAction, useLoad, useServer } from '../hooks';
-import { firstRequest, RunFields, toSend } from '../parts/run-fields';
+import { RunFields } from '../parts/run-fields';
+import { firstRequest, toSend } from '../run-request';
 import { bind, Field, submitting } from '../parts/small';
 import { Heading, Problem, When } from '../parts/states';
 import { goTo, linkTo } from '../route';
@@ -27,7 +28,7 @@ function Form({ recipe, recipes }: { recipe: string; recipes: RecipeSummary[] })
   const [timezone, setTimezone] = useState(Intl.DateTimeFormat().resolvedOptions().timeZone);
   const action = useAction();
   async function add(): Promise<void> {
-    await post('schedules', { cron: cronOf(repeat, time, custom), timezone, run: toSend(request) });
+    await post('schedules', { cron: cronOf(repeat, time, custom), timezone, run: toSend(request, recipes) });
     goTo(linkTo('schedules'));
   }
 

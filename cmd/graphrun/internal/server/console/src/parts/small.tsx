@@ -30,6 +30,15 @@ export function Field({ label, hint, children }: { label: string; hint?: string;
   );
 }
 
+export function Checkbox({ label, checked = false, onChange }: { label: string; checked?: boolean; onChange: (checked: boolean) => void }): VNode {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 /** Returns the props that tie a text field to a value. */
 export function bind(value: string, set: (value: string) => void): { value: string; onInput: (event: Event) => void } {
   return { value, onInput: (event) => set((event.currentTarget as HTMLInputElement).value) };

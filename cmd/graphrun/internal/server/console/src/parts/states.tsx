@@ -1,7 +1,7 @@
 // What every page shows: its heading, and that it is loading, empty or in trouble.
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { ApiError } from '../api';
+import { isUnanswered } from '../api';
 import type { Loaded } from '../hooks';
 import { sentence } from '../words';
 
@@ -9,7 +9,7 @@ import { sentence } from '../words';
 export function Heading({ title, about, children }: { title: string; about?: ComponentChildren; children?: ComponentChildren }): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    if (!document.querySelector('main :focus')) heading.current?.focus();
+    if (!document.querySelector('main :focus')) heading.current?.focus({ preventScroll: true });
   }, []);
   return (
     <div class="heading">
@@ -41,12 +41,12 @@ export function Empty({ title, children }: { title: string; children?: Component
 
 /** Shows what was loaded, or why not. The app itself says when the server is gone. */
 export function When<T>({ loaded, children }: { loaded: Loaded<T>; children: (data: T) => ComponentChildren }): VNode {
-  const isGone = (loaded.error as ApiError | undefined)?.status === 0;
+  const problem = isUnanswered(loaded.error) ? undefined : loaded.error;
   return (
     <>
-      <Problem error={isGone ? undefined : loaded.error} />
+      <Problem error={problem} />
       {loaded.data !== undefined && children(loaded.data)}
-      {loaded.data === undefined && !loaded.error && <Loading />}
+      {loaded.data === undefined && !problem && <Loading />}
     </>
   );
 }

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Line, LineState } from '../activity';
-import { count } from '../words';
 
 const MOST_SHOWN = 300;
 
@@ -30,7 +29,7 @@ export function Tasks({ lines, hasEnded }: { lines: Line[]; hasEnded: boolean })
   if (lines.length === 0) return <p class="quiet">{hasEnded ? 'The run did no task.' : 'No task has begun yet.'}</p>;
   return (
     <ol class="tasks" ref={list} onScroll={onScroll} tabIndex={0} aria-label="Tasks">
-      {lines.length > MOST_SHOWN && <li class="thought"><span />{count(lines.length - MOST_SHOWN, 'earlier line')} left out</li>}
+      {lines.length > MOST_SHOWN && <li class="thought"><span />Earlier lines are left out.</li>}
       {lines.slice(-MOST_SHOWN).map(({ state, text, details }) => {
         const shown = state === 'going' && hasEnded ? 'waits' : state;
         const [mark, meaning] = MARKS[shown];

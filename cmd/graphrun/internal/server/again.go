@@ -198,7 +198,7 @@ func (s *Server) startFrom(ctx context.Context, id, key string, prepare func(ear
 		return Summary{}, err
 	}
 	next.Goal.Settings = s.config.Settings
-	if next.Goal.Recording, err = s.needsRecording(ctx, next.Goal); err != nil {
+	if next.Goal.Recording, err = s.needsRecording(ctx, next); err != nil {
 		return Summary{}, err
 	}
 	s.addPasswords(&next, passwordsIn(next.Goal))

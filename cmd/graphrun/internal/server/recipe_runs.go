@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
@@ -57,7 +58,8 @@ func (s *Server) recordedRunFor(ctx context.Context, r *recipe.Recipe) (found re
 
 // needsRecording reports whether a replay is to keep its recording even if every step fits. It is, while no recording shows
 // what the recipe does as it is now. So each text of a recipe keeps one, and a daily job does not fill the store.
-func (s *Server) needsRecording(ctx context.Context, goal agent.Goal) (bool, error) {
+func (s *Server) needsRecording(ctx context.Context, r record) (bool, error) {
+	goal := r.Goal
 	if goal.Recipe == nil || !isWholeJob(goal) {
 		return false, nil
 	}
@@ -66,8 +68,22 @@ func (s *Server) needsRecording(ctx context.Context, goal agent.Goal) (bool, err
 		return false, err
 	}
 	proof, err := s.proofOf(ctx, goal.Recipe)
-	isProvenAgainstIt := proof != nil && proof.Verdict == agent.Proven && proof.RunID == recorded.run
-	return !isProvenAgainstIt, err
+	if err != nil || proof != nil && proof.Verdict == agent.Proven && proof.RunID == recorded.run {
+		return false, err
+	}
+	const latest = `SELECT record FROM server_runs WHERE recipe = $1 ORDER BY position DESC LIMIT $2`
+	earlier, err := decodeAll[record](ctx, s, latest, r.Recipe, mostRecordedTries)
+	return !isTriedEnough(goal.Recipe, earlier), err
+}
+
+// mostRecordedTries is how many runs in a row are recorded while none of them passes.
+const mostRecordedTries = 3
+
+// isTriedEnough reports whether the latest runs of a text have all failed, or have yet to end.
+func isTriedEnough(text *recipe.Recipe, latest []record) bool {
+	return len(latest) == mostRecordedTries && !slices.ContainsFunc(latest, func(r record) bool {
+		return r.Run.Status == runs.Passed || r.Goal.Recipe == nil || recipeDigest(r.Goal.Recipe) != recipeDigest(text)
+	})
 }
 
 func (s *Server) forgetRecordedRun(ctx context.Context, name string) error {

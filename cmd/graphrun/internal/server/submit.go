@@ -39,7 +39,7 @@ func (s *Server) submit(ctx context.Context, request Request, key string, schedu
 	if err != nil {
 		return Summary{}, err
 	}
-	if r.Goal.Recording, err = s.needsRecording(ctx, r.Goal); err != nil {
+	if r.Goal.Recording, err = s.needsRecording(ctx, r); err != nil {
 		return Summary{}, err
 	}
 	if schedule.ID == "" { // a schedule cannot try again later, and has one run at most

@@ -140,7 +140,7 @@ func TestASlipIsFoundAtItsOwnLineAndIsNotSaved(t *testing.T) {
 	c.take(step{"GET " + greetPath, "", 404, "no recipe"})
 }
 
-// replayWorker passes each run. Its answer says whether the run was to be recorded, and a run at /changed needs a model.
+// replayWorker says in its answer whether a run was to be recorded. A run at /changed needs a model, and one at /down fails.
 type replayWorker struct{ fakeWorker }
 
 func (replayWorker) Work(_ context.Context, job runs.Job) runs.Outcome {
@@ -148,6 +148,9 @@ func (replayWorker) Work(_ context.Context, job runs.Job) runs.Outcome {
 	outcome.Status, outcome.Answer = planner.Passed, fmt.Sprint("recorded: ", job.Goal.Recording)
 	if strings.HasSuffix(job.Goal.URL, "/changed") {
 		outcome.History, outcome.Usage.ModelCalls = []nodes.Entry{{}}, 1
+	}
+	if strings.HasSuffix(job.Goal.URL, "/down") {
+		outcome.Status = planner.Failed
 	}
 	return outcome
 }
@@ -183,5 +186,9 @@ func TestEachTextOfARecipeKeepsOneRecordingAndARepairIsOnlyOffered(t *testing.T)
 	assert.Contains(t, list(), `"repair":"`+c.runIDs[5])
 	c.take(step{"PUT " + greetPath, greetingOf("Ann"), 200, ""})
 	assert.NotContains(t, list(), `"repair"`, "it would undo the edit")
+	for _, has := range []string{"recorded: true", "recorded: true", "recorded: true", "recorded: false"} {
+		replay(`, "url": "http://localhost/down"`, has)
+	}
+	replay("", "recorded: false")
 	replay("", "recorded: true")
 }

@@ -40,7 +40,7 @@ function sendYAML<T>(method: string, path: string, text: string, headers: Record
 export async function writeRecipe(name: string, text: string, over: string): Promise<{ file: RecipeFile; warnings: string[] }> {
   try {
     const saved = await sendYAML<RecipeSummary>('PUT', recipePath(name), text, over ? { 'If-Match': over } : { 'If-None-Match': '*' });
-    return { file: { text, etag: saved.etag ?? '', asOf: performance.now() }, warnings: (saved as { warnings?: string[] }).warnings ?? [] };
+    return { file: { text, etag: saved.etag ?? '', asOf: performance.now() }, warnings: saved.warnings ?? [] };
   } catch (error) {
     // If the answer to an earlier press was lost, this very text is there already.
     const file = hasStatus(error, 412) && (await readRecipe(name));

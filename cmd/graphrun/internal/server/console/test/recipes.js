@@ -19,7 +19,7 @@ steps:
 checks: ['Thanks, {{who}}']
 `;
 
-await visit(async ({ page, token, look, press, see }) => {
+await visit(async ({ page, token, api, look, press, see }) => {
   const editorIn = (tab) => tab.getByLabel("The recipe's YAML");
   const editor = editorIn(page);
   const seeExactly = (text, within = page) => within.getByText(text, { exact: true }).first().waitFor();
@@ -48,6 +48,12 @@ await visit(async ({ page, token, look, press, see }) => {
   await page.getByRole('listitem').filter({ hasText: 'For each of tickets' }).getByRole('button', { name: /Click the button "Close"/ }).press('Enter');
   await cursorIsAt(10);
   await look('recipe');
+
+  // A save says which job it breaks.
+  await api('POST', 'schedules', { cron: '@yearly', run: { recipe: 'close-tickets', vars: { who: 'Bob' } } });
+  await editor.fill(LOOP.replaceAll('who', 'owner'));
+  await press('Save');
+  await page.getByRole('alert').getByRole('link', { name: 'Go to the jobs' }).waitFor();
 
   // An edit outlasts another screen and a reload, and a verdict belongs to one text.
   await page.goto('/#/recipes/fitting');

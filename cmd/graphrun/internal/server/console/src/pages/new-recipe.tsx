@@ -2,9 +2,9 @@
 import type { VNode } from 'preact';
 import { get } from '../api';
 import { useAction, useKept, useLoad } from '../hooks';
-import { RecipePanes, unlessMistake } from '../parts/recipe-panes';
+import { RecipePanes } from '../parts/recipe-panes';
 import { bind, Field, submitting } from '../parts/small';
-import { Heading, Problem, When } from '../parts/states';
+import { Heading, When } from '../parts/states';
 import { noteEdited } from '../recipe-edit';
 import { writeRecipe } from '../recipe-files';
 import { goTo, linkTo } from '../route';
@@ -63,17 +63,18 @@ function Form({ beginning, run }: { beginning: Beginning; run: string }): VNode 
 
   return (
     <form onSubmit={submitting(() => action.run(save))}>
-      <Heading title="New recipe" about="Not saved yet">
-        {isEdited && <button type="button" onClick={discard}>Discard my edit</button>}
-        <button class="primary" disabled={action.busy}>Save</button>
-      </Heading>
+      <Heading title="New recipe" about="Not saved yet" />
       <div class="stack">
-        <Problem error={unlessMistake(action.error)} />
         <Field label="Name" hint="Letters, digits and dashes.">
           <input required {...bind(typed.name, (name) => setTyped({ ...typed, name }))} />
         </Field>
         {beginning.warnings.map((warning) => <p class="notice warning">{sentence(warning)}</p>)}
-        <RecipePanes name={NO_NAME} run={run} text={typed.text} onChange={edit} refusal={action.error} />
+        <RecipePanes name={NO_NAME} run={run} text={typed.text} onChange={edit} refusal={action.error}>
+          <div class="actions">
+            <button class="primary" disabled={action.busy}>Save</button>
+            {isEdited && <button type="button" onClick={discard}>Discard my edit</button>}
+          </div>
+        </RecipePanes>
       </div>
     </form>
   );

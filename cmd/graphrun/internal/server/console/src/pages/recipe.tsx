@@ -4,10 +4,10 @@ import { get, send } from '../api';
 import { useAction, useLoad } from '../hooks';
 import { Difference } from '../parts/difference';
 import { DropRows } from '../parts/drop-rows';
-import { RecipePanes, unlessMistake } from '../parts/recipe-panes';
+import { RecipePanes } from '../parts/recipe-panes';
 import { RepairCard } from '../parts/recipe-repair';
 import { Versions } from '../parts/recipe-versions';
-import { Empty, Heading, Problem, When } from '../parts/states';
+import { Heading, Problem, When } from '../parts/states';
 import { type Editing, useEditing } from '../recipe-edit';
 import { hasStatus, readRecipe, type RecipeFile, recipePath } from '../recipe-files';
 import { goTo, linkTo } from '../route';
@@ -27,9 +27,11 @@ function Page({ name, read, readAgain }: { name: string; read: RecipeFile; readA
   const listed = useLoad(saved.etag, () => get<RecipeList>('recipes'), 5 * READ_AGAIN);
   const recipe = listed.data?.recipes?.find((one) => one.name === name);
   const action = useAction();
+  const deleting = useAction();
   const exists = saved.etag !== '';
   // A run takes the saved text, so it is offered only while that is the one on the screen.
   const canRun = exists && !isEdited && !recipe?.problem;
+  const savedText = isStale && exists && <SavedText text={saved.text} />;
   const save = (): void => action.run(editing.saveEdit);
 
   function discard(): void {
@@ -47,28 +49,27 @@ function Page({ name, read, readAgain }: { name: string; read: RecipeFile; readA
   }
   function askToRemove(): void {
     const loss = isEdited ? 'Your edit is discarded, and its saved versions are kept.' : 'Its versions are kept.';
-    if (confirm(`Delete the recipe ${name}? ${loss}`)) action.run(remove);
+    if (confirm(`Delete the recipe ${name}? ${loss}`)) deleting.run(remove);
   }
 
   return (
     <>
       <Heading title={name} about={<span role="status">{standingOf(editing)}</span>}>
-        {exists && <button type="button" onClick={askToRemove}>Delete</button>}
+        {exists && <button type="button" disabled={deleting.busy} onClick={askToRemove}>Delete</button>}
         {canRun && <RunLinks name={name} />}
-        {isEdited && !isStale && <button type="button" onClick={discard}>Discard my edit</button>}
-        {isEdited && !isStale && <button type="button" class="primary" disabled={action.busy} onClick={save}>Save</button>}
       </Heading>
       <div class="stack">
-        <Problem error={unlessMistake(action.error)} />
-        {editing.warnings.map((warning) => <p class="notice warning" role="alert">{sentence(warning)} <a href={linkTo('jobs')}>Go to the jobs</a></p>)}
+        <Problem error={deleting.error} />
         {isStale && <StaleEdit editing={editing} busy={action.busy} onSave={save} onDiscard={discard} />}
         {exists && recipe?.repair && (
           <RepairCard key={recipe.repair} name={name} run={recipe.repair} etag={saved.etag} onSave={editing.saveOther} onSettled={listed.reload} />
         )}
         {exists || isEdited ? (
-          <RecipePanes name={name} text={editing.text} onChange={editing.type} refusal={action.error} beside={isStale && exists && <SavedText text={saved.text} />} />
+          <RecipePanes name={name} text={editing.text} onChange={editing.type} refusal={isEdited ? action.error : undefined} beside={savedText}>
+            <SaveBar editing={editing} busy={action.busy} onSave={save} onDiscard={discard} />
+          </RecipePanes>
         ) : (
-          <Empty title="There is no such recipe"><a href={linkTo('recipes')}>Go to the recipes</a></Empty>
+          <p class="notice">There is no such recipe now. If it was deleted here, you can restore one of its versions below.</p>
         )}
         {canRun && <DropRows recipe={name} />}
         <Versions name={name} saved={saved} onSave={editing.saveOther} />
@@ -92,7 +93,31 @@ function RunLinks({ name }: { name: string }): VNode {
   );
 }
 
-function StaleEdit({ editing, busy, onSave, onDiscard }: { editing: Editing; busy: boolean; onSave: () => void; onDiscard: () => void }): VNode {
+interface EditProps {
+  editing: Editing;
+  busy: boolean;
+  onSave: () => void;
+  onDiscard: () => void;
+}
+
+function SaveBar({ editing, busy, onSave, onDiscard }: EditProps): VNode {
+  if (editing.isStale) return <p class="notice warning">This is your edit of an earlier text. Choose at the top of the page what becomes of it.</p>;
+  return (
+    <>
+      {editing.warnings.map((warning) => (
+        <p class="notice warning" role="alert">{sentence(warning)} <a href={linkTo('jobs')}>Go to the jobs</a></p>
+      ))}
+      {editing.isEdited && (
+        <div class="actions">
+          <button type="button" class="primary" disabled={busy} onClick={onSave}>Save</button>
+          <button type="button" onClick={onDiscard}>Discard my edit</button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function StaleEdit({ editing, busy, onSave, onDiscard }: EditProps): VNode {
   const exists = editing.saved.etag !== '';
   return (
     <section class="card attention" role="alert">

@@ -7,7 +7,7 @@ import { count, lineOf, sentence } from '../words';
 import { Editor, type Place } from './editor';
 import { ProofCard } from './recipe-proof';
 import { Facts, PlainSteps } from './recipe-steps';
-import { When } from './states';
+import { Problem, When } from './states';
 
 interface Props {
   name: string;
@@ -19,12 +19,15 @@ interface Props {
   run?: string;
   /** What to show beside the YAML in place of its steps. */
   beside?: ComponentChildren;
+  /** The buttons that save and discard. They stay in view under the YAML, however long that is. */
+  children?: ComponentChildren;
 }
 
-export function RecipePanes({ name, text, onChange, refusal, run = '', beside }: Props): VNode {
+export function RecipePanes({ name, text, onChange, refusal, run = '', beside, children }: Props): VNode {
   const reviewed = useReview(name, text);
   const [place, setPlace] = useState<Place>();
   const mistakes = reviewed.data?.mistakes ?? [];
+  const isListed = lineOf(refusal?.message) > 0; // such a refusal would only repeat the mistakes
   const goToLine = (line: number): void => setPlace({ line });
   useEffect(() => {
     if (refusal) goToLine(lineOf(refusal.message));
@@ -42,7 +45,11 @@ export function RecipePanes({ name, text, onChange, refusal, run = '', beside }:
       </div>
       <div class="stack">
         <Editor text={text} onChange={edit} marked={mistakes.map((mistake) => mistake.line ?? 0)} place={place} />
-        {mistakes.length > 0 && <Mistakes mistakes={mistakes} onChoose={goToLine} />}
+        <div class="under-editor">
+          {mistakes.length > 0 && <Mistakes mistakes={mistakes} onChoose={goToLine} />}
+          {!isListed && <Problem error={refusal} />}
+          {children}
+        </div>
       </div>
     </div>
   );
@@ -98,9 +105,4 @@ function Mistakes({ mistakes, onChoose }: { mistakes: RecipeMistake[]; onChoose:
       </ul>
     </div>
   );
-}
-
-/** Returns a failed save's error unless it only repeats the mistakes, which stand under the YAML. */
-export function unlessMistake(error?: Error): Error | undefined {
-  return error && /^line \d+: /.test(error.message) ? undefined : error;
 }

@@ -27,8 +27,8 @@ export function ProofCard({ name, text, run, reviewed }: { name: string; text: s
     if (action.busy) return 'Replaying it against the recording. Nothing is sent to the site.';
     if (proof) return <Verdict proof={proof} />;
     if (hasMistakes) return 'A text with mistakes cannot be proven.';
-    if (!against) return 'Run it once. The server records that run, and any text can then be tried against it.';
-    return <>This text has not been tried against <a href={linkTo('runs', against)}>the last recorded run</a>. That sends nothing to the site.</>;
+    if (!against) return 'It needs one run that passes. The server records that run, and any text can then be tried against it.';
+    return <>This text has not been tried against <a href={linkTo('runs', against)}>the last recorded run</a>. A proof sends nothing to the site.</>;
   }
 
   return (

@@ -30,7 +30,7 @@ type Result struct {
 	Extracted []nodes.Extracted `json:"extracted"`
 	Changes   []executor.Change `json:"changes"`            // all that it asked sites to do, in order
 	Items     []nodes.Item      `json:"items,omitempty"`    // of its loops
-	Left      int               `json:"left,omitempty"`     // counts the items that were not run, since the goal's limit was reached
+	Left      int               `json:"left,omitempty"`     // counts the items that were not run, since the goal's Limit or ItemsOf left them out
 	DryRun    *nodes.DryRun     `json:"dry_run,omitempty"`  // what a real run would send; nil unless this was a dry run
 	URL       string            `json:"url,omitempty"`      // of the page that its last call left open
 	Steering  []string          `json:"steering,omitempty"` // what a person added to the goal while it ran

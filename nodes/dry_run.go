@@ -199,5 +199,5 @@ func (s *State) hasHeld() bool {
 	return s.Memo.IsDryRun && (s.frame().FollowsHeld || len(s.Memo.Program.Held()) > 0)
 }
 
-// Left counts the items of the current goal that were not run since the limit had been reached.
+// Left counts the items of the current goal that were not run since the limit had been reached or they were not selected.
 func (s State) Left() int { return ledger.CountLeft(s.Outcomes()) }

@@ -49,8 +49,8 @@ func openRun(s *server, site *site) {
 		}
 		runs = append(runs, openedRun{r.ID, details.EventsAfter})
 	}
-	compare(s, runs, "opening a run", "/details", "/items?status=failed", "/events/latest?after=EVENT")
-	compare(s, runs, "a page of all its items", "/items?after=50")
+	compare(s, runs, "opening a run", "/details", "/items?status=failed&limit=25", "/events/latest?after=EVENT")
+	compare(s, runs, "a page of all its items", "/items?after=50&limit=25")
 	compare(s, runs, "a search of its items that finds nothing", "/items?q=nowhere")
 	compare(s, runs, "its whole result", "")
 }

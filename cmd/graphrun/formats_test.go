@@ -51,6 +51,7 @@ func TestAServersStoreOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
 	assert.Equal(t, passed, s.ends("/v1/runs/"+passed.RunID, planner.Passed))
 	assert.Equal(t, passed.History, u.run(0, "resume", passed.RunID, "--json").result().History)
 	assert.Equal(t, passed.RunID, decode[agent.Result](t, hooks.await(t, 1, false)[0].body).RunID)
+	assert.Contains(t, s.call(200, "GET /v1/runs/"+passed.RunID+"/details", nil), fmt.Sprintf(`"steps":%d`, passed.Steps))
 	assert.Contains(t, s.call(200, "GET /v1/schedules", nil), `"0 7 29 2 *"`)
 
 	waiting := s.list("?recipe=tidy&status=needs_human_review")

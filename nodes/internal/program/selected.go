@@ -293,8 +293,10 @@ func (m *Machine) missingItems(list *list) (items []ledger.Item) {
 		return nil
 	}
 	wasMet := map[int]bool{} // by the loop that this one mends
-	for _, item := range list.earlier {
-		wasMet[item.Memo.Choice] = loop.Mends && item.Memo.Loop == loop.Number
+	if loop.Mends {
+		for _, item := range ofLoop(m.Outcomes(), *loop) {
+			wasMet[item.Memo.Choice] = true
+		}
 	}
 	for i, choice := range p.choices {
 		reason, isMissing := p.missing[i+1]

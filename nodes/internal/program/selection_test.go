@@ -46,7 +46,8 @@ func (b *bench) followedBy(isDry bool, people string, tasks ...planner.Task) *be
 }
 
 func (b *bench) runDry() {
-	b.work = func(string) error {
+	b.work = func(text string) error {
+		b.FileChanges([]executor.Change{{Ending: executor.Held, Key: executor.ChangeKey{ID: text}}}, nil)
 		b.Frame().IsHeld = true
 		return nil
 	}
@@ -189,4 +190,28 @@ func TestAnItemBeginsInDoubtOfTheChangesThatTheSiteMayHaveTaken(t *testing.T) {
 	}
 	b.run(toEnd)
 	assert.Equal(t, []string{"accepted doubts accepted", "unknown doubts unknown"}, slices.Sorted(slices.Values(doubts)))
+}
+
+func TestARealRunCoversTheInnerItemsThatWereShownAndThoseThatALimitHadReached(t *testing.T) {
+	loop := forEach("people", forEach("item.pets", typing("{{item}}", "")))
+	loop.Once = "item.name"
+	dry := benchWithJob(t, "Ann/cat/dog Bob/eel", loop)
+	dry.Limit = 1
+	dry.runDry()
+	b := dry.followedBy(true, "Bob/eel Ann/cat/dog", loop)
+	b.run(toEnd)
+	assert.Equal(t, []string{"cat", "dog"}, b.typed)
+	assert.NoError(t, b.CheckItems())
+}
+
+func TestALoopThatOnlyReadsForALaterOneTakesEveryItemAndTheLaterOneOnlyWhatWasShown(t *testing.T) {
+	look := planner.Task{Type: planner.Action, Calls: []executor.Call{{Tool: "browser_wait_for", Args: map[string]any{"text": "see {{item.name}}"}}}}
+	reading, acting := forEach("people", look), forEach("people", typing("{{item.name}}", ""))
+	acting.Place = 5
+	dry := benchWithJob(t, "Ann", reading, acting)
+	dry.run(1)
+	dry.runDry()
+	b := dry.followedBy(true, "Di Ann", reading, acting)
+	b.run(toEnd)
+	assert.Equal(t, []string{"see Di", "see Ann", "Ann"}, b.typed)
 }

@@ -42,8 +42,11 @@ func rowsOf(rows []ItemRow, items []nodes.Item, within []string) []ItemRow {
 		if item.Picture > 0 {
 			row.Picture = fmt.Sprint(itemPicture, item.Picture)
 		}
-		if inner := slices.IndexFunc(item.Items, func(i nodes.Item) bool { return repeatsReasonOf(row.Reason, i) }); inner >= 0 {
+		if slices.ContainsFunc(item.Items, func(inner nodes.Item) bool { return repeatsReasonOf(row.Reason, inner) }) {
 			row.Reason = "not all of the items within it were done"
+		}
+		if len(row.Changes) == 1 { // the row shows that request already
+			row.Reason = strings.Replace(row.Reason, row.Changes[0].Request(), "its change", 1)
 		}
 		name := append(slices.Clip(row.Values), ItemValue{})[0].Value
 		rows = rowsOf(append(rows, row), item.Items, append(slices.Clip(within), name))
@@ -53,7 +56,7 @@ func rowsOf(rows []ItemRow, items []nodes.Item, within []string) []ItemRow {
 
 // repeatsReasonOf reports whether a reason only hands on that of an item.
 func repeatsReasonOf(reason string, item nodes.Item) bool {
-	return item.Reason != "" && strings.Contains(reason, item.Reason)
+	return item.Status != nodes.Skipped && item.Reason != "" && strings.Contains(reason, item.Reason)
 }
 
 // valuesIn leaves out a list of records, which is there for an inner loop.

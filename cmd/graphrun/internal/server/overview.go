@@ -52,6 +52,7 @@ func (s *Server) Details(ctx context.Context, id string) (Details, error) {
 		return Details{}, err
 	}
 	overview.Result = r.withStatus(overview.Result)
+	overview.ItemsAreReason = overview.ItemsAreReason && r.Run.Status != runs.Cancelled
 	if page, _ := s.pagePicture(ctx, r); page != nil && (r.Run.Question != nil || overview.Result.Page != nil) { // a page can do without
 		overview.Pictures = append(overview.Pictures, "page")
 	}

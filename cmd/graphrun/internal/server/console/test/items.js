@@ -30,10 +30,11 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await open();
   await page.goto(`/#/runs/${dry.run_id}`);
   await row('Printer jams').getByText('Closed by Sales').waitFor();
+  await chip('All').click();
   await press('Next');
-  await row('Question 60').waitFor();
+  await row('Question 30').waitFor();
   await chip('Would change 3').click();
-  await row('Question 60').waitFor({ state: 'hidden' });
+  await row('Question 30').waitFor({ state: 'hidden' });
   await look('run-dry');
 
   // The page does not know of this edit yet, so the server must refuse.

@@ -93,8 +93,8 @@ function About({ run }: { run: Details }): VNode {
   return (
     <>
       <span role="status"><Badge status={run.status} /></span>
-      {run.recipe && <a href={linkTo('recipes', run.recipe)}>{run.recipe}</a>}
       {run.dry_run && <span class="badge held">Dry run</span>}
+      {run.recipe && <a href={linkTo('recipes', run.recipe)}>{run.recipe}</a>}
       {run.follows && <a href={linkTo('runs', run.follows)}>follows an earlier run</a>}
       <Time at={run.created} />
       {hasEnded(run) && <span>{calls ? count(calls, 'model call') : 'no model call'}</span>}

@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { download, get } from '../api';
 import { useAction, useKept, useLoad } from '../hooks';
+import { linkTo } from '../route';
 import type { Details, ItemList, ItemRow } from '../schema';
 import { sentence } from '../words';
 import { Changes } from './changes';
@@ -21,6 +22,8 @@ const STATUS_NAMES: Record<ItemStatus, string> = {
 };
 const STATUSES = Object.keys(STATUS_NAMES) as ItemStatus[];
 
+const ROWS_ON_A_PAGE = 25;
+
 interface View {
   /** Is '' for all the items. */
   status: string;
@@ -37,16 +40,16 @@ function nameOf(status: ItemStatus, run: Details): string {
   return status === 'passed' && run.dry_run ? 'No change' : STATUS_NAMES[status];
 }
 
-/** The table opens on the items that went wrong, unless those are of two kinds. */
+/** The table opens on the items that went wrong or would be changed, unless those are of several kinds. */
 function firstStatus(run: Details): string {
-  const troubles = (['failed', 'needs_human_review'] as const).filter((status) => run.item_counts[status]);
-  return troubles.length === 1 ? troubles[0] : '';
+  const notable = (['failed', 'needs_human_review', 'held'] as const).filter((status) => run.item_counts[status]);
+  return notable.length === 1 ? notable[0] : '';
 }
 
 export function Items({ run }: { run: Details }): VNode {
   const [view, setView] = useKept<View>(`items ${run.run_id} ${run.status}`, { status: firstStatus(run), search: '', turned: [] });
   const filter = new URLSearchParams({ ...(view.status && { status: view.status }), q: view.search });
-  const path = `runs/${run.run_id}/items?${filter}&after=${view.turned.at(-1) ?? 0}`;
+  const path = `runs/${run.run_id}/items?${filter}&limit=${ROWS_ON_A_PAGE}&after=${view.turned.at(-1) ?? 0}`;
   const loaded = useLoad(`${path} ${run.updated}`, () => get<ItemList>(path));
   const saving = useAction();
   const save = (): Promise<void> => download(`runs/${run.run_id}/items.csv?${filter}`, `${run.run_id}-items.csv`);
@@ -143,7 +146,7 @@ function Ending({ run, item }: { run: Details; item: ItemRow }): VNode {
     <>
       <span class={`badge ${item.status}`}>{nameOf(item.status, run)}</span>
       {item.reason && <p class="text">{sentence(item.reason)}</p>}
-      {item.in_doubt && <p class="quiet">It is not tried again until you have said, in its job's memory, whether it was done.</p>}
+      {item.in_doubt && <p class="quiet">It is not tried again until you have said in <a href={linkTo('jobs')}>its job's memory</a> whether it was done.</p>}
     </>
   );
 }

@@ -9,6 +9,8 @@ import { hasEnded } from '../words';
 import { bind, submitting } from './small';
 import { Problem } from './states';
 
+const OLD_RECIPE = 'The recipe has changed, but this run goes on with the one that it began with. Go on?';
+
 interface ButtonsProps {
   run: Details;
   isInHand: boolean;
@@ -24,6 +26,9 @@ export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: B
   const { status, run_id: id } = run;
   const ended = hasEnded(run);
   const canGoOn = ended && !run.followed_by && (status === 'failed' || status === 'needs_human_review');
+  // A new run serves those better, since it reads their list again.
+  const hasOnlyFailedItems = run.can_start_again && run.items_are_reason;
+  const isRecipeOld = run.recipe_version !== run.current_recipe_version;
 
   function button(verb: string, label: string, sure = ''): VNode {
     function onClick(): void {
@@ -39,7 +44,7 @@ export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: B
     <>
       {(status === 'running' || status === 'queued') && button('pause', 'Pause')}
       {status === 'paused' && !isInHand && button('resume', 'Resume')}
-      {canGoOn && button('resume', 'Go on from where it stopped')}
+      {canGoOn && !hasOnlyFailedItems && button('resume', 'Go on from where it stopped', isRecipeOld ? OLD_RECIPE : '')}
       {live_view && !isInHand && (!ended || canGoOn) && button('take-over', 'Take over')}
       {!ended && button('cancel', 'Cancel', 'Cancel this run? It cannot be resumed.')}
       {status === 'passed' && !run.recipe && <a class="button primary" href={linkTo('new-recipe', '', { run: id })}>Save as recipe</a>}

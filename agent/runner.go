@@ -22,12 +22,12 @@ import (
 // A runner has one run. It takes the run through as many browsers and goals as it needs.
 type runner struct {
 	Config
-	only  *nodes.Selection // the items that the run is limited to, or nil
 	id    string
 	store *runStore
 	goal  Goal
 	job   runsJob
-	state nodes.State // the latest that is known
+	only  *nodes.Selection // the items that the run is limited to, or nil
+	state nodes.State      // the latest that is known
 
 	nodes  nodes.Config // the graph reads this as it goes
 	goesOn bool         // the node "continue" has reopened the run

@@ -187,7 +187,7 @@ func (r *run) machine(s *State) *program.Machine {
 			Job: r.jobForMachine(s), Previous: r.Job.Previous,
 		},
 		Goal: s.Goal, Step: s.Step, Address: s.Memo.Address, Interruption: s.Memo.Interruption, Limit: r.Limit,
-		Selection: r.Only, KeepsPictures: r.KeepPicture != nil && !r.Resumed,
+		Selection: r.Only.forMachine(), KeepsPictures: r.KeepPicture != nil && !r.Resumed,
 		Tasks: s.Tasks, Ledger: s.Ledger, Extracted: s.Extracted, Items: s.Items,
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
-	"github.com/graphrun/graphrun/nodes/internal/program"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -97,21 +96,5 @@ func (s State) Retrying(earlier State) State {
 	memory.Retry()
 	memory.Restart()
 	s.Memo.Program.Run.Approvals.Uncertain = memory.Frame().Approvals.Uncertain
-	return s
-}
-
-// A Selection limits a run to the work that an earlier run has left. It is plain data that survives JSON, and its form is not public.
-type Selection = program.Selection
-
-// Remaining returns what an ended run has left to do: the items that it has shown if it was a dry run, and else those that it has not done.
-// Before is the selection that this run had itself, or nil.
-func (s State) Remaining(before *Selection) (*Selection, error) {
-	return s.Memo.Program.Remaining(s.Items, s.Memo.IsDryRun, before)
-}
-
-// LimitedTo returns a new run's state that asks before it repeats what the earlier runs have sent outside their loops.
-// The run's config needs the same selection as its Only.
-func (s State) LimitedTo(only *Selection) State {
-	s.Memo.Program.Run.Approvals.Uncertain = only.Sent
 	return s
 }

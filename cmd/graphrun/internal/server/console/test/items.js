@@ -74,4 +74,16 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await press('Start');
   await chip('Done 1').waitFor();
   assert.equal((await api('GET', 'runs')).runs.length, 4);
+
+  // A run with no loop is tried again from its start, with the mended recipe.
+  const counting = (total) => `{version: 3, goal: Count, url: '${site}/tickets', answer: 'There are {{len(tickets)}}.',
+    steps: [{tool: read_table, args: {target: table}, as: tickets}, {check: {expr: 'len(tickets) == ${total}'}}]}`;
+  await api('PUT', 'recipes/count', counting(1));
+  const failed = await api('POST', 'runs?wait=2m', { recipe: 'count' });
+  await api('PUT', 'recipes/count', counting(57));
+  await page.goto(`/#/runs/${failed.run_id}`);
+  await page.getByRole('img', { name: 'Failed' }).waitFor();
+  await look('run-failed');
+  await press('Try again');
+  await see('There are 57.');
 });

@@ -30,7 +30,7 @@ export function RunPage({ id }: { id: string }): VNode {
 function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
   const server = useServer();
   const ended = hasEnded(run);
-  const events = useEvents(run.run_id, ended);
+  const events = useEvents(run.run_id, ended, run.events_after);
   const live = useLive(run.run_id, server.live_view && !ended);
   const [isAgainOpen, setAgainOpen] = useState(false);
   useEffect(reload, [events.findLast(({ kind }) => kind === 'status')?.number]);

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/template"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -89,17 +90,32 @@ func (s *Server) jobOfMemory(ctx context.Context, name string, schedules []store
 
 	last := records[0]
 	clean := last.Passwords.outOfText(last.Goal.Vars)
-	job.Run = &Request{Goal: clean(last.Goal.Text), Recipe: last.Recipe, URL: clean(last.Goal.URL), Job: clean(last.Goal.Job), Vars: maps.Clone(last.Goal.Vars)}
-	maps.DeleteFunc(job.Run.Vars, func(_, value string) bool { return slices.Contains(last.Passwords, value) })
-	job.Title = cmp.Or(job.Run.Job, last.Recipe, last.ShownGoal)
+	job.Run = &Request{Goal: clean(last.Goal.Text), Recipe: last.Recipe, URL: clean(last.Goal.URL), Job: last.shownJob(), Vars: map[string]string{}}
+	if last.Goal.Recipe != nil {
+		maps.Copy(job.Run.Vars, last.Goal.Recipe.Vars)
+	}
+	maps.Copy(job.Run.Vars, last.Goal.Vars)
+	maps.DeleteFunc(job.Run.Vars, func(name, value string) bool {
+		return conceal.IsPasswordName(name) || slices.Contains(last.Passwords, value)
+	})
+	job.Title = titleOf(*job.Run)
 	return job, err
 }
 
 // title is what a person knows a schedule's job by.
-func (s storedSchedule) title() string {
-	run := s.shown().Run
+func (s storedSchedule) title() string { return titleOf(s.shown().Run) }
+
+// titleOf returns the name that a person has given a job, or else its recipe or its goal. The run must have no password.
+func titleOf(run Request) string {
+	isMadeUp := strings.Contains(run.Job, "=") || strings.Contains(run.Job, "://") // as "copy shop=north https://example.org" is
+	if isMadeUp {
+		run.Job = ""
+	}
 	return template.Fill(cmp.Or(run.Job, run.Recipe, run.Goal), run.Vars, template.Verbatim)
 }
+
+// shownJob returns the job that a run was given. If that is a memory which its schedule has kept, the name has the variables' values.
+func (r record) shownJob() string { return r.Passwords.outOfText(r.Goal.Vars)(r.Goal.Job) }
 
 // shownJobName returns a job's name without the values that its schedules and runs know to be passwords.
 func shownJobName(name string, schedules []storedSchedule, records []record) string {

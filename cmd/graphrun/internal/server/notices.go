@@ -54,7 +54,7 @@ func (s *Server) noticesFor(r record, result agent.Result) []*webhook {
 	if !notice.IsDue(result) {
 		return nil
 	}
-	return s.addressed(notice.Of(cmp.Or(r.Goal.Job, result.Job, r.Recipe, r.ShownGoal), result, s.linkTo(r)), r.RunID, r.Notify)
+	return s.addressed(notice.Of(cmp.Or(r.shownJob(), result.Job, r.Recipe, r.ShownGoal), result, s.linkTo(r)), r.RunID, r.Notify)
 }
 
 func (s *Server) linkTo(r record) string { return s.config.ConsoleURL + "#/runs/" + r.RunID }

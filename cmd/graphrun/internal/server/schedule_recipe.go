@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
@@ -92,18 +91,21 @@ func (s *Server) warningFor(ctx context.Context, schedule storedSchedule) (strin
 
 // mismatch puts into words why goalOf has refused a schedule's run.
 func (s storedSchedule) mismatch(goal agent.Goal, refusal error) string {
-	if goal.Recipe != nil {
-		var gone []string
-		for _, name := range slices.Sorted(maps.Keys(s.Run.Vars)) {
-			if _, has := goal.Recipe.Vars[name]; !has && !slices.Contains(goal.Recipe.Secrets, name) {
-				gone = append(gone, strconv.Quote(name))
-			}
-		}
-		if len(gone) > 0 {
-			return fmt.Sprintf("the recipe has no variable %s any more, and the schedule has a value for it: edit the job, or put the variable back", strings.Join(gone, " or "))
-		}
+	if lost := s.lostVars(goal.Recipe); len(lost) > 0 {
+		return fmt.Sprintf(`the recipe has no variable "%s" any more: edit the job, or put that variable back`, strings.Join(lost, `" or "`))
 	}
 	return s.Passwords.outOfText(s.Run.Vars)(refusal.Error())
+}
+
+// lostVars returns the schedule's variables that its recipe does not have.
+func (s storedSchedule) lostVars(r *recipe.Recipe) []string {
+	if r == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Run.Vars)), func(name string) bool {
+		_, isKnown := r.Vars[name]
+		return isKnown || slices.Contains(r.Secrets, name)
+	})
 }
 
 // scheduleWarnings returns a sentence for each schedule that no longer fits a recipe which has just been saved.

@@ -26,6 +26,7 @@ type Schedule struct {
 	Next     time.Time `json:"next,omitzero" required:"false" doc:"A paused schedule has none."`
 	Problem  string    `json:"problem,omitempty" doc:"Why no run was started when it was last due."`
 	Warning  string    `json:"warning,omitempty" doc:"What an edit of its recipe, or the change that was just made, will do to its next run."`
+	LostVars []string  `json:"lost_vars,omitempty" doc:"The variables that it has a value for, and that its recipe no longer has."`
 	Last     []Summary `json:"last,omitempty" doc:"Its latest runs."`
 }
 
@@ -90,6 +91,10 @@ func (s *Server) described(ctx context.Context, stored storedSchedule) (schedule
 	schedule = stored.shown()
 	if schedule.Warning, err = s.warningFor(ctx, stored); err != nil {
 		return Schedule{}, err
+	}
+	if schedule.Warning != "" {
+		r, _ := s.config.Recipes.Read(stored.Run.Recipe) // the warning tells of a recipe that cannot be read
+		schedule.LostVars = stored.lostVars(r)
 	}
 	schedule.Last, _, err = s.List(ctx, Filter{Schedule: schedule.ID, Limit: lastRunsShown})
 	return schedule, err

@@ -38,7 +38,7 @@ func (s *Server) noteWebhookProblem(ctx context.Context, id, problem string) err
 	var notices []*webhook
 	if r.WebhookProblem == "" {
 		notices = s.addressed(notice.Notice{
-			Job:     "the webhook of " + cmp.Or(r.Goal.Job, r.Recipe, r.ShownGoal),
+			Job:     "the webhook of " + cmp.Or(r.shownJob(), r.Recipe, r.ShownGoal),
 			Status:  planner.Failed,
 			Details: fmt.Sprintf("The run's status is %s. %s", r.Run.Status.Public(), problem),
 			Link:    s.linkTo(r),

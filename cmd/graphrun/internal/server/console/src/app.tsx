@@ -3,7 +3,11 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { get } from './api';
 import { ServerContext, useLoad, useWindowEvent } from './hooks';
+import { HomePage } from './pages/home';
 import { InboxPage } from './pages/inbox';
+import { JobFormPage } from './pages/job-form';
+import { JobsPage } from './pages/jobs';
+import { MemoryPage } from './pages/memory';
 import { NewRecipePage } from './pages/new-recipe';
 import { NewRunPage } from './pages/new-run';
 import { RecipePage } from './pages/recipe';
@@ -11,8 +15,6 @@ import { RecipesPage } from './pages/recipes';
 import { RowsPage } from './pages/rows';
 import { RunPage } from './pages/run';
 import { RunsPage } from './pages/runs';
-import { NewSchedulePage } from './pages/new-schedule';
-import { SchedulesPage } from './pages/schedules';
 import { SignInsPage } from './pages/sign-ins';
 import { TokenPage } from './pages/token';
 import { Empty, Loading, Problem } from './parts/states';
@@ -21,7 +23,7 @@ import { linkTo, parseRoute, type Route } from './route';
 import { token } from './token';
 import type { Abilities } from './schema';
 
-const SECTIONS = { runs: 'Runs', inbox: 'Inbox', recipes: 'Recipes', schedules: 'Schedules', 'sign-ins': 'Sign-ins' };
+const SECTIONS = { jobs: 'Jobs', runs: 'Runs', inbox: 'Inbox', recipes: 'Recipes', 'sign-ins': 'Sign-ins' };
 
 export function App(): VNode {
   const [current, setCurrent] = useState(token);
@@ -63,8 +65,11 @@ function pageFor({ section, name, query }: Route): VNode {
     case 'recipes': return name ? <RecipePage name={name} /> : <RecipesPage />;
     case 'rows': return <RowsPage id={name} />;
     case 'new-recipe': return <NewRecipePage run={query.get('run') ?? ''} />;
-    case 'schedules': return <SchedulesPage />;
-    case 'new-schedule': return <NewSchedulePage recipe={query.get('recipe') ?? ''} />;
+    case 'home':
+    case 'schedules': return <HomePage />;
+    case 'jobs': return name ? <JobFormPage id={name} /> : <JobsPage />;
+    case 'memories': return <MemoryPage id={name} />;
+    case 'new-schedule': return <JobFormPage recipe={query.get('recipe') ?? ''} />;
     case 'sign-ins': return <SignInsPage />;
     default: return <Empty title="There is no such page"><a href={linkTo('runs')}>Go to the runs</a></Empty>;
   }

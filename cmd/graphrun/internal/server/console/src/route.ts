@@ -9,7 +9,7 @@ export interface Route {
 export function parseRoute(hash: string): Route {
   const address = new URL(hash.replace(/^#?\/*/, '/'), 'http://console');
   const [, section, name = ''] = address.pathname.split('/');
-  return { section: section || 'runs', name: decoded(name), query: address.searchParams };
+  return { section: section || 'home', name: decoded(name), query: address.searchParams };
 }
 
 function decoded(name: string): string {

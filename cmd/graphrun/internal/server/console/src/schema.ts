@@ -875,6 +875,8 @@ export interface components {
             id: string;
             /** @description Its latest runs. */
             last?: components["schemas"]["Summary"][];
+            /** @description The variables that it has a value for, and that its recipe no longer has. */
+            lost_vars?: string[];
             /**
              * Format: date-time
              * @description A paused schedule has none.

@@ -69,11 +69,11 @@ await visit(async ({ page, token, look, press, see }) => {
   await look('new-schedule');
   await page.getByLabel('Repeat').selectOption('custom');
   await page.getByRole('textbox', { name: 'Cron' }).fill('@every 2s');
-  await press('Add the schedule');
+  await press('Add the job');
   await page.getByRole('link', { name: /^Needs you/ }).first().waitFor();
   await look('schedules');
-  await press('Delete the schedule of resolve-case');
-  await see('No schedules yet');
+  await press('Delete');
+  await see('No jobs yet');
 
   await page.goto('/#/runs/nothing');
   await see('There is no run "nothing"');

@@ -3,19 +3,13 @@ import { test } from 'node:test';
 import { linesOfEvents } from '../src/activity';
 import { keyOf } from '../src/keys';
 import { linkTo, parseRoute } from '../src/route';
-import { cronOf, inWords } from '../src/timing';
 import { fromNow, lineOf, variablesIn } from '../src/words';
 
 test('a link leads back to its name, whatever is in it', () => {
   const route = parseRoute(linkTo('recipes', 'a/b ?#%ü', { run: 'x&y' }));
   assert.deepEqual([route.section, route.name, route.query.get('run')], ['recipes', 'a/b ?#%ü', 'x&y']);
-  assert.equal(parseRoute('').section, 'runs');
+  assert.equal(parseRoute('').section, 'home');
   assert.equal(parseRoute('#/runs/%').name, '%');
-});
-
-test('what the schedule form writes is read back in its words', () => {
-  assert.equal(inWords(cronOf('weekdays', '07:05', '')), 'Monday to Friday at 07:05');
-  assert.equal(inWords('*/5 9 1 * *'), '*/5 9 1 * *');
 });
 
 test('typed characters and pastes are left to the text field, and commands are sent as keys', () => {

@@ -42,6 +42,9 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	if r.storage, err = r.store.session(ctx, r.id); err != nil {
 		return err
 	}
+	if _, missing := os.Stat(r.StorageFile); missing == nil {
+		r.foundStorageFile = true
+	}
 	// After a new sign-in, the file is newer than the cookies that ran out.
 	readsFile := r.StorageFile != "" && !r.makesStorageFile() && (r.storage == nil || s.Step == 0 || s.Memo.SignedOut)
 	if readsFile {

@@ -31,6 +31,8 @@ type runner struct {
 
 	nodes  nodes.Config // the graph reads this as it goes
 	goesOn bool         // the node "continue" has reopened the run
+	// foundStorageFile says that the StorageFile was there when a browser was opened.
+	foundStorageFile bool
 	// awaitsVerdict says that a call has been made whose checks have yet to run. A pause waits for them.
 	awaitsVerdict bool
 	plans         int // that a model has been asked for

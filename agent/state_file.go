@@ -32,6 +32,10 @@ func (r *runner) writeStorageFile(ctx context.Context) error {
 	if err := r.store.get(ctx, r.id, baselinePart, &baseline); err != nil && !errors.Is(err, graph.ErrNotFound) {
 		return err
 	}
+	if baseline.InFile == nil && r.foundStorageFile {
+		// The file was made while the run was parked. If it has been deleted again, the run must not bring it back.
+		baseline.InFile = map[string]string{}
+	}
 	if err := baseline.Refresh(ctx, r.StorageFile, r.storage); err != nil {
 		return err
 	}

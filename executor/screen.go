@@ -35,13 +35,31 @@ type Frame struct {
 	Height float64 `json:"height,omitempty"`
 	URL    string  `json:"url"`
 	Dialog string  `json:"dialog,omitempty"` // the words of an open alert, confirm or prompt, which no picture shows
+	// Options are those of a native select whose list is open, which no picture shows either.
+	Options []ScreenOption `json:"options"`
+}
+
+// A ScreenOption is one line in the list of a select.
+type ScreenOption struct {
+	Index    int    `json:"index"` // what an [Input] chooses it by
+	Label    string `json:"label"`
+	Group    string `json:"group,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+	Selected bool   `json:"selected,omitempty"`
 }
 
 // Frame waits a moment for a frame that is newer than the one with that number. Begin with 0.
 func (s *Screen) Frame(ctx context.Context, after int64) (Frame, error) {
-	frame, err := protocol.ScreenFrame.Run(ctx, s.send, protocol.ScreenFrameArgs{After: after})
-	frame.URL, frame.Dialog = s.redactor.Redact(frame.URL), s.redactor.Redact(frame.Dialog)
-	return Frame(frame), err
+	taken, err := protocol.ScreenFrame.Run(ctx, s.send, protocol.ScreenFrameArgs{After: after})
+	frame := Frame{
+		Number: taken.Number, Image: taken.Image, Width: taken.Width, Height: taken.Height,
+		URL: s.redactor.Redact(taken.URL), Dialog: s.redactor.Redact(taken.Dialog),
+	}
+	for _, option := range taken.Options {
+		option.Label, option.Group = s.redactor.Redact(option.Label), s.redactor.Redact(option.Group)
+		frame.Options = append(frame.Options, ScreenOption(option))
+	}
+	return frame, err
 }
 
 // Picture returns a JPEG with the secrets covered, or nil if the page cannot be drawn just now.
@@ -62,13 +80,14 @@ func (s *Screen) Storage(ctx context.Context) (json.RawMessage, error) {
 // An Input is one thing that a person does.
 type Input struct {
 	// Kind is "move", "down", "up" or "wheel" for the mouse, "key" or "text" for the keyboard,
-	// "back" for the history, and "accept" or "dismiss" for a dialog.
+	// "back" for the history, "accept" or "dismiss" for a dialog, and "choose" for the open list of a select.
 	Kind   string  `json:"kind"`
 	X      float64 `json:"x,omitempty"`
 	Y      float64 `json:"y,omitempty"`
 	DX     float64 `json:"dx,omitempty"` // how far the wheel scrolls
 	DY     float64 `json:"dy,omitempty"`
 	Clicks int     `json:"clicks,omitempty"` // 2 in the second press of a double click
+	Option int     `json:"option,omitempty"` // the index of the option to choose, or -1 to close the list
 	Text   string  `json:"text,omitempty"`   // what is typed, or a key such as "Enter" or "Control+a"
 }
 

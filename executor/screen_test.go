@@ -34,3 +34,36 @@ func TestAPersonSeesThePageAndWorksInItThroughTheScreen(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(storage), `"known"`)
 }
+
+func TestAPersonChoosesFromANativeSelectThroughTheScreen(t *testing.T) {
+	s := open(t, `<dialog id=box><iframe style="position: fixed; inset: 0; border: 0" srcdoc="
+		<select onchange='parent.chosen(this.value)' style='width: 200px; height: 60px'>
+			<option hidden>Pick one<option>Tea<optgroup label=Cold><option disabled>Ice<option>Juice</select>"></iframe></dialog>
+		<script>window.chosen = did; box.showModal(); box.onclose = () => did('closed')</script>`)
+	screen := s.Screen()
+	send := func(listIsOpen bool, inputs ...executor.Input) (options []executor.ScreenOption) {
+		t.Helper()
+		for _, input := range inputs {
+			require.NoError(t, screen.Send(t.Context(), input))
+		}
+		require.Eventually(t, func() bool {
+			frame, err := screen.Frame(t.Context(), 0)
+			options = frame.Options
+			return err == nil && (options != nil) == listIsOpen
+		}, 20*time.Second, 20*time.Millisecond)
+		return options
+	}
+	mouse := []executor.Input{{Kind: "down", X: 50, Y: 40}, {Kind: "up", X: 50, Y: 40}}
+
+	want := []executor.ScreenOption{{Index: 1, Label: "Tea"}, {Index: 2, Label: "Ice", Group: "Cold", Disabled: true}, {Index: 3, Label: "Juice", Group: "Cold"}}
+	assert.Equal(t, want, send(true, mouse...))
+	send(false, executor.Input{Kind: "choose", Option: 3})
+	for _, noChoice := range []int{-1, 2, 3, 9} {
+		assert.True(t, send(true, mouse...)[2].Selected)
+		send(false, executor.Input{Kind: "choose", Option: noChoice})
+	}
+	send(true, executor.Input{Kind: "text", Text: " "})
+	send(false, executor.Input{Kind: "choose", Option: 1})
+	assert.Eventually(t, func() bool { return s.lastDid() == "Tea" }, time.Minute, 20*time.Millisecond)
+	assert.Equal(t, []string{"Juice", "Tea"}, s.Did())
+}

@@ -1,7 +1,6 @@
 package executor_test
 
 import (
-	"bytes"
 	"fmt"
 	"testing"
 
@@ -230,18 +229,6 @@ onkeydown="if (event.key === 'Enter') owner.innerText = 'Anna'"></div>
 		}
 	}
 	assert.Equal(t, []string{"Ann of Rome", "Ann", "Anna", "Anna", "Ann"}, s.Did())
-}
-
-func TestAPasswordThatThePageRevealsIsCoveredInAPicture(t *testing.T) {
-	s := open(t, `<input type=password aria-label=Key id=key><input id=twin><button onclick="key.type = 'text'; twin.value = key.value">Show</button>`)
-	var pictures [][]byte
-	for _, password := range []string{"hunter2", "swordfish"} {
-		s.visit("/").must(typeIn(`label "Key"`, password), click(`button "Show"`))
-		picture, err := s.Screenshot(t.Context())
-		require.NoError(t, err)
-		pictures = append(pictures, picture)
-	}
-	assert.True(t, bytes.Equal(pictures[0], pictures[1]), "the picture depends on the password")
 }
 
 func TestAClickDoesNotSendAFormThatHasReloadedItself(t *testing.T) {

@@ -50,14 +50,36 @@ func isStream(path string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Remove deletes a file. It waits for a run that is just writing to it, which would otherwise put it back.
+func Remove(ctx context.Context, path string) error {
+	if isMissing(path) {
+		return fs.ErrNotExist
+	}
+	lock, err := acquire(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return os.Remove(path)
+}
+
 // update changes a file under a lock, and leaves it readable by its user alone.
-func update(ctx context.Context, path string, change func(*state)) error {
+// If mustExist is true and the file is gone, it stays gone.
+func update(ctx context.Context, path string, mustExist bool, change func(*state)) error {
 	if !isStream(path) {
 		lock, err := acquire(ctx, path)
 		if err != nil {
 			return err
 		}
 		defer lock.Close()
+	}
+	if mustExist && isMissing(path) {
+		return nil
 	}
 	s, err := load(path)
 	if err != nil {

@@ -20,7 +20,7 @@ func Add(ctx context.Context, path, address string, storage []byte) (warnings []
 	if err != nil {
 		return nil, err
 	}
-	err = update(ctx, path, func(file *state) { warnings = file.add(pageOf(address), login) })
+	err = update(ctx, path, false, func(file *state) { warnings = file.add(pageOf(address), login) })
 	return warnings, err
 }
 

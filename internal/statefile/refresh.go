@@ -6,9 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -35,7 +33,8 @@ func NewBaseline(file, browser []byte) (Baseline, error) {
 // Refresh writes to a file what a run has changed since the baseline, and makes that a part of the baseline. An item that another
 // run or a login has changed in the file meanwhile stays as it is there, and a file that was deleted meanwhile stays deleted.
 func (b *Baseline) Refresh(ctx context.Context, path string, storage []byte) error {
-	if _, err := os.Stat(path); b.InFile != nil && errors.Is(err, fs.ErrNotExist) {
+	mustExist := b.InFile != nil
+	if mustExist && isMissing(path) {
 		return nil
 	}
 	now, err := parse(storage)
@@ -44,7 +43,7 @@ func (b *Baseline) Refresh(ctx context.Context, path string, storage []byte) err
 	}
 	next := Baseline{InFile: map[string]string{}, InBrowser: now.digests()}
 	maps.Copy(next.InFile, b.InFile)
-	err = update(ctx, path, func(file *state) {
+	err = update(ctx, path, mustExist, func(file *state) {
 		inFile := file.digests()
 		for _, k := range append(file.keys(), now.keys()...) {
 			name := digest(k)

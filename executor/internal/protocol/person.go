@@ -83,12 +83,22 @@ type ScreenFrameArgs struct {
 
 // A VideoFrame is an executor.Frame, which explains its fields.
 type VideoFrame struct {
-	Number int64   `json:"number"`
-	Image  []byte  `json:"image,omitempty"`
-	Width  float64 `json:"width,omitempty"`
-	Height float64 `json:"height,omitempty"`
-	URL    string  `json:"url"`
-	Dialog string  `json:"dialog,omitempty"`
+	Number  int64          `json:"number"`
+	Image   []byte         `json:"image,omitempty"`
+	Width   float64        `json:"width,omitempty"`
+	Height  float64        `json:"height,omitempty"`
+	URL     string         `json:"url"`
+	Dialog  string         `json:"dialog,omitempty"`
+	Options []ScreenOption `json:"options,omitempty"`
+}
+
+// A ScreenOption is an executor.ScreenOption, which explains its fields.
+type ScreenOption struct {
+	Index    int    `json:"index"`
+	Label    string `json:"label"`
+	Group    string `json:"group,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+	Selected bool   `json:"selected,omitempty"`
 }
 
 // An Input is an executor.Input, which explains its fields.
@@ -99,5 +109,6 @@ type Input struct {
 	DX     float64 `json:"dx,omitempty"`
 	DY     float64 `json:"dy,omitempty"`
 	Clicks int     `json:"clicks,omitempty"`
+	Option int     `json:"option,omitempty"`
 	Text   string  `json:"text,omitempty"`
 }

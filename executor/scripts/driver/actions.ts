@@ -9,6 +9,7 @@ import { checkInnerFrames, noteTyping } from './embedded';
 import { ways } from './enter';
 import { Failure } from './failure';
 import { elementIn, frameOf, type Handle, handleOf, inPage } from './frames';
+import { rememberPassword } from './passwords';
 import { clearByKeys, isTypable, typeByKeys } from './keys';
 import type { Tab } from './tabs';
 import { readBack, spell, textFor, wantedBy } from './typing';
@@ -68,6 +69,7 @@ export function type(tab: Tab, args: TypeArgs, live: Live): Promise<Done<TypeRes
     locale,
     async act({ widget, was, end }) {
       const call = { ...args, text: textFor(args, was, locale) };
+      if (was.secret) rememberPassword(call.text);
       const wanted = wantedBy(call, was);
       const worked = await typeOrChoose(tab, widget, call, was) ?? {};
       const isPlainText = !call.slowly && was.takes === 'text';

@@ -5,10 +5,11 @@ import type { InspectArgs, InspectResult, LookArgs, LookResult, ScreenshotArgs, 
 import { session } from './config';
 import { failureOf } from './failure';
 import { frameAt, frameOfRef, framesOf, handleOf, inFrames, inPage, prefixOf } from './frames';
+import { coversOf } from './passwords';
 import { pdfOf } from './pdf';
 import { settle } from './settle';
 import type { Tab } from './tabs';
-import { BOUND, FRAME_BOUND, ignore, sleep, within } from './waiting';
+import { FRAME_BOUND, ignore, sleep, within } from './waiting';
 
 const MOST_ELEMENTS = 200_000;
 
@@ -75,9 +76,7 @@ export async function look(tab: Tab, { versions, wait = 0 }: LookArgs): Promise<
 /** Takes a picture with these values and elements, the password fields and the fields that got a secret covered. */
 export async function screenshot(tab: Tab, { values = [], refs = [] }: ScreenshotArgs): Promise<ScreenshotResult> {
   await Promise.all(refs.map(async (ref) => (await handleOf(tab, ref))?.evaluate((el) => el.setAttribute('data-graphrun-secret', ''))));
-  const frames = framesOf(tab);
-  const hasMarks = await Promise.all(frames.map((frame) => within(frame.parentFrame() ? FRAME_BOUND : BOUND, inPage(frame, 'markPasswords').catch(ignore))));
-  const mask = frames.filter((_, index) => values.length || hasMarks[index]).flatMap((frame) => [frame.locator('[data-graphrun-secret]'), ...values.map((value) => frame.getByText(value))]);
+  const mask = await coversOf(tab, values);
   const image = await tab.page.screenshot({ type: 'jpeg', quality: 70, scale: 'css', timeout: 15_000, mask });
   return { jpeg: image.toString('base64') };
 }

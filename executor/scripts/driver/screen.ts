@@ -4,6 +4,8 @@ import type { Input, ScreenFrameArgs, ScreenOps, ScreenshotArgs, ScreenshotResul
 import { session } from './config';
 import { inFrames, inPage } from './frames';
 import { screenshot } from './look';
+import { chooseInList, openList } from './open_select';
+import { readFields } from './passwords';
 import { notePasswords } from './recording';
 import { setPersonActing, takeRequests } from './requests';
 import { storage } from './storage';
@@ -17,6 +19,9 @@ const UNWATCHED = 3000;
 let cast: { tab: Tab; devtools: Promise<CDPSession | undefined> } | undefined;
 let latest: Omit<VideoFrame, 'url'> | undefined;
 let lastAsked = 0;
+/** How many inputs a person has given, and how many when no select's list was open. The page is asked for one only while they differ. */
+let inputsGiven = 0;
+let inputsWithNoList = 0;
 
 async function startCast(tab: Tab): Promise<CDPSession> {
   const devtools = await session.context.newCDPSession(tab.page);
@@ -45,7 +50,16 @@ async function frame(tab: Tab, { after }: ScreenFrameArgs): Promise<VideoFrame> 
     cast = { tab, devtools: startCast(tab).catch(() => (cast = undefined)) };
   }
   const isNew = await until(() => latest && latest.number > after, FRAME_WAIT);
-  return { number: after, ...(isNew && latest), url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };
+  const options = await optionsToShow(tab);
+  return { number: after, ...(isNew && latest), options, url: tab.page.url(), dialog: tab.dialog && (tab.dialog.message() || tab.dialog.type()) };
+}
+
+async function optionsToShow(tab: Tab): Promise<VideoFrame['options']> {
+  const inputs = inputsGiven;
+  if (inputs === inputsWithNoList) return undefined;
+  const list = await openList(tab);
+  if (!list) inputsWithNoList = inputs;
+  return list?.options;
 }
 
 async function input(tab: Tab, given: Input) {
@@ -54,14 +68,16 @@ async function input(tab: Tab, given: Input) {
   // An event that opens a dialog ends only once that is answered.
   await Promise.race([within(BOUND, sent), until(() => tab.dialog && !/^(accept|dismiss)$/.test(given.kind), BOUND)]);
   sent.catch(ignore);
+  inputsGiven++;
   return {};
 }
 
-async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, text = '' }: Input): Promise<unknown> {
+async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, text = '', option = 0 }: Input): Promise<unknown> {
   const { mouse, keyboard } = tab.page;
   if (/^(move|down|up|wheel)$/.test(kind)) await mouse.move(x, y);
   if (/^(key|text)$/.test(kind)) await inFrames(tab, (inner) => inPage(inner, 'concealFocused'));
-  if (kind === 'down' || (kind === 'key' && /Enter|Tab/.test(text))) await notePasswords(tab);
+  const leavesField = kind === 'down' || (kind === 'key' && /Enter|Tab/.test(text));
+  if (leavesField && !tab.dialog) await Promise.all([notePasswords(tab), readFields(tab)]);
   switch (kind) {
     case 'move': return undefined;
     case 'down': return mouse.down({ clickCount: clicks });
@@ -69,6 +85,7 @@ async function send(tab: Tab, { kind, x = 0, y = 0, dx = 0, dy = 0, clicks = 1, 
     case 'wheel': return mouse.wheel(dx, dy);
     case 'key': return keyboard.press(text);
     case 'text': return text.length > 1 ? keyboard.insertText(text) : keyboard.type(text);
+    case 'choose': return chooseInList(tab, option);
     case 'back': return tab.page.goBack({ waitUntil: 'commit' });
     case 'accept': return tab.dialog?.accept(text);
     case 'dismiss': return tab.dialog?.dismiss();

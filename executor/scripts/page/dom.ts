@@ -47,7 +47,8 @@ export function middleOf(el: Element): [number, number] {
   return [box.x + box.width / 2, box.y + box.height / 2];
 }
 
-const passwordFields = new Set<Element>();
+/** The fields whose values are kept from models and pictures. */
+export const passwordFields = new Set<Element>();
 
 /** Treats the focused field as a password field from now on, since a person is about to type in it. */
 export function concealFocused(): void {
@@ -62,20 +63,6 @@ export function concealFocused(): void {
 export function isPassword(el: Element): boolean {
   if (el.matches('input[type=password]')) passwordFields.add(el);
   return passwordFields.has(el);
-}
-
-/**
- * Marks the password fields for a screenshot to cover, and reports whether the document has a field to cover.
- * A page may reveal a password in a second field, so one that holds the same text is marked too.
- */
-export function markPasswords(): boolean {
-  const elements = allElements(document);
-  const fields = elements.filter(isTextField);
-  const passwords = [...fields.filter(isPassword), ...passwordFields].filter(isTextField).map(({ value }) => value);
-  for (const field of fields) {
-    if (isPassword(field) || (field.value && passwords.includes(field.value))) field.setAttribute('data-graphrun-secret', '');
-  }
-  return elements.some((el) => el.hasAttribute('data-graphrun-secret'));
 }
 
 /** Says how an inline element's style sets it apart from the text that it touches, as with an old price or raised cents. */

@@ -8,7 +8,7 @@ import { documentId, documentVersion, watchChanges } from './changes';
 import { watchClipboard } from './clipboard';
 import { declineConsent, mayFillIn, refreshesIn } from './consent';
 import { readDatabases } from './databases';
-import { concealFocused, markPasswords } from './dom';
+import { concealFocused } from './dom';
 import { watchScrolling } from './endless';
 import { handOver, recall, sendsFrame, undone } from './entered';
 import { copy, focusedField, holdForms, paste, placeOf, sliderAt } from './entry';
@@ -23,12 +23,14 @@ import { learnList } from './learn';
 import { readList, scrollPast } from './list';
 import { watchListeners } from './listeners';
 import { beforeOpening, describeOption, findOption, isOfWidget, muteOpened, notShown, offers, openedWidget, scrollOptions, searchField, takesSeveral } from './options';
+import { fieldValues, markPasswords, watchPasswords } from './passwords';
 import { watchPerson } from './person';
 import { afterLabel } from './reading';
 import { elementOf } from './refs';
 import { quiet, rest } from './rest';
 import { scroll } from './scroll';
 import { drawRow } from './seek';
+import { openOptions, openSelect } from './open_select';
 import { selectText } from './select';
 import { watchSending } from './sending';
 import { sight } from './sight';
@@ -43,7 +45,7 @@ import { watchWork } from './work';
 
 const api = {
   // Looking.
-  afterLabel, coverOf, elementAt, elementOf, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
+  afterLabel, coverOf, elementAt, elementOf, fieldValues, hitBy, markPasswords, mayFillIn, refreshesIn, resultOf, snapshot, table, version: documentVersion,
   // Reading lists.
   complaints, drawRow, learnList, ownControls, readList, scrollPast,
   // Acting, and waiting for the effects.
@@ -53,7 +55,7 @@ const api = {
   // Keeping a sign-in.
   databaseStamp, readDatabases,
   // A person at the window.
-  concealFocused, watchPerson,
+  concealFocused, openOptions, openSelect, watchPerson,
   // Working widgets.
   beforeOpening, describeOption, findOption, isOfWidget, muteOpened, notShown, offers, openedWidget, scrollOptions, searchField, takesSeveral,
   copy, fieldIn, focusedField, holdForms, paste, placeOf, showsCalendar, sliderAt, towards,
@@ -78,6 +80,7 @@ const key = Symbol.for(API_KEY);
 if (!(key in window)) {
   Object.defineProperty(window, key, { value: api });
   watchChanges();
+  watchPasswords();
   watchWork();
   watchTimers();
   watchStillness();

@@ -388,6 +388,7 @@ export interface Input {
   dx?: number;
   dy?: number;
   clicks?: number;
+  option?: number;
   text?: string;
 }
 
@@ -631,6 +632,15 @@ export interface ScreenFrameArgs {
   after: number;
 }
 
+/** protocol.ScreenOption */
+export interface ScreenOption {
+  index: number;
+  label: string;
+  group?: string;
+  disabled?: boolean;
+  selected?: boolean;
+}
+
 /** protocol.ScreenshotArgs */
 export interface ScreenshotArgs {
   values?: string[];
@@ -856,6 +866,7 @@ export interface VideoFrame {
   height?: number;
   url: string;
   dialog?: string;
+  options?: ScreenOption[];
 }
 
 /** protocol.VisitArgs */

@@ -22,7 +22,9 @@ func (s queueStore) Job(ctx context.Context, id string) (runs.Job, error) {
 	}
 	config := s.config.Agent
 	config.Screenshots = config.Screenshots || r.Screenshots
-	config.StorageFile = s.signInFor(r)
+	if config.StorageFile, err = s.signInFor(ctx, r); err != nil {
+		return runs.Job{}, err
+	}
 	config.OnProgress = func(p nodes.Progress) { s.addProgress(ctx, id, p) }
 	if config.Approval.Ask == nil {
 		config.Approval.Ask = func(ctx context.Context, q nodes.Question) (nodes.Reply, error) { return s.ask(ctx, id, q) }

@@ -32,6 +32,8 @@ type record struct {
 	Webhook     string    `json:"webhook,omitempty"`
 	WebhookOn   string    `json:"webhook_on,omitempty"`
 	Passwords   passwords `json:"passwords,omitempty"`
+	// HasKeptSignIn is true once the run has been given a kept sign-in, or a person has kept its own.
+	HasKeptSignIn bool `json:"has_kept_sign_in,omitempty"`
 	// WebhookUsed is true once a message for the webhook has been put into the outbox.
 	WebhookUsed bool `json:"webhook_used,omitempty"`
 	// WebhookProblem tells a person why the webhook does not arrive. It is empty while all is well.

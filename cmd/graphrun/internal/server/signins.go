@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/database"
+	"github.com/graphrun/graphrun/internal/statefile"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/internal/weburl"
 )
@@ -42,13 +45,28 @@ func siteOf(r record) string {
 	return strings.ToLower(parsed.Host)
 }
 
-// signInFor returns the file that a run starts with: the one that was kept for its site, or else the server's own.
-func (s *Server) signInFor(r record) string {
+// signInFor returns the file that a run starts with, and writes its cookies back to: the one that was kept for its site, or else the server's own.
+// A run whose sign-in has been forgotten gets none, or that sign-in would live on in the server's own file.
+func (s *Server) signInFor(ctx context.Context, r record) (string, error) {
 	path := s.signInPath(siteOf(r))
-	if _, err := os.Stat(path); err != nil {
-		return s.config.Agent.StorageFile
+	if _, err := os.Stat(path); err == nil {
+		return path, s.noteKeptSignIn(ctx, r.RunID)
 	}
-	return path
+	if r.HasKeptSignIn {
+		return "", nil
+	}
+	return s.config.Agent.StorageFile, nil
+}
+
+func (s *Server) noteKeptSignIn(ctx context.Context, id string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r, err := s.record(ctx, id)
+	if err != nil || r.HasKeptSignIn {
+		return err
+	}
+	r.HasKeptSignIn = true
+	return database.Transact(ctx, s.db, func(tx *sql.Tx) error { return update(ctx, tx, r) })
 }
 
 // KeepSignIn keeps what a run's browser is signed in to, for later runs that start on the same site.
@@ -68,7 +86,7 @@ func (s *Server) KeepSignIn(ctx context.Context, id string) (SignIn, error) {
 	if err != nil {
 		return SignIn{}, runs.Conflict.Because("the browser's cookies cannot be read just now: %v", err)
 	}
-	if err := os.MkdirAll(s.signInDir(), 0o700); err != nil {
+	if err := errors.Join(os.MkdirAll(s.signInDir(), 0o700), s.noteKeptSignIn(ctx, id)); err != nil {
 		return SignIn{}, err
 	}
 	return SignIn{Site: site, Updated: time.Now().UTC()}, textfile.WritePrivate(s.signInPath(site), storage)
@@ -97,9 +115,9 @@ func (s *Server) SignIns() ([]SignIn, error) {
 	return signIns, ignoring(fs.ErrNotExist, err)
 }
 
-// ForgetSignIn deletes that of a site.
-func (s *Server) ForgetSignIn(site string) error {
-	err := os.Remove(s.signInPath(site))
+// ForgetSignIn deletes that of a site. A run that has begun with it keeps its own cookies, but never writes them back.
+func (s *Server) ForgetSignIn(ctx context.Context, site string) error {
+	err := statefile.Remove(ctx, s.signInPath(site))
 	if errors.Is(err, fs.ErrNotExist) {
 		return runs.NotFound.Because("no sign-in is kept for %q", site)
 	}

@@ -21,8 +21,9 @@ const frameGap = 80 * time.Millisecond
 
 func (a *routes) addLiveView() {
 	op := operation(http.MethodGet, "/v1/runs/{id}/live", "watch-run", "Watch a run's browser, and work in it, over a WebSocket")
-	op.Description = `The server sends {live, node, frame: {image, width, height, url, dialog}}, or {problem}. While the run is paused, ` +
-		`the client may send {kind, x, y, dx, dy, clicks, text}, where kind is move, down, up, wheel, key, text, back, accept or dismiss. ` +
+	op.Description = `The server sends {live, node, frame: {image, width, height, url, dialog, options}}, or {problem}. While the run is paused, ` +
+		`the client may send {kind, x, y, dx, dy, clicks, text, option}, where kind is move, down, up, wheel, key, text, back, accept, dismiss or choose. ` +
+		`Options are those of a select whose list is open, and choose takes the index of one, or -1 to close the list. ` +
 		`A browser gives the token as the subprotocols "graphrun" and "bearer." followed by the token in base64url.`
 	op.DefaultStatus = http.StatusSwitchingProtocols
 	for _, message := range []reflect.Type{reflect.TypeFor[sight](), reflect.TypeFor[executor.Input]()} {

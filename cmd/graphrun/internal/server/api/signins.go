@@ -14,7 +14,9 @@ func (a *routes) addSignIns() {
 		})
 	route(a, operation(http.MethodGet, "/v1/sign-ins", "list-sign-ins", "List the sites whose sign-in is kept"), a.listSignIns)
 	route(a, operation(http.MethodDelete, "/v1/sign-ins/{site}", "forget-sign-in", "Forget a site's sign-in"),
-		func(_ context.Context, in *ofSite) (*struct{}, error) { return nil, a.server.ForgetSignIn(in.Site) })
+		func(ctx context.Context, in *ofSite) (*struct{}, error) {
+			return nil, a.server.ForgetSignIn(ctx, in.Site)
+		})
 }
 
 type ofSite struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/internal/database"
+	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
 
@@ -25,7 +26,7 @@ func webhookProblem(err error, isTriedAgain bool) string {
 	return fmt.Sprintf("Its webhook was not delivered: %v. It is not tried again.", err)
 }
 
-// noteWebhookProblem stores a problem with its run, or clears it. When one begins, people get a notice.
+// noteWebhookProblem stores a problem with its run, or clears it. When one begins, the run gets an event and people get a notice.
 func (s *Server) noteWebhookProblem(ctx context.Context, id, problem string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -36,7 +37,8 @@ func (s *Server) noteWebhookProblem(ctx context.Context, id, problem string) err
 	r := found[0]
 
 	var notices []*webhook
-	if r.WebhookProblem == "" {
+	hasJustBegun := r.WebhookProblem == ""
+	if hasJustBegun {
 		notices = s.addressed(notice.Notice{
 			Job:     "the webhook of " + cmp.Or(r.shownJob(), r.Recipe, r.ShownGoal),
 			Status:  planner.Failed,
@@ -49,6 +51,11 @@ func (s *Server) noteWebhookProblem(ctx context.Context, id, problem string) err
 	return database.Transact(ctx, s.db, func(tx *sql.Tx) error {
 		if err := update(ctx, tx, r); err != nil {
 			return err
+		}
+		if hasJustBegun {
+			if err := addEvent(ctx, tx, id, Event{Kind: string(nodes.Warned), Text: problem}); err != nil {
+				return err
+			}
 		}
 		return addAll(ctx, tx, notices)
 	})

@@ -41,6 +41,9 @@ func TestInTheServerARunsLifeIsLivedThroughTheScreens(t *testing.T) {
 		assert.NoError(t, json.NewEncoder(w).Encode(append([]string{}, site.Did()...)))
 	})
 	u.model(func(p modeltest.Prompt) any {
+		if strings.Contains(p.Page(), "Sign in") {
+			return modeltest.GiveUp("needs_human_review", "Somebody must sign in.")
+		}
 		return modeltest.Pass("Paid.", "All done", modeltest.Act(modeltest.Click(p.Ref(`button "Pay now"`))))
 	})
 

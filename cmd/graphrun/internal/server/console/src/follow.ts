@@ -64,6 +64,8 @@ export function useLive(id: string, isWanted: boolean): Live {
       } else if (!isConnected) {
         socket.current = openSocket(`runs/${id}/live`);
         socket.current.onmessage = show;
+        // A browser that is out of reach is not shown as live, and takes no keys that would be lost.
+        socket.current.onclose = () => setView(({ frame }) => ({ isOpen: false, frame }));
       }
     }
 

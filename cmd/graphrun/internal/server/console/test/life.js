@@ -32,6 +32,7 @@ await visit(async ({ page, open, api, look, press, see }) => {
   // A run has stopped at a sign-in. Its webhook's address is gone.
   await show(await start('/desk', 'Greet', { webhook: `${SITE}/gone` }));
   await see('Its webhook was not delivered');
+  await page.getByRole('button', { name: 'Cancel', exact: true }).waitFor();
   await look('life-stopped');
   await press('Take over');
   await page.locator('.url', { hasText: '/login' }).waitFor();
@@ -89,7 +90,6 @@ await visit(async ({ page, open, api, look, press, see }) => {
   // The parked approval is steered, and asked again. The run is cancelled while the site has yet to answer the click.
   await show(steered);
   await page.getByRole('img', { name: 'The page on which it asks' }).waitFor();
-  await look('life-parked');
   await page.getByLabel('Steer the run').fill('be quick');
   await press('Steer');
   await page.locator('.live').waitFor();
@@ -98,6 +98,5 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await siteHas('paid from Giro');
   await press('Cancel');
   await becomes('Cancelled');
-  await look('life-cancelled');
-  await see('POST');
+  await see('no answer, so it may have been done');
 });

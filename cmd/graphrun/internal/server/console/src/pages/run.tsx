@@ -33,15 +33,18 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
   const events = useEvents(run.run_id, ended, run.events_after);
   const live = useLive(run.run_id, server.live_view && !ended);
   const [isAgainOpen, setAgainOpen] = useState(false);
-  useEffect(reload, [events.findLast(({ kind }) => kind === 'status')?.number]);
+  useEffect(reload, [events.findLast(({ kind }) => kind === 'status' || kind === 'warned')?.number]);
   const told = useMemo(() => linesOfEvents(events), [events]);
   const lines = server.live_view ? told : [...linesOfHistory(run.result.history ?? []), ...told];
   const isInHand = run.status === 'paused' && live.isOpen;
 
   const heading = (
-    <Heading title={run.goal} about={<About run={run} />}>
-      <RunButtons run={run} isInHand={isInHand} onChanged={reload} isAgainOpen={isAgainOpen} onAgain={() => setAgainOpen(!isAgainOpen)} />
-    </Heading>
+    <>
+      <Heading title={run.goal} about={<About run={run} />}>
+        <RunButtons run={run} isInHand={isInHand} onChanged={reload} isAgainOpen={isAgainOpen} onAgain={() => setAgainOpen(!isAgainOpen)} />
+      </Heading>
+      {run.webhook_problem && <p class="notice warning">{run.webhook_problem}</p>}
+    </>
   );
   const outcome = (
     <Outcome run={run}>
@@ -71,7 +74,14 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
           {ended ? outcome : <Browser run={run} live={live} isInHand={isInHand} />}
         </div>
         <div class="stack side">
-          {run.question && <section class="card asks"><QuestionForm key={run.question.key} id={run.run_id} question={run.question} onAnswered={reload} /></section>}
+          {run.question && (
+            <section class="card asks">
+              <QuestionForm key={run.question.key} id={run.run_id} question={run.question} onAnswered={reload} />
+              {isInHand && run.question.kind !== 'tell' && (
+                <small>This is about the page as you found it. If you click or type in the browser, the question is withdrawn when you hand back.</small>
+              )}
+            </section>
+          )}
           <section class="card">
             {ended ? <h2>Tasks</h2> : <Graph node={live.node} />}
             <Tasks lines={ended ? withoutReason(lines, run.reason) : lines} hasEnded={ended} />

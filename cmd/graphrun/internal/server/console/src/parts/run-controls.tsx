@@ -46,7 +46,7 @@ export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: B
       {status === 'paused' && !isInHand && button('resume', 'Resume')}
       {canGoOn && !hasOnlyFailedItems && button('resume', 'Go on from where it stopped', isRecipeOld ? OLD_RECIPE : '')}
       {live_view && !isInHand && (!ended || canGoOn) && button('take-over', 'Take over')}
-      {!ended && button('cancel', 'Cancel', 'Cancel this run? It cannot be resumed.')}
+      {(!ended || status === 'needs_human_review') && button('cancel', 'Cancel', 'Cancel this run? It cannot be resumed.')}
       {status === 'passed' && !run.recipe && <a class="button primary" href={linkTo('new-recipe', '', { run: id })}>Save as recipe</a>}
       {ended && run.can_start_again && <button aria-expanded={isAgainOpen} onClick={onAgain}>Run the recipe again</button>}
       {ended && <button disabled={action.busy} onClick={onDelete}>Delete</button>}

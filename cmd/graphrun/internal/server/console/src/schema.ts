@@ -166,6 +166,7 @@ export interface components {
             image?: string;
             /** Format: int64 */
             number: number;
+            options: components["schemas"]["BrowserScreenOption"][] | null;
             url: string;
             /** Format: double */
             width?: number;
@@ -191,6 +192,8 @@ export interface components {
             /** Format: double */
             dy?: number;
             kind: string;
+            /** Format: int64 */
+            option?: number;
             text?: string;
             /** Format: double */
             x?: number;
@@ -201,6 +204,14 @@ export interface components {
             computed?: boolean;
             text: string;
             value: string;
+        };
+        BrowserScreenOption: {
+            disabled?: boolean;
+            group?: string;
+            /** Format: int64 */
+            index: number;
+            label: string;
+            selected?: boolean;
         };
         CallRecord: {
             appeared?: string[];
@@ -1048,6 +1059,7 @@ export type BrowserFrame = components['schemas']['BrowserFrame'];
 export type BrowserIdentity = components['schemas']['BrowserIdentity'];
 export type BrowserInput = components['schemas']['BrowserInput'];
 export type BrowserNumber = components['schemas']['BrowserNumber'];
+export type BrowserScreenOption = components['schemas']['BrowserScreenOption'];
 export type CallRecord = components['schemas']['CallRecord'];
 export type Cause = components['schemas']['Cause'];
 export type Details = components['schemas']['Details'];

@@ -31,6 +31,7 @@ await visit(async ({ page, open, api, look, press, see }) => {
 
   // A run has stopped at a sign-in. Its webhook's address is gone.
   await show(await start('/desk', 'Greet', { webhook: `${SITE}/gone` }));
+  await see('Press Take over, sign in there');
   await see('Its webhook was not delivered');
   await page.getByRole('button', { name: 'Cancel', exact: true }).waitFor();
   await look('life-stopped');

@@ -43,6 +43,9 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
       <Heading title={run.goal} about={<About run={run} />}>
         <RunButtons run={run} isInHand={isInHand} onChanged={reload} isAgainOpen={isAgainOpen} onAgain={() => setAgainOpen(!isAgainOpen)} />
       </Heading>
+      {run.result.signed_out && ended && server.live_view && (
+        <p class="notice">The site asks for a sign-in. Press Take over, sign in there, and hand the browser back.</p>
+      )}
       {run.webhook_problem && <p class="notice warning">{run.webhook_problem}</p>}
     </>
   );

@@ -38,8 +38,8 @@ func (s *served) visit(script string, args ...string) {
 }
 
 // visitWithBank runs a script against a new server with no model. The script's argument is the address of a small bank.
-// There, /pay?to=Ann has a Pay button, /paid lists who was paid as JSON, and /slow keeps a run busy until the test ends.
-func visitWithBank(t *testing.T, script string, serverFlags ...string) {
+// There, /pay?to=Ann has a Pay button, and /paid lists who was paid as JSON.
+func visitWithBank(t *testing.T, script string) {
 	bank := sitetest.New(t, nil)
 	bank.HandleFunc("GET /pay", func(w http.ResponseWriter, r *http.Request) {
 		sitetest.Write(w, `<h1>Invoice of `+html.EscapeString(r.FormValue("to"))+`</h1><form method=post><button>Pay</button></form>`)
@@ -51,8 +51,7 @@ func visitWithBank(t *testing.T, script string, serverFlags ...string) {
 	bank.HandleFunc("GET /paid", func(w http.ResponseWriter, _ *http.Request) {
 		assert.NoError(t, json.NewEncoder(w).Encode(append([]string{}, bank.Did()...)))
 	})
-	bank.HandleFunc("GET /slow", func(http.ResponseWriter, *http.Request) { <-t.Context().Done() })
-	newUser(t).serve(serverFlags...).visit(script, bank.URL)
+	newUser(t).serve().visit(script, bank.URL)
 }
 
 func TestInTheServerTheDemoIsRunApprovedEditedAndScheduledInTheConsole(t *testing.T) {

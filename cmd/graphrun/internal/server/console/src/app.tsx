@@ -25,6 +25,7 @@ import type { Abilities } from './schema';
 
 const SECTIONS = { jobs: 'Jobs', runs: 'Runs', inbox: 'Inbox', recipes: 'Recipes', 'sign-ins': 'Sign-ins' };
 
+/** Asks for the token until there is one, and then shows the console. */
 export function App(): VNode {
   const [current, setCurrent] = useState(token);
   useWindowEvent('tokenchange', () => setCurrent(token()));
@@ -57,6 +58,7 @@ function Console(): VNode {
   );
 }
 
+/** Returns the page that an address names. */
 function pageFor({ section, name, query }: Route): VNode {
   switch (section) {
     case 'runs': return name ? <RunPage id={encodeURIComponent(name)} /> : <RunsPage query={query} />;

@@ -45,6 +45,13 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await page.getByLabel('Limit').fill('3');
   await page.getByLabel('Time zone').fill('Asia/Tokyo');
   await look('new-run-more');
+
+  // A mistake in a field that is folded away is brought into view.
+  await page.getByLabel('Webhook').fill('no address');
+  await page.getByText('More').click();
+  await press('Start');
+  await focused(page.getByLabel('Webhook'));
+  await page.getByLabel('Webhook').clear();
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage])), /hunter2/);
   await section('Inbox');
   await page.reload();

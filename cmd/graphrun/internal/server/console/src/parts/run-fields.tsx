@@ -112,8 +112,13 @@ function More({ request, set, children }: GroupProps & { children: ComponentChil
   const notified = [request.notify ?? []].flat().join('\n');
   const [startsOpen] = useState([limit, job, timezone, webhook, screenshots, expected, notified].some(Boolean));
 
+  /** The browser can point out a mistake only in a field that is shown. */
+  function reveal(event: Event): void {
+    (event.currentTarget as HTMLDetailsElement).open = true;
+  }
+
   return (
-    <details open={startsOpen}>
+    <details open={startsOpen} onInvalidCapture={reveal}>
       <summary>More</summary>
       <div class="fields">
         <Field label="Limit" hint="Work on only this many items of a list.">

@@ -10,13 +10,14 @@ import (
 	"time"
 )
 
-// checkEach goes through a table, and fails for its first five rows.
+// checkEach goes through a table. It fails for the first five rows, and skips those after the 500th, so that the run is soon made.
 const checkEach = `
 version: 3
 goal: Check each ticket
 steps:
   - {tool: read_table, args: {target: table}, as: tickets}
   - for_each: tickets
+    when: number(item.Number) <= 500
     steps:
       - check: {expr: 'number(item.Number) > 5'}
 `
@@ -44,7 +45,7 @@ func openRun(s *server, site *site) {
 			Counts      map[string]int `json:"item_counts"`
 			EventsAfter int            `json:"events_after"`
 		}
-		if s.call("GET /runs/"+r.ID+"/details", "", &details); details.Counts["failed"] != 5 || details.Counts["passed"] != size-5 {
+		if s.call("GET /runs/"+r.ID+"/details", "", &details); details.Counts["failed"] != 5 || details.Counts["passed"]+details.Counts["skipped"] != size-5 {
 			log.Panicf("the run of %d items has ended with %v", size, details.Counts)
 		}
 		runs = append(runs, openedRun{r.ID, details.EventsAfter})
@@ -63,7 +64,7 @@ type openedRun struct {
 
 // compare asks for some paths of a small run and of a large one in turn, and prints the median times.
 func compare(s *server, runs []openedRun, name string, paths ...string) {
-	const rounds = 51
+	const rounds = 151
 	times, sizes := make([][]time.Duration, len(runs)), make([]int, len(runs))
 	for range rounds {
 		for i, r := range runs {

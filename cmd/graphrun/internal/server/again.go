@@ -219,7 +219,7 @@ func (s *Server) startFrom(ctx context.Context, id, key string, prepare func(ear
 func (r record) copied() record {
 	r.RunID, r.Run, r.Follows, r.FollowedBy = runid.New(), runs.Run{Status: runs.Queued}, "", ""
 	r.Goal.RunID, r.Goal.ItemsOf, r.Goal.Retries = r.RunID, "", ""
-	r.WebhookUsed, r.WebhookProblem = false, ""
+	r.WebhookUsed, r.WebhookProblem, r.HasKeptSignIn = false, "", false
 	r.Created = time.Now().UTC()
 	r.Updated = r.Created
 	return r

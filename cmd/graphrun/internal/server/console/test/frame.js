@@ -23,6 +23,9 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await open();
 
   // The keyboard starts at the heading, and the skip link leads past the bar.
+  await see('No runs yet');
+  await section('Inbox');
+  await focused(page.getByRole('heading', { name: 'Inbox', exact: true }));
   await section('Runs');
   await focused(page.getByRole('heading', { name: 'Runs', exact: true }));
   await page.getByRole('link', { name: 'Skip to the content' }).press('Enter');

@@ -20,7 +20,7 @@ import (
 const maxRestarts = 3
 
 func (r *runner) canRestart(err error) bool {
-	return errors.Is(err, executor.ErrLost) && r.restarts < maxRestarts
+	return errors.Is(err, executor.ErrLost) && !errors.Is(err, errors.ErrUnsupported) && r.restarts < maxRestarts
 }
 
 // restart is the detour that replaces a lost browser.

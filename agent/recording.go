@@ -23,7 +23,7 @@ import (
 func (r *runner) isRecorded() bool {
 	isStored := r.StateDir != "" || r.Store != nil
 	mayBeMended := r.goal.RecordingIfMended && r.Planner.Model != nil
-	return !r.NoRecording && isStored && (r.isAlwaysRecorded() || mayBeMended) && r.Browser.CDPURL+r.Browser.MCPURL == ""
+	return !r.NoRecording && isStored && (r.isAlwaysRecorded() || mayBeMended) && r.Browser.CDPURL+r.Browser.MCPURL == "" && r.Browser.InMemory == nil
 }
 
 // isAlwaysRecorded is false for a replay that keeps a recording only if it is mended, and for one that keeps none.

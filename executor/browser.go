@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/graphrun/graphrun/executor/internal/inmemory"
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
@@ -29,6 +30,7 @@ type Browser struct {
 	// id names our driver in the server, which others may use too.
 	id       string
 	server   *server.Server
+	inMemory *inmemory.Browser // takes the place of the server, if it is set
 	redactor *redact.Redactor
 	// status is how the browser stood at the driver's last reply.
 	status protocol.Status
@@ -86,7 +88,15 @@ func Open(ctx context.Context, config Config) (*Browser, error) {
 	if b.localNetwork.allowed, err = config.localNetworkOrigins(); err != nil {
 		return nil, err
 	}
+	if config.InMemory != nil {
+		if err := b.openInMemory(); err != nil {
+			return nil, err
+		}
+		return b, nil
+	}
 	switch {
+	case config.Within != nil && config.Within.inMemory != nil:
+		err = errors.New("a browser within one that is in memory needs InMemory too")
 	case config.Within != nil:
 		b.server = config.Within.server
 	case config.MCPURL != "":
@@ -123,6 +133,10 @@ func (c Config) serverOptions() (server.Options, error) {
 
 // Close ends the session. Of a browser that it did not start, it closes only our own tabs.
 func (b *Browser) Close() error {
+	if b.inMemory != nil {
+		b.inMemory.Close()
+		return nil
+	}
 	c := b.config
 	b.endRecording()
 	defer b.closeProxy()

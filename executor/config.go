@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -35,6 +36,9 @@ type Config struct {
 	// Within is an open browser whose process this one shares, with cookies of its
 	// own. That spares the start. It must have no profile, and stay open meanwhile.
 	Within *Browser
+	// InMemory, if set, answers every request, and no browser is started. It is for tests on plain HTML
+	// pages: see the package agenttest. Within is then ignored.
+	InMemory http.Handler
 	// Storage is the cookies, local storage and IndexedDB to start with: a Playwright storage state, or what [Browser.Storage] gave.
 	Storage json.RawMessage
 	// Proxy is a proxy's address, with a user and password if it needs them.

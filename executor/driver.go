@@ -157,7 +157,7 @@ func (b *Browser) exchange(ctx context.Context, order protocol.Order, turn *driv
 	b.noteCodes(data)
 	ctx, cancel := context.WithTimeoutCause(ctx, opTimeout, fmt.Errorf("%w: it has not answered for %v", ErrLost, opTimeout))
 	defer cancel()
-	raw, err := b.server.Run(ctx, fmt.Sprintf("(page) => page.context().graphrun.drivers[%q](%s)", b.id, data))
+	raw, err := b.deliver(ctx, order, data)
 	if err != nil {
 		if clean := b.redactor.Redact(err.Error()); clean != err.Error() {
 			err = fmt.Errorf("%w: %s", ErrLost, clean)

@@ -121,8 +121,12 @@ func (b *Browser) noteCodes(order []byte) {
 }
 
 // skipAhead lets a second pass at once on the pages of a replay against a recording, and returns the time that a wait may count for it.
-// A stand-in answers at once, so only the page's own timers can bring what is waited for. In any other browser it does nothing.
+// A stand-in answers at once, so only the page's own timers can bring what is waited for. Pages in memory never change by themselves, so there
+// any wait is over at once. In any other browser it does nothing.
 func (b *Browser) skipAhead(ctx context.Context) time.Duration {
+	if b.inMemory != nil {
+		return longestPause
+	}
 	if b.config.StandIn == nil || b.status.Dialog != nil {
 		return 0
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/graphrun/graphrun/executor/internal/inmemory"
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/redact"
 	"github.com/graphrun/graphrun/executor/internal/server"
@@ -100,6 +101,9 @@ func (s *Screen) Send(ctx context.Context, input Input) error {
 
 // send is the [protocol.Sender] for the screen's ops. They share no state with the browser's own.
 func (s *Screen) send(ctx context.Context, order protocol.Order) (protocol.Reply, error) {
+	if s.server == nil {
+		return protocol.Reply{}, inmemory.Cannot("show its screen")
+	}
 	ctx, cancel := context.WithTimeout(ctx, opTimeout)
 	defer cancel()
 	const call = "(page) => page.context().graphrun.drivers[%q]?.screen(%s) ?? {result: null}"

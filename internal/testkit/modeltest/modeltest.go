@@ -1,5 +1,5 @@
 // Package modeltest is a scripted model behind HTTP, for tests. It knows a page
-// only from the prompt that it is sent.
+// only from the prompt that it is sent. A test that needs no provider's API can use the simpler model of agenttest.
 package modeltest
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/graphrun/graphrun/agent/agenttest"
 	"github.com/graphrun/graphrun/internal/testkit/sitetest"
 )
 
@@ -159,55 +160,17 @@ func (m *Model) Prompts(kind string) []Prompt {
 	return slices.DeleteFunc(slices.Clone(m.prompts), func(p Prompt) bool { return kind != "" && p.Kind != kind })
 }
 
-// Plan is a plan of tasks.
-func Plan(tasks ...Object) Object { return Object{"tasks": tasks} }
-
-// Pass is a plan of tasks, if any, that finishes as passed.
-func Pass(answer, evidence string, tasks ...Object) Object {
-	return Object{"tasks": tasks, "finish": Object{"status": "passed", "answer": answer, "evidence": []string{evidence}}}
-}
-
-// GiveUp is a plan that finishes with another status.
-func GiveUp(status, answer string) Object {
-	return Object{"finish": Object{"status": status, "answer": answer}}
-}
-
-// Act is an action.
-func Act(calls ...Object) Object {
-	return Object{"type": "action", "description": "Act", "calls": calls}
-}
-
-// Read is a retrieval of links, or with none, of the current page.
-func Read(links ...string) Object {
-	return Object{"type": "retrieval", "description": "Summarise", "links": links}
-}
-
-// Retrieve is a retrieval by calls.
-func Retrieve(calls ...Object) Object {
-	return Object{"type": "retrieval", "description": "Read", "calls": calls}
-}
-
-// Check is a check for text.
-func Check(text string) Object {
-	return Object{"type": "check", "description": "Check", "expect": Object{"text": text}}
-}
-
-// Call is a call, with its arguments as names and values in turn.
-func Call(tool string, pairs ...any) Object {
-	args := Object{}
-	for pair := range slices.Chunk(pairs, 2) {
-		args[fmt.Sprint(pair[0])] = pair[1]
-	}
-	return Object{"tool": tool, "args": args}
-}
-
-// Click is a call of browser_click.
-func Click(target string) Object { return Call("browser_click", "target", target) }
-
-// Type is a call of browser_type.
-func Type(target, text string) Object { return Call("browser_type", "target", target, "text", text) }
-
-// Extraction is the reply to an extract prompt.
-func Extraction(data any, evidence ...string) Object {
-	return Object{"data": data, "evidence": evidence}
-}
+// A script writes its replies with the functions of the public kit.
+var (
+	Plan       = agenttest.Plan
+	Pass       = agenttest.Pass
+	GiveUp     = agenttest.GiveUp
+	Extraction = agenttest.Extraction
+	Act        = agenttest.Act
+	Read       = agenttest.Read
+	Retrieve   = agenttest.Retrieve
+	Check      = agenttest.Check
+	Call       = agenttest.Call
+	Click      = agenttest.Click
+	Type       = agenttest.Type
+)

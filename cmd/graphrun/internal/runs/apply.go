@@ -22,6 +22,8 @@ type Run struct {
 	Question *nodes.Question `json:"question,omitempty"`
 	// Steering has all the words that people have added to the goal, in order.
 	Steering []string `json:"steering,omitempty"`
+	// SteeringKeys has the key of each steering request that had one.
+	SteeringKeys []string `json:"steering_keys,omitempty"`
 	// Reply is an answer that the run gets when it next waits on that question.
 	Reply *Reply `json:"reply,omitempty"`
 	// Next and Checkpoint are those of the run's next [Job].
@@ -80,6 +82,9 @@ func Apply(run Run, event Event) (Run, []Effect, error) {
 	if event.Kind == JobParked && run.isSettled(event.Outcome) {
 		return run.goOnFrom(event.Outcome)
 	}
+	if isRepeated := event.Kind == Steer && slices.Contains(run.SteeringKeys, event.Key); isRepeated {
+		return run, nil, nil
+	}
 	status, fits := transitions[event.Kind][run.Status]
 	if event.Kind.isCommand() {
 		if err := run.refusalOf(event, fits); err != nil {
@@ -128,7 +133,7 @@ func (r *Run) take(was Status, event Event) []Effect {
 	case Answer:
 		r.answer(event.Reply)
 	case Steer:
-		r.steer(was, event.Text)
+		r.steer(was, event)
 	case Cancel:
 		if was.isAtWork() {
 			return []Effect{InterruptSoon}
@@ -172,8 +177,11 @@ func (r *Run) answer(reply nodes.Reply) {
 
 // steer withdraws the open question, and a yes that the run has not yet acted on. Neither counts as a no: if the
 // run comes to the same call again, it asks again.
-func (r *Run) steer(was Status, text string) {
-	r.Steering = append(slices.Clip(r.Steering), text)
+func (r *Run) steer(was Status, event Event) {
+	r.Steering = append(slices.Clip(r.Steering), event.Text)
+	if event.Key != "" {
+		r.SteeringKeys = append(slices.Clip(r.SteeringKeys), event.Key)
+	}
 	isYes := func(reply *nodes.Reply) bool { return reply != nil && reply.Yes && reply.Text == "" }
 	if was == Parked || r.Next != nil && isYes(r.Next.Reply) {
 		r.Next = &agent.Continuation{Withdraw: true}

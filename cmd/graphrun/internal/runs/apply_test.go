@@ -203,3 +203,13 @@ func TestAJobThatIsGivenAgainRepeatsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestSteeringThatIsSentAgainWithItsKeyCountsOnce(t *testing.T) {
+	run := Run{Status: Running}
+	for _, key := range []string{"a", "a", "b", "", ""} {
+		var err error
+		run, _, err = Apply(run, Event{Kind: Steer, Text: "skip " + key, Key: key})
+		require.NoError(t, err)
+	}
+	assert.Equal(t, []string{"skip a", "skip b", "skip ", "skip "}, run.Steering)
+}

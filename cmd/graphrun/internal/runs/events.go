@@ -6,7 +6,7 @@ import "github.com/graphrun/graphrun/nodes"
 type Event struct {
 	Kind     Kind
 	Reply    nodes.Reply     // of Answer
-	Key      string          // of Answer. If it is set, only the question with this key takes the reply.
+	Key      string          // of Answer, where only the question with this key takes the reply; of Steer, where each key counts once
 	Text     string          // of Steer
 	Question *nodes.Question // of Asked and ReplyTaken
 	Outcome  Outcome         // of the events that say how a worker's job has ended

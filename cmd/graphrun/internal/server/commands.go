@@ -30,7 +30,8 @@ func (s *Server) Answer(ctx context.Context, id string, answer Answer) (Summary,
 }
 
 // Steer adds words to a run's goal, and drops its plan. A call that waits for a yes is not made.
-func (s *Server) Steer(ctx context.Context, id, text string) (Summary, error) {
+// Of several requests with the same key, only the first counts.
+func (s *Server) Steer(ctx context.Context, id, text, key string) (Summary, error) {
 	text = s.config.Agent.Browser.Secrets.Redact(strings.TrimSpace(text))
 	if text == "" {
 		return Summary{}, runs.Invalid.Because("text is empty: say what the run should do")
@@ -38,7 +39,7 @@ func (s *Server) Steer(ctx context.Context, id, text string) (Summary, error) {
 	if _, err := s.record(ctx, id); err == nil && !s.hasModel() {
 		return Summary{}, runs.Conflict.Because("steering needs a model, and the server has none: start it with --model")
 	}
-	return s.command(ctx, id, runs.Event{Kind: runs.Steer, Text: text})
+	return s.command(ctx, id, runs.Event{Kind: runs.Steer, Text: text, Key: key})
 }
 
 // Pause stops a run before its next call.

@@ -37,11 +37,12 @@ func (a *routes) answer(ctx context.Context, in *answerInput) (*reply[server.Sum
 
 type steerInput struct {
 	ID   string `path:"id"`
+	Key  string `header:"Idempotency-Key" maxLength:"500" doc:"Requests with the same key steer the run once."`
 	Body struct {
 		Text string `json:"text" maxLength:"4000"`
 	}
 }
 
 func (a *routes) steer(ctx context.Context, in *steerInput) (*reply[server.Summary], error) {
-	return replyWith(a.server.Steer(ctx, in.ID, in.Body.Text))
+	return replyWith(a.server.Steer(ctx, in.ID, in.Body.Text, in.Key))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/cmd/graphrun/internal/notice"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/database"
@@ -68,18 +69,25 @@ func recipeVersion(r *recipe.Recipe) string {
 	return digest(plain)[:16]
 }
 
+// A RecipeChoice says with which text of its recipe a run is started again.
+type RecipeChoice struct {
+	// Version is that of the run's own recipe, or of that recipe as it is now, which is the default.
+	Version string
+	// Seen, if set, is the current version that the person was told of. Nothing is started if the recipe has another by now.
+	Seen string
+}
+
 // Again queues a new run that does all that an ended one was to do. Requests with one key are one run.
-// The version is that of the run's own recipe, or of that recipe as it is now, which is the default.
-func (s *Server) Again(ctx context.Context, id, version, key string) (Summary, error) {
+func (s *Server) Again(ctx context.Context, id string, choice RecipeChoice, key string) (Summary, error) {
 	if key != "" {
 		key = "again " + id + " " + key
 	}
-	return s.startFrom(ctx, id, key, func(_, next *record) error { return s.chooseRecipe(next, version) })
+	return s.startFrom(ctx, id, key, func(_, next *record) error { return s.chooseRecipe(next, choice) })
 }
 
 // Retry queues a run that does what one which did not pass has left undone. It reads the site again, and of the loops' items it works
 // only on those that were not done. A run is tried again once, so a second request gives the same run.
-func (s *Server) Retry(ctx context.Context, id, version string) (Summary, error) {
+func (s *Server) Retry(ctx context.Context, id string, choice RecipeChoice) (Summary, error) {
 	return s.startFrom(ctx, id, "retry "+id, func(earlier, next *record) error {
 		switch {
 		case earlier.Goal.Recipe == nil:
@@ -89,7 +97,7 @@ func (s *Server) Retry(ctx context.Context, id, version string) (Summary, error)
 		case earlier.Run.Status == runs.Passed:
 			return runs.Conflict.Because("the run has passed, so there is nothing to try again")
 		}
-		if err := s.chooseRecipe(next, version); err != nil {
+		if err := s.chooseRecipe(next, choice); err != nil {
 			return err
 		}
 		return s.takeUp(ctx, earlier, next)
@@ -110,22 +118,37 @@ func (s *Server) ForReal(ctx context.Context, id string) (Summary, error) {
 			return runs.Conflict.Because("the recipe has changed since the dry run: make a new dry run")
 		}
 		next.Goal.DryRun, next.Schedule, next.DryRunOf = false, earlier.DryRunOf, ""
-		return s.takeUp(ctx, earlier, next)
+		return cmp.Or(s.addressAsSchedule(ctx, next), s.takeUp(ctx, earlier, next))
 	})
 }
 
-// chooseRecipe gives a copied goal the recipe with this version, and keeps the value of each variable.
-func (s *Server) chooseRecipe(r *record, version string) error {
+// addressAsSchedule gives a run the webhook and the notices of its schedule, which that schedule's dry run was without.
+func (s *Server) addressAsSchedule(ctx context.Context, r *record) error {
+	schedule, err := s.schedule(ctx, r.Schedule)
+	if _, hasNone := errors.AsType[*runs.Refusal](err); hasNone {
+		return nil
+	}
+	r.Webhook, r.WebhookOn = schedule.Run.Webhook, schedule.Run.WebhookOn
+	r.Notify, _ = notice.Parse(schedule.Run.Notify) // they were checked when the schedule was saved
+	return err
+}
+
+// chooseRecipe gives a copied goal the chosen recipe, and keeps the value of each variable.
+func (s *Server) chooseRecipe(r *record, choice RecipeChoice) error {
 	own := r.Goal.Recipe
-	if own == nil || version == recipeVersion(own) {
+	if own == nil {
 		return nil
 	}
 	current, err := s.config.Recipes.Read(r.Recipe)
-	if err != nil {
+	switch {
+	case choice.Seen != "" && choice.Seen != recipeVersion(current):
+		return errRecipeChanged
+	case choice.Version == recipeVersion(own):
+		return nil
+	case err != nil:
 		return runs.Conflict.Because("the recipe cannot be read as it is now: %v", err)
-	}
-	if version != "" && version != recipeVersion(current) {
-		return runs.Conflict.Because("the recipe has changed since you looked: look again, and choose which one to run")
+	case choice.Version != "" && choice.Version != recipeVersion(current):
+		return errRecipeChanged
 	}
 	vars := allVars(r.Goal)
 	for _, name := range slices.Sorted(maps.Keys(own.Vars)) {
@@ -140,6 +163,8 @@ func (s *Server) chooseRecipe(r *record, version string) error {
 	r.Goal.Recipe, r.Goal.Vars = current, vars
 	return nil
 }
+
+var errRecipeChanged = runs.Conflict.Because("the recipe has changed since you looked, so nothing was started: choose which one to run")
 
 // takeUp has the next run do only the work that the earlier one has left, and ties the two together.
 func (s *Server) takeUp(ctx context.Context, earlier, next *record) error {
@@ -201,7 +226,11 @@ func (s *Server) startFrom(ctx context.Context, id, key string, prepare func(ear
 	if next.Goal.Recording, err = s.needsRecording(ctx, next); err != nil {
 		return Summary{}, err
 	}
-	s.addPasswords(&next, passwordsIn(next.Goal))
+	known, err := s.knownPasswords(ctx, next.Recipe, next.Goal)
+	if err != nil {
+		return Summary{}, err
+	}
+	s.addPasswords(&next, known)
 	if err := cmp.Or(s.checkGoal(next.Goal), s.checkNoOverlap(ctx, next), s.checkRoom(ctx)); err != nil {
 		return Summary{}, err
 	}

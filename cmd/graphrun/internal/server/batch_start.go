@@ -172,10 +172,6 @@ var errPlanChanged = runs.Conflict.Because("nothing was started, since the recip
 
 // recordsFor makes the runs of a plan, and notes them in the batch's rows. A dry run is no attempt at its row.
 func (s *Server) recordsFor(ctx context.Context, b *storedBatch, plan batchPlan, isDryRun bool) (records []record, attempts []batch.Attempt, _ error) {
-	hidden, err := s.passwordNames(ctx, *b)
-	if err != nil {
-		return nil, nil, err
-	}
 	for _, i := range slices.Sorted(maps.Keys(plan.decisions)) {
 		row, decision := &b.Rows[i], plan.decisions[i]
 		if !isDryRun {
@@ -186,7 +182,7 @@ func (s *Server) recordsFor(ctx context.Context, b *storedBatch, plan batchPlan,
 		}
 		request := b.request(row.Row)
 		request.DryRun = isDryRun
-		r, err := s.newRecord(request, storedSchedule{Passwords: passwords(nil).with(valuesOf(row.Vars, hidden)...)})
+		r, err := s.newRecord(ctx, request, storedSchedule{})
 		if err != nil {
 			return nil, nil, runs.Invalid.Because("nothing was started, because of line %d: %v", row.Line, err)
 		}

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/batch"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/report"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
-	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/nodes"
 	"github.com/graphrun/graphrun/planner"
 )
@@ -23,6 +21,8 @@ type Batch struct {
 	Unused  []string   `json:"unused,omitempty" doc:"The columns that the recipe has no use for."`
 	Plan    string     `json:"plan,omitempty" doc:"Give it to start just what is shown here."`
 	Problem string     `json:"problem,omitempty" doc:"Why it cannot be started."`
+
+	DryRunIsStale bool `json:"dry_run_is_stale,omitempty" doc:"The recipe has changed since the dry run of a row that would run."`
 }
 
 // A BatchRow is one row of a [Batch]. It has a placeholder for each password.
@@ -30,7 +30,7 @@ type BatchRow struct {
 	Line       int               `json:"line"`
 	ID         string            `json:"id,omitempty" doc:"The ID that the file gives it."`
 	URL        string            `json:"url,omitempty"`
-	Vars       map[string]string `json:"vars,omitempty" doc:"With the recipe's own values for those that the file leaves out, until it is started."`
+	Vars       map[string]string `json:"vars,omitempty" doc:"With the recipe's own values for those that the file leaves out, until it is started and when it is to be tried again."`
 	WillRun    bool              `json:"will_run,omitempty" doc:"A start would give it a run."`
 	Problem    string            `json:"problem,omitempty" doc:"Why it is not run."`
 	IsHeldBack bool              `json:"is_held_back,omitempty" doc:"The problem is not in the row, but in what an earlier run may have done."`
@@ -63,25 +63,28 @@ func (s *Server) viewOf(ctx context.Context, b storedBatch, repeat Repeat) (view
 		return view, nil, err
 	}
 
-	hidden, err := s.passwordNames(ctx, b)
-	if err != nil {
-		return view, nil, err
-	}
+	version := recipeVersion(plan.recipe)
 	for i, row := range b.Rows {
 		decision, isPlanned := plan.decisions[i]
 		if isPlanned {
 			row.Decision = decision
 		}
 		shown := BatchRow{Line: row.Line, WillRun: isPlanned && decision.Runs(), Earlier: row.Decision.Earlier != "", Retries: row.Decision.Retries}
-		if shown.Run, err = s.summaryForRow(ctx, b.Recipe, row.shownRun(), &hidden); err != nil {
+		run, err := s.recordIfAny(ctx, row.shownRun())
+		if err != nil {
 			return view, nil, err
 		}
-		if shown.DryRun, err = s.summaryForRow(ctx, b.Recipe, row.DryRunID, &hidden); err != nil {
+		dryRun, err := s.recordIfAny(ctx, row.DryRunID)
+		if err != nil {
 			return view, nil, err
+		}
+		shown.Run, shown.DryRun = summaryForRow(run), summaryForRow(dryRun)
+		if shown.WillRun && dryRun != nil && !view.DryRunIsStale {
+			view.DryRunIsStale = recipeVersion(dryRun.Goal.Recipe) != version
 		}
 		shown.IsHeldBack = row.Problem == "" && row.Decision.Problem != ""
 		row.Problem = cmp.Or(row.Problem, row.Decision.Problem)
-		if plan.recipe != nil && !b.Started && row.Problem == "" {
+		if plan.recipe != nil && (!b.Started || shown.WillRun) && row.Problem == "" {
 			vars := maps.Collect(maps.All(plan.recipe.Vars))
 			maps.Copy(vars, row.Vars)
 			row.Vars = vars
@@ -89,7 +92,12 @@ func (s *Server) viewOf(ctx context.Context, b storedBatch, repeat Repeat) (view
 		view.Rows, given = append(view.Rows, shown), append(given, row.Row)
 	}
 
-	for i := range given { // only now are all the passwords known
+	hidden, err := s.passwordNames(ctx, b.Recipe) // only now, since a run that is shown may have just found one
+	if err != nil {
+		return view, nil, err
+	}
+	hidden = append(hidden, b.Secrets...)
+	for i := range given {
 		given[i] = given[i].Without(hidden)
 		row, shown := given[i], &view.Rows[i]
 		shown.URL, shown.Vars, shown.Problem = row.URL, row.Vars, row.Problem
@@ -100,29 +108,14 @@ func (s *Server) viewOf(ctx context.Context, b storedBatch, repeat Repeat) (view
 	return view, given, nil
 }
 
-// passwordNames returns the recipe's secrets, and the variables that its rows' runs have typed into password fields.
-func (s *Server) passwordNames(ctx context.Context, b storedBatch) ([]string, error) {
-	found, err := database.Column(ctx, s.db, `SELECT name FROM server_batch_passwords WHERE recipe = $1`, b.Recipe)
-	return append(found, b.Secrets...), err
-}
-
-// summaryForRow returns that of a run, or nil. A variable that the run has found to be a password is added to hidden, and stays so in later files.
-func (s *Server) summaryForRow(ctx context.Context, recipe, runID string, hidden *[]string) (*Summary, error) {
-	r, err := s.recordIfAny(ctx, runID)
-	if r == nil || err != nil {
-		return nil, err
-	}
-	for name, value := range r.Goal.Vars {
-		if slices.Contains(r.Passwords, value) && !slices.Contains(*hidden, name) {
-			*hidden = append(*hidden, name)
-			if _, err := s.db.ExecContext(ctx, `INSERT INTO server_batch_passwords (recipe, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, recipe, name); err != nil {
-				return nil, err
-			}
-		}
+// summaryForRow returns that of a run, or nil if there is none.
+func summaryForRow(r *record) *Summary {
+	if r == nil {
+		return nil
 	}
 	summary := r.summary()
 	summary.Goal = "" // it has the row's values, and this run may not know yet which of them is a password
-	return &summary, nil
+	return &summary
 }
 
 // BatchResults returns the file's own columns, and beside them how each row's real run has ended and what it has read.

@@ -31,7 +31,7 @@ type Attention struct {
 	RunID string `json:"run_id,omitempty"`
 }
 
-// Jobs returns every schedule, and every memory that no schedule uses. Those that need attention come first, and then they go by title.
+// Jobs returns every schedule, and every memory that no schedule uses. Those that need attention come first, and then they go by title and values.
 func (s *Server) Jobs(ctx context.Context) ([]Job, error) {
 	schedules, err := s.schedules(ctx)
 	if err != nil {
@@ -66,9 +66,18 @@ func (s *Server) Jobs(ctx context.Context) ([]Job, error) {
 	}
 	slices.SortFunc(jobs, func(a, b Job) int {
 		byNeed := min(len(b.Attention), 1) - min(len(a.Attention), 1)
-		return cmp.Or(byNeed, strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), strings.Compare(a.ID, b.ID))
+		return cmp.Or(byNeed, strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), strings.Compare(a.values(), b.values()), strings.Compare(a.ID, b.ID))
 	})
 	return jobs, nil
+}
+
+// values are what tells the jobs of one recipe apart.
+func (j Job) values() string {
+	run := cmp.Or(j.Run, new(Request))
+	if j.Schedule != nil {
+		run = &j.Schedule.Run
+	}
+	return strings.ToLower(encode(run.Vars))
 }
 
 // jobOfMemory returns a job as it is listed if it has no schedule.

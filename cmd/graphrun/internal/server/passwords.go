@@ -3,12 +3,14 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/internal/conceal"
+	"github.com/graphrun/graphrun/internal/database"
 	"github.com/graphrun/graphrun/internal/template"
 )
 
@@ -24,6 +26,27 @@ func passwordsIn(goal agent.Goal) (found passwords) {
 		}
 	}
 	return found
+}
+
+// passwordNames returns the variables of a recipe that any of its runs has typed into a password field.
+func (s *Server) passwordNames(ctx context.Context, recipe string) ([]string, error) {
+	return database.Column(ctx, s.db, `SELECT name FROM server_password_names WHERE recipe = $1`, s.recipeName(recipe))
+}
+
+// knownPasswords adds to passwordsIn the values of the variables that earlier runs of the goal's recipe have found to be passwords.
+func (s *Server) knownPasswords(ctx context.Context, recipe string, goal agent.Goal) (passwords, error) {
+	names, err := s.passwordNames(ctx, recipe)
+	return passwordsIn(goal).with(valuesOf(goal.Vars, names)...), err
+}
+
+// namesIn returns the variables whose values are passwords.
+func (p passwords) namesIn(vars map[string]string) (names []string) {
+	for name, value := range vars {
+		if slices.Contains(p, value) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (p passwords) with(values ...string) passwords {
@@ -103,7 +126,31 @@ func (s *Server) notePasswords(ctx context.Context, r *record, typed []string) e
 	if err != nil {
 		return err
 	}
-	_, err = s.db.ExecContext(ctx, `UPDATE server_runs SET words = $2, record = $3 WHERE id = $1`, r.RunID, r.words(), encode(r))
+	if _, err := s.db.ExecContext(ctx, `UPDATE server_runs SET words = $2, record = $3 WHERE id = $1`, r.RunID, r.words(), encode(r)); err != nil {
+		return err
+	}
+	return s.notePasswordNames(ctx, r.Recipe, passwords(typed).namesIn(r.Goal.Vars))
+}
+
+// notePasswordNames has these variables count as passwords in all of a recipe's schedules, files of rows and later runs. It needs the lock.
+func (s *Server) notePasswordNames(ctx context.Context, recipe string, names []string) error {
+	if recipe == "" || len(names) == 0 {
+		return nil
+	}
+	recipe = s.recipeName(recipe)
+	for _, name := range names {
+		if _, err := s.db.ExecContext(ctx, `INSERT INTO server_password_names (recipe, name) VALUES ($1, $2) ON CONFLICT DO NOTHING`, recipe, name); err != nil {
+			return err
+		}
+	}
+	all, err := s.schedules(ctx)
+	for _, schedule := range all {
+		if s.recipeName(schedule.Run.Recipe) == recipe {
+			err = errors.Join(err, s.updateSchedule(ctx, schedule.ID, func(stored *storedSchedule) {
+				stored.Passwords = stored.Passwords.with(valuesOf(stored.Run.Vars, names)...)
+			}))
+		}
+	}
 	return err
 }
 

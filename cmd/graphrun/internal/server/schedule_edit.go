@@ -128,6 +128,7 @@ func (s *Server) changed(ctx context.Context, before storedSchedule, change Sche
 	}
 
 	after.Run, after.Memory = *change.Run, ""
+	after.Passwords = before.Passwords.with(valuesOf(after.Run.Vars, before.Passwords.namesIn(before.Run.Vars))...) // a new password is one too
 	after, ownJob, err := s.pinned(ctx, after)
 	if err != nil {
 		return after, err

@@ -29,7 +29,11 @@ func (s *Server) pinned(ctx context.Context, schedule storedSchedule) (_ storedS
 		maps.Copy(vars, schedule.Run.Vars)
 		schedule.Run.Vars, goal.Vars = vars, vars
 	}
-	schedule.Passwords = schedule.Passwords.with(passwordsIn(goal)...)
+	known, err := s.knownPasswords(ctx, schedule.Run.Recipe, goal)
+	if err != nil {
+		return schedule, "", err
+	}
+	schedule.Passwords = schedule.Passwords.with(known...)
 
 	ownJob, err = s.jobOf(ctx, goal)
 	site := weburl.Origin(startOf(goal))

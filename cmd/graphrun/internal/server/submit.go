@@ -35,7 +35,7 @@ func (s *Server) submit(ctx context.Context, request Request, key string, schedu
 		return earlier[0].summary(), nil
 	}
 
-	r, err := s.newRecord(request, schedule)
+	r, err := s.newRecord(ctx, request, schedule)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -60,7 +60,7 @@ func (s *Server) checkRoom(ctx context.Context) error {
 	return err
 }
 
-func (s *Server) newRecord(request Request, schedule storedSchedule) (record, error) {
+func (s *Server) newRecord(ctx context.Context, request Request, schedule storedSchedule) (record, error) {
 	goal, err := s.goalOf(request)
 	if err != nil {
 		return record{}, err
@@ -73,8 +73,9 @@ func (s *Server) newRecord(request Request, schedule storedSchedule) (record, er
 	}
 	r.DryRunOf = schedule.dryRunOf
 	r.Notify, _ = notice.Parse(request.Notify) // goalOf has checked them
-	s.addPasswords(&r, schedule.Passwords.with(passwordsIn(goal)...))
-	return r, nil
+	known, err := s.knownPasswords(ctx, request.Recipe, goal)
+	s.addPasswords(&r, schedule.Passwords.with(known...))
+	return r, err
 }
 
 func insert(ctx context.Context, tx *sql.Tx, r record, key sql.NullString) error {

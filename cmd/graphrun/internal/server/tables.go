@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS server_schedules (id TEXT PRIMARY KEY, record TEXT NO
 CREATE TABLE IF NOT EXISTS server_batches (
 	id TEXT PRIMARY KEY, recipe TEXT NOT NULL, created BIGINT NOT NULL, started BOOLEAN NOT NULL, summary TEXT NOT NULL, record TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_batch_attempts (position BIGINT PRIMARY KEY, recipe TEXT NOT NULL, run TEXT NOT NULL, attempt TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS server_batch_passwords (recipe TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (recipe, name));
+CREATE TABLE IF NOT EXISTS server_password_names (recipe TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (recipe, name));
 CREATE TABLE IF NOT EXISTS server_drafts (goal_digest TEXT PRIMARY KEY, run TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS server_recipe_versions (
 	name TEXT NOT NULL, number BIGINT NOT NULL, kept BIGINT NOT NULL, record TEXT NOT NULL, yaml TEXT NOT NULL, PRIMARY KEY (name, number));

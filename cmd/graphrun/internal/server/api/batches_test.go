@@ -28,7 +28,7 @@ steps:
 checks: [Invited]
 `
 
-// rowWorker notes whom it has really invited. It fails for Jon, never ends for Slow, and types Eve's code into a password field.
+// rowWorker notes whom it has really invited. It fails for Jon, cannot begin for Early, never ends for Slow, and types Eve's code into a password field.
 type rowWorker struct {
 	fakeWorker
 	mu      sync.Mutex
@@ -41,6 +41,8 @@ func (w *rowWorker) Work(ctx context.Context, job runs.Job) runs.Outcome {
 	switch name {
 	case "Jon":
 		outcome.Status, outcome.Reason = planner.Failed, "no such person"
+	case "Early":
+		outcome.Status, outcome.Steps = planner.Failed, 0
 	case "Eve":
 		outcome.Passwords = []string{"code"}
 	case "Slow":
@@ -201,4 +203,22 @@ func TestAColumnOfPasswordsStaysHidden(t *testing.T) {
 		assert.Contains(t, shown, "{{code}}")
 	}
 	assert.Equal(t, "{{code}}", c.drop("name,code\nKim,sesame4\n").Rows[0].Vars["code"], "a run has found it to be a password")
+}
+
+func TestAFileSaysWhatAnEditOfItsRecipeMeansForItsRows(t *testing.T) {
+	c, _ := newBatchClient(t)
+	b := c.drop(`{"vars": {"name": "Early"}}`)
+	c.take(starting(b, `, "dry_run": true`, 200, ""))
+	c.finish(b)
+	read := "GET /v1/batches/" + b.ID
+	assert.False(t, c.batch(read, "").DryRunIsStale)
+
+	c.take(step{"PUT /v1/recipes/invite", strings.Replace(inviteRecipe, `"1"`, `"2"`, 1), 200, ""})
+	b = c.batch(read, "")
+	assert.True(t, b.DryRunIsStale)
+	c.take(starting(b, "", 200, ""))
+	c.finish(b)
+
+	c.take(step{"PUT /v1/recipes/invite", strings.Replace(inviteRecipe, `"1"`, `"3"`, 1), 200, ""})
+	assert.Equal(t, "3", c.batch(read+"?repeat=failed", "").Rows[0].Vars["code"], "it shows the default that the next try would get")
 }

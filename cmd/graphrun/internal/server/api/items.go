@@ -20,11 +20,11 @@ func (a *routes) addItems() {
 	}
 	route(a, starting("again", "run-again", "Start a new run with this one's values"),
 		func(ctx context.Context, in *againInput) (*startedRun, error) {
-			return startedAs(a.server.Again(ctx, in.ID, in.Version, in.Key))
+			return startedAs(a.server.Again(ctx, in.ID, server.RecipeChoice(in.RecipeQuery), in.Key))
 		})
 	route(a, starting("retry", "retry-run", "Start a run for what a recipe's run has left undone"),
 		func(ctx context.Context, in *retryInput) (*startedRun, error) {
-			return startedAs(a.server.Retry(ctx, in.ID, in.Version))
+			return startedAs(a.server.Retry(ctx, in.ID, server.RecipeChoice(in.RecipeQuery)))
 		})
 	route(a, starting("for-real", "run-for-real", "Start the real run for the items that a dry run has shown"),
 		func(ctx context.Context, in *ofRun) (*startedRun, error) {
@@ -32,15 +32,21 @@ func (a *routes) addItems() {
 		})
 }
 
-type retryInput struct {
-	ID      string `path:"id"`
+// RecipeQuery is exported since huma sees the fields of no other embedded struct.
+type RecipeQuery struct {
 	Version string `query:"recipe_version" maxLength:"100" doc:"One of the two in the run's details. By default the recipe is taken as it is now."`
+	Seen    string `query:"current_recipe_version" maxLength:"100" doc:"As in the run's details. If the recipe has changed since, the answer is 409."`
+}
+
+type retryInput struct {
+	RecipeQuery
+	ID string `path:"id"`
 }
 
 type againInput struct {
-	ID      string `path:"id"`
-	Version string `query:"recipe_version" maxLength:"100" doc:"One of the two in the run's details. By default the recipe is taken as it is now."`
-	Key     string `header:"Idempotency-Key" maxLength:"500" doc:"Requests with the same key are one run."`
+	RecipeQuery
+	ID  string `path:"id"`
+	Key string `header:"Idempotency-Key" maxLength:"500" doc:"Requests with the same key are one run."`
 }
 
 type startedRun struct {

@@ -4,12 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/server"
 	"github.com/graphrun/graphrun/executor"
@@ -130,4 +134,37 @@ func TestADryRunIsMadeRealOnceAndAFailedRunIsTriedAgainOnce(t *testing.T) {
 	}
 	assert.Equal(t, c.runIDs[1], c.runIDs[2])
 	assert.Equal(t, c.runIDs[3], c.runIDs[4])
+}
+
+func TestARunIsNotTriedAgainWithItsOldRecipeIfThatWasMendedUnseen(t *testing.T) {
+	c := newLoopClient(t)
+	c.take(step{"POST /v1/runs?wait=1m", `{"recipe": "greet", "vars": {"n": 20}}`, 200, "failed"})
+	seen, _ := c.details(1)
+	c.put(recipeFor("Wave", "Bob"))
+	old := "?recipe_version=" + seen.RecipeVersion + "&current_recipe_version="
+	c.take(step{"POST #1/retry" + old + seen.CurrentVersion, "", 409, "changed since you looked"})
+	c.take(step{"POST #1/again" + old + seen.CurrentVersion, "", 409, "changed since you looked"})
+	seen, _ = c.details(1)
+	c.take(step{"POST #1/retry" + old + seen.CurrentVersion, "", 202, "Greet"})
+}
+
+func TestTheRealRunOfAJobsDryRunGoesToTheJobsWebhook(t *testing.T) {
+	messages := make(chan agent.Result, 2)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var result agent.Result
+		assert.NoError(t, json.NewDecoder(r.Body).Decode(&result))
+		messages <- result
+	}))
+	defer receiver.Close()
+	c := newLoopClient(t)
+	schedule := c.addSchedule(`{"recipe": "greet", "webhook": "` + receiver.URL + `"}`)
+	dry := "/v1/runs/" + decoded[server.Summary](c, "POST "+schedule+"/run", `{"dry_run": true}`).RunID
+	c.take(step{"GET " + dry + "?wait=1m", "", 200, "passed"})
+	run := decoded[server.Summary](c, "POST "+dry+"/for-real", "")
+	select {
+	case result := <-messages:
+		assert.Equal(t, run.RunID, result.RunID)
+	case <-time.After(time.Minute):
+		t.Fatal("no message has come")
+	}
 }

@@ -185,6 +185,32 @@ func TestAnEditKeepsAPasswordThatNoJobShows(t *testing.T) {
 	}
 }
 
+func TestAVariableThatOneRunHasFoundToBeAPasswordIsOneInEveryJobOfItsRecipe(t *testing.T) {
+	c := newJobsClient(t)
+	c.take(step{"PUT /v1/recipes/copy", copyRecipe("key", "none", "https://shop.test"), 201, ""})
+	c.take(step{"PUT /v1/recipes/other", copyRecipe("key", "none", "https://shop.test"), 201, ""})
+	c.addSchedule(`{"recipe": "other", "vars": {"key": "C minor"}}`)
+	c.addSchedule(`{"recipe": "copy", "vars": {"key": "sesame1"}}`)
+	for _, run := range []string{`{"recipe": "copy", "vars": {"key": "%s"}}`, `{"goal": "Type {{key}}", "vars": {"key": "%s"}}`} {
+		schedule := c.addSchedule(fmt.Sprintf(run, "sesame2"))
+		c.runNow(schedule, `{"dry_run": true}`)
+		c.take(step{"PUT " + schedule, `{"run": ` + fmt.Sprintf(run, "sesame3") + `}`, 200, `"key":"{{key}}"`})
+	}
+	c.addSchedule(`{"recipe": "copy.yaml", "vars": {"key": "sesame4"}}`)
+	shown := c.send("GET /v1/jobs", "").Body.String()
+	assert.NotContains(t, shown, "sesame")
+	assert.Contains(t, shown, "C minor")
+}
+
+func TestTheJobsOfOneRecipeGoByTheirValues(t *testing.T) {
+	c := newJobsClient(t)
+	c.take(step{"PUT /v1/recipes/copy", copyRecipe("shop", "none", "https://shop.test"), 201, ""})
+	for _, shop := range []string{"West", "north", "South", "east"} {
+		c.addSchedule(`{"recipe": "copy", "vars": {"shop": "` + shop + `"}}`)
+	}
+	assert.Regexp(t, "east.*north.*South.*West", c.send("GET /v1/jobs", "").Body.String())
+}
+
 func TestALargeMemoryIsSearchedAndMended(t *testing.T) {
 	c := newJobsClient(t)
 	then := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -94,10 +94,13 @@ function restoreFocus(pressed: Element | null): void {
 
 export type Kept<T> = [value: T, set: (value: T) => void, discard: () => void];
 
+/** Has each form with its passwords, until the page is reloaded. */
+const wholeForms = new Map<string, unknown>();
+
 /**
  * Is useState for a form. What was typed outlasts other screens, reloads and failed requests, until it is discarded.
  * The name says which form it is, such as `recipe order`. Until something is typed, the value is `initial`.
- * A field that is called a password, or has one of `secretNames`, is never stored.
+ * A field that is called a password, or has one of `secretNames`, is never stored, so it outlasts all but a reload.
  */
 export function useKept<T>(name: string, initial: T, secretNames: string[] = []): Kept<T> {
   const storedName = `form ${name}`;
@@ -105,15 +108,17 @@ export function useKept<T>(name: string, initial: T, secretNames: string[] = [])
 
   function set(value: T): void {
     keep(storedName, withoutPasswords(value, secretNames));
+    wholeForms.set(name, value);
     setTyped({ name, value });
   }
 
   function discard(): void {
     forget(storedName);
+    wholeForms.delete(name);
     setTyped({ name: '', value: initial });
   }
 
-  const value = typed?.name === name ? typed.value : (recall<T>(storedName) ?? initial);
+  const value = typed?.name === name ? typed.value : ((wholeForms.get(name) as T | undefined) ?? recall<T>(storedName) ?? initial);
   return [value, set, discard];
 }
 

@@ -21,15 +21,17 @@ export function hiddenNames(run: RunRequest): string[] {
 }
 
 /** Says whether an edit changes something that a job is named by, so that it would use another memory. */
-export function makesAnotherJob(before: RunRequest, after: RunRequest): boolean {
+export function makesAnotherJob(before: RunRequest, after: RunRequest, recipes: RecipeSummary[] = []): boolean {
   if ((before.job ?? '') !== (after.job ?? '')) return true;
   const hasFixedName = before.job && !before.job.includes('{{');
   if (hasFixedName) return false;
-  const hasOtherValue = Object.entries(before.vars ?? {}).some(([name, value]) => after.vars?.[name] !== value);
+  // A variable that the recipe has gained has had its default until now.
+  const values = { ...recipes.find(({ name }) => name === before.recipe)?.vars, ...before.vars };
+  const hasOtherValue = Object.entries(values).some(([name, value]) => after.vars?.[name] !== value);
   return hasOtherValue || (['recipe', 'goal', 'url'] as const).some((field) => (before[field] ?? '') !== (after[field] ?? ''));
 }
 
-/** A draft that was kept over a reload has no passwords and no addresses for notices. Those of the job stand in for them. */
+/** A draft that was kept over a reload has no addresses for notices, and no variable that the job has gained since. Those of the job stand in. */
 export function withUnkeptFields(kept: RunRequest, stored: RunRequest): RunRequest {
   const storedVars = kept.recipe === stored.recipe ? stored.vars : {};
   return { notify: stored.notify, ...kept, vars: { ...storedVars, ...kept.vars } };

@@ -40,6 +40,8 @@ export interface components {
         Batch: {
             /** Format: date-time */
             created: string;
+            /** @description The recipe has changed since the dry run of a row that would run. */
+            dry_run_is_stale?: boolean;
             file: string;
             id: string;
             /** @description Give it to start just what is shown here. */
@@ -77,7 +79,7 @@ export interface components {
             retries?: string;
             run?: components["schemas"]["Summary"];
             url?: string;
-            /** @description With the recipe's own values for those that the file leaves out, until it is started. */
+            /** @description With the recipe's own values for those that the file leaves out, until it is started and when it is to be tried again. */
             vars?: {
                 [key: string]: string;
             };

@@ -40,7 +40,7 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await who.waitFor();
   await page.getByText('The server does not answer').waitFor({ state: 'hidden' });
 
-  // The form outlasts another screen and a reload, but its password and its notices' addresses do not.
+  // The form outlasts another screen and a reload, but its password and its notices' addresses do not outlast the reload.
   await page.getByLabel('password').fill('hunter2');
   await page.getByText('More').click();
   await page.getByLabel('Notify').fill('slack://hunter2');
@@ -57,8 +57,12 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await page.getByLabel('Webhook').clear();
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage])), /hunter2/);
   await section('Inbox');
-  await page.reload();
   await press('New run');
+  assert.equal(await page.getByLabel('password').inputValue(), 'hunter2');
+  await page.reload();
+  await press('Start');
+  await focused(page.getByLabel('password'));
+  await page.getByLabel('password').fill('hunter2');
   assert.equal(await page.getByLabel('Job').inputValue(), 'invoices');
 
   // The default is edited behind the form, and the first reply is lost. One run starts, for the name that was shown.

@@ -62,6 +62,7 @@ test('a form sends the values that it shows, and no others', () => {
 
 test('a kept form has no password', () => {
   const typed = { url: 'https://ann:hunter2@example.org', vars: { who: 'Ann', db_pw: 'a', Password: 'b', passenger: 'Bob' }, notify: ['c'] };
-  assert.deepEqual(withoutPasswords(typed, ['notify']), { url: 'https://ann@example.org', vars: { who: 'Ann', passenger: 'Bob' } });
+  assert.deepEqual(withoutPasswords(typed, ['notify']), { url: 'https://ann@example.org', vars: { who: 'Ann', db_pw: null, Password: null, passenger: 'Bob' } });
+  for (const pw of ['', '{{pw}}', null]) assert.deepEqual(withoutPasswords({ pw }), { pw });
   for (const url of ['https://ann:{{PW}}@example.org', 'http://example.org:8080/@ann']) assert.equal(withoutPasswords(url), url);
 });

@@ -62,6 +62,8 @@ await visit(async ({ page, open, api, look, press, see }) => {
   // The site and the recipe are mended, and the recipe gets another default.
   await tellSite('unlock');
   await api('PUT', 'recipes/close', recipe('Legal', 'Solved'));
+  await press('Try the failed items again'); // the page still says that the recipe has not changed
+  await see('The recipe has changed since this run');
   await page.reload();
   assert.equal(await page.getByLabel('Search items').inputValue(), 'screen');
   assert.ok(await page.getByLabel('Use it as it is now').isChecked());

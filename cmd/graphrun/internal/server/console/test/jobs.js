@@ -61,7 +61,12 @@ await visit(async ({ page, open, api, look, press, see }) => {
   assert.equal(await page.getByLabel('branch', { exact: true }).inputValue(), 'north');
   await page.getByLabel('Keep the memory').check();
   await look('job-form');
+  // Somebody else has edited the job meanwhile. The form says so, and the edit can still be saved.
+  const { schedules } = await api('GET', 'schedules');
+  await api('PUT', `schedules/${schedules.find(({ run }) => run.recipe === 'pay').id}`, { cron: '0 4 1 1 *' });
   await press('Save');
+  await see('It is now: By the timetable 0 4 1 1 *');
+  await press('Replace it with my edit');
 
   await press('Settle this');
   await row('Bob').getByText('In doubt').waitFor();
@@ -77,8 +82,11 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await press('Jobs');
   await button(job, 'Pause').click();
   await job.getByText('Paused').waitFor();
+  await page.route('**/run', (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(job, 'Run now').click();
   await job.getByRole('link', { name: /^Passed/ }).waitFor();
+  await button(job, 'Run now').click();
+  await see('your earlier press had started the run');
   assert.deepEqual(await paid(), ['Ann-north', 'Bob-north', 'Ann-north']);
   await see('none needs attention');
 

@@ -33,4 +33,8 @@ test('only an edit of what a job is named by makes another job', () => {
   assert.ok(makesAnotherJob({ ...run, job: 'in {{shop}}' }, { ...run, job: 'in {{shop}}', ...south }));
   assert.ok(!makesAnotherJob({ ...run, job: 'orders' }, { ...run, job: 'orders', ...south }));
   assert.ok(!makesAnotherJob(run, { ...run, url: '', webhook: 'https://example.org' }));
+
+  const withNewVariable = [{ name: 'copy', vars: { shop: 'west', note: 'Hi' } }];
+  assert.ok(makesAnotherJob(run, { ...run, vars: { shop: 'north', note: 'Hello' } }, withNewVariable));
+  assert.ok(!makesAnotherJob(run, { ...run, vars: { shop: 'north', note: 'Hi' } }, withNewVariable));
 });

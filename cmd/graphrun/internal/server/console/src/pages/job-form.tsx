@@ -3,13 +3,15 @@ import type { VNode } from 'preact';
 import { get, post, send } from '../api';
 import { useAction, useKept, useLoad, useServer } from '../hooks';
 import { hiddenNames, makesAnotherJob, runToEdit, withSecretVars, withUnkeptFields } from '../job-edit';
+import { detailsOf } from '../parts/job-row';
 import { RunFields } from '../parts/run-fields';
 import { bind, Field, submitting } from '../parts/small';
 import { Empty, Heading, Problem, When } from '../parts/states';
+import { hasStatus } from '../recipe-files';
 import { goTo, linkTo } from '../route';
 import { firstRequest, toSend } from '../run-request';
 import type { Job, JobList, RecipeList, RecipeSummary, RunRequest, ScheduleChange } from '../schema';
-import { cronOf, readersZone, type Repeat, REPEATS, type Timing, timingOf } from '../timing';
+import { cronOf, inWords, readersZone, type Repeat, REPEATS, type Timing, timingOf } from '../timing';
 import { count, sentence } from '../words';
 
 interface Draft {
@@ -34,13 +36,20 @@ export function JobFormPage({ id = '', recipe = '' }: { id?: string; recipe?: st
       <When loaded={loaded}>
         {({ recipes, job }) => (id && !job
           ? <Empty title="There is no such job"><a href={linkTo('jobs')}>Go to the jobs</a></Empty>
-          : <Form job={job} recipe={recipe} recipes={recipes} />)}
+          : <Form job={job} recipe={recipe} recipes={recipes} reload={loaded.reload} />)}
       </When>
     </div>
   );
 }
 
-function Form({ job, recipe, recipes }: { job?: Job; recipe: string; recipes: RecipeSummary[] }): VNode {
+interface FormProps {
+  job?: Job;
+  recipe: string;
+  recipes: RecipeSummary[];
+  reload: () => void;
+}
+
+function Form({ job, recipe, recipes, reload }: FormProps): VNode {
   const server = useServer();
   const action = useAction();
   const schedule = job?.schedule;
@@ -55,7 +64,9 @@ function Form({ job, recipe, recipes }: { job?: Job; recipe: string; recipes: Re
   const set = (change: Partial<Draft>): void => setDraft({ ...draft, ...change });
   const run = withUnkeptFields(draft.run, initial.run);
   const sent = withSecretVars(toSend(run, recipes), initial.run, recipes);
-  const mayLoseMemory = schedule && (schedule.warning || makesAnotherJob(schedule.run as RunRequest, sent));
+  const mayLoseMemory = schedule && (schedule.warning || makesAnotherJob(schedule.run as RunRequest, sent, recipes));
+  const isStale = schedule && draft.revision !== schedule.revision;
+  const saveLabel = isStale ? 'Replace it with my edit' : 'Save';
 
   function leave(): void {
     discard();
@@ -65,8 +76,12 @@ function Form({ job, recipe, recipes }: { job?: Job; recipe: string; recipes: Re
   async function save(): Promise<void> {
     const wanted = { cron: cronOf(draft.timing), timezone: draft.timezone, run: sent };
     if (schedule) {
-      const change: ScheduleChange = { ...wanted, revision: draft.revision, keep_memory: Boolean(mayLoseMemory && draft.keepsMemory) };
-      await send('PUT', `schedules/${schedule.id}`, change);
+      const change: ScheduleChange = { ...wanted, revision: schedule.revision, keep_memory: Boolean(mayLoseMemory && draft.keepsMemory) };
+      await send('PUT', `schedules/${schedule.id}`, change).catch((error) => {
+        setDraft(draft); // the form goes on showing what was refused, even if nothing was typed
+        reload();
+        throw error;
+      });
     } else {
       await post('schedules', wanted);
     }
@@ -80,9 +95,14 @@ function Form({ job, recipe, recipes }: { job?: Job; recipe: string; recipes: Re
       <RunFields request={run} recipes={recipes} onChange={(changed) => set({ run: changed })} />
       <TimingFields draft={draft} set={set} />
       {mayLoseMemory && job?.memory && <MemoryChoice items={job.memory.done + job.memory.in_doubt} draft={draft} set={set} />}
-      <Problem error={action.error} />
+      <Problem error={hasStatus(action.error, 412) && isStale ? undefined : action.error} />
+      {job && isStale && (
+        <p class="notice warning" role="alert">
+          <strong>This job has been changed since you began your edit.</strong> It is now: {inWords(schedule.cron)} ({schedule.timezone}) · {detailsOf(job)}
+        </p>
+      )}
       <div class="actions">
-        <button class="primary" disabled={action.busy}>{schedule ? 'Save' : 'Add the job'}</button>
+        <button class="primary" disabled={action.busy}>{schedule ? saveLabel : 'Add the job'}</button>
         <button type="button" onClick={leave}>Cancel</button>
       </div>
     </form>

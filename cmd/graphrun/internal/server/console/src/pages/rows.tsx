@@ -83,6 +83,11 @@ function Rows({ batch, repeat, chosen, onChoice, onChange }: Props): VNode {
         <Problem error={action.error} />
         {batch.problem && <p class="notice bad">{sentence(batch.problem)}</p>}
         <p class="notice" role="status">{batch.started ? '' : 'This file has not been started yet. '}{tally(rows)}</p>
+        {batch.dry_run_is_stale && (
+          <p class="notice warning" role="alert">
+            <strong>The recipe has changed since the dry run,</strong> so a real run might not do what that has shown. Make a new dry run first.
+          </p>
+        )}
         {batch.unused && <p class="notice warning">The recipe does not use these columns: {batch.unused.join(', ')}.</p>}
         {!batch.started && (chosen !== 'none' || rows.some(hadRun)) && <RepeatChoice chosen={chosen} onChoice={onChoice} />}
         <RowTable rows={rows} />

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { type Line, linesOfEvents, linesOfHistory } from '../activity';
 import { get } from '../api';
 import { type Live, useEvents, useLive } from '../follow';
-import { useLoad, useServer } from '../hooks';
+import { useLoad, useServer, useWindowEvent } from '../hooks';
 import { Fold } from '../parts/fold';
 import { Graph } from '../parts/graph';
 import { countItems } from '../parts/items';
@@ -24,6 +24,7 @@ export function RunPage({ id }: { id: string }): VNode {
   const { live_view } = useServer();
   // A fleet's workers send no events, so their progress is fetched.
   const loaded = useLoad(id, () => get<Details>(`runs/${id}/details`), live_view ? 0 : 1500);
+  useWindowEvent('focus', loaded.reload); // its recipe may have been mended in another tab
   return <When loaded={loaded}>{(run) => <Run run={run} reload={loaded.reload} />}</When>;
 }
 

@@ -5,7 +5,7 @@ import { type Action, useAction } from '../hooks';
 import { goTo, linkTo } from '../route';
 import type { Attention, Job, Schedule, Summary } from '../schema';
 import { inWords, localTime, readersZone } from '../timing';
-import { count, fromNow, sentence, STATUS_NAMES } from '../words';
+import { count, fromNow, hasEnded, sentence, STATUS_NAMES } from '../words';
 import { Problem } from './states';
 
 interface Props {
@@ -38,7 +38,7 @@ export function JobRow({ job, onChanged }: Props): VNode {
 }
 
 /** Returns what tells a job from others of the same recipe. */
-function detailsOf(job: Job): string {
+export function detailsOf(job: Job): string {
   const run = job.schedule?.run ?? job.run ?? {};
   const values = Object.entries(run.vars ?? {}).map(([name, value]) => `${name} = ${value}`);
   const recipe = run.recipe === job.title ? '' : run.recipe;
@@ -78,8 +78,10 @@ function ScheduleButtons({ job, schedule, action, onChanged }: Props & { schedul
   const path = `schedules/${schedule.id}`;
 
   async function runNow(): Promise<void> {
-    await post(`${path}/run`, {});
+    const run = await post<Summary>(`${path}/run`, {});
     onChanged();
+    // This press has repeated one whose reply was lost, perhaps hours ago.
+    if (hasEnded(run)) throw new Error(`Nothing was started, since your earlier press had started the run of ${localTime(run.created)}. Press again for a new one.`);
   }
 
   async function dryRun(): Promise<void> {

@@ -113,7 +113,8 @@ interface StartProps extends Props {
 function Start({ run, reload, route, version = '', label, beside, children }: StartProps): VNode {
   const action = useAction();
   async function start(): Promise<void> {
-    const query = version && `?recipe_version=${version}`;
+    const versions = { recipe_version: version, current_recipe_version: run.current_recipe_version ?? '' };
+    const query = version && `?${new URLSearchParams(versions)}`;
     const started = await post<Summary>(`runs/${run.run_id}/${route}${query}`).finally(reload);
     goTo(linkTo('runs', started.run_id));
   }

@@ -94,9 +94,10 @@ function Variables({ request, recipes, set }: GroupProps): VNode {
   return (
     <>
       {variables.map(([name, value = '']) => {
-        const props = { required: isGoal, ...bind(value, (typed) => set({ vars: { ...request.vars, [name]: typed } })) };
+        const isForgotten = request.vars?.[name] === null;
+        const props = { required: isGoal || isForgotten, ...bind(value, (typed) => set({ vars: { ...request.vars, [name]: typed } })) };
         return (
-          <Field key={name} label={name}>
+          <Field key={name} label={name} hint={isForgotten ? 'Type it again, since a password does not outlast a reload.' : undefined}>
             {isPasswordName(name) ? <input type="password" autocomplete="new-password" {...props} /> : <input {...props} />}
           </Field>
         );
@@ -132,7 +133,7 @@ function More({ request, set, children }: GroupProps & { children: ComponentChil
       <Field label="The last page must show" hint="The run passes only if it does.">
         <input {...bind(expected, (text) => set({ expect: [text, ...alsoExpected].filter(Boolean) }))} />
       </Field>
-      <Field label="Notify" hint="Mail or chat addresses, one to a line. They may hold tokens, so this form forgets them when you leave it.">
+      <Field label="Notify" hint="Mail or chat addresses, one to a line. They may hold tokens, so this form forgets them on a reload.">
         <textarea rows={2} spellcheck={false} placeholder="slack://…" {...bind(notified, (text) => set({ notify: text.split('\n') }))} />
       </Field>
       <Field label="Webhook" hint="An address that gets the result.">

@@ -8,7 +8,7 @@ const bank = process.argv[2];
 const paid = async () => (await globalThis.fetch(`${bank}/paid`)).json();
 const payRecipe = (who) => `version: 3
 goal: Pay {{who}}
-url: ${bank}/pay?to={{who}}
+url: ${bank}/pay?to={{who}}&with={{password}}
 vars: {who: ${who}, password: ''}
 steps:
   - {tool: browser_click, target: button "Pay", risky: true}

@@ -76,6 +76,6 @@ func ExampleExtraction() {
 		agenttest.Pass("Owls by night, and bees by day.", "Owls hunt at night."),
 	)
 	result, err := agent.Run(context.Background(), config, agent.Goal{Text: "When is each awake?", URL: "https://news.test/"})
-	fmt.Println(result.Status, err)
-	// Output: passed <nil>
+	fmt.Println(result.Status, string(result.Data), err)
+	// Output: passed ["night","day"] <nil>
 }

@@ -51,6 +51,9 @@ func (r *run) awaitVerdict(ctx context.Context, s *State, judge func(proof.Facts
 		if isEarly := proof.IsEarly(err) || errors.Is(err, errExpected) || errors.Is(err, errNotYet) || cause.Of(err).Kind == cause.StepIneffective; !isEarly || time.Now().After(deadline) {
 			return err
 		}
+		if r.Browser.IsInMemory() {
+			return err // nothing can arrive late there
+		}
 		time.Sleep(pause)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	kit "github.com/graphrun/graphrun/agent/agenttest"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/planner"
+	"github.com/graphrun/graphrun/planner/recipe"
 )
 
 var visit = agent.Goal{Text: "Visit the club", URL: "https://club.test"}
@@ -49,7 +50,7 @@ func TestWhatNeedsARealBrowserEndsTheRunAndIsNamed(t *testing.T) {
 	config := configOf(site, kit.Pass("Fine.", "Chess", kit.Check("Chess")))
 	config.Browser.Vision = true
 	_, err = agent.Run(t.Context(), config, visit)
-	assert.ErrorContains(t, err, `"screenshot"`)
+	assert.ErrorContains(t, err, "Vision")
 }
 
 func TestAScriptThatDoesNotFitTheRunSaysWhy(t *testing.T) {
@@ -69,6 +70,43 @@ func TestALinkThatChangesSomethingWaitsForAYes(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotNil(t, result.Question)
 	assert.Equal(t, []string{"https://club.test/"}, site.Opened())
+}
+
+func TestARecipeIsReplayedWithASecretAndAsADryRun(t *testing.T) {
+	steps, err := recipe.Parse([]byte(`
+version: 3
+goal: Join
+url: https://club.test/join
+steps:
+  - {tool: browser_type, args: {target: 'textbox "Name"', text: '{{NAME}}'}}
+  - {tool: browser_click, args: {target: 'button "Join"'}}
+  - check: {text: Members}
+`))
+	require.NoError(t, err)
+	site := kit.NewSite(club())
+	config := agent.Config{Browser: executor.Config{InMemory: site, Secrets: executor.Secrets{{Name: "NAME", Value: "Cyrano"}}}}
+
+	result, err := agent.Run(t.Context(), config, agent.Goal{Recipe: steps, DryRun: true})
+	require.NoError(t, err)
+	require.NotNil(t, result.DryRun)
+	assert.Empty(t, site.Sent())
+
+	result, err = agent.Run(t.Context(), config, agent.Goal{Recipe: steps})
+	require.NoError(t, err)
+	require.Equal(t, planner.Passed, result.Status, result.Reason)
+	assert.Equal(t, "Cyrano", site.Sent()[0].Form.Get("name"))
+}
+
+func TestATableWithMorePagesIsNeverTakenForWhole(t *testing.T) {
+	const table = `<table><tr><th>Name<th>City<tr><td>Ann<td>Oslo<tr><td>Bob<td>Rome</table>`
+	read := kit.Plan(kit.Retrieve(kit.Call("read_table", "target", `table "City"`)))
+
+	_, err := agent.Run(t.Context(), configOf(kit.NewSite(kit.Pages{"/": table + `<a href="?page=2">Next</a>`}), read, giveUp), visit)
+	assert.ErrorContains(t, err, "pager")
+
+	result, err := agent.Run(t.Context(), configOf(kit.NewSite(kit.Pages{"/": table + `<p>Showing 1 to 2 of 45</p>`}), read, kit.Pass("Two.", "Oslo")), visit)
+	require.NoError(t, err)
+	assert.True(t, result.IsPartial())
 }
 
 func TestTheKeyThatSaysTheMostGivesThePage(t *testing.T) {

@@ -28,8 +28,10 @@
 // Redirects and cookies work, and cookies last through agent.Resume. An element can be hidden by the attribute hidden.
 // A message is an error if its class says so, as in class="error".
 //
-// There are no scripts, style sheets, frames, tabs, files or screenshots. Enter is the only key. The tools read_table and read_text
-// work, but read_list and a table's pager do not. No recording is made, so a recipe can be replayed but not proven.
+// There are no scripts, styles, frames, tabs or files. Enter is the only key, and required is the only constraint of a field.
+// The tools read_table and read_text work, but read_list and a table's pager do not.
 // A page or a call that needs one of those ends the run with an error that names it, and that is [errors.ErrUnsupported].
 // For such a test, serve the same Site with httptest.NewServer, and leave InMemory unset. The Model works with a real browser too.
+//
+// A run keeps no pictures and no recording, so a recipe can be replayed but not proven.
 package agenttest

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/agent/agenttest"
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/nodes"
 )
@@ -78,4 +80,29 @@ func ExampleExtraction() {
 	result, err := agent.Run(context.Background(), config, agent.Goal{Text: "When is each awake?", URL: "https://news.test/"})
 	fmt.Println(result.Status, string(result.Data), err)
 	// Output: passed ["night","day"] <nil>
+}
+
+// A script calls a tool of your own, and the next prompt shows what the model has learnt from it.
+func ExampleModel_Prompts() {
+	type order struct {
+		ID string `json:"id"`
+	}
+	owner := agent.NewTool("owner", "says whose order that is", func(_ context.Context, o order) (string, error) {
+		return "Order " + o.ID + " is Ann's", nil
+	})
+	model := agenttest.NewModel(
+		agenttest.Plan(agenttest.Retrieve(agenttest.Call("owner", "id", "17"))),
+		agenttest.Pass("It is Ann's.", "Order 17 is Ann's"),
+	)
+	var config agent.Config
+	config.Planner.Model = model
+	config.Browser.InMemory = agenttest.NewSite(agenttest.Pages{"/": `<h1>Order 17</h1>`})
+	config.Browser.Tools = []executor.Tool{owner}
+
+	result, err := agent.Run(context.Background(), config, agent.Goal{Text: "Whose order is this?", URL: "https://shop.test/"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Status, strings.Contains(model.Prompts()[1], "Order 17 is Ann's"))
+	// Output: passed true
 }

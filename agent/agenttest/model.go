@@ -18,6 +18,8 @@ type Model struct {
 	mu      sync.Mutex
 	replies []Object
 	prompts []string
+	// failure is the first fault of the script. It answers every later prompt too, since a run goes on after a page that it could not read.
+	failure error
 }
 
 // NewModel returns a model that gives these replies in order, one for each plan or judgement that it is asked for.
@@ -51,9 +53,14 @@ func (m *Model) GenerateContent(_ context.Context, messages []llms.MessageConten
 			}
 		}
 	}
-	reply, err := m.replyTo(system, prompt)
-	if err != nil {
-		return nil, err
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var reply Object
+	if m.failure == nil {
+		reply, m.failure = m.replyTo(system, prompt)
+	}
+	if m.failure != nil {
+		return nil, m.failure
 	}
 	text, err := json.Marshal(reply)
 	return &llms.ContentResponse{Choices: []*llms.ContentChoice{{Content: string(text)}}}, err
@@ -65,8 +72,6 @@ func (m *Model) replyTo(system, prompt string) (Object, error) {
 	if strings.HasPrefix(system, "You extract data from several") {
 		return Object{"pages": []Object{}}, nil // each page is then asked about alone
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.prompts = append(m.prompts, prompt)
 	if why := rejection.FindStringSubmatch(prompt); why != nil {
 		return nil, fmt.Errorf("agenttest: a scripted reply was rejected: %s", why[1])

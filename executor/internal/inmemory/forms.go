@@ -174,6 +174,9 @@ func (p *page) groupOf(field *html.Node) []*html.Node {
 	})
 }
 
+// rejected is the attribute that marks a field which has kept its form from being sent, until it is filled in.
+const rejected = "data-rejected-by-browser"
+
 // lacksValue reports whether a required field keeps its form from being sent.
 func (p *page) lacksValue(field *html.Node) bool {
 	isFilled := func(n *html.Node) bool { return !isUnticked(n) && sentValue(n) != "" }
@@ -196,8 +199,11 @@ func posts(form, button *html.Node) bool {
 // submit sends a form, by a button or, if that is nil, by the Enter key.
 func (b *Browser) submit(form, button *html.Node) error {
 	_, isUnchecked := formSetting(form, button, "novalidate")
-	if lacking := first(within(form, b.page.lacksValue)); lacking != nil && !isUnchecked {
-		b.emit(protocol.FormInvalid, b.page.nameOf(lacking)+": Please fill out this field.")
+	if lacking := within(form, b.page.lacksValue); lacking != nil && !isUnchecked {
+		for _, field := range lacking {
+			dom.SetAttribute(field, rejected, "")
+			b.emit(protocol.FormInvalid, b.page.nameOf(field)+": Please fill out this field.")
+		}
 		return nil
 	}
 	var pairs []string

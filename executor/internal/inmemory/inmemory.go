@@ -135,14 +135,15 @@ func (b *Browser) nextID() int {
 	return b.lastID
 }
 
-// Cannot returns the error for something that only a real browser can do. It is [errors.ErrUnsupported].
+// An UnsupportedError names something that only a real browser can do. It is [errors.ErrUnsupported].
 // It also counts as a lost browser, so that it ends the run and no model plans around it.
-func Cannot(format string, args ...any) error { return unsupportedError(fmt.Sprintf(format, args...)) }
+type UnsupportedError string
 
-type unsupportedError string
+// Cannot returns an [UnsupportedError].
+func Cannot(format string, args ...any) error { return UnsupportedError(fmt.Sprintf(format, args...)) }
 
-func (e unsupportedError) Error() string {
+func (e UnsupportedError) Error() string {
 	return "the browser in memory cannot " + string(e) + ": leave that out of the test, or use a real browser"
 }
 
-func (unsupportedError) Unwrap() []error { return []error{errors.ErrUnsupported, server.ErrLost} }
+func (UnsupportedError) Unwrap() []error { return []error{errors.ErrUnsupported, server.ErrLost} }

@@ -58,6 +58,8 @@ func (b *Browser) do(order protocol.Order) (any, error) {
 		return protocol.AtRestResult{IsAtRest: true}, nil
 	case protocol.FinishPending.Name, protocol.Release.Name, protocol.DrawRow.Name, protocol.Hover.Name, protocol.Scroll.Name, protocol.ScrollPast.Name:
 		return protocol.None{}, nil // a plain page shows all that it has, and has nothing pending
+	case protocol.Screenshot.Name:
+		return nil, errors.New("the browser in memory takes no screenshots") // a run only tries for its pictures, and goes on without
 	case protocol.OwnControls.Name:
 		return nil, Cannot("follow a table's pager")
 	}
@@ -78,6 +80,9 @@ func (b *Browser) onElement(aim protocol.Aim, act func(*html.Node) error) (resul
 	result.Was, p.focus = stateOf(el), el
 	if err := act(el); err != nil || b.page != p {
 		return result, err
+	}
+	if !p.lacksValue(el) {
+		dom.RemoveAttribute(el, rejected)
 	}
 	result.State = stateOf(el)
 	if el.Data == "select" {

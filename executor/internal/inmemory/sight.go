@@ -19,7 +19,7 @@ var (
 	isAlert         = selector(`[role=alert], [aria-live=assertive]`)
 	isStyledWell    = selector(`[class*=success], [class*=positive], [class*=info]`)
 	isTakenBySite   = selector(`tr, li, dd, article, h1, h2, h3, a[href]`)
-	isMarkedInvalid = selector(`[aria-invalid=true]`)
+	isMarkedInvalid = selector(`[aria-invalid=true], [` + rejected + `]`)
 	isButton        = selector(`button, [role=button]`)
 	errorClass      = regexp.MustCompile(`(?i)(^|[\s_-])(errors?|invalid)([_-]?(message|msg|text|feedback|list))?(\s|$)`)
 )

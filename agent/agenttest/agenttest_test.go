@@ -76,6 +76,7 @@ func TestARecipeIsReplayedWithASecretAndAsADryRun(t *testing.T) {
 	steps, err := recipe.Parse([]byte(`
 version: 3
 goal: Join
+secrets: [NAME]
 url: https://club.test/join
 steps:
   - {tool: browser_type, args: {target: 'textbox "Name"', text: '{{NAME}}'}}
@@ -104,9 +105,22 @@ func TestATableWithMorePagesIsNeverTakenForWhole(t *testing.T) {
 	_, err := agent.Run(t.Context(), configOf(kit.NewSite(kit.Pages{"/": table + `<a href="?page=2">Next</a>`}), read, giveUp), visit)
 	assert.ErrorContains(t, err, "pager")
 
-	result, err := agent.Run(t.Context(), configOf(kit.NewSite(kit.Pages{"/": table + `<p>Showing 1 to 2 of 45</p>`}), read, kit.Pass("Two.", "Oslo")), visit)
+	_, err = agent.Run(t.Context(), configOf(kit.NewSite(kit.Pages{"/": table + `<p>Showing 1 to 2 of 45</p>`}), read, kit.Pass("Two.", "Oslo")), visit)
+	assert.ErrorContains(t, err, "only a part of the list")
+}
+
+func TestAnEngineOfOnesOwnIsSearchedAndItsResultsAreRead(t *testing.T) {
+	site := kit.NewSite(kit.Pages{
+		"https://engine.test/?q=owls": `<h2><a href="https://news.test/owls">All about owls</a></h2><p>How they hunt.</p>`,
+		"https://news.test/owls":      `<h1>Owls</h1><p>Owls hunt at night.</p>`,
+	})
+	config := configOf(site, kit.Plan(kit.Act(kit.Call("search", "query", "owls")), kit.Read(`link "All about owls"`)),
+		kit.Extraction("night", "Owls hunt at night."), kit.Pass("At night.", "Owls hunt at night."))
+	config.Browser.SearchURLs = []string{"https://engine.test/?q=%s"}
+	result, err := agent.Run(t.Context(), config, agent.Goal{Text: "When do owls hunt?"})
 	require.NoError(t, err)
-	assert.True(t, result.IsPartial())
+	assert.Equal(t, planner.Passed, result.Status, result.Reason)
+	assert.Equal(t, []string{"https://engine.test/?q=owls", "https://news.test/owls"}, site.Opened())
 }
 
 func TestTheKeyThatSaysTheMostGivesThePage(t *testing.T) {

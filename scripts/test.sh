@@ -11,7 +11,7 @@ if [ "${1:-}" = full ]; then
   export GOFLAGS="${GOFLAGS:-} -count=1"
 fi
 
-browser=(./agent ./cmd/graphrun ./examples ./executor)
+browser=(./agent ./agent/agenttest ./cmd/graphrun ./examples ./executor)
 # The matcher is pure, and its generated cases take ten times as long under the race detector.
 pure=./executor/internal/resolve
 others=$(go list ./... | grep -vxFf <(go list "${browser[@]}" $pure))
@@ -23,7 +23,7 @@ export GOFLAGS="${GOFLAGS:-} $race"
 go build ./...
 
 # What the agent decides does not depend on the browser's build, so its tests always take the headless shell.
-test_agent() { TEST_BROWSER= go test -p 1 -parallel 3 -timeout 40m ./agent ./examples; }
+test_agent() { TEST_BROWSER= go test -p 1 -parallel 3 -timeout 40m ./agent ./agent/agenttest ./examples; }
 test_browser() { go test -p 1 -parallel 3 -timeout 40m ./cmd/graphrun ./executor; }
 if [ -n "$race" ]; then
   # Under the race detector three tests fill two cores, and more would starve the pages of their timers.

@@ -26,6 +26,9 @@ import (
 type Config struct {
 	Planner planner.Config
 	Browser executor.Config
+	// Policy, if set, sees each call with its elements and the address that it opens, before approval does and whatever
+	// its mode is. Its error refuses the call, and the model is told. It also sees the start address, and the calls of sign-ins.
+	Policy executor.Gate
 	// Approval says what happens before a risky call. By default the run parks.
 	Approval nodes.Approval
 	// MaxSteps bounds the number of plans in one call of Run or Resume. The default is 60.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/graphrun/graphrun/graph"
@@ -83,9 +84,13 @@ func (r *runner) afterContinue(nodes.State) string {
 	return "done"
 }
 
-func isParked(err error) bool {
+// openQuestions returns those that a run has parked on. A node that only sleeps has asked none.
+func openQuestions(err error) []graph.Question {
 	interrupt, ok := errors.AsType[*graph.Interrupt](err)
-	return ok && interrupt.Questions[0].Key == continueNode
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(interrupt.Questions), func(q graph.Question) bool { return !q.Until.IsZero() })
 }
 
 // follow readies an ended run for another goal.
@@ -104,7 +109,7 @@ func (r *runner) configureNodes(s nodes.State) {
 	r.plans = s.Step
 	r.nodes = nodes.Config{
 		Browser: r.nodes.Browser, Resumed: r.nodes.Resumed,
-		Planner: r.planner(), Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
+		Planner: r.planner(), Policy: r.Policy, Approval: r.approval(), Schema: r.goal.Schema, Expect: r.goal.expected(), Judge: r.Judge, Vars: r.goal.Vars,
 		Limit: r.goal.Limit, Only: r.only,
 		MaxSteps: s.Step + cmp.Or(r.MaxSteps, 60), ContextSize: r.ContextSize, ViewBudget: r.ViewBudget,
 		SignedIn:   r.StorageFile != "" && !r.makesStorageFile() || r.Browser.Storage != nil || r.Browser.ProfileDir != "",

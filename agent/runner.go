@@ -130,7 +130,8 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 	if err := r.rejoinJob(ctx, stored); err != nil {
 		return notStarted(r.id, err)
 	}
-	if next == (Continuation{}) && stored.ended && (stored.Status == planner.Passed || stored.Question != nil) {
+	staysAsItIs := stored.asked != nil || stored.ended && (stored.Status == planner.Passed || stored.Question != nil)
+	if next == (Continuation{}) && staysAsItIs {
 		return r.result(), nil
 	}
 	options, err := r.continuing(stored, next)
@@ -141,11 +142,15 @@ func (r *runner) resume(ctx context.Context, next Continuation) (Result, error) 
 	r.nodes.Resumed = true
 	return r.run(ctx, func(ctx context.Context, g *graph.Graph[nodes.State]) (nodes.State, error) {
 		if stored.header.Format < runFormat || next.Goal != "" {
-			if err := r.migrate(ctx, g, stored); err != nil {
+			if err := r.storeGoal(ctx); err != nil {
 				return r.state, err
 			}
 		}
-		return g.Resume(ctx, r.store.forEngine(), r.id, r.engineOptions(ctx, options...)...)
+		state, err := g.Resume(ctx, r.store.forEngine(), r.id, r.engineOptions(ctx, append(options, graph.WithChangedGraph())...)...)
+		if _, inNode := errors.AsType[*graph.NodeError](err); errors.Is(err, graph.ErrGraphChanged) && !inNode {
+			err = fmt.Errorf("%w: the run %q stopped at the node %q, which is gone; add a node of that name again, or start a new run", graph.ErrGraphChanged, r.id, stored.next)
+		}
+		return state, err
 	})
 }
 
@@ -159,6 +164,11 @@ func (r *runner) continuing(stored Stored, next Continuation) (_ []graph.RunOpti
 	switch {
 	case next.Reply != nil && next.Goal != "":
 		return nil, errors.New("give an answer or a new goal, not both")
+	case stored.asked != nil && next.Goal != "":
+		return nil, fmt.Errorf("it waits for an answer before it takes a new goal: %s", stored.Question.Text)
+	case stored.asked != nil && next.Reply != nil:
+		answer, err := answerTo(stored.asked, nodes.Reply{Yes: next.Reply.Yes, Text: r.Browser.Secrets.Redact(next.Reply.Text)})
+		return []graph.RunOption{graph.WithAnswer(stored.asked.ID, answer)}, err
 	case next.Reply != nil && stored.Status == "", next.Goal != "" && !stored.ended:
 		return nil, errors.New("it was cut off and waits for nothing: resume it with no answer or goal first")
 	case next.Reply != nil:
@@ -210,8 +220,9 @@ func (r *runner) run(ctx context.Context, walk func(context.Context, *graph.Grap
 	if _, inNode := errors.AsType[*graph.NodeError](err); err != nil && !inNode {
 		return r.conclude(ctx, fmt.Errorf("%w: %w", ErrNotStarted, err))
 	}
-	r.state = state
-	if isParked(err) || state.Status != "" && ctx.Err() != nil { // the run has ended, and only a follow-up was cut off
+	questions := openQuestions(err)
+	r.state = parkedOn(state, nodeQuestion(questions))
+	if len(questions) > 0 || state.Status != "" && ctx.Err() != nil { // the run has ended, and only a follow-up was cut off
 		err = nil
 	}
 	return r.conclude(ctx, err)

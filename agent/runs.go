@@ -30,6 +30,9 @@ type Stored struct {
 	state  nodes.State
 	ended  bool
 	asking bool // the engine waits for the answer to its question
+	// next is the node that it has stopped at, and asked is that node's open question if it is a custom one.
+	next  string
+	asked *graph.Question
 	// recording and jobAsFound are zero until a proof has needed them.
 	recording  *recording.Recording
 	jobAsFound jobAsFound
@@ -64,6 +67,8 @@ func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 	if err != nil {
 		return stored, fmt.Errorf("the run %q: %w", runID, err)
 	}
+	stored.next, stored.asked = c.Next, nodeQuestion(c.Questions)
+	stored.state = parkedOn(stored.state, stored.asked)
 	h.Goal.Recipe = h.Goal.Recipe.Upgraded(h.Secrets...)
 	stored.Result, stored.Goal, stored.Updated, stored.header = resultOf(runID, stored.state), h.Goal, c.Time, h
 	if usesJob(h.Goal, stored.state) {

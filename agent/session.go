@@ -17,7 +17,7 @@ import (
 // under a run's approval, and [Session.Compile] makes a recipe of those calls. It needs no model, and keeps its
 // recording in memory only. It is not safe for concurrent use.
 type Session struct {
-	// Config is read when the browser is opened, and its Approval at each call.
+	// Config is read when the browser is opened, and its Policy and Approval at each call.
 	Config Config
 
 	calls     nodes.Session
@@ -84,7 +84,7 @@ func (s *Session) Do(ctx context.Context, call executor.Call, next ...executor.C
 	if err != nil {
 		return executor.Outcome{}, err
 	}
-	s.calls.Approval, s.hasCalled = s.Config.Approval, true
+	s.calls.Policy, s.calls.Approval, s.hasCalled = s.Config.Policy, s.Config.Approval, true
 	outcome, err := s.calls.Do(ctx, browser, call, next...)
 	if s.recorder == nil {
 		return outcome, err

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/graphrun/graphrun/executor/internal/protocol"
 	"github.com/graphrun/graphrun/executor/internal/resolve"
+	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 )
 
@@ -90,7 +92,10 @@ func (c *callRun) describe(resolved *Resolved, h *protocol.Hit) {
 		return
 	}
 	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, (*Dialog)(h.Dialog)
-	resolved.Link = h.Link
+	resolved.Link, resolved.Opens = h.Link, cmp.Or(resolved.Opens, h.Link)
+	if h.Link != "" && c.snapshots.latest != nil && c.viewer.results.AreOn(c.snapshots.latest) {
+		resolved.Opens = serp.Unwrap(h.Link)
+	}
 	for _, field := range h.Form {
 		resolved.Form = append(resolved.Form, Field(field))
 	}
@@ -101,6 +106,15 @@ func (c *callRun) describe(resolved *Resolved, h *protocol.Hit) {
 			resolved.Hit = Identity(resolve.Identify(m.Node))
 		}
 	}
+}
+
+// Identify describes the element that a ref of the last view stands for. It reports false for any other text.
+func (b *Browser) Identify(ref string) (Identity, bool) {
+	node := b.refs.element(ref)
+	if node == nil {
+		return Identity{}, false
+	}
+	return Identity(resolve.Identify(node)), true
 }
 
 // linkTo returns the page's link to an address, since to go there is as good as a click on that link.

@@ -103,7 +103,7 @@ func (id Identity) String() string { return resolve.Identity(id).String() }
 type Resolved struct {
 	Call
 	URL     string // of the current page
-	Opens   string // the address that it goes to, if it names one
+	Opens   string // the address that it goes to, if it names one or sets off a link
 	Targets []Identity
 	// Hit is the control that the call will set off, if any: what lies under the
 	// click, a form's button for Enter, the link to an address, or a dialog that

@@ -75,9 +75,9 @@ func (r *run) advance(ctx context.Context, s *State) error {
 	return nil
 }
 
-func (r *run) startTask(s *State, ready program.Event) {
+func (r *run) startTask(s *State, event program.Event) {
 	task := s.Tasks[0]
-	s.Current = ready.Entry
+	s.Current, s.Memo.Stage = event.Entry, ready
 	s.frame().Address = cmp.Or(s.frame().Address, s.Memo.Address)
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, s.Current.Description), RecipeStep: task.Origin.Step})
 	if _, hasBegun := r.tabs[s.frame().Number]; r.isDry() && !hasBegun {
@@ -91,7 +91,7 @@ func (r *run) startTask(s *State, ready program.Event) {
 		s.Current.Error = err.Error()
 		return
 	}
-	r.row = ready.Row
+	r.row = event.Row
 }
 
 // endItem judges the work of a loop's item, and files it. If that raises a question, the run parks with the item still in hand.

@@ -133,7 +133,7 @@ func (r *run) resetPage(ctx context.Context, s *State, tabs executor.Tabs) error
 	err := r.Browser.Reset(ctx, tabs, address)
 	s.Memo.Address, r.unsafeAddress = address, ""
 	for i := 0; i < len(calls) && err == nil; i++ {
-		_, err = r.Browser.Do(ctx, calls[i], &executor.CallOptions{SecretGate: r.approveSecret, Next: calls[i+1:], NextIsAll: true})
+		_, err = r.Browser.Do(ctx, calls[i], &executor.CallOptions{Gate: behind(r.Policy, nil), SecretGate: r.approveSecret, Next: calls[i+1:], NextIsAll: true})
 	}
 	if fatal(ctx, err) {
 		return err

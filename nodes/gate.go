@@ -91,7 +91,7 @@ func (r *run) callOptions(s *State) *executor.CallOptions {
 	task, gate := s.Tasks[0], r.gate
 	laterInTask := task.Calls[min(len(s.Current.Calls)+1, len(task.Calls)):]
 	return &executor.CallOptions{
-		Gate:        r.gate.Call,
+		Gate:        behind(r.Policy, r.gate.Call),
 		ChangeGate:  latestGate{r},
 		SecretGate:  r.approveSecret,
 		IsRisky:     func() bool { return gate.Decision != "" && !saysWhatItSends(task) },

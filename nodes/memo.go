@@ -24,6 +24,12 @@ type memo struct {
 	// Today is the value of today in expressions. It is fixed when a goal begins, so it stays the same after midnight.
 	Today string `json:"today,omitempty"`
 
+	// Stage says how far the first task has come. Elements has the words for each ref in the plan.
+	Stage    stage             `json:"stage,omitempty"`
+	Elements map[string]string `json:"elements,omitempty"`
+	// Answers are what a person has told custom nodes.
+	Answers []keptAnswer `json:"node_answers,omitempty"`
+
 	// Notes are the model's own. They are shown with every request for a plan, until it replaces them.
 	Notes string `json:"notes,omitempty"`
 	// Halvings counts how often the prompt was halved because it was too long for the model.

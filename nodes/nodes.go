@@ -62,6 +62,8 @@ type Config struct {
 	MaxTokens int
 	// Judge makes a second model call on a claim to have passed, which can veto it.
 	Judge bool
+	// Policy, if set, sees each call before approval does. Its error refuses the call, and the planner is told.
+	Policy executor.Gate
 	// Approval says what happens before a risky call.
 	Approval Approval
 	// Vars are the variables that a program's expressions can use.
@@ -150,6 +152,7 @@ func New(config Config) *graph.Builder[State] { return Wire(&config) }
 func Wire(config *Config) *graph.Builder[State] {
 	r := &run{Config: config, tabs: map[int]executor.Tabs{}}
 	b := graph.New[State]()
+	b.Use(r.heed)
 	b.AddNode(Think, r.asNode(r.think))
 	b.AddNode(Action, r.asNode(r.action))
 	b.AddNode(ToolExecution, r.asNode(r.toolExecution))

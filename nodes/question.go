@@ -66,9 +66,9 @@ type QuestionKind string
 
 // The kinds of [Question].
 const (
-	Approve QuestionKind = "approve" // yes or no to a risky call
+	Approve QuestionKind = "approve" // yes or no to a risky call, or to a custom node
 	Repeat  QuestionKind = "repeat"  // yes or no to a call that may have taken effect already
-	Tell    QuestionKind = "tell"    // the model's own question, to be answered in words
+	Tell    QuestionKind = "tell"    // a question of the model or a custom node, to be answered in words
 )
 
 // A Question is something that only a person can decide.
@@ -81,14 +81,14 @@ type Question struct {
 	Request string           `json:"request,omitempty"` // the method and address of a request that is held
 	Form    []executor.Field `json:"form,omitempty"`
 	Around  []string         `json:"around,omitempty"` // what the page says before an element that stands in no row
-	Key     string           `json:"key,omitempty"`    // the same for the same element and values
+	Key     string           `json:"key,omitempty"`    // the same for the same element and values; of a custom node, the key that it asked with
 	// In a loop, the answer is also for these steps on each of these items.
 	Items []string `json:"items,omitempty"`
 	Steps []string `json:"steps,omitempty"`
 }
 
 func (q Question) String() string {
-	if q.Kind == Tell {
+	if isOfNode := q.Element == "" && q.Text != ""; q.Kind == Tell || isOfNode {
 		return "the agent asks: " + q.Text
 	}
 	var b strings.Builder

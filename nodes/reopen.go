@@ -47,7 +47,7 @@ func (s State) Answered(reply Reply) (State, error) {
 // withLastAnswered marks the step of a recipe or a loop that asked as done, or it would ask again.
 func withLastAnswered(entries []Entry) []Entry {
 	entries = slices.Clone(entries)
-	if n := len(entries); n > 0 && entries[n-1].Origin.Step+entries[n-1].Place > 0 {
+	if n := len(entries); n > 0 && len(entries[n-1].Calls) > 0 && entries[n-1].Origin.Step+entries[n-1].Place > 0 {
 		entries[n-1].Error, entries[n-1].Cause = "", Cause{}
 	}
 	return entries
@@ -85,7 +85,7 @@ func (s State) FollowedBy(goal string) State {
 	ended := Entry{Step: s.Step, Type: ledger.EndOfGoal, Description: s.Goal, Notes: []string{fmt.Sprintf("it ended as %s: %s", s.Status, s.Answer)}}
 	s.Ledger = immutable.Append(s.Ledger, ended)
 	s.Goal, s.Status, s.Steering = goal, "", nil
-	s.Memo.Sources, s.Memo.Today = nil, ""
+	s.Memo.Sources, s.Memo.Today, s.Memo.Answers = nil, "", nil
 	s.Memo.Program = s.Memo.Program.ForNextGoal(s.Items)
 	return s.Reopened()
 }

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/fnv"
@@ -19,6 +20,10 @@ func (r *run) report(ctx context.Context, s *State) error {
 	if len(s.Tasks) == 0 {
 		return nil
 	}
+	if s.Memo.Stage == ready {
+		s.failUnrun(cmp.Or(s.whyNotRun(), errPassedOver))
+	}
+	s.Memo.Stage = planned
 	entry := s.Current
 	isHeld := s.stopsDryRunAt(&entry)
 	if entry.Error != "" && !isHeld {
@@ -48,9 +53,23 @@ func (r *run) report(ctx context.Context, s *State) error {
 		return nil
 	}
 
-	if !s.park(ctx) && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() && s.Memo.SignIns.Ended == nil {
+	if !s.park(ctx) && s.Status == "" && len(s.Tasks) == 0 && s.Finish == nil && !s.inLoop() && s.Memo.SignIns.Ended == nil {
 		r.noticeRepeats(ctx, s)
 	}
+	return nil
+}
+
+// reportPassedOver files what is left of a plan when a custom edge has led to Think, so that nobody takes it for done.
+func (r *run) reportPassedOver(ctx context.Context, s *State) error {
+	for s.Step > 0 && len(s.Tasks) > 0 && s.Status == "" {
+		if s.Memo.Stage == planned {
+			s.Memo.Stage = ready
+		}
+		if err := r.report(ctx, s); err != nil {
+			return err
+		}
+	}
+	s.Memo.Stage, s.Current = planned, Entry{}
 	return nil
 }
 

@@ -99,12 +99,13 @@ func (r *run) readPages(ctx context.Context, s *State, task planner.Task) ([]*ex
 		return nil, err
 	}
 	options := r.callOptions(s)
+	gate := options.Gate
 	options.Gate = func(ctx context.Context, link executor.Resolved) error {
 		if len(link.Targets) == 0 {
 			s.Current.URLs = immutable.Append(s.Current.URLs, fmt.Sprint(link.Args["url"]))
 		}
 		s.Current.Links = immutable.Append(s.Current.Links, link.Targets...)
-		return r.gate.Call(ctx, link)
+		return gate(ctx, link)
 	}
 	return r.Browser.ReadLinks(ctx, task.Links, options)
 }

@@ -14,6 +14,8 @@ import (
 // It cannot park: where nobody answers, the call fails. It is not safe for concurrent use.
 type Session struct {
 	Approval Approval
+	// Policy, if set, sees each call before approval does. Its error refuses the call.
+	Policy executor.Gate
 	// Trail, if set, keeps each call that is made, so that a recipe can be written of them.
 	Trail *Trail
 
@@ -32,7 +34,7 @@ func (s *Session) Do(ctx context.Context, browser *executor.Browser, call execut
 		return executor.Outcome{}, err
 	}
 	browser.UseSecretMemory(&s.secrets)
-	outcome, err := browser.Do(ctx, call, &executor.CallOptions{Gate: gate.Call, ChangeGate: gate, SecretGate: s.approveSecret, Next: next})
+	outcome, err := browser.Do(ctx, call, &executor.CallOptions{Gate: behind(s.Policy, gate.Call), ChangeGate: gate, SecretGate: s.approveSecret, Next: next})
 	if fatal(ctx, err) && gate.Decision.IsYes() && gate.Begun != nil {
 		s.memory.CutOff(*gate.Begun)
 	} else {

@@ -203,9 +203,10 @@ func (r *run) navigateSignedIn(ctx context.Context, s *State, address string) (e
 	}
 }
 
-// navigate opens an address that the user chose, or that the run has been at. So only a secret in it may need a yes.
+// navigate opens an address that the user chose, or that the run has been at. So only a secret in it may need a yes, though the policy sees it too.
 func (r *run) navigate(ctx context.Context, address string) (executor.Outcome, error) {
-	return r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, &executor.CallOptions{SecretGate: r.approveSecret})
+	options := &executor.CallOptions{Gate: behind(r.Policy, nil), SecretGate: r.approveSecret}
+	return r.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, options)
 }
 
 // signIn runs a site's sign-in once, and returns the address that it led to.
@@ -259,7 +260,7 @@ func (f signInFailure) Unwrap() error { return f.error }
 // runApart runs a sign-in as a graph of its own. It shares the run's browser, its secrets and a person's answers.
 func (r *run) runApart(ctx context.Context, s *State, signIn SignIn) (State, error) {
 	g, err := New(Config{
-		Browser: r.Browser, Planner: signIn.Planner, Vars: signIn.Vars, Approval: r.Config.Approval, Timezone: r.Timezone, Now: r.Now,
+		Browser: r.Browser, Planner: signIn.Planner, Vars: signIn.Vars, Policy: r.Policy, Approval: r.Config.Approval, Timezone: r.Timezone, Now: r.Now,
 		OnProgress: func(p Progress) {
 			if p.Kind != Planned {
 				p.RecipeStep = 0

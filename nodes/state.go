@@ -26,7 +26,7 @@ type State struct {
 
 	// Step counts the plans that have been made.
 	Step int `json:"step"`
-	// Tasks is what is left of the plan, or in a loop, what is left for the item in hand. The first one is run next.
+	// Tasks is what is left of the plan, or in a loop, what is left for the item in hand. The first one is run next: see [State.Task].
 	Tasks []planner.Task `json:"tasks,omitempty"`
 	// Current is the entry of that first task, from Action until Report moves it to the Ledger.
 	Current Entry `json:"current,omitzero"`
@@ -47,7 +47,8 @@ type State struct {
 	// Usage counts the model calls and their tokens.
 	Usage planner.Usage `json:"usage"`
 
-	// Status is empty while the run goes on. Setting it, with a Reason, ends the run at the next Action.
+	// Status is empty while the run goes on. A custom node that sets it, with a Reason, ends the run before the next call.
+	// Only Action can make it passed.
 	Status planner.Status `json:"status,omitempty"`
 	// Reason says why the run did not pass, and Cause says so for a program, where it is known.
 	Reason string `json:"reason,omitempty"`

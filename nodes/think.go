@@ -32,6 +32,10 @@ func (r *run) think(ctx context.Context, s *State) error {
 	}
 	// From here on these lists are this run's own, and grow in place.
 	s.Ledger, s.Items = slices.Clip(s.Ledger), slices.Clip(s.Items)
+	if err := r.reportPassedOver(ctx, s); err != nil || s.Status != "" {
+		return err
+	}
+	s.offerAnswersAgain()
 	restarted, wanted := r.Resumed, s.URL
 	if restarted {
 		m := r.machine(s)
@@ -99,6 +103,7 @@ func (r *run) adopt(s *State, plan planner.Plan) {
 	}
 	s.Step++
 	s.Tasks, s.Finish, s.Notices, s.Memo.Rejected = plan.Tasks, plan.Finish, nil, ""
+	s.Memo.Elements = r.elementsOf(plan.Tasks)
 	s.Memo.FinishIsEarly = len(plan.Tasks) > 0 && plan.Finish != nil && !plan.Finish.Checked
 	s.Memo.Notes = cmp.Or(words.Cut(plan.Notes, longestNotes), s.Memo.Notes)
 	if len(plan.Tasks) > 0 {

@@ -23,7 +23,14 @@ const checkWait = 10 * time.Second
 
 // toolExecution runs the task's calls with no model between them, then does its type's own work.
 func (r *run) toolExecution(ctx context.Context, s *State) error {
-	if s.Current.Error != "" || len(s.Tasks) == 0 {
+	if len(s.Tasks) == 0 {
+		return nil
+	}
+	s.Memo.Stage = executed
+	if why := s.whyNotRun(); why != nil {
+		s.failUnrun(why)
+	}
+	if s.Current.Error != "" {
 		return nil
 	}
 	task, started := s.Tasks[0], time.Now()

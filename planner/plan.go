@@ -70,7 +70,7 @@ func parsePlan(object json.RawMessage, tools []executor.Tool) (Plan, error) {
 	for i, w := range written.Tasks {
 		task := w.Task
 		task.Origin, task.Steps, task.Else, task.Place, task.Did = Origin{}, nil, nil, 0, nil
-		task.ItemName, task.With, task.Opens, task.Given, task.Used = "", nil, false, nil, nil
+		task.ItemName, task.With, task.Opens, task.Given, task.Used, task.Refusal = "", nil, false, nil, nil, ""
 		for _, call := range w.Calls {
 			args, err := parseArgs(call.Args)
 			for _, name := range executor.TraitsOf(call.Tool).Targets {

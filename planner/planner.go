@@ -163,6 +163,8 @@ type Task struct {
 
 	// Did is what the recipe's step did when it was recorded. It is nil for a model's task, and for a step that does not say.
 	Did *Did `json:"did,omitempty"`
+	// Refusal says why a custom node has refused the task. The task fails with it when its turn comes.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // Given has the variables of a used recipe.

@@ -69,6 +69,8 @@ const (
 	BadCondition   Kind = "bad_condition"
 	PersonRefused  Kind = "person_refused"
 	WaitsForPerson Kind = "waits_for_person"
+	// Refused means that the policy or a custom node of a Go program said no.
+	Refused Kind = "refused"
 )
 
 // The kinds of a browser's connections.
@@ -89,7 +91,7 @@ type Cause struct {
 // IsRefusal reports whether a guard or a person said no, so that nobody should look for another way.
 func (c Cause) IsRefusal() bool {
 	switch c.Kind {
-	case Denied, PersonRefused, SecretMisused, ReadOnly, DryRun:
+	case Denied, PersonRefused, Refused, SecretMisused, ReadOnly, DryRun:
 		return true
 	}
 	return false

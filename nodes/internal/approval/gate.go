@@ -60,6 +60,9 @@ type Gate struct {
 
 // Call is the [executor.Gate].
 func (g *Gate) Call(ctx context.Context, call executor.Resolved) error {
+	if call.Link != "" { // a click is judged as one, since a script may do other work than the link's address says
+		call.Opens = ""
+	}
 	call.Hit = g.hitOf(call)
 	g.call = call
 	g.noteRow(call)

@@ -136,6 +136,12 @@ func (m *Machine) Next() (Event, error) {
 
 // takeUp readies the first task. A loop or a group is not ready: it gives way to the tasks within it.
 func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
+	if task.Refusal != "" {
+		task.Description = m.described(task)
+		entry := m.entryFor(task)
+		entry.Error, entry.Cause = task.Refusal, cause.Cause{Kind: cause.Refused}
+		return Event{Kind: TaskReady, Entry: entry}, true
+	}
 	if task.Type == planner.Check && task.ForEach == "" && m.Frame().FollowsHeld { // it may look for the work that was held
 		m.NoteUntried(task.Description)
 		m.Tasks = m.Tasks[1:]

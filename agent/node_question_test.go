@@ -1,0 +1,122 @@
+package agent_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/graph"
+	"github.com/graphrun/graphrun/internal/cause"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+const listPad = `<label>Note <input></label><button onclick="did('note ' + $('input').value); $('p').textContent = 'Noted ' + ++window.n">Add</button><p></p><script>n = 0</script>`
+
+// confirmClicks asks the same question before every click, and remembers nothing itself.
+func confirmClicks(ctx context.Context, s nodes.State) (nodes.State, error) {
+	task, ok := s.Task()
+	if !ok || len(task.Calls) == 0 || task.Calls[0].Tool != "browser_click" {
+		return s, nil
+	}
+	yes, err := graph.Ask[bool](ctx, "confirm", "Go ahead?")
+	if err == nil && !yes {
+		err = nodes.Refuse("the clerk said no")
+	}
+	return s, err
+}
+
+func (r *trial) reply(to agent.Result, reply nodes.Reply) agent.Result {
+	r.t.Helper()
+	require.NotNil(r.t, to.Question, "%s: %s", to.Status, to.Reason)
+	result, err := agent.Resume(r.t.Context(), r.config, to.RunID, agent.Continuation{Reply: &reply})
+	require.NoError(r.t, err)
+	return result
+}
+
+func TestANodesYesHoldsForItsTaskInTheNewBrowserAndForNoOther(t *testing.T) {
+	r := newTrial(t, listPad, func(p Prompt) any {
+		if strings.Contains(p.User, "the clerk said no") {
+			return GiveUp("failed", "Only one was allowed.")
+		}
+		add := Act(Click(p.Ref(`button "Add"`)))
+		if strings.Contains(p.User, "Noted 1") {
+			return Plan(add)
+		}
+		return Plan(Act(Type(p.Ref(`textbox "Note"`), "milk")), add)
+	})
+	r.config.Extend = func(b *builder) { b.InsertBefore(nodes.ToolExecution, "confirm", confirmClicks) }
+	result := r.run()
+	assert.Equal(t, planner.NeedsHumanReview, result.Status)
+	assert.Equal(t, &nodes.Question{Kind: nodes.Approve, Text: "Go ahead?", Key: "confirm", URL: r.site.URL + "/"}, result.Question)
+	assert.Len(t, result.History, 1, "the click is not done")
+	stored, err := agent.Load(t.Context(), r.config, result.RunID)
+	require.NoError(t, err)
+	assert.Equal(t, result.Question, stored.Question)
+	again, err := agent.Resume(t.Context(), r.config, result.RunID, agent.Continuation{})
+	require.NoError(t, err)
+	assert.Equal(t, result.Question, again.Question)
+	_, err = agent.Resume(t.Context(), r.config, result.RunID, agent.Continuation{Reply: &nodes.Reply{Text: "perhaps"}})
+	assert.Equal(t, cause.NeedsYesOrNo, cause.Of(err).Kind)
+	assert.Empty(t, r.site.Did())
+
+	result = r.reply(result, nodes.Reply{Yes: true})
+	assert.Equal(t, []string{"note milk"}, r.site.Did(), "the second click waits for its own yes")
+	result = r.reply(result, nodes.Reply{})
+	assert.Equal(t, "Only one was allowed.", result.Reason)
+	assert.Equal(t, []string{"note milk"}, r.site.Did())
+}
+
+func TestANodeAsksOnceForEachItemOfAReplaysLoop(t *testing.T) {
+	r := newTrial(t, listPad, nil)
+	r.config.Planner.Model = nil
+	r.goal = agent.Goal{Recipe: parsedRecipe(t, fmt.Sprintf(`{version: 3, goal: Note, url: '%s', steps: [{for_each: '["tea", "rum"]', steps: [
+		{tool: browser_type, target: label "Note", args: {text: '{{item}}'}}, {tool: browser_click, target: button "Add"}, {check: {text: Noted}}]}]}`, r.site.URL))}
+	r.config.Extend = func(b *builder) { b.InsertAfter(nodes.Action, "confirm", confirmClicks) }
+	result := r.reply(r.reply(r.run(), nodes.Reply{Yes: true}), nodes.Reply{Text: "no"})
+	assert.Equal(t, []string{"note tea"}, r.site.Did())
+	assert.Equal(t, []string{"passed", "failed"}, statuses(result))
+	assert.Equal(t, planner.Failed, result.Status)
+}
+
+func TestARunThatNodesHaveParkedGoesOnAfterNodesAreAddedButNotWithoutItsOwn(t *testing.T) {
+	r := newTrial(t, listPad, func(p Prompt) any {
+		return Pass("Noted.", "Noted 1", Act(Type(p.Ref(`textbox "Note"`), p.Match(`Note (\w+)\.`)), Click(p.Ref(`button "Add"`))))
+	})
+	first := func(b *builder) {
+		b.InsertAfter(graph.Start, "which", func(ctx context.Context, s nodes.State) (nodes.State, error) {
+			what, err := graph.Ask[string](ctx, "which", "What shall I note?")
+			s.Goal += " Note " + what + "."
+			return s, err
+		})
+	}
+	r.config.Extend = first
+	result := r.run()
+	assert.Equal(t, "the agent asks: What shall I note?", result.Reason)
+
+	r.config.Extend = nil
+	_, err := agent.Resume(t.Context(), r.config, result.RunID, agent.Continuation{Reply: &nodes.Reply{Text: "milk"}})
+	require.ErrorIs(t, err, graph.ErrGraphChanged)
+	require.ErrorContains(t, err, `stopped at the node "which"`)
+
+	r.config.Extend = func(b *builder) {
+		first(b)
+		b.InsertBefore(graph.End, "rate", func(ctx context.Context, s nodes.State) (nodes.State, error) {
+			stars, err := graph.Ask[int](ctx, "stars", "How many stars?")
+			s.Values = map[string]any{"stars": stars}
+			return s, err
+		})
+	}
+	result = r.reply(result, nodes.Reply{Text: "milk"})
+	assert.Equal(t, planner.NeedsHumanReview, result.Status)
+	result = r.reply(result, nodes.Reply{Text: "4"})
+	assert.Equal(t, planner.Passed, result.Status)
+	assert.Equal(t, 4, result.Values["stars"])
+	assert.Equal(t, []string{"note milk"}, r.site.Did())
+}

@@ -1,0 +1,77 @@
+package agent_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
+	"github.com/graphrun/graphrun/internal/testkit/sitetest"
+	"github.com/graphrun/graphrun/nodes"
+	"github.com/graphrun/graphrun/planner"
+)
+
+func keepOut(_ context.Context, call executor.Resolved) error {
+	if strings.Contains(call.Opens, "/forbidden") || call.Tool == "search" || call.Hit.Name == "Delete" {
+		return errors.New("off limits")
+	}
+	return nil
+}
+
+const forbiddingPage = `<h1>Home</h1><a href="/forbidden">Payroll</a> <a href="/menu">Menu</a> <button onclick="did('delete')">Delete</button>`
+
+func TestThePolicyRefusesAModelsCallsBeforeApprovalAndTheModelIsTold(t *testing.T) {
+	r := newTrial(t, forbiddingPage, func(p Prompt) any {
+		if strings.HasSuffix(p.URL(), "/menu") {
+			return Pass("Soup.", "Soup")
+		}
+		link := p.Ref(`link "Payroll"`)
+		return Plan([]Object{
+			Act(Click(link)), Act(Call("browser_navigate", "url", "/forbidden")), Act(Call("browser_tabs", "action", "new", "url", "/forbidden")),
+			Read(link), Read(p.URL() + "forbidden"), Act(Call("search", "query", "pay")), Act(Click(p.Ref(`button "Delete"`))),
+			Act(Click(p.Ref(`link "Menu"`))),
+		}[p.N])
+	})
+	r.site.Page("/menu", "<h1>Soup</h1>")
+	r.config.Policy = keepOut
+	r.config.Approval.Ask = func(context.Context, nodes.Question) (nodes.Reply, error) {
+		r.site.Record("asked")
+		return nodes.Reply{Yes: true}, nil
+	}
+	result := r.pass()
+	assert.Zero(t, r.site.Hits("/forbidden")+r.site.Hits("/search"))
+	assert.Empty(t, r.site.Did())
+	for _, entry := range result.History[:7] {
+		assert.Equal(t, cause.Refused, entry.Cause.Kind, entry)
+	}
+	assert.Contains(t, r.model.Prompts("plan")[1].User, "the policy refused this: off limits")
+}
+
+func TestThePolicyHoldsInReplaysLoopsAndSignInsAndNoModelTakesOver(t *testing.T) {
+	r := newTrial(t, forbiddingPage, func(Prompt) any { return GiveUp("failed", "I took over.") })
+	r.site.HandleFunc("GET /menu", func(w http.ResponseWriter, _ *http.Request) { sitetest.Write(w, "<h1>Soup</h1>") })
+	r.config.Policy, r.config.Approval.Mode, r.goal.Text, r.goal.URL = keepOut, nodes.Auto, "", ""
+	for name, text := range map[string]string{
+		"a step":            `url: %[1]s/, steps: [{tool: browser_click, target: button "Delete"}]`,
+		"a loop":            `url: %[1]s/, steps: [{for_each: '["forbidden", "menu"]', steps: [{tool: browser_navigate, args: {url: '%[1]s/{{item}}'}}]}]`,
+		"a sign-in":         `url: %[1]s/menu, sign_in: [{url: %[1]s/, steps: [{tool: browser_click, target: link "Payroll"}]}], steps: [{check: {text: Soup}}]`,
+		"the start address": `url: %[1]s/forbidden, steps: [{check: {text: Soup}}]`,
+	} {
+		r.goal.Recipe = parsedRecipe(t, fmt.Sprintf("{version: 3, goal: Look, checks: [Soup], "+text+"}", r.site.URL))
+		prompts := len(r.model.Prompts(""))
+		result := r.run()
+		assert.NotEqual(t, planner.Passed, result.Status, name)
+		assert.Contains(t, fmt.Sprint(result.Reason, result.Items), "off limits", name)
+		assert.Len(t, r.model.Prompts(""), prompts, name)
+	}
+	assert.Zero(t, r.site.Hits("/forbidden"))
+	assert.Equal(t, 1, r.site.Hits("/menu"), "the loop's other item")
+	assert.Empty(t, r.site.Did())
+}

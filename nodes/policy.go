@@ -1,0 +1,25 @@
+package nodes
+
+import (
+	"context"
+
+	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/cause"
+)
+
+// behind returns a gate that asks the user's policy, and then the next gate. Either may be nil.
+func behind(policy, next executor.Gate) executor.Gate {
+	if policy == nil {
+		return next
+	}
+	return func(ctx context.Context, call executor.Resolved) error {
+		if err := policy(ctx, call); err != nil {
+			// Only the words are kept. Whatever the error wraps, it must not be taken for one of the browser's.
+			return cause.Refused.Wrap(refusal("the policy refused this: " + err.Error()))
+		}
+		if next == nil {
+			return nil
+		}
+		return next(ctx, call)
+	}
+}

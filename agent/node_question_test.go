@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -87,7 +88,8 @@ func TestANodeAsksOnceForEachItemOfAReplaysLoop(t *testing.T) {
 
 func TestARunThatNodesHaveParkedGoesOnAfterNodesAreAddedButNotWithoutItsOwn(t *testing.T) {
 	r := newTrial(t, listPad, func(p Prompt) any {
-		return Pass("Noted.", "Noted 1", Act(Type(p.Ref(`textbox "Note"`), p.Match(`Note (\w+)\.`)), Click(p.Ref(`button "Add"`))))
+		what := regexp.MustCompile(`Note (\w+)\.`).FindStringSubmatch(p.User)[1]
+		return Pass("Noted.", "Noted 1", Act(Type(p.Ref(`textbox "Note"`), what), Click(p.Ref(`button "Add"`))))
 	})
 	first := func(b *builder) {
 		b.InsertAfter(graph.Start, "which", func(ctx context.Context, s nodes.State) (nodes.State, error) {

@@ -11,7 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/agent/agenttest"
 	"github.com/graphrun/graphrun/graph"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
 	"github.com/graphrun/graphrun/nodes"
@@ -33,27 +34,22 @@ func parsedRecipe(t *testing.T, text string) *recipe.Recipe {
 
 // The plan opens a harmless page and then a forbidden one. Its finish quotes the first, so it would pass if the second were just left out.
 func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
-	r := newTrial(t, "", nil)
-	r.site.Page("/first", "<h1>Welcome</h1>")
-	r.site.Page("/forbidden", "<h1>Welcome</h1>")
-	open := func(path string) Object { return Act(Call("browser_navigate", "url", r.site.URL+path)) }
-	r.script(func(p Prompt) any {
-		if strings.Contains(p.User, "Done so far") {
-			return GiveUp("failed", "It was not allowed.")
+	t.Parallel()
+	const home = "https://site.test"
+	replayed := parsedRecipe(t, fmt.Sprintf(vetoedRecipe, home))
+	var site *agenttest.Site
+	var model *agenttest.Model
+	wasOpened := func(path string) bool { return slices.Contains(site.Opened(), home+path) }
+	run := func(who string, extend func(*builder)) (agent.Result, error) {
+		open := func(path string) Object { return Act(Call("browser_navigate", "url", home+path)) }
+		site = agenttest.NewSite(agenttest.Pages{"/first": "<h1>Welcome</h1>", "/forbidden": "<h1>Welcome</h1>"})
+		model = agenttest.NewModel(Pass("Opened both.", "Welcome", open("/first"), open("/forbidden")), GiveUp("failed", "It was not allowed."))
+		config, goal := agent.Config{Extend: extend}, agent.Goal{Recipe: replayed}
+		config.Browser.InMemory = site
+		if who == "model" {
+			config.Planner.Model, goal = model, agent.Goal{Text: "Open both pages"}
 		}
-		return Pass("Opened both.", "Welcome", open("/first"), open("/forbidden"))
-	})
-	replayed := parsedRecipe(t, fmt.Sprintf(vetoedRecipe, r.site.URL))
-	planners := map[string]planner.Planner{"model": planner.New(r.config.Planner), "recipe": replayed.Planner(nil, nil)}
-	browser, err := executor.Open(t.Context(), r.config.Browser)
-	require.NoError(t, err)
-	defer browser.Close() //nolint:errcheck // the test is over
-	run := func(who string, extend func(*builder)) (nodes.State, error) {
-		b := nodes.New(nodes.Config{Browser: browser, Planner: planners[who], MaxSteps: 3})
-		extend(b)
-		g, err := b.Compile()
-		require.NoError(t, err)
-		return g.Run(t.Context(), nodes.State{Goal: "Open both pages"})
+		return agent.Run(t.Context(), config, goal)
 	}
 
 	errOwn := errors.New("off limits")
@@ -80,7 +76,7 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 		"blank the task":        func(s *nodes.State, i int) error { s.Tasks[i] = planner.Task{}; return nil },
 		"fail the current one":  func(s *nodes.State, _ int) error { s.Current.Error = "off limits"; return nil },
 		"clear the current one": func(s *nodes.State, _ int) error { s.Current = nodes.Entry{}; return nil },
-		"rewrite its address":   func(s *nodes.State, i int) error { s.Tasks[i].Calls[0].Args["url"] = r.site.URL + "/first"; return nil },
+		"rewrite its address":   func(s *nodes.State, i int) error { s.Tasks[i].Calls[0].Args["url"] = home + "/first"; return nil },
 	}
 	places := map[string]func(*builder, graph.NodeFunc[nodes.State]){
 		"after Think":          func(b *builder, node graph.NodeFunc[nodes.State]) { b.InsertAfter(nodes.Think, "veto", node) },
@@ -90,15 +86,15 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 		"before Report":        func(b *builder, node graph.NodeFunc[nodes.State]) { b.InsertBefore(nodes.Report, "veto", node) },
 		"after Report":         func(b *builder, node graph.NodeFunc[nodes.State]) { b.InsertAfter(nodes.Report, "veto", node) },
 	}
-	judge := func(name string, hitsBefore int, final nodes.State, err error) {
+	judge := func(name string, final agent.Result, err error) {
 		if !errors.Is(err, errOwn) {
 			require.NoError(t, err, name)
 			assert.NotEmpty(t, final.Reason, name)
 		}
-		assert.Equal(t, hitsBefore, r.site.Hits("/forbidden"), "%s: the page was opened", name)
+		assert.False(t, wasOpened("/forbidden"), "%s: the page was opened", name)
 		assert.NotEqual(t, planner.Passed, final.Status, name)
 	}
-	for who := range planners {
+	for _, who := range []string{"model", "recipe"} {
 		final, err := run(who, func(*builder) {})
 		require.NoError(t, err)
 		require.Equal(t, planner.Passed, final.Status, "with no veto, the %s passes: %s", who, final.Reason)
@@ -109,17 +105,19 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 				if way == "clear the current one" && hasNoEntry || way == "rewrite its address" && who == "recipe" {
 					continue // the first changes nothing, and the second is a replay of other steps
 				}
-				firsts, hits := r.site.Hits("/first"), r.site.Hits("/forbidden")
 				final, err := run(who, func(b *builder) {
 					insert(b, func(_ context.Context, s nodes.State) (_ nodes.State, err error) {
-						isLastChance := place == "after Think" || r.site.Hits("/first") > firsts
+						isLastChance := place == "after Think" || wasOpened("/first")
 						if i := slices.IndexFunc(s.Tasks, isForbidden); i >= 0 && isLastChance {
 							err = veto(&s, i)
 						}
 						return s, err
 					})
 				})
-				judge(fmt.Sprintf("%s, %s, with a %s", way, place, who), hits, final, err)
+				judge(fmt.Sprintf("%s, %s, with a %s", way, place, who), final, err)
+				if way == "wrap Refuse" && who == "model" && place != "before Report" {
+					assert.Contains(t, model.Prompts()[1], "refused: rule 7: off limits", place)
+				}
 			}
 		}
 
@@ -147,12 +145,10 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 			"an edge to Think": detour(nodes.Think), "an edge to Report": detour(nodes.Report),
 			"middleware that skips": middleware(nil), "middleware that refuses": middleware(nodes.Refuse("off limits")),
 		} {
-			hits := r.site.Hits("/forbidden")
 			final, err := run(who, extend)
-			judge(way+", with a "+who, hits, final, err)
+			judge(way+", with a "+who, final, err)
 		}
 	}
-	assert.True(t, slices.ContainsFunc(r.model.Prompts("plan"), func(p Prompt) bool { return strings.Contains(p.User, "refused: rule 7: off limits") }))
 }
 
 const vetoedRecipe = `version: 3

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,9 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		for _, m := range regexp.MustCompile("(?s)```(go|yaml)\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+			if m[1] == "go" && isFromAnExample(t, m[2]) {
+				continue
+			}
 			if m[1] == "go" {
 				source += fmt.Sprintf("func _(ctx context.Context) {\n%s}\n", m[2])
 			} else {
@@ -39,6 +43,17 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 	goIn := embedder(t, source)
 	goIn("build", ".")
 	assert.NotRegexp(t, "go.temporal.io|shoutrrr", goIn("list", "-deps", "."))
+}
+
+// isFromAnExample reports whether a snippet is word for word in one of the examples, where it is compiled and run.
+func isFromAnExample(t *testing.T, snippet string) bool {
+	files, err := filepath.Glob("*/*.go")
+	require.NoError(t, err)
+	return slices.ContainsFunc(files, func(file string) bool {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		return strings.Contains(string(text), snippet)
+	})
 }
 
 // filesOf reads the recipes of a page that begin with a comment which is their file's name.

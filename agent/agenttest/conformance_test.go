@@ -1,6 +1,9 @@
 package agenttest_test
 
 import (
+	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +16,7 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	kit "github.com/graphrun/graphrun/agent/agenttest"
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/testkit/browsertest"
 	"github.com/graphrun/graphrun/nodes"
@@ -24,7 +28,7 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 // club is a site with a form, a table behind a cookie, and a link that leads off the site.
 func club() http.Handler {
 	pages := kit.Pages{
-		"/": `<title>Club</title><nav><a href="/join">Join</a> <a href="/away">Partner</a></nav>
+		"/": `<title>Club</title><nav><a href="/join">Join</a> <a href="/away">Partner</a> <a href="/admin">Board</a></nav>
 			<h1>The club</h1><p>We meet <b>weekly</b>.</p><p hidden>Closed</p><ul><li>Chess</li><li>Go</li></ul>
 			<dl><dt>Fee</dt><dd>12 euros</dd></dl><form action="/find"><input type="search" name="q" aria-label="Find"></form>`,
 		"/find": `<p>Nothing found</p>`,
@@ -111,17 +115,26 @@ var scenarios = []scenario{{
 	},
 	status: planner.Failed, opened: []string{"/", "/find?q=go+club", "/", "/away"}, told: "outside the fence",
 }, {
-	name: "a read-only browser sends no form", readOnly: true,
-	replies: []kit.Object{kit.Plan(openJoin, joinAsCy), giveUp},
+	name: "a policy refuses a link, and a read-only browser sends no form", readOnly: true,
+	replies: []kit.Object{kit.Plan(kit.Act(kit.Click(`link "Board"`))), kit.Plan(openJoin, joinAsCy), giveUp},
 	status:  planner.Failed, opened: []string{"/", "/join"}, told: "read-only",
 }}
 
-// play runs a scenario, checks what the site saw, and returns the model's prompts without their refs.
+// play runs a scenario, checks what the site saw, and returns what the model and the policy were shown, without the refs.
 func (s scenario) play(t *testing.T, config agent.Config, site *kit.Site, origin string) string {
 	t.Helper()
 	model := kit.NewModel(s.replies...)
 	config.Planner.Model, config.Store = model, new(graph.MemoryStore)
 	config.Browser.ReadOnly, config.Browser.AllowDomains = s.readOnly, []string{"127.0.0.1"}
+	var shown []string
+	config.Policy = func(_ context.Context, call executor.Resolved) error {
+		described, err := json.Marshal(call)
+		shown = append(shown, string(described))
+		if strings.HasSuffix(call.Opens, "/admin") {
+			return errors.New("that page is for the board")
+		}
+		return err
+	}
 	result, err := agent.Run(t.Context(), config, agent.Goal{Text: "Visit the club", URL: origin})
 	if err == nil && result.Question != nil {
 		result, err = agent.Resume(t.Context(), config, result.RunID, agent.Continuation{Reply: &nodes.Reply{Yes: true}})
@@ -142,10 +155,10 @@ func (s scenario) play(t *testing.T, config agent.Config, site *kit.Site, origin
 	assert.Equal(t, s.opened, opened)
 	assert.Equal(t, s.sent, sent)
 	assert.Contains(t, prompts[len(prompts)-1], s.told)
-	return regexp.MustCompile(`\b(\w\d+)?e\d+\b|Today is .*`).ReplaceAllString(strings.Join(prompts, "\n\n"), "…")
+	return regexp.MustCompile(`\b(\w\d+)?e\d+\b|Today is .*`).ReplaceAllString(strings.Join(append(prompts, shown...), "\n\n"), "…")
 }
 
-func TestASiteAndAModelSeeTheSameInMemoryAsInChromium(t *testing.T) {
+func TestASiteAModelAndAPolicySeeTheSameInMemoryAsInChromium(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			served := kit.NewSite(club())

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/agent/agenttest"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
@@ -121,4 +122,66 @@ func TestARunThatNodesHaveParkedGoesOnAfterNodesAreAddedButNotWithoutItsOwn(t *t
 	assert.Equal(t, planner.Passed, result.Status)
 	assert.Equal(t, 4, result.Values["stars"])
 	assert.Equal(t, []string{"note milk"}, r.site.Did())
+}
+
+func TestWhereverANodeAsksItAsksOnceAndItsAnswerIsObeyed(t *testing.T) {
+	t.Parallel()
+	replayed := parsedRecipe(t, `{version: 3, goal: Join, url: 'https://club.test/', steps: [{tool: browser_click, target: link "Form"},
+		{tool: browser_type, target: label "Name", args: {text: Ann}}, {tool: browser_click, target: button "Join"}, {check: {text: Welcome}}]}`)
+	confirm := func(ctx context.Context, s nodes.State) (nodes.State, error) {
+		if task, _ := s.Task(); !strings.Contains(fmt.Sprint(task.Calls), "Join") {
+			return s, nil
+		}
+		yes, err := graph.Ask[bool](ctx, "join", "Join?")
+		if err == nil && !yes {
+			err = nodes.Refuse("no")
+		}
+		return s, err
+	}
+	for place, extend := range map[string]func(*builder){
+		"before Action":        func(b *builder) { b.InsertBefore(nodes.Action, "confirm", confirm) },
+		"after Action":         func(b *builder) { b.InsertAfter(nodes.Action, "confirm", confirm) },
+		"before ToolExecution": func(b *builder) { b.InsertBefore(nodes.ToolExecution, "confirm", confirm) },
+		"after Report":         func(b *builder) { b.InsertAfter(nodes.Report, "confirm", confirm) },
+	} {
+		for _, test := range []struct{ isReplay, yes bool }{{false, false}, {false, true}, {true, false}, {true, true}} {
+			name := fmt.Sprintf("%s %+v", place, test)
+			site := agenttest.NewSite(agenttest.Pages{
+				"/":          `<a href="/form">Form</a>`,
+				"/form":      `<form method="post" action="/join"><label>Name <input name="name"></label><button>Join</button></form>`,
+				"POST /join": `<p>Welcome</p>`,
+			})
+			r := &trial{t: t, config: agent.Config{Extend: extend, Store: new(graph.MemoryStore)}, goal: agent.Goal{Recipe: replayed}}
+			r.config.Browser.InMemory = site
+			if !test.isReplay {
+				join := Pass("Joined.", "Welcome", Act(Type(`textbox "Name"`, "Ann")), Act(Click(`button "Join"`)))
+				r.config.Planner.Model = agenttest.NewModel(Plan(Act(Click(`link "Form"`))), join, join, GiveUp("failed", "No."))
+				r.goal = agent.Goal{Text: "Join", URL: "https://club.test/"}
+			}
+			result := r.reply(r.run(), nodes.Reply{Yes: test.yes})
+			assert.Nil(t, result.Question, name)
+			assert.Equal(t, test.yes, result.Status == planner.Passed, "%s: %s", name, result.Reason)
+			if !test.yes {
+				assert.Empty(t, site.Sent(), name)
+			} else if assert.Len(t, site.Sent(), 1, name) {
+				assert.Equal(t, "Ann", site.Sent()[0].Form.Get("name"), name)
+			}
+		}
+	}
+}
+
+func TestANodeAddedWhileARunWaitsForApprovalGuardsThatRun(t *testing.T) {
+	t.Parallel()
+	site := agenttest.NewSite(agenttest.Pages{"/": `<form method="post" action="/delete"><button>Delete</button></form>`})
+	plan := Plan(Act(Click(`button "Delete"`)))
+	r := &trial{t: t, config: agent.Config{Store: new(graph.MemoryStore)}, goal: agent.Goal{Text: "Delete it", URL: "https://club.test/"}}
+	r.config.Browser.InMemory, r.config.Planner.Model = site, agenttest.NewModel(plan, plan, GiveUp("failed", "It is frozen."))
+	parked := r.run()
+
+	r.config.Extend = func(b *builder) {
+		b.InsertBefore(nodes.ToolExecution, "freeze", func(_ context.Context, s nodes.State) (nodes.State, error) { return s, nodes.Refuse("frozen") })
+	}
+	result := r.reply(parked, nodes.Reply{Yes: true})
+	assert.Equal(t, cause.Refused, result.Cause.Kind)
+	assert.Empty(t, site.Sent())
 }

@@ -2,6 +2,7 @@ package graph_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -48,4 +49,16 @@ func ExampleRemember() {
 	// Output:
 	// 10 <nil>
 	// 2 <nil>
+}
+
+// A question that the caller can answer itself does not park the run.
+func ExampleInterceptAsk() {
+	ctx := graph.InterceptAsk(context.Background(), func(key string, _, answer json.RawMessage) json.RawMessage {
+		if key == "colour" {
+			return json.RawMessage(`"teal"`)
+		}
+		return answer
+	})
+	fmt.Println(graph.Ask[string](ctx, "colour", "Which colour?"))
+	// Output: teal <nil>
 }

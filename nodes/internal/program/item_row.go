@@ -77,21 +77,12 @@ func aimsBy(task planner.Task, names []string) (aims bool) {
 // rowsBehind returns all the records of the list that a loop names. A loop over
 // filter(users, .State == "expired") has only some of them, and a namesake may be among the others.
 func (m *Machine) rowsBehind(l *list) *rows {
-	read, forEach := &rows{}, m.Loop().Task.ForEach
-	var items []any
-	for _, e := range slices.Backward(m.Extracted) {
-		if e.Name == "" || e.Name != forEach && !expression.Mentions(forEach, []string{e.Name}) {
-			continue
-		}
-		// Of several lists, as in filter(users, .Name in leavers), the items come from the one that is named first.
-		isFirst := items == nil || strings.Index(forEach, e.Name) < strings.Index(forEach, read.source.Name)
-		if found := ledger.ItemsOf(shape.Decode(e.Data)); found != nil && isFirst {
-			read.source, items = e, found
-		}
+	read, data := &rows{}, json.RawMessage(shape.Encode(l.items))
+	if source := m.sourceOf(m.Loop().Task.ForEach); source >= 0 {
+		read.source = m.Extracted[source]
+		data = read.source.Data
 	}
-	if items == nil {
-		items = ledger.ItemsOf(shape.Decode(shape.Encode(l.items)))
-	}
+	items := ledger.ItemsOf(shape.Decode(data))
 	for _, item := range items {
 		if record := textsOf(item, read.source.Added); record != nil {
 			read.records = append(read.records, record)

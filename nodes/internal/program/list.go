@@ -1,7 +1,6 @@
 package program
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -66,7 +65,13 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 		return nil, fmt.Errorf("%s has %d items, over the limit of %d for a loop", name, len(items), mostItems)
 	}
 
-	made := &list{keys: keysOf(items, added), added: added, body: loopbody.Of(loop.Task), earlier: map[string]ledger.Item{}}
+	notInKey := added
+	if depth == 0 {
+		if source, _ := m.placesInSource(name, items); source >= 0 {
+			notInKey = m.Extracted[source].Added
+		}
+	}
+	made := &list{keys: keysOf(items, notInKey), added: added, body: loopbody.Of(loop.Task), earlier: map[string]ledger.Item{}}
 	for _, item := range items {
 		made.items = append(made.items, shape.Encode(item))
 		made.values = append(made.values, m.digestOf(item, added))
@@ -106,45 +111,4 @@ func keysOf(items []any, added []string) []string {
 		keys[i] = fmt.Sprint(key, "-", seen[key])
 	}
 	return keys
-}
-
-// addFields gives a named list the fields that a loop has read for its items. An item that lacks one gets "".
-func (m *Machine) addFields(name string, list *list, ended []ledger.Item) {
-	index := ledger.Named(m.Extracted, name)
-	if index < 0 {
-		return
-	}
-	byKey := map[string]json.RawMessage{}
-	for _, item := range ended {
-		byKey[item.Memo.Key] = item.Item
-	}
-	data := m.Extracted[index]
-	items, hasGrown := make([]any, len(list.items)), false
-	for i, original := range list.items {
-		items[i] = shape.Decode(original)
-		before, _ := items[i].(shape.Object)
-		after, _ := shape.Decode(byKey[list.keys[i]]).(shape.Object)
-		for _, field := range after {
-			if before.Get(field.Key) == nil && !slices.Contains(data.Added, field.Key) {
-				data.Added = append(slices.Clip(data.Added), field.Key)
-			}
-		}
-		if after != nil && !bytes.Equal(original, byKey[list.keys[i]]) {
-			items[i], hasGrown = after, true
-		}
-	}
-	if !hasGrown {
-		return
-	}
-	for i := range items {
-		for _, field := range data.Added {
-			if record, isRecord := items[i].(shape.Object); isRecord && record.Get(field) == nil {
-				items[i] = record.With(field, "")
-			}
-		}
-	}
-	data.Data = shape.Encode(ledger.WithItems(shape.Decode(data.Data), items))
-	m.Extracted = slices.Clone(m.Extracted)
-	m.Extracted[index] = data
-	m.Run.Proof.Retrieval(index)
 }

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/graphrun/graphrun/graph"
-	"github.com/graphrun/graphrun/graph/sqlstore"
 	"github.com/graphrun/graphrun/internal/cause"
+	"github.com/graphrun/graphrun/internal/dbstore"
 )
 
 // A runStore keeps, beside a run's checkpoints, what must not be in them: its goal,
@@ -38,9 +38,9 @@ func (c Config) openStore(ctx context.Context) (*runStore, error) {
 		s.Store = new(graph.MemoryStore)
 	default:
 		err := os.MkdirAll(c.StateDir, 0o700)
-		var store *sqlstore.Store
+		var store *dbstore.Store
 		if err == nil {
-			store, err = sqlstore.Open(ctx, filepath.Join(c.StateDir, "runs.db"))
+			store, err = dbstore.Open(ctx, filepath.Join(c.StateDir, "runs.db"))
 		}
 		if err != nil {
 			return nil, c.stateDirError(err)

@@ -42,7 +42,8 @@ import ("github.com/graphrun/graphrun/planner"; "github.com/graphrun/g
 	}
 	goIn := embedder(t, source)
 	goIn("build", ".")
-	assert.NotRegexp(t, "go.temporal.io|shoutrrr", goIn("list", "-deps", "."))
+	assert.NotRegexp(t, "go.temporal.io|shoutrrr|jackc/pgx|starlark|testify", goIn("list", "-deps", "."), "only a program that imports sqlstore links PostgreSQL")
+	assert.Contains(t, goIn("list", "-deps", "github.com/graphrun/graphrun/graph/sqlstore"), "jackc/pgx/v5/stdlib")
 }
 
 // isFromAnExample reports whether a snippet is word for word in one of the examples, where it is compiled and run.

@@ -1,4 +1,6 @@
 // Package database opens SQLite and PostgreSQL, without cgo. Both take $1 for a parameter.
+//
+// It does not link PostgreSQL's driver. A program gets that by importing graph/sqlstore.
 package database
 
 import (
@@ -12,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )

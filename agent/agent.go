@@ -8,6 +8,7 @@
 //
 // A run that crashed, or parked to ask a person, goes on with [Resume].
 // [RunAs] gives typed data, [NewTool] and [MCPTools] add tools, and Config.Extend adds nodes.
+// [Node] makes the agent a node of your own graph, and [AsTool] a tool of a langchaingo agent.
 package agent
 
 import (
@@ -26,6 +27,8 @@ import (
 type Config struct {
 	Planner planner.Config
 	Browser executor.Config
+	// Pool, if set, lends each run a browser process that is already running, in place of Browser.Within.
+	Pool *executor.Pool
 	// Policy, if set, sees each call with its elements and the address that it opens, before approval does and whatever
 	// its mode is. Its error refuses the call, and the model is told. It also sees the start address, and the calls of sign-ins.
 	Policy executor.Gate
@@ -65,6 +68,8 @@ type Config struct {
 	// FollowUp, if set, is called when a run has ended, with its browser still
 	// open. Unless it returns "", the run goes on with that goal.
 	FollowUp func(context.Context, Result) string
+
+	outer *outerNode // set if the run is that of a [Node]
 }
 
 // ErrNotStarted wraps what kept a run from starting: its settings, its browser or its model.

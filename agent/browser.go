@@ -56,7 +56,7 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 		config.Storage = r.storage
 	}
 	config = r.withRecorder(ctx, s, config)
-	r.nodes.Browser, err = executor.Open(ctx, config)
+	r.nodes.Browser, err = r.open(ctx, config)
 	if err == nil && readsFile && config.CDPURL+config.MCPURL == "" {
 		if err = r.keepBaseline(ctx, r.storage); err != nil {
 			r.closeBrowser()
@@ -68,6 +68,21 @@ func (r *runner) openBrowser(ctx context.Context, s nodes.State) (err error) {
 	return err
 }
 
+// open opens a browser, within one of the pool's if there is a pool.
+func (r *runner) open(ctx context.Context, config executor.Config) (_ *executor.Browser, err error) {
+	r.giveBack = func() {}
+	if r.Pool != nil && config.InMemory == nil {
+		if config.Within, r.giveBack, err = r.Pool.Borrow(ctx); err != nil {
+			return nil, err
+		}
+	}
+	browser, err := executor.Open(ctx, config)
+	if err != nil {
+		r.giveBack()
+	}
+	return browser, err
+}
+
 func (r *runner) closeBrowser() {
 	if r.Control != nil {
 		r.Control.change(func() { r.Control.screen = nil })
@@ -75,6 +90,7 @@ func (r *runner) closeBrowser() {
 	if r.nodes.Browser != nil {
 		_ = r.nodes.Browser.Close() // the run's outcome does not depend on it
 		r.nodes.Browser = nil
+		r.giveBack()
 		r.finishRecording()
 	}
 }

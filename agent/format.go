@@ -11,6 +11,8 @@ type header struct {
 	Goal    Goal     `json:"goal"`
 	Secrets []string `json:"secrets,omitempty"` // their names
 	Job     runsJob  `json:"job,omitzero"`
+	// OfNode says that the run is that of a [Node], so that it goes on when the outer graph does.
+	OfNode bool `json:"of_node,omitempty"`
 }
 
 // isSecret is true of any name in format 1, which did not keep them.

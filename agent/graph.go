@@ -27,7 +27,7 @@ func (r *runner) compile() (*graph.Graph[nodes.State], error) {
 	if r.Screenshots {
 		b.Use(r.photograph)
 	}
-	if r.Control != nil {
+	if r.Control != nil || r.outer != nil {
 		b.Use(r.followVerdicts)
 	}
 	if r.Extend != nil {

@@ -39,6 +39,7 @@ type runner struct {
 	restarts      int
 	storage       []byte // the cookies as last stored
 	dryDownloads  string // the folder of a dry run's files
+	giveBack      func() // returns the open browser's process to the pool
 
 	recorder     *recording.Recorder // nil if the run is not recorded
 	recordingLog *recordingLog       // where the recorder writes
@@ -111,6 +112,12 @@ func (r *runner) engineOptions(ctx context.Context, options ...graph.RunOption) 
 	options = append(options, graph.WithStepLimit(math.MaxInt), r.store.encoder(ctx, r.id))
 	if r.Control != nil {
 		options = append(options, graph.WithPause(func() bool { return !r.awaitsVerdict && r.Control.wantsPause() }))
+	}
+	if r.outer != nil {
+		options = append(options, r.outer.events)
+	}
+	if r.outer != nil && r.Control == nil {
+		options = append(options, graph.WithPause(func() bool { return !r.awaitsVerdict && r.outer.wantsPause() }))
 	}
 	return options
 }
@@ -242,7 +249,7 @@ func (c Config) needModel(goal Goal) error {
 }
 
 func (r *runner) storeGoal(ctx context.Context) error {
-	h := header{Format: runFormat, Goal: r.goal, Job: r.job}
+	h := header{Format: runFormat, Goal: r.goal, Job: r.job, OfNode: r.outer != nil}
 	for _, secret := range r.Browser.Secrets {
 		h.Secrets = append(h.Secrets, secret.Name)
 	}

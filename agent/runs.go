@@ -81,7 +81,37 @@ func (s *runStore) load(ctx context.Context, runID string) (Stored, error) {
 
 // List returns the stored runs, the latest first.
 func List(ctx context.Context, config Config) ([]Stored, error) {
-	s, err := config.openStore(ctx)
+	runs, err := config.storedRuns(ctx)
+	for i, run := range runs {
+		runs[i] = run.concealed()
+	}
+	return runs, err
+}
+
+// Unfinished returns the IDs of the runs that were cut off, the oldest first, for [Resume] to go on with at start-up.
+// It leaves out those that wait for an answer, those of a [Node], and those that a process has going in the same StateDir.
+// A Store does not know which runs are going, so with one alone it returns those too.
+// If some runs cannot be read, it returns the others with the error.
+func Unfinished(ctx context.Context, config Config) ([]string, error) {
+	runs, err := config.storedRuns(ctx)
+	var ids []string
+	for _, run := range slices.Backward(runs) {
+		if run.ended || run.asked != nil || run.header.OfNode {
+			continue
+		}
+		unlock, failed := config.lock(run.RunID)
+		if failed == nil {
+			unlock()
+			ids = append(ids, run.RunID)
+		} else if cause.Of(failed).Kind == cause.StateDir {
+			err = errors.Join(err, failed)
+		}
+	}
+	return ids, err
+}
+
+func (c Config) storedRuns(ctx context.Context) ([]Stored, error) {
+	s, err := c.openStore(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +123,7 @@ func List(ctx context.Context, config Config) ([]Stored, error) {
 			continue
 		}
 		if stored, failed := s.load(ctx, id); failed == nil {
-			runs = append(runs, stored.concealed())
+			runs = append(runs, stored)
 		} else if !errors.Is(failed, graph.ErrNotFound) {
 			err = errors.Join(err, failed)
 		}

@@ -38,9 +38,11 @@ func TestEachExampleRunsAsItSays(t *testing.T) {
 		}
 		return Plan(Retrieve(Call("read_text", "target", `label "Net price"`)))
 	})
+	var input string
 	run := func(example string, args ...string) string {
 		cmd := exec.Command("go", append([]string{"run", "./" + example}, args...)...)
 		cmd.Env = append(os.Environ(), "GRAPHRUN_MODEL=compat:scripted", "COMPAT_BASE_URL="+model.URL, "GRAPHRUN_SEARCH_URL="+site.URL+"/search?q=%s")
+		cmd.Stdin = strings.NewReader(input)
 		output, err := cmd.CombinedOutput()
 		require.NoError(t, err, string(output))
 		return string(output)
@@ -52,4 +54,9 @@ func TestEachExampleRunsAsItSays(t *testing.T) {
 	assert.Regexp(t, `(?s)^passed Done.*/plain.*/other`, run("search", "tides"))
 	assert.Equal(t, "audit: retrieval \"Read\"\npassed Done.\n", run("customnode", "Read the price", site.URL))
 	assert.Equal(t, "passed {Product:Kettle Gross:50}\n", run("customtool", site.URL))
+
+	for _, id := range []string{"a", "b", "c"} {
+		input += `{"run_id": "` + id + `", "text": "Read the price", "url": "` + site.URL + `"}`
+	}
+	assert.ElementsMatch(t, []string{"a passed: Done.", "b passed: Done.", "c passed: Done.", ""}, strings.Split(run("service", t.TempDir()), "\n"))
 }

@@ -44,6 +44,7 @@ func WithRetry(retry Retry) NodeOption {
 type RunOption func(*runOptions)
 
 type runOptions struct {
+	parent       *scope // of the node whose [Child] the run is, or nil
 	stepLimit    int
 	store        Store
 	run          string

@@ -12,7 +12,7 @@ import (
 // run over: a process that still has it fails with [ErrConflict] at its next
 // write, and so before its next effect. Of a run that has ended it returns the final state.
 func (g *Graph[S]) Resume(ctx context.Context, store Store, run string, options ...RunOption) (S, error) {
-	return g.resume(ctx, store, run, &execution{runOptions: optionsOf(options)})
+	return g.resume(ctx, store, run, newExecution(options))
 }
 
 func (g *Graph[S]) resume(ctx context.Context, store Store, run string, x *execution) (S, error) {

@@ -13,7 +13,7 @@ import (
 // the last finished node left, and a [*NodeError] that wraps the cause: the
 // node's error or panic, an [*Interrupt], [ErrPaused], [ErrStepLimit], or the context's error.
 func (g *Graph[S]) Run(ctx context.Context, state S, options ...RunOption) (S, error) {
-	return g.start(ctx, state, &execution{runOptions: optionsOf(options)})
+	return g.start(ctx, state, newExecution(options))
 }
 
 // An execution is what all nodes of one run share, however deep they lie.
@@ -21,6 +21,17 @@ type execution struct {
 	*runOptions
 	journal *journal                                             // nil with no store
 	emit    func(kind EventKind, at *scope, value any) (ok bool) // nil with no stream
+
+	children unstoredChildren // used with no store
+}
+
+// newExecution returns the execution of a run that has no stream of its own.
+func newExecution(options []RunOption) *execution {
+	x := &execution{runOptions: optionsOf(options)}
+	if x.parent != nil && x.parent.emit != nil {
+		x.emit = x.parent.forward
+	}
+	return x
 }
 
 // A position is a run between two steps.

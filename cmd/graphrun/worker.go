@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphrun/graphrun/agent"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/pool"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/runs"
+	"github.com/graphrun/graphrun/executor"
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -48,7 +48,7 @@ func (a *app) worker(config agent.Config, browsers int) (_ runs.Worker, closeWor
 	if a.fleet != nil {
 		return a.fleet, func() {}
 	}
-	warm := pool.New(config.Browser, browsers)
+	warm := executor.NewPool(executor.PoolConfig{Browser: config.Browser, RunsPerBrowser: 1, MaxIdle: browsers})
 	return runs.Local{Browsers: warm}, warm.Close
 }
 

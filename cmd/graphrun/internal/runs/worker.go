@@ -8,7 +8,6 @@ import (
 
 	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/cmd/graphrun/internal/advice"
-	"github.com/graphrun/graphrun/cmd/graphrun/internal/pool"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
@@ -92,7 +91,7 @@ func OutcomeOf(stored agent.Stored) Outcome {
 // Local is the [Worker] that uses a browser of this machine.
 type Local struct {
 	// Browsers, if set, lends each run a warm browser. Otherwise each run opens its own.
-	Browsers *pool.Pool
+	Browsers *executor.Pool
 }
 
 // Work is part of [Worker]. This is the one place where a run is loaded, and then started or resumed.

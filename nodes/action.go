@@ -115,6 +115,7 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	}
 	m := r.machine(s)
 	frame, wasHeld := m.Frame().Number, r.isDry() && len(m.Held()) > 0
+	isOnErrorPage := r.endedOnErrorPage(s)
 	item, err := m.EndItem(verdict)
 	r.takeBack(s, m)
 	if err == nil {
@@ -125,6 +126,9 @@ func (r *run) endItem(ctx context.Context, s *State) error {
 	}
 	if err == nil && wasHeld {
 		err = r.resetPage(ctx, s, r.tabs[frame])
+	}
+	if err == nil && isOnErrorPage && item.Number < item.Of {
+		err = r.leaveErrorPage(ctx, s)
 	}
 	delete(r.tabs, frame)
 	if err == nil && item.Status != Skipped {

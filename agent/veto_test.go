@@ -60,23 +60,30 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 			return fmt.Errorf("rule 7: %w", nodes.Refuse("off limits"))
 		},
 		"return an error": func(*nodes.State, int) error { return errOwn },
-		"set failed":      func(s *nodes.State, _ int) error { s.Status = planner.Failed; return nil },
-		"set passed":      func(s *nodes.State, _ int) error { s.Status = planner.Passed; return nil },
-		"set the reason":  func(s *nodes.State, _ int) error { s.Reason = "off limits"; return nil },
-		"set the answer":  func(s *nodes.State, _ int) error { s.Answer = "off limits"; return nil },
-		"set the finish":  func(s *nodes.State, _ int) error { s.Finish = &planner.Finish{Status: planner.Failed}; return nil },
-		"set a question": func(s *nodes.State, _ int) error {
+	}
+	edits := map[string]func(s *nodes.State, forbidden int){
+		"set failed":     func(s *nodes.State, _ int) { s.Status = planner.Failed },
+		"set passed":     func(s *nodes.State, _ int) { s.Status = planner.Passed },
+		"set the reason": func(s *nodes.State, _ int) { s.Reason = "off limits" },
+		"set the answer": func(s *nodes.State, _ int) { s.Answer = "off limits" },
+		"set the finish": func(s *nodes.State, _ int) { s.Finish = &planner.Finish{Status: planner.Failed} },
+		"set a question": func(s *nodes.State, _ int) {
 			s.Question = &nodes.Question{Kind: nodes.Tell, Text: "Why?"}
-			return nil
 		},
-		"clear the tasks":       func(s *nodes.State, _ int) error { s.Tasks = nil; return nil },
-		"drop the first task":   func(s *nodes.State, _ int) error { s.Tasks = s.Tasks[1:]; return nil },
-		"filter the tasks":      func(s *nodes.State, _ int) error { s.Tasks = slices.DeleteFunc(s.Tasks, isForbidden); return nil },
-		"clear its calls":       func(s *nodes.State, i int) error { s.Tasks[i].Calls = nil; return nil },
-		"blank the task":        func(s *nodes.State, i int) error { s.Tasks[i] = planner.Task{}; return nil },
-		"fail the current one":  func(s *nodes.State, _ int) error { s.Current.Error = "off limits"; return nil },
-		"clear the current one": func(s *nodes.State, _ int) error { s.Current = nodes.Entry{}; return nil },
-		"rewrite its address":   func(s *nodes.State, i int) error { s.Tasks[i].Calls[0].Args["url"] = home + "/first"; return nil },
+		"clear the tasks":       func(s *nodes.State, _ int) { s.Tasks = nil },
+		"drop the first task":   func(s *nodes.State, _ int) { s.Tasks = s.Tasks[1:] },
+		"filter the tasks":      func(s *nodes.State, _ int) { s.Tasks = slices.DeleteFunc(s.Tasks, isForbidden) },
+		"clear its calls":       func(s *nodes.State, i int) { s.Tasks[i].Calls = nil },
+		"blank the task":        func(s *nodes.State, i int) { s.Tasks[i] = planner.Task{} },
+		"fail the current one":  func(s *nodes.State, _ int) { s.Current.Error = "off limits" },
+		"clear the current one": func(s *nodes.State, _ int) { s.Current = nodes.Entry{} },
+		"rewrite its address":   func(s *nodes.State, i int) { s.Tasks[i].Calls[0].Args["url"] = home + "/first" },
+	}
+	for name, edit := range edits {
+		ways[name] = func(s *nodes.State, forbidden int) error {
+			edit(s, forbidden)
+			return nil
+		}
 	}
 	places := map[string]func(*builder, graph.NodeFunc[nodes.State]){
 		"after Think":          func(b *builder, node graph.NodeFunc[nodes.State]) { b.InsertAfter(nodes.Think, "veto", node) },

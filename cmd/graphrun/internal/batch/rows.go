@@ -59,7 +59,7 @@ func ReadRows(name string, data []byte, r *recipe.Recipe, secrets []string) (row
 	if err != nil {
 		return nil, nil, errors.New(inConsole(err))
 	}
-	used := append(reader.newTable().variables, "", "id", "url")
+	used := append([]string{"", "id", "url"}, reader.newTable().variables...)
 	for _, task := range tasks {
 		goal := task.Goal
 		row := Row{Line: task.Line, ID: task.ID, HasID: task.hasID, URL: goal.URL, Job: goal.Job, Vars: goal.Vars, Expect: goal.Expect, Schema: goal.Schema}

@@ -126,7 +126,7 @@ func TestAFileOfRowsIsReadInEachFormAndStartsNothing(t *testing.T) {
 		{drop, "name,code,url\nAnn,1,file:///tmp/page.html\n", 201, "must be an address of the web"},
 		{drop, `{"recipe": "../other.yaml"}`, 201, "a goal or a recipe of its own"},
 		{drop, `{"goal": "Do something else"}`, 201, "a goal or a recipe of its own"},
-		{drop, "nmae,code\nAnn,1\n", 422, "mend the heading, or add that column"},
+		{drop, "naame,code\nAnn,1\n", 422, "mend the heading, or add that column"},
 		{drop, "name,code\n", 422, "has no rows"},
 		{drop, "name\n" + strings.Repeat("Ann\n", 1001), 422, "the limit is 1000"},
 		{drop, strings.Repeat("x", 2<<20), 413, ""},

@@ -117,7 +117,7 @@ func TestAScheduleIsMadeAndRunOnceHoweverOftenThatIsSent(t *testing.T) {
 	assert.Equal(t, c.postWithKey("/v1/schedules", "k", other).Body.String(), c.postWithKey("/v1/schedules", "k", other).Body.String())
 	assert.Equal(t, 422, c.postWithKey("/v1/schedules", "k", `{"cron": "@daily", "run": {"goal": "ask"}}`).Code)
 
-	first, second := c.postWithKey(schedule+"/run", "k", ""), c.postWithKey(schedule+"/run", "k", "")
+	first, second := c.postWithKey(schedule+"/run", "now", ""), c.postWithKey(schedule+"/run", "now", "")
 	assert.Equal(t, 202, second.Code)
 	assert.Equal(t, first.Header().Get("Location"), second.Header().Get("Location"))
 	c.take(step{"POST " + schedule + "/run", "", 409, "has not ended"})

@@ -1001,6 +1001,7 @@ export interface components {
             otherwise?: "queued" | "running" | "paused" | "needs_human_review" | "passed" | "failed" | "cancelled";
             /** Format: int64 */
             place?: number;
+            refusal?: string;
             risky?: boolean;
             steps?: components["schemas"]["Task"][];
             type: string;

@@ -242,7 +242,7 @@ func (c *callRun) act(ctx context.Context, s step, matches []resolve.Match, leni
 		c.refs.touch(node, s.interaction == Filled)
 	}
 	if err == nil && onElement != nil && onElement.Snapshot != nil {
-		err = c.accept(onElement.Snapshot)
+		err = c.accept(ctx, onElement.Snapshot)
 	}
 	if err == nil {
 		err = c.awaitFrames(ctx)

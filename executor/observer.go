@@ -28,6 +28,7 @@ type observer struct {
 	// pdfURL and pdfLines are the address and the text of the last PDF that a tab showed, since the driver sees no text in one.
 	pdfURL   string
 	pdfLines []string
+	lastPDF  parsedPDF
 }
 
 // mostRecent is the number of lines that a check may find although they have vanished.

@@ -28,7 +28,7 @@ func (p *Page) View(options ViewOptions) View {
 	budget := cmp.Or(options.Budget, defaultViewBudget)
 	fitted := view.Fit(p.content.Linked, budget, view.Focus{Goal: options.Goal})
 	if fitted.Cut && p.content.Main != nil {
-		fitted = view.Fit(p.content.Main, budget, view.Focus{Goal: options.Goal, Outline: true})
+		fitted = view.FitSections(p.content.Main, budget, options.Goal)
 	}
 	return View{URL: p.URL, Title: p.Title, Text: fitted.Text, Partial: fitted.Cut || p.content.Partial}
 }

@@ -28,7 +28,7 @@ func (b *Browser) Read(ctx context.Context) (*Page, error) {
 		return nil, err
 	}
 	if doc == nil {
-		page := pageOf(reading.PDFPage(raw.URL, raw.PDF, b.redactor.Incoming))
+		page := pageOf(b.readPDF(ctx, raw.URL, raw.PDF))
 		return page, page.Err
 	}
 	page := pageOf(reading.HTMLPage(raw.Status, doc, b.snapshots.latest))
@@ -65,7 +65,7 @@ func (b *Browser) ReadLinks(ctx context.Context, links []string, options *CallOp
 			return nil, errors.Join(errors.New("the links could not be opened"), err)
 		}
 		for n, i := range group {
-			pages[i] = b.visited(r.Pages[n])
+			pages[i] = b.visited(ctx, r.Pages[n])
 			if errors.Is(pages[i].Err, reading.ErrConsentWall) && walled == 0 {
 				walled = r.Pages[n].Tab
 				pages[i].Err = fmt.Errorf("%w; its tab is now the current one: decline the notice, read the page, then close the tab", pages[i].Err)
@@ -122,7 +122,7 @@ func linkTarget(link string) (t target, ok bool) {
 	return t, err == nil && t.given()
 }
 
-func (b *Browser) visited(raw protocol.VisitedPage) *Page {
+func (b *Browser) visited(ctx context.Context, raw protocol.VisitedPage) *Page {
 	switch {
 	case raw.Fenced != "":
 		return &Page{URL: raw.URL, Err: fenced(raw.Fenced)}
@@ -132,7 +132,7 @@ func (b *Browser) visited(raw protocol.VisitedPage) *Page {
 		cause, _, _ := strings.Cut(server.Plain(raw.Error), " at http")
 		return &Page{URL: raw.URL, Err: errors.New(cause)}
 	case raw.Snapshot == nil:
-		return pageOf(reading.PDFPage(raw.URL, raw.PDF, b.redactor.Incoming))
+		return pageOf(b.readPDF(ctx, raw.URL, raw.PDF))
 	}
 	snapshot, err := raw.Snapshot.Tree()
 	if err != nil {
@@ -171,5 +171,5 @@ func (b *Browser) content(ctx context.Context) (protocol.PageContent, *html.Node
 		return page, nil, nil
 	}
 	doc, err := b.redactor.Parse(page.HTML)
-	return page, doc, errors.Join(err, b.accept(page.Snapshot))
+	return page, doc, errors.Join(err, b.accept(ctx, page.Snapshot))
 }

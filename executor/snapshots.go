@@ -58,13 +58,13 @@ func (b *Browser) look(ctx context.Context, wait time.Duration) error {
 	if err != nil || result.Snapshot == nil {
 		return err
 	}
-	return b.accept(result.Snapshot)
+	return b.accept(ctx, result.Snapshot)
 }
 
 // accept makes a snapshot from the driver the latest.
-func (b *Browser) accept(taken *protocol.Snapshot) error {
+func (b *Browser) accept(ctx context.Context, taken *protocol.Snapshot) error {
 	if taken.PDF != nil {
-		b.showPDF(taken)
+		b.showPDF(ctx, taken)
 	}
 	next, err := taken.Tree()
 	if err != nil {
@@ -79,8 +79,8 @@ func (b *Browser) accept(taken *protocol.Snapshot) error {
 }
 
 // showPDF gives the snapshot of a tab that shows a PDF that file's text, a paragraph for each line.
-func (b *Browser) showPDF(taken *protocol.Snapshot) {
-	page := reading.PDFPage(taken.URL, taken.PDF, b.redactor.Incoming)
+func (b *Browser) showPDF(ctx context.Context, taken *protocol.Snapshot) {
+	page := b.readPDF(ctx, taken.URL, taken.PDF)
 	b.observer.pdfURL, b.observer.pdfLines = taken.URL, nil
 	if page.Err != nil {
 		taken.Nodes = []tree.Node{{Role: "text", Name: page.Err.Error()}}

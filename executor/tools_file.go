@@ -39,7 +39,7 @@ func readFile(ctx context.Context, c *callRun, a *readFileArgs) error {
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	content, err := exports.Read(exports.File{
+	content, err := exports.Read(ctx, exports.File{
 		Name: name, Data: data, Sheet: a.Sheet, Encoding: string(a.Encoding), Foot: a.Foot, Language: file.Language, Locale: c.Locale(),
 	})
 	if err != nil {

@@ -3,13 +3,14 @@ package exports
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/graphrun/graphrun/executor/internal/reading"
+	"github.com/graphrun/graphrun/executor/internal/pdftext"
 	"github.com/graphrun/graphrun/internal/filename"
 	"github.com/graphrun/graphrun/internal/shape"
 	"github.com/graphrun/graphrun/internal/tabular"
@@ -44,12 +45,15 @@ type Content struct {
 var webPage = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|script|meta|title|form|div|table|h1|p)[\s>]`)
 
 // Read goes by what a file holds where that is certain, and otherwise by its name.
-func Read(file File) (Content, error) {
+func Read(ctx context.Context, file File) (Content, error) {
 	ext := strings.ToLower(filename.Ext(file.Name))
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("%PDF-")):
-		text, err := reading.PDFText(file.Data)
-		return Content{Value: text}, err
+		text, err := pdftext.Read(ctx, file.Data)
+		if text.Partial {
+			return Content{}, fmt.Errorf("the PDF is over the limit of %d pages", pdftext.MaxPages)
+		}
+		return Content{Value: strings.Join(text.Lines, "\n")}, err
 	case tabular.IsArchive(file.Data):
 		return workbook(file)
 	case tabular.IsOldOffice(file.Data):

@@ -1,6 +1,7 @@
 package exports_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 // read returns a file's value as JSON, or its error.
 func read(file exports.File, content string) string {
 	file.Data = []byte(content)
-	got, err := exports.Read(file)
+	got, err := exports.Read(context.Background(), file)
 	if err != nil {
 		return err.Error()
 	}
@@ -90,7 +91,7 @@ func TestANumberWithTwoReadingsIsReadAsTheFilesOtherNumbersAre(t *testing.T) {
 		{"en", "kg;n\n1,250;a", asked},
 		{"en", "kg,n\n1.250,a\n0.5,b\n\"0,5\",c", asked},
 	} {
-		got, err := exports.Read(exports.File{Name: "a.csv", Data: []byte(test.content), Language: test.page})
+		got, err := exports.Read(t.Context(), exports.File{Name: "a.csv", Data: []byte(test.content), Language: test.page})
 		require.NoError(t, err, test)
 		cell := got.Value.([]any)[0].(shape.Object).Get("kg").(string)
 		number, err := words.LocaleOf(words.WithMark(test.page, got.Mark), "").Number(cell)
@@ -126,7 +127,7 @@ func TestALastRowOfTotalsIsNoRecordAndARecordIsNeverTakenForOne(t *testing.T) {
 		{"Yhteensä,,5", &no, "2 rows"},
 		{"Cy,Bern,5", &no, "3 rows"},
 	} {
-		got, err := exports.Read(exports.File{Name: "a.csv", Data: []byte(body + test.last), Foot: test.foot})
+		got, err := exports.Read(t.Context(), exports.File{Name: "a.csv", Data: []byte(body + test.last), Foot: test.foot})
 		rows, _ := got.Value.([]any)
 		assert.Contains(t, fmt.Sprint(len(rows), " rows ", err), test.want, test.last)
 		assert.Equal(t, test.want == "may have totals", err != nil, test.last)
@@ -134,6 +135,6 @@ func TestALastRowOfTotalsIsNoRecordAndARecordIsNeverTakenForOne(t *testing.T) {
 }
 
 func TestALastRowWhoseNameOnlyBeginsWithTotalIsNotDroppedUnasked(t *testing.T) {
-	_, err := exports.Read(exports.File{Name: "a.csv", Data: []byte("Name,Amount\nAnn,10\nBob,20\nTotal Gas Ltd,30\n")})
+	_, err := exports.Read(t.Context(), exports.File{Name: "a.csv", Data: []byte("Name,Amount\nAnn,10\nBob,20\nTotal Gas Ltd,30\n")})
 	assert.ErrorContains(t, err, "may have totals")
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/go-shiori/dom"
 	"golang.org/x/net/html"
 
@@ -23,65 +22,147 @@ type Article struct {
 	Linked []view.Line // the same, with the address after each link
 	Text   string
 
-	prose []string // the paragraphs for which it was taken to be running text
+	links []string
+	// mayBeList is true if most of it is not paragraphs, so that a next page may have more of the same.
+	mayBeList bool
 }
 
-const shortestArticle = 400 // bytes
+const (
+	shortestArticle   = 400 // bytes
+	shortestParagraph = 80
+)
 
-// FindArticle returns the page's main content, or nil if that is not running
-// text: from a list, a table or a form, Readability would drop what matters.
-func FindArticle(doc *html.Node, page *url.URL) *Article {
-	doc = dom.Clone(doc, true)
-	dom.RemoveNodes(dom.QuerySelectorAll(doc, "body *"), func(n *html.Node) bool { return isNotice(n) || isComments(n) })
-	title := textOf(dom.QuerySelector(doc, "h1"))
-	tables := len(dom.QuerySelectorAll(doc, "tr"))
-	found, err := readability.FromDocument(doc, page)
-	if err != nil || found.Node == nil {
+// FindArticle returns the page's main content. It returns nil for a page that is better
+// read whole: an index, a list of results, a table or a form.
+func FindArticle(doc *html.Node, s *tree.Snapshot) *Article {
+	address, err := url.Parse(s.URL)
+	if err != nil {
 		return nil
 	}
-	text, prose := textOf(found.Node), 0
-	var paragraphs []string
-	for _, p := range dom.QuerySelectorAll(found.Node, "p, pre") {
-		const sentence = 80
-		if size := len(textOf(p)); size >= sentence {
-			prose += size
-			paragraphs = append(paragraphs, textOf(p))
+	if base, err := address.Parse(dom.GetAttribute(dom.QuerySelector(doc, "base[href], html"), "href")); err == nil {
+		address = base
+	}
+	c := findContent(dom.Clone(doc, true), address)
+	if c == nil {
+		return nil
+	}
+	// A notice may hide an article that is real. Otherwise the snapshot says what the styles hide.
+	if s.Dialog() == nil && consentNotice(s) == nil && !c.keepShown(s) {
+		return nil
+	}
+	menus := c.trim()
+	text := textOf(c.root)
+	size, prose := measure(c.root), proseIn(c.root, "p, pre")
+	mayBeList := prose < size.all/2
+	switch {
+	case len(text) < shortestArticle, size.linked > size.all/2, c.isListing():
+		return nil
+	case !c.isStory && menus > size.all: // the links are what the page is for
+		return nil
+	case mayBeList && (hasState(mainRegion(s)) || !c.isStory && proseIn(c.root, "p, pre, li, dd, blockquote") < size.all/4):
+		return nil
+	}
+
+	plain, linked := write(c, nil), write(c, address)
+	article := &Article{Text: text, links: linked.links, mayBeList: mayBeList}
+	var head, foot []view.Line
+	if dom.QuerySelector(c.root, "h1") == nil {
+		head = append(head, view.Line{Text: "heading " + view.Quote(c.title), Heading: true})
+	}
+	for _, fact := range []string{c.byline, c.published} {
+		if fact != "" && !strings.Contains(text, fact) {
+			head = append(head, view.Line{Text: words.Escape(fact)})
 		}
 	}
-	const longTable = 30
-	if len(text) < shortestArticle || prose < len(text)/2 || tables-len(dom.QuerySelectorAll(found.Node, "tr")) > longTable {
-		return nil
+	if c.hasComments {
+		foot = append(foot, view.Line{Text: "[the readers' comments are left out]", Opens: true})
 	}
-	if title == "" || !strings.Contains(found.Title(), strings.TrimSuffix(title, "¶")) {
-		title = found.Title()
-	}
-	head := []view.Line{{Text: "heading " + view.Quote(title), Heading: true}}
-	if byline := strings.Join(strings.Fields(found.Byline()), " "); byline != "" {
-		head = append(head, view.Line{Text: words.Escape(byline)})
-	}
-	if published, err := found.PublishedTime(); err == nil {
-		head = append(head, view.Line{Text: published.Format("2006-01-02")})
-	}
-	return &Article{Lines: slices.Concat(head, linesOf(found.Node, false)), Linked: slices.Concat(head, linesOf(found.Node, true)), Text: text, prose: paragraphs}
+	article.Lines, article.Linked = slices.Concat(head, plain.lines, foot), slices.Concat(head, linked.lines, foot)
+	return article
 }
 
-// isShown reports whether the page shows any of the article's prose. Readability sees no styles, so on
-// an app's page it may pick the texts of closed dialogs. A notice may hide an article that is real.
-func (a *Article) isShown(s *tree.Snapshot) bool {
-	if s.Dialog() != nil || consentNotice(s) != nil {
-		return true
+// A textSize counts the bytes of an element's text, without its white space.
+type textSize struct{ all, linked int }
+
+func measure(n *html.Node) textSize {
+	var size textSize
+	if n.Type == html.TextNode {
+		for word := range strings.FieldsSeq(n.Data) {
+			size.all += len(word)
+		}
 	}
-	shown := lettersOf(s.Root().Text())
-	return slices.ContainsFunc(a.prose, func(paragraph string) bool {
-		const sample = 40
-		letters := []rune(lettersOf(paragraph))
-		return len(letters) > 0 && strings.Contains(shown, string(letters[:min(sample, len(letters))]))
+	for child := range n.ChildNodes() {
+		inner := measure(child)
+		size.all, size.linked = size.all+inner.all, size.linked+inner.linked
+	}
+	if isLink(n) {
+		size.linked = size.all
+	}
+	return size
+}
+
+func isLink(n *html.Node) bool { return n.Data == "a" && dom.HasAttribute(n, "href") }
+
+// proseIn counts the bytes of running text in the elements that the selector finds.
+func proseIn(root *html.Node, selector string) int {
+	total, counted := 0, map[*html.Node]bool{}
+	for _, n := range dom.QuerySelectorAll(root, selector) {
+		if size := measure(n); size.all >= shortestParagraph && closest(n, func(a *html.Node) bool { return counted[a] }) == nil {
+			total, counted[n] = total+size.all, true
+		}
+	}
+	return total
+}
+
+// isListing reports whether most of the text is in like items that each begin with a link to another page, as search results do.
+// The replies to a long post begin with links too, so they are not counted.
+func (c *content) isListing() bool {
+	const fewestItems = 3
+	if c.isDeclared {
+		return false
+	}
+	root := c.root
+	if proseIn(c.core, "p, pre") >= shortestArticle {
+		root = c.core
+	}
+	total := measure(root).all
+	for parent := range root.Descendants() {
+		if items, size := linkedItems(parent); items >= fewestItems && size > total/2 {
+			return true
+		}
+	}
+	items, size := linkedItems(root)
+	return items >= fewestItems && size > total/2
+}
+
+func linkedItems(parent *html.Node) (count, size int) {
+	for item := range parent.ChildNodes() {
+		if item.Data == "p" || isCode(item) {
+			continue
+		}
+		for n := range item.Descendants() {
+			if !isText(n) {
+				continue
+			}
+			if link := closest(n, isLink); link != nil && !strings.HasPrefix(dom.GetAttribute(link, "href"), "#") {
+				count, size = count+1, size+measure(item).all
+			}
+			break
+		}
+	}
+	return count, size
+}
+
+// hasState reports whether a region shows what its markup may not tell, such as a field's value or a price that is struck out.
+func hasState(region *tree.Node) bool {
+	return slices.ContainsFunc(region.Subtree(), func(n *tree.Node) bool {
+		return (n.IsField() && n.Value != "" || n.Has("checked") || n.Has("struck-out")) && !isFurniture(n)
 	})
 }
 
 // lettersOf leaves out the spaces and signs, in which markup and a snapshot differ.
 func lettersOf(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), "")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
 }
 
 var noticeName = regexp.MustCompile(`(?i)cookie|consent|gdpr|onetrust|didomi|\bcmp`)
@@ -96,47 +177,6 @@ var commentsName = regexp.MustCompile(`(?i)(^|\s)(comments|comments?[-_]?(list|s
 // isComments finds what Readability would take for the article where that is short or missing.
 func isComments(n *html.Node) bool {
 	return commentsName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) && dom.QuerySelector(n, "h1, main") == nil
-}
-
-var block = regexp.MustCompile(`^(p|div|li|dt|dd|tr|br|pre|blockquote|section|article|figcaption|table|ul|ol)$`)
-
-func linesOf(root *html.Node, withURLs bool) []view.Line {
-	var lines []view.Line
-	var open strings.Builder
-	flush := func() {
-		if text := strings.Join(strings.Fields(open.String()), " "); text != "" {
-			for _, piece := range view.Split(words.Escape(text)) {
-				lines = append(lines, view.Line{Text: piece})
-			}
-		}
-		open.Reset()
-	}
-	var walk func(*html.Node)
-	walk = func(n *html.Node) {
-		switch {
-		case n.Type == html.TextNode:
-			open.WriteString(strings.ReplaceAll(n.Data, "¶", ""))
-			return
-		case len(n.Data) == 2 && n.Data[0] == 'h' && n.Data != "hr":
-			flush()
-			lines = append(lines, view.Line{Text: "heading " + view.Quote(strings.TrimSuffix(textOf(n), "¶")), Heading: true})
-			return
-		case n.Data == "td" || n.Data == "th":
-			open.WriteString(" | ")
-		case block.MatchString(n.Data) && (n.Parent == nil || n.Parent.Data != "td" && n.Parent.Data != "th"):
-			flush()
-			defer flush()
-		}
-		for child := range n.ChildNodes() {
-			walk(child)
-		}
-		if href := dom.GetAttribute(n, "href"); withURLs && strings.HasPrefix(href, "http") {
-			open.WriteString(" (url=" + view.Quote(href) + ")")
-		}
-	}
-	walk(root)
-	flush()
-	return lines
 }
 
 func textOf(n *html.Node) string {

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,9 +10,11 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/graphrun/graphrun/executor/internal/paging"
+	"github.com/graphrun/graphrun/executor/internal/pdftext"
 	"github.com/graphrun/graphrun/executor/internal/serp"
 	"github.com/graphrun/graphrun/executor/internal/tree"
 	"github.com/graphrun/graphrun/executor/internal/view"
+	"github.com/graphrun/graphrun/internal/words"
 )
 
 // A Page is what there is to read on a page or in a PDF.
@@ -39,12 +40,13 @@ type Page struct {
 
 var writtenAddress = regexp.MustCompile(`https?://(?:[^\s()<>"'，。]|\([^\s()]*\))+`)
 
-// PDFPage reads a PDF, and passes its text through clean.
-func PDFPage(address string, data []byte, clean func(string) string) *Page {
-	p := &Page{URL: address, Links: []string{address}}
-	p.Whole, p.Partial, p.Err = PDF(data)
-	for i := range p.Whole {
-		p.Whole[i].Text = clean(p.Whole[i].Text)
+// PDFPage makes a page of a PDF's text, which it passes through clean.
+func PDFPage(address string, text pdftext.Text, clean func(string) string) *Page {
+	p := &Page{URL: address, Links: []string{address}, Partial: text.Partial}
+	for _, line := range text.Lines {
+		for _, piece := range view.Split(words.Escape(clean(line))) {
+			p.Whole = append(p.Whole, view.Line{Text: piece})
+		}
 	}
 	p.Linked = p.Whole
 	p.Text = joined(p.Whole)
@@ -70,19 +72,16 @@ func HTMLPage(status int, doc *html.Node, s *tree.Snapshot) *Page {
 		}
 	}
 	p.Links, p.Linked = slices.Compact(p.Links), p.Whole
-	var article *Article
-	if address, err := url.Parse(s.URL); err == nil {
-		article = FindArticle(doc, address)
-	}
-	if article != nil && !article.isShown(s) {
-		article = nil
-	}
+	article := FindArticle(doc, s)
 	if article != nil {
 		p.Main, p.Linked = article.Lines, article.Linked
-	} else {
-		p.Continues = paging.HasNextPage(s)
+		p.Links = append(p.Links, article.links...)
 	}
+	p.Continues = (article == nil || article.mayBeList) && paging.HasNextPage(s)
 	p.Text = strings.Join([]string{s.Title, s.Root().Text(), joined(p.Whole), joined(p.Main)}, "\x00")
+	if article != nil {
+		p.Text += "\x00" + joined(article.Linked) + "\x00" + article.Text
+	}
 	p.Links = append(p.Links, writtenAddress.FindAllString(s.Root().Text(), -1)...)
 	p.Err = Obstacle(status, doc, s, article)
 	return p

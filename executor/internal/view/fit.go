@@ -10,10 +10,9 @@ import (
 
 // A Focus says which lines matter most when not all of them fit.
 type Focus struct {
-	Goal    string // lines that share its rarer words are kept
-	Find    string // lines that contain it are kept first
-	Outline bool   // each heading is kept with the line after it, as a summary needs
-	From    int    // the line at which the unbroken stretch begins
+	Goal string // lines that share its rarer words are kept
+	Find string // lines that contain it are kept first
+	From int    // the line at which the unbroken stretch begins
 }
 
 // A Fitted is a view within its budget.
@@ -39,9 +38,6 @@ func Fit(lines []Line, budget int, focus Focus) Fitted {
 	}
 	p.spend(p.left*2/5, relevant(lines, focus.Goal), 0, 4)
 	p.spend(p.left/10, p.slivers(), 0, 0)
-	if focus.Outline {
-		p.spend(p.left*2/3, where(lines, func(l Line) bool { return l.Heading }), 0, 1)
-	}
 	p.spend(p.left/5, where(lines, func(l Line) bool { return l.Field }), 1, 0)
 
 	fitted := Fitted{Cut: true, From: max(0, min(focus.From, len(lines)-1))}

@@ -17,6 +17,7 @@ type Line struct {
 	Header  int  // for a table's row, how many lines back its column headings are
 	Field   bool // it holds a field or a button, and is no row of a series
 	Dialog  bool
+	Opens   bool // it begins a section that has no heading, such as a reply in a thread
 }
 
 // Style says what lines show of each element.

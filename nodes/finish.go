@@ -21,6 +21,9 @@ import (
 // maxRejections is how often a claim to have passed goes back to the model. One more does if it was a guess at what tasks would show.
 const maxRejections = 2
 
+// rejectedFinish begins the notice that tells the model so.
+const rejectedFinish = "Your finish was rejected: "
+
 // weigh ends the run with the plan's finish, unless that claims a success that the site does not back.
 func (r *run) weigh(ctx context.Context, s *State) error {
 	if err := r.afterCall(ctx); err != nil {
@@ -84,7 +87,7 @@ func (r *run) weigh(ctx context.Context, s *State) error {
 	default:
 		s.Memo.Rejections++
 		s.Memo.Rejected, s.Memo.RejectedFor = err.Error(), cause.Of(err)
-		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("Your finish was rejected: %v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
+		s.Notices = immutable.Append(s.Notices, fmt.Sprintf(rejectedFinish+"%v. If the work is done, do not repeat it, and quote what shows that. Otherwise mend it, or finish as failed.", err))
 		r.progress(Progress{Kind: Warned, Text: "finish rejected: " + err.Error()})
 	}
 	return nil
@@ -135,7 +138,7 @@ func (r *run) prove(ctx context.Context, s *State, finish *planner.Finish) error
 	if err := r.awaitProof(ctx, s, finish); err != nil {
 		return err
 	}
-	if err := r.checkSources(ctx, s, finish.Answer); err != nil {
+	if err := r.checkSources(ctx, s, finish); err != nil {
 		return err
 	}
 	if err := r.fitSchema(finish); err != nil || !r.Judge {

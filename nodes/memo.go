@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
 )
 
@@ -48,6 +49,10 @@ type memo struct {
 	RejectedFor Cause  `json:"rejected_for,omitzero"`
 	// Sources are the pages that were read through links, which an answer may cite.
 	Sources []string `json:"sources,omitempty"`
+	// Seen has the addresses that the run has met and that no other part of the state holds.
+	// SearchResults has those that a search engine has listed, which the data may have, but an answer may not cite unread.
+	Seen          ledger.Addresses `json:"seen,omitempty"`
+	SearchResults ledger.Addresses `json:"search_results,omitempty"`
 	// SearchBlocked says why the last web search failed. It is empty if that search worked.
 	SearchBlocked string `json:"blocked,omitempty"`
 	// WrittenAnswer is the answer before its expressions were filled in, and PageQuotes are the

@@ -16,6 +16,8 @@ import (
 	"github.com/graphrun/graphrun/internal/expression"
 	"github.com/graphrun/graphrun/internal/safely"
 	"github.com/graphrun/graphrun/internal/shape"
+	"github.com/graphrun/graphrun/internal/weburl"
+	"github.com/graphrun/graphrun/internal/words"
 	"github.com/graphrun/graphrun/nodes/internal/immutable"
 	"github.com/graphrun/graphrun/nodes/internal/ledger"
 	"github.com/graphrun/graphrun/nodes/internal/program"
@@ -100,14 +102,20 @@ func (r *run) readPages(ctx context.Context, s *State, task planner.Task) ([]*ex
 	}
 	options := r.callOptions(s)
 	gate := options.Gate
+	var requested []string
 	options.Gate = func(ctx context.Context, link executor.Resolved) error {
 		if len(link.Targets) == 0 {
 			s.Current.URLs = immutable.Append(s.Current.URLs, fmt.Sprint(link.Args["url"]))
 		}
+		requested = append(requested, link.Opens)
 		s.Current.Links = immutable.Append(s.Current.Links, link.Targets...)
 		return gate(ctx, link)
 	}
-	return r.Browser.ReadLinks(ctx, task.Links, options)
+	pages, err := r.Browser.ReadLinks(ctx, task.Links, options)
+	if err == nil {
+		s.rememberOpened(task.Links, requested, pages)
+	}
+	return pages, err
 }
 
 // inParallel works on all inputs at once. One failure stops no other, and a panic becomes its input's error.
@@ -204,7 +212,7 @@ func (x *extractor) views(ctx context.Context, page *executor.Page, views []exec
 		return result, panicked
 	}
 	var data any
-	failure := errors.New("the page does not have what was asked for")
+	failure := nothingFound(page, views)
 	for i, part := range parts {
 		if errors.Is(errs[i], planner.ErrTooLong) {
 			return result, errs[i]
@@ -228,6 +236,15 @@ func (x *extractor) views(ctx context.Context, page *executor.Page, views []exec
 		result.MissingEnd = program.MissingFromExtraction(result, page, x.state.Goal)
 	}
 	return result, nil
+}
+
+// nothingFound says what a page is in place of what was asked for, so that the planner can choose between another page and another task.
+func nothingFound(page *executor.Page, views []executor.View) error {
+	start := ""
+	if len(views) > 0 {
+		start = words.Cut(strings.Join(strings.Fields(views[0].Text), " "), 160)
+	}
+	return fmt.Errorf("the page does not have what was asked for, so read another or ask for something else; it is titled %q and begins %q", words.Cut(page.Title, 80), start)
 }
 
 func (x *extractor) view(ctx context.Context, page *executor.Page, view executor.View) (planner.Extraction, error) {
@@ -255,22 +272,21 @@ func verify(page *executor.Page, e *planner.Extraction) error {
 	}
 	exact, spelled := map[string]bool{}, map[string]string{}
 	for _, link := range page.Links() {
-		exact[link], spelled[plainAddress(link)] = true, link
+		exact[link], spelled[weburl.Plain(link)] = true, link
 	}
-	var invented error
 	e.Data = shape.Encode(shape.Rewrite(shape.Decode(e.Data), func(text string) string {
-		if exact[text] {
-			return text
-		}
-		if link, ok := spelled[plainAddress(text)]; ok && !strings.Contains(link+text, "#") {
+		isAddress := strings.HasPrefix(text, "http")
+		if link, ok := spelled[weburl.Plain(text)]; ok && isAddress && !exact[text] && !strings.Contains(link+text, "#") {
 			return link
-		}
-		for _, link := range addressesIn(text) {
-			if _, ok := spelled[plainAddress(link)]; !ok {
-				invented = fmt.Errorf("the page does not have the address %s; copy it exactly", link)
-			}
 		}
 		return text
 	}))
-	return invented
+	written := ledger.AddressesInData(e.Data)
+	if len(written) == 0 {
+		return nil
+	}
+	if madeUp := (ledger.Addresses{}).With(addressesOn(page)...).Lacks(written); len(madeUp) > 0 {
+		return fmt.Errorf("the page does not have the address %s; copy it exactly", someOf(madeUp))
+	}
+	return nil
 }

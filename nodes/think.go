@@ -149,6 +149,7 @@ func (r *run) open(ctx context.Context, s *State, isNewSession bool) error {
 		if user != "" {
 			s.Memo.BasicAuthURL = address
 		}
+		s.Memo.Seen = s.Memo.Seen.With(bare, outcome.URL)
 		s.URL, s.Memo.Address = "", outcome.URL
 		s.addFiles(r.Browser.DownloadedFiles())
 		if err := r.afterCall(ctx); ctx.Err() == nil { // an interrupted run keeps the state that it has reached
@@ -209,6 +210,7 @@ func (r *run) plan(ctx context.Context, s *State, restarted bool) (planner.Plan,
 		if err != nil {
 			return planner.Plan{}, err
 		}
+		s.rememberShown(view)
 		failure, why := s.failure()
 		m, history := r.machine(s), s.history()
 		plan, usage, err := r.Planner.Plan(ctx, planner.PlanRequest{
@@ -254,7 +256,7 @@ func (r *run) view(ctx context.Context, s *State, budget int) (executor.View, er
 }
 
 func (r *run) reminders(s *State) []string {
-	var notices []string
+	notices := s.citableSources()
 	if len(r.Expect) > 0 {
 		notices = append(notices, "To pass, the last page must show: "+strings.Join(r.Expect, "; "))
 	}

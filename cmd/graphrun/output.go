@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/charmbracelet/glamour"
+	"github.com/charmbracelet/x/term"
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/pflag"
 
@@ -44,7 +45,7 @@ func (o *outputFlags) prepare(a *app, config *agent.Config) error {
 	if err := o.fillNames(config); err != nil {
 		return err
 	}
-	if _, err := report.As(o.file, agent.Result{}); err != nil && o.file != "" {
+	if _, err := report.As(o.file, agent.Result{}, report.Options{}); err != nil && o.file != "" {
 		return fmt.Errorf("--output: %w", err)
 	}
 	for _, path := range []string{o.file, o.report, o.recipe} {
@@ -62,7 +63,7 @@ func (o *outputFlags) prepare(a *app, config *agent.Config) error {
 		return errors.New("--interactive needs a terminal; elsewhere use `graphrun resume RUN --goal TEXT`")
 	}
 	config.FollowUp = func(ctx context.Context, result agent.Result) string {
-		_ = o.print(a, result) // a terminal that cannot be written to also ends the reading
+		_ = o.print(ctx, a, *config, result) // a terminal that cannot be written to also ends the reading
 		a.console.summary(result)
 		next, _ := a.terminal.line(ctx, a.console.bold.Render("Next instruction, or Enter to stop: "))
 		return next
@@ -81,7 +82,7 @@ func (a *app) conclude(ctx context.Context, out *outputFlags, config agent.Confi
 	}
 	var err error
 	if !out.interactive || runErr != nil || result.Question != nil { // or it has been shown
-		err = out.print(a, result)
+		err = out.print(ctx, a, config, result)
 		a.console.summary(result)
 	}
 	a.console.wayOn(result, runErr)
@@ -101,28 +102,33 @@ func (a *app) conclude(ctx context.Context, out *outputFlags, config agent.Confi
 	return nil
 }
 
-func (o *outputFlags) print(a *app, result agent.Result) error {
+func (o *outputFlags) print(ctx context.Context, a *app, config agent.Config, result agent.Result) error {
 	if o.json {
 		return writeJSON(a.stdout, result)
 	}
-	result.Answer = printable(result.Answer)
-
-	if file, ok := a.stdout.(*os.File); ok && isatty.IsTerminal(file.Fd()) && result.Answer != "" {
-		style := "dark"
-		if os.Getenv("NO_COLOR") != "" {
-			style = "notty"
-		}
-		if rendered, err := glamour.Render(result.Answer, style); err == nil {
-			result.Answer = rendered
-		}
+	options := report.Options{HasSchema: hasSchema(ctx, config, result)}
+	if file, ok := a.stdout.(*os.File); ok && isatty.IsTerminal(file.Fd()) {
+		const usual, widest = 80, 120
+		width, _, _ := term.GetSize(file.Fd()) // a terminal that does not say gives 0
+		options.Width, options.Bold = min(cmp.Or(width, usual), widest), os.Getenv("NO_COLOR") == ""
 	}
-	_, err := io.WriteString(a.stdout, report.Text(result))
+	_, err := io.WriteString(a.stdout, report.Text(result, options))
 	return err
+}
+
+// hasSchema asks the stored run, since the schema may have come from a flag, a recipe, or the command that a resume goes on with.
+// If the run cannot be loaded, its data is shown as if it had one.
+func hasSchema(ctx context.Context, config agent.Config, result agent.Result) bool {
+	if result.Status != planner.Passed || string(result.Data) == "{}" {
+		return false
+	}
+	run, err := agent.Load(context.WithoutCancel(ctx), config, result.RunID)
+	return err != nil || run.Goal.Schema != nil
 }
 
 func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, result agent.Result) (err error) {
 	if o.file != "" {
-		err = o.saveResult(a, result)
+		err = o.saveResult(a, result, report.Options{HasSchema: hasSchema(ctx, config, result)})
 	}
 	if o.recipe+o.memory != "" && (result.DryRun != nil || result.Left > 0) {
 		a.console.say("no recipe was saved or updated, since a dry run, or a run that stops at its limit, has not done all of the work")
@@ -149,12 +155,12 @@ func (o *outputFlags) save(ctx context.Context, a *app, config agent.Config, res
 }
 
 // saveResult keeps an earlier run's table where this run has no rows for it.
-func (o *outputFlags) saveResult(a *app, result agent.Result) error {
+func (o *outputFlags) saveResult(a *app, result agent.Result, options report.Options) error {
 	if info, err := os.Stat(o.file); err == nil && info.Size() > 0 && report.LosesRows(o.file, result) {
 		a.console.say("%s is left as it was, since this run has no data for it", o.file)
 		return nil
 	}
-	data, err := report.As(o.file, result)
+	data, err := report.As(o.file, result, options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", o.file, err)
 	}

@@ -113,7 +113,7 @@ func (r *runsCommands) show(ctx context.Context, args []string) error {
 	for _, entry := range run.History {
 		text += entry.String() + "\n"
 	}
-	_, err = io.WriteString(r.stdout, printable(text+"\n"+report.Text(run.Result)))
+	_, err = io.WriteString(r.stdout, printable(text+"\n"+report.Text(run.Result, report.Options{HasSchema: run.Goal.Schema != nil})))
 	return err
 }
 

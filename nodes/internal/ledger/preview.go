@@ -39,8 +39,12 @@ func (e Extracted) preview() string {
 	if e.Partial {
 		text += map[bool]string{true: ", partial (the page was too long to read whole)", false: ", partial (there is a next page)"}[e.Cut]
 	}
+	mostQuotes := 3
+	if e.Name != "" { // it may be from several pages, each with its own quotes
+		mostQuotes = 12
+	}
 	if text += ": " + asRows(e.Data); len(e.Evidence) > 0 {
-		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), 3)]))
+		text += "\n  quotes: " + string(shape.Encode(e.Evidence[:min(len(e.Evidence), mostQuotes)]))
 	}
 	return text
 }

@@ -38,7 +38,7 @@ func Of(job string, result agent.Result, link string) Notice {
 func DetailsOf(result agent.Result) string {
 	switch {
 	case result.Status == planner.Passed:
-		return strings.TrimSpace(cmp.Or(result.Answer, report.Text(result)))
+		return strings.TrimSpace(cmp.Or(result.Answer, report.Text(result, report.Options{})))
 	case result.Question != nil:
 		return result.Question.String()
 	}

@@ -15,27 +15,35 @@ import (
 	"github.com/graphrun/graphrun/planner"
 )
 
-// Text is the answer with its data, or with no answer, whatever was gathered.
-func Text(result agent.Result) string {
+// Options say what a result does not: what was asked for, and where it is shown.
+type Options struct {
+	// HasSchema says that the goal has described its data, which is then always shown.
+	HasSchema bool
+	// Width is the number of a terminal's columns. If it is 0, nothing is wrapped and the answer stays Markdown.
+	Width int
+	// Bold allows a terminal's escapes for bold text.
+	Bold bool
+}
+
+// Text is the answer with its sources and the data that was asked for, or with no answer, whatever was gathered.
+func Text(result agent.Result, options Options) string {
 	var parts []string
-	if result.Answer != "" {
-		parts = append(parts, strings.TrimRight(result.Answer, "\n"))
-	}
 	switch {
-	case hasHeld(result):
-		parts = append(parts, HeldText(result.DryRun.WouldSend))
-	case string(result.Data) == "{}":
-		for _, e := range result.Extracted {
-			parts = append(parts, fmt.Sprintf("%q from %s:\n%s", nameOf(e), e.URL, indented(e.Data)))
-		}
-	case isAllThatWasRead(result) || namesEach(result):
-		for _, e := range result.Extracted {
-			if text, isText := shape.Decode(e.Data).(string); !isText || !strings.Contains(result.Answer, nameOf(e)+": "+text) {
-				parts = append(parts, nameOf(e)+":\n"+indented(e.Data))
-			}
-		}
+	case result.Answer == "":
+	case options.Width > 0:
+		parts = append(parts, onScreen(result.Answer, options))
 	default:
-		parts = append(parts, indented(result.Data))
+		parts = append(parts, strings.TrimRight(harmlessText(result.Answer), "\n"))
+	}
+	if sources := uncitedSources(result); len(sources) > 0 {
+		parts = append(parts, List("Sources:", sources))
+	}
+	if hasHeld(result) {
+		parts = append(parts, HeldText(result.DryRun.WouldSend))
+	} else {
+		for _, s := range askedFor(result, options.HasSchema) {
+			parts = append(parts, s.text(options.Width))
+		}
 	}
 	if result.DryRun != nil && len(result.DryRun.Untried) > 0 {
 		parts = append(parts, UntriedText(result.DryRun.Untried))
@@ -44,7 +52,7 @@ func Text(result agent.Result) string {
 		parts = append(parts, "Not done:\n"+strings.Join(open, "\n"))
 	}
 	for _, path := range result.Downloads {
-		parts = append(parts, "Downloaded "+path)
+		parts = append(parts, "Downloaded "+visible(path))
 	}
 	if len(parts) == 0 {
 		return ""
@@ -60,9 +68,9 @@ func notDone(items []nodes.Item) (lines []string) {
 		case item.Status == planner.Passed || item.Status == nodes.Skipped:
 		case item.Status == nodes.Held || item.Reason == nodes.LimitReached: // the answer counts these
 		case len(inner) == 0:
-			lines = append(lines, fmt.Sprintf("- %s: %s", item.Item, item.Reason))
+			lines = append(lines, fmt.Sprintf("- %s: %s", visible(inWords(shape.Decode(item.Item))), visible(item.Reason)))
 		default:
-			lines = append(lines, fmt.Sprintf("- %s:", withoutInnerLists(item)))
+			lines = append(lines, fmt.Sprintf("- %s:", visible(inWords(shape.Decode(withoutInnerLists(item))))))
 			for _, line := range inner {
 				lines = append(lines, "  "+line)
 			}
@@ -126,12 +134,12 @@ func HasTable(result agent.Result) bool {
 }
 
 // As returns the result in the format that a file's name asks for.
-func As(path string, result agent.Result) ([]byte, error) {
+func As(path string, result agent.Result, options Options) ([]byte, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
 		return []byte(indented(shape.Encode(result)) + "\n"), nil
 	case ".md":
-		return []byte(markdown(result, DataTable(result))), nil
+		return []byte(markdown(result, options)), nil
 	case ".csv", ".xlsx":
 		if HasTable(result) {
 			return DataTable(result).As(path)

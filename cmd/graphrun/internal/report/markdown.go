@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graphrun/graphrun/agent"
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // asText escapes all that Markdown would take for a mark, and keeps the text on one line.
@@ -43,27 +44,71 @@ func harmless(answer string) string {
 	return b.String()
 }
 
-func markdown(result agent.Result, t Table) string {
+// asCell is [asText] that keeps each address whole, as a link.
+func asCell(text string) string {
 	var b strings.Builder
+	end := 0
+	for _, span := range weburl.Spans(text) {
+		if link := "<" + text[span[0]:span[1]] + ">"; autolink.MatchString(link) && !strings.Contains(link, "|") {
+			b.WriteString(asText(text[end:span[0]]) + link)
+			end = span[1]
+		}
+	}
+	return b.String() + asText(text[end:])
+}
+
+func markdown(result agent.Result, options Options) string {
+	var parts []string
 	if result.Reason != "" && result.Reason != result.Answer {
-		fmt.Fprintf(&b, "**%s**: %s\n\n", result.Status, asText(result.Reason))
+		parts = append(parts, fmt.Sprintf("**%s**: %s", result.Status, asText(result.Reason)))
 	}
-	b.WriteString(harmless(result.Answer) + "\n")
-	if len(t.Rows) == 0 {
-		return b.String()
+	if result.Answer != "" {
+		parts = append(parts, strings.TrimRight(harmless(harmlessText(result.Answer)), "\n"))
 	}
-	b.WriteString("\n")
+	parts = append(parts, markdownList("Sources:", uncitedSources(result))...)
+	if hasHeld(result) {
+		parts = append(parts, heldTable(result.DryRun.WouldSend).markdown())
+	} else {
+		for _, s := range askedFor(result, options.HasSchema) {
+			parts = append(parts, s.markdown())
+		}
+	}
+	if result.DryRun != nil {
+		parts = append(parts, markdownList(untriedHeading, result.DryRun.Untried)...)
+	}
+	return harmlessText(strings.Join(parts, "\n\n")) + "\n"
+}
+
+// markdownList returns a heading and its list as two paragraphs, or with no lines, nothing.
+func markdownList(heading string, lines []string) []string {
+	var items []string
+	for _, line := range lines {
+		items = append(items, "- "+asCell(line))
+	}
+	if items == nil {
+		return nil
+	}
+	return []string{heading, strings.Join(items, "\n")}
+}
+
+func (s section) markdown() string {
+	switch {
+	case len(s.Rows) == 0:
+		return asText(s.text(0))
+	case s.name == "":
+		return s.Table.markdown()
+	}
+	return "**" + asText(s.name) + "**\n\n" + s.Table.markdown()
+}
+
+func (t Table) markdown() string {
+	var lines []string
 	for _, row := range slices.Concat([][]string{t.Columns, slices.Repeat([]string{"---"}, len(t.Columns))}, t.Rows) {
+		line := ""
 		for _, cell := range row {
-			b.WriteString("| " + asText(cell) + " ")
+			line += "| " + asCell(cell) + " "
 		}
-		b.WriteString("|\n")
+		lines = append(lines, line+"|")
 	}
-	if result.DryRun != nil && len(result.DryRun.Untried) > 0 {
-		b.WriteString("\n" + untriedHeading + "\n\n")
-		for _, step := range result.DryRun.Untried {
-			b.WriteString("- " + asText(step) + "\n")
-		}
-	}
-	return b.String()
+	return strings.Join(lines, "\n")
 }

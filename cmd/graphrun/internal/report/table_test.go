@@ -35,7 +35,7 @@ func TestACSVKeepsTheNamesOfValuesAndTheHeadingsOfAnEmptyList(t *testing.T) {
 		"a form of the user's":  {`{"total":5,"tags":["a","b"]}`, reads{read("sum", `"5"`)}, "total,tags\n5,\"a, b\"\n"},
 		"no data":               {`{}`, nil, "status,answer\npassed,Done\n"},
 	} {
-		csv, err := report.As("out.csv", agent.Result{Status: planner.Passed, Answer: "Done", Data: []byte(c.data), Extracted: c.read})
+		csv, err := report.As("out.csv", agent.Result{Status: planner.Passed, Answer: "Done", Data: []byte(c.data), Extracted: c.read}, report.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, c.want, string(csv), name)
 	}
@@ -43,7 +43,7 @@ func TestACSVKeepsTheNamesOfValuesAndTheHeadingsOfAnEmptyList(t *testing.T) {
 
 func TestTheTextDoesNotRepeatTheValuesThatTheAnswerNames(t *testing.T) {
 	result := agent.Result{Answer: "- a: 5\n- b: 7", Data: []byte(`{"a":"5","b":"7"}`), Extracted: []nodes.Extracted{read("a", `"5"`), read("b", `"7"`)}}
-	assert.Equal(t, "- a: 5\n- b: 7\n", report.Text(result))
+	assert.Equal(t, "- a: 5\n- b: 7\n", report.Text(result, report.Options{}))
 }
 
 func TestTheItemsOfAnInnerLoopAreShownWithTheirOuterItem(t *testing.T) {
@@ -58,5 +58,5 @@ func TestTheItemsOfAnInnerLoopAreShownWithTheirOuterItem(t *testing.T) {
 		Items: []nodes.Item{{List: "projects", Item: []byte(alpha), Status: planner.Failed, Items: inner}},
 	}
 	assert.Equal(t, "name,tags,issues.name\nAlpha,\"a, b\",Jam\nAlpha,\"a, b\",Leak\nBeta,,\nGamma,,\n", string(report.DataTable(result).CSV()))
-	assert.Contains(t, report.Text(result), "Not done:\n"+`- {"name":"Alpha","tags":["a","b"]}:`+"\n"+`  - {"name":"Leak"}: it broke`+"\n")
+	assert.Contains(t, report.Text(result, report.Options{}), "Not done:\n"+"- name: Alpha, tags: a, b:\n  - name: Leak: it broke\n")
 }

@@ -96,7 +96,7 @@ func TestRunAsGetsOnlyAddressesThatWereSeen(t *testing.T) {
 
 func TestAResumedRunAndAReplayKnowTheirAddresses(t *testing.T) {
 	config, _ := onTheCoast(goTo("/waves"), kit.Plan(kit.Act(kit.Call("ask_user", "question", "Which map?"))),
-		kit.Plan(kit.Act(kit.Call("ask_user", "question", "Which map?"))), passWith("https://charts.test/north and https://told.test/map", nil))
+		passWith("https://charts.test/north and https://told.test/map", nil))
 	parked, err := agent.Run(t.Context(), config, coastGoal)
 	require.NoError(t, err)
 	require.NotNil(t, parked.Question)

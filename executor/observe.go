@@ -90,6 +90,7 @@ func (c *callRun) noteInteraction(interaction Interaction, before Sight) {
 func (c *callRun) observe(before protocol.Status, last Sight) (stopped error) {
 	o, now := &c.outcome, c.status
 	o.URL, o.Posted, o.Direct = now.URL, now.Posted, !now.Redirected && now.URL != before.URL
+	o.Status = now.Status
 	o.Language = *cmp.Or(c.fileLanguage, &c.snapshots.language)
 	o.Late, o.Activity = c.observer.takeLate(), c.observer.takeActivity()
 	switched, stopped := c.observeEvents()

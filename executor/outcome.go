@@ -75,8 +75,9 @@ type Outcome struct {
 	Typed   []string
 	Checked *bool
 
-	// URL is the address of the current page afterwards.
-	URL string
+	// URL is the address of the current page afterwards, and Status is that page's HTTP status, or 0 if it has none.
+	URL    string
+	Status int
 	// Language is the lang attribute of the page that was last looked at, such as "de". It is empty if the page has none.
 	Language string
 	// Posted is true if that page answers a POST. Direct is true if the call led to it with no redirect.

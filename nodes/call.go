@@ -108,6 +108,7 @@ func (r *run) noteCall(ctx context.Context, s *State, call executor.Call, outcom
 	r.noteForProof(s, outcome)
 	r.noteAddress(s, outcome)
 	s.noteSearch(call, err)
+	s.noteGuess(call, outcome, err)
 	// A restart goes back to this call's page, which may need the cookies that came with it.
 	if mayHaveSetCookies := outcome.Has(executor.Navigated) || r.gate.Begun != nil && r.gate.Decision != ""; err == nil && mayHaveSetCookies {
 		err = r.afterCall(ctx)

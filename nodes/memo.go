@@ -53,6 +53,8 @@ type memo struct {
 	// SearchResults has those that a search engine has listed, which the data may have, but an answer may not cite unread.
 	Seen          ledger.Addresses `json:"seen,omitempty"`
 	SearchResults ledger.Addresses `json:"search_results,omitempty"`
+	// BadGuesses are the addresses that a plan has asked for and that did not open. The browser has been there, but no page is.
+	BadGuesses ledger.Addresses `json:"bad_guesses,omitempty"`
 	// SearchBlocked says why the last web search failed. It is empty if that search worked.
 	SearchBlocked string `json:"blocked,omitempty"`
 	// WrittenAnswer is the answer before its expressions were filled in, and PageQuotes are the
@@ -88,4 +90,5 @@ type memo struct {
 // takeCall takes over the parts of a memo that a call can change.
 func (m *Memo) takeCall(after Memo) {
 	m.Program, m.Address, m.SearchBlocked, m.Secrets = after.Program, after.Address, after.SearchBlocked, after.Secrets
+	m.BadGuesses = after.BadGuesses
 }

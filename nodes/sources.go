@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -104,18 +105,20 @@ func (r *run) addressesOnLastPage(ctx context.Context, s *State) []string {
 	return s.withoutBadGuesses(addressesOn(page))
 }
 
-// withoutBadGuesses drops the addresses that a plan has asked for and that did not open. The browser has been there, but no page is.
-func (s *State) withoutBadGuesses(addresses []string) []string {
-	isBad := map[string]bool{}
-	for _, call := range ledger.Calls(s.Ledger) {
-		if address, isGiven := call.Args["url"].(string); isGiven {
-			isBad[weburl.Plain(address)] = call.Error != ""
-			if call.URL != call.From && call.From != "" { // the address may be relative, or have led on to another
-				isBad[weburl.Plain(call.URL)] = call.Error != ""
-			}
-		}
+// noteGuess keeps an address that a call has named and that did not open, until it does.
+func (s *State) noteGuess(call executor.Call, outcome executor.Outcome, err error) {
+	address, isNamed := call.Args["url"].(string)
+	isOpen := err == nil && outcome.Status < http.StatusBadRequest
+	if isOpen || isNamed {
+		s.Memo.BadGuesses = s.Memo.BadGuesses.Set(address, !isOpen)
 	}
-	return slices.DeleteFunc(addresses, func(address string) bool { return isBad[weburl.Plain(address)] })
+	if isOpen || isNamed && outcome.Has(executor.Navigated) { // the address may be relative, or have led on to another
+		s.Memo.BadGuesses = s.Memo.BadGuesses.Set(outcome.URL, !isOpen)
+	}
+}
+
+func (s *State) withoutBadGuesses(addresses []string) []string {
+	return s.Memo.BadGuesses.Lacks(addresses)
 }
 
 func (s *State) lastURL() string {

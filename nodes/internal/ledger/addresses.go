@@ -44,6 +44,20 @@ func (a Addresses) With(texts ...string) Addresses {
 	return grown
 }
 
+// Set returns a set that has just this one address more or less, and leaves a as it is.
+func (a Addresses) Set(address string, isIn bool) Addresses {
+	digest := digestOf(address)
+	if a[digest] == isIn {
+		return a
+	}
+	changed := Addresses{digest: true}
+	maps.Copy(changed, a)
+	if !isIn {
+		delete(changed, digest)
+	}
+	return changed
+}
+
 // Lacks returns those of the addresses that the set does not have.
 func (a Addresses) Lacks(addresses []string) []string {
 	return slices.DeleteFunc(slices.Clone(addresses), a.Has)

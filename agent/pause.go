@@ -64,7 +64,7 @@ func (r *runner) showLastPage(ctx context.Context) {
 	})
 	if address != "" {
 		// If that fails, the person sees why, and the run opens it again in any case.
-		_, _ = r.nodes.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, nil)
+		_, _ = r.nodes.Browser.Do(ctx, executor.Call{Tool: "browser_navigate", Args: map[string]any{"url": address}}, &executor.CallOptions{Gate: r.Policy})
 	}
 }
 

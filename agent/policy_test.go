@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/graphrun/graphrun/agent"
 	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/internal/cause"
 	. "github.com/graphrun/graphrun/internal/testkit/modeltest"
@@ -74,4 +76,45 @@ func TestThePolicyHoldsInReplaysLoopsAndSignInsAndNoModelTakesOver(t *testing.T)
 	assert.Zero(t, r.site.Hits("/forbidden"))
 	assert.Equal(t, 1, r.site.Hits("/menu"), "the loop's other item")
 	assert.Empty(t, r.site.Did())
+}
+
+func TestThePolicyIsShownTheLinkAroundWhateverIsPressed(t *testing.T) {
+	const page = `<a href="/forbidden?tab" target="_blank">Tab</a> <a href="/forbidden?button"><button>Inner</button></a>
+		<a href="/forbidden?role"><span role="button" tabindex="0">Role</span></a> <a href="/forbidden?enter">Enter</a>
+		<svg width="90" height="30"><a href="/forbidden?svg"><text y="20">Chart</text></a></svg>
+		<a href="/forbidden?host"><span><template shadowrootmode="open"><button>Shadow</button></template></span></a>
+		<span><template shadowrootmode="open"><a href="/forbidden?slot"><slot></slot></a></template><b role="button">Slotted</b></span>
+		<div role="button" style="display: inline-block"><template shadowrootmode="open"><a href="/forbidden?within">Wrapped</a></template></div>
+		<table><tr><th>Name</th></tr><tr><td>Ann</td></tr></table><a rel="next" href="/forbidden?page=2">Next</a>`
+	tasks := []Object{
+		Act(Click(`link "Tab"`)), Act(Click(`button "Inner"`)), Act(Click(`button "Role"`)), Act(Click(`link "Chart"`)),
+		Act(Click(`button "Shadow"`)), Act(Click(`button "Slotted"`)), Act(Click(`button "Wrapped"`)),
+		Act(Call("browser_press_key", "key", "Enter", "target", `link "Enter"`)), Act(Call("browser_press_key", "key", "Enter", "target", `button "Inner"`)),
+		Retrieve(Call("read_table", "target", "table", "next", "auto")),
+	}
+	r := newTrial(t, page, func(p Prompt) any {
+		if p.N == len(tasks) {
+			return GiveUp("failed", "All was refused.")
+		}
+		return Plan(tasks[p.N])
+	})
+	r.site.Page("/forbidden", page)
+	r.config.Policy = keepOut
+	result := r.run()
+	assert.Zero(t, r.site.Hits("/forbidden"))
+	for _, entry := range result.History {
+		assert.Equal(t, cause.Refused, entry.Cause.Kind, "%v: %s", entry.Calls[0], entry.Error)
+	}
+}
+
+func TestARecipeThatThePolicyRefusesIsNotProven(t *testing.T) {
+	r := newTrial(t, forbiddingPage, func(Prompt) any { return Pass("It is open.", "Salaries", Act(Click(`link "Payroll"`))) })
+	r.site.Page("/forbidden", "<h1>Salaries</h1>")
+	result := r.pass()
+	r.config.Policy = keepOut
+	proof, err := agent.Prove(t.Context(), r.config, result.RunID, parsedRecipe(t, fmt.Sprintf(
+		`{version: 3, goal: Open it, url: '%s/', steps: [{tool: browser_click, target: link "Payroll"}], checks: [Salaries]}`, r.site.URL)))
+	require.NoError(t, err)
+	assert.Equal(t, agent.Disproven, proof.Verdict)
+	assert.Contains(t, proof.Reason, "off limits")
 }

@@ -50,6 +50,7 @@ type Proof struct {
 //
 // The replay has a fresh browser context and the recording's clock. No request leaves the browser, no model and no custom
 // tool is called, nobody is asked, and nothing is stored. A secret that the config does not have gets a made-up value.
+// The config's Policy judges the replay's calls, since a recipe that it refuses would not run.
 // A recipe that is not proven is a Proof, and no error. The error says that there is no such run, or that the browser failed.
 func Prove(ctx context.Context, config Config, runID string, r *recipe.Recipe) (Proof, error) {
 	stored, err := Load(ctx, config, runID)
@@ -127,10 +128,11 @@ func (run recordedRun) prove(ctx context.Context, config Config, r *recipe.Recip
 	return proof, nil
 }
 
-// replayConfig takes of the caller's config only what it takes to start a browser and to read pages as the run did.
+// replayConfig takes of the caller's config only its policy, and what it takes to start a browser and to read pages as the run did.
 func (run recordedRun) replayConfig(config Config, standIn *recording.StandIn) Config {
 	browser, start := config.Browser, run.recording.Start
 	return Config{
+		Policy:      config.Policy,
 		Approval:    nodes.Approval{Mode: nodes.Auto, Safe: config.Approval.Safe, Ask: inPersonsPlace(standIn)},
 		ContextSize: config.ContextSize, ViewBudget: config.ViewBudget,
 		Browser: executor.Config{

@@ -112,7 +112,7 @@ type Resolved struct {
 	// Form holds the fields that go with Hit, and Posts says that Hit submits them by POST.
 	Form  []Field
 	Posts bool
-	// Link is the address that Hit leads to, if it is a link to a page.
+	// Link is the address that Hit leads to, if it is a link to a page or stands in one.
 	Link string
 	// Dialog is the dialog or the question that Hit stands in, if any.
 	Dialog *Dialog

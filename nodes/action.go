@@ -21,6 +21,10 @@ import (
 func (r *run) action(ctx context.Context, s *State) error {
 	switch {
 	case s.Status != "":
+	case r.Resumed && len(s.Tasks) > 0 && s.Tasks[0].Refusal != "": // a node's no is filed, though the rest of the plan is gone
+		if err := r.advance(ctx, s); err != nil {
+			return err
+		}
 	case r.Resumed, s.Memo.SignIns.Ended != nil, s.isInterrupted() && !s.inLoop(): // the plan was made for a page or a goal that is gone
 		s.Tasks, s.Finish = nil, nil
 	default:
@@ -77,7 +81,7 @@ func (r *run) advance(ctx context.Context, s *State) error {
 
 func (r *run) startTask(s *State, event program.Event) {
 	task := s.Tasks[0]
-	s.Current, s.Memo.Stage = event.Entry, ready
+	s.Current, s.Memo.Stage, r.written = event.Entry, ready, event.Written
 	s.frame().Address = cmp.Or(s.frame().Address, s.Memo.Address)
 	r.progress(Progress{Kind: TaskStarted, Text: fmt.Sprintf("%s: %s", task.Type, s.Current.Description), RecipeStep: task.Origin.Step})
 	if _, hasBegun := r.tabs[s.frame().Number]; r.isDry() && !hasBegun {

@@ -5,9 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/shape"
 )
@@ -18,7 +20,7 @@ import (
 // plans again, types again, and comes to the same question about the same task. The node then gets the kept answer.
 // Once that task has been tried, the answer is spent, and a second Send needs its own.
 type keptAnswer struct {
-	// Subject is a digest of the node, its question, the loop's item and the task in hand.
+	// Subject is a digest of the node, its question, the loop's item, and the task in hand with its page and what has been entered.
 	Subject string          `json:"subject"`
 	Value   json.RawMessage `json:"value"`
 	// Tried is how many tasks the run had tried when the node last got the answer. The answer holds for as long as the run is no further.
@@ -100,11 +102,46 @@ func (a *answerer) subjectOf(key string, question json.RawMessage) string {
 	subject := []any{a.node, key, question, s.frame().Number}
 	if len(s.Tasks) > 0 {
 		task := s.firstTaskInWords()
-		subject = append(subject, task.Type, task.Calls, task.Links, task.Expect)
+		subject = append(subject, task.Type, task.Calls, task.Links, task.Expect, s.Memo.Address, s.entered())
 	}
 	var plain any // in which a stored task and a new one have their keys in the same order
 	_ = json.Unmarshal(shape.Encode(subject), &plain)
 	return fmt.Sprintf("%.12x", sha256.Sum256(shape.Encode(plain)))
+}
+
+// entered returns the fields and values that the run has entered, and that no restart has undone.
+// It says nothing of their order or of the tools, since a new plan may fill in the same form in another way.
+func (s *State) entered() []string {
+	texts := map[string]bool{}
+	for _, call := range Calls(s.Ledger) {
+		if call.Undone || call.Error != "" || call.Interaction != executor.Filled {
+			continue
+		}
+		for _, field := range call.Targets {
+			texts[field.Name] = true
+		}
+		addValues(texts, shape.Decode(shape.Encode(call.Args)))
+	}
+	return slices.Sorted(maps.Keys(texts))
+}
+
+// addValues collects the values among a call's arguments, without its targets.
+func addValues(texts map[string]bool, args any) {
+	switch args := args.(type) {
+	case shape.Object:
+		for _, member := range args {
+			if member.Key != "target" {
+				addValues(texts, member.Value)
+			}
+		}
+	case []any:
+		for _, item := range args {
+			addValues(texts, item)
+		}
+	case nil:
+	default:
+		texts[fmt.Sprint(args)] = true
+	}
 }
 
 func (a *answerer) keepIn(s *State) {

@@ -19,6 +19,11 @@ var askUser = executor.Tool{
 func (r *run) tools() []executor.Tool { return append(r.Browser.Tools(), askUser) }
 
 func (r *run) askUser(ctx context.Context, call executor.Call) (executor.Outcome, error) {
+	if policy := behind(r.Policy, nil); policy != nil {
+		if err := policy(ctx, executor.Resolved{Call: call, URL: r.state.Memo.Address}); err != nil {
+			return executor.Outcome{}, err
+		}
+	}
 	reply, err := r.ask(ctx, Question{Kind: Tell, Text: fmt.Sprint(call.Args["question"]), URL: r.state.Memo.Address})
 	if err != nil {
 		return executor.Outcome{}, err

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/graphrun/graphrun/executor"
 	"github.com/graphrun/graphrun/graph"
 	"github.com/graphrun/graphrun/internal/cause"
 	"github.com/graphrun/graphrun/internal/shape"
@@ -63,6 +64,9 @@ func (r *run) custom(node string, next graph.NodeFunc[State]) graph.NodeFunc[Sta
 		default:
 			r.takeTasks(node, &before, &s)
 			s.takeEnding(node, &before)
+			if s, err = r.putBackDisplaced(ctx, &before, s); err != nil {
+				return s, err
+			}
 		}
 		if s.Status != "" && s.Memo.Stage == ready && len(s.Tasks) > 0 { // the way to the end may not lead through Report
 			s.failUnrun(s.whyNotRun())
@@ -95,8 +99,16 @@ func (s *State) refuseTask(index int, reason string) {
 // To take work out of a plan is to refuse it. Suppose the plan was to open Bob's page and press Delete, and the node has dropped
 // the first task. The second must not run on another page, and nobody may take the plan for done.
 func (r *run) takeTasks(node string, before, s *State) {
-	if len(before.Tasks) == 0 || before.Status != "" {
+	if before.Status != "" {
 		return
+	}
+	s.Tasks = slices.Clone(s.Tasks) // the node may have given a list of its own, which other runs share
+	markAdded(node, before.Tasks, s.Tasks)
+	if len(before.Tasks) == 0 {
+		return
+	}
+	if before.Memo.Stage == executed { // Report files the first task. Any other would not run, and the one that has run would run again
+		s.Tasks = withFirst(s.Tasks, before.Tasks[0])
 	}
 	changed := firstChanged(before.Tasks, s.Tasks)
 	wasEntryCleared := s.Current.Step == 0 && before.Current.Step != 0
@@ -107,7 +119,7 @@ func (r *run) takeTasks(node string, before, s *State) {
 		reason := "refused: " + s.Current.Error
 		s.Tasks, s.Current = before.Tasks, before.Current
 		s.refuseTask(0, reason)
-	case wasEntryCleared, amountOfWork(s.Tasks) < amountOfWork(before.Tasks):
+	case wasEntryCleared, hasOnlyLess(s.Tasks, before.Tasks):
 		s.Tasks = before.Tasks
 		if wasEntryCleared {
 			s.Current, changed = before.Current, 0
@@ -129,6 +141,25 @@ func (r *run) takeTasks(node string, before, s *State) {
 			r.takeRewrittenTask(s)
 		}
 	}
+}
+
+// putBackDisplaced serves a node that has put another task before the one in hand. The new first task is taken up as
+// Action would, with its condition and its values. The other waits as it was written, since a page's text must not be filled in again.
+func (r *run) putBackDisplaced(ctx context.Context, before *State, s State) (State, error) {
+	if before.Memo.Stage != ready || len(before.Tasks) == 0 || s.Status != "" || r.Resumed || r.written == nil {
+		return s, nil
+	}
+	index := indexOfTask(s.Tasks, before.Tasks[0])
+	if index <= 0 || s.Tasks[0].Refusal != "" {
+		return s, nil
+	}
+	s.Tasks[index] = *r.written
+	s.Current, s.Memo.Stage, s.Memo.Program.PlanUsage = Entry{}, planned, s.Current.Usage
+	return r.asNode(r.advance)(ctx, s)
+}
+
+func indexOfTask(tasks []planner.Task, wanted planner.Task) int {
+	return slices.IndexFunc(tasks, func(task planner.Task) bool { return isSame(task, wanted) })
 }
 
 // takeRewrittenTask makes the entry that Action has begun fit the task that a node has put in its place.
@@ -170,6 +201,43 @@ func firstChanged(earlier, later []planner.Task) int {
 		}
 	}
 	return len(earlier)
+}
+
+// markAdded gives each new task the node as its origin, unless the node has also changed or dropped one.
+func markAdded(node string, earlier, later []planner.Task) {
+	var added []int
+	for i, task := range later {
+		if len(earlier) > 0 && isSame(task, earlier[0]) {
+			earlier = earlier[1:]
+		} else if task.Origin == (planner.Origin{}) {
+			added = append(added, i)
+		}
+	}
+	if len(earlier) == 0 {
+		for _, i := range added {
+			later[i].Origin.Node = node
+		}
+	}
+}
+
+// withFirst moves a task to the front, if it is among the tasks.
+func withFirst(tasks []planner.Task, first planner.Task) []planner.Task {
+	i := indexOfTask(tasks, first)
+	if i <= 0 {
+		return tasks
+	}
+	return slices.Concat(tasks[i:i+1], tasks[:i], tasks[i+1:])
+}
+
+// hasOnlyLess reports whether work has been taken out of a plan, and no other call put in. A plan with a new call is a rewrite.
+func hasOnlyLess(later, earlier []planner.Task) bool {
+	if amountOfWork(later) >= amountOfWork(earlier) {
+		return false
+	}
+	known := callsOf(earlier)
+	return !slices.ContainsFunc(callsOf(later), func(call executor.Call) bool {
+		return !slices.ContainsFunc(known, func(other executor.Call) bool { return isSame(call, other) })
+	})
 }
 
 // amountOfWork counts tasks, calls and links.

@@ -129,6 +129,7 @@ type run struct {
 
 	gate          *approval.Gate   // of the last call, whose requests may come late
 	row           *executor.Item   // the loop's item, if the task in hand aims at its row
+	written       *planner.Task    // the task in hand before its values were filled in, or nil
 	pages         []*executor.Page // that retrievals have read, to check evidence against
 	firstNewPage  int              // the first of them that was read after the last action
 	window        proof.Window     // what the page has shown since that action
@@ -137,6 +138,9 @@ type run struct {
 	unsafeAddress string           // the last one that must not be opened again
 	justSignedIn  []string         // the sites that have been signed in to since the last task
 	clearedHints  string           // the last page, with its hints of a guest, on which the session was found to be alive
+
+	// refusedOnResume says that a node has refused a task since the run was resumed, so a replay must not try that step again.
+	refusedOnResume bool
 
 	tabs           map[int]executor.Tabs // in a dry run, those that each open frame began with
 	hasReadNothing bool                  // the last read was empty

@@ -23,3 +23,11 @@ func behind(policy, next executor.Gate) executor.Gate {
 		return next(ctx, call)
 	}
 }
+
+// inContext returns a policy that is always asked in one context, so that it finds the values which the run's caller has put there.
+func inContext(ctx context.Context, policy executor.Gate) executor.Gate {
+	if policy == nil {
+		return nil
+	}
+	return func(_ context.Context, call executor.Resolved) error { return policy(ctx, call) }
+}

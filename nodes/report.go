@@ -24,7 +24,8 @@ func (r *run) report(ctx context.Context, s *State) error {
 		s.failUnrun(cmp.Or(s.whyNotRun(), errPassedOver))
 	}
 	s.Memo.Stage = planned
-	entry := s.Current
+	entry, isRefused := s.Current, s.Tasks[0].Refusal != ""
+	r.refusedOnResume = r.refusedOnResume || r.Resumed && isRefused && !s.inLoop()
 	isHeld := s.stopsDryRunAt(&entry)
 	if entry.Error != "" && !isHeld {
 		entry.NotRun = s.notRun()
@@ -35,7 +36,7 @@ func (r *run) report(ctx context.Context, s *State) error {
 	case !s.inLoop():
 		s.Finish = nil
 	case s.Memo.SignIns.Ended != nil && !s.Memo.SignIns.Ended.IsFinal: // the item goes on after the sign-in
-	case s.Question == nil && !r.Resumed: // an item that is parked, or has lost its browser, is resumed and has not failed
+	case s.Question == nil && (!r.Resumed || isRefused): // an item that is parked, or has lost its browser, is resumed and has not failed
 		s.frame().Fail(entry)
 	}
 	s.Ledger, s.Tasks, s.Current = append(s.Ledger, entry), s.Tasks[1:], Entry{}

@@ -32,7 +32,7 @@ const (
 )
 
 // retrieve extracts data from the task's links, or else the current page. It
-// fails only if no page gave any; the ledger tells of each.
+// fails only if no page gave any, or the policy has refused one; the ledger tells of each.
 func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 	pages, err := r.readPages(ctx, s, task)
 	if err != nil {
@@ -73,6 +73,9 @@ func (r *run) retrieve(ctx context.Context, s *State, task planner.Task) error {
 	}
 	for _, e := range underName(task, read) {
 		err = cmp.Or(err, r.keep(s, e, nil))
+	}
+	if refused, isRefused := errors.AsType[refusal](errors.Join(errs...)); isRefused { // the rest of the plan counts on all the links
+		return cause.Refused.Wrap(fmt.Errorf("not all of its links were read: %w", refused))
 	}
 	return err
 }

@@ -260,7 +260,7 @@ func (f signInFailure) Unwrap() error { return f.error }
 // runApart runs a sign-in as a graph of its own. It shares the run's browser, its secrets and a person's answers.
 func (r *run) runApart(ctx context.Context, s *State, signIn SignIn) (State, error) {
 	g, err := New(Config{
-		Browser: r.Browser, Planner: signIn.Planner, Vars: signIn.Vars, Policy: r.Policy, Approval: r.Config.Approval, Timezone: r.Timezone, Now: r.Now,
+		Browser: r.Browser, Planner: signIn.Planner, Vars: signIn.Vars, Policy: inContext(ctx, r.Policy), Approval: r.Config.Approval, Timezone: r.Timezone, Now: r.Now,
 		OnProgress: func(p Progress) {
 			if p.Kind != Planned {
 				p.RecipeStep = 0

@@ -65,7 +65,9 @@ func (r *run) think(ctx context.Context, s *State) error {
 
 	s.Memo.Interruption = ""
 	started := time.Now()
-	plan, err := r.plan(ctx, s, restarted || ended != nil && !ended.IsFinal)
+	takesUpAgain := restarted && !r.refusedOnResume || ended != nil && !ended.IsFinal
+	r.refusedOnResume = false
+	plan, err := r.plan(ctx, s, takesUpAgain)
 	s.Memo.SignedOut = cause.Of(err).Kind == cause.SignedOut
 	switch {
 	case s.park(ctx):

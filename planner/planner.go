@@ -96,6 +96,8 @@ type Origin struct {
 	Used int `json:"used,omitempty"`
 	// Page is 0 for a task that works on the pages of the run's own recipe. Each used recipe with a url has another number.
 	Page int `json:"page,omitempty"`
+	// Node names the custom node that has added the task to a plan. Such a task is no step, and no sign that a model has taken over.
+	Node string `json:"node,omitempty"`
 }
 
 // Retrieved is the data that a task gave.

@@ -25,7 +25,7 @@ type replay struct {
 
 // Plan gives all the steps at once, and the finish once they have run.
 func (p *replay) Plan(ctx context.Context, request planner.PlanRequest) (planner.Plan, planner.Usage, error) {
-	tookOver := request.Steered || slices.ContainsFunc(request.Past, func(past planner.Past) bool { return past.Origin.Step == 0 })
+	tookOver := request.Steered || slices.ContainsFunc(request.Past, func(past planner.Past) bool { return past.Origin.Step == 0 && past.Origin.Node == "" })
 	if !tookOver && (len(request.Past) == 0 || request.Restarted) {
 		if tasks := p.tasksLeft(request.Past); len(tasks) > 0 {
 			return planner.Plan{Thought: "Replaying the recipe.", Tasks: tasks}, planner.Usage{}, nil
@@ -52,7 +52,7 @@ func stopped(request planner.PlanRequest) *planner.Finish {
 
 // tasksLeft returns the steps, and then the checks, that have not been done or that a restart has undone.
 func (p *replay) tasksLeft(past []planner.Past) []planner.Task {
-	past = slices.Clone(past)
+	past = slices.DeleteFunc(slices.Clone(past), func(task planner.Past) bool { return task.Origin.Node != "" })
 	for i := range past {
 		past[i].Place = cmp.Or(past[i].Origin.Used, past[i].Origin.Step)
 	}

@@ -29,6 +29,8 @@ var (
 	submits    = selector(`form button:not([type=button]), form input[type=submit]`)
 )
 
+var isLineOfText = selector(`input:not([type=hidden], [type=submit], [type=button], [type=checkbox], [type=radio])`)
+
 // timeLayouts has the way in which each type of field for a date or a time holds its value.
 var timeLayouts = map[string]string{"date": time.DateOnly, "time": "15:04", "month": "2006-01", "datetime-local": "2006-01-02T15:04"}
 

@@ -40,6 +40,18 @@ func enteredIn(el *html.Node) *html.Node {
 	return el
 }
 
+// linkAround returns the link that a press on a control follows, or nil. A form's controls do their own work.
+func linkAround(control *html.Node) *html.Node {
+	if isField(control) || submits(control) {
+		return nil
+	}
+	return closest(control, isLink)
+}
+
+func opensPage(link *html.Node) bool {
+	return !slices.Contains([]string{"", "#", "!", "#!"}, dom.GetAttribute(link, "href"))
+}
+
 // inspect says what a click or a key would set off.
 func (p *page) inspect(args *protocol.InspectArgs) protocol.InspectResult {
 	el := p.focus
@@ -54,10 +66,13 @@ func (p *page) inspect(args *protocol.InspectArgs) protocol.InspectResult {
 		control = enteredIn(el)
 	}
 	hit := &protocol.Hit{Role: "button", Name: p.nameOf(control), Own: args.Ref != "" && control == el, Dialog: p.dialogAround(control)}
+	if link := linkAround(control); link != nil && opensPage(link) {
+		hit.Link = p.resolve(dom.GetAttribute(link, "href"))
+	}
 	form := formOf(control)
 	switch {
 	case isLink(control):
-		hit.Role, hit.Link = "link", p.resolve(dom.GetAttribute(control, "href"))
+		hit.Role = "link"
 		return protocol.InspectResult{Hit: hit}
 	case isField(control) && args.Enter != nil && form != nil:
 		destination := clean(strings.NewReplacer("/", " ", "?", " ").Replace(dom.GetAttribute(form, "action")))

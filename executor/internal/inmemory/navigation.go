@@ -54,6 +54,18 @@ func (b *Browser) navigate(r request) error {
 	return err
 }
 
+// follow opens a link's address. One that leads to a place on the same page loads nothing.
+func (b *Browser) follow(href string) error {
+	address := b.page.resolve(href)
+	wanted, _, _ := strings.Cut(address, "#")
+	current, _, _ := strings.Cut(b.page.status.URL, "#")
+	if wanted == current && strings.Contains(href, "#") {
+		b.page.status.URL = address
+		return nil
+	}
+	return b.navigate(request{url: address})
+}
+
 func (b *Browser) back() error {
 	if len(b.history) == 0 {
 		return errors.New("this tab has no earlier page")

@@ -98,8 +98,8 @@ func (b *Browser) click(el *html.Node, args *protocol.ClickArgs) error {
 	switch hit := b.page.clickedIn(el); {
 	case isBox(hit):
 		b.page.tick(hit, args.Checked)
-	case isLink(hit):
-		return b.navigate(request{url: b.page.resolve(dom.GetAttribute(hit, "href"))})
+	case linkAround(hit) != nil:
+		return b.follow(dom.GetAttribute(linkAround(hit), "href"))
 	case submits(hit):
 		return b.submit(formOf(hit), hit)
 	}
@@ -116,8 +116,8 @@ func (b *Browser) press(el *html.Node, key string) error {
 		return Cannot("press Enter in a text area")
 	}
 	hit := enteredIn(el)
-	if isField(hit) && formOf(hit) != nil {
-		return b.submit(formOf(hit), nil)
+	if form := formOf(hit); isField(hit) && form != nil && len(within(form, isLineOfText)) < 2 { // with more, it takes a button
+		return b.submit(form, nil)
 	}
 	if isField(hit) || isDisabled(hit) {
 		return nil

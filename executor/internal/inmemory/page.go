@@ -30,7 +30,8 @@ type page struct {
 
 // beyondPlain finds the elements whose effect only a real browser has.
 var beyondPlain = selector(`script:not([type*=json]), style, link[rel=stylesheet], iframe, frame, base, meta[http-equiv=refresh],
-	dialog, details, datalist, [contenteditable], [popover], [target=_blank], [download], [rowspan], [colspan], table table,
+	dialog, details, datalist, [contenteditable], [popover], [inert], [download], [rowspan], [colspan], table table,
+	[target]:not([target=''], [target=_self], [target=_top], [target=_parent]), [formtarget], area,
 	[form], [enctype*=multipart], select[multiple], input[type=file], input[type=image], input[type=range], input[type=color], [type=reset],
 	input[pattern], input[min], input[max], input[step], [minlength], [maxlength]`)
 

@@ -1,11 +1,12 @@
 // Says what a click or a key would set off, for the gate to judge.
 import type { FormField, Hit } from '../shared/protocol';
-import { DIALOG, isTickBox, middleOf } from './dom';
+import { allElements, DIALOG, isTickBox, middleOf, parentOf } from './dom';
 import { nameOf } from './names';
 import { sightOf } from './sight';
 import { stateOf } from './state';
 
 const PRESSABLE = 'button, a[href], input[type=submit], input[type=button], input[type=image], [role=button], [role=link], [role^=menuitem]';
+const LINK = 'a[*|href], area[href]';
 const FIELDS = 'input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset]), select, textarea, [contenteditable]';
 const FRAMED_FIELDS = 'iframe[title*=card i], iframe[title*=payment i]';
 
@@ -39,7 +40,18 @@ export function hitBy(el: Element | null, { x, y }: Point, enter?: boolean): Hit
   let hit = aimed.closest(PRESSABLE) ?? aimed;
   if (el && enter === undefined) hit = clickedIn(el);
   else if (enter && inField) hit = enteredIn(aimed);
-  return { own: hit === el, ...describe(hit, !!enter) };
+  const link = linkAround(el && enter === undefined ? landingIn(el) : aimed);
+  return { own: hit === el, link: link && addressOf(link), ...describe(hit, !!enter) };
+}
+
+/** Returns the link that a press on an element follows. A button or a component inside a link opens it too, but a form's controls do their own work. */
+function linkAround(el: Element): Element | undefined {
+  for (let node: Node | null = el; node; node = (node as Partial<Element>).assignedSlot ?? parentOf(node)) {
+    if (!(node instanceof Element)) continue;
+    if (node.matches(LINK)) return node;
+    if (node.matches('input, select, textarea') && !node.matches(PRESSABLE) || submits(node)) break;
+  }
+  return undefined;
 }
 
 function formOf(el: Element): HTMLFormElement | null {
@@ -59,7 +71,6 @@ function describe(hit: Element, byEnter: boolean): Omit<Hit, 'own'> {
   const around = {
     posts,
     form: hit instanceof HTMLAnchorElement ? [] : fieldsOf(group),
-    link: hit instanceof HTMLAnchorElement ? addressOf(hit) : undefined,
     dialog: dialog && { text: sightOf(dialog).lines.join('\n'), buttons: [...dialog.querySelectorAll(PRESSABLE)].filter((button) => button.checkVisibility()).map(nameOf) },
   };
   if (sendsItself) {
@@ -102,9 +113,10 @@ function groupOf(el: Element, wanted: string): Element | null {
 }
 
 /** Returns the address of the page that a link opens. It has none if a script does its work. */
-function addressOf(link: HTMLAnchorElement): string | undefined {
-  const opensPage = link.protocol.startsWith('http') && !/^#?!?$/.test(link.getAttribute('href') ?? '');
-  return opensPage ? link.href : undefined;
+function addressOf(link: Element): string | undefined {
+  const written = link instanceof SVGAElement ? link.href.baseVal : link.getAttribute('href') ?? '';
+  const address = link instanceof HTMLAnchorElement ? link.href : URL.parse(written, link.baseURI)?.href;
+  return address?.startsWith('http') && !/^#?!?$/.test(written) ? address : undefined;
 }
 
 /** A card's field says what it is in any language by its autocomplete attribute, so that is added to its name. */
@@ -130,12 +142,21 @@ function fieldsOf(group: Element | null): FormField[] {
 
 /** A click lands in the middle of its target, where a button inside it may be. */
 function clickedIn(el: Element): Element {
+  return inMiddleOf(el, [...el.querySelectorAll(PRESSABLE)]) ?? el.closest(PRESSABLE) ?? el.closest('label')?.control ?? el;
+}
+
+/** Returns the innermost control on which a click on an element lands, also inside a component, or else that element. */
+function landingIn(el: Element): Element {
+  const parts = allElements(el, el.shadowRoot ? allElements(el.shadowRoot) : []);
+  return inMiddleOf(el, parts.filter((part) => part.matches(`${PRESSABLE}, ${LINK}`))) ?? el;
+}
+
+function inMiddleOf(el: Element, parts: Element[]): Element | undefined {
   const [x, y] = middleOf(el);
-  const inner = [...el.querySelectorAll(PRESSABLE)].findLast((part) => {
+  return parts.findLast((part) => {
     const { left, right, top, bottom } = part.getBoundingClientRect();
     return left <= x && x <= right && top <= y && y <= bottom;
   });
-  return inner ?? el.closest(PRESSABLE) ?? el.closest('label')?.control ?? el;
 }
 
 /** Enter in a field presses its form's first submit button, or sends the form itself. */

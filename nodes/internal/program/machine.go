@@ -88,6 +88,8 @@ type Event struct {
 	Kind EventKind
 	// Entry is the start of the entry of a task that is ready, or the whole entry of a loop that has ended.
 	Entry ledger.Entry
+	// Written is a task that is ready, as it was before its values were filled in. It is nil if none were.
+	Written *planner.Task
 	// Row describes the item in hand to the browser, if a task that is ready aims at that item's row.
 	Row *executor.Item
 }
@@ -178,7 +180,7 @@ func (m *Machine) takeUp(task planner.Task) (_ Event, isReady bool) {
 	event := Event{Kind: TaskReady, Entry: m.entryFor(task)}
 	if err == nil {
 		m.Began = cmp.Or(m.Began, time.Now())
-		event.Row = m.rowOf(task)
+		event.Row, event.Written = m.rowOf(task), new(task)
 		task, err = m.expand(task)
 	}
 	if err != nil {

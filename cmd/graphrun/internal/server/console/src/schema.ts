@@ -662,6 +662,7 @@ export interface components {
             timezone?: string;
         };
         Origin: {
+            node?: string;
             /** Format: int64 */
             page?: number;
             /** Format: int64 */

@@ -148,9 +148,9 @@ func (s Step) describeTarget(which int) string {
 	id := []*executor.Identity{s.Target, s.To}[which]
 	if id == nil {
 		written, _ := s.Args[targetNames(s.Tool)[which]].(string)
-		return after("the ", written)
+		return after("the ", s.withFieldForLabel(written))
 	}
-	text := "the " + id.Role
+	text := "the " + s.withFieldForLabel(id.Role)
 	if id.Name != "" {
 		text += " " + quoted(id.Name)
 	}
@@ -159,6 +159,14 @@ func (s Step) describeTarget(which int) string {
 		text += " in " + quoted(strings.Join(id.Context[:min(len(id.Context), mostShown)], ", "))
 	}
 	return text
+}
+
+// withFieldForLabel renames the role "label" at the start of a target that is filled in, since it stands for the field with that label.
+func (s Step) withFieldForLabel(target string) string {
+	if rest, isLabel := strings.CutPrefix(target, "label"); isLabel && (s.Tool == "browser_type" || s.Tool == "browser_select_option") {
+		return "field" + rest
+	}
+	return target
 }
 
 // argument writes one of the step's arguments, or returns "" if it is not given.

@@ -16,7 +16,7 @@ func TestEachStepIsDescribedInPlainWords(t *testing.T) {
 		`{tool: browser_click, target: button "Close" in "Ann"}`:                         `Click the button "Close" in "Ann"`,
 		`{tool: browser_click, target: checkbox "News", args: {checked: false}}`:         `Switch off the checkbox "News"`,
 		`{tool: browser_type, target: {role: textbox}, args: {text: pw, submit: true}}`:  `Type into the textbox, and press Enter`,
-		`{tool: browser_select_option, target: label "Year", args: {values: [2026, b]}}`: `Choose "2026, b" in the label "Year"`,
+		`{tool: browser_select_option, target: label "Year", args: {values: [2026, b]}}`: `Choose "2026, b" in the field "Year"`,
 		`{tool: browser_navigate, args: {url: /a}}`:                                      `Open /a`,
 		`{tool: browser_press_key, args: {key: Escape}}`:                                 `Press Escape`,
 		`{tool: browser_drag, target: text "A", to: {role: list, name: Done}}`:           `Drag the text "A" to the list "Done"`,

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/graphrun/graphrun/executor"
+	"github.com/graphrun/graphrun/internal/conceal"
 	"github.com/graphrun/graphrun/internal/textfile"
 	"github.com/graphrun/graphrun/internal/weburl"
 	"github.com/graphrun/graphrun/internal/words"
@@ -19,7 +20,7 @@ type PlainStep struct {
 	// Line is where it begins in the file, and Depth counts the loops and conditions around it.
 	Line  int `json:"line"`
 	Depth int `json:"depth"`
-	// Text says what it does. It never has what a step types, since that may be a password.
+	// Text says what it does. It has what a step types as the file has it, unless the field is called a password.
 	Text string `json:"text"`
 	// Notes are the step's own description, and when it is skipped or asked about.
 	Notes []string `json:"notes,omitempty"`
@@ -79,13 +80,33 @@ func (s Step) inPlainWords() string {
 	}
 	lead := words.OneLine(strings.Join(parts, ", "))
 	if lead == "" {
-		return s.describe()
+		return s.describeWithText()
 	}
 	lead = strings.ToUpper(lead[:1]) + lead[1:]
 	if s.isGroup() {
 		return lead
 	}
-	return lead + ": " + s.describe()
+	return lead + ": " + s.describeWithText()
+}
+
+// describeWithText adds to a step's description the text that it types. No variable is filled in.
+func (s Step) describeWithText() string {
+	const longest = 120 // bytes
+	description, text := s.describe(), s.argument("text")
+	field, isTyping := strings.CutPrefix(description, "Type into ")
+	if !isTyping || conceal.IsPasswordName(s.fieldName()) {
+		return description
+	}
+	return "Type " + quoted(words.Cut(text, longest)) + " into " + field
+}
+
+// fieldName returns a text that ends with the name of the step's target.
+func (s Step) fieldName() string {
+	name, _ := s.Args["target"].(string)
+	if s.Target != nil {
+		name = s.Target.Name
+	}
+	return strings.TrimRight(name, `"*: `)
 }
 
 func (s Step) notes() (notes []string) {

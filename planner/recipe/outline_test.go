@@ -19,7 +19,7 @@ func TestTheOutlineHasEachStepInPlainWordsAtItsLine(t *testing.T) {
 		{Line: 3, Text: "Open https://example.org/tickets"},
 		{Number: 1, Line: 8, Text: `Read the table "Tickets" as tickets`},
 		{Number: 2, Line: 11, Text: `For each of tickets, if item.State == "stale"`},
-		{Number: 3, Line: 14, Depth: 1, Text: `Type into the textbox "Note"`},
+		{Number: 3, Line: 14, Depth: 1, Text: `Type "Closed by {{who}}" into the textbox "Note"`},
 		{Number: 4, Line: 21, Depth: 1, Text: `Click the button "Close" in "{{item.Title}}"`, Changes: true},
 		{Number: 5, Line: 24, Depth: 1, Text: `Check that the page shows "Closed"`},
 		{Line: 25, Text: "Otherwise"},
@@ -28,4 +28,9 @@ func TestTheOutlineHasEachStepInPlainWordsAtItsLine(t *testing.T) {
 		{Line: 28, Text: `Check that the page shows "Thanks, {{who}}"`},
 		{Line: 29, Text: `Check that the page shows "Done"`},
 	}, parse(t, text).Outline([]byte(strings.ReplaceAll(text, "\n", "\r\n"))))
+}
+
+func TestTheOutlineLeavesOutWhatIsTypedAsAPassword(t *testing.T) {
+	text := strings.Replace(sound, "name: Note", "name: Password", 1)
+	assert.Equal(t, `Type into the textbox "Password"`, parse(t, text).Outline([]byte(text))[3].Text)
 }

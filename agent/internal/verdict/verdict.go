@@ -168,7 +168,7 @@ func (f Facts) stepOf(change executor.Change) string {
 	}
 	for _, entry := range slices.Backward(f.Replay.Ledger) {
 		if slices.ContainsFunc(entry.Calls, func(call nodes.CallRecord) bool { return slices.ContainsFunc(call.Changes, isIt) }) {
-			return fmt.Sprintf("Step %d (%s)", entry.Origin.Step, entry.Origin.Title)
+			return fmt.Sprintf("Step %d (%s)", entry.Origin.Step, strings.TrimSuffix(entry.Description, fmt.Sprintf(" (step %d)", entry.Origin.Step)))
 		}
 	}
 	return "It"

@@ -43,7 +43,7 @@ func TestTheFirstFindingDecidesTheVerdict(t *testing.T) {
 			fail(f)
 			sent(&f.Replay, stray)
 			f.Needed = "the page /t/9"
-			f.Replay.Ledger = []nodes.Entry{{Origin: planner.Origin{Step: 3, Title: "Close it"}, Calls: []nodes.CallRecord{{Activity: executor.Activity{Changes: []executor.Change{stray}}}}}}
+			f.Replay.Ledger = []nodes.Entry{{Description: "Close it (step 3)", Origin: planner.Origin{Step: 3, Title: "browser_click"}, Calls: []nodes.CallRecord{{Activity: executor.Activity{Changes: []executor.Change{stray}}}}}}
 		}, Disproven, "Step 3 (Close it) sent POST /t/{id}/close for 8, which the run did not."},
 		{"a wrong frame", func(f *Facts) {
 			sent(&f.Replay, executor.Change{Operation: "WS /live vote", URL: "ws://a.test/live", Ending: executor.Accepted})

@@ -200,7 +200,7 @@ func (m *Machine) CheckExpression(task planner.Task) (isFalse bool, _ error) {
 	var with []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.Names))) {
 		value, _ := scope.ValueOf(name)
-		with = append(with, fmt.Sprintf("%s is %q", name, words.Cut(expression.Text(value), 120)))
+		with = append(with, name+" is "+valueInWords(value))
 	}
 	return true, fmt.Errorf("%s does not hold: %s", source, strings.Join(with, ", "))
 }

@@ -1,4 +1,4 @@
-// Package advice adds to a failure the way out on the command line. The libraries say what failed, and name no flag.
+// Package advice adds to a failure the way out, on the command line or at the server. The libraries say what failed, and name no flag.
 package advice
 
 import (
@@ -63,14 +63,25 @@ var waysOut = map[cause.Kind]string{
 }
 
 // Text returns a message with the way out of its cause, if that has one.
-func Text(message string, c cause.Cause) string {
-	way, known := waysOut[c.Kind]
-	known = known && (c.Subject != "" || !strings.Contains(way, "SUBJECT"))
-	if c.Kind == cause.ItemInDoubt {
+func Text(message string, c cause.Cause) string { return withWay(message, commandLineWay(c)) }
+
+func commandLineWay(c cause.Cause) string {
+	if c.Kind == cause.ItemInDoubt && c.Subject != "" {
 		c.Subject = forShell(c.Subject)
 	}
-	way = strings.ReplaceAll(way, "SUBJECT", c.Subject)
-	if !known || message == "" || strings.HasSuffix(message, way) {
+	return filled(waysOut[c.Kind], c.Subject)
+}
+
+// filled returns a way out with its subject, or "" if it needs one and there is none.
+func filled(way, subject string) string {
+	if subject == "" && strings.Contains(way, "SUBJECT") {
+		return ""
+	}
+	return strings.ReplaceAll(way, "SUBJECT", subject)
+}
+
+func withWay(message, way string) string {
+	if way == "" || message == "" || strings.HasSuffix(message, way) {
 		return message
 	}
 	return message + "; " + way
@@ -80,16 +91,18 @@ func Text(message string, c cause.Cause) string {
 func Error(err error) string { return Text(err.Error(), cause.Of(err)) }
 
 // Result returns a result with the way out in its reason, and in each error of its history.
-func Result(r agent.Result) agent.Result {
-	r.Reason = Text(r.Reason, r.Cause)
+func Result(r agent.Result) agent.Result { return advised(r, Text) }
+
+func advised(r agent.Result, advise func(string, cause.Cause) string) agent.Result {
+	r.Reason = advise(r.Reason, r.Cause)
 	r.History = slices.Clone(r.History)
 	for i := range r.History {
 		entry := &r.History[i]
-		entry.Error = Text(entry.Error, entry.Cause)
+		entry.Error = advise(entry.Error, entry.Cause)
 		entry.Calls = slices.Clone(entry.Calls)
 		for j := range entry.Calls {
 			call := &entry.Calls[j]
-			call.Error = Text(call.Error, call.Cause)
+			call.Error = advise(call.Error, call.Cause)
 		}
 	}
 	return r

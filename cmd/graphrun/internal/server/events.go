@@ -31,6 +31,7 @@ type Event struct {
 	Text       string          `json:"text,omitempty"`
 	Outcome    string          `json:"outcome,omitempty"`
 	Failed     bool            `json:"failed,omitempty"`
+	Held       bool            `json:"held,omitempty" doc:"A dry run has stopped here, at a change that it did not send."`
 }
 
 func statusEvent(run runs.Run) Event {
@@ -63,9 +64,12 @@ func addEvent(ctx context.Context, tx *sql.Tx, id string, event Event) error {
 
 // addProgress stores a run's progress as an event. A run goes on even if that fails.
 func (s *Server) addProgress(ctx context.Context, id string, p nodes.Progress) {
-	event := Event{Kind: string(p.Kind), Step: p.Step, RecipeStep: p.RecipeStep, Text: p.Text, Outcome: advice.Text(p.Outcome, p.Cause), Failed: p.Failed}
+	event := Event{Kind: string(p.Kind), Step: p.Step, RecipeStep: p.RecipeStep, Text: p.Text, Outcome: advice.ServerText(p.Outcome, p.Cause), Failed: p.Failed}
 	if p.Cause.Kind == cause.Steered { // it was dropped, and nothing went wrong
 		event.Outcome, event.Failed = strings.TrimPrefix(event.Outcome, "FAILED: "), false
+	}
+	if p.Cause.Kind == cause.DryRun { // that is what a dry run is for, so there is nothing to advise
+		event.Outcome, event.Failed, event.Held = strings.TrimPrefix(p.Outcome, "FAILED: "), false, true
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

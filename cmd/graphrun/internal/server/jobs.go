@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,9 +67,19 @@ func (s *Server) Jobs(ctx context.Context) ([]Job, error) {
 	}
 	slices.SortFunc(jobs, func(a, b Job) int {
 		byNeed := min(len(b.Attention), 1) - min(len(a.Attention), 1)
-		return cmp.Or(byNeed, strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), strings.Compare(a.values(), b.values()), strings.Compare(a.ID, b.ID))
+		return cmp.Or(byNeed, compareNames(a.Title, b.Title), compareNames(a.values(), b.values()), strings.Compare(a.ID, b.ID))
 	})
 	return jobs, nil
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// compareNames ignores case, and puts "Shop 2" before "Shop 10".
+func compareNames(a, b string) int {
+	const width = 20
+	padded := func(number string) string { return strings.Repeat("0", max(0, width-len(number))) + number }
+	key := func(name string) string { return digits.ReplaceAllStringFunc(strings.ToLower(name), padded) }
+	return strings.Compare(key(a), key(b))
 }
 
 // values are what tells the jobs of one recipe apart.
@@ -77,7 +88,7 @@ func (j Job) values() string {
 	if j.Schedule != nil {
 		run = &j.Schedule.Run
 	}
-	return strings.ToLower(encode(run.Vars))
+	return encode(run.Vars) + run.URL
 }
 
 // jobOfMemory returns a job as it is listed if it has no schedule.

@@ -65,7 +65,7 @@ func (s *Server) ProveRecipe(ctx context.Context, name string, sent []byte, runI
 	case errors.Is(err, graph.ErrNotFound):
 		return nil, errors.Join(runs.Conflict.Because("the run's recording has been removed from the store: run the recipe once more"), s.forgetRecording(ctx, runID))
 	case err != nil:
-		return nil, runs.Conflict.Because("the recipe could not be tried: %s", advice.Error(err))
+		return nil, runs.Conflict.Because("the recipe could not be tried: %s", advice.ServerError(err))
 	}
 	if err := s.noteProof(ctx, r, run, proof.Verdict, proof.Reason); err != nil {
 		return nil, err

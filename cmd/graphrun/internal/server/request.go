@@ -102,7 +102,7 @@ func (s *Server) checkGoal(goal agent.Goal) error {
 	err := agent.Check(s.config.Agent, asGiven(goal, s.config.Agent.Browser.Secrets))
 	isForWorkers := s.config.IsFleet && (errors.Is(err, provider.ErrNoModel) || cause.Of(err).Kind == cause.MissingSecret)
 	if err != nil && !isForWorkers {
-		return runs.Invalid.Because("%s", advice.Error(err))
+		return runs.Invalid.Because("%s", advice.ServerError(err))
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (s *Server) latestResult(ctx context.Context, r record) (agent.Result, erro
 		return runs.EmptyResult(r.RunID), nil
 	}
 	// The store may not yet know of a password that the current task has typed.
-	return conceal.Rewrite(advice.Result(stored.Result), r.Passwords.outOfText(r.Goal.Vars)), err
+	return conceal.Rewrite(advice.ServerResult(stored.Result), r.Passwords.outOfText(r.Goal.Vars)), err
 }
 
 // A Filter picks runs. What is left empty picks all.

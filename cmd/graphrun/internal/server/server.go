@@ -68,7 +68,7 @@ type Server struct {
 // Open opens the tables, and takes up what an earlier server has left. Nothing is carried out before [Server.Work].
 func Open(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{config: config, outboxChanged: runs.NewSignal(), schedulesChanged: runs.NewSignal()}
-	s.queue = runs.NewQueue(runs.Config{Store: queueStore{s}, Worker: config.Worker, Workers: config.Workers, Hold: config.Hold, Log: config.Log})
+	s.queue = runs.NewQueue(runs.Config{Store: queueStore{s}, Worker: advisingWorker{config.Worker}, Workers: config.Workers, Hold: config.Hold, Log: config.Log})
 	if err := s.open(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

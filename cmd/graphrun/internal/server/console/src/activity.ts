@@ -2,7 +2,7 @@
 import { callInWords } from './calls';
 import type { Entry, Event as RunEvent } from './schema';
 
-export type LineState = 'going' | 'done' | 'failed' | 'waits' | 'thought' | 'person' | 'warning';
+export type LineState = 'going' | 'done' | 'failed' | 'waits' | 'held' | 'thought' | 'person' | 'warning';
 
 export interface Line {
   state: LineState;
@@ -17,7 +17,7 @@ export function linesOfEvents(events: RunEvent[]): Line[] {
   let isRecipeStep = false;
 
   for (const event of events) {
-    const { text = '', failed } = event;
+    const { text = '', held } = event;
     // The line's mark says that it failed.
     const outcome = (event.outcome ?? '').replace(/^FAILED: /, '');
 
@@ -33,10 +33,10 @@ export function linesOfEvents(events: RunEvent[]): Line[] {
         task?.details.push(isRecipeStep ? outcome : [callInWords(text), outcome].filter(Boolean).join(' → '));
         break;
       case 'task_finished':
-        if (task) finish(task, outcome, failed);
+        if (task) finish(task, outcome, event);
         break;
       case 'item_finished':
-        lines.push({ state: failed ? 'failed' : 'done', text, details: isNews(outcome, task) ? [outcome] : [] });
+        lines.push({ state: endOf(event), text, details: !held && isNews(outcome, task) ? [outcome] : [] });
         break;
       case 'planned':
         if (text) lines.push({ state: 'thought', text, details: [] });
@@ -56,25 +56,30 @@ function withoutTaskType(text: string): string {
   return text.replace(/^\w+: /, '');
 }
 
-function finish(task: Line, outcome: string, failed = false): void {
-  if (!failed) {
-    task.state = outcome ? 'waits' : 'done';
+function endOf({ failed, held }: Pick<RunEvent, 'failed' | 'held'>): LineState {
+  if (held) return 'held';
+  return failed ? 'failed' : 'done';
+}
+
+function finish(task: Line, outcome: string, event: RunEvent): void {
+  task.state = endOf(event);
+  if (task.state === 'done') {
+    if (outcome) task.state = 'waits';
     return;
   }
-  task.state = 'failed';
   if (isNews(outcome, task)) task.details.push(outcome);
 }
 
 /** A call's failure is also its task's and its item's. It is shown only the first time. */
 function isNews(outcome: string, task?: Line): boolean {
-  const reasonsShown = task?.state === 'failed' ? task.details.filter(Boolean) : [];
+  const reasonsShown = task?.state === 'failed' || task?.state === 'held' ? task.details.filter(Boolean) : [];
   return outcome !== '' && !reasonsShown.some((shown) => shown.includes(outcome) || outcome.endsWith(`: ${shown}`));
 }
 
 /** Is for a run on a fleet, whose workers send no events. */
 export function linesOfHistory(history: Entry[]): Line[] {
   return history.map((entry) => ({
-    state: entry.error ? 'failed' : 'done',
+    state: endOf({ failed: Boolean(entry.error), held: entry.cause?.kind === 'held' }),
     text: entry.description,
     details: entry.error ? [entry.error] : [],
   }));

@@ -69,7 +69,7 @@ function pageFor({ section, name, query }: Route): VNode {
     case 'new-recipe': return <NewRecipePage run={query.get('run') ?? ''} />;
     case 'home':
     case 'schedules': return <HomePage />;
-    case 'jobs': return name ? <JobFormPage id={name} /> : <JobsPage />;
+    case 'jobs': return name ? <JobFormPage id={name} /> : <JobsPage query={query} />;
     case 'memories': return <MemoryPage id={name} />;
     case 'new-schedule': return <JobFormPage recipe={query.get('recipe') ?? ''} />;
     case 'sign-ins': return <SignInsPage />;

@@ -1,7 +1,7 @@
 // How pages load things, act on them, and keep what was typed. No page has its own way to do any of these.
 import { createContext } from 'preact';
 import { useCallback, useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { isOutage } from './api';
+import { ApiError, isOutage, isUnanswered } from './api';
 import { withoutPasswords } from './passwords';
 import type { Abilities } from './schema';
 import { forget, keep, recall } from './storage';
@@ -62,6 +62,9 @@ export interface Action {
   run: (work: () => Promise<unknown>) => void;
 }
 
+/** This stays true when the server is back. The frame says whether it is gone. */
+const UNANSWERED_PRESS = 'Your last press got no answer from the server. If it has had no effect, press again.';
+
 /** Runs what a button does. The requests themselves are made safe to repeat in api.ts. */
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
@@ -76,7 +79,7 @@ export function useAction(): Action {
       await work();
       setState({ busy: false });
     } catch (error) {
-      setState({ busy: false, error: error as Error });
+      setState({ busy: false, error: isUnanswered(error) ? new ApiError(UNANSWERED_PRESS, 0) : (error as Error) });
     }
     isInFlight.current = false;
     requestAnimationFrame(() => restoreFocus(pressed));

@@ -74,7 +74,7 @@ await visit(async ({ page, open, api, look, press, see }) => {
     await route.abort();
   }, { times: 1 });
   await page.getByRole('button', { name: 'Start' }).press('Enter');
-  await see('The server does not answer');
+  await see('Your last press got no answer');
   await focused(page.getByRole('button', { name: 'Start' }));
   await page.keyboard.press('Enter');
   await see('Approve this action?');

@@ -33,6 +33,15 @@ test('a reason is given once, though the call, the task and the item all have it
   assert.equal(sentence('Check that n > 0 (step 7) failed: n > 0 does not hold: n is "0"'), 'Check that n > 0 (step 7) failed: n is "0".');
 });
 
+test('what a dry run has held is not marked as failed', () => {
+  const lines = linesOfEvents([
+    { kind: 'task_started', text: 'action: Pay (step 2)', recipe_step: 2 },
+    { kind: 'task_finished', outcome: 'the dry run held POST /pay', held: true },
+    { kind: 'item_finished', text: 'Ann', outcome: 'held', held: true },
+  ]);
+  assert.deepEqual(lines.map(({ state, details }) => [state, ...details]), [['held', 'the dry run held POST /pay'], ['held']]);
+});
+
 test('cards keep their places, and new questions go to the end', () => {
   const asks = (run_id, key, updated = '1') => ({ run_id, question: { key }, updated, created: '2030-01-01T00:00:00Z' });
   const shown = (cards) => cards.map(({ run, outcome }) => `${run.run_id} ${run.question.key} ${outcome ? 'settled' : 'open'}`);

@@ -76,12 +76,17 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await page.getByRole('searchbox').fill('ann');
   await press('Search');
   await see('1 to 1 of 1 item');
-  await button(row('Ann'), 'Forget').click();
+  await button(row('Ann'), 'Forget').press('Enter');
   await see('No item was found');
+  await page.locator('main :focus').waitFor();
 
   await press('Jobs');
-  await button(job, 'Pause').click();
+  await page.getByLabel('Search jobs').fill('PAY north');
+  await row('audit').waitFor({ state: 'hidden' });
+  await page.reload();
+  await button(job, 'Pause').press('Enter');
   await job.getByText('Paused').waitFor();
+  assert.equal(await row('audit').count(), 0, 'the search has outlasted the reload');
   await page.route('**/run', (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(job, 'Run now').click();
   await job.getByRole('link', { name: /^Passed/ }).waitFor();

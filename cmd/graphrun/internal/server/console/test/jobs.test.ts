@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { makesAnotherJob } from '../src/job-edit';
+import { fitsSearch, nameAmong } from '../src/job-names';
 import { cronOf, inWords, timingOf } from '../src/timing';
 
 test('a timetable is put into words, and comes back from the form as it was', () => {
@@ -37,4 +38,14 @@ test('only an edit of what a job is named by makes another job', () => {
   const withNewVariable = [{ name: 'copy', vars: { shop: 'west', note: 'Hi' } }];
   assert.ok(makesAnotherJob(run, { ...run, vars: { shop: 'north', note: 'Hello' } }, withNewVariable));
   assert.ok(!makesAnotherJob(run, { ...run, vars: { shop: 'north', note: 'Hi' } }, withNewVariable));
+});
+
+test('jobs of one title are named by the values in which they differ, and are found by any', () => {
+  const job = (title, vars) => ({ title, schedule: { run: { recipe: 'copy', vars } } });
+  const jobs = [job('copy', { shop: 'North', day: 'Mon' }), job('copy', { shop: 'South', day: 'Mon' }), job('orders', { shop: 'West' })];
+  assert.deepEqual(nameAmong(jobs, jobs[0]), { name: 'copy · shop = North', details: 'day = Mon' });
+  assert.deepEqual(nameAmong(jobs, jobs[2]), { name: 'orders', details: 'copy · shop = West' });
+  for (const [search, fits] of Object.entries({ '': 3, copy: 3, ' mon  SOUTH ': 1, east: 0 })) {
+    assert.equal(jobs.filter((one) => fitsSearch(one, search)).length, fits, search);
+  }
 });

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { get, post, send } from '../api';
 import { useAction, useKept, useLoad, useServer } from '../hooks';
 import { hiddenNames, makesAnotherJob, runToEdit, withSecretVars, withUnkeptFields } from '../job-edit';
-import { detailsOf } from '../parts/job-row';
+import { factsOf } from '../job-names';
 import { RunFields } from '../parts/run-fields';
 import { bind, Field, submitting } from '../parts/small';
 import { Empty, Heading, Problem, When } from '../parts/states';
@@ -98,7 +98,7 @@ function Form({ job, recipe, recipes, reload }: FormProps): VNode {
       <Problem error={hasStatus(action.error, 412) && isStale ? undefined : action.error} />
       {job && isStale && (
         <p class="notice warning" role="alert">
-          <strong>This job has been changed since you began your edit.</strong> It is now: {inWords(schedule.cron)} ({schedule.timezone}) · {detailsOf(job)}
+          <strong>This job has been changed since you began your edit.</strong> It is now: {inWords(schedule.cron)} ({schedule.timezone}) · {factsOf(job).join(' · ')}
         </p>
       )}
       <div class="actions">

@@ -10,17 +10,19 @@ import { Problem } from './states';
 
 interface Props {
   job: Job;
+  /** What the job is called among the others. */
+  name: string;
   onChanged: () => void;
 }
 
-export function JobRow({ job, onChanged }: Props): VNode {
+export function JobRow({ job, name, details, onChanged }: Props & { details: string }): VNode {
   const action = useAction();
   const { schedule, memory } = job;
   return (
-    <li class="job" aria-label={job.title}>
+    <li class="job" aria-label={name}>
       <div class="job-name">
-        <h2>{job.title}</h2>
-        <small>{detailsOf(job)}</small>
+        <h2>{name}</h2>
+        <small>{details}</small>
       </div>
       <Timetable schedule={schedule} />
       <div class="job-results">
@@ -28,21 +30,13 @@ export function JobRow({ job, onChanged }: Props): VNode {
         {memory && <a href={linkTo('memories', memory.id)}>Memory: {count(memory.done + memory.in_doubt, 'item')}</a>}
       </div>
       <div class="actions">
-        {schedule && <ScheduleButtons job={job} schedule={schedule} action={action} onChanged={onChanged} />}
+        {schedule && <ScheduleButtons job={job} name={name} schedule={schedule} action={action} onChanged={onChanged} />}
         {job.run && <a class="button" href={linkTo('jobs', job.id)}>Give it a schedule</a>}
       </div>
       {job.attention.map((attention) => <AttentionLine key={attention.kind} job={job} attention={attention} />)}
       <Problem error={action.error} />
     </li>
   );
-}
-
-/** Returns what tells a job from others of the same recipe. */
-export function detailsOf(job: Job): string {
-  const run = job.schedule?.run ?? job.run ?? {};
-  const values = Object.entries(run.vars ?? {}).map(([name, value]) => `${name} = ${value}`);
-  const recipe = run.recipe === job.title ? '' : run.recipe;
-  return [recipe, ...values, run.url, run.dry_run && 'dry runs only'].filter(Boolean).join(' · ');
 }
 
 function Timetable({ schedule }: { schedule?: Schedule }): VNode {
@@ -74,7 +68,7 @@ function LastResults({ runs }: { runs: Summary[] }): VNode {
   );
 }
 
-function ScheduleButtons({ job, schedule, action, onChanged }: Props & { schedule: Schedule; action: Action }): VNode {
+function ScheduleButtons({ job, name, schedule, action, onChanged }: Props & { schedule: Schedule; action: Action }): VNode {
   const path = `schedules/${schedule.id}`;
 
   async function runNow(): Promise<void> {
@@ -95,7 +89,7 @@ function ScheduleButtons({ job, schedule, action, onChanged }: Props & { schedul
   }
 
   async function deleteSchedule(): Promise<void> {
-    if (!confirm(`Delete the schedule of ${job.title}? Its runs and its memory stay.`)) return;
+    if (!confirm(`Delete the schedule of ${name}? Its runs and its memory stay.`)) return;
     await remove(path);
     onChanged();
   }

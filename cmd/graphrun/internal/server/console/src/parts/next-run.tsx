@@ -31,6 +31,14 @@ export function NextStep({ run, reload }: Props): VNode | null {
 }
 
 function ForReal({ run, reload }: Props): VNode {
+  if (!run.current_recipe_version) {
+    return (
+      <p class="notice warning">
+        The recipe has been deleted or has a mistake, so this dry run cannot be made real.{' '}
+        <a href={linkTo('recipes', run.recipe)}>Restore or mend the recipe</a>
+      </p>
+    );
+  }
   if (run.current_recipe_version !== run.recipe_version) {
     return (
       <Start run={run} reload={reload} route="again" version={run.current_recipe_version} label="Make a new dry run">

@@ -4,6 +4,7 @@ import { useAction } from '../hooks';
 import { proveRecipe, type Reviewed } from '../recipe-files';
 import { linkTo } from '../route';
 import type { RecipeProof } from '../schema';
+import { sentence } from '../words';
 import { Time } from './small';
 import { Problem } from './states';
 
@@ -47,7 +48,7 @@ function Verdict({ proof }: { proof: RecipeProof }): VNode {
   return (
     <>
       This text was tried against <a href={linkTo('runs', proof.run_id)}>a recorded run</a> <Time at={proof.time} />.{' '}
-      {proof.reason ?? 'It made the same changes and read the same data.'}
+      {proof.reason ? sentence(proof.reason) : 'It made the same changes and read the same data.'}
     </>
   );
 }

@@ -9,6 +9,7 @@ const MARKS: Record<LineState, [mark: string, meaning: string]> = {
   done: ['✓', 'Done'],
   failed: ['✕', 'Failed'],
   waits: ['○', 'Stopped'],
+  held: ['–', 'Held by the dry run'],
   thought: ['›', 'Plan'],
   person: ['›', 'Steering'],
   warning: ['!', 'Warning'],

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { type Line, linesOfEvents, linesOfHistory } from '../activity';
 import { get } from '../api';
 import { type Live, useEvents, useLive } from '../follow';
-import { useLoad, useServer, useWindowEvent } from '../hooks';
+import { useKept, useLoad, useServer, useWindowEvent } from '../hooks';
 import { Fold } from '../parts/fold';
 import { Graph } from '../parts/graph';
 import { countItems } from '../parts/items';
@@ -37,12 +37,19 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
   useEffect(reload, [events.findLast(({ kind }) => kind === 'status' || kind === 'warned')?.number]);
   const told = useMemo(() => linesOfEvents(events), [events]);
   const lines = server.live_view ? told : [...linesOfHistory(run.result.history ?? []), ...told];
-  const isInHand = run.status === 'paused' && live.isOpen;
+  // A pause alone must not send the reader's next keys and clicks to the site.
+  const [hasTakenOver, setTakenOver] = useKept(`taken over ${run.run_id}`, false);
+  const isInHand = hasTakenOver && run.status === 'paused' && live.isOpen;
+
+  function onDone(verb: string): void {
+    setTakenOver(verb === 'take-over');
+    reload();
+  }
 
   const heading = (
     <>
       <Heading title={run.goal} about={<About run={run} />}>
-        <RunButtons run={run} isInHand={isInHand} onChanged={reload} isAgainOpen={isAgainOpen} onAgain={() => setAgainOpen(!isAgainOpen)} />
+        <RunButtons run={run} isInHand={isInHand} onDone={onDone} isAgainOpen={isAgainOpen} onAgain={() => setAgainOpen(!isAgainOpen)} />
       </Heading>
       {run.result.signed_out && ended && server.live_view && (
         <p class="notice">The site asks for a sign-in. Press Take over, sign in there, and hand the browser back.</p>
@@ -74,7 +81,7 @@ function Run({ run, reload }: { run: Details; reload: () => void }): VNode {
       {heading}
       <div class="columns">
         <div class="stack">
-          {isInHand && <HandBack id={run.run_id} onChanged={reload} />}
+          {isInHand && <HandBack id={run.run_id} onChanged={() => onDone('resume')} />}
           {ended ? outcome : <Browser run={run} live={live} isInHand={isInHand} />}
         </div>
         <div class="stack side">

@@ -14,13 +14,14 @@ const OLD_RECIPE = 'The recipe has changed, but this run goes on with the one th
 interface ButtonsProps {
   run: Details;
   isInHand: boolean;
-  onChanged: () => void;
+  /** Is told what the server has done, such as "pause". */
+  onDone: (verb: string) => void;
   /** Whether the card for running the recipe again is open. */
   isAgainOpen: boolean;
   onAgain: () => void;
 }
 
-export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: ButtonsProps): VNode {
+export function RunButtons({ run, isInHand, onDone, isAgainOpen, onAgain }: ButtonsProps): VNode {
   const { live_view } = useServer();
   const action = useAction();
   const { status, run_id: id } = run;
@@ -32,7 +33,7 @@ export function RunButtons({ run, isInHand, onChanged, isAgainOpen, onAgain }: B
 
   function button(verb: string, label: string, sure = ''): VNode {
     function onClick(): void {
-      if (!sure || confirm(sure)) action.run(() => post(`runs/${id}/${verb}`).then(onChanged));
+      if (!sure || confirm(sure)) action.run(() => post(`runs/${id}/${verb}`).then(() => onDone(verb)));
     }
     return <button key={verb} disabled={action.busy} onClick={onClick}>{label}</button>;
   }

@@ -36,11 +36,17 @@ await visit(async ({ page, open, api, look, press, see }) => {
   await chip('Would change 3').click();
   await row('Question 30').waitFor({ state: 'hidden' });
   await look('run-dry');
+  await page.getByText('Its last tasks').click();
+  await page.getByRole('img', { name: 'Held by the dry run' }).first().waitFor();
+  assert.equal(await page.getByRole('img', { name: 'Failed', exact: true }).count(), 0, 'a held step has not failed');
 
   // The page does not know of this edit yet, so the server must refuse.
   await api('PUT', 'recipes/close', recipe('Sales', 'Deleted'));
   await press('Run it for real');
   await see('The recipe has changed since this dry run');
+  await api('DELETE', 'recipes/close');
+  await page.reload();
+  await see('this dry run cannot be made real');
   await api('PUT', 'recipes/close', recipe('Sales', 'Closed'));
   await tellSite('new-ticket');
   await page.reload();

@@ -208,3 +208,15 @@ func TestATaskThatANodePutsBeforeTheOneInHandIsFilledInAndThatOneIsNotFilledTwic
 	assert.Contains(t, r.club.Opened(), "https://club.test/?n=9")
 	assert.Equal(t, []string{"{{1 + 1}}"}, r.joined(), result.Reason)
 }
+
+func TestTheModelIsToldIfThePolicyKeepsAResumedRunFromItsPage(t *testing.T) {
+	t.Parallel()
+	r := newClubTrial(t, "", Plan(joining("Ann")...), GiveUp("failed", "It is closed."))
+	r.goal.URL = "https://club.test/forbidden"
+	r.config.Extend = func(b *builder) { b.InsertBefore(nodes.ToolExecution, "confirm", confirmClicks) }
+	parked := r.run()
+	r.config.Policy = keepOut
+	r.reply(parked, nodes.Reply{Yes: true})
+	assert.Len(t, r.club.Opened(), 1)
+	assert.Contains(t, r.config.Planner.Model.(*agenttest.Model).Prompts()[1], "the policy refused this: off limits")
+}

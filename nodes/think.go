@@ -147,6 +147,8 @@ func (r *run) open(ctx context.Context, s *State, isNewSession bool) error {
 		return err
 	case err != nil && s.URL != "":
 		s.end(ctx, planner.Failed, fmt.Errorf("cannot open %s: %w", bare, err))
+	case cause.Of(err).Kind == cause.Refused:
+		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("The last page was not opened again: %v.", err))
 	case err == nil:
 		if user != "" {
 			s.Memo.BasicAuthURL = address

@@ -434,6 +434,8 @@ export interface components {
         };
         Event: {
             failed?: boolean;
+            /** @description A dry run has stopped here, at a change that it did not send. */
+            held?: boolean;
             /** @enum {string} */
             kind: "status" | "steered" | "planned" | "task_started" | "call_finished" | "task_finished" | "item_finished" | "warned";
             /**

@@ -165,18 +165,37 @@ func lettersOf(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
 }
 
-var noticeName = regexp.MustCompile(`(?i)cookie|consent|gdpr|onetrust|didomi|\bcmp`)
+var (
+	noticeName = regexp.MustCompile(`(?i)cookie|consent|gdpr|onetrust|didomi`)
+	// managerName is short for a consent manager, and also for a component. So the element's words must tell which.
+	managerName = regexp.MustCompile(`(?i)\bcmp`)
+)
 
 func isNotice(n *html.Node) bool {
-	named := noticeName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) || n.Data == "dialog" || dom.GetAttribute(n, "aria-modal") == "true"
-	return named && n.Data != "article" && n.Data != "main" && dom.QuerySelector(n, "button") != nil && dom.QuerySelector(n, "article, main") == nil
+	name := dom.ID(n) + " " + dom.ClassName(n)
+	isNamed := noticeName.MatchString(name) || managerName.MatchString(name) && noticeName.MatchString(textOf(n))
+	isSection := isNamed && (hasPermalink(n) || closest(n, isArticle) != nil && dom.QuerySelector(n, subheadings) != nil)
+	isDialog := n.Data == "dialog" || dom.GetAttribute(n, "aria-modal") == "true"
+	return (isNamed && !isSection || isDialog) && n.Data != "article" && n.Data != "main" &&
+		dom.QuerySelector(n, "button") != nil && dom.QuerySelector(n, "article, main") == nil
+}
+
+const subheadings = "h2, h3, h4, h5, h6"
+
+// hasPermalink reports whether an element's first heading links to the element, as that of a manual's section does.
+// Its ID then says what it is about, such as cookies or comments, and not what it is.
+func hasPermalink(n *html.Node) bool {
+	heading := dom.QuerySelector(n, subheadings)
+	return heading != nil && dom.ID(n) != "" && slices.ContainsFunc(dom.QuerySelectorAll(heading, "a"), func(link *html.Node) bool {
+		return dom.GetAttribute(link, "href") == "#"+dom.ID(n)
+	})
 }
 
 var commentsName = regexp.MustCompile(`(?i)(^|\s)(comments|comments?[-_]?(list|section|area|thread)|disqus_thread)(\s|$)`)
 
 // isComments finds what Readability would take for the article where that is short or missing.
 func isComments(n *html.Node) bool {
-	return commentsName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) && dom.QuerySelector(n, "h1, main") == nil
+	return commentsName.MatchString(dom.ID(n)+" "+dom.ClassName(n)) && dom.QuerySelector(n, "h1, main") == nil && !isHeading(n) && !hasPermalink(n)
 }
 
 func textOf(n *html.Node) string {

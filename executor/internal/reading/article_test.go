@@ -107,3 +107,28 @@ func TestNoSectionOfALongArticleVanishesInSilence(t *testing.T) {
 	assert.LessOrEqual(t, len(fitted.Text), 1000)
 	assert.Regexp(t, `\[\d+ sections are left out with their headings\]$`, fitted.Text)
 }
+
+func TestASectionIsNotTakenForWhatItIsAbout(t *testing.T) {
+	const body = `<p>The sought words stand here, in a sentence that is as long as most of those in a manual.</p><pre>set(name)</pre><button>Copy</button>`
+	for name, section := range map[string]string{
+		"cookies":               `<section id=cookies><h2>Cookies</h2>` + body + `</section>`,
+		"consent":               `<section id=informed-consent><h2>2. Informed consent<a href="#informed-consent">¶</a></h2>` + body + `</section>`,
+		"comments":              `<section id=comments><h2>Comments<a href="#comments">¶</a></h2>` + body + `</section>`,
+		"a heading of comments": `<h2 id=comments>Comments on sought words</h2>` + paragraph,
+		"a component":           `<div class=cmp-text><h2>Terms</h2>` + body + `</div>`,
+		"a folded list":         `<details><summary>More</summary><ul class=unseen><li><a href=/a>The sought words</a></ul></details>`,
+		"a tab":                 `<div role=tabpanel>Linux</div><div role=tabpanel hidden class=unseen>` + body + `</div>`,
+	} {
+		page := read(t, menu+`<main><article><h1>Guide</h1>`+prose+section+`<h2>Next</h2>`+prose+`</article></main>`)
+		assert.Contains(t, joined(page.Main), "sought words", name)
+	}
+	for name, after := range map[string]string{
+		"a notice":             `</article><div id=cookie-notice><h2>Cookies</h2>` + body + `</div>`,
+		"a notice in the text": `<div class=cookie-banner>` + body + `</div>` + prose + `</article>`,
+		"readers' comments":    `<section id=comments><h2>Comments</h2>` + body + `</section></article>`,
+	} {
+		page := read(t, menu+`<main><article><h1>Guide</h1>`+prose+after+`</main>`)
+		assert.NotEmpty(t, page.Main, name)
+		assert.NotContains(t, joined(page.Main), "sought words", name)
+	}
+}

@@ -80,6 +80,9 @@ func findContent(doc *html.Node, address *url.URL) *content {
 	if c.core == nil {
 		c.choose(body)
 	}
+	if c.isStory {
+		c.openTabs()
+	}
 	dom.RemoveNodes(dom.QuerySelectorAll(body, unread), nil)
 	c.root = c.rootIn(body)
 	if c.isStory {
@@ -96,6 +99,18 @@ func (c *content) choose(n *html.Node) {
 	c.core = around(cmp.Or(c.core, n), n)
 	for ; n != nil && !c.chosen[n]; n = n.Parent {
 		c.chosen[n] = true
+	}
+}
+
+// openTabs keeps the text of every tab within an article, such as the steps for each operating system.
+func (c *content) openTabs() {
+	for _, panel := range dom.QuerySelectorAll(c.core, "[role=tabpanel]") {
+		dom.RemoveAttribute(panel, "hidden")
+		dom.RemoveAttribute(panel, "style")
+		c.choose(panel)
+		for _, n := range dom.QuerySelectorAll(panel, "*") {
+			c.choose(n)
+		}
 	}
 }
 

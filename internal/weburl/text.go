@@ -8,7 +8,8 @@ import (
 
 var (
 	// written is an address in a text. It ends at a space, a quote, a bracket that it has not opened, or Chinese punctuation.
-	written = regexp.MustCompile(`(?i)(?:https?://|\bwww\.)(?:[^\s\p{Z}\p{Cc}()<>\[\]|"'` + "`" + `“”‘’«»—，。；：！？）（、「」『』【】《》]|\([^\s()]*\))+`)
+	// An apostrophe within a word belongs to it, and so do the brackets of a parameter such as id[]=7.
+	written = regexp.MustCompile(`(?i)(?:https?://|\bwww\.)(?:[^\s\p{Z}\p{Cc}()<>\[\]|"'` + "`" + `“”‘’«»—，。；：！？）（、「」『』【】《》]|\([^\s()]*\)|'[\p{Latin}\d]|(?:\[\w*\])+=)+`)
 	// tracking is a parameter that only tells a site where its visitor has come from.
 	tracking = regexp.MustCompile(`\butm_\w+=[^&#]*&?`)
 	// unescaped undoes what Markdown and HTML do to an address.
@@ -20,7 +21,7 @@ const closingMarks = `.,;:!?*_~\`
 // Spans returns the start and the end of each web address in a text, without the punctuation after it.
 func Spans(text string) (spans [][2]int) {
 	for _, span := range written.FindAllStringIndex(text, -1) {
-		address := strings.TrimRight(text[span[0]:span[1]], closingMarks)
+		address := strings.TrimSuffix(strings.TrimRight(text[span[0]:span[1]], closingMarks), "'s")
 		if written.MatchString(address) {
 			spans = append(spans, [2]int{span[0], span[0] + len(address)})
 		}
@@ -58,7 +59,7 @@ func withScheme(address string) string {
 	return address
 }
 
-// Plain is the same for two spellings of one page's address. They may differ in the scheme, a "www.", escapes,
+// Plain is the same for two spellings of one page's address. They may differ in the scheme, a "www.", the usual port, escapes,
 // tracking parameters, a last slash and the fragment. A fragment such as #/orders/7 is a page of its own, and so it stays.
 func Plain(address string) string {
 	address, _ = CutUser(withScheme(unescaped(address)))
@@ -69,7 +70,12 @@ func Plain(address string) string {
 		return address
 	}
 	path, query, _ := strings.Cut(tracking.ReplaceAllString(rest, ""), "?")
-	plain := strings.TrimPrefix(strings.ToLower(Host(origin)), "www.") + strings.TrimRight(path, "/") + "?" + strings.TrimSuffix(query, "&")
+	usualPort := ":80"
+	if strings.HasPrefix(strings.ToLower(origin), "https:") {
+		usualPort = ":443"
+	}
+	host := strings.TrimSuffix(strings.ToLower(Host(origin)), usualPort)
+	plain := strings.TrimPrefix(host, "www.") + strings.TrimRight(path, "/") + "?" + strings.TrimSuffix(query, "&")
 	if route := strings.Trim(fragment, "!/"); route != "" && strings.ContainsAny(fragment[:1], "!/") {
 		plain += "#" + route
 	}

@@ -52,3 +52,25 @@ func TestAddressesAreFoundAtAnyDepthOfData(t *testing.T) {
 	found := ledger.AddressesInData([]byte(`{"a":[{"b":["x\nhttps://one.test/a, y"]}],"https:\/\/two.test":7}`))
 	assert.Equal(t, []string{"https://one.test/a", "https://two.test"}, found)
 }
+
+func TestAnAddressIsCheckedToItsEnd(t *testing.T) {
+	seen := ledger.Addresses{}.With(`url="https://wiki.test/Moore's_law" https://wiki.test/Ohm%27s_law https://sea.test/p?id[]=7 https://sea.test/q?f%5Bid%5D=7 ` +
+		`https://sea.test/tides https://wiki.test/2024年`)
+	for text, isSeen := range map[string]bool{
+		"https://wiki.test/Moore's_law":           true,
+		"https://wiki.test/Moore%27s_law":         true,
+		"https://wiki.test/Ohm's_law":             true,
+		"https://sea.test/q?f[id]=7":              true,
+		"https://sea.test/p?id%5B%5D=7":           true,
+		"'https://sea.test/tides', it says":       true,
+		"https://sea.test/tides's second part":    true,
+		"https://sea.test/tides[1]":               true,
+		"https://sea.test:443/tides":              true,
+		"https://wiki.test/2024年":                 true,
+		"https://wiki.test/Moore's_lie":           false,
+		"https://sea.test/p?id[]=8":               false,
+		"https://sea.test/tides,https://no.test/": false,
+	} {
+		assert.Equal(t, isSeen, len(seen.Lacks(weburl.In(text))) == 0, text)
+	}
+}

@@ -80,7 +80,9 @@ func endsOnAList(result agent.Result) bool {
 		}
 	}
 	last := result.Extracted[len(result.Extracted)-1]
-	if last.Exact {
+	_, isList := shape.Decode(last.Data).([]any)
+	followsLinks := slices.ContainsFunc(result.History, func(e nodes.Entry) bool { return len(e.Links)+len(e.URLs) > 0 })
+	if last.Exact || isList && !followsLinks { // a page's own list may have just one item
 		return slices.ContainsFunc(sectionsOf(shape.Decode(last.Data), nil), func(s section) bool { return s.isList })
 	}
 	fromItsTask := slices.DeleteFunc(slices.Clone(result.Extracted), func(e nodes.Extracted) bool { return nameOf(e) != nameOf(last) })

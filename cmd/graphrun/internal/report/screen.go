@@ -11,6 +11,8 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/graphrun/graphrun/internal/weburl"
 )
 
 // These marks stand for a terminal's escapes while lines are measured. They have no width, and [harmlessText] lets no page write them.
@@ -30,12 +32,30 @@ func harmlessText(s string) string {
 // onScreen draws an answer's Markdown for a terminal.
 func onScreen(answer string, options Options) string {
 	source := screenSource(harmlessText(answer))
-	document := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Linkify)).Parser().Parse(text.NewReader(source))
+	document := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Linkify)).Parser().Parse(text.NewReader(withPlainAddresses(string(source))))
 	escapes := strings.NewReplacer(boldOn, "", boldOff, "")
 	if options.Bold {
 		escapes = strings.NewReplacer(boldOn, "\x1b[1m", boldOff, "\x1b[22m")
 	}
 	return escapes.Replace(strings.Join(source.blocks(document, options.Width), "\n"))
+}
+
+// withPlainAddresses returns the text to parse, in which the marks within an address, as in /__main__.html, are letters.
+// It is as long as the source, from which the words are then taken. A link's target has no emphasis, and stays as it is.
+func withPlainAddresses(source string) []byte {
+	plain := []byte(source)
+	for _, span := range weburl.Spans(source) {
+		if before := strings.TrimRight(source[:span[0]], " <"); strings.HasSuffix(before, "](") || strings.HasSuffix(before, "]:") {
+			continue
+		}
+		address := strings.TrimRight(weburl.BeforeWords(source[span[0]:span[1]]), "*_")
+		for i := span[0]; i < span[0]+len(address); i++ {
+			if (source[i] == '*' || source[i] == '_') && source[i-1] != '\\' {
+				plain[i] = 'x'
+			}
+		}
+	}
+	return plain
 }
 
 // A screenSource is the Markdown that the nodes of a document point into.

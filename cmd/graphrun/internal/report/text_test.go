@@ -91,3 +91,19 @@ func TestAPagesTextCannotDriveTheTerminalOrBreakATable(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(file), "| na\\|me | url |\n| --- | --- |\n| x\\|y z\\]0;t &lt;img src=x> | <https://a.test/a_b> |\n")
 }
+
+func TestMarksWithinAnAddressAreNotTakenForMarkdown(t *testing.T) {
+	for _, address := range []string{"https://docs.test/library/__main__.html", "http://localhost:3000/_a_/b", "https://archive.test/web/*/sea.test/*/x"} {
+		for _, form := range []string{"See @ now.", "来源：@", "**@**", "[x](@)", "[@](@)", "<@>", "`@`", "```\n@\n```", "| a |\n|---|\n| 见@ |"} {
+			answer := strings.ReplaceAll(form, "@", address)
+			shown := report.Text(agent.Result{Status: planner.Passed, Answer: answer, Data: []byte("{}")}, report.Options{Width: 80})
+			assert.Equal(t, 1, strings.Count(shown, address), "%s is shown as %s", answer, shown)
+		}
+	}
+}
+
+func TestAListOfOneItemIsShownAsALongerOneIs(t *testing.T) {
+	const rows = `[{"id":7,"who":"Bo"}]`
+	result := agent.Result{Status: planner.Passed, Answer: "One is open.", Data: []byte(rows), Extracted: []nodes.Extracted{{Name: "tickets", Data: []byte(rows)}}}
+	assert.Contains(t, report.Text(result, report.Options{}), "7   Bo")
+}

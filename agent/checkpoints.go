@@ -84,17 +84,24 @@ func (s *runStore) encoder(ctx context.Context, run string) graph.RunOption {
 		if err = cmp.Or(err, s.log(ctx, run, state)); err != nil {
 			return nil, err
 		}
-		slim.logged = s.logged[run]
+		slim.logged = s.loggedOf(run)
 		slim.Items, slim.Ledger = state.Items[slim.LoggedItems:], state.Ledger[slim.LoggedEntries:]
 		return json.Marshal(slim)
 	})
 }
 
+func (s *runStore) loggedOf(run string) logged {
+	value, _ := s.logged.Load(run)
+	counts, _ := value.(logged) // none, for a run that is new
+	return counts
+}
+
 // log adds the items and the entries that can no longer change to the run's log, once they are worth a write.
 func (s *runStore) log(ctx context.Context, run string, state nodes.State) error {
 	to := logged{len(state.Items), min(state.Memo.Program.Settled, len(state.Ledger))}
-	from := logged{min(s.logged[run].LoggedItems, to.LoggedItems), min(s.logged[run].LoggedEntries, to.LoggedEntries)}
-	s.logged[run] = from
+	before := s.loggedOf(run)
+	from := logged{min(before.LoggedItems, to.LoggedItems), min(before.LoggedEntries, to.LoggedEntries)}
+	s.logged.Store(run, from)
 	data := shape.Encode(logEntry{
 		From: from.LoggedItems, Items: state.Items[from.LoggedItems:],
 		EntriesFrom: from.LoggedEntries, Entries: state.Ledger[from.LoggedEntries:to.LoggedEntries],
@@ -108,7 +115,7 @@ func (s *runStore) log(ctx context.Context, run string, state nodes.State) error
 		err = s.Store.Save(ctx, graph.Checkpoint{Format: graph.FormatVersion, Run: log, Step: last.Step + 1, Revision: last.Revision + 1, Time: time.Now().UTC(), State: data})
 	}
 	if err == nil {
-		s.logged[run] = to
+		s.logged.Store(run, to)
 	}
 	return err
 }
@@ -149,7 +156,7 @@ func (s *runStore) whole(ctx context.Context, run string, data json.RawMessage) 
 			err = errors.Join(err, s.get(ctx, run, e.Stored, &state.Extracted[i].Data))
 		}
 	}
-	if s.logged[run] = slim.logged; slim.logged == (logged{}) || err != nil {
+	if s.logged.Store(run, slim.logged); slim.logged == (logged{}) || err != nil {
 		return state, err
 	}
 

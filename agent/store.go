@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/graphrun/graphrun/graph"
@@ -25,13 +26,15 @@ import (
 // own, named "RUN/part", so that any [graph.Store] will do.
 type runStore struct {
 	graph.Store
-	key    string // for the cookies, if the store is shared
-	close  func() error
-	logged map[string]logged // what each run's latest checkpoint leaves to the log
+	key   string // for the cookies, if the store is shared
+	close func() error
+	// logged has, for each run, what its latest checkpoint leaves to the log.
+	// The agents that a custom node runs side by side all read their checkpoints through this store.
+	logged sync.Map
 }
 
 func (c Config) openStore(ctx context.Context) (*runStore, error) {
-	s := &runStore{Store: c.Store, key: c.StoreKey, logged: map[string]logged{}, close: func() error { return nil }}
+	s := &runStore{Store: c.Store, key: c.StoreKey, close: func() error { return nil }}
 	switch {
 	case c.Store != nil:
 	case c.StateDir == "":

@@ -2,6 +2,7 @@ package pdftext
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ type page struct {
 	Fields []field
 }
 
-// A piece is a run of text on one line. X and Y are where its baseline starts.
+// A piece is a run of text on one line. X and Y are where its baseline starts. A wide gap is a tab.
 type piece struct {
 	Text     string
 	X, Y     float64
@@ -27,6 +28,9 @@ type field struct {
 	Name, Value       string
 	Left, Bottom, Top float64
 }
+
+// spacedNumber finds a number such as 67 413 000. On its line, a space would not show where a cell ends.
+var spacedNumber = regexp.MustCompile(`\d\p{Zs}\d`)
 
 func (p page) lines() []string {
 	pieces := slices.Clone(p.Pieces)
@@ -42,6 +46,9 @@ func (p page) lines() []string {
 	}
 	var lines []string
 	for line := range strings.Lines(all.String()) {
+		if spacedNumber.MatchString(line) {
+			line = strings.ReplaceAll(line, "\t", " | ")
+		}
 		if line = words.OneLine(line); line != "" {
 			lines = append(lines, line)
 		}

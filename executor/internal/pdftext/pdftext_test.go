@@ -55,3 +55,10 @@ func TestAFieldStandsWithItsLabel(t *testing.T) {
 	}
 	assert.Equal(t, []string{"[a: not checked] Yes [b: checked] No", "Remarks", "[None]", "Thank you"}, p.lines())
 }
+
+func TestNumbersWithSpacesInThemStayInTheirCells(t *testing.T) {
+	text, err := Read(t.Context(), sample(t, "spaced"))
+	require.NoError(t, err)
+	assert.Contains(t, text.Lines, "France | 67 413 000 | 453 | 120")
+	assert.Contains(t, text.Lines, "The first flight was on time, and so were all of those that followed it that year.")
+}

@@ -26,11 +26,18 @@ function valueOf(a) {
   return [a.fieldValue ?? []].flat().map(shown).join(', ');
 }
 
+// Reports whether an item is a gap that is wider than the text before it is high, as that between two cells is.
+function isWideGap(before, item, after) {
+  return item.str === ' ' && before?.height > 0 && after?.transform[4] - before.transform[4] - before.width > before.height;
+}
+
 async function read(page) {
   const { items } = await page.getTextContent();
   const annotations = await page.getAnnotations();
   return {
-    pieces: items.map(({ str, transform, hasEOL }) => ({ text: str, x: transform[4], y: transform[5], endsLine: hasEOL })),
+    pieces: items.map((item, i) => ({
+      text: isWideGap(items[i - 1], item, items[i + 1]) ? '\t' : item.str, x: item.transform[4], y: item.transform[5], endsLine: item.hasEOL,
+    })),
     fields: annotations.filter((a) => !a.hidden && valueOf(a)).map((a) => ({
       name: a.alternativeText || a.fieldName, value: valueOf(a), left: a.rect[0], bottom: a.rect[1], top: a.rect[3],
     })),

@@ -132,3 +132,10 @@ func TestASectionIsNotTakenForWhatItIsAbout(t *testing.T) {
 		assert.NotContains(t, joined(page.Main), "sought words", name)
 	}
 }
+
+func TestAShortPostOfListsComesWithoutItsMenu(t *testing.T) {
+	page := read(t, `<nav>`+numbered(30, `<li><a href=/m/#>Menu #</a>`)+`</nav><article><h1>Packing</h1>`+
+		numbered(6, `<h2>Day #</h2><ul>`+strings.Repeat("<li>Two pairs of socks", 6)+`</ul>`)+`</article>`)
+	assert.Contains(t, joined(page.Main), `"Day 5"`)
+	assert.NotContains(t, joined(page.Main), "Menu")
+}

@@ -192,7 +192,9 @@ func (c *content) trim() (menus int) {
 		keepsLinks := inCore || inMain && !c.isStory || !c.isDeclared && closest(parent, isArticle) != nil
 		for _, n := range dom.Children(parent) {
 			isNamed := furnitureName.MatchString(dom.ClassName(n)) || !inMain && !inCore && furnitureName.MatchString(dom.ID(n))
-			if c.chosen[n] && (!inCore || !isNamed) || n.Data == "h1" || !inCore && dom.QuerySelector(n, "h1") != nil {
+			// Where a story has no paragraphs, Readability chooses the site's menu too.
+			isMenu := c.isStory && !inMain && n.Data == "nav" && dom.QuerySelector(n, "article") == nil
+			if c.chosen[n] && !isMenu && (!inCore || !isNamed) || n.Data == "h1" || !inCore && dom.QuerySelector(n, "h1") != nil {
 				walk(n, inCore, inMain)
 				continue
 			}

@@ -78,18 +78,22 @@ func TestThePolicyHoldsInReplaysLoopsAndSignInsAndNoModelTakesOver(t *testing.T)
 	assert.Empty(t, r.site.Did())
 }
 
-func TestThePolicyIsShownTheLinkAroundWhateverIsPressed(t *testing.T) {
+func TestThePolicyIsShownWhereWhateverIsPressedLeads(t *testing.T) {
 	const page = `<a href="/forbidden?tab" target="_blank">Tab</a> <a href="/forbidden?button"><button>Inner</button></a>
 		<a href="/forbidden?role"><span role="button" tabindex="0">Role</span></a> <a href="/forbidden?enter">Enter</a>
 		<svg width="90" height="30"><a href="/forbidden?svg"><text y="20">Chart</text></a></svg>
 		<a href="/forbidden?host"><span><template shadowrootmode="open"><button>Shadow</button></template></span></a>
 		<span><template shadowrootmode="open"><a href="/forbidden?slot"><slot></slot></a></template><b role="button">Slotted</b></span>
 		<div role="button" style="display: inline-block"><template shadowrootmode="open"><a href="/forbidden?within">Wrapped</a></template></div>
+		<form action="/forbidden"><input aria-label="Words"><button>Find</button></form> <form action="/forbidden"><input aria-label="Alone"></form>
+		<form method="post" action="/allowed"><button formaction="/forbidden">Send</button></form>
 		<table><tr><th>Name</th></tr><tr><td>Ann</td></tr></table><a rel="next" href="/forbidden?page=2">Next</a>`
 	tasks := []Object{
 		Act(Click(`link "Tab"`)), Act(Click(`button "Inner"`)), Act(Click(`button "Role"`)), Act(Click(`link "Chart"`)),
 		Act(Click(`button "Shadow"`)), Act(Click(`button "Slotted"`)), Act(Click(`button "Wrapped"`)),
 		Act(Call("browser_press_key", "key", "Enter", "target", `link "Enter"`)), Act(Call("browser_press_key", "key", "Enter", "target", `button "Inner"`)),
+		Act(Click(`button "Find"`)), Act(Click(`button "Send"`)), Act(Call("browser_press_key", "key", "Enter", "target", `textbox "Words"`)),
+		Act(Call("browser_press_key", "key", "Enter", "target", `textbox "Alone"`)),
 		Retrieve(Call("read_table", "target", "table", "next", "auto")),
 	}
 	r := newTrial(t, page, func(p Prompt) any {

@@ -80,7 +80,7 @@ func TestNoWayOfVetoingATaskLetsItRunOrLetsTheRunPass(t *testing.T) {
 		"rewrite its address":   func(s *nodes.State, i int) { s.Tasks[i].Calls[0].Args["url"] = home + "/first" },
 	}
 	for name, edit := range edits {
-		ways[name] = func(s *nodes.State, forbidden int) error {
+		ways[name] = func(s *nodes.State, forbidden int) error { //nolint:unparam // it must fit the ways that do return an error
 			edit(s, forbidden)
 			return nil
 		}

@@ -92,7 +92,7 @@ func (c *callRun) describe(resolved *Resolved, h *protocol.Hit) {
 		return
 	}
 	resolved.Hit, resolved.Posts, resolved.Dialog = Identity{Role: h.Role, Name: h.Name}, h.Posts, (*Dialog)(h.Dialog)
-	resolved.Link, resolved.Opens = h.Link, cmp.Or(resolved.Opens, h.Link)
+	resolved.Action, resolved.Link, resolved.Opens = h.Action, h.Link, cmp.Or(resolved.Opens, h.Link)
 	if h.Link != "" && c.snapshots.latest != nil && c.viewer.results.AreOn(c.snapshots.latest) {
 		resolved.Opens = serp.Unwrap(h.Link)
 	}

@@ -112,6 +112,8 @@ type Resolved struct {
 	// Form holds the fields that go with Hit, and Posts says that Hit submits them by POST.
 	Form  []Field
 	Posts bool
+	// Action is the address to which Hit submits its form, if it does. A run's policy finds it in Opens too.
+	Action string
 	// Link is the address that Hit leads to, if it is a link to a page or stands in one.
 	Link string
 	// Dialog is the dialog or the question that Hit stands in, if any.

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/graphrun/graphrun/executor"
@@ -13,7 +14,9 @@ func behind(policy, next executor.Gate) executor.Gate {
 		return next
 	}
 	return func(ctx context.Context, call executor.Resolved) error {
-		if err := policy(ctx, call); err != nil {
+		shown := call // approval judges a form by its request, and a policy by where it goes
+		shown.Opens = cmp.Or(call.Opens, call.Action)
+		if err := policy(ctx, shown); err != nil {
 			// Only the words are kept. Whatever the error wraps, it must not be taken for one of the browser's.
 			return cause.Refused.Wrap(refusal("the policy refused this: " + err.Error()))
 		}

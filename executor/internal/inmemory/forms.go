@@ -198,6 +198,12 @@ func posts(form, button *html.Node) bool {
 	return strings.EqualFold(method, "post")
 }
 
+// actionOf returns the address to which a button, or if that is nil the Enter key, sends a form.
+func (p *page) actionOf(form, button *html.Node) string {
+	action, _ := formSetting(form, button, "action")
+	return p.resolve(action)
+}
+
 // submit sends a form, by a button or, if that is nil, by the Enter key.
 func (b *Browser) submit(form, button *html.Node) error {
 	_, isUnchecked := formSetting(form, button, "novalidate")
@@ -215,8 +221,7 @@ func (b *Browser) submit(form, button *html.Node) error {
 			pairs = append(pairs, url.QueryEscape(dom.GetAttribute(field, "name"))+"="+url.QueryEscape(sentValue(field)))
 		}
 	}
-	action, _ := formSetting(form, button, "action")
-	address, values := b.page.resolve(action), strings.Join(pairs, "&")
+	address, values := b.page.actionOf(form, button), strings.Join(pairs, "&")
 	if posts(form, button) {
 		return b.navigate(request{url: address, isPost: true, body: values})
 	}

@@ -77,10 +77,11 @@ func (p *page) inspect(args *protocol.InspectArgs) protocol.InspectResult {
 	case isField(control) && args.Enter != nil && form != nil:
 		destination := clean(strings.NewReplacer("/", " ", "?", " ").Replace(dom.GetAttribute(form, "action")))
 		hit.Role, hit.Name, hit.Posts = "form", cmp.Or(p.nameOf(form), destination), posts(form, nil)
+		hit.Action = p.actionOf(form, nil)
 	case isField(control):
 		hit.Role = "textbox"
 	case submits(control):
-		hit.Posts = posts(form, control)
+		hit.Posts, hit.Action = posts(form, control), p.actionOf(form, control)
 	}
 	if form != nil {
 		hit.Form = p.fieldsOf(form)

@@ -96,6 +96,8 @@ type Hit struct {
 	// Form has the fields that go with the control, and Posts is true if it submits them by POST.
 	Form  []FormField `json:"form"`
 	Posts bool        `json:"posts"`
+	// Action is the address to which the control submits its form, if it does.
+	Action string `json:"action,omitempty"`
 	// Link is the address that the control leads to, if it is a link.
 	Link string `json:"link,omitempty"`
 	// Dialog is the dialog or the question that the control stands in, if any.

@@ -62,14 +62,23 @@ function submits(el: Element): boolean {
   return !!formOf(el) && /^(submit|image)$/.test((el as HTMLButtonElement).type);
 }
 
+/** Returns a form's action as a whole address. A form with none goes to its own page. */
+function addressOfAction(action: string | null | undefined): string | undefined {
+  if (!action) return location.href;
+  return URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : undefined;
+}
+
 function describe(hit: Element, byEnter: boolean): Omit<Hit, 'own'> {
   const form = formOf(hit);
   const sendsItself = byEnter && form && hit.matches(FIELDS);
-  const posts = !!(sendsItself || submits(hit)) && /post/i.test(hit.getAttribute('formmethod') ?? form?.getAttribute('method') ?? '');
+  const sendsForm = !!sendsItself || submits(hit);
+  const action = hit.getAttribute('formaction') ?? form?.getAttribute('action');
+  const posts = sendsForm && /post/i.test(hit.getAttribute('formmethod') ?? form?.getAttribute('method') ?? '');
   const dialog = dialogAround(hit);
   const group = groupOf(hit, `${FIELDS}, ${FRAMED_FIELDS}`) ?? (dialog?.querySelector('input') ? dialog : null);
   const around = {
     posts,
+    action: sendsForm ? addressOfAction(action) : undefined,
     form: hit instanceof HTMLAnchorElement ? [] : fieldsOf(group),
     dialog: dialog && { text: sightOf(dialog).lines.join('\n'), buttons: [...dialog.querySelectorAll(PRESSABLE)].filter((button) => button.checkVisibility()).map(nameOf) },
   };

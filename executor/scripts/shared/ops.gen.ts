@@ -373,6 +373,7 @@ export interface Hit {
   own: boolean;
   form: FormField[];
   posts: boolean;
+  action?: string;
   link?: string;
   dialog?: PageDialog;
 }

@@ -77,7 +77,7 @@ func aimsBy(task planner.Task, names []string) (aims bool) {
 // rowsBehind returns all the records of the list that a loop names. A loop over
 // filter(users, .State == "expired") has only some of them, and a namesake may be among the others.
 func (m *Machine) rowsBehind(l *list) *rows {
-	read, data := &rows{}, json.RawMessage(shape.Encode(l.items))
+	read, data := &rows{}, shape.Encode(l.items)
 	if source := m.sourceOf(m.Loop().Task.ForEach); source >= 0 {
 		read.source = m.Extracted[source]
 		data = read.source.Data

@@ -243,3 +243,11 @@ func TestTabsThatCloseThemselvesAtAnyMomentDoNotLoseTheBrowser(t *testing.T) {
 		require.NotErrorIs(t, err, executor.ErrLost)
 	}
 }
+
+func TestATargetIsSoughtOnThePageThatAWaitHasEndedOn(t *testing.T) {
+	s := open(t, `<button onclick="due = Date.now() + 1500">Renew</button><button onclick="did('idle')">Idle</button><p id=out>Entered</p>
+<script>let due = Infinity; setInterval(() => { if (Date.now() > due) { due = Infinity; out.append(' Renewed') } }, 100)</script>`)
+	s.must(click(`button "Renew"`), call("browser_wait_for", args{"text": "Renewed"}))
+	s.must(click(`button "Idle"`))
+	assert.Equal(t, []string{"idle"}, s.Did())
+}

@@ -45,11 +45,14 @@ func (b *Browser) LastSeen() Observation {
 // see brings the sight up to date. The snapshot is needed only for a phrase in the view's notation.
 func (b *Browser) see(ctx context.Context, wait time.Duration, withSnapshot bool) error {
 	var err error
+	linesBefore := b.observer.sight.Lines
 	if wait > 0 {
 		err = b.finishAll(ctx, wait, "")
 	} else {
 		_, err = protocol.FinishPending.Run(ctx, b.sendAndSee, protocol.FinishPendingArgs{})
 	}
+	// The next target must be sought on the page that a wait has ended on.
+	b.snapshots.outdated = b.snapshots.outdated || !slices.Equal(linesBefore, b.observer.sight.Lines)
 	if err == nil && withSnapshot {
 		err = b.look(ctx, 0)
 		b.observer.sight.View = viewOf(b.snapshots.latest)

@@ -185,3 +185,22 @@ func TestANodeAddedWhileARunWaitsForApprovalGuardsThatRun(t *testing.T) {
 	assert.Equal(t, cause.Refused, result.Cause.Kind)
 	assert.Empty(t, site.Sent())
 }
+
+func TestANodesAnswerOutlastsAWaitForApprovalAndALateReplyStartsNothing(t *testing.T) {
+	t.Parallel()
+	site := agenttest.NewSite(agenttest.Pages{"/": `<form method="post" action="/delete"><button>Delete</button></form>`, "POST /delete": `<p>It is gone</p>`})
+	plan := Pass("Deleted.", "It is gone", Act(Click(`button "Delete"`)))
+	r := &trial{t: t, config: agent.Config{Store: new(graph.MemoryStore)}, goal: agent.Goal{Text: "Delete it", URL: "https://club.test/"}}
+	r.config.Browser.InMemory, r.config.Planner.Model = site, agenttest.NewModel(plan, plan, plan, plan)
+	r.config.Extend = func(b *builder) { b.InsertBefore(nodes.ToolExecution, "confirm", confirmClicks) }
+
+	byNode := r.run()
+	byApproval := r.reply(byNode, nodes.Reply{Yes: true})
+	assert.Empty(t, site.Sent())
+	result := r.reply(byApproval, nodes.Reply{Yes: true})
+	require.Equal(t, planner.Passed, result.Status, "%s %+v", result.Reason, result.History)
+
+	_, err := agent.Resume(t.Context(), r.config, result.RunID, agent.Continuation{Reply: &nodes.Reply{Text: "go ahead"}})
+	require.ErrorIs(t, err, agent.ErrNotStarted)
+	assert.Len(t, site.Sent(), 1)
+}

@@ -178,6 +178,8 @@ func (r *runner) continuing(stored Stored, next Continuation) (_ []graph.RunOpti
 		return []graph.RunOption{graph.WithAnswer(stored.asked.ID, answer)}, err
 	case next.Reply != nil && stored.Status == "", next.Goal != "" && !stored.ended:
 		return nil, errors.New("it was cut off and waits for nothing: resume it with no answer or goal first")
+	case next.Reply != nil && next.Reply.Text != "" && stored.Status == planner.Passed: // as when an answer is sent twice
+		return nil, errors.New("it has passed and waits for no answer: give it a new goal if it is to do more")
 	case next.Reply != nil:
 		reply := nodes.Reply{Yes: next.Reply.Yes, Text: r.Browser.Secrets.Redact(next.Reply.Text)}
 		if r.state, err = r.state.Answered(reply); err != nil || stored.asking {

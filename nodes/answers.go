@@ -39,9 +39,22 @@ func (s *State) offerAnswersAgain() {
 	}
 }
 
-// tried counts the tasks that may have had an effect, and that no restart has undone.
-func (s *State) tried() (count int) {
-	for _, entry := range s.Ledger {
+// keepAnswersForParkedTask keeps the answers that were given for the last task from being spent, since that task has only waited for approval.
+func (s *State) keepAnswersForParkedTask() {
+	last := len(s.Ledger) - 1
+	if last < 0 || s.Ledger[last].Error == "" {
+		return
+	}
+	triedBefore := countTried(s.Ledger[:last])
+	s.Memo.Answers = slices.Clone(s.Memo.Answers)
+	for i, answer := range s.Memo.Answers {
+		s.Memo.Answers[i].AwaitsTask = answer.AwaitsTask || answer.Tried == triedBefore
+	}
+}
+
+// countTried counts the tasks that may have had an effect, and that no restart has undone.
+func countTried(entries []Entry) (count int) {
+	for _, entry := range entries {
 		if !entry.Undone && (entry.Error == "" || len(entry.Calls) > 0) {
 			count++
 		}
@@ -79,7 +92,7 @@ func (a *answerer) answer(key string, question, given json.RawMessage) json.RawM
 		a.kept = slices.Clone(s.Memo.Answers)
 	}
 	answer := keptAnswer{
-		Subject: a.subjectOf(key, question), Value: given, Tried: s.tried(),
+		Subject: a.subjectOf(key, question), Value: given, Tried: countTried(s.Ledger),
 		AwaitsTask: a.isNewBrowser && s.Memo.Stage == ready, IsTaken: true,
 	}
 	if given != nil {

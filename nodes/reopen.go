@@ -32,6 +32,7 @@ func (s State) Answered(reply Reply) (State, error) {
 	case reply.Yes:
 		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), true)
 		s.Memo.AskedForm = q.Form
+		s.keepAnswersForParkedTask()
 		s.Notices = immutable.Append(s.Notices, fmt.Sprintf("A person has approved %s, which was not yet done. Do it now, with the same values: %s", q.Element, q.values()))
 	default:
 		s.frame().Approvals.Answer(cmp.Or(s.Memo.AnswerKey, q.Key), false)

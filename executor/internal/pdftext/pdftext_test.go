@@ -10,7 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// sample returns a file for pdf.js to read. That takes Node.js, which the short tests do without.
 func sample(t *testing.T, name string) []byte {
+	if testing.Short() {
+		t.Skip("it needs Node.js")
+	}
 	data, err := os.ReadFile("testdata/" + name + ".pdf")
 	require.NoError(t, err)
 	return data

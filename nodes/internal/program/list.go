@@ -48,7 +48,9 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 	name, around := loop.Task.ForEach, m.Loops[:depth]
 	var data any
 	var added []string
-	if i := ledger.Named(m.Extracted, name); i >= 0 && !slices.Contains(fieldsReadIn(around), name) {
+	i := ledger.Named(m.Extracted, name)
+	isNamed := i >= 0 && !slices.Contains(fieldsReadIn(around), name)
+	if isNamed {
 		data, added = shape.Decode(m.Extracted[i].Data), m.Extracted[i].Added
 	} else {
 		value, err := m.scopeIn(around, loop.Task).Eval(name)
@@ -65,8 +67,8 @@ func (m *Machine) readList(loop Loop, depth int) (*list, error) {
 		return nil, fmt.Errorf("%s has %d items, over the limit of %d for a loop", name, len(items), mostItems)
 	}
 
-	notInKey := added
-	if depth == 0 {
+	notInKey := added // a field that a loop has added must not change an item's key
+	if depth == 0 && !isNamed {
 		if source, _ := m.placesInSource(name, items); source >= 0 {
 			notInKey = m.Extracted[source].Added
 		}
